@@ -1,0 +1,201 @@
+// A Gen instruction, decoded: the same plain value for every generation's encoding.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "isa/gen/operand.h"
+
+namespace genslc::gen {
+
+// clang-format off
+enum class Opcode : uint8_t {
+  illegal, nop,
+  mov, sel, not_, and_, or_, xor_, shr, shl, asr, cmp, cmpn, csel, bfrev, bfe, bfi1, bfi2,
+  add, mul, avg, frc, rndu, rndd, rnde, rndz, mac, mach, lzd, fbh, fbl, cbit, addc, subb,
+  dp4, dph, dp3, dp2, line, pln, mad, lrp, math,
+  jmpi, if_, else_, endif, while_, break_, cont, halt, wait,
+  send, sendc, sends, sendsc,
+};
+
+enum class Condition : uint8_t { none, eq, ne, gt, ge, lt, le, overflow = 8, unordered };
+
+// `any8` enables a channel if any flag bit of its group of eight is set; `any_v` reads f0 and f1.
+enum class Predicate : uint8_t {
+  none, normal, any_v, all_v, any2, all2, any4, all4, any8, all8, any16, all16, any32, all32,
+};
+
+enum class MathFunction : uint8_t {
+  none, inv, log, exp, sqrt, rsq, sin, cos,
+  fdiv = 9, pow, quotient_and_remainder, quotient, remainder,
+};
+// clang-format on
+
+// The shared function that receives a message.
+enum class Unit : uint8_t {
+  null = 0,
+  sampler = 2,
+  gateway = 3,
+  sampler_cache = 4,
+  render_cache = 5,
+  urb = 6,
+  thread_spawner = 7,
+  constant_cache = 9,
+  data_cache = 10,
+  pixel_interpolator = 11,
+  data_cache1 = 12,
+};
+
+// What a send tells its unit. messages.h builds and reads these.
+struct Message {
+  uint32_t descriptor = 0;
+  uint16_t extended_control = 0;  // Bits 31:16 of the extended descriptor.
+  Unit unit = Unit::null;
+  uint8_t second_length = 0;  // Registers in src1 of a split send.
+
+  constexpr unsigned first_length() const { return descriptor >> 25 & 15; }
+  constexpr unsigned length() const { return first_length() + second_length; }
+  constexpr unsigned response_length() const { return descriptor >> 20 & 31; }
+  constexpr bool has_header() const { return descriptor >> 19 & 1; }
+
+  // The same message, with `registers` in src0 and the rest in src1.
+  constexpr Message split_after(unsigned registers) const {
+    return {(descriptor & ~(15u << 25)) | registers << 25, extended_control, unit,
+            static_cast<uint8_t>(length() - registers)};
+  }
+  constexpr bool operator==(const Message&) const = default;
+};
+
+struct Instruction {
+  Opcode opcode = Opcode::nop;
+  uint8_t exec_size = 1;
+  uint8_t channel_offset = 0;
+  uint8_t flag = 0;  // The flag word of predicate and condition: f0.0, f0.1, f1.0 or f1.1.
+  Predicate predicate = Predicate::none;
+  Condition condition = Condition::none;
+  MathFunction function = MathFunction::none;
+  uint8_t write_mask = 0xF;  // Align16 only.
+
+  bool invert_predicate : 1 = false;
+  bool no_mask : 1 = false;
+  bool saturate : 1 = false;
+  bool write_accumulator : 1 = false;  // AccWrEn.
+  bool branch_control : 1 = false;
+  bool end_of_thread : 1 = false;
+  bool switch_thread : 1 = false;
+  bool atomic : 1 = false;
+  bool no_dependency_clear : 1 = false;
+  bool no_dependency_check : 1 = false;
+  // Three-source instructions leave this clear, and give scalar or contiguous regions.
+  bool align16 : 1 = false;
+  // The descriptor is in a0.0. The bytes then hold only the message's unit and second length.
+  bool descriptor_in_register : 1 = false;
+  bool compacted : 1 = false;  // Set by the decoder; the assembler decides for itself.
+
+  Message message;
+  // Jump targets are indices of instructions. `jmpi`, `endif` and `while` have only a JIP.
+  int32_t jip = 0;
+  int32_t uip = 0;
+
+  // Regions may be given loosely. The encoder narrows rows to the execution size, reads every
+  // source of a one-channel instruction as a scalar, and gives a scalar destination stride 1.
+  Operand dst;
+  Operand src[3];
+
+  constexpr Instruction unmasked() const {
+    Instruction result = *this;
+    result.no_mask = true;
+    return result;
+  }
+  constexpr Instruction saturated() const {
+    Instruction result = *this;
+    result.saturate = true;
+    return result;
+  }
+  constexpr Instruction at_channel(unsigned offset) const {
+    Instruction result = *this;
+    result.channel_offset = offset;
+    return result;
+  }
+  constexpr Instruction predicated(unsigned flag_word, bool invert = false,
+                                   Predicate how = Predicate::normal) const {
+    Instruction result = *this;
+    result.predicate = how;
+    result.invert_predicate = invert;
+    result.flag = flag_word;
+    return result;
+  }
+  constexpr Instruction with_condition(Condition new_condition, unsigned flag_word = 0) const {
+    Instruction result = *this;
+    result.condition = new_condition;
+    result.flag = flag_word;
+    return result;
+  }
+  constexpr Instruction ending_thread() const {
+    Instruction result = *this;
+    result.end_of_thread = true;
+    return result;
+  }
+  constexpr bool operator==(const Instruction&) const = default;
+};
+
+constexpr Instruction alu(Opcode opcode, unsigned exec_size, Operand dst, Operand src0,
+                          Operand src1 = {}, Operand src2 = {}) {
+  return {.opcode = opcode,
+          .exec_size = static_cast<uint8_t>(exec_size),
+          .dst = dst,
+          .src = {src0, src1, src2}};
+}
+
+constexpr Instruction mov(unsigned exec_size, Operand dst, Operand src) {
+  return alu(Opcode::mov, exec_size, dst, src);
+}
+
+constexpr Instruction math(MathFunction function, unsigned exec_size, Operand dst, Operand src0,
+                           Operand src1 = {}) {
+  Instruction result = alu(Opcode::math, exec_size, dst, src0, src1);
+  result.function = function;
+  return result;
+}
+
+constexpr Instruction branch(Opcode opcode, unsigned exec_size, int jip = 0, int uip = 0) {
+  return {.opcode = opcode, .exec_size = static_cast<uint8_t>(exec_size), .jip = jip, .uip = uip};
+}
+
+// Picks among the four send opcodes: split if the message is, conditional for the render cache.
+constexpr Instruction send(unsigned exec_size, Message message, Operand dst, Operand payload,
+                           Operand second_payload = {}) {
+  const bool ordered = message.unit == Unit::render_cache;
+  const Opcode opcode = message.second_length ? (ordered ? Opcode::sendsc : Opcode::sends)
+                                              : (ordered ? Opcode::sendc : Opcode::send);
+  Instruction result = alu(opcode, exec_size, dst, payload, second_payload);
+  result.message = message;
+  return result;
+}
+
+// Sleeps until the gateway reports that the whole group has reached its barrier.
+constexpr Instruction wait_for_barrier() {
+  return alu(Opcode::wait, 1, {}, arf(Arf::notification, Type::ud)).unmasked();
+}
+
+constexpr bool is_send(Opcode opcode) { return opcode >= Opcode::send; }
+constexpr bool is_split_send(Opcode opcode) { return opcode >= Opcode::sends; }
+constexpr bool is_branch(Opcode opcode) { return opcode >= Opcode::jmpi && opcode <= Opcode::halt; }
+constexpr bool has_uip(Opcode opcode) {
+  return is_branch(opcode) && opcode != Opcode::jmpi && opcode != Opcode::endif &&
+         opcode != Opcode::while_;
+}
+constexpr bool is_logic(Opcode opcode) { return opcode >= Opcode::not_ && opcode <= Opcode::xor_; }
+constexpr bool is_three_source(Opcode opcode) {
+  return opcode == Opcode::mad || opcode == Opcode::lrp || opcode == Opcode::csel ||
+         opcode == Opcode::bfe || opcode == Opcode::bfi2;
+}
+constexpr bool is_integer_division(MathFunction function) {
+  return function >= MathFunction::quotient_and_remainder;
+}
+
+std::string_view name_of(Opcode opcode);
+// How many of `src` the instruction reads. A send's sources are its payloads.
+unsigned source_count(const Instruction& instruction);
+
+}  // namespace genslc::gen

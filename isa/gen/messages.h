@@ -1,0 +1,258 @@
+// The messages that a thread sends to shared units. Each struct is one kind of descriptor: encode()
+// packs it, with the lengths that follow from its fields, and message_decoder.h reads it back.
+//
+// A payload is an optional header and then parameters. A parameter or a result is a dword for each
+// channel: one register in SIMD8, two in SIMD16.
+#pragma once
+
+#include <cstdint>
+
+#include "isa/gen/instruction.h"
+
+namespace genslc::gen {
+
+// Binding table indices with a fixed meaning.
+inline constexpr uint8_t stateless_incoherent_surface = 253;
+inline constexpr uint8_t shared_memory_surface = 254;
+inline constexpr uint8_t stateless_surface = 255;
+
+// The comments give the parameters in order. Trailing ones may be dropped, and then read as zero.
+enum class SamplerOp : uint8_t {
+  sample = 0,         // u v r ai
+  sample_b = 1,       // bias u v r ai
+  sample_l = 2,       // lod u v r ai
+  sample_c = 3,       // ref u v r ai
+  sample_d = 4,       // u dudx dudy v dvdx dvdy r drdx drdy ai
+  sample_b_c = 5,     // ref bias u v r ai
+  sample_l_c = 6,     // ref lod u v r ai
+  ld = 7,             // u v lod r
+  gather4 = 8,        // u v r ai
+  lod = 9,            // u v r ai -> clamped LOD, unclamped LOD
+  resinfo = 10,       // lod -> width, height, depth or layers, levels
+  sampleinfo = 11,    // -> samples
+  gather4_c = 16,     // ref u v r ai
+  gather4_po = 17,    // u v offu offv r
+  gather4_po_c = 18,  // ref u v offu offv r
+  sample_d_c = 20,    // ref u dudx dudy v dvdx dvdy r drdx drdy ai
+  sample_lz = 24,     // u v r ai
+  sample_c_lz = 25,   // ref u v r ai
+  ld_lz = 26,         // u v r
+  ld2dms_w = 28,      // sample mcs_low mcs_high u v r lod
+  ld_mcs = 29,        // u v r lod
+  ld2dms = 30,        // sample mcs u v r lod
+};
+
+struct SamplerMessage {
+  SamplerOp op = SamplerOp::sample;
+  uint8_t simd = 8;
+  uint8_t surface = 0;
+  uint8_t sampler = 0;  // 0-15; the header's state pointer reaches the rest.
+  bool header = false;
+  uint8_t parameters = 0;
+  // Results returned. Without a header, the first ones; with it, those that it leaves enabled.
+  uint8_t results = 4;
+
+  Message encode() const;
+};
+
+// A sampler header is a copy of r0 with dword 2 replaced by this.
+struct SamplerHeader {
+  static constexpr unsigned control_dword = 2;
+  static constexpr unsigned state_pointer_dword = 3;
+  static constexpr unsigned sampler_state_bytes = 16;
+
+  int8_t offset[3] = {};          // In texels, -8 to 7.
+  uint8_t disabled_channels = 0;  // Bit 0 is red.
+  uint8_t gather_channel = 0;
+
+  uint32_t encode() const;
+  static SamplerHeader decode(uint32_t control);
+};
+
+// Payload: the handles, then per-channel offsets and channel masks (bits 23:16) if present, then a
+// register for each component written. Always SIMD8.
+struct UrbMessage {
+  bool write = true;
+  uint16_t offset = 0;     // In vec4 slots.
+  uint8_t components = 0;  // 1-8.
+  bool per_channel_offsets = false;
+  bool channel_masks = false;
+
+  Message encode() const;
+};
+
+struct RenderTargetWrite {
+  // A header is a copy of r0 and r1 (r2 for the upper half of SIMD32), with these changes.
+  static constexpr uint32_t header_source0_alpha = 1 << 11;  // In dword 0.
+  static constexpr uint32_t header_stencil = 1 << 14;        // In dword 0.
+  static constexpr unsigned header_target_dword = 2;         // Selects the blend state.
+  static constexpr unsigned header_pixel_mask_dword = 15;    // Its low word is the live mask.
+
+  uint8_t simd = 8;
+  uint8_t surface = 0;
+  bool last_target = true;
+  bool header = false;
+  uint8_t channel_offset = 0;  // That of the send: 16 for the upper half of SIMD32.
+  bool dual_source = false;
+  bool replicated = false;  // One RGBA colour, in four dwords, for all 16 pixels.
+
+  // The descriptor holds these only through its length. The header and the state declare them.
+  bool source0_alpha = false;
+  bool sample_mask = false;
+  bool depth = false;
+  bool stencil = false;
+
+  // Where each part starts, in registers from the start of the payload.
+  struct Layout {
+    unsigned source0_alpha, sample_mask, color, second_color, depth, stencil, length;
+  };
+  Layout layout() const;
+  Message encode() const;
+};
+
+// Payload: byte addresses (multiples of 4), then for a write each enabled component.
+struct UntypedAccess {
+  bool write = false;
+  uint8_t simd = 8;
+  uint8_t surface = 0;
+  uint8_t component_mask = 1;  // Bit n moves the dword at address + 4n.
+  bool header = false;         // Dword 7 of a header masks the channels.
+
+  Message encode() const;
+};
+
+// clang-format off
+enum class AtomicOp : uint8_t {
+  and_ = 1, or_, xor_, exchange, increment, decrement, add, subtract, reverse_subtract,
+  imax, imin, umax, umin, compare_exchange, predecrement,
+  fmax = 17, fmin, fcompare_exchange,  // Untyped only.
+};
+// clang-format on
+
+// Compare-exchange takes the expected value, then the new one.
+unsigned operand_count(AtomicOp op);
+
+// Payload: byte addresses, then the operands.
+struct UntypedAtomic {
+  AtomicOp op = AtomicOp::add;
+  uint8_t simd = 8;
+  uint8_t surface = 0;
+  bool returns = true;
+  bool header = false;
+
+  Message encode() const;
+};
+
+// Payload: the first `coordinates` of u, v, r and LOD, then for a write each enabled component.
+// Always SIMD8.
+struct TypedAccess {
+  bool write = false;
+  uint8_t surface = 0;
+  uint8_t coordinates = 2;
+  uint8_t component_mask = 0xF;
+  uint8_t channel_offset = 0;  // That of the send; picks the half of a header's mask.
+  bool header = false;
+
+  Message encode() const;
+};
+
+// Payload: coordinates, then the operands. Always SIMD8.
+struct TypedAtomic {
+  AtomicOp op = AtomicOp::add;
+  uint8_t surface = 0;
+  uint8_t coordinates = 2;
+  bool returns = true;
+  uint8_t channel_offset = 0;
+  bool header = false;
+
+  Message encode() const;
+};
+
+// Payload: byte addresses of any alignment, then for a write a dword for each channel. A read
+// leaves the upper bytes of each dword undefined.
+struct ByteScattered {
+  bool write = false;
+  uint8_t simd = 8;
+  uint8_t surface = 0;
+  uint8_t bytes = 4;    // 1, 2 or 4.
+  bool header = false;  // Dword 2 is an offset; dword 5 the base of a stateless access.
+
+  Message encode() const;
+};
+
+// Payload: addresses in dwords, then for a write the data.
+struct DwordScattered {
+  bool write = false;
+  uint8_t simd = 8;
+  uint8_t surface = 0;
+  bool header = false;
+  Unit unit = Unit::data_cache;  // Reads may use the constant cache.
+
+  Message encode() const;
+};
+
+// Consecutive 16-byte words, from one address for the whole thread. Payload: a header, then for a
+// write the data. Send reads with NoMask.
+struct OwordBlock {
+  static constexpr unsigned header_offset_dword = 2;
+  static constexpr unsigned header_base_dword = 5;  // Stateless accesses only.
+
+  bool write = false;
+  bool aligned = true;  // The offset counts owords. Otherwise (reads only) bytes, a multiple of 4.
+  uint8_t owords = 2;   // 1, 2, 4 or 8.
+  uint8_t surface = 0;
+  Unit unit = Unit::constant_cache;  // Or the data cache, which writes always use.
+
+  Message encode() const;
+};
+
+// Whole registers of the thread's scratch space. Payload: r0 as the header, then for a write the
+// data. Dword n of the data obeys channel n, modulo 8 for one register and modulo 16 for more.
+struct ScratchBlock {
+  static constexpr unsigned max_offset = 4095;
+
+  bool write = false;
+  uint8_t registers = 1;  // 1, 2, 4 or 8.
+  uint16_t offset = 0;    // In registers.
+
+  Message encode() const;
+};
+
+// Payload: any one register, usually r0. With `commit`, a register returns when earlier writes are
+// visible; read it to wait.
+struct MemoryFence {
+  bool commit = true;
+
+  Message encode() const;
+};
+
+// Payload: a register of zeros whose dword 2 is r0.2 & id_mask. Send with NoMask, then `wait`.
+struct Barrier {
+  static constexpr unsigned id_dword = 2;
+  static constexpr uint32_t id_mask = 0x8F000000;
+
+  Message encode() const;
+};
+
+// Returns barycentrics, laid out as in the thread payload.
+struct PixelInterpolation {
+  enum class Location : uint8_t { shared_offset, sample, centroid, per_channel_offset };
+
+  // Per-channel offsets are the payload: x, then y, as integers in sixteenths of a pixel (-8 to 7).
+  // The other locations take one ignored register.
+  Location location = Location::centroid;
+  uint8_t simd = 8;
+  bool perspective = true;
+  uint8_t channel_offset = 0;
+  int8_t offset[2] = {};  // For `shared_offset`.
+  uint8_t sample = 0;     // For `sample`.
+
+  Message encode() const;
+};
+
+// Ends a compute thread. Payload: a copy of r0.
+struct ThreadEnd {
+  Message encode() const;
+};
+
+}  // namespace genslc::gen
