@@ -66,6 +66,8 @@ struct Message {
   constexpr bool operator==(const Message&) const = default;
 };
 
+inline constexpr uint8_t identity_swizzle = 0b11'10'01'00;
+
 struct Instruction {
   Opcode opcode = Opcode::nop;
   uint8_t exec_size = 1;
@@ -74,7 +76,8 @@ struct Instruction {
   Predicate predicate = Predicate::none;
   Condition condition = Condition::none;
   MathFunction function = MathFunction::none;
-  uint8_t write_mask = 0xF;  // Align16 only.
+  uint8_t write_mask = 0xF;  // Align16 only, like the swizzles.
+  uint8_t swizzle[2] = {identity_swizzle, identity_swizzle};
 
   bool invert_predicate : 1 = false;
   bool no_mask : 1 = false;

@@ -64,10 +64,8 @@ inline constexpr Region scalar_region{0, 1, 0};
 // Every `stride`th element. Rows of one are legal at any execution size and sub-register.
 constexpr Region strided_region(unsigned stride) { return {static_cast<uint8_t>(stride), 1, 0}; }
 
-inline constexpr uint8_t identity_swizzle = 0b11'10'01'00;
-
 struct Operand {
-  File file : 2 = File::arf;
+  File file = File::arf;
   bool negate : 1 = false;  // Bitwise NOT on logic instructions.
   bool absolute : 1 = false;
   bool indirect : 1 = false;
@@ -75,8 +73,7 @@ struct Operand {
   uint8_t reg = 0;
   uint8_t subreg = 0;  // In bytes; for an indirect operand, the word of a0 that holds the address.
   Region region;
-  uint8_t swizzle = identity_swizzle;  // Align16 sources only.
-  uint64_t value = 0;                  // An immediate's bits, or an indirect operand's offset.
+  uint64_t value = 0;  // An immediate's bits, or an indirect operand's offset.
 
   constexpr bool is_grf() const { return file == File::grf; }
   constexpr bool is_immediate() const { return file == File::immediate; }
