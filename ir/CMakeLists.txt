@@ -1,0 +1,3 @@
+genslc_library(genslc_ir SOURCES
+  builder.cpp builder_regions.cpp code.cpp fields.cpp interpreter.cpp op.cpp parse.cpp print.cpp
+  type.cpp validate.cpp)

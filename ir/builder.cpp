@@ -1,0 +1,226 @@
+#include "ir/builder.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace genslc::ir {
+namespace {
+
+constexpr unsigned max_alu_operands = 4;
+
+uint64_t hash_of(Op op, Type type, std::span<const Value> operands, Immediates immediates) {
+  constexpr uint64_t multiplier = 0x9E3779B97F4A7C15;
+  uint64_t hash = (uint64_t{std::bit_cast<uint32_t>(type)} << 8 | uint8_t(op)) * multiplier;
+  hash = (hash ^ immediates.bits()) * multiplier;
+  for (Value operand : operands) hash = (std::rotl(hash, 23) ^ to_index(operand)) * multiplier;
+  return hash >> 32;
+}
+
+// Constants go last, and other values in the order of their definition.
+bool is_in_canonical_order(Inst a, Inst b) {
+  return a.is_constant() != b.is_constant() ? b.is_constant() : a.value() <= b.value();
+}
+
+}  // namespace
+
+Type product_type(Type a, Type b) {
+  return a.is_matrix() ? a.column().matrix(b.columns) : a.vector(b.columns);
+}
+
+Builder::Builder(uint32_t expected_size)
+    : numbered_(std::bit_ceil(std::max(2 * expected_size, 64U)), Value::none) {
+  code_.reserve(expected_size);
+  arm_of_.reserve(expected_size);
+}
+
+Value Builder::emit(Op op, Type type, std::span<const Value> operands, Immediates immediates) {
+  if (!reachable_) return undef(type);
+  const uint16_t properties = info(op).properties;
+  if ((properties & pure) == 0) return append(op, type, operands, immediates);
+
+  std::array<Value, max_alu_operands> swapped;
+  if ((properties & commutative) != 0 &&
+      !is_in_canonical_order(code_[operands[0]], code_[operands[1]])) {
+    std::ranges::copy(operands, swapped.begin());
+    std::swap(swapped[0], swapped[1]);
+    operands = std::span(swapped).first(operands.size());
+  }
+  if (Value folded = fold(op, type, operands, immediates); folded != Value::none) return folded;
+  if (Value simpler = simplify(op, type, operands, immediates); simpler != Value::none) {
+    return simpler;
+  }
+
+  Value* entry = find_equal(op, type, operands, immediates);
+  if (*entry != Value::none && is_visible(*entry)) {
+    if (exact_) code_.make_exact(*entry);
+    return *entry;
+  }
+  const bool is_new = *entry == Value::none;
+  const Value value = *entry = append(op, type, operands, immediates);
+  if (is_new) count_numbered();
+  return value;
+}
+
+Value Builder::alu(Op op, std::initializer_list<Value> operands) {
+  const Value* operand = operands.begin();
+  Type type = type_of(operand[op == Op::select ? 1 : 0]);
+  if (is_comparison(op)) type = type.of(Type::boolean);
+  if (op == Op::fdot || op == Op::flength) type = type.scalar();
+  if (op == Op::matmul) type = product_type(type, type_of(operand[1]));
+  if (op == Op::transpose) std::swap(type.rows, type.columns);
+  return emit(op, type, operands);
+}
+
+Value Builder::constant(Type type, uint64_t bits) {
+  return repeated(type, literal(Op::constant, type.scalar(), bits & type.mask()));
+}
+
+Value Builder::undef(Type type) {
+  // Unreachable code still needs a value of the right type, and cannot emit a `vec`.
+  if (!reachable_) return literal(Op::undef, type, 0);
+  return repeated(type, literal(Op::undef, type.scalar(), 0));
+}
+
+Value Builder::repeated(Type type, Value scalar) {
+  if (type.is_scalar()) return scalar;
+  const Value vector = splat(scalar, type.rows);
+  const std::array columns = {vector, vector, vector, vector};
+  return matrix(std::span(columns).first(type.columns));
+}
+
+Value Builder::vec(std::span<const Value> scalars) {
+  if (scalars.size() == 1) return scalars[0];
+  return emit(Op::vec, type_of(scalars[0]).vector(scalars.size()), scalars);
+}
+
+Value Builder::splat(Value scalar, unsigned rows) {
+  const std::array scalars = {scalar, scalar, scalar, scalar};
+  return vec(std::span(scalars).first(rows));
+}
+
+Value Builder::extract(Value vector, unsigned component) {
+  const Inst inst = code_[vector];
+  if (inst.type().is_scalar()) return vector;
+  if (inst.is(Op::vec)) return inst.operand(component);
+  return emit(Op::extract, inst.type().scalar(), {vector}, {component});
+}
+
+Value Builder::insert(Value vector, unsigned component, Value scalar) {
+  const unsigned rows = type_of(vector).rows;
+  std::array<Value, max_rows> scalars;
+  for (unsigned i = 0; i < rows; ++i) scalars[i] = i == component ? scalar : extract(vector, i);
+  return vec(std::span(scalars).first(rows));
+}
+
+Value Builder::matrix(std::span<const Value> columns) {
+  if (columns.size() == 1) return columns[0];
+  return emit(Op::matrix, type_of(columns[0]).matrix(columns.size()), columns);
+}
+
+Value Builder::column(Value matrix, unsigned index) {
+  const Type type = type_of(matrix);
+  return type.is_matrix() ? emit(Op::column, type.column(), {matrix}, {index}) : matrix;
+}
+
+Value Builder::fold(Op op, Type type, std::span<const Value> operands, Immediates immediates) {
+  switch (op) {
+    case Op::constant:
+    case Op::undef: return literal(op, type, immediates.bits());
+    case Op::vec: return fold_reassembly(Op::extract, type, operands);
+    case Op::matrix: return fold_reassembly(Op::column, type, operands);
+    case Op::extract:
+    case Op::column: {
+      const Inst whole = code_[operands[0]];
+      if (whole.is(Op::undef)) return undef(type);
+      if (whole.is(Op::vec) || whole.is(Op::matrix)) return whole.operand(immediates.index);
+      return Value::none;
+    }
+    case Op::select:
+      if (const Inst condition = code_[operands[0]]; condition.is_literal()) {
+        return operands[condition.bits() != 0 ? 1 : 2];
+      }
+      if (operands[1] == operands[2] || code_[operands[2]].is(Op::undef)) return operands[1];
+      return code_[operands[1]].is(Op::undef) ? operands[2] : Value::none;
+    case Op::bitcast:
+    case Op::f2f:
+    case Op::i2i:
+    case Op::u2u:
+      if (type_of(operands[0]) == type) return operands[0];
+      [[fallthrough]];
+    default: return info(op).evaluate ? fold_constants(op, type, operands) : Value::none;
+  }
+}
+
+// An undef may be anything, so it is folded as zero.
+Value Builder::fold_constants(Op op, Type type, std::span<const Value> operands) {
+  const auto is_literal = [&](Value value) { return code_[value].is_literal(); };
+  for (Value operand : operands) {
+    const Inst inst = code_[operand];
+    if (inst.is_literal()) continue;
+    if (!inst.is(Op::vec) || !std::ranges::all_of(inst.operands(), is_literal)) return Value::none;
+  }
+  std::array<Value, max_rows> results;
+  for (unsigned row = 0; row < type.rows; ++row) {
+    std::array<uint64_t, max_alu_operands> bits{};
+    std::array<Type, max_alu_operands> types;
+    for (size_t i = 0; i < operands.size(); ++i) {
+      const Inst scalar = code_[extract(operands[i], row)];
+      bits[i] = scalar.bits();
+      types[i] = scalar.type();
+    }
+    results[row] = constant(type.scalar(), evaluate(op, type.scalar(), bits, types));
+  }
+  return vec(std::span(results).first(type.rows));
+}
+
+// A value that was taken apart and is put together again in the same order is itself.
+Value Builder::fold_reassembly(Op part, Type type, std::span<const Value> operands) const {
+  if (!code_[operands[0]].is(part)) return Value::none;
+  const Inst whole = code_[operands[0]].operand(0);
+  for (unsigned i = 0; i < operands.size(); ++i) {
+    const Inst inst = code_[operands[i]];
+    if (!inst.is(part) || inst.index() != i || inst.operand(0).value() != whole) return Value::none;
+  }
+  return whole.type() == type ? whole : Value::none;
+}
+
+// The table entry that holds an equal instruction, or the free one where it would go.
+Value* Builder::find_equal(Op op, Type type, std::span<const Value> operands,
+                           Immediates immediates) {
+  const size_t mask = numbered_.size() - 1;
+  for (size_t slot = hash_of(op, type, operands, immediates) & mask;; slot = (slot + 1) & mask) {
+    if (numbered_[slot] == Value::none) return &numbered_[slot];
+    const Inst other = code_[numbered_[slot]];
+    if (other.is(op, type) && other.bits() == immediates.bits() &&
+        std::ranges::equal(other.operands(), operands)) {
+      return &numbered_[slot];
+    }
+  }
+}
+
+Value Builder::literal(Op op, Type type, uint64_t bits) {
+  Value* entry = find_equal(op, type, {}, Immediates::of_bits(bits));
+  if (*entry != Value::none) return *entry;
+  const Value value = *entry = code_.append(op, type, {}, Immediates::of_bits(bits));
+  arm_of_.push_back(0);
+  count_numbered();
+  return value;
+}
+
+void Builder::count_numbered() {
+  if (2 * ++numbered_count_ <= numbered_.size()) return;
+  std::vector<Value> old(4 * numbered_.size(), Value::none);
+  old.swap(numbered_);
+  for (Value value : old) {
+    if (value == Value::none) continue;
+    const Inst inst = code_[value];
+    *find_equal(inst.op(), inst.type(), inst.operands(), inst.immediates()) = value;
+  }
+}
+
+Value Builder::append(Op op, Type type, std::span<const Value> operands, Immediates immediates) {
+  arm_of_.push_back(arm_);
+  return code_.append(op, type, operands, immediates, location_, exact_);
+}
+
+}  // namespace genslc::ir

@@ -1,0 +1,45 @@
+#include "ir/code.h"
+
+#include <limits>
+
+namespace genslc::ir {
+
+Value Code::append(Op op, Type type, std::span<const Value> operands, Immediates immediates,
+                   Location location, bool exact) {
+  if (operands.size() > std::numeric_limits<uint16_t>::max()) {
+    throw Error::over_limit("more than 65535 values change in one branch or loop", location);
+  }
+  const Value value = end_value();
+  if (is_between(op, Op::if_, Op::repeat)) track_region(op, value, immediates);
+  instructions_.push_back({op, exact, static_cast<uint16_t>(operands.size()), type,
+                           static_cast<uint32_t>(operands_.size()), location, immediates});
+  for (Value operand : operands) operands_.push_back(operand);
+  return value;
+}
+
+void Code::reserve(uint32_t instruction_count) {
+  instructions_.reserve(instruction_count);
+  operands_.reserve(size_t{2} * instruction_count);
+}
+
+// Only an exit chooses its region; the other markers get theirs from the nesting.
+void Code::track_region(Op op, Value position, Immediates& immediates) {
+  if (op == Op::exit) {
+    ++regions_[immediates.index].exit_count;
+    return;
+  }
+  if (op == Op::if_ || op == Op::loop || op == Op::block) {
+    regions_.push_back({op, open_region_, position});
+    open_region_ = RegionId{region_count() - 1};
+  }
+  immediates.index = to_index(open_region_);
+  Region& region = regions_[immediates.index];
+  if (op == Op::else_) region.otherwise = position;
+  if (op == Op::repeat) region.repeat = position;
+  if (op == Op::end) {
+    region.end = position;
+    open_region_ = region.parent;
+  }
+}
+
+}  // namespace genslc::ir

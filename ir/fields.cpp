@@ -1,0 +1,86 @@
+#include "ir/fields.h"
+
+namespace genslc::ir {
+
+std::span<const std::string_view> names_of(Stage) {
+  static constexpr std::string_view names[] = {"vertex",   "tess_control", "tess_evaluation",
+                                               "geometry", "fragment",     "compute"};
+  static_assert(std::size(names) == size_t(Stage::compute) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(SystemValue) {
+  static constexpr std::string_view names[] = {
+      "vertex_id",       "instance_id",     "base_vertex",         "base_instance",
+      "draw_id",         "frag_coord",      "front_facing",        "sample_id",
+      "sample_position", "sample_mask_in",  "local_invocation_id", "local_invocation_index",
+      "workgroup_id",    "workgroup_count", "subgroup_size",       "subgroup_invocation",
+      "subgroup_id"};
+  static_assert(std::size(names) == size_t(SystemValue::subgroup_id) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(Builtin) {
+  static constexpr std::string_view names[] = {
+      "none",        "position",   "point_size",   "clip_distance", "cull_distance",
+      "clip_vertex", "layer",      "viewport",     "primitive_id",  "point_coord",
+      "frag_color",  "frag_depth", "frag_stencil", "sample_mask"};
+  static_assert(std::size(names) == size_t(Builtin::sample_mask) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(Interpolation) {
+  static constexpr std::string_view names[] = {"smooth", "flat", "noperspective", "shade_model"};
+  static_assert(std::size(names) == size_t(Interpolation::shade_model) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(Sampling) {
+  static constexpr std::string_view names[] = {"center", "centroid", "sample"};
+  static_assert(std::size(names) == size_t(Sampling::sample) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(ResourceKind) {
+  static constexpr std::string_view names[] = {
+      "uniform_buffer", "storage_buffer", "push_constants", "constant_data",    "shared",
+      "scratch",        "texture",        "sampler",        "combined_sampler", "image"};
+  static_assert(std::size(names) == size_t(ResourceKind::image) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(Dimension) {
+  static constexpr std::string_view names[] = {"1d", "2d", "3d", "cube", "rectangle", "buffer"};
+  static_assert(std::size(names) == size_t(Dimension::buffer) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(NumberKind) {
+  static constexpr std::string_view names[] = {"floating", "signed_int", "unsigned_int", "boolean"};
+  static_assert(std::size(names) == size_t(NumberKind::boolean) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(ImageFormat) {
+  static constexpr std::string_view names[] = {
+      "unknown",        "rgba32f",     "rgba16f",    "r32f",
+      "rgba8",          "rgba8_snorm", "rg32f",      "rg16f",
+      "r11f_g11f_b10f", "r16f",        "rgba16",     "rgb10_a2",
+      "rg16",           "rg8",         "r16",        "r8",
+      "rgba16_snorm",   "rg16_snorm",  "rg8_snorm",  "r16_snorm",
+      "r8_snorm",       "rgba32i",     "rgba16i",    "rgba8i",
+      "r32i",           "rg32i",       "rg16i",      "rg8i",
+      "r16i",           "r8i",         "rgba32ui",   "rgba16ui",
+      "rgba8ui",        "r32ui",       "rgb10_a2ui", "rg32ui",
+      "rg16ui",         "rg8ui",       "r16ui",      "r8ui"};
+  static_assert(std::size(names) == size_t(ImageFormat::r8ui) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(DepthLayout) {
+  static constexpr std::string_view names[] = {"any", "greater", "less", "unchanged"};
+  static_assert(std::size(names) == size_t(DepthLayout::unchanged) + 1);
+  return names;
+}
+
+}  // namespace genslc::ir

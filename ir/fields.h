@@ -1,0 +1,85 @@
+// The fields of the interface's records and the names of their values, for whatever writes and
+// reads them: the IR's text form and the object file.
+
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "ir/shader.h"
+
+namespace genslc::ir {
+
+// Indexed by value; the argument only picks the enumeration.
+std::span<const std::string_view> names_of(Stage);
+std::span<const std::string_view> names_of(SystemValue);
+std::span<const std::string_view> names_of(Builtin);
+std::span<const std::string_view> names_of(Interpolation);
+std::span<const std::string_view> names_of(Sampling);
+std::span<const std::string_view> names_of(ResourceKind);
+std::span<const std::string_view> names_of(Dimension);
+std::span<const std::string_view> names_of(NumberKind);
+std::span<const std::string_view> names_of(ImageFormat);
+std::span<const std::string_view> names_of(DepthLayout);
+
+template <class Enum>
+std::string_view name_of(Enum value) {
+  return names_of(value)[static_cast<size_t>(value)];
+}
+
+// Each calls visit(name, pointer to member) for every field; the argument only picks the record.
+void for_each_field(const Varying&, auto&& visit) {
+  visit("name", &Varying::name);
+  visit("type", &Varying::type);
+  visit("builtin", &Varying::builtin);
+  visit("location", &Varying::location);
+  visit("component", &Varying::component);
+  visit("blend_index", &Varying::blend_index);
+  visit("interpolation", &Varying::interpolation);
+  visit("sampling", &Varying::sampling);
+  visit("invariant", &Varying::invariant);
+  visit("places", &Varying::places);
+}
+
+void for_each_field(const Member&, auto&& visit) {
+  visit("name", &Member::name);
+  visit("type", &Member::type);
+  visit("kind", &Member::kind);
+  visit("offset", &Member::offset);
+  visit("array_size", &Member::array_size);
+  visit("array_stride", &Member::array_stride);
+  visit("matrix_stride", &Member::matrix_stride);
+  visit("row_major", &Member::row_major);
+}
+
+void for_each_field(const Resource&, auto&& visit) {
+  visit("name", &Resource::name);
+  visit("kind", &Resource::kind);
+  visit("set", &Resource::set);
+  visit("binding", &Resource::binding);
+  visit("array_size", &Resource::array_size);
+  visit("size", &Resource::size);
+  visit("volatile", &Resource::is_volatile);
+  visit("initial_data", &Resource::initial_data);
+  visit("members", &Resource::members);
+  visit("dimension", &Resource::dimension);
+  visit("arrayed", &Resource::arrayed);
+  visit("multisampled", &Resource::multisampled);
+  visit("shadow", &Resource::shadow);
+  visit("texel_kind", &Resource::texel_kind);
+  visit("format", &Resource::format);
+}
+
+void for_each_field(const Modes&, auto&& visit) {
+  visit("stage", &Modes::stage);
+  visit("workgroup_size", &Modes::workgroup_size);
+  visit("early_fragment_tests", &Modes::early_fragment_tests);
+  visit("depth_layout", &Modes::depth_layout);
+}
+
+void for_each_field(const Local&, auto&& visit) {
+  visit("type", &Local::type);
+  visit("length", &Local::length);
+}
+
+}  // namespace genslc::ir

@@ -1,0 +1,177 @@
+// What a shader exchanges with the world: varyings, system values and resources.
+
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ir/type.h"
+
+namespace genslc::ir {
+
+enum class Stage : uint8_t { vertex, tess_control, tess_evaluation, geometry, fragment, compute };
+
+// Values that the hardware or the driver supplies. All are i32 unless marked.
+enum class SystemValue : uint8_t {
+  vertex_id,    // With the first vertex or base vertex added, as in both GL and Vulkan.
+  instance_id,  // From zero: Vulkan's gl_InstanceIndex adds base_instance.
+  base_vertex,
+  base_instance,
+  draw_id,
+  frag_coord,    // Four f32: the pixel's centre from the first row of the target, z, and 1/w.
+  front_facing,  // bool
+  sample_id,
+  sample_position,  // Two f32.
+  sample_mask_in,
+  local_invocation_id,  // Three components, as are the workgroup values.
+  local_invocation_index,
+  workgroup_id,
+  workgroup_count,
+  subgroup_size,
+  subgroup_invocation,
+  subgroup_id,
+};
+
+// Varyings with a meaning for the fixed pipeline.
+enum class Builtin : uint8_t {
+  none,
+  position,
+  point_size,
+  clip_distance,  // One scalar varying for each, numbered by `location`; so too cull_distance.
+  cull_distance,
+  clip_vertex,
+  layer,
+  viewport,
+  primitive_id,
+  point_coord,
+  frag_color,  // Goes to every colour target.
+  frag_depth,
+  frag_stencil,
+  sample_mask,
+};
+
+// A `shade_model` varying is one of GL's unqualified colours: pipeline state picks smooth or flat.
+enum class Interpolation : uint8_t { smooth, flat, noperspective, shade_model };
+enum class Sampling : uint8_t { center, centroid, sample };
+
+inline constexpr int32_t unassigned = -1;
+
+// One scalar or vector of an input or output. Arrays, structs and matrices have one for each leaf.
+struct Varying {
+  std::string name;  // "light[1].color", "m[2]". Those without a location are linked by name.
+  Type type = Type::f32;
+  Builtin builtin = Builtin::none;
+  int32_t location = unassigned;
+  uint32_t component = 0;
+  uint32_t blend_index = 0;  // 1 for the second colour of dual-source blending.
+  Interpolation interpolation = Interpolation::smooth;
+  Sampling sampling = Sampling::center;
+  bool invariant = false;
+  // Between stages, where linking put each component: 4 * slot + channel. Unassigned if removed.
+  std::array<int32_t, max_rows> places = {unassigned, unassigned, unassigned, unassigned};
+
+  bool operator==(const Varying&) const = default;
+};
+
+enum class ResourceKind : uint8_t {
+  uniform_buffer,
+  storage_buffer,
+  push_constants,  // Also GL's loose uniforms: bytes that the driver holds on the CPU.
+  constant_data,   // Tables that the compiler made; the bytes are in `initial_data`.
+  shared,          // The workgroup's memory. A shader has at most one.
+  scratch,         // Each invocation's own memory. A shader has at most one.
+  texture,
+  sampler,
+  combined_sampler,
+  image,
+};
+
+enum class Dimension : uint8_t { d1, d2, d3, cube, rectangle, buffer };
+
+// How source text reads a number, which Type alone does not say.
+enum class NumberKind : uint8_t { floating, signed_int, unsigned_int, boolean };
+
+// GLSL's format qualifiers, in SPIR-V's order.
+// clang-format off
+enum class ImageFormat : uint8_t {
+  unknown,
+  rgba32f, rgba16f, r32f, rgba8, rgba8_snorm, rg32f, rg16f, r11f_g11f_b10f, r16f, rgba16, rgb10_a2,
+  rg16, rg8, r16, r8, rgba16_snorm, rg16_snorm, rg8_snorm, r16_snorm, r8_snorm,
+  rgba32i, rgba16i, rgba8i, r32i, rg32i, rg16i, rg8i, r16i, r8i,
+  rgba32ui, rgba16ui, rgba8ui, r32ui, rgb10_a2ui, rg32ui, rg16ui, rg8ui, r16ui, r8ui,
+};
+// clang-format on
+
+// A scalar, vector or matrix in a buffer, or an array of them. Only for users: no pass reads it.
+struct Member {
+  std::string name;
+  Type type = Type::f32;  // As stored, so a boolean is an i32.
+  NumberKind kind = NumberKind::floating;
+  uint32_t offset = 0;
+  uint32_t array_size = 1;  // 0 for a runtime array.
+  uint32_t array_stride = 0;
+  uint32_t matrix_stride = 0;
+  bool row_major = false;
+
+  bool operator==(const Member&) const = default;
+};
+
+struct Resource {
+  std::string name;
+  ResourceKind kind = ResourceKind::uniform_buffer;
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  uint32_t array_size = 1;  // 0 for an array of unknown size.
+
+  // Memory.
+  uint32_t size = 0;                   // In bytes, without any runtime array.
+  bool is_volatile = false;            // Or coherent: others may write it between two loads.
+  std::vector<uint32_t> initial_data;  // Empty, or the whole of `size`.
+  std::vector<Member> members;
+
+  // Textures and images.
+  Dimension dimension = Dimension::d2;
+  bool arrayed = false;
+  bool multisampled = false;
+  bool shadow = false;
+  NumberKind texel_kind = NumberKind::floating;
+  ImageFormat format = ImageFormat::unknown;
+
+  bool is_memory() const { return kind <= ResourceKind::scratch; }
+  // The coordinates that address a texel, not counting the array layer.
+  unsigned axes() const {
+    if (dimension == Dimension::d1 || dimension == Dimension::buffer) return 1;
+    return dimension == Dimension::d3 || dimension == Dimension::cube ? 3 : 2;
+  }
+
+  bool operator==(const Resource&) const = default;
+};
+
+enum class DepthLayout : uint8_t { any, greater, less, unchanged };
+
+struct Modes {
+  Stage stage = Stage::fragment;
+  std::array<uint32_t, 3> workgroup_size = {1, 1, 1};
+  bool early_fragment_tests = false;
+  DepthLayout depth_layout = DepthLayout::any;
+
+  uint32_t workgroup_invocations() const {
+    return workgroup_size[0] * workgroup_size[1] * workgroup_size[2];
+  }
+
+  bool operator==(const Modes&) const = default;
+};
+
+// Passes may add to these lists but never remove or reorder: indices stay valid throughout.
+struct Interface {
+  Modes modes;
+  std::vector<Varying> inputs;
+  std::vector<Varying> outputs;
+  std::vector<Resource> resources;
+
+  bool operator==(const Interface&) const = default;
+};
+
+}  // namespace genslc::ir

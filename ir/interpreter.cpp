@@ -1,0 +1,395 @@
+#include "ir/interpreter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <functional>
+#include <numeric>
+#include <utility>
+
+namespace genslc::ir {
+
+uint64_t Environment::input(unsigned, uint32_t, unsigned) { throw Error::internal("no inputs"); }
+uint64_t Environment::system_value(unsigned, SystemValue, unsigned) {
+  throw Error::internal("no system values");
+}
+void Environment::output(unsigned, uint32_t, unsigned, uint64_t) {
+  throw Error::internal("no outputs");
+}
+std::span<std::byte> Environment::buffer(uint32_t, uint32_t) {
+  throw Error::internal("no buffers");
+}
+Components Environment::texel(const TexelRequest&, std::span<const Components>) {
+  throw Error::internal("no textures");
+}
+
+namespace {
+
+using Invocations = std::vector<unsigned>;
+
+uint64_t apply_atomic(Inst inst, uint64_t old, uint64_t value, uint64_t comparator) {
+  constexpr Op ops[] = {Op::iadd, Op::imin, Op::imax, Op::umin,
+                        Op::umax, Op::iand, Op::ior,  Op::ixor};
+  const auto kind = static_cast<Atomic>(inst.detail());
+  if (kind == Atomic::exchange) return value;
+  if (kind == Atomic::compare_exchange) return old == comparator ? value : old;
+  const Type type = inst.type();
+  return evaluate(ops[inst.detail()], type, std::array{old, value}, std::array{type, type});
+}
+
+uint64_t read_bytes(std::span<const std::byte> memory, uint64_t offset, unsigned size) {
+  uint64_t bits = 0;
+  if (offset + size <= memory.size()) std::memcpy(&bits, &memory[offset], size);
+  return bits;
+}
+
+void write_bytes(std::span<std::byte> memory, uint64_t offset, unsigned size, uint64_t bits) {
+  if (offset + size <= memory.size()) std::memcpy(&memory[offset], &bits, size);
+}
+
+class Interpreter {
+ public:
+  Interpreter(const Shader& shader, unsigned invocations, Environment& environment, uint64_t steps)
+      : shader_(shader),
+        code_(shader.code),
+        environment_(environment),
+        invocations_(invocations),
+        steps_left_(steps),
+        cell_of_(code_.size()),
+        arrived_(code_.region_count()),
+        helper_(invocations) {
+    execution_.discarded.resize(invocations);
+    allocate_cells();
+    allocate_memory();
+    for (unsigned i = 0; i < invocations; ++i) helper_[i] = environment.starts_as_helper(i);
+  }
+
+  Execution run() {
+    Invocations active(invocations_);
+    std::iota(active.begin(), active.end(), 0);
+    run_arm(Value{0}, code_.end_value(), active);
+    return execution_;
+  }
+
+ private:
+  void allocate_cells() {
+    size_t cells = 0;
+    for (Inst inst : code_) cell_of_[inst] = std::exchange(cells, cells + inst.type().components());
+    for (const Local& local : shader_.locals) {
+      local_cells_.push_back(std::exchange(cells, cells + size_t{local.length} * local.type.rows));
+    }
+    cells_.resize(cells * invocations_);
+    for (Inst inst : code_) {
+      if (inst.is_constant()) std::fill_n(&at(inst, 0), invocations_, inst.bits());
+    }
+  }
+
+  void allocate_memory() {
+    for (const Resource& resource : shader_.interface.resources) {
+      std::vector<std::byte>& memory = own_memory_.emplace_back();
+      if (resource.kind == ResourceKind::shared) memory.resize(resource.size);
+      if (resource.kind == ResourceKind::scratch)
+        memory.resize(size_t{resource.size} * invocations_);
+      if (resource.kind == ResourceKind::constant_data) {
+        const auto bytes = std::as_bytes(std::span(resource.initial_data));
+        memory.assign(bytes.begin(), bytes.end());
+      }
+    }
+  }
+
+  uint64_t& at(Value value, unsigned invocation, unsigned component = 0) {
+    return cells_[(cell_of_[value] + component) * invocations_ + invocation];
+  }
+
+  double real_at(Inst inst, unsigned invocation, unsigned component) {
+    return to_double(at(inst, invocation, component), inst.type());
+  }
+
+  Components components_at(Inst inst, unsigned invocation) {
+    Components components{};
+    for (unsigned c = 0; c < inst.type().rows; ++c) components[c] = at(inst, invocation, c);
+    return components;
+  }
+
+  void copy(Inst to, Value from, unsigned invocation) {
+    for (unsigned c = 0; c < to.type().components(); ++c)
+      at(to, invocation, c) = at(from, invocation, c);
+  }
+
+  // Leaves in `active` those that reach a repeat or the shader's end; the others have exited.
+  void run_arm(Value begin, Value end, Invocations& active) {
+    for (Value position = begin; position < end && !active.empty(); position = next(position)) {
+      const Inst inst = code_[position];
+      if (steps_left_ == 0) {
+        execution_.finished = false;
+        return active.clear();
+      }
+      --steps_left_;
+      if (inst.is(Op::if_) || inst.is(Op::loop) || inst.is(Op::block)) {
+        run_region(inst, active);
+        position = code_[inst.region()].end;
+      } else if (inst.is(Op::exit)) {
+        leave(inst, active);
+      } else if (inst.is(Op::terminate)) {
+        terminate(inst, active);
+      } else if (!inst.is_literal() && !inst.has(structural)) {
+        for (unsigned invocation : active) execute(inst, invocation);
+      }
+    }
+  }
+
+  void run_region(Inst begin, Invocations& active) {
+    const Region& region = code_[begin.region()];
+    if (begin.is(Op::if_)) {
+      Invocations arms[2];
+      for (unsigned i : active) arms[at(begin.operand(0), i)].push_back(i);
+      run_arm(next(region.begin), region.otherwise, arms[1]);
+      run_arm(next(region.otherwise), region.end, arms[0]);
+    } else {
+      for (bool first = true; !active.empty(); first = false) {
+        set_params(region, first, active);
+        run_arm(next(region.begin), region.end, active);
+      }
+    }
+    active = std::exchange(arrived_[begin.region()], {});
+    std::ranges::sort(active);
+  }
+
+  // The params or results that follow a marker.
+  std::vector<Inst> merges_after(Value marker, Op op) const {
+    std::vector<Inst> merges;
+    for (Value v = next(marker); v < code_.end_value(); v = next(v)) {
+      if (code_[v].is(op))
+        merges.push_back(code_[v]);
+      else if (!code_[v].is_literal())
+        break;
+    }
+    return merges;
+  }
+
+  // All parameters change at once, as one may be given another.
+  void set_params(const Region& loop, bool first, const Invocations& active) {
+    const std::vector<Inst> params = merges_after(loop.begin, Op::param);
+    std::vector<uint64_t> staged;
+    for (unsigned i : active) {
+      staged.clear();
+      for (Inst param : params) {
+        const Value given = first ? param.operand(0) : code_[loop.repeat].operand(param.detail());
+        for (unsigned c = 0; c < param.type().components(); ++c) staged.push_back(at(given, i, c));
+      }
+      auto bits = staged.begin();
+      for (Inst param : params) {
+        for (unsigned c = 0; c < param.type().components(); ++c) at(param, i, c) = *bits++;
+      }
+    }
+  }
+
+  void leave(Inst exit, Invocations& active) {
+    for (Inst result : merges_after(code_[exit.region()].end, Op::result)) {
+      for (unsigned i : active) copy(result, exit.operand(result.detail()), i);
+    }
+    Invocations& arrived = arrived_[exit.region()];
+    arrived.insert(arrived.end(), active.begin(), active.end());
+    active.clear();
+  }
+
+  // Later derivatives are undefined by the letter, yet shaders rely on them. So a terminated
+  // invocation helps its quad for as long as one of the four is alive.
+  void terminate(Inst inst, Invocations& active) {
+    for (unsigned i : active) execute(inst, i);
+    std::erase_if(active, [&](unsigned i) {
+      const auto quad = helper_.begin() + (i & ~3U);
+      return std::all_of(quad, std::min(quad + 4, helper_.end()), std::identity());
+    });
+  }
+
+  void execute(Inst inst, unsigned i) {
+    const Op op = inst.op();
+    if (info(op).evaluate) return execute_alu(inst, i);
+    if (is_between(op, Op::vec, Op::column)) return execute_assembly(inst, i);
+    if (is_between(op, Op::fdot, Op::transpose)) return execute_algebra(inst, i);
+    if (is_derivative(op)) return execute_derivative(inst, i);
+    if (is_between(op, Op::load_constant, Op::buffer_size)) return execute_memory(inst, i);
+    if (is_between(op, Op::tex, Op::image_atomic)) return execute_texel(inst, i);
+    switch (op) {
+      case Op::load_input: at(inst, i) = environment_.input(i, inst.index(), inst.detail()); break;
+      case Op::load_system:
+        at(inst, i) = environment_.system_value(i, SystemValue(inst.index()), inst.detail());
+        break;
+      case Op::store_output:
+        if (!helper_[i])
+          environment_.output(i, inst.index(), inst.detail(), at(inst.operand(0), i));
+        break;
+      case Op::load_local:
+      case Op::store_local: execute_local(inst, i); break;
+      case Op::demote:
+      case Op::terminate:
+        if (at(inst.operand(0), i) != 0) helper_[i] = execution_.discarded[i] = true;
+        break;
+      case Op::is_helper: at(inst, i) = helper_[i] ? 1 : 0; break;
+      default: break;  // Lockstep satisfies barriers and fences.
+    }
+  }
+
+  void execute_alu(Inst inst, unsigned i) {
+    const Type type = inst.type().scalar();
+    const bool rounds = type.is_float() && !inst.is(Op::select) && !inst.is(Op::bitcast);
+    std::array<uint64_t, 4> bits{};
+    std::array<Type, 4> types;
+    for (unsigned c = 0; c < inst.type().rows; ++c) {
+      for (unsigned k = 0; k < inst.operand_count(); ++k) {
+        bits[k] = at(inst.operand(k), i, c);
+        types[k] = inst.operand(k).type();
+      }
+      const uint64_t result = evaluate(inst.op(), type, bits, types);
+      at(inst, i, c) = rounds ? environment_.rounded(i, inst, result) : result;
+    }
+  }
+
+  void execute_assembly(Inst inst, unsigned i) {
+    const unsigned count = inst.type().components();
+    const bool takes_part = inst.is(Op::extract) || inst.is(Op::column);
+    for (unsigned c = 0; c < count; ++c) {
+      const unsigned part_size = count / inst.operand_count();
+      at(inst, i, c) = takes_part ? at(inst.operand(0), i, inst.index() * count + c)
+                                  : at(inst.operand(c / part_size), i, c % part_size);
+    }
+  }
+
+  void execute_algebra(Inst inst, unsigned i) {
+    const Type type = inst.type();
+    const Inst a = inst.operand(0);
+    const Inst b = inst.operand(inst.operand_count() - 1);
+    const auto round = [&](double real) {
+      return to_double(environment_.rounded(i, inst, from_double(real, type)), type);
+    };
+    const auto product = [&](unsigned of_a, unsigned of_b) {
+      return round(real_at(a, i, of_a) * real_at(b, i, of_b));
+    };
+    const auto dot = [&](unsigned a_first, unsigned a_step, unsigned b_first) {
+      double sum = product(a_first, b_first);
+      for (unsigned k = 1; k < b.type().rows; ++k)
+        sum = round(sum + product(a_first + k * a_step, b_first + k));
+      return sum;
+    };
+    const auto component = [&](unsigned c) {
+      const unsigned row = c % type.rows;
+      const unsigned column = c / type.rows;
+      switch (inst.op()) {
+        case Op::fdot: return dot(0, 1, 0);
+        case Op::flength: return round(std::sqrt(dot(0, 1, 0)));
+        case Op::fnormalize: return round(real_at(a, i, c) * round(1 / std::sqrt(dot(0, 1, 0))));
+        case Op::fcross:
+          return round(product((c + 1) % 3, (c + 2) % 3) - product((c + 2) % 3, (c + 1) % 3));
+        case Op::transpose: return real_at(a, i, row * type.columns + column);
+        default:
+          return a.type().is_matrix() ? dot(row, type.rows, column * b.type().rows)
+                                      : dot(0, 1, row * b.type().rows);
+      }
+    };
+    for (unsigned c = 0; c < type.components(); ++c)
+      at(inst, i, c) = from_double(component(c), type);
+  }
+
+  // `step` is 1 across the quad and 2 down it.
+  Components difference(Inst value, unsigned from, unsigned step) {
+    Components result{};
+    if (from + step >= invocations_) return result;
+    for (unsigned c = 0; c < value.type().rows; ++c) {
+      result[c] =
+          from_double(real_at(value, from + step, c) - real_at(value, from, c), value.type());
+    }
+    return result;
+  }
+
+  void execute_derivative(Inst inst, unsigned i) {
+    const unsigned step = inst.is(Op::ddx_coarse) || inst.is(Op::ddx_fine) ? 1 : 2;
+    const bool is_fine = inst.op() >= Op::ddx_fine;
+    const Components result = difference(inst.operand(0), i & ~(is_fine ? step : 3), step);
+    for (unsigned c = 0; c < inst.type().rows; ++c) at(inst, i, c) = result[c];
+  }
+
+  void execute_local(Inst inst, unsigned i) {
+    const Local& local = shader_.locals[inst.index()];
+    const uint64_t element = at(inst.operand(0), i);
+    for (unsigned c = 0; c < local.type.rows; ++c) {
+      uint64_t outside = 0;
+      const size_t cell = local_cells_[inst.index()] + element * local.type.rows + c;
+      uint64_t& bits = element < local.length ? cells_[cell * invocations_ + i] : outside;
+      if (inst.is(Op::load_local))
+        at(inst, i, c) = bits;
+      else
+        bits = at(inst.operand(1), i, c);
+    }
+  }
+
+  std::span<std::byte> memory_of(Inst inst, unsigned i) {
+    const Resource& resource = shader_.resource(inst);
+    const std::span<std::byte> own = own_memory_[inst.index()];
+    if (resource.kind == ResourceKind::scratch)
+      return own.subspan(size_t{i} * resource.size, resource.size);
+    if (resource.kind >= ResourceKind::constant_data) return own;
+    return environment_.buffer(inst.index(), at(inst.operand(0), i));
+  }
+
+  void execute_memory(Inst inst, unsigned i) {
+    const std::span<std::byte> memory = memory_of(inst, i);
+    if (inst.is(Op::buffer_size)) {
+      at(inst, i) = memory.size();
+      return;
+    }
+    const Type type = inst.is(Op::store) ? inst.operand(2).type() : inst.type();
+    const unsigned size = type.element_bytes();
+    const bool may_write = !helper_[i] || shader_.resource(inst).kind == ResourceKind::scratch;
+    for (unsigned c = 0; c < type.rows; ++c) {
+      const uint64_t offset = at(inst.operand(1), i) + uint64_t{c} * size;
+      if (!inst.is(Op::store)) at(inst, i, c) = read_bytes(memory, offset, size);
+      if (!inst.has(writes_memory) || !may_write) continue;
+      uint64_t bits = at(inst.operand(2), i, c);
+      if (inst.is(Op::atomic)) bits = apply_atomic(inst, at(inst, i), bits, at(inst.operand(3), i));
+      write_bytes(memory, offset, size, bits);
+    }
+  }
+
+  void execute_texel(Inst inst, unsigned i) {
+    if (inst.has(writes_memory) && helper_[i]) return;
+    TexelRequest request{i, inst, {}};
+    for (unsigned k = 0; k < inst.operand_count(); ++k)
+      request.operands[k] = components_at(inst.operand(k), i);
+    std::array<Components, 4> quad{};
+    if (inst.has(convergent)) {
+      const Inst coordinate = inst.operand(texture_coordinate);
+      const unsigned corner = i & ~3U;
+      request.operands[texture_ddx] = difference(coordinate, corner, 1);
+      request.operands[texture_ddy] = difference(coordinate, corner, 2);
+      for (unsigned k = 0; k < 4 && corner + k < invocations_; ++k)
+        quad[k] = components_at(coordinate, corner + k);
+    }
+    const Components result = environment_.texel(request, quad);
+    for (unsigned c = 0; c < inst.type().rows; ++c) at(inst, i, c) = result[c];
+  }
+
+  const Shader& shader_;
+  const Code& code_;
+  Environment& environment_;
+  unsigned invocations_;
+  uint64_t steps_left_;
+  Execution execution_;
+
+  // A cell holds one component of a value or local, for every invocation.
+  std::vector<uint64_t> cells_;
+  PerValue<size_t> cell_of_;
+  std::vector<size_t> local_cells_;
+  std::vector<std::vector<std::byte>> own_memory_;
+  PerRegion<Invocations> arrived_;
+  std::vector<bool> helper_;
+};
+
+}  // namespace
+
+Execution interpret(const Shader& shader, unsigned invocations, Environment& environment,
+                    uint64_t step_limit) {
+  return Interpreter(shader, invocations, environment, step_limit).run();
+}
+
+}  // namespace genslc::ir

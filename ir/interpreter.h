@@ -1,0 +1,50 @@
+// Runs a shader's IR directly: the reference that optimised IR and machine code are held to.
+
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "ir/shader.h"
+
+namespace genslc::ir {
+
+// The bits of each component of a scalar or vector.
+using Components = std::array<uint64_t, max_rows>;
+
+// One invocation's operands of a texture or image operation. Absent ones are zero.
+struct TexelRequest {
+  unsigned invocation;
+  Inst inst;
+  std::array<Components, texture_operand_count> operands;
+};
+
+// Everything outside the shader. What is not overridden throws when the shader asks for it.
+class Environment {
+ public:
+  virtual ~Environment() = default;
+
+  virtual uint64_t input(unsigned invocation, uint32_t input, unsigned component);
+  virtual uint64_t system_value(unsigned invocation, SystemValue value, unsigned component);
+  virtual void output(unsigned invocation, uint32_t output, unsigned component, uint64_t bits);
+  // A buffer's bytes. Past their end, loads give zero and stores are dropped.
+  virtual std::span<std::byte> buffer(uint32_t resource, uint32_t element);
+  // Any texture or image operation. For those with an implicit level of detail, texture_ddx and
+  // texture_ddy hold the coordinate's coarse derivatives, and `quad` the coordinates they are from.
+  virtual Components texel(const TexelRequest& request, std::span<const Components> quad);
+  virtual bool starts_as_helper(unsigned /*invocation*/) { return false; }
+  // Sees every float that arithmetic produces and may change it, to model rounding error.
+  virtual uint64_t rounded(unsigned /*invocation*/, Inst /*inst*/, uint64_t bits) { return bits; }
+};
+
+struct Execution {
+  std::vector<bool> discarded;  // For each invocation.
+  bool finished = true;         // False if the step limit ended the run.
+};
+
+// Runs invocations in lockstep, as one workgroup; in a fragment shader each four form a quad.
+// Undefined values read as zero.
+Execution interpret(const Shader& shader, unsigned invocations, Environment& environment,
+                    uint64_t step_limit = 10'000'000);
+
+}  // namespace genslc::ir

@@ -1,0 +1,320 @@
+// The opcode table. Where GLSL leaves a result undefined, evaluation gives what Gen hardware does.
+
+#include "ir/op.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <concepts>
+
+namespace genslc::ir {
+
+// The operands of one evaluation, read as float, signed or unsigned.
+class Arguments {
+ public:
+  Arguments(Type result, std::span<const uint64_t> bits, std::span<const Type> types)
+      : result_(result), bits_(bits), types_(types) {}
+
+  double f(unsigned i) const { return to_double(bits_[i], types_[i]); }
+  int64_t s(unsigned i) const { return to_signed(bits_[i], types_[i]); }
+  uint64_t u(unsigned i) const { return bits_[i]; }
+  unsigned size() const { return result_.bits; }
+  unsigned shift() const { return u(1) & (size() - 1); }
+  uint64_t sign_bit() const { return uint64_t{1} << (size() - 1); }
+
+ private:
+  Type result_;
+  std::span<const uint64_t> bits_;
+  std::span<const Type> types_;
+};
+
+// A result before it is cut to its type: a real to round, or bits to truncate.
+class Number {
+ public:
+  Number(double real) : real_(real), is_real_(true) {}
+  Number(std::integral auto bits) : bits_(static_cast<uint64_t>(bits)) {}
+
+  uint64_t as(Type type) const { return is_real_ ? from_double(real_, type) : bits_ & type.mask(); }
+
+ private:
+  double real_ = 0;
+  uint64_t bits_ = 0;
+  bool is_real_ = false;
+};
+
+namespace {
+
+using X = const Arguments&;
+__extension__ using Wide = __int128;
+__extension__ using UnsignedWide = unsigned __int128;
+
+// The value as the result's type holds it, for operations that the hardware does in steps.
+double rounded(X x, double real) {
+  const Type type{Base::floating, static_cast<uint8_t>(x.size())};
+  return to_double(from_double(real, type), type);
+}
+
+Number fused_multiply_add(X x) {
+  if (x.size() != 32) return std::fma(x.f(0), x.f(1), x.f(2));
+  return double{std::fma(float(x.f(0)), float(x.f(1)), float(x.f(2)))};
+}
+
+// A tiny negative number has a fraction that would round up to 1.
+Number fraction(X x) {
+  const double exact = x.f(0) - std::floor(x.f(0));
+  if (rounded(x, exact) != 1) return exact;
+  return from_double(1, {Base::floating, static_cast<uint8_t>(x.size())}) - 1;
+}
+
+Number float_to_signed(X x) {
+  const double limit = std::ldexp(1.0, static_cast<int>(x.size()) - 1);
+  if (std::isnan(x.f(0))) return 0;
+  if (x.f(0) >= limit) return x.sign_bit() - 1;
+  return static_cast<int64_t>(std::max(x.f(0), -limit));
+}
+
+Number float_to_unsigned(X x) {
+  if (x.f(0) >= std::ldexp(1.0, static_cast<int>(x.size()))) return ~uint64_t{0};
+  return x.f(0) > 0 ? static_cast<uint64_t>(x.f(0)) : 0;
+}
+
+Number signed_quotient(X x) {
+  if (x.s(1) == 0) return x.s(0) < 0 ? x.sign_bit() : x.sign_bit() - 1;
+  return x.s(1) == -1 ? -x.u(0) : static_cast<uint64_t>(x.s(0) / x.s(1));
+}
+
+int64_t signed_remainder(X x) {
+  if (x.s(1) == 0) return x.s(0);
+  return x.s(1) == -1 ? 0 : x.s(0) % x.s(1);
+}
+
+Number signed_modulus(X x) {
+  const int64_t remainder = signed_remainder(x);
+  return remainder != 0 && (remainder < 0) != (x.s(1) < 0) ? remainder + x.s(1) : remainder;
+}
+
+uint64_t low_bits(uint64_t count) {
+  return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1;
+}
+
+Number insert_bits(X x) {
+  const unsigned offset = x.u(2) & (x.size() - 1);
+  const uint64_t field = low_bits(x.u(3)) << offset;
+  return (x.u(0) & ~field) | ((x.u(1) << offset) & field);
+}
+
+Number extract_signed_bits(X x) {
+  const uint64_t count = std::min<uint64_t>(x.u(2), x.size());
+  if (count == 0) return 0;
+  return to_signed(x.s(0) >> x.shift(), {Base::integer, static_cast<uint8_t>(count)});
+}
+
+Number reverse_bits(X x) {
+  uint64_t reversed = 0;
+  for (unsigned i = 0; i < x.size(); ++i) reversed = reversed << 1 | (x.u(0) >> i & 1);
+  return reversed;
+}
+
+int highest_bit(uint64_t bits) { return static_cast<int>(std::bit_width(bits)) - 1; }
+
+Number significand(X x) {
+  int ignored = 0;
+  return std::frexp(x.f(0), &ignored);
+}
+
+Number exponent(X x) {
+  int power = 0;
+  std::frexp(x.f(0), &power);
+  return power;
+}
+
+Number pack_halves(X x) {
+  return from_double(x.f(0), Type::f16) | from_double(x.f(1), Type::f16) << 16;
+}
+
+constexpr uint16_t alu = pure | componentwise;
+constexpr uint16_t symmetric = alu | commutative;
+constexpr uint16_t frame = structural | has_effect;
+constexpr uint16_t writes = has_effect | writes_memory;
+constexpr std::string_view texture = "?:????????";
+
+}  // namespace
+
+// clang-format off
+constexpr OpInfo op_table[op_count] = {
+    {Op::constant, "constant", "?:",  pure},
+    {Op::undef,    "undef",    "?:",  pure},
+    {Op::if_,      "if",       "-:b", frame},
+    {Op::else_,    "else",     "-:",  frame},
+    {Op::loop,     "loop",     "-:",  frame},
+    {Op::block,    "block",    "-:",  frame},
+    {Op::end,      "end",      "-:",  frame},
+    {Op::exit,     "exit",     "-:*", frame},
+    {Op::repeat,   "repeat",   "-:*", frame},
+    {Op::param,    "param",    "?:T", structural},
+    {Op::result,   "result",   "?:",  structural},
+
+    {Op::vec,        "vec",        "?:*",  pure},
+    {Op::extract,    "extract",    "?:?",  pure},
+    {Op::matrix,     "matrix",     "F:*",  pure},
+    {Op::column,     "column",     "F:?",  pure},
+    {Op::fdot,       "fdot",       "F:??", pure | commutative},
+    {Op::flength,    "flength",    "F:?",  pure},
+    {Op::fnormalize, "fnormalize", "F:F",  pure},
+    {Op::fcross,     "fcross",     "F:FF", pure},
+    {Op::matmul,     "matmul",     "F:??", pure},
+    {Op::transpose,  "transpose",  "F:?",  pure},
+
+    {Op::fadd,  "fadd",  "F:FF",  symmetric, [](X x) -> Number { return x.f(0) + x.f(1); }},
+    {Op::fmul,  "fmul",  "F:FF",  symmetric, [](X x) -> Number { return x.f(0) * x.f(1); }},
+    {Op::fdiv,  "fdiv",  "F:FF",  alu,       [](X x) -> Number { return x.f(0) / x.f(1); }},
+    {Op::ffma,  "ffma",  "F:FFF", symmetric, fused_multiply_add},
+    {Op::flrp,  "flrp",  "F:FFF", alu,       [](X x) -> Number { return x.f(0) * (1 - x.f(2)) + x.f(1) * x.f(2); }},
+    {Op::fneg,  "fneg",  "F:F",   alu,       [](X x) -> Number { return x.u(0) ^ x.sign_bit(); }},
+    {Op::fabs,  "fabs",  "F:F",   alu,       [](X x) -> Number { return x.u(0) & ~x.sign_bit(); }},
+    {Op::fsat,  "fsat",  "F:F",   alu,       [](X x) -> Number { return x.f(0) > 0 ? std::min(x.f(0), 1.0) : 0.0; }},
+    {Op::fsign, "fsign", "F:F",   alu,       [](X x) -> Number { return x.f(0) == 0 ? x.f(0) : std::copysign(1.0, x.f(0)); }},
+    {Op::fmin,  "fmin",  "F:FF",  symmetric, [](X x) -> Number { return std::fmin(x.f(0), x.f(1)); }},
+    {Op::fmax,  "fmax",  "F:FF",  symmetric, [](X x) -> Number { return std::fmax(x.f(0), x.f(1)); }},
+    {Op::ffloor,      "ffloor",      "F:F", alu, [](X x) -> Number { return std::floor(x.f(0)); }},
+    {Op::fceil,       "fceil",       "F:F", alu, [](X x) -> Number { return std::ceil(x.f(0)); }},
+    {Op::ftrunc,      "ftrunc",      "F:F", alu, [](X x) -> Number { return std::trunc(x.f(0)); }},
+    {Op::fround_even, "fround_even", "F:F", alu, [](X x) -> Number { return std::nearbyint(x.f(0)); }},
+    {Op::ffract,      "ffract",      "F:F", alu, fraction},
+    {Op::fmod,   "fmod",   "F:FF", alu, [](X x) -> Number { return x.f(0) - x.f(1) * std::floor(rounded(x, x.f(0) / x.f(1))); }},
+    {Op::frem,   "frem",   "F:FF", alu, [](X x) -> Number { return x.f(0) - x.f(1) * std::trunc(rounded(x, x.f(0) / x.f(1))); }},
+    {Op::frcp,   "frcp",   "F:F",  alu, [](X x) -> Number { return 1 / x.f(0); }},
+    {Op::frsq,   "frsq",   "F:F",  alu, [](X x) -> Number { return 1 / std::sqrt(x.f(0)); }},
+    {Op::fsqrt,  "fsqrt",  "F:F",  alu, [](X x) -> Number { return std::sqrt(x.f(0)); }},
+    {Op::fexp2,  "fexp2",  "F:F",  alu, [](X x) -> Number { return std::exp2(x.f(0)); }},
+    {Op::flog2,  "flog2",  "F:F",  alu, [](X x) -> Number { return std::log2(x.f(0)); }},
+    {Op::fexp,   "fexp",   "F:F",  alu, [](X x) -> Number { return std::exp(x.f(0)); }},
+    {Op::flog,   "flog",   "F:F",  alu, [](X x) -> Number { return std::log(x.f(0)); }},
+    {Op::fpow,   "fpow",   "F:FF", alu, [](X x) -> Number { return std::pow(x.f(0), x.f(1)); }},
+    {Op::fsin,   "fsin",   "F:F",  alu, [](X x) -> Number { return std::sin(x.f(0)); }},
+    {Op::fcos,   "fcos",   "F:F",  alu, [](X x) -> Number { return std::cos(x.f(0)); }},
+    {Op::ftan,   "ftan",   "F:F",  alu, [](X x) -> Number { return std::tan(x.f(0)); }},
+    {Op::fasin,  "fasin",  "F:F",  alu, [](X x) -> Number { return std::asin(x.f(0)); }},
+    {Op::facos,  "facos",  "F:F",  alu, [](X x) -> Number { return std::acos(x.f(0)); }},
+    {Op::fatan,  "fatan",  "F:F",  alu, [](X x) -> Number { return std::atan(x.f(0)); }},
+    {Op::fatan2, "fatan2", "F:FF", alu, [](X x) -> Number { return std::atan2(x.f(0), x.f(1)); }},
+    {Op::ldexp,  "ldexp",  "F:Fi", alu, [](X x) -> Number { return std::ldexp(x.f(0), static_cast<int>(x.s(1))); }},
+    {Op::frexp_significand, "frexp_significand", "F:F", alu, significand},
+    {Op::frexp_exponent,    "frexp_exponent",    "I:f", alu, exponent},
+
+    {Op::flt, "flt", "b:ff", alu,       [](X x) -> Number { return x.f(0) < x.f(1); }},
+    {Op::fge, "fge", "b:ff", alu,       [](X x) -> Number { return x.f(0) >= x.f(1); }},
+    {Op::feq, "feq", "b:ff", symmetric, [](X x) -> Number { return x.f(0) == x.f(1); }},
+    {Op::fne, "fne", "b:ff", symmetric, [](X x) -> Number { return x.f(0) != x.f(1); }},
+    {Op::ilt, "ilt", "b:ii", alu,       [](X x) -> Number { return x.s(0) < x.s(1); }},
+    {Op::ige, "ige", "b:ii", alu,       [](X x) -> Number { return x.s(0) >= x.s(1); }},
+    {Op::ult, "ult", "b:ii", alu,       [](X x) -> Number { return x.u(0) < x.u(1); }},
+    {Op::uge, "uge", "b:ii", alu,       [](X x) -> Number { return x.u(0) >= x.u(1); }},
+    {Op::ieq, "ieq", "b:ii", symmetric, [](X x) -> Number { return x.u(0) == x.u(1); }},
+    {Op::ine, "ine", "b:ii", symmetric, [](X x) -> Number { return x.u(0) != x.u(1); }},
+
+    {Op::iadd,  "iadd",  "I:II", symmetric, [](X x) -> Number { return x.u(0) + x.u(1); }},
+    {Op::imul,  "imul",  "I:II", symmetric, [](X x) -> Number { return x.u(0) * x.u(1); }},
+    {Op::ineg,  "ineg",  "I:I",  alu,       [](X x) -> Number { return -x.u(0); }},
+    {Op::iabs,  "iabs",  "I:I",  alu,       [](X x) -> Number { return x.s(0) < 0 ? -x.u(0) : x.u(0); }},
+    {Op::isign, "isign", "I:I",  alu,       [](X x) -> Number { return std::clamp<int64_t>(x.s(0), -1, 1); }},
+    {Op::imin,  "imin",  "I:II", symmetric, [](X x) -> Number { return std::min(x.s(0), x.s(1)); }},
+    {Op::imax,  "imax",  "I:II", symmetric, [](X x) -> Number { return std::max(x.s(0), x.s(1)); }},
+    {Op::umin,  "umin",  "I:II", symmetric, [](X x) -> Number { return std::min(x.u(0), x.u(1)); }},
+    {Op::umax,  "umax",  "I:II", symmetric, [](X x) -> Number { return std::max(x.u(0), x.u(1)); }},
+    {Op::idiv,  "idiv",  "I:II", alu,       signed_quotient},
+    {Op::udiv,  "udiv",  "I:II", alu,       [](X x) -> Number { return x.u(1) != 0 ? x.u(0) / x.u(1) : ~uint64_t{0}; }},
+    {Op::umod,  "umod",  "I:II", alu,       [](X x) -> Number { return x.u(1) != 0 ? x.u(0) % x.u(1) : x.u(0); }},
+    {Op::imod,  "imod",  "I:II", alu,       signed_modulus},
+    {Op::irem,  "irem",  "I:II", alu,       [](X x) -> Number { return signed_remainder(x); }},
+    {Op::imul_high,  "imul_high",  "I:II", symmetric, [](X x) -> Number { return int64_t(Wide{x.s(0)} * x.s(1) >> x.size()); }},
+    {Op::umul_high,  "umul_high",  "I:II", symmetric, [](X x) -> Number { return uint64_t(UnsignedWide{x.u(0)} * x.u(1) >> x.size()); }},
+    {Op::imul_32x16, "imul_32x16", "I:II", alu,       [](X x) -> Number { return x.s(0) * int16_t(x.u(1)); }},
+    {Op::umul_32x16, "umul_32x16", "I:II", alu,       [](X x) -> Number { return x.u(0) * uint16_t(x.u(1)); }},
+    {Op::iand, "iand", "?:TT", symmetric, [](X x) -> Number { return x.u(0) & x.u(1); }},
+    {Op::ior,  "ior",  "?:TT", symmetric, [](X x) -> Number { return x.u(0) | x.u(1); }},
+    {Op::ixor, "ixor", "?:TT", symmetric, [](X x) -> Number { return x.u(0) ^ x.u(1); }},
+    {Op::inot, "inot", "?:T",  alu,       [](X x) -> Number { return ~x.u(0); }},
+    {Op::ishl, "ishl", "I:Ii", alu,       [](X x) -> Number { return x.u(0) << x.shift(); }},
+    {Op::ishr, "ishr", "I:Ii", alu,       [](X x) -> Number { return x.s(0) >> x.shift(); }},
+    {Op::ushr, "ushr", "I:Ii", alu,       [](X x) -> Number { return x.u(0) >> x.shift(); }},
+    {Op::bitfield_insert,   "bitfield_insert",   "I:IIii", alu, insert_bits},
+    {Op::ibitfield_extract, "ibitfield_extract", "I:Iii",  alu, extract_signed_bits},
+    {Op::ubitfield_extract, "ubitfield_extract", "I:Iii",  alu, [](X x) -> Number { return x.u(0) >> x.shift() & low_bits(x.u(2)); }},
+    {Op::bit_reverse, "bit_reverse", "I:I",  alu, reverse_bits},
+    {Op::bit_count,   "bit_count",   "I:i",  alu, [](X x) -> Number { return std::popcount(x.u(0)); }},
+    {Op::find_lsb,    "find_lsb",    "I:i",  alu, [](X x) -> Number { return x.u(0) != 0 ? std::countr_zero(x.u(0)) : -1; }},
+    {Op::ifind_msb,   "ifind_msb",   "I:i",  alu, [](X x) -> Number { return highest_bit(x.s(0) < 0 ? ~x.s(0) : x.s(0)); }},
+    {Op::ufind_msb,   "ufind_msb",   "I:i",  alu, [](X x) -> Number { return highest_bit(x.u(0)); }},
+    {Op::extract_i8,  "extract_i8",  "I:Ii", alu, [](X x) -> Number { return int8_t(x.u(0) >> (x.u(1) * 8 & 63)); }},
+    {Op::extract_u8,  "extract_u8",  "I:Ii", alu, [](X x) -> Number { return uint8_t(x.u(0) >> (x.u(1) * 8 & 63)); }},
+    {Op::extract_i16, "extract_i16", "I:Ii", alu, [](X x) -> Number { return int16_t(x.u(0) >> (x.u(1) * 16 & 63)); }},
+    {Op::extract_u16, "extract_u16", "I:Ii", alu, [](X x) -> Number { return uint16_t(x.u(0) >> (x.u(1) * 16 & 63)); }},
+    {Op::select, "select", "?:bTT", alu, [](X x) -> Number { return x.u(0) != 0 ? x.u(1) : x.u(2); }},
+
+    {Op::f2f, "f2f", "F:f", alu, [](X x) -> Number { return x.f(0); }},
+    {Op::f2i, "f2i", "I:f", alu, float_to_signed},
+    {Op::f2u, "f2u", "I:f", alu, float_to_unsigned},
+    {Op::i2f, "i2f", "F:i", alu, [](X x) -> Number { return x.size() == 32 ? float(x.s(0)) : double(x.s(0)); }},
+    {Op::u2f, "u2f", "F:i", alu, [](X x) -> Number { return x.size() == 32 ? float(x.u(0)) : double(x.u(0)); }},
+    {Op::i2i, "i2i", "I:i", alu, [](X x) -> Number { return x.s(0); }},
+    {Op::u2u, "u2u", "I:i", alu, [](X x) -> Number { return x.u(0); }},
+    {Op::b2f, "b2f", "F:b", alu, [](X x) -> Number { return double(x.u(0)); }},
+    {Op::b2i, "b2i", "I:b", alu, [](X x) -> Number { return x.u(0); }},
+    {Op::bitcast,     "bitcast",     "?:?",  alu, [](X x) -> Number { return x.u(0); }},
+    {Op::pack_half,   "pack_half",   "I:ff", alu, pack_halves},
+    {Op::unpack_half, "unpack_half", "F:i",  alu, [](X x) -> Number { return to_double(x.u(0), Type::f16); }},
+
+    {Op::ddx_coarse, "ddx_coarse", "F:F", alu | convergent},
+    {Op::ddy_coarse, "ddy_coarse", "F:F", alu | convergent},
+    {Op::ddx_fine,   "ddx_fine",   "F:F", alu | convergent},
+    {Op::ddy_fine,   "ddy_fine",   "F:F", alu | convergent},
+
+    {Op::load_input,    "load_input",    "?:",     pure},
+    {Op::store_output,  "store_output",  "-:?",    has_effect},
+    {Op::load_system,   "load_system",   "?:",     pure},
+    {Op::load_local,    "load_local",    "?:?",    reads_memory},
+    {Op::store_local,   "store_local",   "-:??",   writes},
+    {Op::load_constant, "load_constant", "?:??",   pure},
+    {Op::load,          "load",          "?:??",   reads_memory},
+    {Op::store,         "store",         "-:???",  writes},
+    {Op::atomic,        "atomic",        "?:??T?", writes | reads_memory},
+    {Op::buffer_size,   "buffer_size",   "I:?",    pure},
+
+    {Op::tex,           "tex",           texture, pure | convergent},
+    {Op::tex_bias,      "tex_bias",      texture, pure | convergent},
+    {Op::tex_lod,       "tex_lod",       texture, pure},
+    {Op::tex_grad,      "tex_grad",      texture, pure},
+    {Op::tex_gather,    "tex_gather",    texture, pure},
+    {Op::tex_fetch,     "tex_fetch",     texture, pure},
+    {Op::tex_query_lod, "tex_query_lod", texture, pure | convergent},
+    {Op::tex_size,      "tex_size",      texture, pure},
+    {Op::tex_levels,    "tex_levels",    texture, pure},
+    {Op::tex_samples,   "tex_samples",   texture, pure},
+
+    {Op::image_load,   "image_load",   "?:??",   reads_memory},
+    {Op::image_store,  "image_store",  "-:???",  writes},
+    {Op::image_atomic, "image_atomic", "?:??T?", writes | reads_memory},
+
+    {Op::barrier,   "barrier",   "-:",  writes | convergent},
+    {Op::fence,     "fence",     "-:",  writes},
+    {Op::demote,    "demote",    "-:b", has_effect},
+    {Op::terminate, "terminate", "-:b", has_effect},
+    {Op::is_helper, "is_helper", "b:",  0},
+};
+// clang-format on
+
+static_assert(std::ranges::all_of(op_table, [](const OpInfo& entry) {
+  return entry.op == static_cast<Op>(&entry - op_table);
+}));
+
+std::optional<Op> find_op(std::string_view name) {
+  const auto* found = std::ranges::find(op_table, name, &OpInfo::name);
+  return found == std::end(op_table) ? std::nullopt : std::optional(found->op);
+}
+
+uint64_t evaluate(Op op, Type result, std::span<const uint64_t> bits, std::span<const Type> types) {
+  return info(op).evaluate(Arguments(result, bits, types)).as(result);
+}
+
+}  // namespace genslc::ir

@@ -1,0 +1,181 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "ir/type.h"
+
+namespace genslc::ir {
+
+// In the comments, [index, detail] are an instruction's two immediates and (...) its operands.
+// clang-format off
+enum class Op : uint8_t {
+  // Scalars that belong to no region. A constant's immediates are its bits.
+  constant, undef,
+
+  // Regions; see code.h. The index is always the region.
+  if_,  // (condition)
+  else_, loop, block, end,
+  exit,    // (values...) leaves the region, giving its results
+  repeat,  // (values...) ends a loop's body, giving the next iteration's parameters
+  param,   // [loop, column] (first value) follows `loop`
+  result,  // [region, column] follows `end`
+
+  vec,      // (scalars...)
+  extract,  // [component] (vector)
+  matrix,   // (columns...)
+  column,   // [column] (matrix)
+
+  // Whole-vector algebra. A vector left of a matmul is a row, right of it a column.
+  fdot, flength, fnormalize, fcross, matmul, transpose,
+
+  // All that follows up to the derivatives works on each component alone.
+  fadd, fmul, fdiv,
+  ffma,  // a * b + c
+  flrp,  // (a, b, t), GLSL's mix
+  fneg, fabs, fsat, fsign,
+  fmin, fmax,  // Of a NaN and a number, the number.
+  ffloor, fceil, ftrunc, fround_even, ffract,
+  fmod, frem,  // With the sign of the divisor, and of the dividend.
+  frcp, frsq, fsqrt, fexp2, flog2, fexp, flog, fpow,
+  fsin, fcos, ftan, fasin, facos, fatan,
+  fatan2,  // (y, x)
+  ldexp, frexp_significand, frexp_exponent,
+
+  // Only fne is true of a NaN.
+  flt, fge, feq, fne, ilt, ige, ult, uge, ieq, ine,
+
+  iadd, imul, ineg, iabs, isign, imin, imax, umin, umax,
+  idiv, udiv, umod,
+  imod, irem,  // With the sign of the divisor, and of the dividend.
+  imul_high, umul_high,
+  imul_32x16, umul_32x16,  // Read only the low 16 bits of the second factor.
+  iand, ior, ixor, inot,   // Also on booleans.
+  ishl, ishr, ushr,        // The count is 32-bit, and wraps at the size of the type.
+  bitfield_insert,         // (base, insert, offset, count)
+  ibitfield_extract, ubitfield_extract,  // (base, offset, count)
+  bit_reverse, bit_count, find_lsb, ifind_msb, ufind_msb,
+  extract_i8, extract_u8, extract_i16, extract_u16,  // (value, which byte or word)
+  select,  // (condition, if true, if false), all of one shape
+
+  f2f, f2i, f2u, i2f, u2f, i2i, u2u, b2f, b2i,
+  bitcast,      // Between types of one size.
+  pack_half,    // (low, high) two f32 into one i32
+  unpack_half,  // The low 16 bits of an i32, as an f32.
+
+  ddx_coarse, ddy_coarse, ddx_fine, ddy_fine,
+
+  load_input,    // [input, component] a scalar
+  store_output,  // [output, component] (scalar), once each and outside every region
+  load_system,   // [SystemValue, component] a scalar
+  load_local,    // [local] (element)
+  store_local,   // [local] (element, value)
+
+  // The index is a resource, `element` picks from an array of them, and offsets count bytes.
+  // Booleans are not stored: they travel as 32-bit integers.
+  load_constant,  // (element, offset) from memory that nothing writes while the shader runs
+  load,           // (element, offset)
+  store,          // (element, offset, value)
+  atomic,         // [resource, Atomic] (element, offset, value, comparator or absent)
+  buffer_size,    // (element) in bytes
+
+  // [texture, TextureDetail] with the operands that TextureOperand lists.
+  tex, tex_bias, tex_lod, tex_grad, tex_gather, tex_fetch,
+  tex_query_lod,  // The level used, and the unclamped one.
+  tex_size,       // As textureSize. Also of an image.
+  tex_levels, tex_samples,
+
+  image_load,    // [image] (element, coordinate)
+  image_store,   // [image] (element, coordinate, four values)
+  image_atomic,  // [image, Atomic] (element, coordinate, value, comparator or absent)
+
+  barrier,    // Waits for the workgroup. Orders no memory.
+  fence,      // [MemoryKind bits]
+  demote,     // (condition) the invocation goes on as a helper
+  terminate,  // (condition) the invocation ends
+  is_helper,
+};
+// clang-format on
+
+inline constexpr unsigned op_count = static_cast<unsigned>(Op::is_helper) + 1;
+
+enum class Atomic : uint8_t {
+  add,
+  imin,
+  imax,
+  umin,
+  umax,
+  iand,
+  ior,
+  ixor,
+  exchange,
+  compare_exchange
+};
+
+enum MemoryKind : uint8_t { buffer_memory = 1, image_memory = 2, shared_memory = 4 };
+
+// Every texture operation has all of these; those it does not use are absent.
+// A sample with a `compare` gives one scalar, and every other sample, gather or fetch four.
+enum TextureOperand : uint8_t {
+  texture_element,
+  sampler_element,
+  texture_coordinate,  // With the array layer last, and any projection already divided out.
+  texture_lod,         // The bias of tex_bias; the sample of a multisample tex_fetch.
+  texture_compare,
+  texture_offset,
+  texture_ddx,
+  texture_ddy,
+  texture_operand_count,
+};
+
+struct TextureDetail {
+  uint16_t sampler = 0;  // A resource: the texture itself when the two are combined.
+  uint16_t gather_component = 0;
+
+  constexpr uint32_t pack() const { return sampler | uint32_t{gather_component} << 16; }
+  static constexpr TextureDetail unpack(uint32_t detail) {
+    return {static_cast<uint16_t>(detail), static_cast<uint16_t>(detail >> 16)};
+  }
+};
+
+enum OpProperty : uint16_t {
+  commutative = 1 << 0,    // In the first two operands.
+  componentwise = 1 << 1,  // On vectors, the same as on each scalar.
+  pure = 1 << 2,           // Equal operands give an equal value, and nothing else happens.
+  has_effect = 1 << 3,     // Stays even when nothing uses it.
+  reads_memory = 1 << 4,
+  writes_memory = 1 << 5,
+  convergent = 1 << 6,  // Involves other invocations, so it cannot move into a branch.
+  structural = 1 << 7,  // Part of a region's frame.
+};
+
+class Arguments;
+class Number;
+
+struct OpInfo {
+  Op op;
+  std::string_view name;
+  // The result, a colon and a letter for each operand. Of the result's shape: F a float and I an
+  // integer of the result's size, T the result's type, f i b any float, integer or boolean.
+  // `-` is no value, `?` any one, `*` any number of them.
+  std::string_view signature;
+  uint16_t properties;
+  Number (*evaluate)(const Arguments&) = nullptr;
+};
+
+extern const OpInfo op_table[op_count];
+
+inline const OpInfo& info(Op op) { return op_table[static_cast<unsigned>(op)]; }
+inline bool has(Op op, uint16_t properties) { return (info(op).properties & properties) != 0; }
+constexpr bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
+constexpr bool is_comparison(Op op) { return is_between(op, Op::flt, Op::ine); }
+constexpr bool is_derivative(Op op) { return is_between(op, Op::ddx_coarse, Op::ddy_fine); }
+constexpr bool is_texture(Op op) { return is_between(op, Op::tex, Op::tex_samples); }
+std::optional<Op> find_op(std::string_view name);
+
+// One component of an operation that has an `evaluate`. The folder and the interpreter share it.
+uint64_t evaluate(Op op, Type result, std::span<const uint64_t> bits, std::span<const Type> types);
+
+}  // namespace genslc::ir

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ir/code.h"
+#include "ir/interface.h"
+
+namespace genslc::ir {
+
+// A variable before SSA construction: `length` scalars or vectors, undefined until stored.
+// A struct becomes one local for each member; arrays and matrix columns multiply the length.
+struct Local {
+  Type type = Type::f32;
+  uint32_t length = 1;
+
+  bool operator==(const Local&) const = default;
+};
+
+// One entry point, with every call inlined.
+struct Shader {
+  Interface interface;
+  std::vector<Local> locals;
+  std::vector<std::string> files;  // What Location::file refers to.
+  Code code;
+
+  Stage stage() const { return interface.modes.stage; }
+  const Resource& resource(Inst access) const { return interface.resources[access.index()]; }
+};
+
+}  // namespace genslc::ir
