@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace genslc::backend {
+
+// The pipeline state that changes the code.
+struct PipelineKey {
+  uint8_t color_targets = 0;     // 0: one for each output, and one for gl_FragColor.
+  bool flat_shade = false;       // glShadeModel(GL_FLAT).
+  bool two_sided_color = false;  // Back faces read gl_BackColor.
+  bool clamp_color = false;      // Clamps GL's colour varyings to 0..1.
+
+  bool operator==(const PipelineKey&) const = default;
+};
+
+}  // namespace genslc::backend

@@ -1,0 +1,39 @@
+// From imported IR to machine code: the list of passes, then the back end.
+
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "backend/gen/compiled_stage.h"
+#include "backend/pipeline_key.h"
+#include "ir/shader.h"
+#include "isa/target.h"
+
+namespace genslc::driver {
+
+struct PipelineOptions {
+  const isa::Target* target = &isa::default_target();
+  backend::PipelineKey key;
+  bool optimise = true;
+  std::vector<std::string> disabled;  // Passes and rule groups, by name.
+  unsigned simd = 0;                  // Only this width, in stages that have a choice. 0: any.
+  unsigned register_limit = 0;        // Fewer registers than there are, to test spilling. 0: all.
+  bool validate = false;              // Validates the IR after each pass.
+  std::function<void(std::string_view pass, const ir::Shader&)> after_pass;
+};
+
+// An ir::Error, and which of the shaders it is about.
+struct StageError : ir::Error {
+  StageError(const ir::Error& error, size_t shader_index) : Error(error), shader(shader_index) {}
+  size_t shader;
+};
+
+// Compiles the stages of one pipeline, given in pipeline order, and links neighbours. A stage
+// without its neighbour keeps all its varyings, placed by location. Throws StageError.
+std::vector<backend::CompiledStage> compile_pipeline(std::vector<ir::Shader> shaders,
+                                                     const PipelineOptions& options);
+
+}  // namespace genslc::driver
