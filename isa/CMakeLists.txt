@@ -1,4 +1,13 @@
 genslc_library(genslc_isa SOURCES
   target.cpp
+  gen/assembler.cpp
+  gen/checker.cpp
+  gen/checks/control_flow.cpp
+  gen/checks/launch.cpp
+  gen/checks/operands.cpp
+  gen/checks/operations.cpp
+  gen/checks/sends.cpp
+  gen/disassembler.cpp
   gen/launch_state.cpp
-  gen/messages.cpp)
+  gen/messages.cpp
+  gen/timing.cpp)

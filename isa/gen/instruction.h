@@ -93,6 +93,8 @@ struct Instruction {
   bool align16 : 1 = false;
   // The descriptor is in a0.0. The bytes then hold only the message's unit and second length.
   bool descriptor_in_register : 1 = false;
+  // The extended descriptor is in the dword of a0 that `message.extended_control` names.
+  bool extended_descriptor_in_register : 1 = false;
   bool compacted : 1 = false;  // Set by the decoder; the assembler decides for itself.
 
   Message message;
@@ -198,7 +200,38 @@ constexpr bool is_integer_division(MathFunction function) {
 }
 
 std::string_view name_of(Opcode opcode);
+
 // How many of `src` the instruction reads. A send's sources are its payloads.
-unsigned source_count(const Instruction& instruction);
+constexpr unsigned source_count(const Instruction& instruction) {
+  using enum Opcode;
+  const Opcode opcode = instruction.opcode;
+  if (opcode <= nop || is_branch(opcode)) return 0;
+  if (is_three_source(opcode)) return 3;
+  switch (opcode) {
+    case Opcode::math: return instruction.function >= MathFunction::fdiv ? 2 : 1;
+    case Opcode::mov:
+    case Opcode::send:
+    case sendc:
+    case not_:
+    case bfrev:
+    case frc:
+    case rndu:
+    case rndd:
+    case rnde:
+    case rndz:
+    case lzd:
+    case fbh:
+    case fbl:
+    case cbit:
+    case wait: return 1;
+    default: return 2;
+  }
+}
+
+// `sel` and `csel` use their condition to choose, and leave the flag alone.
+constexpr bool writes_flag(const Instruction& instruction) {
+  return instruction.condition != Condition::none && instruction.opcode != Opcode::sel &&
+         instruction.opcode != Opcode::csel;
+}
 
 }  // namespace genslc::gen

@@ -45,6 +45,8 @@ namespace port {
 constexpr Bits type{18, 14}, disabled_components{11, 8}, simd_or_slots{13, 12};
 constexpr Bits atomic_op{11, 8}, atomic_simd8_or_high_slots{12, 12}, atomic_returns{13, 13};
 constexpr Bits scattered_simd16{8, 8}, scattered_legacy{9, 9}, scattered_size{11, 10};
+constexpr Bits global_element{9, 8}, global_simd16{12, 12}, global_unaligned{11, 11};
+constexpr uint8_t block_owords[8] = {1, 0, 2, 4, 8};
 constexpr Bits block_size{10, 8}, fence_commit{13, 13};
 constexpr Bits scratch{18, 18}, scratch_write{17, 17}, scratch_dwords{16, 16};
 constexpr Bits scratch_size{13, 12}, scratch_offset{11, 0};
@@ -66,6 +68,12 @@ enum Cache1Type : unsigned {
   typed_atomic = 6,
   untyped_write = 9,
   typed_write = 13,
+  global_scattered_read = 16,
+  global_untyped_read = 17,
+  global_block_read = 20,
+  global_block_write = 21,
+  global_untyped_write = 25,
+  global_scattered_write = 26,
   untyped_float_atomic = 27,
 };
 }  // namespace port
@@ -160,12 +168,10 @@ DecodedMessage decode_data_cache(const Message& message) {
   switch (kind) {
     case oword_read:
     case unaligned_oword_read:
-    case oword_write: {
-      constexpr uint8_t owords[8] = {1, 0, 2, 4, 8};
-      if (owords[block_size.of(word)] == 0) break;
+    case oword_write:
+      if (block_owords[block_size.of(word)] == 0) break;
       return OwordBlock{kind == oword_write, kind != unaligned_oword_read,
-                        owords[block_size.of(word)], surface, message.unit};
-    }
+                        block_owords[block_size.of(word)], surface, message.unit};
     case dword_read:
     case dword_write:
       return DwordScattered{kind == dword_write, simd, surface, message.has_header(), message.unit};
@@ -176,6 +182,34 @@ DecodedMessage decode_data_cache(const Message& message) {
                            static_cast<uint8_t>(1 << scattered_size.of(word)),
                            message.has_header()};
     case fence: return MemoryFence{fence_commit.set_in(word)};
+  }
+  return UnknownMessage{};
+}
+
+DecodedMessage decode_global(uint32_t word) {
+  using namespace port;
+  using Kind = GlobalAccess::Kind;
+  const unsigned kind = type.of(word);
+  const unsigned mode = simd_or_slots.of(word);
+  const unsigned components = ~disabled_components.of(word) & 0xF;
+  switch (kind) {
+    case global_untyped_read:
+    case global_untyped_write:
+      if ((mode != 1 && mode != 2) || !std::has_single_bit(components + 1)) break;
+      return GlobalAccess{Kind::untyped, kind == global_untyped_write,
+                          static_cast<uint8_t>(mode == 1 ? 16 : 8),
+                          static_cast<uint8_t>(std::popcount(components))};
+    case global_scattered_read:
+    case global_scattered_write:
+      if (global_element.set_in(word) || scattered_size.of(word) == 3) break;
+      return GlobalAccess{Kind::byte_scattered, kind == global_scattered_write,
+                          static_cast<uint8_t>(global_simd16.set_in(word) ? 16 : 8),
+                          static_cast<uint8_t>(1 << scattered_size.of(word))};
+    case global_block_read:
+    case global_block_write:
+      if (block_owords[block_size.of(word)] == 0) break;
+      return GlobalAccess{Kind::oword_block, kind == global_block_write, 8,
+                          block_owords[block_size.of(word)]};
   }
   return UnknownMessage{};
 }
@@ -221,6 +255,7 @@ DecodedMessage decode_data_cache1(const Message& message) {
                          atomic_returns.set_in(word),
                          static_cast<uint8_t>(narrow ? 8 : 0),
                          header};
+    default: return decode_global(word);
   }
   return UnknownMessage{};
 }
@@ -237,6 +272,35 @@ DecodedMessage decode_interpolation(const Message& message) {
 }
 
 }  // namespace
+
+unsigned max_parameters(SamplerOp op) {
+  using enum SamplerOp;
+  switch (op) {
+    case sampleinfo:
+    case resinfo: return 1;
+    case ld_lz: return 3;
+    case ld:
+    case ld_mcs:
+    case gather4:
+    case lod:
+    case sample_lz: return 4;
+    case sample:
+    case sample_l:
+    case gather4_c:
+    case gather4_po:
+    case sample_c_lz: return 5;
+    case sample_b:
+    case sample_c:
+    case sample_b_c:
+    case sample_l_c:
+    case gather4_po_c:
+    case ld2dms: return 6;
+    case ld2dms_w: return 7;
+    case sample_d:
+    case sample_d_c: return 11;
+  }
+  return 0;
+}
 
 Message SamplerMessage::encode() const {
   const uint32_t control = surface_bits(surface) | sampler_bits::index(sampler) |
@@ -357,6 +421,26 @@ Message OwordBlock::encode() const {
                            block_size(owords == 1 ? 0 : std::bit_width(owords));
   return make(write ? Unit::data_cache : unit, control, true, 1 + write * registers,
               !write * registers);
+}
+
+Message GlobalAccess::encode() const {
+  using namespace port;
+  uint32_t control = surface_bits(stateless_incoherent_surface);
+  if (kind == Kind::oword_block) {
+    const unsigned registers = (size + 1) / 2;
+    control |= type(write ? global_block_write : global_block_read) | global_unaligned(!write) |
+               block_size(size == 1 ? 0 : std::bit_width(size));
+    return make(Unit::data_cache1, control, true, 1 + write * registers, !write * registers);
+  }
+  if (kind == Kind::untyped) {
+    control |= type(write ? global_untyped_write : global_untyped_read) |
+               disabled_components(0xF << size) | simd_or_slots(simd == 16 ? 1 : 2);
+  } else {
+    control |= type(write ? global_scattered_write : global_scattered_read) |
+               global_simd16(simd == 16) | scattered_size(std::countr_zero(size));
+  }
+  const unsigned dwords = kind == Kind::untyped ? size : 1;
+  return make_simd(Unit::data_cache1, control, false, simd, 2 + write * dwords, !write * dwords);
 }
 
 Message ScratchBlock::encode() const {

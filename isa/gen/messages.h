@@ -16,7 +16,14 @@ inline constexpr uint8_t stateless_incoherent_surface = 253;
 inline constexpr uint8_t shared_memory_surface = 254;
 inline constexpr uint8_t stateless_surface = 255;
 
+constexpr bool is_stateless(uint8_t surface) {
+  return surface == stateless_surface || surface == stateless_incoherent_surface;
+}
+
 // The comments give the parameters in order. Trailing ones may be dropped, and then read as zero.
+// `sample`, `sample_b`, `sample_c` and `sample_d` may end with a minimum LOD.
+// The array index follows the last coordinate, and is rounded by the sampler. A cube's direction
+// must already be divided by its largest component's magnitude.
 enum class SamplerOp : uint8_t {
   sample = 0,         // u v r ai
   sample_b = 1,       // bias u v r ai
@@ -41,6 +48,8 @@ enum class SamplerOp : uint8_t {
   ld_mcs = 29,        // u v r lod
   ld2dms = 30,        // sample mcs u v r lod
 };
+
+unsigned max_parameters(SamplerOp op);
 
 struct SamplerMessage {
   SamplerOp op = SamplerOp::sample;
@@ -176,6 +185,20 @@ struct ByteScattered {
   uint8_t surface = 0;
   uint8_t bytes = 4;    // 1, 2 or 4.
   bool header = false;  // Dword 2 is an offset; dword 5 the base of a stateless access.
+
+  Message encode() const;
+};
+
+// Memory by virtual address, with no surface. Payload: a 64-bit address for each channel, then the
+// data of the matching surface message. A block has a header instead, which starts with its
+// address.
+struct GlobalAccess {
+  enum class Kind : uint8_t { untyped, byte_scattered, oword_block };
+
+  Kind kind = Kind::untyped;
+  bool write = false;
+  uint8_t simd = 8;
+  uint8_t size = 1;  // Dwords or bytes for each channel, or owords in the block.
 
   Message encode() const;
 };

@@ -1,0 +1,136 @@
+#include "isa/gen/checker.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "isa/gen/checks/context.h"
+#include "isa/gen/disassembler.h"
+#include "isa/gen/footprint.h"
+
+namespace genslc::gen {
+namespace {
+
+using isa::Capability;
+
+void check_channels(CheckContext& c, const Instruction& in) {
+  const unsigned end = in.channel_offset + in.exec_size;
+  c.require((in.channel_offset & (in.exec_size - 1)) == 0 && end <= 32, "F1",
+            "the channel offset is not a multiple of the execution size");
+  c.forbid(in.flag % 2 == 1 && end > 16, "F1", "the channels pass the end of the flag register");
+  c.forbid(in.predicate >= Predicate::any8 && in.channel_offset >= 16, "F2",
+           "an any or all predicate is evaluated in the second half of SIMD32");
+  c.forbid(in.no_dependency_check || in.no_dependency_clear, "F10",
+           "NoDDClr and NoDDChk can hang when no channel is enabled");
+}
+
+// The rules about what came earlier in the text of the kernel.
+class History {
+ public:
+  void check(CheckContext& c, const Instruction& in) {
+    c.forbid(follows_pow_ && writes_two_registers(in) &&
+                 c.target.has(Capability::erratum_pow_before_wide_write),
+             "W3", "an instruction straight after `pow` or `fdiv` writes two registers");
+    follows_pow_ = in.function == MathFunction::pow || in.function == MathFunction::fdiv;
+
+    if (in.predicate != Predicate::none) note_predicate(in);
+    note_source(c, in, in.src[0]);
+    note_source(c, in, in.src[1]);
+    c.forbid(in.descriptor_in_register && !descriptor_is_unmasked_, "F9",
+             "the descriptor in a0.0 was not written with NoMask");
+    c.forbid(in.opcode == Opcode::mach && !accumulator_type_, "R13", "`mach` follows no `mul`");
+    c.forbid(in.end_of_thread && unread_flags_ && c.target.has(Capability::erratum_unread_flag),
+             "W1", "a flag is written and not read before the thread ends");
+
+    if (writes_flag(in)) unread_flags_ |= 1 << in.flag / 2;
+    if (in.write_accumulator) accumulator_type_ = in.dst.type;
+    if (in.dst.file == File::arf && !in.dst.is_null()) note_destination(c, in);
+  }
+
+ private:
+  static bool writes_two_registers(const Instruction& in) {
+    if (in.opcode <= Opcode::nop || is_branch(in.opcode)) return false;
+    if (is_send(in.opcode)) return in.message.response_length() > 1;
+    return in.exec_size * in.dst.region.horizontal * size_of(in.dst.type) > register_bytes;
+  }
+
+  static void require_switch(CheckContext& c, const Instruction& in) {
+    c.require(in.switch_thread, "W4", "an instruction that names cr0 lacks Switch");
+  }
+
+  void note_predicate(const Instruction& in) {
+    const bool reads_both = in.predicate == Predicate::any_v || in.predicate == Predicate::all_v;
+    unread_flags_ &= reads_both ? 0 : ~(1 << in.flag / 2);
+  }
+
+  void note_source(CheckContext& c, const Instruction& in, const Operand& src) {
+    if (src.file != File::arf || src.is_null()) return;
+    if (src.is(Arf::flag)) unread_flags_ &= ~(1 << (src.reg & 1));
+    if (src.is(Arf::control)) require_switch(c, in);
+    if (!src.is(Arf::accumulator)) return;
+    c.require(accumulator_type_ && size_of(*accumulator_type_) == size_of(src.type) &&
+                  is_float(*accumulator_type_) == is_float(src.type),
+              "R13", "the accumulator is read with another type than it was written with");
+  }
+
+  void note_destination(CheckContext& c, const Instruction& in) {
+    if (in.dst.is(Arf::flag)) unread_flags_ |= 1 << (in.dst.reg & 1);
+    if (in.dst.is(Arf::control)) require_switch(c, in);
+    if (in.dst.is(Arf::accumulator)) accumulator_type_ = in.dst.type;
+    if (in.dst.is(Arf::address) && in.dst.subreg == 0) descriptor_is_unmasked_ = in.no_mask;
+  }
+
+  bool follows_pow_ = false;
+  bool descriptor_is_unmasked_ = false;
+  unsigned unread_flags_ = 0;  // A bit each for f0 and f1.
+  std::optional<Type> accumulator_type_;
+};
+
+std::vector<Violation> run_checks(CheckContext c) {
+  History history;
+  bool has_branches = false;
+  for (const Instruction& in : c.instructions) {
+    c.forbid(in.opcode == Opcode::illegal, "S2", "the kernel holds an illegal instruction");
+    check_channels(c, in);
+    history.check(c, in);
+    if (is_send(in.opcode)) {
+      check_send(c, in);
+    } else if (is_branch(in.opcode)) {
+      has_branches = true;
+    } else if (in.opcode > Opcode::nop && in.opcode != Opcode::wait) {
+      check_operands(c, in);
+      check_operation(c, in);
+    }
+    ++c.index;
+  }
+  if (has_branches) check_control_flow(c);
+  c.index = c.instructions.empty() ? 0 : c.instructions.size() - 1;
+  c.require(!c.instructions.empty() && c.instructions.back().end_of_thread, "S2",
+            "the kernel does not end with an EOT send");
+  if (c.state) check_launch_state(c);
+  return std::move(c.violations);
+}
+
+}  // namespace
+
+void CheckContext::report(const char* rule, const char* problem) {
+  violations.push_back({rule, problem, index});
+}
+
+std::vector<Violation> check(const isa::Target& target, const Listing& listing,
+                             const LaunchState& state, unsigned simd) {
+  return run_checks({target, listing.instructions, &state, simd});
+}
+
+std::vector<Violation> check(const isa::Target& target, const Listing& listing) {
+  return run_checks({target, listing.instructions, nullptr, 0});
+}
+
+std::string describe(const Violation& violation, const Listing& listing) {
+  std::string text = fmt::format("rule {}: {}", violation.rule, violation.problem);
+  if (violation.instruction >= listing.instructions.size()) return text;
+  return fmt::format("{}, at byte {}: {}", text, listing.offsets[violation.instruction],
+                     to_string(listing.instructions[violation.instruction]));
+}
+
+}  // namespace genslc::gen

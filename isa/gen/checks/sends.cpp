@@ -1,0 +1,218 @@
+// Messages: their registers, their descriptors, and their agreement with the launch state.
+#include "isa/gen/checks/context.h"
+#include "isa/gen/footprint.h"
+#include "isa/gen/message_decoder.h"
+
+namespace genslc::gen {
+namespace {
+
+constexpr unsigned max_sampler_registers = 11;
+
+void check_registers(CheckContext& c, const Instruction& in) {
+  const Message& message = in.message;
+  const Footprint first = source_footprint(in, 0);
+  const Footprint second = source_footprint(in, 1);
+  const Footprint response = destination_footprint(in);
+  c.require(message.first_length() > 0, "S1", "the message is empty");
+  c.forbid(message.second_length > 0 && !in.src[1].is_grf(), "S1", "the second payload is missing");
+  c.forbid(message.response_length() > 0 && !in.dst.is_grf(), "S1", "the response goes nowhere");
+  c.require(std::max({first.end, second.end, response.end}) <= register_count * register_bytes,
+            "S1", "a payload or the response passes r127");
+  c.forbid(first.overlaps(second), "S3", "the two payloads overlap");
+  c.forbid(response.end_register() == register_count &&
+               (response.overlaps(first) || response.overlaps(second)),
+           "S3", "a response that overlaps its payload reaches r127");
+}
+
+void check_end_of_thread(CheckContext& c, const Instruction& in) {
+  c.require(in.dst.is_null(), "S2", "the last message has a destination");
+  c.require(in.src[0].reg >= first_end_of_thread_register &&
+                (!in.src[1].is_grf() || in.src[1].reg >= first_end_of_thread_register),
+            "S2", "the last message's payload is not in r112-r127");
+  if (!c.state) return;
+  constexpr Unit final_units[] = {Unit::urb, Unit::render_cache, Unit::thread_spawner};
+  c.require(in.message.unit == final_units[static_cast<size_t>(c.state->stage)], "S2",
+            "the last message goes to the wrong unit for this stage");
+}
+
+// An overload for each kind of message.
+class MessageChecks {
+ public:
+  MessageChecks(CheckContext& context, const Instruction& in)
+      : c_(context), in_(in), state_(context.state) {}
+
+  void operator()(const UnknownMessage&) {
+    c_.report("S1", "the descriptor is not a known message");
+  }
+
+  void operator()(const SamplerMessage& m) {
+    using enum SamplerOp;
+    check_form(m);
+    check_surface(m.surface);
+    check_width(m.simd, "S4");
+    c_.require(m.results >= 1 && m.results <= 4, "S1", "the sampler returns one to four results");
+    c_.require(in_.message.length() <= max_sampler_registers, "S4",
+               "a sampler message is longer than 11 registers");
+    c_.forbid((m.op == sample_d || m.op == sample_d_c) && m.simd != 8, "S4",
+              "gradients are SIMD8 only");
+    c_.require((m.parameters > 0 || m.op == sampleinfo) && m.parameters <= max_parameters(m.op),
+               "S4", "the sampler message has the wrong number of parameters");
+    const bool is_gather = m.op == gather4 || (m.op >= gather4_c && m.op <= gather4_po_c);
+    c_.require(m.header || !(is_gather || m.op == sampleinfo), "S5", "this message needs a header");
+    c_.forbid(in_stage(Stage::compute) && in_.message.response_length() == 1 &&
+                  c_.target.has(isa::Capability::erratum_compute_short_sample),
+              "S6", "a compute kernel takes a sampler response of one register");
+  }
+
+  void operator()(const UrbMessage& m) {
+    c_.require(in_.message.has_header() && in_.exec_size <= 8, "S7",
+               "a URB message must be SIMD8 and have a header");
+    c_.require(m.components >= 1 && m.components <= 8, "S7",
+               "a URB message must move 1 to 8 registers");
+    check_form(m);
+    c_.forbid(in_.end_of_thread && !m.write, "S2", "the thread ends on a read");
+    c_.forbid(
+        in_stage(Stage::vertex) && m.offset * 4u + m.components > state_->vertex.entry_size * 16u,
+        "L1", "a URB message passes the end of the entry");
+  }
+
+  void operator()(RenderTargetWrite m) {
+    c_.require(in_.exec_size == m.simd && (in_.channel_offset & 16) == (m.channel_offset & 16) &&
+                   (in_.channel_offset & 8) == (m.channel_offset & 8),
+               "S8", "the render target write is for other channels than the send");
+    c_.require(in_.message.response_length() == 0, "S1", "a render target write has no response");
+    c_.forbid(in_.end_of_thread &&
+                  (!m.last_target || in_.opcode == Opcode::send || in_.opcode == Opcode::sends),
+              "S2", "a pixel thread must end with `sendc` to the last render target");
+    if (!state_) return;
+    m.depth = state_->fragment.computed_depth != ComputedDepth::off;
+    m.sample_mask = state_->fragment.writes_sample_mask;
+    m.stencil = state_->fragment.writes_stencil;
+    // Only the header's contents say whether the first colour's alpha is there.
+    m.source0_alpha = m.header && in_.message.length() > m.layout().length;
+    c_.require(in_.message.length() == m.layout().length, "S8",
+               "the render target payload disagrees with the state");
+    c_.forbid(m.stencil && m.simd != 8, "S8", "a stencil write is wider than SIMD8");
+    c_.forbid(in_.predicate != Predicate::none && !state_->fragment.kills_pixels, "F7",
+              "the kernel discards pixels, but the state does not say so");
+  }
+
+  void operator()(const UntypedAccess& m) {
+    check_access(m, m.simd, m.write);
+    c_.require(m.component_mask != 0, "S1", "the message moves no component");
+    c_.forbid(m.write && !std::has_single_bit(m.component_mask + 1u), "S9",
+              "an untyped write's components must be consecutive from the first");
+  }
+  void operator()(const UntypedAtomic& m) { check_access(m, m.simd, true); }
+  void operator()(const ByteScattered& m) { check_access(m, m.simd, m.write); }
+  void operator()(const DwordScattered& m) { check_access(m, m.simd, m.write); }
+  void operator()(const TypedAccess& m) { check_typed(m, m.write); }
+  void operator()(const TypedAtomic& m) { check_typed(m, true); }
+  void operator()(const OwordBlock& m) { check_access(m, 32, m.write); }
+
+  void operator()(const GlobalAccess& m) {
+    c_.require(in_.message.length() == m.encode().length() &&
+                   in_.message.response_length() == m.encode().response_length(),
+               "S1", "the lengths do not suit the message");
+  }
+
+  void operator()(const ScratchBlock& m) {
+    check_form(m);
+    c_.forbid(state_ && (m.offset + m.registers) * register_bytes > state_->scratch_bytes, "S12",
+              "a scratch access passes the end of the thread's space");
+  }
+
+  void operator()(const MemoryFence& m) {
+    c_.require(m.commit, "S11", "a fence without commit orders nothing");
+    check_form(m);
+  }
+
+  void operator()(const Barrier& m) {
+    check_form(m);
+    c_.require(in_.no_mask, "S10", "a barrier message lacks NoMask");
+    c_.require(wait_follows(), "S10", "a barrier message is not followed by `wait`");
+    c_.forbid(state_ && !(in_stage(Stage::compute) && state_->compute.uses_barrier), "S10",
+              "the state does not enable the barrier");
+  }
+
+  void operator()(const PixelInterpolation& m) {
+    check_form(m);
+    check_width(m.simd, "S1");
+    c_.forbid(state_ && !(in_stage(Stage::fragment) && state_->fragment.uses_pixel_interpolator),
+              "L1", "the state does not enable the pixel interpolator");
+  }
+
+  void operator()(const ThreadEnd& m) {
+    check_form(m);
+    c_.require(in_.end_of_thread, "S2", "a message to the thread spawner lacks EOT");
+  }
+
+ private:
+  bool in_stage(Stage stage) const { return state_ && state_->stage == stage; }
+
+  void check_form(const auto& decoded) {
+    const Message expected = decoded.encode();
+    c_.require(in_.message.length() == expected.length() &&
+                   in_.message.has_header() == expected.has_header(),
+               "S1", "the payload's length or header does not suit the message");
+    c_.require(in_.message.response_length() == expected.response_length(), "S1",
+               "the response length is not what the unit returns");
+  }
+
+  void check_width(unsigned simd, const char* rule) {
+    c_.require(in_.exec_size <= simd, rule, "the send has more channels than its message");
+  }
+
+  void check_surface(uint8_t surface) {
+    if (!state_) return;
+    if (surface == shared_memory_surface) {
+      c_.require(in_stage(Stage::compute) && state_->compute.shared_bytes > 0, "S9",
+                 "the state provides no shared memory");
+    } else if (!is_stateless(surface)) {
+      c_.require(surface < state_->binding_table_entries, "L1",
+                 "a surface is beyond the binding table");
+    }
+  }
+
+  void check_access(const auto& m, unsigned simd, bool writes) {
+    check_form(m);
+    check_width(simd, "S9");
+    check_surface(m.surface);
+    c_.forbid(
+        writes && m.surface < stateless_incoherent_surface && state_ && !state_->writes_memory,
+        "L1", "the kernel writes memory, but the state does not say so");
+  }
+
+  void check_typed(const auto& m, bool writes) {
+    check_access(m, 8, writes);
+    c_.require(m.coordinates >= 1 && m.coordinates <= 4, "S1",
+               "a typed message needs one to four coordinates");
+    c_.require(m.surface < stateless_incoherent_surface, "S9", "a typed message needs a surface");
+    c_.require((in_.channel_offset & 8) == m.channel_offset, "S9",
+               "the typed message is for other channels than the send");
+  }
+
+  bool wait_follows() const {
+    for (size_t i = c_.index + 1; i < c_.instructions.size(); ++i) {
+      const Instruction& next = c_.instructions[i];
+      if (next.opcode == Opcode::wait) return true;
+      if (is_branch(next.opcode) || next.message.unit == Unit::gateway) break;
+    }
+    return false;
+  }
+
+  CheckContext& c_;
+  const Instruction& in_;
+  const LaunchState* state_;
+};
+
+}  // namespace
+
+void check_send(CheckContext& c, const Instruction& in) {
+  if (in.end_of_thread) check_end_of_thread(c, in);
+  if (in.descriptor_in_register || in.extended_descriptor_in_register) return;
+  check_registers(c, in);
+  std::visit(MessageChecks(c, in), decode_message(in.message));
+}
+
+}  // namespace genslc::gen

@@ -1,0 +1,220 @@
+#include "isa/gen/disassembler.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <iterator>
+
+namespace genslc::gen {
+namespace {
+
+// clang-format off
+constexpr std::string_view opcode_names[] = {
+    "illegal", "nop",
+    "mov", "sel", "not", "and", "or", "xor", "shr", "shl", "asr", "cmp", "cmpn", "csel", "bfrev",
+    "bfe", "bfi1", "bfi2",
+    "add", "mul", "avg", "frc", "rndu", "rndd", "rnde", "rndz", "mac", "mach", "lzd", "fbh", "fbl",
+    "cbit", "addc", "subb",
+    "dp4", "dph", "dp3", "dp2", "line", "pln", "mad", "lrp", "math",
+    "jmpi", "if", "else", "endif", "while", "break", "cont", "halt", "wait",
+    "send", "sendc", "sends", "sendsc"};
+constexpr std::string_view type_names[] = {
+    "ud", "d", "uw", "w", "ub", "b", "df", "f", "uq", "q", "hf", "uv", "v", "vf"};
+constexpr std::string_view condition_names[] = {
+    "", "eq", "ne", "gt", "ge", "lt", "le", "", "ov", "un"};
+constexpr std::string_view predicate_suffixes[] = {
+    "", "", ".anyv", ".allv", ".any2h", ".all2h", ".any4h", ".all4h", ".any8h", ".all8h",
+    ".any16h", ".all16h", ".any32h", ".all32h"};
+constexpr std::string_view function_names[] = {
+    "", "inv", "log", "exp", "sqt", "rsqt", "sin", "cos", "", "fdiv", "pow", "idiv", "iqot", "irem"};
+constexpr std::string_view arf_names[] = {
+    "null", "a", "acc", "f", "ce", "msg", "sp", "sr", "cr", "n", "ip", "tdr", "tm", "fc", "?", "dbg"};
+constexpr std::string_view unit_names[] = {
+    "null", "?", "sampler", "gateway", "sampler cache", "render cache", "URB", "thread spawner", "?",
+    "constant cache", "data cache", "pixel interpolator", "data cache 1", "?", "?", "?"};
+// clang-format on
+static_assert(std::size(opcode_names) == static_cast<size_t>(Opcode::sendsc) + 1);
+
+std::string_view pick(std::span<const std::string_view> names, auto value) {
+  return names[static_cast<size_t>(value)];
+}
+
+std::string flag_name(unsigned word) { return fmt::format("f{}.{}", word / 2, word % 2); }
+
+// Decimal where that reads back exactly, and otherwise the bits.
+std::string float_text(auto value, uint64_t bits) {
+  if (value != 0 && !std::isnormal(value)) return fmt::format("0x{:X}", bits);
+  const std::string text = fmt::format("{}", value);
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+std::string immediate_text(const Operand& operand) {
+  const uint64_t bits = operand.value;
+  switch (operand.type) {
+    case Type::w: return fmt::to_string(static_cast<int16_t>(bits));
+    case Type::d: return fmt::to_string(static_cast<int32_t>(bits));
+    case Type::q: return fmt::to_string(static_cast<int64_t>(bits));
+    case Type::f: return float_text(std::bit_cast<float>(static_cast<uint32_t>(bits)), bits);
+    case Type::df: return float_text(std::bit_cast<double>(bits), bits);
+    default: return fmt::format("0x{:X}", bits);
+  }
+}
+
+std::string register_name(const Operand& operand) {
+  if (operand.is_grf()) return fmt::format("r{}", operand.reg);
+  const std::string_view name = arf_names[operand.reg >> 4];
+  const bool unique = operand.is_null() || operand.is(Arf::ip) || operand.is(Arf::channel_enable);
+  return unique ? std::string(name) : fmt::format("{}{}", name, operand.reg & 15);
+}
+
+std::string location(const Operand& operand) {
+  if (operand.indirect) return fmt::format("r[a0.{},{}]", operand.subreg, operand.address_offset());
+  std::string name = register_name(operand);
+  if (name.back() > '9') return name;
+  // The state register's sub-registers are named in dwords, whatever the type.
+  const unsigned unit = operand.is(Arf::state) ? 4 : size_of(operand.type);
+  return fmt::format("{}.{}", name, operand.subreg / unit);
+}
+
+std::string region_text(const Instruction& in, unsigned index) {
+  const Region region = in.src[index].region;
+  if (is_three_source(in.opcode)) {
+    if (index == 2) return region.is_scalar() ? "<0>" : "<1>";
+    return region.is_scalar() ? "<0;0>" : "<2;1>";
+  }
+  if (in.align16) {
+    const auto channel = [&](int i) { return "xyzw"[in.swizzle[index] >> 2 * i & 3]; };
+    return fmt::format("<{}>.{}{}{}{}", region.vertical, channel(0), channel(1), channel(2),
+                       channel(3));
+  }
+  if (region.vertical == Region::address_per_row)
+    return fmt::format("<{},{}>", region.width, region.horizontal);
+  return fmt::format("<{};{},{}>", region.vertical, region.width, region.horizontal);
+}
+
+std::string source_text(const Instruction& in, unsigned index) {
+  const Operand& src = in.src[index];
+  const std::string_view type = pick(type_names, src.type);
+  const std::string_view sign = !src.negate ? "" : is_logic(in.opcode) ? "~" : "-";
+  if (src.is_immediate()) return fmt::format("{}{}:{}", sign, immediate_text(src), type);
+  return fmt::format("{}{}{}{}:{}", sign, src.absolute ? "(abs)" : "", location(src),
+                     region_text(in, index), type);
+}
+
+std::string destination_text(const Instruction& in) {
+  std::string text;
+  if (in.condition != Condition::none)
+    text = fmt::format("({}){} ", pick(condition_names, in.condition), flag_name(in.flag));
+  return text + fmt::format("{}{}<{}>:{}", in.saturate ? "(sat)" : "", location(in.dst),
+                            std::max<unsigned>(in.dst.region.horizontal, 1),
+                            pick(type_names, in.dst.type));
+}
+
+std::vector<std::string> send_operands(const Instruction& in) {
+  const Message& message = in.message;
+  std::vector<std::string> operands = {
+      fmt::format("{}:{}", register_name(in.dst), pick(type_names, in.dst.type)),
+      register_name(in.src[0])};
+  if (is_split_send(in.opcode)) operands.push_back(register_name(in.src[1]));
+  const uint32_t extended = message.extended_control << 16 | message.second_length << 6 |
+                            in.end_of_thread << 5 | static_cast<unsigned>(message.unit);
+  operands.push_back(in.extended_descriptor_in_register
+                         ? fmt::format("a0.{}", message.extended_control)
+                         : fmt::format("0x{:X}", extended));
+  operands.push_back(in.descriptor_in_register ? "a0.0"
+                                               : fmt::format("0x{:08X}", message.descriptor));
+  return operands;
+}
+
+std::vector<std::string> operands_of(const Instruction& in) {
+  if (is_send(in.opcode)) return send_operands(in);
+  std::vector<std::string> operands;
+  if (is_branch(in.opcode)) {
+    operands.push_back(fmt::format("L{}", in.jip));
+    if (has_uip(in.opcode)) operands.push_back(fmt::format("L{}", in.uip));
+  } else if (in.opcode > Opcode::nop && in.opcode != Opcode::wait) {
+    operands.push_back(destination_text(in));
+  }
+  for (unsigned i = 0; i < source_count(in); ++i) operands.push_back(source_text(in, i));
+  return operands;
+}
+
+std::string execution_mask_text(const Instruction& in) {
+  if (in.predicate == Predicate::none) return in.no_mask ? "(W)" : "";
+  return fmt::format("({}{}{}{})", in.no_mask ? "W&" : "", in.invert_predicate ? "~" : "",
+                     flag_name(in.flag), pick(predicate_suffixes, in.predicate));
+}
+
+std::string operation_text(const Instruction& in) {
+  std::string text(name_of(in.opcode));
+  if (in.opcode == Opcode::math) text += fmt::format(".{}", pick(function_names, in.function));
+  if (in.branch_control) text += ".b";
+  if (in.opcode <= Opcode::nop || in.opcode == Opcode::wait || in.opcode == Opcode::jmpi)
+    return text;
+  return fmt::format("{} ({}|M{})", text, in.exec_size, in.channel_offset);
+}
+
+std::string options_text(const Instruction& in) {
+  const std::pair<bool, std::string_view> options[] = {{in.write_accumulator, "AccWrEn"},
+                                                       {in.align16, "Align16"},
+                                                       {in.atomic, "Atomic"},
+                                                       {in.compacted, "Compacted"},
+                                                       {in.end_of_thread, "EOT"},
+                                                       {in.no_dependency_check, "NoDDChk"},
+                                                       {in.no_dependency_clear, "NoDDClr"},
+                                                       {in.switch_thread, "Switch"}};
+  std::vector<std::string_view> names;
+  for (const auto& [present, name] : options)
+    if (present) names.push_back(name);
+  return names.empty() ? "" : fmt::format("{{{}}}", fmt::join(names, ","));
+}
+
+std::string send_comment(const Instruction& in) {
+  const std::string_view unit = pick(unit_names, in.message.unit);
+  if (in.descriptor_in_register) return fmt::format("  // {}", unit);
+  return fmt::format("  // {}: {} out, {} back", unit, in.message.length(),
+                     in.message.response_length());
+}
+
+// The instruction in columns, or with single spaces.
+std::string line_of(const Instruction& in, bool in_columns) {
+  std::string line;
+  const auto append = [&](const std::string& text, size_t column) {
+    if (text.empty()) return;
+    line.resize(std::max(line.size() + !line.empty(), in_columns ? column : 0), ' ');
+    line += text;
+  };
+  append(execution_mask_text(in), 0);
+  append(operation_text(in), 8);
+  size_t column = 8;
+  for (const std::string& operand : operands_of(in))
+    append(operand, column += is_send(in.opcode) && column > 8 ? 10 : 20);
+  append(options_text(in), 0);
+  return line;
+}
+
+}  // namespace
+
+std::string_view name_of(Opcode opcode) { return pick(opcode_names, opcode); }
+
+std::string to_string(const Instruction& instruction) { return line_of(instruction, false); }
+
+std::string disassemble(const Listing& listing) {
+  const std::vector<Instruction>& instructions = listing.instructions;
+  std::vector<bool> is_target(instructions.size() + 1);
+  for (const Instruction& in : instructions) {
+    if (is_branch(in.opcode)) is_target[in.jip] = true;
+    if (has_uip(in.opcode)) is_target[in.uip] = true;
+  }
+  std::string text;
+  for (size_t i = 0; i < is_target.size(); ++i) {
+    if (is_target[i]) text += fmt::format("L{}:\n", i);
+    if (i == instructions.size()) break;
+    text += line_of(instructions[i], true);
+    if (is_send(instructions[i].opcode)) text += send_comment(instructions[i]);
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace genslc::gen

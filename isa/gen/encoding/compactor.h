@@ -1,0 +1,116 @@
+// Compaction: an instruction whose groups of bits all appear in the layout's tables fits in 8
+// bytes.
+#pragma once
+
+#include <optional>
+
+#include "isa/gen/encoding/layout.h"
+
+namespace genslc::gen {
+
+template <const Layout& layout>
+class Compactor {
+ public:
+  static std::optional<uint64_t> compact(const Bits& native, bool three_source) {
+    Compactor compactor(native);
+    if (!(three_source ? compactor.shrink_three_source() : compactor.shrink())) return std::nullopt;
+    compactor.to_.add(layout.control.compacted, 1);
+    return compactor.to_.words[0];
+  }
+
+  static Bits expand(uint64_t compacted, bool three_source) {
+    Compactor compactor(Bits{{compacted, 0}});
+    three_source ? compactor.grow_three_source() : compactor.grow();
+    return compactor.to_;
+  }
+
+ private:
+  static constexpr const Layout::Compact& basic = layout.compact;
+  static constexpr const Layout::CompactThreeSource& ternary = layout.compact_three_source;
+  static constexpr unsigned immediate_bits =
+      basic.immediate[0].width() + basic.immediate[1].width();
+
+  explicit Compactor(const Bits& from) : from_(from) {}
+
+  static bool has_immediate(const Bits& native) {
+    constexpr unsigned code = layout.files.code_of(File::immediate);
+    return native.get(layout.src[0].file) == code || native.get(layout.src[1].file) == code;
+  }
+
+  static int32_t sign_extend_immediate(uint32_t value) {
+    return static_cast<int32_t>(value << (32 - immediate_bits)) >> (32 - immediate_bits);
+  }
+
+  [[gnu::always_inline]] bool look_up(const CompactionTable& table) {
+    const uint8_t index = table.find(from_.get(table.native));
+    to_.add(table.index, index);
+    return index != no_code;
+  }
+
+  [[gnu::always_inline]] void restore(const CompactionTable& table) {
+    to_.add(table.native, table[from_.get(table.index)]);
+  }
+
+  [[gnu::always_inline]] void move_in(const auto& fields) {
+#pragma GCC unroll 12
+    for (const Moved& moved : fields) to_.add(moved.compact, from_.get(moved.native));
+  }
+
+  [[gnu::always_inline]] void move_out(const auto& fields) {
+#pragma GCC unroll 12
+    for (const Moved& moved : fields) to_.add(moved.native, from_.get(moved.compact));
+  }
+
+  bool shrink() {
+    if (from_.get(basic.unrepresented) || !look_up(basic.control) || !look_up(basic.types))
+      return false;
+    if (has_immediate(from_)) {
+      const int32_t value = from_.get(layout.immediate32);
+      if (value != sign_extend_immediate(value)) return false;
+      to_.add(basic.immediate, value);
+      clear_immediate(from_);
+    } else {
+      if (!look_up(basic.src1)) return false;
+      to_.add(basic.src1_reg.compact, from_.get(basic.src1_reg.native));
+    }
+    move_in(basic.moved);
+    return look_up(basic.subregs) && look_up(basic.src0);
+  }
+
+  void grow() {
+    move_out(basic.moved);
+    restore(basic.control);
+    restore(basic.types);
+    restore(basic.subregs);
+    restore(basic.src0);
+    if (has_immediate(to_)) {
+      clear_immediate(to_);
+      to_.add(layout.immediate32, sign_extend_immediate(from_.get(basic.immediate)));
+    } else {
+      restore(basic.src1);
+      to_.add(basic.src1_reg.native, from_.get(basic.src1_reg.compact));
+    }
+  }
+
+  // The sub-register table covers some of the bits in which an immediate lives.
+  static void clear_immediate(Bits& native) {
+    constexpr Field field = layout.immediate32;
+    native.words[field.low / 64] &= ~(field.mask() << field.low % 64);
+  }
+
+  bool shrink_three_source() {
+    move_in(ternary.moved);
+    return !from_.get(ternary.unrepresented) && look_up(ternary.control) &&
+           look_up(ternary.sources);
+  }
+
+  void grow_three_source() {
+    move_out(ternary.moved);
+    restore(ternary.control);
+    restore(ternary.sources);
+  }
+
+  Bits from_, to_;
+};
+
+}  // namespace genslc::gen

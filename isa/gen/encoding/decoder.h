@@ -1,0 +1,227 @@
+// Native 128 bits into one instruction.
+#pragma once
+
+#include <bit>
+
+#include "isa/gen/encoding/layout.h"
+
+namespace genslc::gen {
+
+template <const Layout& layout>
+class Decoder {
+ public:
+  // Fills a default `instruction`, with jumps as distances in bytes from its own start. Returns
+  // what is wrong with the bits, or null.
+  static const char* decode(const Bits& bits, Instruction& instruction) {
+    Decoder decoder(bits, instruction);
+    decoder.decode_all();
+    return decoder.problem_;
+  }
+
+ private:
+  Decoder(const Bits& bits, Instruction& out) : bits_(bits), out_(out) {}
+
+  [[gnu::always_inline]] uint64_t get(const auto& field) const { return bits_.get(field); }
+
+  void require(bool condition, const char* problem) {
+    if (!condition) [[unlikely]]
+      problem_ = problem;
+  }
+
+  template <class Enum>
+  [[gnu::always_inline]] Enum look_up(const Codes<Enum>& codes, Field field, const char* problem) {
+    const bool known = codes.knows(get(field));
+    require(known, problem);
+    return known ? codes.value_of(get(field)) : Enum{};
+  }
+
+  static uint8_t stride_of(unsigned code) { return (1 << code) >> 1; }
+
+  void decode_all() {
+    out_.opcode = look_up(layout.opcodes, layout.control.opcode, "an unsupported opcode");
+    if (out_.opcode <= Opcode::nop) return;
+    decode_control();
+    if (is_three_source(out_.opcode)) return decode_three_source();
+    if (is_send(out_.opcode)) return decode_send();
+    if (is_branch(out_.opcode)) return decode_branch();
+
+    out_.align16 = get(layout.control.align16);
+    if (out_.opcode != Opcode::wait) decode_destination();
+    decode_source<0>();
+    if (source_count(out_) == 1) return;
+    require(!out_.src[0].is_immediate(), "an immediate that is not the last source (R7)");
+    decode_source<1>();
+  }
+
+  void decode_control() {
+    constexpr const Layout::Control& control = layout.control;
+    require(get(control.exec_size) <= 5, "a reserved execution size");
+    require(Predicate(get(control.predicate)) <= Predicate::all32, "a reserved predicate");
+    out_.exec_size = 1 << get(control.exec_size);
+    out_.channel_offset = get(control.channel_group) * 4;
+    out_.no_dependency_clear = get(control.no_dependency_clear);
+    out_.no_dependency_check = get(control.no_dependency_check);
+    out_.atomic = get(control.atomic);
+    out_.switch_thread = get(control.switch_thread);
+    out_.saturate = get(control.saturate);
+    out_.no_mask = get(control.no_mask);
+    out_.predicate = Predicate(get(control.predicate));
+    out_.invert_predicate = out_.predicate != Predicate::none && get(control.invert_predicate);
+    const bool shared_bit = get(control.accumulator_or_branch_control);
+    out_.branch_control = shared_bit && is_branch(out_.opcode);
+    out_.write_accumulator = shared_bit && !is_branch(out_.opcode);
+
+    const unsigned code = get(control.condition_or_function);
+    if (out_.opcode == Opcode::math) {
+      require(code != 0 && code != 8 && code <= 13, "an unsupported math function");
+      out_.function = MathFunction(code);
+    } else if (!is_send(out_.opcode)) {
+      require(code != 7 && code <= 9, "a reserved condition");
+      out_.condition = Condition(code);
+    }
+    if (out_.predicate != Predicate::none || out_.condition != Condition::none)
+      out_.flag = get(control.flag);
+  }
+
+  [[gnu::always_inline]] void decode_location(const Layout::OperandFields& fields,
+                                              Operand& operand) {
+    operand.type = look_up(layout.register_types, fields.type, "a reserved type");
+    if (get(fields.indirect)) {
+      require(!out_.align16, "indirect addressing in Align16, which is unsupported");
+      operand.indirect = true;
+      operand.subreg = get(fields.address_word);
+      operand.value = static_cast<int64_t>(get(fields.address_offset) << 54) >> 54;
+    } else {
+      operand.reg = get(fields.reg);
+      operand.subreg = out_.align16 ? get(fields.align16_half) * 16 : get(fields.subreg);
+    }
+  }
+
+  void decode_destination() {
+    Operand& dst = out_.dst;
+    dst.file = look_up(layout.files, layout.dst.file, "a reserved register file");
+    require(!dst.is_immediate(), "an immediate destination");
+    decode_location(layout.dst, dst);
+    const unsigned stride = out_.align16 ? 1 : stride_of(get(layout.dst.horizontal));
+    dst.region = {0, 1, static_cast<uint8_t>(stride)};
+    if (out_.align16) out_.write_mask = get(layout.dst.align16_channels);
+  }
+
+  template <unsigned index>
+  void decode_source() {
+    constexpr const Layout::OperandFields& fields = layout.src[index];
+    Operand& src = out_.src[index];
+    src.file = look_up(layout.files, fields.file, "a reserved register file");
+    if (src.is_immediate()) return decode_immediate<index>();
+    decode_location(fields, src);
+    src.negate = get(fields.negate);
+    src.absolute = get(fields.absolute);
+    const bool per_row = src.indirect && get(fields.vertical) == fields.vertical.mask();
+    require(per_row || get(fields.vertical) <= 6, "a reserved vertical stride");
+    const uint8_t vertical = per_row ? Region::address_per_row : stride_of(get(fields.vertical));
+    if (out_.align16) {
+      src.region = {vertical, 4, 1};
+      out_.swizzle[index] = get(fields.align16_channels);
+    } else {
+      require(get(fields.width) <= 4, "a reserved region width");
+      src.region = {vertical, static_cast<uint8_t>(1 << get(fields.width)),
+                    stride_of(get(fields.horizontal))};
+    }
+  }
+
+  template <unsigned index>
+  void decode_immediate() {
+    Operand& src = out_.src[index];
+    src.type = look_up(layout.immediate_types, layout.src[index].type, "a reserved type");
+    src.value = get(layout.immediate32);
+    if (size_of(src.type) == 8) {
+      require(index == 0, "a 64-bit immediate in an instruction with two sources (R7)");
+      src.value = get(layout.immediate64);
+    } else if (size_of(src.type) == 2 && !is_packed_vector(src.type)) {
+      require(src.value >> 16 == (src.value & 0xFFFF),
+              "a 16-bit immediate that is not repeated in both halves (R7)");
+      src.value &= 0xFFFF;
+    }
+  }
+
+  void decode_three_source() {
+    constexpr const Layout::ThreeSource& fields = layout.three_source;
+    require(get(layout.control.align16), "a three-source instruction in Align1 (R8)");
+    require(out_.predicate <= Predicate::normal, "an Align16 predicate, which is unsupported");
+    const Type type = look_up(layout.three_source_types, fields.dst_type, "a reserved type");
+    out_.dst = grf(get(fields.dst_reg), type, get(fields.dst_dword) * 4).with({0, 1, 1});
+    decode_ternary_source<0>();
+    decode_ternary_source<1>();
+    decode_ternary_source<2>();
+
+    const unsigned mask = get(fields.write_mask);
+    if (mask == 0xF) return;
+    const bool all_scalar = out_.src[0].region.is_scalar() && out_.src[1].region.is_scalar() &&
+                            out_.src[2].region.is_scalar();
+    require(out_.exec_size == 4 && std::has_single_bit(mask) && size_of(type) == 4 && all_scalar,
+            "a three-source write mask, which is unsupported");
+    out_.exec_size = 1;
+    out_.dst.subreg += std::countr_zero(mask) * 4;
+  }
+
+  template <unsigned index>
+  void decode_ternary_source() {
+    constexpr const Layout::ThreeSource::Source& fields = layout.three_source.src[index];
+    Type type = look_up(layout.three_source_types, layout.three_source.src_type, "a reserved type");
+    if (index > 0 && (type == Type::f || type == Type::hf))
+      type = get(fields.is_half) ? Type::hf : Type::f;
+    Operand& src = out_.src[index];
+    src = grf(get(fields.reg), type, get(fields.word) * 2);
+    src.negate = get(fields.negate);
+    src.absolute = get(fields.absolute);
+    if (get(fields.replicate)) src.region = scalar_region;
+    require(get(fields.replicate) || get(fields.swizzle) == identity_swizzle,
+            "a three-source swizzle, which is unsupported");
+  }
+
+  void decode_branch() {
+    out_.jip = get(layout.jip);
+    if (has_uip(out_.opcode)) out_.uip = get(layout.uip);
+    if (out_.opcode != Opcode::jmpi) return;
+    require(get(layout.src[1].file) == layout.files.code_of(File::immediate),
+            "a jump through a register, which is unsupported");
+    out_.jip += native_bytes;
+  }
+
+  void decode_send() {
+    constexpr const Layout::Send& fields = layout.send;
+    require(!get(layout.src[0].indirect), "an indirectly addressed payload (S1)");
+    out_.message.unit = Unit(get(fields.unit));
+    out_.end_of_thread = get(fields.end_of_thread);
+    out_.src[0] = grf(get(layout.src[0].reg), Type::ud);
+    if (is_split_send(out_.opcode)) {
+      decode_split_send();
+    } else {
+      require(get(layout.src[0].file) == layout.files.code_of(File::grf),
+              "a payload that is not in the register file (S1)");
+      decode_destination();
+      out_.message.extended_control = get(fields.extended_control);
+      out_.descriptor_in_register =
+          get(layout.src[1].file) != layout.files.code_of(File::immediate);
+    }
+    if (!out_.descriptor_in_register) out_.message.descriptor = get(fields.descriptor);
+  }
+
+  void decode_split_send() {
+    constexpr const Layout::Send::Split& fields = layout.send.split;
+    const Type type = look_up(layout.register_types, layout.dst.type, "a reserved type");
+    out_.dst = get(fields.dst_is_grf) ? grf(get(layout.dst.reg), type) : null(type);
+    out_.dst.region = {0, 1, 1};
+    out_.src[1] = get(fields.src1_is_grf) ? grf(get(fields.src1_reg), Type::ud) : null();
+    out_.message.second_length = get(fields.second_length);
+    out_.message.extended_control = get(fields.extended_control);
+    out_.descriptor_in_register = get(fields.descriptor_in_register);
+    out_.extended_descriptor_in_register = get(fields.extended_in_register);
+  }
+
+  const Bits bits_;
+  Instruction& out_;
+  const char* problem_ = nullptr;
+};
+
+}  // namespace genslc::gen

@@ -1,0 +1,241 @@
+// One instruction into its native 128 bits. Unused fields are filled as Intel's assembler fills
+// them, so that both give the same bytes.
+#pragma once
+
+#include <bit>
+#include <optional>
+
+#include "isa/gen/encoding/layout.h"
+
+namespace genslc::gen {
+
+template <const Layout& layout>
+class Encoder {
+ public:
+  // Empty if some value does not fit its field. Jump distances are left for add_jumps().
+  static std::optional<Bits> encode(const Instruction& instruction) {
+    Encoder encoder(instruction);
+    encoder.encode_all();
+    return encoder.invalid_ ? std::nullopt : std::optional(encoder.bits_);
+  }
+
+  static void add_jumps(Bits& bits, Opcode opcode, int32_t jip_bytes, int32_t uip_bytes) {
+    bits.add(layout.jip, opcode == Opcode::jmpi ? jip_bytes - native_bytes : jip_bytes);
+    if (has_uip(opcode)) bits.add(layout.uip, uip_bytes);
+  }
+
+ private:
+  explicit Encoder(const Instruction& instruction) : in_(instruction) {}
+
+  [[gnu::always_inline]] void put(Field field, uint64_t value) {
+    invalid_ |= value & ~field.mask();
+    bits_.add(field, value);
+  }
+  void require(bool condition) { invalid_ |= !condition; }
+
+  static unsigned log2_code(unsigned value) {
+    return std::has_single_bit(value) ? std::countr_zero(value) : no_code;
+  }
+  static unsigned stride_code(unsigned stride) { return stride == 0 ? 0 : log2_code(stride) + 1; }
+
+  void encode_all() {
+    put(layout.control.opcode, layout.opcodes.code_of(in_.opcode));
+    if (in_.opcode <= Opcode::nop) return;
+    encode_control();
+    if (is_three_source(in_.opcode)) return encode_three_source();
+    put(layout.control.exec_size, log2_code(in_.exec_size));
+    if (is_send(in_.opcode)) return encode_send();
+    if (is_branch(in_.opcode)) return encode_branch();
+
+    put(layout.control.align16, in_.align16);
+    encode_destination(in_.opcode == Opcode::wait ? in_.src[0] : in_.dst);
+    encode_source<0>(in_.src[0]);
+    if (source_count(in_) == 1) return;
+    require(!in_.src[0].is_immediate());
+    encode_source<1>(in_.src[1]);
+  }
+
+  void encode_control() {
+    constexpr const Layout::Control& control = layout.control;
+    require(in_.channel_offset % 4 == 0 && in_.exec_size <= 32);
+    put(control.channel_group, in_.channel_offset / 4);
+    put(control.no_dependency_clear, in_.no_dependency_clear);
+    put(control.no_dependency_check, in_.no_dependency_check);
+    put(control.atomic, in_.atomic);
+    put(control.switch_thread, in_.switch_thread);
+    put(control.accumulator_or_branch_control, in_.write_accumulator || in_.branch_control);
+    put(control.saturate, in_.saturate);
+    put(control.no_mask, in_.no_mask);
+    put(control.predicate, static_cast<unsigned>(in_.predicate));
+    if (in_.predicate != Predicate::none) put(control.invert_predicate, in_.invert_predicate);
+    if (in_.predicate != Predicate::none || in_.condition != Condition::none)
+      put(control.flag, in_.flag);
+
+    const bool is_math = in_.opcode == Opcode::math;
+    require(in_.condition == Condition::none || !(is_math || is_send(in_.opcode)));
+    put(control.condition_or_function,
+        is_math ? static_cast<unsigned>(in_.function) : static_cast<unsigned>(in_.condition));
+  }
+
+  [[gnu::always_inline]] void encode_location(const Layout::OperandFields& fields,
+                                              const Operand& operand) {
+    put(fields.file, layout.files.code_of(operand.file));
+    put(fields.type, layout.register_types.code_of(operand.type));
+    if (operand.indirect) {
+      require(!in_.align16 && operand.address_offset() >= -512 && operand.address_offset() < 512);
+      put(fields.indirect, 1);
+      put(fields.address_word, operand.subreg);
+      bits_.add(fields.address_offset, operand.value);
+    } else {
+      require(!in_.align16 || operand.subreg % 16 == 0);
+      put(fields.reg, operand.reg);
+      put(fields.subreg, operand.subreg);
+    }
+  }
+
+  static unsigned destination_stride(Region region) {
+    if (region.horizontal) return region.horizontal;
+    return region.vertical ? region.vertical : 1;
+  }
+
+  void encode_destination(const Operand& dst) {
+    require(!dst.is_immediate() && !dst.has_modifier());
+    encode_location(layout.dst, dst);
+    put(layout.dst.horizontal, stride_code(destination_stride(dst.region)));
+    if (in_.align16) bits_.add(layout.dst.align16_channels, in_.write_mask);
+  }
+
+  Region fitted(Region region) const {
+    if (region.vertical == Region::address_per_row) return region;
+    if (in_.exec_size == 1) return scalar_region;
+    if (region.width <= in_.exec_size) return region;
+    return {static_cast<uint8_t>(in_.exec_size * region.horizontal), in_.exec_size,
+            region.horizontal};
+  }
+
+  template <unsigned index>
+  void encode_source(const Operand& src) {
+    constexpr const Layout::OperandFields& fields = layout.src[index];
+    if (src.is_immediate()) return encode_immediate<index>(src);
+    encode_location(fields, src);
+    put(fields.negate, src.negate);
+    put(fields.absolute, src.absolute);
+    if (in_.align16) {
+      put(fields.vertical, stride_code(src.region.vertical));
+      bits_.add(fields.align16_channels, in_.swizzle[index]);
+      return;
+    }
+    const Region region = fitted(src.region);
+    const bool per_row = region.vertical == Region::address_per_row;
+    require(region.width <= 16 && (per_row ? src.indirect : region.vertical <= 32));
+    put(fields.vertical, per_row ? fields.vertical.mask() : stride_code(region.vertical));
+    put(fields.width, log2_code(region.width));
+    put(fields.horizontal, stride_code(region.horizontal));
+  }
+
+  template <unsigned index>
+  void encode_immediate(const Operand& src) {
+    require(!src.has_modifier());
+    put(layout.src[index].file, layout.files.code_of(File::immediate));
+    put(layout.src[index].type, layout.immediate_types.code_of(src.type));
+    if (size_of(src.type) == 8) {
+      require(index == 0);
+      put(layout.immediate64, src.value);
+    } else if (size_of(src.type) == 2 && !is_packed_vector(src.type)) {
+      bits_.add(layout.immediate32, (src.value & 0xFFFF) * 0x10001);
+    } else {
+      bits_.add(layout.immediate32, src.value);
+    }
+  }
+
+  // Align16 has no single channel: one element is a write mask over an aligned group of four.
+  void encode_three_source() {
+    constexpr const Layout::ThreeSource& fields = layout.three_source;
+    const Operand& dst = in_.dst;
+    const bool single = in_.exec_size == 1;
+    require(dst.is_grf() && !dst.indirect && !dst.has_modifier() && dst.subreg % 4 == 0);
+    require(single ? size_of(dst.type) == 4 : destination_stride(dst.region) == 1);
+    require(in_.predicate <= Predicate::normal);
+    put(layout.control.align16, 1);
+    put(layout.control.exec_size, log2_code(single ? 4 : in_.exec_size));
+    put(fields.dst_type, layout.three_source_types.code_of(dst.type));
+    put(fields.dst_reg, dst.reg);
+    put(fields.dst_dword, single ? dst.subreg / 16 * 4 : dst.subreg / 4);
+    put(fields.write_mask, single ? 1 << dst.subreg / 4 % 4 : 0xF);
+    put(fields.src_type, layout.three_source_types.code_of(in_.src[0].type));
+    encode_ternary_source<0>();
+    encode_ternary_source<1>();
+    encode_ternary_source<2>();
+  }
+
+  template <unsigned index>
+  void encode_ternary_source() {
+    constexpr const Layout::ThreeSource::Source& fields = layout.three_source.src[index];
+    const Operand& src = in_.src[index];
+    const Region region = fitted(src.region);
+    require(src.is_grf() && !src.indirect && src.subreg % 2 == 0 && src.subreg < register_bytes);
+    require(region.is_scalar() || (region.vertical == region.width && region.horizontal <= 1));
+    require(size_of(src.type) == size_of(in_.src[0].type)
+                ? is_float(src.type) == is_float(in_.src[0].type)
+                : is_single_or_half(src.type) && is_single_or_half(in_.src[0].type));
+    bits_.add(fields.is_half, src.type == Type::hf);
+    put(fields.negate, src.negate);
+    put(fields.absolute, src.absolute);
+    put(fields.reg, src.reg);
+    bits_.add(fields.word, src.subreg / 2);
+    put(fields.replicate, region.is_scalar());
+    put(fields.swizzle, identity_swizzle);
+  }
+
+  static bool is_single_or_half(Type type) { return type == Type::f || type == Type::hf; }
+
+  void encode_branch() {
+    const bool is_jmpi = in_.opcode == Opcode::jmpi;
+    const Operand ip = arf(Arf::ip, Type::ud);
+    encode_destination(is_jmpi ? ip : null());
+    if (is_jmpi) encode_source<0>(ip);
+    has_uip(in_.opcode) ? encode_immediate<0>(imm_d(0)) : encode_immediate<1>(imm_d(0));
+  }
+
+  static bool is_whole_register(const Operand& operand) {
+    return (operand.is_grf() || operand.is_null()) && !operand.indirect && operand.subreg == 0 &&
+           !operand.has_modifier();
+  }
+
+  void encode_send() {
+    constexpr const Layout::Send& fields = layout.send;
+    require(is_whole_register(in_.dst) && is_whole_register(in_.src[0]) && in_.src[0].is_grf());
+    put(fields.unit, static_cast<unsigned>(in_.message.unit));
+    put(fields.end_of_thread, in_.end_of_thread);
+    put(layout.src[0].reg, in_.src[0].reg);
+    if (!in_.descriptor_in_register) put(fields.descriptor, in_.message.descriptor);
+    if (is_split_send(in_.opcode)) return encode_split_send();
+
+    require(in_.message.second_length == 0 && !in_.extended_descriptor_in_register);
+    encode_destination(in_.dst.scalar());
+    put(layout.src[0].file, layout.files.code_of(File::grf));
+    bits_.add(fields.extended_control, in_.message.extended_control);
+    in_.descriptor_in_register ? encode_source<1>(address(0, Type::ud))
+                               : encode_immediate<1>(imm_ud(0));
+  }
+
+  void encode_split_send() {
+    constexpr const Layout::Send::Split& fields = layout.send.split;
+    require(is_whole_register(in_.src[1]));
+    put(fields.dst_is_grf, in_.dst.is_grf());
+    put(layout.dst.type, layout.register_types.code_of(in_.dst.type));
+    put(layout.dst.reg, in_.dst.reg);
+    put(fields.src1_is_grf, in_.src[1].is_grf());
+    put(fields.src1_reg, in_.src[1].reg);
+    put(fields.second_length, in_.message.second_length);
+    put(fields.extended_control, in_.message.extended_control);
+    put(fields.descriptor_in_register, in_.descriptor_in_register);
+    put(fields.extended_in_register, in_.extended_descriptor_in_register);
+  }
+
+  const Instruction& in_;
+  Bits bits_;
+  uint64_t invalid_ = 0;
+};
+
+}  // namespace genslc::gen

@@ -1,0 +1,175 @@
+// The shape of the tables that say where a generation keeps each field of an instruction. The
+// encoder, the decoder and the compactor are templates over one Layout, so positions are constants.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "isa/gen/instruction.h"
+
+namespace genslc::gen {
+
+inline constexpr unsigned native_bytes = 16;
+inline constexpr unsigned compact_bytes = 8;
+
+// No field crosses from one 64-bit word into the next.
+struct Field {
+  uint8_t high = 0;
+  uint8_t low = 1;  // By default, a field of no bits.
+
+  constexpr unsigned width() const { return high + 1 - low; }
+  constexpr uint64_t mask() const { return width() == 64 ? ~0ull : (1ull << width()) - 1; }
+};
+
+// A value kept in pieces, least significant first.
+using Pieces = std::array<Field, 8>;
+
+// The bits of one instruction. A compacted one uses the first word only.
+struct Bits {
+  uint64_t words[2] = {};
+
+  [[gnu::always_inline]] constexpr uint64_t get(Field field) const {
+    return words[field.low / 64] >> field.low % 64 & field.mask();
+  }
+  [[gnu::always_inline]] constexpr void add(Field field, uint64_t value) {
+    words[field.low / 64] |= (value & field.mask()) << field.low % 64;
+  }
+  [[gnu::always_inline]] constexpr uint64_t get(const Pieces& pieces) const {
+    uint64_t value = 0;
+    unsigned shift = 0;
+#pragma GCC unroll 8
+    for (const Field piece : pieces) {
+      value |= get(piece) << shift;
+      shift += piece.width();
+    }
+    return value;
+  }
+  [[gnu::always_inline]] constexpr void add(const Pieces& pieces, uint64_t value) {
+#pragma GCC unroll 8
+    for (const Field piece : pieces) {
+      add(piece, value);
+      value >>= piece.width();
+    }
+  }
+};
+
+inline constexpr uint8_t no_code = 0xFF;
+
+// An enumeration's hardware codes, both ways. What is absent maps to no_code.
+template <class Enum>
+class Codes {
+ public:
+  struct Entry {
+    Enum value;
+    uint8_t code;
+  };
+  constexpr Codes(std::initializer_list<Entry> entries) {
+    codes_.fill(no_code);
+    values_.fill(no_code);
+    for (const Entry& entry : entries) {
+      codes_[static_cast<size_t>(entry.value)] = entry.code;
+      values_[entry.code] = static_cast<uint8_t>(entry.value);
+    }
+  }
+  constexpr uint8_t code_of(Enum value) const { return codes_[static_cast<size_t>(value)]; }
+  constexpr bool knows(unsigned code) const { return values_[code] != no_code; }
+  constexpr Enum value_of(unsigned code) const { return Enum(values_[code]); }
+
+ private:
+  std::array<uint8_t, 128> codes_, values_;
+};
+
+// The values that a group of native bits may have in a compacted instruction.
+class CompactionTable {
+ public:
+  constexpr CompactionTable(Field index_field, Pieces native_fields,
+                            std::initializer_list<uint64_t> values)
+      : index(index_field), native(native_fields) {
+    for (const uint64_t value : values) values_[size_++] = value;
+    while (!hash_without_collisions()) multiplier_ += 0x2545F4914F6CDD1E;
+  }
+  constexpr uint64_t operator[](unsigned i) const { return values_[i]; }
+  constexpr uint8_t find(uint64_t value) const {
+    const uint8_t candidate = slots_[slot_of(value)];
+    return values_[candidate] == value ? candidate : no_code;
+  }
+
+  Field index;
+  Pieces native;
+
+ private:
+  constexpr uint8_t slot_of(uint64_t value) const { return value * multiplier_ >> 56; }
+  constexpr bool hash_without_collisions() {
+    slots_ = {};
+    for (uint8_t i = 0; i < size_; ++i) slots_[slot_of(values_[i])] = i;
+    for (uint8_t i = 0; i < size_; ++i)
+      if (slots_[slot_of(values_[i])] != i) return false;
+    return true;
+  }
+
+  std::array<uint64_t, 32> values_ = {};
+  std::array<uint8_t, 256> slots_ = {};
+  uint8_t size_ = 0;
+  uint64_t multiplier_ = 0x9E3779B97F4A7C15;
+};
+
+// Bits that compaction moves without translating.
+struct Moved {
+  Field compact, native;
+};
+
+struct Layout {
+  struct Control {
+    Field opcode, align16, no_dependency_clear, no_dependency_check, channel_group, atomic,
+        switch_thread, predicate, invert_predicate, exec_size, condition_or_function,
+        accumulator_or_branch_control, compacted, saturate, flag, no_mask;
+  } control;
+
+  struct OperandFields {
+    Field file, type, indirect, negate, absolute, reg, subreg, vertical, width, horizontal,
+        address_word;
+    Pieces address_offset;
+    Field align16_half;
+    Pieces align16_channels;  // A source's swizzle, or the destination's write mask.
+  } dst, src[2];
+  Field immediate32, immediate64, jip, uip;
+
+  struct ThreeSource {
+    Field dst_type, dst_reg, dst_dword, write_mask, src_type;
+    struct Source {
+      Field is_half, negate, absolute, reg;
+      Pieces word;
+      Field replicate, swizzle;
+    } src[3];
+  } three_source;
+
+  struct Send {
+    Field unit, descriptor, end_of_thread;
+    Pieces extended_control;
+    struct Split {
+      Field dst_is_grf, src1_is_grf, src1_reg, second_length, extended_control,
+          descriptor_in_register, extended_in_register;
+    } split;
+  } send;
+
+  Codes<Opcode> opcodes;
+  Codes<File> files;
+  Codes<Type> register_types, immediate_types, three_source_types;
+
+  struct Compact {
+    Moved moved[5];
+    Moved src1_reg;
+    Pieces unrepresented;  // Native bits that must be zero.
+    Pieces immediate;      // Sign-extended; takes the place of the src1 fields.
+    CompactionTable control, types, subregs, src0, src1;
+  } compact;
+
+  struct CompactThreeSource {
+    Moved moved[12];
+    Pieces unrepresented;
+    CompactionTable control, sources;
+  } compact_three_source;
+};
+
+}  // namespace genslc::gen

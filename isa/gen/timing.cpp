@@ -1,0 +1,179 @@
+// The figures are typical ones for a cache hit on an idle machine. They rank alternatives; they do
+// not predict a frame time.
+#include "isa/gen/timing.h"
+
+#include <array>
+
+#include "isa/gen/footprint.h"
+#include "isa/gen/message_decoder.h"
+
+namespace genslc::gen {
+namespace {
+
+constexpr unsigned cycles_per_pass = 2;  // The ALUs are four dwords wide.
+constexpr unsigned alu_latency = 10;
+constexpr unsigned math_latency = 18;
+constexpr unsigned branch_cycles = 8;
+constexpr unsigned assumed_loop_trips = 10;
+constexpr unsigned deepest_weighted_loop = 4;
+
+constexpr Timing make(Pipe pipe, unsigned issue, unsigned occupancy, unsigned latency) {
+  return {pipe, static_cast<uint16_t>(issue), static_cast<uint16_t>(occupancy),
+          static_cast<uint16_t>(latency)};
+}
+
+// How many registers' worth of the widest operand go through the pipe.
+unsigned passes(const Instruction& in) {
+  const unsigned size = std::max(size_of(in.dst.type), size_of(in.src[0].type));
+  return (in.exec_size * size + register_bytes - 1) / register_bytes;
+}
+
+Timing alu_timing(const Instruction& in) {
+  const bool wide_multiply =
+      in.opcode == Opcode::mul && !is_float(in.src[1].type) && size_of(in.src[1].type) == 4;
+  const bool half_rate = wide_multiply || in.opcode == Opcode::mach || in.opcode == Opcode::pln ||
+                         in.opcode == Opcode::lrp || size_of(in.src[0].type) == 8;
+  const unsigned busy = passes(in) * cycles_per_pass * (half_rate ? 2 : 1);
+  return make(Pipe::alu, passes(in) * cycles_per_pass, busy, alu_latency + busy);
+}
+
+Timing math_timing(const Instruction& in) {
+  unsigned per_pass = 4;
+  if (in.function >= MathFunction::fdiv) per_pass = is_integer_division(in.function) ? 28 : 8;
+  const unsigned busy = passes(in) * per_pass;
+  return make(Pipe::math, passes(in) * cycles_per_pass, busy, math_latency + busy);
+}
+
+Timing send_timing(const Instruction& in) {
+  const Message& message = in.message;
+  const unsigned traffic = cycles_per_pass * (message.length() + message.response_length());
+  const auto to = [&](Pipe pipe, unsigned latency) {
+    return make(pipe, cycles_per_pass, std::max(traffic, 4u), latency + traffic);
+  };
+  const bool is_shared = (message.descriptor & 0xFF) == shared_memory_surface;
+  switch (message.unit) {
+    case Unit::sampler: return to(Pipe::sampler, 200);
+    case Unit::constant_cache:
+    case Unit::sampler_cache: return to(Pipe::memory, 100);
+    case Unit::data_cache:
+    case Unit::data_cache1: return to(Pipe::memory, is_shared ? 50 : 150);
+    case Unit::pixel_interpolator: return to(Pipe::memory, 50);
+    case Unit::urb: return to(Pipe::output, 100);
+    default: return to(Pipe::output, 30);
+  }
+}
+
+// A thread issues in order, and stalls until its operands and its pipe are ready.
+class Clock {
+ public:
+  // Returns the cycles that pass until the next instruction can issue.
+  unsigned issue(const Instruction& in, const Timing& time) {
+    unsigned& pipe_free = pipe_free_[static_cast<size_t>(time.pipe)];
+    unsigned start = std::max(now_, pipe_free);
+    for (unsigned i = 0, count = source_count(in); i < count; ++i)
+      for (const unsigned ready : readiness(in.src[i], source_footprint(in, i)))
+        start = std::max(start, ready);
+    if (in.predicate != Predicate::none) start = std::max(start, flags_[in.flag / 2]);
+    if (in.opcode == Opcode::mac || in.opcode == Opcode::mach) start = std::max(start, other_);
+    const std::span<unsigned> results = readiness(in.dst, destination_footprint(in));
+    for (const unsigned ready : results) start = std::max(start, ready);
+
+    for (unsigned& ready : results) ready = start + time.latency;
+    if (writes_flag(in)) flags_[in.flag / 2] = start + time.latency;
+    pipe_free = start + time.occupancy;
+    const unsigned before = now_;
+    now_ = start + time.issue;
+    return now_ - before;
+  }
+
+ private:
+  std::span<unsigned> readiness(const Operand& operand, Footprint footprint) {
+    if (operand.is_grf() && !operand.indirect) {
+      if (footprint.end_register() > register_count) return {};
+      return {&registers_[footprint.first_register()], footprint.registers()};
+    }
+    if (operand.is_immediate() || operand.is_null()) return {};
+    return {operand.is(Arf::flag) ? &flags_[operand.reg & 1] : &other_, 1};
+  }
+
+  unsigned now_ = 0;
+  std::array<unsigned, 5> pipe_free_ = {};
+  std::array<unsigned, register_count + 1> registers_ = {};
+  std::array<unsigned, 2> flags_ = {};
+  unsigned other_ = 0;  // The accumulator and the address register.
+};
+
+enum class ScratchUse { none, spill, fill };
+
+ScratchUse scratch_use(const Instruction& in) {
+  if (in.message.unit != Unit::data_cache || in.descriptor_in_register) return ScratchUse::none;
+  const auto classify = []<class Kind>(const Kind& message) {
+    if constexpr (requires { message.write; }) {
+      bool is_scratch = std::is_same_v<Kind, ScratchBlock>;
+      if constexpr (requires { message.surface; }) is_scratch = is_stateless(message.surface);
+      if (is_scratch) return message.write ? ScratchUse::spill : ScratchUse::fill;
+    }
+    return ScratchUse::none;
+  };
+  return std::visit(classify, decode_message(in.message));
+}
+
+void count_send(const Instruction& in, isa::Statistics& statistics) {
+  switch (scratch_use(in)) {
+    case ScratchUse::none: ++statistics.sends; break;
+    case ScratchUse::spill: ++statistics.spills; break;
+    case ScratchUse::fill: ++statistics.fills; break;
+  }
+}
+
+// The first instruction of each loop, in descending order.
+std::vector<int32_t> loop_starts(const Listing& listing) {
+  std::vector<int32_t> starts;
+  for (const Instruction& in : listing.instructions)
+    if (in.opcode == Opcode::while_) starts.push_back(in.jip);
+  std::ranges::sort(starts, std::greater());
+  return starts;
+}
+
+unsigned weight_at(unsigned loop_depth) {
+  unsigned weight = 1;
+  for (unsigned i = 0; i < std::min(loop_depth, deepest_weighted_loop); ++i)
+    weight *= assumed_loop_trips;
+  return weight;
+}
+
+}  // namespace
+
+Timing timing(const isa::Target&, const Instruction& in) {
+  if (is_send(in.opcode)) return send_timing(in);
+  if (in.opcode == Opcode::math) return math_timing(in);
+  if (is_branch(in.opcode)) return make(Pipe::alu, branch_cycles, cycles_per_pass, branch_cycles);
+  return alu_timing(in);
+}
+
+isa::Statistics estimate(const isa::Target& target, const Listing& listing) {
+  isa::Statistics statistics;
+  std::vector<int32_t> starts = loop_starts(listing);
+  statistics.loops = starts.size();
+  statistics.code_bytes = (listing.offsets.back() + 15) / 16 * 16;
+
+  Clock clock;
+  std::array<unsigned, 5> busy = {};
+  unsigned depth = 0, weight = 1;
+  bool follows_pow = false;
+  for (int32_t i = 0; const Instruction& in : listing.instructions) {
+    for (; !starts.empty() && starts.back() <= i; starts.pop_back()) weight = weight_at(++depth);
+    const Timing time = timing(target, in);
+    statistics.cycles += weight * clock.issue(in, time);
+    busy[static_cast<size_t>(time.pipe)] += weight * time.occupancy;
+    statistics.instructions += !(follows_pow && in.opcode == Opcode::nop);
+    if (is_send(in.opcode)) count_send(in, statistics);
+    if (in.opcode == Opcode::while_ && depth > 0) weight = weight_at(--depth);
+    follows_pow = in.function == MathFunction::pow || in.function == MathFunction::fdiv;
+    ++i;
+  }
+  statistics.busy = {busy[0], busy[1], busy[2], busy[3], busy[4]};
+  return statistics;
+}
+
+}  // namespace genslc::gen
