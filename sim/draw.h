@@ -1,0 +1,124 @@
+// The 3D pipeline: vertex fetch, vertex shader, clipping, rasterisation, fragment shader, depth
+// test and blending. Surfaces have one sample.
+#pragma once
+
+#include "sim/shader.h"
+
+namespace genslc::sim {
+
+// A `rectangles` primitive is three corners of an axis-aligned rectangle.
+enum class Topology : uint8_t {
+  points,
+  lines,
+  line_strip,
+  line_loop,
+  triangles,
+  triangle_strip,
+  triangle_fan,
+  quads,
+  quad_strip,
+  polygon,
+  rectangles,
+};
+
+// One attribute of the vertex shader. A read past the end of `data` gives zeros.
+struct VertexElement {
+  enum class Component : uint8_t { unwritten, fetched, zero, one_float, one_integer };
+
+  std::span<const uint8_t> data;
+  uint32_t stride = 0;
+  Format format = Format::rgba32_float;
+  uint32_t instance_step = 0;  // Instances for each element, or zero to step by vertex.
+  // Components that the format lacks are fetched as 0, 0, 0 and 1.
+  std::array<Component, 4> components = {Component::fetched, Component::fetched, Component::fetched,
+                                         Component::fetched};
+};
+
+// Window = scale * normalised device coordinate + offset. Window y is the surface's row.
+struct Viewport {
+  std::array<float, 3> scale = {1, 1, 1};
+  std::array<float, 3> offset = {};
+  float min_depth = 0, max_depth = 1;
+};
+
+struct Rectangle {
+  int left = 0, top = 0, right = 0, bottom = 0;  // Right and bottom are exclusive.
+};
+
+// As seen with row 0 at the top. OpenGL's counter-clockwise, with row 0 at the bottom, is
+// clockwise.
+enum class Winding : uint8_t { clockwise, counter_clockwise };
+
+struct RasterState {
+  Viewport viewport;
+  Rectangle bounds;           // The framebuffer, cut down by any scissor.
+  bool window_space = false;  // Positions need no clipping, division or viewport.
+  bool discard = false;
+
+  uint8_t clip_distance_enables = 0xFF;  // Those that the vertex state's mask also has are used.
+  bool clip_near = true, clip_far = true;
+  bool depth_from_zero = false;  // The near plane is z = 0, not z = -w.
+  bool layered = false;          // The vertex header selects the layer.
+
+  Winding front = Winding::clockwise;
+  bool cull_front = false, cull_back = false;
+  bool first_vertex_provokes = false;
+  float point_size = 1;  // Unless the vertex shader writes it.
+  float line_width = 1;
+  bool point_origin_at_top = true;  // Whether a point's t coordinate grows with the row.
+};
+
+struct DepthState {
+  Surface surface;
+  bool test = false;
+  bool write = false;
+  Compare compare = Compare::less;
+};
+
+// clang-format off
+enum class BlendFactor : uint8_t {
+  one = 0x01, source_color, source_alpha, destination_alpha, destination_color,
+  source_alpha_saturate, constant_color, constant_alpha, second_color, second_alpha,
+  zero = 0x11, inverse_source_color, inverse_source_alpha, inverse_destination_alpha,
+  inverse_destination_color,
+  inverse_constant_color = 0x17, inverse_constant_alpha, inverse_second_color, inverse_second_alpha,
+};
+// clang-format on
+enum class BlendOp : uint8_t { add, subtract, reverse_subtract, min, max };
+
+struct BlendState {
+  struct Equation {
+    BlendFactor source = BlendFactor::one;
+    BlendFactor destination = BlendFactor::zero;
+    BlendOp op = BlendOp::add;
+  };
+  bool enabled = false;
+  Equation color, alpha;
+  uint8_t write_mask = 0xF;
+};
+
+struct Draw {
+  Topology topology = Topology::triangles;
+  uint32_t first_vertex = 0;  // With indices, the first index.
+  uint32_t vertex_count = 0;
+  uint32_t first_instance = 0;
+  uint32_t instance_count = 1;
+  std::span<const uint8_t> indices;
+  unsigned index_bytes = 0;  // 1, 2 or 4; zero for a draw without indices.
+  int32_t base_vertex = 0;
+  std::vector<VertexElement> elements;
+
+  // A shader without kernels is off: attributes then pass through as outputs, or pixels have only
+  // depth. The fragment shader's binding table holds the render targets.
+  Shader vertex, fragment;
+
+  RasterState raster;
+  DepthState depth;
+  std::array<BlendState, 8> blend;
+  Color blend_constant = {};
+};
+
+// Throws Trap.
+void draw(const Draw& state, const Options& options = {});
+
+}  // namespace genslc::sim

@@ -1,0 +1,69 @@
+// Running a fragment shader on given quads of one primitive.
+#pragma once
+
+#include "sim/shader.h"
+
+namespace genslc::sim {
+
+// What setup knows about a point, line or triangle: enough to interpolate at any position.
+struct Primitive {
+  // A linear function of the window position.
+  struct Plane {
+    double at_origin = 0, per_x = 0, per_y = 0;
+
+    double at(double x, double y) const { return at_origin + per_x * x + per_y * y; }
+  };
+  // One component of an attribute. Its value is a0 + weight1 * delta1 + weight2 * delta2, and a
+  // flat one has deltas of zero.
+  struct Component {
+    float delta1 = 0, delta2 = 0;
+    uint32_t a0 = 0;  // The bits of a float, or of a flat integer.
+    bool undefined = false;
+  };
+  // The payload's values at a position. Pixel centres are at half-integers.
+  struct Sample {
+    std::array<float, 2> perspective, linear;  // The weights of vertices 1 and 2.
+    float depth, w;
+  };
+
+  std::array<Plane, 2> weights;  // Of vertices 1 and 2, without perspective.
+  std::array<double, 3> depth = {};
+  std::array<double, 3> inverse_w = {1, 1, 1};
+  std::vector<std::array<Component, 4>> attributes;
+  bool back_facing = false;
+  unsigned layer = 0;
+
+  Sample at(double x, double y) const;
+};
+
+// Channels 4n to 4n+3 are the top left, top right, bottom left and bottom right of quad n.
+struct Quads {
+  struct Corner {
+    uint16_t x = 0, y = 0;  // Even.
+  };
+  std::array<Corner, 8> corners;
+  uint32_t lit = 0;  // A bit for each channel. The other pixels of a lit quad are helpers.
+
+  unsigned x_of(unsigned channel) const { return corners[channel / 4].x + (channel & 1); }
+  unsigned y_of(unsigned channel) const { return corners[channel / 4].y + (channel >> 1 & 1); }
+};
+
+// What one render target write says about one pixel that is lit and not discarded.
+struct PixelOutput {
+  uint8_t channel = 0;
+  uint8_t surface = 0;    // In the binding table.
+  uint8_t target = 0;     // Selects the blend state.
+  uint8_t undefined = 0;  // A bit for each channel of `color`, and then of `second_color`.
+  Texel color = {};
+  Texel second_color = {};
+  std::optional<float> depth;
+};
+
+// Called for each render target write. It may throw Trap, which then names the instruction.
+using PixelSink = std::function<void(std::span<const PixelOutput>)>;
+
+// Throws Trap.
+void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& primitive,
+                         const Quads& quads, const PixelSink& sink, const Options& options = {});
+
+}  // namespace genslc::sim

@@ -1,0 +1,86 @@
+// A shader as the simulator sees it: encoded kernels, their launch state and what is bound to them.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "isa/gen/assembler.h"
+#include "isa/gen/launch_state.h"
+#include "sim/sampler.h"
+#include "sim/trap.h"
+
+namespace genslc::sim {
+
+struct Step;
+
+// The code of one SIMD width, decoded once. It records what has run, so only one simulation at a
+// time may use it.
+class Kernel {
+ public:
+  // Throws gen::EncodingError.
+  Kernel(const isa::Target& target, std::span<const uint8_t> code, unsigned simd);
+  ~Kernel();
+
+  unsigned simd() const { return simd_; }
+  const gen::Listing& listing() const { return listing_; }
+  // For each instruction, 1 if it has run with some channel enabled.
+  std::span<const uint8_t> executed() const { return executed_; }
+
+ private:
+  friend class Thread;
+
+  unsigned simd_;
+  gen::Listing listing_;
+  std::vector<Step> steps_;
+  std::vector<uint8_t> executed_;
+};
+
+struct Shader {
+  gen::LaunchState state;
+  // Any widths that the state enables. Each pixel thread takes the narrowest that holds its quads.
+  std::vector<std::shared_ptr<Kernel>> kernels;
+
+  std::vector<Surface> surfaces;  // The binding table, render targets included.
+  std::vector<SamplerState> samplers;
+  // Eight dwords for each push register. For compute, the cross-thread registers and then each
+  // thread's own. Registers that this does not cover are undefined.
+  std::vector<uint32_t> push_constants;
+  // The memory from a virtual address onwards, for messages that have no surface; empty if
+  // unmapped.
+  std::function<std::span<uint8_t>(uint64_t address)> memory_at;
+};
+
+// One instruction, as one channel saw it.
+struct TraceStep {
+  const gen::Listing& listing;
+  unsigned index;
+  bool enabled;
+  // What the channel's destination now holds: one value, or one for each result of a message.
+  struct Value {
+    uint64_t bits;
+    bool undefined;
+  };
+  std::vector<Value> results;
+  std::optional<bool> flag;  // The channel's flag bit, if the instruction wrote it.
+};
+
+std::string to_string(const TraceStep& step);
+
+struct Trace {
+  gen::Stage stage = gen::Stage::fragment;
+  // A pixel's x and y; a vertex's place in its draw, and its instance; or a compute group's id.
+  std::array<uint32_t, 3> position = {};
+  unsigned invocation = 0;  // Within a compute group: thread times SIMD width, plus channel.
+  std::function<void(const TraceStep&)> on_step;  // Tracing is off while this is empty.
+};
+
+struct Options {
+  uint64_t step_limit = 20'000'000;  // Instructions for each thread.
+  // Whether to trap when an undefined value decides a branch, forms an address or is stored.
+  bool trap_undefined = true;
+  Trace trace;
+};
+
+}  // namespace genslc::sim
