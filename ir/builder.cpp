@@ -61,12 +61,11 @@ Value Builder::emit(Op op, Type type, std::span<const Value> operands, Immediate
   return value;
 }
 
-Value Builder::alu(Op op, std::initializer_list<Value> operands) {
-  const Value* operand = operands.begin();
-  Type type = type_of(operand[op == Op::select ? 1 : 0]);
+Value Builder::alu(Op op, std::span<const Value> operands) {
+  Type type = type_of(operands[op == Op::select ? 1 : 0]);
   if (is_comparison(op)) type = type.of(Type::boolean);
   if (op == Op::fdot || op == Op::flength) type = type.scalar();
-  if (op == Op::matmul) type = product_type(type, type_of(operand[1]));
+  if (op == Op::matmul) type = product_type(type, type_of(operands[1]));
   if (op == Op::transpose) std::swap(type.rows, type.columns);
   return emit(op, type, operands);
 }

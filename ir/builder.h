@@ -32,7 +32,10 @@ class Builder {
     return emit(op, type, std::span(operands.begin(), operands.size()), immediates);
   }
   // For operations whose type follows from their operands.
-  Value alu(Op op, std::initializer_list<Value> operands);
+  Value alu(Op op, std::span<const Value> operands);
+  Value alu(Op op, std::initializer_list<Value> operands) {
+    return alu(op, std::span(operands.begin(), operands.size()));
+  }
   // The result has the operand's shape and the given elements.
   Value convert(Op op, Type element, Value a) { return emit(op, type_of(a).of(element), {a}); }
 

@@ -38,6 +38,7 @@ void for_each_field(const Varying&, auto&& visit) {
   visit("interpolation", &Varying::interpolation);
   visit("sampling", &Varying::sampling);
   visit("invariant", &Varying::invariant);
+  visit("two_sided", &Varying::two_sided);
   visit("places", &Varying::places);
 }
 

@@ -69,6 +69,7 @@ struct Varying {
   Interpolation interpolation = Interpolation::smooth;
   Sampling sampling = Sampling::center;
   bool invariant = false;
+  bool two_sided = false;  // Set by linking: back faces read the next slot.
   // Between stages, where linking put each component: 4 * slot + channel. Unassigned if removed.
   std::array<int32_t, max_rows> places = {unassigned, unassigned, unassigned, unassigned};
 

@@ -1,0 +1,195 @@
+#include "passes/algebraic/simplifier.h"
+
+#include <algorithm>
+
+#include "passes/algebraic/match.h"
+
+namespace genslc::passes {
+namespace {
+
+// Replacements nest as deep as the chain they rearrange; past this, one is left for a later pass.
+constexpr unsigned max_depth = 16;
+
+// A summary of an instruction's operands that rules out most rules without matching them.
+uint64_t op_bit(Op op) { return uint64_t{1} << (static_cast<unsigned>(op) % 63 + 1); }
+constexpr uint64_t equal_operands_bit = 1;
+
+struct IndexedRule {
+  uint64_t needed_operands;
+  uint8_t tiers;
+  uint8_t group;
+  const Rule* rule;
+};
+
+uint64_t needed_operands(const Pattern& pattern) {
+  uint64_t needed = 0;
+  unsigned variables = 0;
+  for (unsigned i = 1; i < pattern.root().size; i += pattern.nodes[i].size) {
+    const Node& node = pattern.nodes[i];
+    if (node.kind != Node::Kind::variable) {
+      needed |= op_bit(node.op);
+      continue;
+    }
+    if ((node.requirements & is_constant) != 0) needed |= op_bit(Op::constant);
+    if ((variables >> node.variable & 1) != 0) needed |= equal_operands_bit;
+    variables |= 1U << node.variable;
+  }
+  return needed;
+}
+
+using RuleIndex = std::array<std::vector<IndexedRule>, op_count>;
+
+const RuleIndex& rules_by_op() {
+  static const RuleIndex index = [] {
+    RuleIndex built;
+    for (uint8_t number = 0; const RuleGroup* group : rule_groups()) {
+      for (const Rule& rule : group->rules) {
+        built[static_cast<size_t>(rule.from.root().op)].push_back(
+            {needed_operands(rule.from), group->tiers, number, &rule});
+      }
+      ++number;
+    }
+    return built;
+  }();
+  return index;
+}
+
+bool has_all_operations(const Features& features, const Pattern& pattern) {
+  return std::all_of(pattern.nodes.begin(), pattern.nodes.begin() + pattern.root().size,
+                     [&](const Node& node) { return features.has(node.op); });
+}
+
+bool is_all_constant(Inst inst) {
+  return inst.is_constant() ||
+         (inst.is(Op::vec) && std::ranges::all_of(inst.operands(), [&](Value v) {
+            return inst.code()[v].is_constant();
+          }));
+}
+
+}  // namespace
+
+Simplifier::Simplifier(const Context& context, const Modes& modes, uint8_t tiers,
+                       uint32_t expected_size)
+    : Builder(expected_size),
+      context_(context),
+      tiers_(context.optimise ? tiers : tiers & lowering),
+      uses_ranges_((tiers_ & early) != 0),
+      integer_ranges_(code(), modes),
+      float_ranges_(code()) {
+  expected_uses_.resize(expected_size);
+}
+
+void Simplifier::expect_uses(Value value, int count) {
+  if (to_index(value) >= expected_uses_.size()) expected_uses_.resize(size_t{2} * code().size());
+  expected_uses_[value] += count;
+}
+
+Value Simplifier::simplify(Op op, Type type, std::span<const Value> operands, Immediates) {
+  if (!is_between(op, Op::fdot, Op::bitcast) || tiers_ == no_rules) return Value::none;
+  if (op == Op::bitcast && code()[operands[0]].is(Op::bitcast)) {
+    return emit(op, type, {code()[operands[0]].operand(0)});
+  }
+  ++depth_;
+  Value simpler = apply_rules(op, type, operands);
+  --depth_;
+  if (simpler == Value::none && uses_ranges_) simpler = fold_by_range(op, type, operands);
+  return simpler;
+}
+
+Value Simplifier::apply_rules(Op op, Type type, std::span<const Value> operands) {
+  uint8_t tiers = depth_ > max_depth ? tiers_ & lowering : tiers_;
+  if (context_.features.has(op)) tiers &= ~lowering;
+
+  uint64_t present = 0;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const Op operand = code()[operands[i]].op();
+    present |= op_bit(operand == Op::vec ? Op::constant : operand);
+    if (i > 0 && (operands[i] == operands[0] || operands[i] == operands[i - 1]))
+      present |= equal_operands_bit;
+  }
+
+  for (const IndexedRule& entry : rules_by_op()[static_cast<size_t>(op)]) {
+    if ((entry.needed_operands & ~present) != 0 || (entry.tiers & tiers) == 0) continue;
+    const Rule& rule = *entry.rule;
+    if (entry.tiers != lowering) {
+      if ((context_.disabled_groups >> entry.group & 1) != 0) continue;
+      if (rule.exactness != passes::exact && exact()) continue;
+      if (!has_all_operations(context_.features, rule.to)) continue;
+    }
+    const Value replacement = Match(*this, rule, type).apply(operands);
+    if (replacement == Value::none) continue;
+    if (context_.observer != nullptr)
+      context_.observer->fired(rule_groups()[entry.group]->name, rule);
+    return replacement;
+  }
+  return Value::none;
+}
+
+bool Simplifier::meets(Inst inst, uint16_t requirements) {
+  const Type type = inst.type();
+  const auto fails = [&](uint16_t requirement, bool holds) {
+    return (requirements & requirement) != 0 && !holds;
+  };
+  const bool constant = is_all_constant(inst);
+  if (fails(is_constant, constant) || fails(not_constant, !constant) ||
+      fails(is_32_bit, type.bits == 32) || fails(is_boolean, type.is_bool()) ||
+      fails(is_vector, !type.is_matrix()) || fails(is_matrix, type.is_matrix())) {
+    return false;
+  }
+  if ((requirements & (not_negative | not_above_one | not_nan | is_integral)) == 0) return true;
+  if (type.is_int()) return integer_ranges_[inst].is_non_negative();
+  const FloatRange range = float_ranges_[inst];
+  return !fails(not_negative, range.low >= 0) && !fails(not_above_one, range.high <= 1) &&
+         !fails(not_nan, !range.may_be_nan) && !fails(is_integral, range.integral);
+}
+
+// Comparisons, clamps and masks that the operands' ranges already decide.
+Value Simplifier::fold_by_range(Op op, Type type, std::span<const Value> operands) {
+  const bool may_fold = is_between(op, Op::ilt, Op::ine) || is_between(op, Op::imin, Op::umod) ||
+                        op == Op::iand || op == Op::ushr;
+  const Type operand_type = type_of(operands[0]);
+  if (!may_fold || !operand_type.is_int() || !operand_type.is_scalar()) return Value::none;
+  const Value x = operands[0];
+  const Value y = operands[1];
+  const IntegerRange a = integer_ranges_[x];
+  const IntegerRange b = integer_ranges_[y];
+  const auto pick = [](bool first, Value if_first, bool second, Value if_second) {
+    return first ? if_first : second ? if_second : Value::none;
+  };
+  const auto decide = [&](bool is_true, bool is_false) {
+    return is_true || is_false ? boolean(is_true) : Value::none;
+  };
+
+  const bool is_unsigned = op == Op::ult || op == Op::uge || is_between(op, Op::umin, Op::umod);
+  const bool below =
+      is_unsigned ? a.unsigned_high(operand_type) < b.unsigned_low(operand_type) : a.high < b.low;
+  const bool at_least =
+      is_unsigned ? a.unsigned_low(operand_type) >= b.unsigned_high(operand_type) : a.low >= b.high;
+  const bool at_most =
+      is_unsigned ? a.unsigned_high(operand_type) <= b.unsigned_low(operand_type) : a.high <= b.low;
+  const bool differ = below || b.high < a.low || ((a.ones & b.zeros) | (a.zeros & b.ones)) != 0;
+  switch (op) {
+    case Op::ilt:
+    case Op::ult: return decide(below, at_least);
+    case Op::ige:
+    case Op::uge: return decide(at_least, below);
+    case Op::ieq: return decide(false, differ);
+    case Op::ine: return decide(differ, false);
+    case Op::imin:
+    case Op::umin: return pick(at_most, x, at_least, y);
+    case Op::imax:
+    case Op::umax: return pick(at_least, x, at_most, y);
+    case Op::udiv: return below ? constant(type, 0) : Value::none;
+    case Op::umod: return below ? x : Value::none;
+    case Op::iand:
+      if ((a.zeros | b.zeros) == type.mask()) return constant(type, 0);
+      return pick((a.zeros | b.ones) == type.mask(), x, (b.zeros | a.ones) == type.mask(), y);
+    case Op::ushr:
+      return b.is_within(0, type.bits - 1) && a.unsigned_high(type) >> b.low == 0
+                 ? constant(type, 0)
+                 : Value::none;
+    default: return Value::none;
+  }
+}
+
+}  // namespace genslc::passes

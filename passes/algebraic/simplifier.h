@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ir/builder.h"
+#include "passes/algebraic/rule.h"
+#include "passes/analysis/float_range.h"
+#include "passes/analysis/integer_range.h"
+#include "passes/context.h"
+
+namespace genslc::passes {
+
+// A builder that applies the rules of some tiers to each instruction before emitting it. Operands
+// are already simple and a replacement is emitted the same way, so one visit is enough.
+class Simplifier : public Builder {
+ public:
+  Simplifier(const Context& context, const Modes& modes, uint8_t tiers,
+             uint32_t expected_size = 64);
+
+  const Context& context() const { return context_; }
+  IntegerRange integer_range(Value value) { return integer_ranges_[value]; }
+
+  // For `once` patterns. Users are yet to be emitted, so this is a forecast, and one by default.
+  void expect_uses(Value value, int count);
+  int expected_uses(Value value) const {
+    return to_index(value) < expected_uses_.size() ? std::max(expected_uses_[value], 1) : 1;
+  }
+
+ protected:
+  Value simplify(Op op, Type type, std::span<const Value> operands, Immediates immediates) override;
+  // Leaves comparisons and masks to the rule tables alone.
+  void ignore_ranges() { uses_ranges_ = false; }
+
+ private:
+  friend class Match;
+
+  Value apply_rules(Op op, Type type, std::span<const Value> operands);
+  Value fold_by_range(Op op, Type type, std::span<const Value> operands);
+  bool meets(Inst inst, uint16_t requirements);
+
+  const Context& context_;
+  uint8_t tiers_;
+  bool uses_ranges_;
+  unsigned depth_ = 0;
+  PerValue<int> expected_uses_;
+  IntegerRanges integer_ranges_;
+  FloatRanges float_ranges_;
+};
+
+}  // namespace genslc::passes

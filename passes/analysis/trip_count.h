@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "passes/analysis/uses.h"
+#include "passes/context.h"
+
+namespace genslc::passes {
+
+// An `if` in a loop's own body, one of whose arms always leaves the loop.
+struct LoopTest {
+  Value branch;
+  bool leaves_if;
+};
+
+std::vector<LoopTest> loop_tests(const Code& code, RegionId loop);
+
+// How often a loop repeats at most, if that is no more than `limit`. Found by folding its tests for
+// one iteration after another, so any counter and any test that the rules can fold will do.
+std::optional<unsigned> count_trips(const Code& code, RegionId loop, const Context& context,
+                                    unsigned limit);
+
+}  // namespace genslc::passes

@@ -1,0 +1,66 @@
+#include "passes/analysis/uses.h"
+
+namespace genslc::passes {
+
+Uses::Uses(const Code& code)
+    : code_(code), entries_(code.size()), first_exit_(code.region_count()) {
+  pending_.reserve(code.size());
+  find_regions_and_effects();
+  while (!pending_.empty()) {
+    const Inst inst = code_[pending_.back()];
+    pending_.pop_back();
+    propagate(inst);
+  }
+}
+
+void Uses::find_regions_and_effects() {
+  uint32_t exit_count = 0;
+  for (uint32_t i = 0; i < code_.region_count(); ++i) {
+    exit_count += code_[RegionId{i}].exit_count;
+    first_exit_[RegionId{i}] = exit_count;  // Counts down as the exits are found.
+  }
+  exits_.resize(exit_count);
+
+  RegionId open = RegionId::none;
+  for (Inst inst : code_) {
+    if (!inst.is_literal()) entries_[inst].region = open;
+    if (!inst.has(has_effect)) continue;
+    if (!inst.has(structural)) mark(inst);
+    if (begins_region(inst)) open = inst.region();
+    if (inst.is(Op::exit)) exits_[--first_exit_[inst.region()]] = inst;
+    if (inst.is(Op::else_) || inst.is(Op::end)) entries_[inst].region = code_[open].parent;
+    if (inst.is(Op::end)) open = code_[open].parent;
+  }
+}
+
+void Uses::mark(Value value) {
+  if (entries_[value].live) return;
+  entries_[value].live = true;
+  pending_.push_back(value);
+}
+
+void Uses::use(Value value) {
+  ++entries_[value].count;
+  mark(value);
+}
+
+void Uses::propagate(Inst inst) {
+  if (const RegionId around = region_of(inst); around != RegionId::none) mark(code_[around].begin);
+  // What an exit or repeat carries is used only through a live result or param.
+  if (inst.is(Op::exit) || inst.is(Op::repeat)) return;
+  for (Value operand : inst.operands()) use(operand);
+  if (!inst.has(structural)) return;
+
+  const Region& region = code_[inst.region()];
+  if (inst.is(Op::param)) {
+    if (region.repeat != Value::none) use(code_[region.repeat].operand(inst.detail()));
+  } else if (inst.is(Op::result)) {
+    mark(region.begin);
+    for (Value exit : exits(inst.region())) use(code_[exit].operand(inst.detail()));
+  } else {
+    for (Value exit : exits(inst.region())) mark(exit);
+    if (region.repeat != Value::none) mark(region.repeat);
+  }
+}
+
+}  // namespace genslc::passes

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ir/code.h"
+
+namespace genslc::passes {
+
+using namespace ir;
+
+// Which instructions matter, and how often each value is used by those that do. A region matters
+// if something in it does, if a result does, or if it leaves a region that does.
+class Uses {
+ public:
+  explicit Uses(const Code& code);
+
+  bool is_live(Value value) const { return entries_[value].live; }
+  uint32_t count(Value value) const { return entries_[value].count; }
+  // The innermost region around an instruction. A region's own markers are outside it.
+  RegionId region_of(Value value) const { return entries_[value].region; }
+  std::span<const Value> exits(RegionId region) const {
+    return std::span(exits_).subspan(first_exit_[region], code_[region].exit_count);
+  }
+
+ private:
+  struct Entry {
+    uint32_t count : 31 = 0;
+    bool live : 1 = false;
+    RegionId region = RegionId::none;
+  };
+
+  void find_regions_and_effects();
+  void mark(Value value);
+  void use(Value value);
+  void propagate(Inst inst);
+
+  const Code& code_;
+  PerValue<Entry> entries_;
+  PerRegion<uint32_t> first_exit_;
+  std::vector<Value> exits_;
+  std::vector<Value> pending_;
+};
+
+// Calls visit(Inst) on each param that follows a `loop`, or each result that follows an `end`.
+void for_each_merge(const Code& code, Value marker, auto&& visit) {
+  for (Value value = next(marker); value < code.end_value(); value = next(value)) {
+    const Inst inst = code[value];
+    if (inst.is(Op::param) || inst.is(Op::result)) {
+      visit(inst);
+    } else if (!inst.is_literal()) {
+      return;
+    }
+  }
+}
+
+// The first instruction after a marker that is not a param, result or literal.
+inline Inst first_after(const Code& code, Value marker) {
+  Inst inst = code[next(marker)];
+  while (inst.is_literal() || inst.is(Op::param) || inst.is(Op::result)) inst = code[next(inst)];
+  return inst;
+}
+
+// The exit or repeat before an `else` or `end`; the `end` of a region if control never gets there.
+inline Inst last_before(const Code& code, Value marker) {
+  Inst inst = code[previous(marker)];
+  while (inst.is_literal()) inst = code[previous(inst)];
+  return inst;
+}
+
+inline bool begins_region(Inst inst) {
+  return inst.is(Op::if_) || inst.is(Op::loop) || inst.is(Op::block);
+}
+
+inline bool is_exit_from(Inst inst, RegionId region) {
+  return inst.is(Op::exit) && inst.region() == region;
+}
+
+inline bool has_region(const Code& code, Op kind) {
+  for (uint32_t i = 0; i < code.region_count(); ++i) {
+    if (code[RegionId{i}].kind == kind) return true;
+  }
+  return false;
+}
+
+}  // namespace genslc::passes

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ir/shader.h"
+#include "passes/context.h"
+
+namespace genslc::passes {
+
+// Connects two neighbouring stages, both scalarised. The consumer gets constant outputs as
+// constants and equal outputs once; outputs that it does not read go; the rest are packed.
+// With `two_sided_color`, each colour keeps a slot to itself, with its back colour in the next.
+void link_varyings(ir::Shader& producer, ir::Shader& consumer, const Context& context,
+                   bool two_sided_color);
+
+// For a stage whose neighbour is compiled apart: a varying's location is its slot.
+void place_by_location(std::vector<ir::Varying>& varyings);
+
+}  // namespace genslc::passes

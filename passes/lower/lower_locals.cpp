@@ -1,0 +1,110 @@
+// Locals that are still indexed dynamically. A short one gets constant indices and selects, for
+// SSA construction to finish; a long one moves to scratch memory.
+
+#include <fmt/core.h>
+
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace genslc::passes {
+namespace {
+
+constexpr uint32_t most_selected_elements = 16;
+constexpr uint64_t most_scratch_bytes = 1 << 16;
+
+Type stored_type(Type type) { return type.is_bool() ? type.of(Type::i32) : type; }
+uint32_t element_size(const Local& local) {
+  return stored_type(local.type).element_bytes() * local.type.rows;
+}
+
+Value select_each(Builder& b, Value condition, Value x, Value y) {
+  const unsigned rows = b.type_of(x).rows;
+  std::array<Value, max_rows> scalars;
+  for (unsigned i = 0; i < rows; ++i) {
+    const Value if_true = b.extract(x, i);
+    scalars[i] = b.select(condition, if_true, b.extract(y, i));
+  }
+  return b.vec(std::span(scalars).first(rows));
+}
+
+Value access_by_selects(Rewriter& b, Inst access, const Local& local) {
+  const Value element = b.map(access.operand(0));
+  const auto load = [&](uint32_t i) {
+    return b.emit(Op::load_local, local.type, {b.i32(i)}, {access.index()});
+  };
+  Value loaded = load(0);
+  for (uint32_t i = 0; i < local.length; ++i) {
+    const Value is_chosen = b.ieq(element, b.i32(i));
+    if (access.is(Op::store_local)) {
+      const Value stored = select_each(b, is_chosen, b.map(access.operand(1)), load(i));
+      b.emit(Op::store_local, Type::none, {b.i32(i), stored}, {access.index()});
+    } else if (i > 0) {
+      loaded = select_each(b, is_chosen, load(i), loaded);
+    }
+  }
+  return loaded;
+}
+
+Value convert_each(Builder& b, Value vector, auto&& convert) {
+  const unsigned rows = b.type_of(vector).rows;
+  std::array<Value, max_rows> scalars;
+  for (unsigned i = 0; i < rows; ++i) scalars[i] = convert(b.extract(vector, i));
+  return b.vec(std::span(scalars).first(rows));
+}
+
+Value access_in_scratch(Rewriter& b, Inst access, const Local& local, uint32_t scratch,
+                        uint32_t base) {
+  // A stray index must not reach other locals, spilled registers or another thread's memory.
+  const Value element = b.alu(Op::umin, {b.map(access.operand(0)), b.i32(local.length - 1)});
+  const Value scaled = b.imul(element, b.i32(element_size(local)));
+  const Value offset = b.iadd(scaled, b.i32(base));
+  if (access.is(Op::load_local)) {
+    const Value loaded = b.emit(Op::load, stored_type(local.type), {b.i32(0), offset}, {scratch});
+    return local.type.is_bool()
+               ? convert_each(b, loaded, [&](Value x) { return b.ine(x, b.i32(0)); })
+               : loaded;
+  }
+  Value stored = b.map(access.operand(1));
+  if (local.type.is_bool())
+    stored = convert_each(b, stored, [&](Value x) { return b.convert(Op::b2i, Type::i32, x); });
+  return b.emit(Op::store, Type::none, {b.i32(0), offset, stored}, {scratch});
+}
+
+}  // namespace
+
+bool lower_locals(Shader& shader, const Context& context) {
+  const auto is_access = [](Inst inst) {
+    return inst.is(Op::load_local) || inst.is(Op::store_local);
+  };
+  if (!contains(shader.code, is_access)) return false;
+
+  std::vector<std::optional<uint32_t>> bases(shader.locals.size());
+  const auto scratch = static_cast<uint32_t>(shader.interface.resources.size());
+  uint64_t scratch_size = 0;
+  rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
+    if (!is_access(inst)) return b.copy(inst);
+    const Local& local = shader.locals[inst.index()];
+    if (local.length <= most_selected_elements) {
+      return inst.operand(0).is_literal() ? b.copy(inst) : access_by_selects(b, inst, local);
+    }
+    std::optional<uint32_t>& base = bases[inst.index()];
+    if (!base) {
+      base = scratch_size;
+      scratch_size += (uint64_t{local.length} * element_size(local) + 7) / 8 * 8;
+    }
+    if (scratch_size > most_scratch_bytes) {
+      throw Error::over_limit(
+          fmt::format("local arrays need more than {} bytes", most_scratch_bytes), inst.location());
+    }
+    return access_in_scratch(b, inst, local, scratch, *base);
+  });
+  if (scratch_size != 0) {
+    shader.interface.resources.push_back({.name = "scratch",
+                                          .kind = ResourceKind::scratch,
+                                          .size = static_cast<uint32_t>(scratch_size)});
+  }
+  promote_locals(shader, context);
+  return true;
+}
+
+}  // namespace genslc::passes

@@ -1,0 +1,75 @@
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace genslc::passes {
+namespace {
+
+constexpr unsigned longest_chain = 4;
+
+class Fuser final : public Rewriter {
+ public:
+  Fuser(const Shader& shader, const Context& context)
+      : Rewriter(shader, context, late | lowering), adding_uses_(source_.size()) {
+    if (!context.features.has(Op::ffma)) return;
+    for (uint32_t i = source_.size(); i-- > 0;) {
+      const Inst inst = source_[Value{i}];
+      if (!uses().is_live(inst) || inst.exact()) continue;
+      if (inst.is(Op::fadd) || (inst.is(Op::fneg) && only_feeds_sums(inst))) {
+        for (Value operand : inst.operands()) ++adding_uses_[operand];
+      }
+    }
+  }
+
+ private:
+  bool only_feeds_sums(Value value) const { return adding_uses_[value] == uses().count(value); }
+
+  // How many sums must take this term in before its multiply can go; zero if it never can.
+  uint32_t sharers(Inst term) const {
+    const Inst product = term.is(Op::fneg) ? term.operand(0) : term;
+    if (!product.is(Op::fmul) || product.exact() || !only_feeds_sums(product)) return 0;
+    return std::max(uses().count(product), uses().count(term));
+  }
+
+  Value visit(Inst inst) override {
+    if (!inst.is(Op::fadd) || inst.exact()) return copy(inst);
+    auto [first, second] = inst.operands<2>();
+    if (sharers(second) == 0 || (sharers(first) != 0 && sharers(first) < sharers(second)))
+      std::swap(first, second);
+    if (first.value() == second) return copy(inst);
+    if (sharers(second) != 0) {
+      const bool negated = second.is(Op::fneg);
+      const auto [x, y] = (negated ? second.operand(0) : second).operands<2>();
+      return alu(Op::ffma, {map(x), negated ? fneg(map(y)) : map(y), map(first)});
+    }
+    for (auto [chain, addend] : {std::pair(first, second), std::pair(second, first)}) {
+      if (starts_with_product((*this)[map(chain)]))
+        return start_with((*this)[map(chain)], map(addend));
+    }
+    return copy(inst);
+  }
+
+  // A sum of products begins with a plain multiply, which has room for one more term.
+  bool starts_with_product(Inst chain) const {
+    for (unsigned length = 0; length <= longest_chain; ++length) {
+      if (expected_uses(chain) > 1 || chain.exact()) return false;
+      if (!chain.is(Op::ffma)) return length > 0 && chain.is(Op::fmul);
+      chain = chain.operand(2);
+    }
+    return false;
+  }
+
+  Value start_with(Inst chain, Value addend) {
+    if (chain.is(Op::ffma)) addend = start_with(chain.operand(2), addend);
+    return alu(Op::ffma, {chain.operand(0), chain.operand(1), addend});
+  }
+
+  PerValue<uint32_t> adding_uses_;
+};
+
+}  // namespace
+
+void fuse_multiply_add(Shader& shader, const Context& context) {
+  shader.code = Fuser(shader, context).run();
+}
+
+}  // namespace genslc::passes

@@ -1,0 +1,40 @@
+#include <algorithm>
+#include <utility>
+
+#include "passes/analysis/uses.h"
+#include "passes/passes.h"
+
+namespace genslc::passes {
+
+// A backward slice, through operands, through locals and through the branches that decide either.
+void mark_invariant(Shader& shader, const Context&) {
+  if (std::ranges::none_of(shader.interface.outputs, &Varying::invariant)) return;
+  Code& code = shader.code;
+  const Uses uses(code);
+  PerValue<bool> seen(code.size());
+  std::vector<Value> pending;
+  const auto reach = [&](Value value) {
+    if (!seen[value]) pending.push_back(value);
+    seen[value] = true;
+  };
+
+  std::vector<std::vector<Value>> stores(shader.locals.size());
+  for (Inst inst : code) {
+    if (inst.is(Op::store_local)) stores[inst.index()].push_back(inst);
+    if (inst.is(Op::store_output) && shader.interface.outputs[inst.index()].invariant) reach(inst);
+  }
+  while (!pending.empty()) {
+    const Inst inst = code[pending.back()];
+    pending.pop_back();
+    code.make_exact(inst);
+    std::ranges::for_each(inst.operands(), reach);
+    if (uses.region_of(inst) != RegionId::none) reach(code[uses.region_of(inst)].begin);
+    if (inst.is(Op::load_local))
+      std::ranges::for_each(std::exchange(stores[inst.index()], {}), reach);
+    if (!begins_region(inst) && !inst.is(Op::result)) continue;
+    std::ranges::for_each(uses.exits(inst.region()), reach);
+    if (code[inst.region()].repeat != Value::none) reach(code[inst.region()].repeat);
+  }
+}
+
+}  // namespace genslc::passes

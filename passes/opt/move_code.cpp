@@ -1,0 +1,122 @@
+// Code motion. Each moved instruction gets an anchor, and is emitted just ahead of it: a loop for
+// an invariant, or else its first user. The order that results is the one the scheduler falls back
+// on, so a value sinks only if that cannot keep more values alive.
+
+#include <algorithm>
+#include <utility>
+
+#include "passes/analysis/divergence.h"
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace genslc::passes {
+namespace {
+
+// Each one holds a register throughout its loop.
+constexpr unsigned divergent_invariants_per_loop = 12;
+
+bool is_movable(Inst inst) {
+  if (inst.is(Op::load_constant))
+    return inst.operand(0).is_constant() && inst.operand(1).is_constant();
+  return inst.has(pure) && !inst.has(convergent) && !inst.is_literal() &&
+         inst.op() <= Op::load_system;
+}
+
+class Mover final : public Rewriter {
+ public:
+  Mover(const Shader& shader, const Context& context)
+      : Rewriter(shader, context, no_rules), divergence_(shader), plans_(source_.size()) {
+    for (Inst inst : source_) plans_[inst].position = inst;
+    if (has_region(source_, Op::loop)) hoist();
+    sink();
+  }
+
+ private:
+  struct Plan {
+    Value position;  // The anchor, or the instruction itself.
+    Value first_use = Value::none;
+    Value last_use = Value{0};
+    // A list of the instructions anchored here, in their old order.
+    Value first_guest = Value::none;
+    Value next_guest = Value::none;
+  };
+
+  void hoist() {
+    PerRegion<unsigned> divergent_count(source_.region_count());
+    for (Inst inst : source_) {
+      if (!uses().is_live(inst) || !is_movable(inst)) continue;
+      for (RegionId id = uses().region_of(inst); id != RegionId::none; id = source_[id].parent) {
+        const Region& loop = source_[id];
+        const auto is_outside = [&](Value v) {
+          return source_[v].is_literal() || plans_[v].position <= loop.begin;
+        };
+        if (loop.kind != Op::loop || !std::ranges::all_of(inst.operands(), is_outside)) break;
+        if (!divergence_.is_uniform(inst) && ++divergent_count[id] > divergent_invariants_per_loop)
+          break;
+        plans_[inst].position = loop.begin;
+      }
+    }
+  }
+
+  void sink() {
+    for (uint32_t i = source_.size(); i-- > 0;) {
+      const Inst inst = source_[Value{i}];
+      if (!uses().is_live(inst)) continue;
+      Plan& plan = plans_[inst];
+      if (is_movable(inst) && frees_as_much_as_it_holds(inst))
+        plan.position = latest_position(plan);
+      if (plan.position != inst)
+        plan.next_guest = std::exchange(plans_[plan.position].first_guest, inst);
+      const Value user = inst.is(Op::param) ? source_[inst.region()].begin : plan.position;
+      for (Value operand : inst.operands()) {
+        plans_[operand].first_use = std::min(plans_[operand].first_use, user);
+        plans_[operand].last_use = std::max(plans_[operand].last_use, user);
+      }
+    }
+  }
+
+  bool frees_as_much_as_it_holds(Inst inst) const {
+    // Back ends look through a `vec`; it must not hold its components back from their user.
+    if (inst.is(Op::vec)) return true;
+    const auto is_divergent = [&](Value operand) { return !divergence_.is_uniform(operand); };
+    return std::ranges::count_if(inst.operands(), is_divergent) <= 1;
+  }
+
+  // In the innermost arm that holds every use, but in no further loop.
+  Value latest_position(const Plan& plan) const {
+    const RegionId home = uses().region_of(plan.position);
+    Value anchor = plan.first_use;
+    for (RegionId id = uses().region_of(anchor); id != home; id = source_[id].parent) {
+      const Region& region = source_[id];
+      const Value arm_end =
+          plan.first_use < region.otherwise ? std::min(region.otherwise, region.end) : region.end;
+      if (region.kind == Op::loop || plan.last_use > arm_end) anchor = region.begin;
+    }
+    return anchor;
+  }
+
+  void before(Inst anchor) override {
+    for (Value guest = plans_[anchor].first_guest; guest != Value::none;
+         guest = plans_[guest].next_guest) {
+      const Inst inst = source_[guest];
+      set_location(inst.location());
+      set_exact(inst.exact());
+      bind(inst, copy(inst));
+    }
+  }
+
+  Value visit(Inst inst) override {
+    return plans_[inst].position == inst ? copy(inst) : mapped(inst);
+  }
+
+  Divergence divergence_;
+  PerValue<Plan> plans_;
+};
+
+}  // namespace
+
+void move_code(Shader& shader, const Context& context) {
+  shader.code = Mover(shader, context).run();
+}
+
+}  // namespace genslc::passes

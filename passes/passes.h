@@ -1,0 +1,50 @@
+// The passes that do not depend on a back end. driver/pipeline.cpp gives their order. One that
+// returns a bool says whether it found anything to do.
+
+#pragma once
+
+#include "ir/shader.h"
+#include "passes/context.h"
+
+namespace genslc::passes {
+
+using ir::Shader;
+
+// opt/
+
+// Marks all that an `invariant` output depends on as exact.
+void mark_invariant(Shader& shader, const Context& context);
+// SSA construction, for the locals that have only constant indices. The first run, on whole
+// vectors, also applies the GLSL-level rules.
+void construct_ssa(Shader& shader, const Context& context);
+bool promote_locals(Shader& shader, const Context& context);
+// A plain copy through the rules.
+void simplify(Shader& shader, const Context& context);
+// Turns early exits from blocks into if and else.
+bool dissolve_blocks(Shader& shader, const Context& context);
+// Turns short ifs into selects.
+bool convert_ifs(Shader& shader, const Context& context);
+bool unroll_loops(Shader& shader, const Context& context);
+// Moves a loop's opening test to its end, where it can share the jump back.
+bool rotate_loops(Shader& shader, const Context& context);
+// Reuses what was loaded or stored instead of loading it again.
+bool forward_memory(Shader& shader, const Context& context);
+// Joins loads, and stores, of neighbouring addresses.
+bool merge_memory(Shader& shader, const Context& context);
+// Forms ffma, and applies the late rules.
+void fuse_multiply_add(Shader& shader, const Context& context);
+// Hoists loop invariants, and sinks values towards their users.
+void move_code(Shader& shader, const Context& context);
+
+// lower/
+
+// After this, only loads, stores and texture operations have vectors.
+void scalarise(Shader& shader, const Context& context);
+// Replaces the remaining locals with selects or scratch memory.
+bool lower_locals(Shader& shader, const Context& context);
+// Spells out the functions that the target lacks, and division by constants.
+bool lower_functions(Shader& shader, const Context& context);
+// After this, no exit leaves more than one loop or block.
+bool flatten_exits(Shader& shader, const Context& context);
+
+}  // namespace genslc::passes

@@ -1,0 +1,94 @@
+// Every pass copies the code through a Rewriter and says only what changes. The copy by itself
+// drops dead code, branches on constants, regions that nothing leaves early and params that never
+// change, and it carries vectors across regions as scalars.
+
+#pragma once
+
+#include "passes/algebraic/simplifier.h"
+#include "passes/analysis/uses.h"
+
+namespace genslc::passes {
+
+class Rewriter : public Simplifier {
+ public:
+  Rewriter(const Shader& shader, const Context& context, uint8_t tiers);
+
+  // The shader's code, rewritten.
+  Code run();
+
+  const Uses& uses() const { return uses_; }
+  // The new value of an old one.
+  Value map(Value old);
+  Value copy(Inst inst);
+
+ protected:
+  // Emits an instruction's replacement and returns its value.
+  virtual Value visit(Inst inst) { return copy(inst); }
+  virtual void visit_region(Inst begin);
+  virtual void visit_exit(Inst exit);
+  virtual void visit_repeat(Inst repeat);
+  // Called ahead of each live instruction and region.
+  virtual void before(Inst) {}
+
+  // Copies up to the end of the arm. If that is an exit from a region that was given no target,
+  // binds the region's results instead and returns the region: its code has been inlined.
+  RegionId copy_arm(Value first);
+  void copy_instruction(Inst inst);
+  void copy_loop(Inst begin, std::span<const Value> first_values);
+  void set_target(RegionId old_region, RegionId new_region) { target_[old_region] = new_region; }
+  RegionId target(RegionId old_region) const { return target_[old_region]; }
+  // Closes the innermost new region, which stands for the old one.
+  void end_region(RegionId old_region);
+  void bind(Inst old, Value value);
+  // None if the value has not been copied yet.
+  Value mapped(Value old) const { return map_[old]; }
+
+  // The new values that an exit gives to live results, or a repeat to live params.
+  std::vector<Value> carried_values(Inst exit_or_repeat);
+  std::vector<Value> first_values(Inst loop);
+  std::vector<Value> result_values(RegionId old_region);
+  void bind_merges(Value marker, std::span<const Value> values);
+  // Exits with vectors taken apart, and with the variables.
+  void exit_with(RegionId old_region, std::span<const Value> values);
+
+  // Variables are for SSA construction: values that a pass assigns as it goes. Those that change
+  // in a region become its params and results.
+  virtual std::span<const uint32_t> variables_changed_in(RegionId) const { return {}; }
+  std::vector<Value> variables_;
+
+  const Shader& shader_;
+  const Code& source_;
+
+ private:
+  void copy_if(Inst begin);
+  void copy_block(Inst begin);
+  void inline_arm(RegionId region, Value marker);
+  bool changes(Inst param) const;
+  void append_scalars(std::vector<Value>& scalars, Value value);
+  Value join_scalars(Type type, auto&& next_scalar);
+
+  Uses uses_;
+  PerValue<Value> map_;
+  PerRegion<RegionId> target_;
+  std::vector<Value> operands_;
+};
+
+// Runs a pass that looks at one instruction at a time: visit(Rewriter&, Inst) returns its value.
+template <class Visit>
+void rewrite(Shader& shader, const Context& context, uint8_t tiers, Visit visit) {
+  struct Pass final : Rewriter {
+    Pass(const Shader& s, const Context& c, uint8_t t, Visit& v) : Rewriter(s, c, t), function(v) {}
+    Value visit(Inst inst) override { return function(*this, inst); }
+    Visit& function;
+  };
+  shader.code = Pass(shader, context, tiers, visit).run();
+}
+
+inline bool contains(const Code& code, auto&& predicate) {
+  for (Inst inst : code) {
+    if (predicate(inst)) return true;
+  }
+  return false;
+}
+
+}  // namespace genslc::passes
