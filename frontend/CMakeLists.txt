@@ -1,0 +1,19 @@
+# Debian's glslang package needs these in this order.
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+find_package(SPIRV-Tools CONFIG REQUIRED)
+find_package(SPIRV-Headers CONFIG REQUIRED)
+
+genslc_library(genslc_frontend
+  SOURCES
+    files.cpp large_stack.cpp
+    glsl/compiler.cpp glsl/log.cpp glsl/text.cpp
+    spirv/access.cpp spirv/arithmetic.cpp spirv/binary.cpp spirv/composites.cpp spirv/constants.cpp
+    spirv/control_flow.cpp spirv/extended.cpp spirv/import.cpp spirv/instruction.cpp
+    spirv/layout.cpp spirv/locals.cpp spirv/matrices.cpp spirv/memory.cpp spirv/module.cpp
+    spirv/reflection.cpp spirv/resources.cpp spirv/synchronisation.cpp spirv/system_values.cpp
+    spirv/textures.cpp spirv/types.cpp spirv/values.cpp spirv/varyings.cpp
+  LINKS genslc_ir)
+target_link_libraries(genslc_frontend PRIVATE
+  glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits
+  SPIRV-Tools-opt SPIRV-Headers::SPIRV-Headers Threads::Threads)

@@ -1,0 +1,139 @@
+#include "frontend/glsl/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include "frontend/files.h"
+
+namespace genslc::frontend {
+namespace {
+
+bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
+
+// Words, single marks and line feeds, without comments.
+class Tokens {
+ public:
+  explicit Tokens(std::string_view text) : rest_(text) {}
+
+  // Empty at the end.
+  std::string_view next() {
+    skip_blanks();
+    const size_t word = std::ranges::find_if_not(rest_, is_word_character) - rest_.begin();
+    const std::string_view token = rest_.substr(0, std::max<size_t>(word, 1));
+    rest_.remove_prefix(token.size());
+    return token;
+  }
+
+  std::string_view next_on_any_line() {
+    std::string_view token = next();
+    while (token == "\n") token = next();
+    return token;
+  }
+
+ private:
+  void skip(size_t count) { rest_.remove_prefix(std::min(count, rest_.size())); }
+
+  void skip_blanks() {
+    for (;;) {
+      skip(rest_.find_first_not_of(" \t\v\f"));
+      if (rest_.starts_with("//")) skip(rest_.find('\n'));
+      if (!rest_.starts_with("/*")) return;
+      skip(rest_.find("*/", 2));
+      skip(2);
+    }
+  }
+
+  std::string_view rest_;
+};
+
+}  // namespace
+
+SourceText::SourceText(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  text_.reserve(bytes.size() + 1);
+  for (size_t end = 0; !bytes.empty(); bytes.remove_prefix(end)) {
+    end = std::min(bytes.find('\r'), bytes.size());
+    text_ += bytes.substr(0, end);
+    if (end == bytes.size()) break;
+    text_ += '\n';
+    end += bytes.substr(end).starts_with("\r\n") ? 2 : 1;
+  }
+  if (!text_.ends_with('\n')) text_ += '\n';
+}
+
+std::optional<Diagnostic> SourceText::fault() const {
+  if (text_.size() > max_source_bytes) {
+    return Diagnostic{.message = fmt::format("the source is over {} MiB", max_source_bytes >> 20)};
+  }
+  if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
+    return Diagnostic{.line = 1, .message = "the source is UTF-16; save it as UTF-8"};
+  }
+  if (const size_t zero = text_.find('\0'); zero != std::string::npos) {
+    return Diagnostic{.line = line_at(&text_[zero]), .message = "the source holds a NUL byte"};
+  }
+  return std::nullopt;
+}
+
+std::optional<Version> SourceText::version() const {
+  const std::vector<std::string_view> tokens = directive("version", "");
+  if (tokens.size() < 3) return std::nullopt;
+  Version found{.compatibility = tokens.back() == "compatibility"};
+  std::from_chars(tokens[2].begin(), tokens[2].end(), found.number);
+  return found;
+}
+
+std::string_view SourceText::stage_pragma() const {
+  const std::vector<std::string_view> tokens = directive("pragma", "shader_stage");
+  return tokens.size() > 4 ? tokens[4] : "";
+}
+
+uint32_t SourceText::extension_line(std::string_view name) const {
+  const std::vector<std::string_view> tokens = directive("extension", name);
+  return tokens.empty() || tokens.back() == "disable" ? 0 : line_at(tokens[0].data());
+}
+
+bool SourceText::has_tokens(std::initializer_list<std::string_view> wanted) const {
+  if (text_.find(*wanted.begin()) == std::string::npos) return false;
+  for (Tokens tokens(text_);;) {
+    Tokens ahead = tokens;
+    const auto matches = [&](std::string_view token) { return ahead.next_on_any_line() == token; };
+    if (std::ranges::all_of(wanted, matches)) return true;
+    if (tokens.next().empty()) return false;
+  }
+}
+
+void SourceText::remove_extension(std::string_view name) {
+  for (auto tokens = directive("extension", name); !tokens.empty();
+       tokens = directive("extension", name)) {
+    for (std::string_view token : tokens) {
+      std::fill_n(text_.begin() + (token.data() - text_.data()), token.size(), ' ');
+    }
+  }
+}
+
+std::vector<std::string_view> SourceText::directive(std::string_view keyword,
+                                                    std::string_view first) const {
+  if (text_.find(first.empty() ? keyword : first) == std::string::npos) return {};
+  Tokens tokens(text_);
+  std::vector<std::string_view> line;
+  for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
+    if (token != "\n") {
+      line.push_back(token);
+    } else if (line.size() > 2 && line[0] == "#" && line[1] == keyword &&
+               (first.empty() || line[2] == first)) {
+      return line;
+    } else {
+      line.clear();
+    }
+  }
+  return {};
+}
+
+uint32_t SourceText::line_at(const char* position) const {
+  return 1 + static_cast<uint32_t>(std::count(text_.data(), position, '\n'));
+}
+
+}  // namespace genslc::frontend

@@ -1,0 +1,49 @@
+// What is read from source text, and changed in it, before glslang sees it. No change moves a line.
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/diagnostic.h"
+
+namespace genslc::frontend {
+
+struct Version {
+  unsigned number = 0;
+  bool compatibility = false;
+
+  bool is_es() const { return number == 100 || (number >= 300 && number <= 320); }
+  bool exists_in_vulkan() const { return number >= (is_es() ? 310 : 140) && !compatibility; }
+};
+
+class SourceText {
+ public:
+  // Drops a byte order mark, and ends every line with one line feed.
+  explicit SourceText(std::string_view bytes);
+
+  const std::string& text() const { return text_; }
+  // An error if the bytes cannot be GLSL, whatever they say. It lacks the file's name.
+  std::optional<Diagnostic> fault() const;
+
+  std::optional<Version> version() const;
+  // The argument of `#pragma shader_stage(...)`, or empty.
+  std::string_view stage_pragma() const;
+  // The line of the #extension that enables it, or 0.
+  uint32_t extension_line(std::string_view name) const;
+  // Whether these tokens follow one another somewhere outside comments.
+  bool has_tokens(std::initializer_list<std::string_view> tokens) const;
+
+  void remove_extension(std::string_view name);
+
+ private:
+  // The tokens of the first line that starts with these.
+  std::vector<std::string_view> directive(std::string_view keyword, std::string_view first) const;
+  uint32_t line_at(const char* position) const;
+
+  std::string text_;
+};
+
+}  // namespace genslc::frontend

@@ -1,0 +1,116 @@
+// Variables of the invocation's own, and the instructions that go through pointers.
+
+#include <algorithm>
+
+#include "frontend/spirv/context.h"
+
+namespace genslc::frontend {
+namespace {
+
+// Choosing among the elements of a smaller array costs less than a message.
+constexpr uint64_t smallest_table_bytes = 36;
+
+bool is_literal(const ir::Builder& b, Value value) {
+  const ir::Inst inst = b[value];
+  if (!inst.is(Op::vec) && !inst.is(Op::matrix)) return inst.is_literal();
+  return std::ranges::all_of(inst.operands(), [&](Value part) { return is_literal(b, part); });
+}
+
+// The constant that an array variable holds whenever it holds anything, if it is worth a table.
+// glslang makes such a variable each time a constant array is indexed.
+Id table_constant(Context& c, Instruction variable, const Type& type) {
+  if (!type.is(Type::Kind::array)) return no_id;
+  const VariableUse& use = c.module.use(variable.result());
+  const bool has_initialiser = variable.size() > 4;
+  if (use.writes != (has_initialiser ? 0 : 1)) return no_id;
+  const Id value = has_initialiser ? variable[4] : use.whole_value;
+  if (!c.module.is_constant(value) || &c.values.type_of(value) != &type) return no_id;
+  if (extent_of(type, {Packing::std430}).size < smallest_table_bytes) return no_id;
+  const auto literal = [&](Value part) { return is_literal(c.b, part); };
+  return std::ranges::all_of(c.values.parts(value), literal) ? value : no_id;
+}
+
+bool is_table(const Context& c, const Pointer& pointer) {
+  return pointer.space == Pointer::Space::memory &&
+         c.shader.interface.resources[pointer.buffer].kind == ir::ResourceKind::constant_data;
+}
+
+Parts load_parts(Context& c, const Pointer& pointer) {
+  const std::span<Value> parts = c.values.allocate(*pointer.type);
+  c.memory.load(pointer, parts);
+  return parts;
+}
+
+void load(Context& c, Instruction inst) {
+  const Pointer pointer = c.values.pointer(inst[3]);
+  const Type& type = *pointer.type;
+  if (type.is(Type::Kind::numeric)) {
+    c.values.define(inst.result(), type, c.memory.load(pointer));
+  } else if (type.is(Type::Kind::opaque)) {
+    c.values.define(inst.result(), pointer);
+  } else {
+    c.values.define(inst.result(), type, load_parts(c, pointer));
+  }
+}
+
+void store(Context& c, Instruction inst) {
+  const Pointer pointer = c.values.pointer(inst[1]);
+  if (pointer.type->is(Type::Kind::numeric)) return c.memory.store(pointer, c.values[inst[2]]);
+  if (!is_table(c, pointer)) c.memory.store(pointer, c.values.parts(inst[2]));
+}
+
+void access_chain(Context& c, Instruction inst) {
+  c.types[inst.type()].require_support();
+  Pointer pointer = c.values.pointer(inst[3]);
+  for (Id index : inst.from(4)) c.memory.step(pointer, c.values.index(index));
+  c.values.define(inst.result(), pointer);
+}
+
+void array_length(Context& c, Instruction inst) {
+  const Pointer array = c.memory.stepped(c.values.pointer(inst[3]), inst[4]);
+  require(array.space == Pointer::Space::memory && array.type->is(Type::Kind::array),
+          "the length of what is not an array in a buffer");
+  ir::Builder& b = c.b;
+  const Value size =
+      b.emit(Op::buffer_size, ir::Type::i32, {array.element.value(b)}, {array.buffer});
+  const Value bytes = b.alu(Op::imax, {b.isub(size, array.offset.value(b)), b.i32(0)});
+  c.define(inst, b.alu(Op::udiv, {bytes, b.i32(array_stride(*array.type, array.layout))}));
+}
+
+}  // namespace
+
+void declare_private_variable(Context& c, Instruction inst) {
+  const Type& pointer_type = c.types[inst.type()];
+  require(pointer_type.is(Type::Kind::pointer), "a variable is not a pointer");
+  const Type& type = *pointer_type.element;
+  if (const Id constant = table_constant(c, inst, type); constant != no_id) {
+    return c.values.define(inst.result(),
+                           c.resources.add_table(type, constant, c.values.parts(constant)));
+  }
+  const Pointer pointer = c.locals.create_variable(type);
+  c.values.define(inst.result(), pointer);
+  if (inst.size() > 4) c.memory.store(pointer, c.values.parts(inst[4]));
+}
+
+bool translate_access(Context& c, Instruction inst) {
+  switch (inst.op()) {
+    case SpvOpLoad: load(c, inst); break;
+    case SpvOpStore: store(c, inst); break;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain: access_chain(c, inst); break;
+    case SpvOpArrayLength: array_length(c, inst); break;
+    case SpvOpCopyMemory:
+      c.memory.store(c.values.pointer(inst[1]), load_parts(c, c.values.pointer(inst[2])));
+      break;
+    case SpvOpVariable:
+      if (const VariableUse& use = c.module.use(inst.result()); use.used) {
+        c.b.set_location(use.first_use);
+        declare_private_variable(c, inst);
+      }
+      break;
+    default: return false;
+  }
+  return true;
+}
+
+}  // namespace genslc::frontend

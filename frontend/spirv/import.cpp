@@ -1,0 +1,216 @@
+#include "frontend/spirv/import.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frontend/spirv/control_flow.h"
+#include "frontend/spirv/varyings.h"
+
+namespace genslc::frontend {
+namespace {
+
+constexpr uint64_t max_workgroup_invocations = 1U << 16;
+
+Instruction find_entry_point(const Module& module, std::string_view name) {
+  for (const Instruction entry : module.entry_points()) {
+    if (name.empty() || entry.string(3) == name) return entry;
+  }
+  throw ir::Error::invalid(name.empty() ? "the module has no entry point"
+                                        : fmt::format("the module has no entry point '{}'", name));
+}
+
+ir::Stage stage_of(Instruction entry) {
+  switch (entry[1]) {
+    case SpvExecutionModelVertex: return ir::Stage::vertex;
+    case SpvExecutionModelFragment: return ir::Stage::fragment;
+    case SpvExecutionModelGLCompute: return ir::Stage::compute;
+    case SpvExecutionModelGeometry: throw ir::Error::unsupported("geometry shaders");
+    case SpvExecutionModelTessellationControl:
+    case SpvExecutionModelTessellationEvaluation:
+      throw ir::Error::unsupported("tessellation shaders");
+    case SpvExecutionModelKernel: throw ir::Error::unsupported("OpenCL kernels");
+    default: throw ir::Error::unsupported("task, mesh and ray tracing shaders");
+  }
+}
+
+// One attempt at importing an entry point.
+class Importer {
+ public:
+  Importer(const Module& module, const ImportOptions& options, Escapes& escapes)
+      : c_(module, options, escapes), entry_(find_entry_point(module, options.entry_point)) {}
+
+  ir::Shader run() {
+    c_.b.set_location(c_.module.function(entry_[2]).location);
+    modes().stage = stage_of(entry_);
+    declare_types_and_constants();
+    read_execution_modes();
+
+    Varyings varyings(c_, convention_);
+    declare_variables(varyings);
+    translate_function(c_, entry_[2]);
+    varyings.store_outputs();
+
+    c_.resources.finish();
+    c_.shader.files = c_.module.files();
+    c_.shader.code = c_.b.finish();
+    return std::move(c_.shader);
+  }
+
+  ir::Location location() const { return c_.b.location(); }
+
+ private:
+  ir::Modes& modes() { return c_.shader.interface.modes; }
+
+  void declare_types_and_constants() {
+    for (const Instruction inst : c_.module.declarations()) {
+      if (inst.op() == SpvOpVariable) {
+        if (is_in_use(inst)) variables_.push_back(inst);
+        continue;
+      }
+      const uint64_t length = inst.op() == SpvOpTypeArray ? c_.values.constant(inst[3]) : 0;
+      if (!translate_constant(c_, inst) && !c_.types.declare(inst, length)) refuse(inst.op());
+    }
+  }
+
+  bool is_in_use(Instruction variable) const {
+    const bool is_initialised_output = variable[3] == SpvStorageClassOutput && variable.size() > 4;
+    if (!c_.module.use(variable.result()).used && !is_initialised_output) return false;
+    if (!is_varying(variable) || c_.module.entry_points().size() == 1) return true;
+    const std::span<const Id> listed = entry_.from(3 + entry_.string(3).size() / 4 + 1);
+    return std::ranges::find(listed, variable.result()) != listed.end();
+  }
+
+  static bool is_varying(Instruction variable) {
+    return variable[3] == SpvStorageClassInput || variable[3] == SpvStorageClassOutput;
+  }
+
+  void read_execution_modes() {
+    for (const Instruction inst : c_.module.execution_modes()) {
+      if (inst[1] == entry_[2]) read_execution_mode(inst);
+    }
+    const Id constant = c_.module.workgroup_size_constant();
+    if (constant != no_id && modes().stage == ir::Stage::compute) {
+      const Value size = c_.values[constant];
+      require(c_.b.type_of(size) == ir::Type::i32.vector(3), "a bad workgroup size");
+      set_workgroup_size([&](unsigned i) { return c_.b[c_.b.extract(size, i)].bits(); });
+    }
+  }
+
+  void read_execution_mode(Instruction inst) {
+    switch (inst[2]) {
+      case SpvExecutionModeLocalSize:
+        return set_workgroup_size([&](unsigned i) { return inst[3 + i]; });
+      case SpvExecutionModeLocalSizeId:
+        return set_workgroup_size([&](unsigned i) { return c_.values.constant(inst[3 + i]); });
+      case SpvExecutionModeOriginUpperLeft: convention_.flipped = c_.options.opengl; return;
+      case SpvExecutionModePixelCenterInteger: convention_.integer_centre = true; return;
+      case SpvExecutionModeEarlyFragmentTests: modes().early_fragment_tests = true; return;
+      case SpvExecutionModeDepthGreater: modes().depth_layout = ir::DepthLayout::greater; return;
+      case SpvExecutionModeDepthLess: modes().depth_layout = ir::DepthLayout::less; return;
+      case SpvExecutionModeDepthUnchanged:
+        modes().depth_layout = ir::DepthLayout::unchanged;
+        return;
+      case SpvExecutionModeOriginLowerLeft:
+      case SpvExecutionModeDepthReplacing:
+      case SpvExecutionModeStencilRefReplacingEXT: return;
+      case SpvExecutionModeXfb: throw ir::Error::unsupported("transform feedback");
+      case SpvExecutionModePostDepthCoverage: throw ir::Error::unsupported("post-depth coverage");
+      default: throw ir::Error::unsupported(fmt::format("SPIR-V execution mode {}", inst[2]));
+    }
+  }
+
+  void set_workgroup_size(auto&& size_along) {
+    uint64_t invocations = 1;
+    for (unsigned i = 0; i < 3; ++i) {
+      modes().workgroup_size[i] = static_cast<uint32_t>(size_along(i));
+      invocations *= modes().workgroup_size[i];
+      if (invocations == 0) throw ir::Error::invalid("the workgroup is empty");
+      if (invocations > max_workgroup_invocations) {
+        throw ir::Error::over_limit("the workgroup is too large");
+      }
+    }
+  }
+
+  const Type& begin_variable(Instruction variable) {
+    c_.b.set_location(c_.module.use(variable.result()).first_use);
+    const Type& pointer = c_.types[variable.type()];
+    require(pointer.is(Type::Kind::pointer), "a variable is not a pointer");
+    pointer.element->require_support();
+    require(!pointer.element->is(Type::Kind::nothing) && !pointer.element->is(Type::Kind::pointer),
+            "a global variable holds no data");
+    return *pointer.element;
+  }
+
+  void declare_variables(Varyings& varyings) {
+    for (const Instruction variable : variables_) {
+      if (!is_varying(variable)) continue;
+      varyings.reserve(begin_variable(variable), static_cast<SpvStorageClass>(variable[3]),
+                       c_.module.decorations(variable.result()));
+    }
+    for (const Instruction variable : variables_) {
+      const Type& type = begin_variable(variable);
+      if (variable[3] == SpvStorageClassPrivate) {
+        declare_private_variable(c_, variable);
+      } else {
+        c_.values.define(variable.result(), place(variable, type, varyings));
+      }
+    }
+  }
+
+  Pointer place(Instruction variable, const Type& type, Varyings& varyings) {
+    const auto storage = static_cast<SpvStorageClass>(variable[3]);
+    const Decorations decorations = c_.module.decorations(variable.result());
+    const Parts initial = variable.size() > 4 ? c_.values.parts(variable[4]) : Parts{};
+    switch (storage) {
+      case SpvStorageClassInput: return varyings.add_input(type, decorations);
+      case SpvStorageClassOutput: {
+        const Pointer pointer = varyings.add_output(type, decorations, location());
+        if (!initial.empty()) c_.memory.store(pointer, initial);
+        return pointer;
+      }
+      case SpvStorageClassUniformConstant:
+        return c_.resources.add_uniform(type, decorations, initial);
+      case SpvStorageClassUniform:
+      case SpvStorageClassStorageBuffer:
+      case SpvStorageClassPushConstant: return c_.resources.add_block(type, storage, decorations);
+      case SpvStorageClassAtomicCounter: return c_.resources.add_atomic_counter(type, decorations);
+      case SpvStorageClassWorkgroup:
+        if (!initial.empty()) throw ir::Error::unsupported("initialised shared variables");
+        return c_.resources.add_shared(type);
+      default: throw ir::Error::unsupported(fmt::format("SPIR-V storage class {}", variable[3]));
+    }
+  }
+
+  Context c_;
+  Instruction entry_;
+  FragCoordConvention convention_;
+  std::vector<Instruction> variables_;
+};
+
+ir::Shader attempt(const Module& module, const ImportOptions& options, Escapes& escapes) {
+  Importer importer(module, options, escapes);
+  try {
+    return importer.run();
+  } catch (const ir::Error& error) {
+    const ir::Location location = importer.location();
+    throw ImportError({error.kind(), error.what(), location},
+                      location.line != 0 ? module.files()[location.file] : "");
+  }
+}
+
+}  // namespace
+
+ir::Shader import_spirv(std::span<const uint32_t> words, const ImportOptions& options) try {
+  const Module module(words);
+  for (Escapes escapes;; escapes.found_more = false) {
+    ir::Shader shader = attempt(module, options, escapes);
+    if (!escapes.found_more) return shader;
+  }
+} catch (const ImportError&) {
+  throw;
+} catch (const ir::Error& error) {
+  throw ImportError(error, "");
+}
+
+}  // namespace genslc::frontend

@@ -1,0 +1,47 @@
+// Access chains, loads and stores, in every space that a pointer can be in.
+
+#pragma once
+
+#include "frontend/spirv/values.h"
+
+namespace genslc::frontend {
+
+class Memory {
+ public:
+  Memory(ir::Builder& builder, Locals& locals, std::vector<ir::Resource>& resources)
+      : b_(builder), locals_(locals), resources_(resources) {}
+
+  // Moves to a member, an element, a column or a component.
+  void step(Pointer& pointer, Index index);
+  Pointer stepped(Pointer pointer, uint32_t index) { return step(pointer, {index}), pointer; }
+
+  // Of a scalar, vector or matrix.
+  Value load(const Pointer& pointer);
+  void store(const Pointer& pointer, Value value);
+
+  void load(const Pointer& pointer, std::span<Value> parts);
+  void store(const Pointer& pointer, Parts parts);
+  // Writes constants into the initial data of the pointer's resource.
+  void initialise(const Pointer& pointer, Parts parts);
+
+ private:
+  void step_to_member(Pointer& pointer, Index index);
+  void step_to_element(Pointer& pointer, Index index);
+  void step_to_column(Pointer& pointer, Index index);
+  void step_to_component(Pointer& pointer, Index index);
+  void advance(Index& offset, Index index, uint32_t stride);
+  void descend(Index& element, Index index, uint32_t length);
+
+  template <class Visit>
+  void for_each_part(const Pointer& pointer, Visit&& visit);
+  Value load_matrix(const Pointer& pointer);
+  Value load_bytes(const Pointer& pointer, ir::Type type, uint32_t extra_offset);
+  Value read_table(const ir::Resource& table, ir::Type type, uint32_t offset);
+  void initialise_vector(const Pointer& pointer, Value vector);
+
+  ir::Builder& b_;
+  Locals& locals_;
+  std::vector<ir::Resource>& resources_;
+};
+
+}  // namespace genslc::frontend

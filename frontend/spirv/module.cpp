@@ -1,0 +1,277 @@
+#include "frontend/spirv/module.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <algorithm>
+
+#include "frontend/spirv/import_limits.h"
+
+namespace genslc::frontend {
+namespace {
+
+constexpr size_t header_words = 5;
+constexpr size_t bound_word = 3;
+constexpr uint32_t max_line = (1U << 22) - 1;
+constexpr uint32_t max_files = 1U << 10;
+
+// `word` is where the decoration's number stands; its argument follows.
+void apply_decoration(Instruction inst, unsigned word, Decorations& to) {
+  const auto argument = [&] { return inst[word + 1]; };
+  switch (inst[word]) {
+    case SpvDecorationBuiltIn: to.builtin = static_cast<SpvBuiltIn>(argument()); break;
+    case SpvDecorationLocation: to.location = argument(); break;
+    case SpvDecorationOffset: to.offset = argument(); break;
+    case SpvDecorationSpecId: to.spec_id = argument(); break;
+    case SpvDecorationComponent: to.component = argument(); break;
+    case SpvDecorationIndex: to.blend_index = argument(); break;
+    case SpvDecorationDescriptorSet: to.set = argument(); break;
+    case SpvDecorationBinding: to.binding = argument(); break;
+    case SpvDecorationArrayStride: to.array_stride = argument(); break;
+    case SpvDecorationMatrixStride: to.matrix_stride = argument(); break;
+    case SpvDecorationBlock: to.block = true; break;
+    case SpvDecorationBufferBlock: to.block = to.buffer_block = true; break;
+    case SpvDecorationRowMajor: to.row_major = true; break;
+    case SpvDecorationFlat: to.flat = true; break;
+    case SpvDecorationNoPerspective: to.noperspective = true; break;
+    case SpvDecorationCentroid: to.centroid = true; break;
+    case SpvDecorationSample: to.sample = true; break;
+    case SpvDecorationInvariant: to.invariant = true; break;
+    case SpvDecorationPerVertexKHR:
+    case SpvDecorationExplicitInterpAMD: to.per_vertex = true; break;
+    case SpvDecorationNonWritable: to.read_only = true; break;
+    case SpvDecorationVolatile:
+    case SpvDecorationCoherent: to.is_volatile = true; break;
+    default: break;
+  }
+}
+
+}  // namespace
+
+Module::Module(std::span<const uint32_t> words) {
+  require(words.size() >= header_words && words[0] == SpvMagicNumber, "no header");
+  if (words[bound_word] > limits::ids) throw ir::Error::over_limit("the module has too many ids");
+  ids_.resize(words[bound_word]);
+  annotations_.reserve(std::min<size_t>(ids_.size(), 256));
+  declarations_.reserve(std::min<size_t>(ids_.size(), 256));
+
+  for (size_t position = header_words; position < words.size(); ++instruction_count_) {
+    const Instruction inst(&words[position]);
+    require(inst.size() != 0 && inst.size() <= words.size() - position, "a word count is wrong");
+    position += inst.size();
+    if (inst.op() == SpvOpLine) {
+      line_ = inst;
+    } else if (in_function_) {
+      index_function_part(inst);
+    } else {
+      index_global(inst);
+    }
+  }
+  require(!in_function_, "a function has no end");
+  count_predecessors();
+}
+
+Decorations Module::decorations(Id id) const {
+  Decorations found;
+  for (uint32_t i = info(id).annotation; i != 0; i = annotations_[i - 1].earlier) {
+    const Instruction inst = annotations_[i - 1].instruction;
+    if (inst.op() == SpvOpName) found.name = inst.string(2);
+    if (inst.op() == SpvOpDecorate) apply_decoration(inst, 2, found);
+  }
+  return found;
+}
+
+std::vector<Decorations> Module::member_decorations(Id structure, size_t count) const {
+  std::vector<Decorations> members(count);
+  for (uint32_t i = info(structure).annotation; i != 0; i = annotations_[i - 1].earlier) {
+    const Instruction inst = annotations_[i - 1].instruction;
+    if (inst.op() != SpvOpMemberName && inst.op() != SpvOpMemberDecorate) continue;
+    require(inst[2] < count, "no such member");
+    if (inst.op() == SpvOpMemberName) {
+      members[inst[2]].name = inst.string(3);
+    } else {
+      apply_decoration(inst, 3, members[inst[2]]);
+    }
+  }
+  return members;
+}
+
+ir::Location Module::location(Instruction line) const {
+  if (!line || line[2] > max_line) return {};
+  const IdInfo& file = info(line[1]);
+  if (file.role != Role::file || file.index >= max_files) return {};
+  return {line[2], file.index};
+}
+
+std::string_view Module::instruction_set(Id id) const {
+  return instruction_sets_[index_of(id, Role::instruction_set)].string(2);
+}
+
+void Module::assign(Id id, Role role, size_t index) {
+  IdInfo& entry = edit(id);
+  require(id != no_id && entry.role == Role::other, "an id is defined twice");
+  entry.role = role;
+  entry.index = static_cast<uint32_t>(index);
+}
+
+void Module::index_global(Instruction inst) {
+  switch (inst.op()) {
+    case SpvOpName:
+    case SpvOpMemberName:
+    case SpvOpDecorate:
+    case SpvOpMemberDecorate: return index_annotation(inst);
+    case SpvOpEntryPoint: return entry_points_.push_back(inst);
+    case SpvOpExecutionMode:
+    case SpvOpExecutionModeId: return execution_modes_.push_back(inst);
+    case SpvOpString:
+      assign(inst[1], Role::file, files_.size());
+      files_.emplace_back(inst.string(2));
+      return;
+    case SpvOpExtInstImport:
+      assign(inst[1], Role::instruction_set, instruction_sets_.size());
+      return instruction_sets_.push_back(inst);
+    case SpvOpFunction:
+      assign(inst.result(), Role::function, functions_.size());
+      in_function_ = true;
+      return functions_.push_back({.definition = inst});
+    case SpvOpVariable: index_variable(inst.result()); return declarations_.push_back(inst);
+    case SpvOpNop:
+    case SpvOpNoLine:
+    case SpvOpCapability:
+    case SpvOpExtension:
+    case SpvOpMemoryModel:
+    case SpvOpSource:
+    case SpvOpSourceContinued:
+    case SpvOpSourceExtension:
+    case SpvOpModuleProcessed:
+    case SpvOpDecorateId:
+    case SpvOpDecorateString:
+    case SpvOpMemberDecorateString:
+    case SpvOpExtInst: return;  // Outside functions it can only be debug information.
+    default:
+      if (inst.op() >= SpvOpConstantTrue && inst.op() <= SpvOpSpecConstantOp) {
+        assign(inst.result(), Role::constant, 0);
+      } else {
+        ++type_count_;
+      }
+      return declarations_.push_back(inst);
+  }
+}
+
+void Module::index_annotation(Instruction inst) {
+  IdInfo& target = edit(inst[1]);
+  if (inst.op() == SpvOpDecorate) {
+    if (inst[2] == SpvDecorationRelaxedPrecision) return;
+    if (inst[2] == SpvDecorationNoContraction) target.exact = true;
+    if (inst[2] == SpvDecorationBuiltIn && inst[3] == SpvBuiltInWorkgroupSize) {
+      workgroup_size_constant_ = inst[1];
+    }
+  }
+  annotations_.push_back({inst, target.annotation});
+  target.annotation = static_cast<uint32_t>(annotations_.size());
+}
+
+void Module::index_variable(Id id) {
+  assign(id, Role::variable, uses_.size());
+  uses_.emplace_back();
+}
+
+void Module::index_function_part(Instruction inst) {
+  Function& function = functions_.back();
+  if (in_block_) {
+    if (function.location.line == 0) function.location = location(line_);
+    return index_accesses(inst);
+  }
+  switch (inst.op()) {
+    case SpvOpLabel:
+      assign(inst[1], Role::block, blocks_.size());
+      blocks_.push_back({.first = inst.next()});
+      if (function.entry == no_id) function.entry = inst[1];
+      in_block_ = true;
+      return;
+    case SpvOpFunctionEnd: in_function_ = false; return;
+    case SpvOpFunctionParameter:
+    case SpvOpNoLine: return;
+    default: malformed("an instruction is outside any block");
+  }
+}
+
+void Module::index_accesses(Instruction inst) {
+  switch (inst.op()) {
+    case SpvOpLoad:
+    case SpvOpArrayLength:
+    case SpvOpImageTexelPointer: note_use(inst[3]); return;
+    case SpvOpStore: return note_write(inst[1], inst[2]);
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpCopyObject:
+      if (note_use(inst[3])) assign(inst.result(), Role::access, info(inst[3]).index);
+      return;
+    case SpvOpVariable: return index_variable(inst.result());
+    case SpvOpCopyMemory: note_use(inst[2]); return note_write(inst[1]);
+    case SpvOpFunctionCall:
+      for (Id argument : inst.from(4)) note_write(argument);
+      return;
+    case SpvOpExtInst:
+      if (inst.size() > 5) note_use(inst[5]);
+      if (inst.size() > 6 && (inst[4] == GLSLstd450Modf || inst[4] == GLSLstd450Frexp)) {
+        note_write(inst[6]);
+      }
+      return;
+    case SpvOpAtomicStore: return note_write(inst[1]);
+    case SpvOpPhi: blocks_.back().has_phis = true; return;
+    case SpvOpSelectionMerge:
+    case SpvOpLoopMerge: blocks_.back().merge = inst; return;
+    case SpvOpBranch:
+    case SpvOpBranchConditional:
+    case SpvOpSwitch:
+    case SpvOpReturn:
+    case SpvOpReturnValue:
+    case SpvOpKill:
+    case SpvOpTerminateInvocation:
+    case SpvOpUnreachable: return index_terminator(inst);
+    case SpvOpLabel:
+    case SpvOpFunctionEnd: malformed("a block has no terminator");
+    default:
+      if (inst.op() >= SpvOpAtomicLoad && inst.op() <= SpvOpAtomicXor) note_write(inst[3]);
+  }
+}
+
+void Module::index_terminator(Instruction inst) {
+  blocks_.back().terminator = inst;
+  in_block_ = false;
+  if (inst.op() == SpvOpReturn || inst.op() == SpvOpReturnValue) ++functions_.back().returns;
+  if (inst.op() == SpvOpBranch) branch_targets_.push_back(inst[1]);
+  if (inst.op() == SpvOpBranchConditional) {
+    branch_targets_.insert(branch_targets_.end(), {inst[2], inst[3]});
+  }
+  if (inst.op() == SpvOpSwitch) {
+    for (unsigned word = 2; word < inst.size(); word += 2) branch_targets_.push_back(inst[word]);
+  }
+}
+
+VariableUse* Module::note_use(Id pointer) {
+  const IdInfo& entry = info(pointer);
+  if (entry.role != Role::variable && entry.role != Role::access) return nullptr;
+  VariableUse& use = uses_[entry.index];
+  if (!use.used) use.first_use = location(line_);
+  use.used = true;
+  return &use;
+}
+
+void Module::note_write(Id pointer, Id value) {
+  if (VariableUse* use = note_use(pointer)) {
+    ++use->writes;
+    use->whole_value = info(pointer).role == Role::variable ? value : no_id;
+  }
+}
+
+// A switch on 64 bits, which is refused when it is reached, leaves literals among the targets.
+void Module::count_predecessors() {
+  for (Id target : branch_targets_) {
+    if (target < ids_.size() && ids_[target].role == Role::block) {
+      ++blocks_[ids_[target].index].predecessors;
+    }
+  }
+}
+
+}  // namespace genslc::frontend

@@ -1,0 +1,138 @@
+// An index of a SPIR-V module, made in one pass: what is said about each id, where blocks and
+// functions lie, and how variables are used. It refers to the module's words and copies none.
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/spirv/instruction.h"
+#include "ir/error.h"
+
+namespace genslc::frontend {
+
+// The name and decorations of an id or of a struct's member.
+struct Decorations {
+  std::string_view name;
+  std::optional<SpvBuiltIn> builtin;
+  std::optional<uint32_t> location, offset, spec_id;
+  uint32_t component = 0, blend_index = 0, set = 0, binding = 0;
+  uint32_t array_stride = 0, matrix_stride = 0;
+  bool block = false, buffer_block = false, row_major = false;
+  bool flat = false, noperspective = false, centroid = false, sample = false, invariant = false;
+  bool per_vertex = false, read_only = false, is_volatile = false;
+};
+
+struct Block {
+  Instruction first;  // After the label.
+  Instruction merge;  // Null unless the block heads a selection or a loop.
+  Instruction terminator;
+  uint32_t predecessors = 0;  // Edges, so a switch may count several times.
+  bool has_phis = false;
+};
+
+struct Function {
+  Instruction definition;
+  Id entry = no_id;
+  uint32_t returns = 0;
+  ir::Location location;
+};
+
+struct VariableUse {
+  bool used = false;
+  ir::Location first_use;
+  uint32_t writes = 0;     // Also counts whatever might write, such as a call.
+  Id whole_value = no_id;  // What was last stored to the whole variable.
+};
+
+class Module {
+ public:
+  explicit Module(std::span<const uint32_t> words);
+
+  uint32_t id_bound() const { return static_cast<uint32_t>(ids_.size()); }
+  uint32_t instruction_count() const { return instruction_count_; }
+  uint32_t type_count() const { return type_count_; }  // At most.
+
+  std::span<const Instruction> entry_points() const { return entry_points_; }
+  std::span<const Instruction> execution_modes() const { return execution_modes_; }
+  // Types, constants and global variables, in order.
+  std::span<const Instruction> declarations() const { return declarations_; }
+  Id workgroup_size_constant() const { return workgroup_size_constant_; }
+  const std::vector<std::string>& files() const { return files_; }
+
+  Decorations decorations(Id id) const;
+  std::vector<Decorations> member_decorations(Id structure, size_t count) const;
+  bool is_constant(Id id) const { return info(id).role == Role::constant; }
+  bool is_exact(Id id) const { return info(id).exact; }
+
+  ir::Location location(Instruction line) const;
+  std::string_view instruction_set(Id id) const;
+  uint32_t block_index(Id label) const { return index_of(label, Role::block); }
+  uint32_t block_count() const { return static_cast<uint32_t>(blocks_.size()); }
+  const Block& block(Id label) const { return blocks_[block_index(label)]; }
+  const Function& function(Id id) const { return functions_[index_of(id, Role::function)]; }
+  const VariableUse& use(Id variable) const { return uses_[index_of(variable, Role::variable)]; }
+
+ private:
+  enum class Role : uint8_t {
+    other,
+    constant,
+    block,
+    function,
+    variable,
+    access,
+    file,
+    instruction_set
+  };
+
+  struct IdInfo {
+    uint32_t index = 0;       // In the list for its role. An access has that of its variable.
+    uint32_t annotation = 0;  // The latest, counted from 1.
+    Role role = Role::other;
+    bool exact = false;
+  };
+  struct Annotation {
+    Instruction instruction;
+    uint32_t earlier;
+  };
+
+  const IdInfo& info(Id id) const {
+    require(id < ids_.size(), "an id is out of bounds");
+    return ids_[id];
+  }
+  IdInfo& edit(Id id) { return ids_[&info(id) - ids_.data()]; }
+  uint32_t index_of(Id id, Role role) const {
+    require(info(id).role == role, "an id is not what its use needs");
+    return ids_[id].index;
+  }
+  void assign(Id id, Role role, size_t index);
+
+  void index_global(Instruction inst);
+  void index_annotation(Instruction inst);
+  void index_variable(Id id);
+  void index_function_part(Instruction inst);
+  void index_terminator(Instruction inst);
+  void index_accesses(Instruction inst);
+  VariableUse* note_use(Id pointer);
+  void note_write(Id pointer, Id value = no_id);
+  void count_predecessors();
+
+  std::vector<IdInfo> ids_;
+  std::vector<Annotation> annotations_;
+  std::vector<Instruction> entry_points_, execution_modes_, declarations_, instruction_sets_;
+  std::vector<std::string> files_;
+  std::vector<Block> blocks_;
+  std::vector<Function> functions_;
+  std::vector<VariableUse> uses_;
+  std::vector<Id> branch_targets_;
+  Id workgroup_size_constant_ = no_id;
+  uint32_t instruction_count_ = 0;
+  uint32_t type_count_ = 0;
+
+  Instruction line_;
+  bool in_function_ = false;
+  bool in_block_ = false;
+};
+
+}  // namespace genslc::frontend

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "frontend/spirv/layout.h"
+#include "ir/builder.h"
+
+namespace genslc::frontend {
+
+using ir::Op;
+using ir::Value;
+
+// A constant plus, perhaps, an i32 that is known only at run time.
+struct Index {
+  uint32_t fixed = 0;
+  Value dynamic = Value::none;
+
+  bool is_fixed() const { return dynamic == Value::none; }
+  Value value(ir::Builder& b) const {
+    if (is_fixed()) return b.i32(fixed);
+    return fixed == 0 ? dynamic : b.iadd(dynamic, b.i32(fixed));
+  }
+};
+
+// Where a SPIR-V pointer points. It also stands for a loaded image or sampler.
+struct Pointer {
+  enum class Space : uint8_t {
+    local,        // `element` of the locals from `first_field` on.
+    held,         // An input scalar or vector, which is `held`.
+    descriptors,  // An array of buffers, not yet fully indexed.
+    memory,       // `offset` in `element` of the resource `buffer`.
+    // `element` of the resources from `first_field` on. GL lets a struct hold samplers beside
+    // numbers, which are at `offset` in `buffer`.
+    opaque,
+    texel,  // The coordinate `held` of an image.
+  };
+
+  const Type* type = nullptr;  // What it points to.
+  Space space = Space::local;
+  bool read_only = false;
+  Layout layout;
+  uint32_t first_field = 0;
+  uint32_t buffer = 0;
+  uint32_t sampler = 0;           // Of a sampled image.
+  uint32_t component_stride = 0;  // In a row-major matrix's column; otherwise 0.
+  Index element, offset, sampler_element;
+  Index component;  // Of a local or held vector, if `vector` is set.
+  const Type* vector = nullptr;
+  Value held = Value::none;
+
+  auto values() {
+    return std::array{&element.dynamic, &offset.dynamic, &sampler_element.dynamic,
+                      &component.dynamic, &held};
+  }
+};
+
+}  // namespace genslc::frontend

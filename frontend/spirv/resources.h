@@ -1,0 +1,42 @@
+// Gives each variable outside the invocation its place in one of the shader's resources.
+
+#pragma once
+
+#include <optional>
+
+#include "frontend/spirv/memory.h"
+
+namespace genslc::frontend {
+
+class Resources {
+ public:
+  Resources(ir::Builder& builder, Memory& memory, std::vector<ir::Resource>& resources)
+      : b_(builder), memory_(memory), resources_(resources) {}
+
+  // A uniform, storage or push-constant block, or an array of them.
+  Pointer add_block(const Type& type, SpvStorageClass storage, const Decorations& decorations);
+  // Samplers and images, GL's loose uniforms, and its structs of both.
+  Pointer add_uniform(const Type& type, const Decorations& decorations, Parts initial);
+  Pointer add_atomic_counter(const Type& type, const Decorations& decorations);
+  Pointer add_shared(const Type& type);
+  Pointer add_table(const Type& type, Id constant, Parts parts);
+
+  // Adds a loose uniform of the importer's own, and loads it.
+  Value load_state_uniform(std::string_view name, ir::Type type);
+
+  void finish();
+
+ private:
+  uint32_t add(ir::Resource resource);
+  uint32_t only(ir::ResourceKind kind, std::string_view name);
+  Pointer append(uint32_t buffer, const Type& type, Packing packing);
+  void add_opaque_fields(const Type& type, const std::string& name, uint64_t count,
+                         const Decorations& decorations);
+
+  ir::Builder& b_;
+  Memory& memory_;
+  std::vector<ir::Resource>& resources_;
+  std::vector<std::pair<Id, Pointer>> tables_;
+};
+
+}  // namespace genslc::frontend

@@ -1,0 +1,110 @@
+// Atomics, barriers, and helper invocations.
+
+#include "frontend/spirv/context.h"
+
+namespace genslc::frontend {
+namespace {
+
+using ir::Atomic;
+
+constexpr uint32_t releasing = SpvMemorySemanticsReleaseMask |
+                               SpvMemorySemanticsAcquireReleaseMask |
+                               SpvMemorySemanticsSequentiallyConsistentMask;
+constexpr uint32_t acquiring = SpvMemorySemanticsAcquireMask |
+                               SpvMemorySemanticsAcquireReleaseMask |
+                               SpvMemorySemanticsSequentiallyConsistentMask;
+
+void fence(Context& c, uint64_t semantics) {
+  constexpr uint32_t buffers =
+      SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsAtomicCounterMemoryMask;
+  uint32_t kinds = 0;
+  if ((semantics & buffers) != 0) kinds |= ir::buffer_memory;
+  if ((semantics & SpvMemorySemanticsImageMemoryMask) != 0) kinds |= ir::image_memory;
+  if ((semantics & SpvMemorySemanticsWorkgroupMemoryMask) != 0) kinds |= ir::shared_memory;
+  if (kinds != 0) c.b.emit(Op::fence, ir::Type::none, {}, {kinds});
+}
+
+void control_barrier(Context& c, Instruction inst) {
+  fence(c, c.values.constant(inst[3]));
+  // A subgroup is one thread, and so always in step.
+  if (c.values.constant(inst[1]) != SpvScopeSubgroup) c.b.emit(Op::barrier, ir::Type::none, {});
+}
+
+struct Update {
+  Atomic kind;
+  Value value;
+  Value comparator = Value::none;
+};
+
+// `word` is that of the pointer, which the scope and the semantics follow.
+Value atomic(Context& c, Instruction inst, unsigned word, Update update) {
+  ir::Builder& b = c.b;
+  const Pointer pointer = c.values.pointer(inst[word]);
+  const bool is_texel = pointer.space == Pointer::Space::texel;
+  require(is_texel || pointer.space == Pointer::Space::memory, "an atomic on private memory");
+  const uint64_t semantics = c.values.constant(inst[word + 2]);
+  if ((semantics & releasing) != 0) fence(c, semantics);
+  const Value old =
+      b.emit(is_texel ? Op::image_atomic : Op::atomic, b.type_of(update.value),
+             {pointer.element.value(b), is_texel ? pointer.held : pointer.offset.value(b),
+              update.value, update.comparator == Value::none ? b.absent() : update.comparator},
+             {is_texel ? pointer.first_field : pointer.buffer, static_cast<uint32_t>(update.kind)});
+  if ((semantics & acquiring) != 0) fence(c, semantics);
+  return old;
+}
+
+// What an atomic with a result does to memory.
+std::optional<Update> update_of(Context& c, Instruction inst) {
+  const auto given = [&] { return c.values[inst[6]]; };
+  const auto number = [&](int64_t n) { return c.b.constant(c.types.numeric(inst.type()), n); };
+  switch (inst.op()) {
+    case SpvOpAtomicLoad: return Update{Atomic::ior, number(0)};
+    case SpvOpAtomicIIncrement: return Update{Atomic::add, number(1)};
+    case SpvOpAtomicIDecrement: return Update{Atomic::add, number(-1)};
+    case SpvOpAtomicIAdd: return Update{Atomic::add, given()};
+    case SpvOpAtomicISub: return Update{Atomic::add, c.b.alu(Op::ineg, {given()})};
+    case SpvOpAtomicSMin: return Update{Atomic::imin, given()};
+    case SpvOpAtomicSMax: return Update{Atomic::imax, given()};
+    case SpvOpAtomicUMin: return Update{Atomic::umin, given()};
+    case SpvOpAtomicUMax: return Update{Atomic::umax, given()};
+    case SpvOpAtomicAnd: return Update{Atomic::iand, given()};
+    case SpvOpAtomicOr: return Update{Atomic::ior, given()};
+    case SpvOpAtomicXor: return Update{Atomic::ixor, given()};
+    case SpvOpAtomicExchange: return Update{Atomic::exchange, given()};
+    case SpvOpAtomicCompareExchange:
+      return Update{Atomic::compare_exchange, c.values[inst[7]], c.values[inst[8]]};
+    default: return std::nullopt;
+  }
+}
+
+// Floats can only be loaded, stored and exchanged, for which their bits will do.
+Value atomic_on_bits(Context& c, Instruction inst, unsigned word, Update update) {
+  const ir::Type type = c.b.type_of(update.value);
+  update.value = c.b.emit(Op::bitcast, type.as_int(), {update.value});
+  return c.b.emit(Op::bitcast, type, {atomic(c, inst, word, update)});
+}
+
+}  // namespace
+
+bool translate_synchronisation(Context& c, Instruction inst) {
+  switch (inst.op()) {
+    case SpvOpControlBarrier: control_barrier(c, inst); return true;
+    case SpvOpMemoryBarrier: fence(c, c.values.constant(inst[2])); return true;
+    case SpvOpAtomicStore:
+      atomic_on_bits(c, inst, 1, {Atomic::exchange, c.values[inst[4]]});
+      return true;
+    case SpvOpDemoteToHelperInvocation:
+      c.b.emit(Op::demote, ir::Type::none, {c.b.boolean(true)});
+      return true;
+    case SpvOpIsHelperInvocationEXT:
+      c.define(inst, c.b.emit(Op::is_helper, ir::Type::boolean, {}));
+      return true;
+    default: {
+      const std::optional<Update> update = update_of(c, inst);
+      if (update) c.define(inst, atomic_on_bits(c, inst, 3, *update));
+      return update.has_value();
+    }
+  }
+}
+
+}  // namespace genslc::frontend

@@ -1,0 +1,91 @@
+#include "frontend/spirv/system_values.h"
+
+#include <fmt/core.h>
+
+#include "frontend/spirv/vectors.h"
+
+namespace genslc::frontend {
+namespace {
+
+using ir::SystemValue;
+
+Value load(ir::Builder& b, SystemValue which, ir::Type type = ir::Type::i32) {
+  return make_vector(b, type.rows, [&](unsigned i) {
+    return b.emit(Op::load_system, type.scalar(), {}, {static_cast<uint32_t>(which), i});
+  });
+}
+
+Value frag_coord(Context& c, FragCoordConvention convention) {
+  ir::Builder& b = c.b;
+  Value position = load(b, SystemValue::frag_coord, ir::Type::f32.vector(4));
+  if (convention.flipped) {
+    const Value height = c.resources.load_state_uniform(target_height_uniform, ir::Type::f32);
+    position = b.insert(position, 1, b.fsub(height, b.extract(position, 1)));
+  }
+  for (unsigned i = 0; i < 2 && convention.integer_centre; ++i) {
+    position = b.insert(position, i, b.alu(Op::fadd, {b.extract(position, i), b.f32(-0.5)}));
+  }
+  return position;
+}
+
+Value global_invocation_id(Context& c) {
+  ir::Builder& b = c.b;
+  const ir::Type triple = ir::Type::i32.vector(3);
+  const Value size = make_vector(
+      b, 3, [&](unsigned i) { return b.i32(c.shader.interface.modes.workgroup_size[i]); });
+  const Value origin = b.imul(load(b, SystemValue::workgroup_id, triple), size);
+  return b.iadd(origin, load(b, SystemValue::local_invocation_id, triple));
+}
+
+Value subgroup_count(Context& c) {
+  ir::Builder& b = c.b;
+  const Value size = load(b, SystemValue::subgroup_size);
+  const int64_t invocations = c.shader.interface.modes.workgroup_invocations();
+  return b.alu(Op::udiv, {b.iadd(size, b.i32(invocations - 1)), size});
+}
+
+}  // namespace
+
+Value load_builtin(Context& c, SpvBuiltIn builtin, std::string_view name,
+                   FragCoordConvention convention) {
+  ir::Builder& b = c.b;
+  const ir::Type triple = ir::Type::i32.vector(3);
+  switch (builtin) {
+    case SpvBuiltInVertexId:
+    case SpvBuiltInVertexIndex: return load(b, SystemValue::vertex_id);
+    case SpvBuiltInInstanceId: return load(b, SystemValue::instance_id);
+    case SpvBuiltInInstanceIndex:
+      return b.alu(Op::iadd,
+                   {load(b, SystemValue::instance_id), load(b, SystemValue::base_instance)});
+    case SpvBuiltInBaseVertex: return load(b, SystemValue::base_vertex);
+    case SpvBuiltInBaseInstance: return load(b, SystemValue::base_instance);
+    case SpvBuiltInDrawIndex: return load(b, SystemValue::draw_id);
+    // A pipeline has one view and one device.
+    case SpvBuiltInViewIndex:
+    case SpvBuiltInDeviceIndex: return b.i32(0);
+    case SpvBuiltInFragCoord: return frag_coord(c, convention);
+    case SpvBuiltInFrontFacing: return load(b, SystemValue::front_facing, ir::Type::boolean);
+    case SpvBuiltInHelperInvocation: return b.emit(Op::is_helper, ir::Type::boolean, {});
+    case SpvBuiltInSampleId: return load(b, SystemValue::sample_id);
+    case SpvBuiltInSamplePosition:
+      return load(b, SystemValue::sample_position, ir::Type::f32.vector(2));
+    case SpvBuiltInSampleMask: return load(b, SystemValue::sample_mask_in);
+    case SpvBuiltInLocalInvocationId: return load(b, SystemValue::local_invocation_id, triple);
+    case SpvBuiltInLocalInvocationIndex: return load(b, SystemValue::local_invocation_index);
+    case SpvBuiltInWorkgroupId: return load(b, SystemValue::workgroup_id, triple);
+    case SpvBuiltInNumWorkgroups: return load(b, SystemValue::workgroup_count, triple);
+    case SpvBuiltInGlobalInvocationId: return global_invocation_id(c);
+    case SpvBuiltInSubgroupSize: return load(b, SystemValue::subgroup_size);
+    case SpvBuiltInSubgroupLocalInvocationId: return load(b, SystemValue::subgroup_invocation);
+    case SpvBuiltInSubgroupId: return load(b, SystemValue::subgroup_id);
+    case SpvBuiltInNumSubgroups: return subgroup_count(c);
+    default: refuse_builtin(builtin, name);
+  }
+}
+
+void refuse_builtin(SpvBuiltIn builtin, std::string_view name) {
+  throw ir::Error::unsupported(name.empty() ? fmt::format("SPIR-V built-in {}", unsigned{builtin})
+                                            : std::string(name));
+}
+
+}  // namespace genslc::frontend

@@ -1,0 +1,243 @@
+// Sampling, fetching, gathering and querying textures, and reading and writing images.
+
+#include "frontend/spirv/context.h"
+#include "frontend/spirv/vectors.h"
+
+namespace genslc::frontend {
+namespace {
+
+using Space = Pointer::Space;
+
+Pointer handle_of(Context& c, Id id) {
+  const Pointer handle = c.values.pointer(id);
+  require(handle.space == Space::opaque && handle.type->is(Type::Kind::opaque), "not an image");
+  return handle;
+}
+
+// One operation on the texture or image that an instruction names.
+class TextureAccess {
+ public:
+  TextureAccess(Context& context, Instruction inst, Id image)
+      : c_(context),
+        b_(context.b),
+        inst_(inst),
+        handle_(handle_of(context, image)),
+        resource_(context.shader.interface.resources[handle_.first_field]) {
+    operands_.fill(b_.absent());
+    operands_[ir::texture_element] = handle_.element.value(b_);
+    detail_.sampler = static_cast<uint16_t>(handle_.first_field);
+  }
+
+  Value sample(bool compares, bool projects) {
+    use_sampler();
+    set_coordinate(inst_[4]);
+    if (compares) operands_[ir::texture_compare] = c_.values[inst_[5]];
+    if (projects) project(c_.values[inst_[4]], compares);
+    read_image_operands(compares ? 6 : 5);
+    if (op_ == Op::tex && c_.shader.stage() != ir::Stage::fragment) {
+      op_ = Op::tex_lod;
+      operands_[ir::texture_lod] = b_.f32(0);
+    }
+    return emit(op_);
+  }
+
+  Value gather(bool compares) {
+    use_sampler();
+    set_coordinate(inst_[4]);
+    if (compares) {
+      operands_[ir::texture_compare] = c_.values[inst_[5]];
+    } else {
+      detail_.gather_component = c_.values.constant(inst_[5]) % ir::max_rows;
+    }
+    read_image_operands(6);
+    if (op_ != Op::tex) throw ir::Error::unsupported("a gather with a bias or level of detail");
+    if (four_offsets_.empty()) return emit(Op::tex_gather);
+    require(four_offsets_.size() == 4, "a gather needs four offsets");
+    // The last texel of a gather is the one at its offset.
+    return make_vector(b_, 4, [&](unsigned i) {
+      operands_[ir::texture_offset] = four_offsets_[i];
+      return b_.extract(emit(Op::tex_gather), 3);
+    });
+  }
+
+  Value fetch() {
+    set_coordinate(inst_[4]);
+    if (resource_.dimension != ir::Dimension::buffer) operands_[ir::texture_lod] = b_.i32(0);
+    read_image_operands(5);
+    return emit(Op::tex_fetch);
+  }
+
+  Value query_lod() {
+    use_sampler();
+    operands_[ir::texture_coordinate] = first_components(b_, c_.values[inst_[4]], resource_.axes());
+    return emit(Op::tex_query_lod);
+  }
+
+  Value query(Op op) {
+    if (inst_.op() == SpvOpImageQuerySizeLod) operands_[ir::texture_lod] = c_.values[inst_[4]];
+    return emit(op);
+  }
+
+  Value read() {
+    const ir::Type type = result_type();
+    const ir::Type texel = type.vector(4);
+    if (resource_.kind != ir::ResourceKind::image) {
+      return first_components(b_, read_attachment(texel), type.rows);
+    }
+    const Value loaded = b_.emit(Op::image_load, texel, {element(), image_coordinate(inst_[4])},
+                                 {handle_.first_field});
+    return first_components(b_, loaded, type.rows);
+  }
+
+  void write() {
+    const Value given = c_.values[inst_[3]];
+    const ir::Type type = b_.type_of(given);
+    const Value texel = make_vector(b_, 4, [&](unsigned i) {
+      return i < type.rows ? b_.extract(given, i) : b_.undef(type.scalar());
+    });
+    b_.emit(Op::image_store, ir::Type::none, {element(), image_coordinate(inst_[2]), texel},
+            {handle_.first_field});
+  }
+
+  Pointer texel_pointer() {
+    Pointer pointer = handle_;
+    pointer.space = Space::texel;
+    pointer.held = image_coordinate(inst_[4]);
+    return pointer;
+  }
+
+ private:
+  ir::Type result_type() const { return c_.types.numeric(inst_.type()); }
+  Value element() const { return operands_[ir::texture_element]; }
+  Value emit(Op op) { return emit(op, result_type()); }
+  Value emit(Op op, ir::Type type) {
+    return b_.emit(op, type, operands_, {handle_.first_field, detail_.pack()});
+  }
+
+  void use_sampler() {
+    detail_.sampler = static_cast<uint16_t>(handle_.sampler);
+    operands_[ir::sampler_element] = handle_.sampler_element.value(b_);
+  }
+
+  void set_coordinate(Id id) {
+    const unsigned count = resource_.axes() + (resource_.arrayed ? 1 : 0);
+    operands_[ir::texture_coordinate] = first_components(b_, c_.values[id], count);
+  }
+
+  // A cube's face and layer are one coordinate.
+  Value image_coordinate(Id id) {
+    if (resource_.multisampled) throw ir::Error::unsupported("multisample storage images");
+    const bool has_layer = resource_.arrayed && resource_.dimension != ir::Dimension::cube;
+    return first_components(b_, c_.values[id], resource_.axes() + (has_layer ? 1 : 0));
+  }
+
+  void project(Value given, bool compares) {
+    require(b_.type_of(given).rows > resource_.axes(), "a projection has no divisor");
+    const Value reciprocal = b_.alu(Op::frcp, {b_.extract(given, resource_.axes())});
+    Value& coordinate = operands_[ir::texture_coordinate];
+    coordinate = scale(b_, coordinate, reciprocal);
+    if (compares) operands_[ir::texture_compare] = scale(b_, c_.values[inst_[5]], reciprocal);
+  }
+
+  // An input attachment is a texture, read at the fragment's own position.
+  Value read_attachment(ir::Type texel) {
+    const Value position = make_vector(b_, 2, [&](unsigned i) {
+      constexpr auto frag_coord = static_cast<uint32_t>(ir::SystemValue::frag_coord);
+      const Value centre = b_.emit(Op::load_system, ir::Type::f32, {}, {frag_coord, i});
+      return b_.convert(Op::f2i, ir::Type::i32, centre);
+    });
+    operands_[ir::texture_coordinate] =
+        b_.iadd(position, first_components(b_, c_.values[inst_[4]], 2));
+    operands_[ir::texture_lod] = b_.i32(0);
+    read_image_operands(5);
+    return emit(Op::tex_fetch, texel);
+  }
+
+  // Their ids follow the mask, in the order of its bits.
+  void read_image_operands(unsigned word) {
+    const uint32_t mask = word < inst_.size() ? inst_[word] : 0;
+    const auto take = [&](uint32_t bits, ir::TextureOperand operand, Op op) {
+      if ((mask & bits) == 0) return;
+      operands_[operand] = c_.values[inst_[++word]];
+      op_ = op;
+    };
+    take(SpvImageOperandsBiasMask, ir::texture_lod, Op::tex_bias);
+    take(SpvImageOperandsLodMask, ir::texture_lod, Op::tex_lod);
+    take(SpvImageOperandsGradMask, ir::texture_ddx, Op::tex_grad);
+    take(SpvImageOperandsGradMask, ir::texture_ddy, Op::tex_grad);
+    take(SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask, ir::texture_offset, op_);
+    if ((mask & SpvImageOperandsConstOffsetsMask) != 0) {
+      four_offsets_ = c_.values.parts(inst_[++word]);
+    }
+    take(SpvImageOperandsSampleMask, ir::texture_lod, op_);
+    if ((mask & SpvImageOperandsMinLodMask) != 0) {
+      throw ir::Error::unsupported("a minimum level of detail");
+    }
+    if ((mask & SpvImageOperandsOffsetsMask) != 0) {
+      throw ir::Error::unsupported("gather offsets that are not constant");
+    }
+  }
+
+  Context& c_;
+  ir::Builder& b_;
+  Instruction inst_;
+  Pointer handle_;
+  const ir::Resource& resource_;
+  Op op_ = Op::tex;
+  ir::TextureDetail detail_;
+  std::array<Value, ir::texture_operand_count> operands_;
+  Parts four_offsets_;
+};
+
+void combine(Context& c, Instruction inst) {
+  Pointer handle = handle_of(c, inst[3]);
+  const Pointer sampler = handle_of(c, inst[4]);
+  handle.sampler = sampler.first_field;
+  handle.sampler_element = sampler.element;
+  c.values.define(inst.result(), handle);
+}
+
+// None if the instruction is not a texture operation with a numeric result.
+Value texture_value(Context& c, Instruction inst) {
+  const auto access = [&] { return TextureAccess(c, inst, inst[3]); };
+  switch (inst.op()) {
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleExplicitLod: return access().sample(false, false);
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSampleDrefExplicitLod: return access().sample(true, false);
+    case SpvOpImageSampleProjImplicitLod:
+    case SpvOpImageSampleProjExplicitLod: return access().sample(false, true);
+    case SpvOpImageSampleProjDrefImplicitLod:
+    case SpvOpImageSampleProjDrefExplicitLod: return access().sample(true, true);
+    case SpvOpImageGather: return access().gather(false);
+    case SpvOpImageDrefGather: return access().gather(true);
+    case SpvOpImageFetch: return access().fetch();
+    case SpvOpImageRead: return access().read();
+    case SpvOpImageQueryLod: return access().query_lod();
+    case SpvOpImageQuerySize:
+    case SpvOpImageQuerySizeLod: return access().query(Op::tex_size);
+    case SpvOpImageQueryLevels: return access().query(Op::tex_levels);
+    case SpvOpImageQuerySamples: return access().query(Op::tex_samples);
+    default: return Value::none;
+  }
+}
+
+}  // namespace
+
+bool translate_texture(Context& c, Instruction inst) {
+  switch (inst.op()) {
+    case SpvOpSampledImage: combine(c, inst); return true;
+    case SpvOpImage: c.values.define_copy(inst.result(), inst[3]); return true;
+    case SpvOpImageWrite: TextureAccess(c, inst, inst[1]).write(); return true;
+    case SpvOpImageTexelPointer:
+      c.values.define(inst.result(), TextureAccess(c, inst, inst[3]).texel_pointer());
+      return true;
+    default: {
+      const Value value = texture_value(c, inst);
+      if (value != Value::none) c.define(inst, value);
+      return value != Value::none;
+    }
+  }
+}
+
+}  // namespace genslc::frontend

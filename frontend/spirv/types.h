@@ -1,0 +1,101 @@
+// SPIR-V's types. A value of any of them flattens to a list of parts: the scalars, vectors and
+// matrices that the IR has. A variable flattens to fields, in which arrays stay whole.
+
+#pragma once
+
+#include <vector>
+
+#include "frontend/spirv/module.h"
+#include "ir/interface.h"
+
+namespace genslc::frontend {
+
+// The rules for whatever the module gives no offset or stride.
+enum class Packing : uint8_t { std140, std430 };
+
+struct Extent {
+  uint64_t size = 0;
+  uint32_t alignment = 1;
+};
+
+template <class T>
+struct PerPacking {
+  T entries[2] = {};
+
+  T& operator[](Packing packing) { return entries[static_cast<size_t>(packing)]; }
+  const T& operator[](Packing packing) const { return entries[static_cast<size_t>(packing)]; }
+};
+
+struct Type;
+
+struct StructMember {
+  const Type* type;
+  Decorations decorations;
+  uint32_t first_part, first_field, first_opaque_field;
+  PerPacking<uint32_t> offset;
+};
+
+struct Type {
+  enum class Kind : uint8_t { nothing, numeric, array, structure, pointer, opaque, unsupported };
+
+  Kind kind = Kind::nothing;
+  ir::NumberKind number = ir::NumberKind::floating;
+  uint8_t depth = 0;
+  bool is_block = false;
+  bool is_buffer_block = false;
+  ir::Type ir;
+  // A vector's scalar, a matrix's column, an array's element, what a pointer points to, or the
+  // image of a sampled image.
+  const Type* element = nullptr;
+  uint32_t length = 0;  // How many elements; 0 for a runtime array.
+  uint32_t array_stride = 0;
+  // These three stop growing once they are past every limit.
+  uint32_t part_count = 1, field_count = 1, opaque_field_count = 0;
+  Instruction definition;
+
+  std::string_view name;
+  std::vector<StructMember> members;
+  PerPacking<Extent> struct_extent;
+
+  bool is(Kind wanted) const { return kind == wanted; }
+  bool is_aggregate() const { return is(Kind::array) || is(Kind::structure); }
+  const Type& without_arrays() const { return is(Kind::array) ? element->without_arrays() : *this; }
+  // Throws if the importer knows this type only well enough to name it.
+  void require_support() const;
+  // Throws if the type is too large to hold outside a buffer.
+  void require_flattenable() const;
+};
+
+class Types {
+ public:
+  explicit Types(const Module& module);
+
+  // False if the instruction declares no type. Only an array needs the length.
+  bool declare(Instruction inst, uint64_t array_length);
+
+  const Type& operator[](Id id) const {
+    require(id < by_id_.size() && by_id_[id] != nullptr, "an id is not a type");
+    return *by_id_[id];
+  }
+  ir::Type numeric(Id id) const {
+    const Type& type = (*this)[id];
+    if (!type.is(Type::Kind::numeric)) [[unlikely]] {
+      type.require_support();
+      malformed("a type is not numeric");
+    }
+    return type.ir;
+  }
+
+ private:
+  Type repeated_numeric(Instruction inst) const;
+  Type array(Instruction inst, uint64_t length) const;
+  Type structure(Instruction inst) const;
+  Type pointer(Instruction inst) const;
+  void add(Instruction inst, Type type);
+
+  const Module& module_;
+  std::vector<Type> types_;  // Never reallocated.
+  std::vector<const Type*> by_id_;
+};
+
+}  // namespace genslc::frontend
