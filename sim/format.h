@@ -33,8 +33,6 @@ enum class Format : uint16_t {
   r16_unorm = 0x10A, r16_snorm = 0x10B, r16_sint = 0x10C, r16_uint = 0x10D, r16_float = 0x10E,
   r8_unorm = 0x140, r8_snorm = 0x141, r8_sint = 0x142, r8_uint = 0x143, a8_unorm = 0x144,
   rgb8_unorm = 0x193,
-  // For vertex fetch: 64-bit components, each of which fills two dwords.
-  rg64_passthrough = 0x008, r64_passthrough = 0x0A1,
   raw = 0x1FF,  // A buffer of bytes.
 };
 // clang-format on

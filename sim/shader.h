@@ -14,6 +14,7 @@
 namespace genslc::sim {
 
 struct Step;
+class Thread;
 
 // The code of one SIMD width, decoded once. It records what has run, so only one simulation at a
 // time may use it.

@@ -10,6 +10,10 @@ namespace genslc::gen {
 
 enum class Stage : uint8_t { vertex, fragment, compute };
 
+constexpr const char* name_of(Stage stage) {
+  return std::array{"vertex", "fragment", "compute"}[static_cast<unsigned>(stage)];
+}
+
 // A vertex's outputs are vec4 slots in the URB. These have fixed places; the clip distances' two
 // slots exist only if the clip or cull mask is not zero.
 namespace vue {

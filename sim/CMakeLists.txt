@@ -1,0 +1,27 @@
+genslc_library(genslc_sim LINKS genslc_isa SOURCES
+  dispatch.cpp
+  draw.cpp
+  format.cpp
+  fragment_thread.cpp
+  sampler.cpp
+  surface.cpp
+  vertex_thread.cpp
+  eu/alu.cpp
+  eu/step.cpp
+  eu/thread.cpp
+  eu/trace.cpp
+  pipeline/assembly.cpp
+  pipeline/clipper.cpp
+  pipeline/output_merger.cpp
+  pipeline/rasterizer.cpp
+  pipeline/setup.cpp
+  pipeline/vertex_fetch.cpp
+  units/data_port.cpp
+  units/pixel_units.cpp
+  units/request.cpp
+  units/sampler_unit.cpp
+  units/urb.cpp)
+
+# The loops over channels are vectorised only at -O3, and kernels may change the rounding mode.
+set_source_files_properties(eu/alu.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-frounding-math;-fno-trapping-math;-fno-math-errno")

@@ -1,0 +1,71 @@
+// A thread's registers, with a shadow bit for every bit that says whether it is undefined.
+#pragma once
+
+#include <cstring>
+#include <type_traits>
+
+#include "isa/gen/operand.h"
+
+namespace genslc::sim {
+
+// The architecture registers follow the general ones, so that every operand is a byte offset.
+namespace offset {
+inline constexpr unsigned general_end = gen::register_count * gen::register_bytes;
+inline constexpr unsigned address = general_end;
+inline constexpr unsigned accumulator = address + 32;
+inline constexpr unsigned flags = accumulator + 64;
+inline constexpr unsigned channel_enable = flags + 8;
+inline constexpr unsigned state = channel_enable + 8;
+inline constexpr unsigned control = state + 16;
+inline constexpr unsigned notification = control + 16;
+inline constexpr unsigned timestamp = notification + 16;
+inline constexpr unsigned end = timestamp + 32;
+
+constexpr unsigned of(unsigned reg, unsigned dword = 0) {
+  return reg * gen::register_bytes + dword * 4;
+}
+}  // namespace offset
+
+template <class T>
+T load(const uint8_t* memory) {
+  T value;
+  std::memcpy(&value, memory, sizeof value);
+  return value;
+}
+
+template <class T>
+void store(uint8_t* memory, T value) {
+  std::memcpy(memory, &value, sizeof value);
+}
+
+struct Dword {
+  uint32_t value = 0;
+  uint32_t undefined = 0;  // A mask of bits.
+};
+
+struct RegisterFile {
+  alignas(32) uint8_t bytes[offset::end] = {};
+  alignas(32) uint8_t undefined[offset::end];
+  // Integer results keep more than 32 bits inside the accumulator, for `mach`.
+  int64_t wide_accumulator[32] = {};
+
+  void forget() { std::memset(undefined, 0xFF, sizeof undefined); }
+
+  Dword dword(unsigned at) const {
+    return {load<uint32_t>(bytes + at), load<uint32_t>(undefined + at)};
+  }
+
+  void set(unsigned at, Dword dword) {
+    store(bytes + at, dword.value);
+    store(undefined + at, dword.undefined);
+  }
+  void set(unsigned at, uint32_t value) { set(at, Dword{value}); }
+  void set_float(unsigned at, float value) { set(at, std::bit_cast<uint32_t>(value)); }
+
+  void write(unsigned at, const void* data, size_t size) {
+    std::memcpy(bytes + at, data, size);
+    std::memset(undefined + at, 0, size);
+  }
+};
+
+}  // namespace genslc::sim

@@ -1,0 +1,156 @@
+#include "sim/eu/step.h"
+
+#include <optional>
+
+#include "sim/eu/register_file.h"
+
+namespace genslc::sim {
+namespace {
+
+using gen::Arf;
+using gen::Opcode;
+using gen::Operand;
+using gen::Type;
+
+struct Range {
+  unsigned begin, end;
+};
+
+// Where a register starts, and the limit of the storage that it is part of.
+std::optional<Range> storage_of(const Operand& operand) {
+  if (operand.is_grf()) return Range{offset::of(operand.reg), offset::general_end};
+  const unsigned index = operand.reg & 15;
+  switch (Arf(operand.reg & 0xF0)) {
+    case Arf::address: return Range{offset::address, offset::accumulator};
+    case Arf::accumulator: return Range{offset::accumulator + index * 32, offset::flags};
+    case Arf::flag: return Range{offset::flags + index * 4, offset::channel_enable};
+    case Arf::channel_enable: return Range{offset::channel_enable, offset::channel_enable + 4};
+    case Arf::state: return Range{offset::state, offset::control};
+    case Arf::control: return Range{offset::control, offset::notification};
+    case Arf::notification: return Range{offset::notification, offset::timestamp};
+    case Arf::timestamp: return Range{offset::timestamp, offset::end};
+    default: return std::nullopt;
+  }
+}
+
+class Preparer {
+ public:
+  explicit Preparer(Step& step) : step_(step), in_(step.instruction) {}
+
+  void prepare_arithmetic() {
+    if (in_.align16) step_.lanes &= in_.write_mask * 0x11111111u;
+    if (!in_.dst.is_null())
+      step_.dst = locate(in_.dst, [&](unsigned lane) { return lane * in_.dst.region.horizontal; });
+    step_.dst.operand = in_.dst;
+
+    if (in_.opcode == Opcode::pln || in_.opcode == Opcode::line) {
+      add_plane_sources();
+    } else {
+      for (unsigned i = 0; i < source_count(in_); ++i) add_source(i);
+    }
+    if (in_.opcode == Opcode::mac || in_.opcode == Opcode::mach)
+      add(gen::accumulator(in_.dst.type), [](unsigned lane) { return lane; });
+    if (in_.opcode >= Opcode::dp4 && in_.opcode <= Opcode::dp2)
+      step_.problem = "dot product instructions are not supported";
+    classify();
+  }
+
+ private:
+  Access locate(const Operand& operand, auto element_of) {
+    Access access{.operand = operand, .shape = Access::Shape::immediate};
+    if (operand.is_immediate()) return access;
+    const std::optional<Range> storage = storage_of(operand);
+    if (!storage) {
+      step_.problem = "this architecture register is not supported";
+      return {};
+    }
+    const unsigned size = size_of(operand.type);
+    const unsigned start = operand.indirect ? 0 : storage->begin + operand.subreg;
+    bool scalar = !operand.indirect, contiguous = !operand.indirect;
+    for (unsigned lane = 0; lane < in_.exec_size; ++lane) {
+      const unsigned at = access.offsets[lane] = start + element_of(lane) * size;
+      if (at + size > storage->end)
+        step_.problem = "R1: an operand passes the end of its registers";
+      scalar &= at == access.offsets[0];
+      contiguous &= at == access.offsets[0] + lane * size;
+    }
+    access.shape = contiguous ? Access::Shape::contiguous
+                   : scalar   ? Access::Shape::scalar
+                              : Access::Shape::scattered;
+    step_.has_indirect |= operand.indirect;
+    step_.reads_thread_state |= operand.is(Arf::channel_enable) || operand.is(Arf::timestamp);
+    return access;
+  }
+
+  void add(const Operand& operand, auto element_of) {
+    step_.sources[step_.source_count++] = locate(operand, element_of);
+  }
+
+  void add_source(unsigned index) {
+    const gen::Region region = in_.src[index].region;
+    add(in_.src[index], [&](unsigned lane) -> unsigned {
+      if (in_.align16) return lane / 4 * region.vertical + (in_.swizzle[index] >> lane % 4 * 2 & 3);
+      if (region.vertical == gen::Region::address_per_row)
+        return lane % region.width * region.horizontal;
+      return region.element_of(lane);
+    });
+  }
+
+  // p * x + q * y + r, where p, q and r are elements 0, 1 and 3 of src0. `line` has no y.
+  void add_plane_sources() {
+    const auto add_coefficient = [&](unsigned element) {
+      add(in_.src[0], [=](unsigned) { return element; });
+    };
+    add_coefficient(0);
+    if (in_.opcode == Opcode::line) {
+      add_source(1);
+    } else {
+      add(in_.src[1], [](unsigned lane) { return lane / 8 * 16 + lane % 8; });
+      add_coefficient(1);
+      add(in_.src[1], [](unsigned lane) { return lane / 8 * 16 + lane % 8 + 8; });
+    }
+    add_coefficient(3);
+  }
+
+  void classify() {
+    bool unchanged = !in_.saturate;
+    for (unsigned i = 0; i < source_count(in_); ++i) {
+      const Type type = in_.src[i].type;
+      const Domain domain = type == Type::df   ? Domain::double_
+                            : is_float(type)   ? Domain::single
+                            : type == Type::uq ? Domain::unsigned_quadword
+                                               : Domain::integer;
+      step_.domain = std::max(step_.domain, domain);
+      unchanged &= !in_.src[i].has_modifier() && type == in_.dst.type;
+    }
+    step_.is_raw_copy = unchanged && in_.condition == gen::Condition::none &&
+                        (in_.opcode == Opcode::mov || in_.opcode == Opcode::sel);
+    if (step_.is_raw_copy && is_float(in_.dst.type) && !in_.write_accumulator) copy_as_integers();
+  }
+
+  void copy_as_integers() {
+    const Type type = in_.dst.type == Type::f    ? Type::ud
+                      : in_.dst.type == Type::hf ? Type::uw
+                                                 : Type::q;
+    step_.domain = Domain::integer;
+    step_.dst.operand.type = type;
+    for (Access& source : step_.sources) source.operand.type = type;
+  }
+
+  Step& step_;
+  const gen::Instruction& in_;
+};
+
+}  // namespace
+
+Step prepare(const gen::Instruction& instruction) {
+  Step step{.instruction = instruction, .lanes = low_bits(instruction.exec_size)};
+  if (instruction.opcode == Opcode::illegal) step.problem = "the instruction is illegal";
+  if (instruction.channel_offset + instruction.exec_size > max_channels)
+    step.problem = "F1: the instruction's channels pass channel 31";
+  if (instruction.opcode > Opcode::nop && instruction.opcode < Opcode::jmpi)
+    Preparer(step).prepare_arithmetic();
+  return step;
+}
+
+}  // namespace genslc::sim

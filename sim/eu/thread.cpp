@@ -1,0 +1,231 @@
+#include "sim/eu/thread.h"
+
+#include <fmt/core.h>
+
+#include "isa/gen/disassembler.h"
+#include "sim/units/request.h"
+
+namespace genslc::sim {
+namespace {
+
+using gen::Opcode;
+using gen::Predicate;
+
+// `flags` holds f0 and f1. The result is aligned with the instruction's flag register.
+uint32_t predicate_bits(const gen::Instruction& in, const std::array<uint32_t, 2>& flags) {
+  const uint32_t flag = flags[in.flag / 2];
+  if (in.predicate == Predicate::normal) return flag;
+  if (in.predicate == Predicate::any_v) return flags[0] | flags[1];
+  if (in.predicate == Predicate::all_v) return flags[0] & flags[1];
+  const unsigned code =
+      static_cast<unsigned>(in.predicate) - static_cast<unsigned>(Predicate::any2);
+  const unsigned size = 2 << code / 2;
+  const bool needs_all = code % 2;
+  uint32_t result = 0;
+  for (unsigned first = 0; first < max_channels; first += size) {
+    const uint32_t group = low_bits(size) << first;
+    if (needs_all ? (flag & group) == group : (flag & group) != 0) result |= group;
+  }
+  return result;
+}
+
+}  // namespace
+
+Kernel::Kernel(const isa::Target& target, std::span<const uint8_t> code, unsigned simd)
+    : simd_(simd), listing_(gen::decode(target, code)), executed_(listing_.instructions.size()) {
+  steps_.reserve(listing_.instructions.size());
+  for (const gen::Instruction& instruction : listing_.instructions)
+    steps_.push_back(prepare(instruction));
+}
+
+Kernel::~Kernel() = default;
+
+Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_options,
+               uint32_t dispatched, const Environment& surroundings)
+    : shader(launched),
+      options(chosen_options),
+      environment(surroundings),
+      payload(gen::payload_layout(launched.state, kernel.simd())),
+      kernel_(kernel),
+      dispatched_(dispatched),
+      channels_(dispatched) {
+  const gen::LaunchState& state = shader.state;
+  if (!state.has_width(kernel.simd())) throw Trap("L1: the state does not enable a kernel's width");
+  if (payload.registers > gen::register_count) throw Trap("L1: the payload passes r127");
+  if (state.alternate_float_mode) throw Trap("the alternate floating-point mode is not supported");
+  registers.forget();
+  scratch.reset(state.scratch_bytes);
+
+  std::array<uint32_t, 8> header = {};
+  const uint32_t scratch_size =
+      state.scratch_bytes ? std::countr_zero(state.scratch_bytes) - 10 : 0;
+  header[gen::thread_header::sampler_state_dword] = token::sampler_states | scratch_size;
+  header[gen::thread_header::scratch_base_dword] = token::scratch_base | token::thread_id;
+  registers.write(0, header.data(), sizeof header);
+  load_constants(payload.push_constants, state.push_registers, 0);
+
+  const uint32_t lit = environment.quads ? environment.quads->lit : dispatched;
+  const uint32_t state_register[4] = {0, 0, lit, dispatched};
+  registers.write(offset::state, state_register, sizeof state_register);
+  registers.set(offset::control, 0);
+}
+
+void Thread::load_constants(unsigned first_register, unsigned count, unsigned from_register) {
+  const std::vector<uint32_t>& constants = shader.push_constants;
+  const size_t first = from_register * 8;
+  if (first >= constants.size()) return;
+  const size_t dwords = std::min<size_t>(count * 8, constants.size() - first);
+  registers.write(offset::of(first_register), &constants[first], dwords * 4);
+}
+
+void Thread::report_undefined(const char* what) {
+  throw Trap(fmt::format("{} is undefined", what));
+}
+
+void Thread::arrive_at_barrier() {
+  Group& group = *environment.group;
+  if (barriers_signalled_++ != barriers_awaited_)
+    throw Trap("S10: the last barrier was not awaited");
+  if (++group.threads_at_barrier < shader.state.compute.threads_per_group) return;
+  group.threads_at_barrier = 0;
+  ++group.barriers_passed;
+}
+
+Thread::Status Thread::run(uint64_t instructions) {
+  int32_t index = next_;
+  try {
+    Status status = Status::running;
+    for (; instructions > 0 && status == Status::running; --instructions) {
+      if (next_ >= std::ssize(kernel_.steps_))
+        throw Trap("S2: the thread runs past its last instruction");
+      index = next_++;
+      channels_.arrive_at(index);
+      status = execute(kernel_.steps_[index]);
+    }
+    return status;
+  } catch (const Trap& trap) {
+    if (kernel_.steps_.empty()) throw;
+    throw Trap(fmt::format("{}, at byte {} of the SIMD{} {} kernel: {}", trap.what(),
+                           kernel_.listing_.offsets[index], kernel_.simd(),
+                           gen::name_of(shader.state.stage),
+                           to_string(kernel_.steps_[index].instruction)));
+  }
+}
+
+// An undefined flag bit matters if the predicate changes when it does.
+LaneMasks Thread::lanes_of(const Step& step) const {
+  const gen::Instruction& in = step.instruction;
+  LaneMasks lanes{in.no_mask ? step.lanes : channels_.active() >> in.channel_offset & step.lanes};
+  if (in.predicate == Predicate::none) return lanes;
+  const Dword f0 = registers.dword(offset::flags), f1 = registers.dword(offset::flags + 4);
+  const uint32_t holds = predicate_bits(in, {f0.value, f1.value});
+  const uint32_t least = predicate_bits(in, {f0.value & ~f0.undefined, f1.value & ~f1.undefined});
+  const uint32_t most = predicate_bits(in, {f0.value | f0.undefined, f1.value | f1.undefined});
+  lanes.chosen = (in.invert_predicate ? ~holds : holds) >> flag_shift(in);
+  lanes.uncertain = (least ^ most) >> flag_shift(in) & lanes.enabled;
+  if (in.opcode != Opcode::sel)
+    lanes.enabled &= lanes.chosen | (options.trap_undefined ? lanes.uncertain : 0);
+  return lanes;
+}
+
+Thread::Status Thread::execute(const Step& step) {
+  const gen::Instruction& in = step.instruction;
+  const int32_t index = next_ - 1;
+  if (step.problem) throw Trap(step.problem);
+  if (++steps_ > options.step_limit)
+    throw Trap(fmt::format("the thread has not ended after {} instructions", options.step_limit));
+  const LaneMasks lanes = lanes_of(step);
+  kernel_.executed_[index] |= in.no_mask || channels_.active() != 0;
+
+  if (in.opcode < Opcode::jmpi) {
+    if (step.reads_thread_state) {
+      // ce0 knows nothing of the dispatch mask, and is shifted by the reader's channel offset.
+      registers.set(offset::channel_enable,
+                    (channels_.active() | ~dispatched_) >> in.channel_offset);
+      registers.write(offset::timestamp, std::array<uint64_t, 2>{steps_}.data(), 16);
+    }
+    if (lanes.enabled && in.opcode != Opcode::nop)
+      step.has_indirect ? execute_indirect(step, lanes)
+                        : execute_arithmetic(registers, step, lanes);
+  } else if (is_send(in.opcode)) {
+    require_defined(lanes.uncertain, "the predicate of a message");
+    if (lanes.enabled) send_message(*this, in, lanes.enabled);
+  } else if (in.opcode == Opcode::wait) {
+    if (barriers_awaited_ == barriers_signalled_)
+      throw Trap("S10: `wait` follows no barrier message");
+    if (environment.group->barriers_passed == barriers_awaited_) {
+      --next_;
+      return Status::waiting;
+    }
+    ++barriers_awaited_;
+  } else {
+    require_defined(lanes.uncertain, "the condition of a branch");
+    branch(in, lanes.enabled << in.channel_offset);
+  }
+
+  if (traced_channel_) report_trace(step, index, lanes.enabled);
+  if (!in.end_of_thread) return Status::running;
+  if (channels_.next_join() != Channels::never)
+    throw Trap("S2: the thread ends while channels wait");
+  return Status::ended;
+}
+
+void Thread::execute_indirect(Step step, LaneMasks lanes) {
+  resolve(step.dst, step, lanes.enabled);
+  for (Access& source : step.sources) resolve(source, step, lanes.enabled);
+  execute_arithmetic(registers, step, lanes);
+}
+
+void Thread::resolve(Access& access, const Step& step, uint32_t enabled) const {
+  const gen::Operand& operand = access.operand;
+  if (!operand.indirect) return;
+  const bool per_row = operand.region.vertical == gen::Region::address_per_row;
+  const unsigned size = size_of(operand.type);
+  for (unsigned lane = 0; lane < step.instruction.exec_size; ++lane) {
+    const unsigned word = operand.subreg + (per_row ? lane / operand.region.width : 0);
+    if (word >= 16) throw Trap("R15: the addresses pass a0.15");
+    require_defined(load<uint16_t>(registers.undefined + offset::address + word * 2),
+                    "R15: a lane of the address register, enabled or not,");
+    const unsigned base = load<uint16_t>(registers.bytes + offset::address + word * 2);
+    const unsigned at = base + operand.address_offset() + access.offsets[lane];
+    access.offsets[lane] = 0;
+    if (!(enabled >> lane & 1)) continue;
+    if (base % 32 + (operand.address_offset() & 31) >= 32)
+      throw Trap("R15: an indirect offset carries into the register number");
+    if (at > offset::general_end - size || at % size != 0)
+      throw Trap("R15: an indirect address is misaligned or beyond r127");
+    access.offsets[lane] = at;
+  }
+}
+
+void Thread::branch(const gen::Instruction& in, uint32_t taken) {
+  if (in.opcode == Opcode::jmpi) {
+    if (taken) jump(in.jip);
+    return;
+  }
+  const uint32_t active = channels_.active();
+  if (active & ~(low_bits(in.exec_size) << in.channel_offset))
+    throw Trap("F4: the branch is narrower than the thread");
+  taken &= active;
+  switch (in.opcode) {
+    case Opcode::if_: channels_.suspend(active & ~taken, in.jip); break;
+    case Opcode::else_: channels_.suspend(active, in.branch_control ? in.uip : in.jip); break;
+    case Opcode::break_: channels_.suspend(taken, in.uip + 1); break;
+    case Opcode::cont:
+    case Opcode::halt: channels_.suspend(taken, in.uip); break;
+    case Opcode::while_:
+      channels_.suspend(active & ~taken, next_);
+      if (taken) jump(in.jip);
+      return;
+    default: break;
+  }
+  if (!channels_.active() && channels_.next_join() != next_) jump(in.jip);
+  if (channels_.next_join() < next_) throw Trap("F4: channels are sent back to wait");
+}
+
+void Thread::jump(int32_t target) {
+  if (target > channels_.next_join()) throw Trap("F4: the jump passes channels that are waiting");
+  next_ = target;
+}
+
+}  // namespace genslc::sim

@@ -1,0 +1,96 @@
+// One hardware thread: registers, channels, and the loop that runs a kernel.
+#pragma once
+
+#include "sim/eu/alu.h"
+#include "sim/eu/channels.h"
+#include "sim/fragment_thread.h"
+#include "sim/vertex_thread.h"
+
+namespace genslc::sim {
+
+// Memory that starts undefined, and keeps a shadow like the registers'.
+struct PrivateMemory {
+  std::vector<uint8_t> bytes, undefined;
+
+  void reset(size_t size) {
+    bytes.resize(size);
+    undefined.assign(size, 0xFF);
+  }
+};
+
+struct Group {
+  PrivateMemory shared;
+  unsigned threads_at_barrier = 0;
+  unsigned barriers_passed = 0;
+};
+
+// What a thread's messages reach besides the binding table. Each stage fills in its own part.
+struct Environment {
+  std::span<Vertex> urb;
+  const Primitive* primitive = nullptr;
+  const Quads* quads = nullptr;
+  const PixelSink* pixel_sink = nullptr;
+  Group* group = nullptr;
+};
+
+// Values in payloads that a kernel may only pass back. Each has other bits set beside it, as on
+// hardware, so that a missing mask shows.
+namespace token {
+inline constexpr uint32_t sampler_states = 0x0001'2000;
+inline constexpr uint32_t scratch_base = 0x0450'0000;
+inline constexpr uint32_t thread_id = 0x2B;
+inline constexpr uint32_t first_urb_handle = 0x0140;
+inline constexpr uint32_t barrier_id = 0x0500'0000;
+inline constexpr uint32_t beside_barrier_id = 0x0000'0130;
+}  // namespace token
+
+class Thread {
+ public:
+  enum class Status { running, waiting, ended };
+
+  // Fills in the part of the payload that all stages share; the caller adds the rest.
+  Thread(const Shader& shader, Kernel& kernel, const Options& options, uint32_t dispatched,
+         const Environment& environment);
+
+  // Runs until the thread ends or must wait, or for at most `instructions`.
+  Status run(uint64_t instructions = ~uint64_t{0});
+
+  // Copies as many of the shader's push constants as there are.
+  void load_constants(unsigned first_register, unsigned registers, unsigned from_register);
+  void trace(unsigned channel) { traced_channel_ = channel; }
+
+  // Traps, unless the options allow undefined values.
+  void require_defined(uint32_t undefined_bits, const char* what) const {
+    if (undefined_bits && options.trap_undefined) [[unlikely]]
+      report_undefined(what);
+  }
+  void arrive_at_barrier();
+
+  const Shader& shader;
+  const Options& options;
+  const Environment environment;
+  const gen::Payload payload;
+  RegisterFile registers;
+  PrivateMemory scratch;
+
+ private:
+  [[noreturn]] static void report_undefined(const char* what);
+  Status execute(const Step& step);
+  LaneMasks lanes_of(const Step& step) const;
+  void execute_indirect(Step step, LaneMasks lanes);
+  void resolve(Access& access, const Step& step, uint32_t enabled) const;
+  void branch(const gen::Instruction& in, uint32_t taken);
+  void jump(int32_t target);
+  void report_trace(const Step& step, int32_t index, uint32_t enabled) const;
+
+  Kernel& kernel_;
+  uint32_t dispatched_;
+  Channels channels_;
+  int32_t next_ = 0;
+  uint64_t steps_ = 0;
+  unsigned barriers_signalled_ = 0;
+  unsigned barriers_awaited_ = 0;
+  std::optional<unsigned> traced_channel_;
+};
+
+}  // namespace genslc::sim

@@ -1,0 +1,101 @@
+#include "sim/fragment_thread.h"
+
+#include "sim/eu/thread.h"
+
+namespace genslc::sim {
+namespace {
+
+constexpr uint16_t pixel_centre = 0x0808;  // In sixteenths, x and y.
+
+uint32_t with_helpers(uint32_t lit) {
+  const uint32_t any = (lit | lit >> 1 | lit >> 2 | lit >> 3) & 0x11111111;
+  return any * 0xF;
+}
+
+void load_quads(Thread& thread, const Quads& quads, unsigned group) {
+  std::array<uint32_t, 8> header = {};
+  std::memcpy(&header[gen::quad_header::first_quad_dword], &quads.corners[group * 4], 16);
+  header[gen::quad_header::pixel_mask_dword] = (quads.lit >> group * 16 & 0xFFFF) * 0x10001;
+  thread.registers.write(offset::of(thread.payload.pixels[group].quads), header.data(),
+                         sizeof header);
+}
+
+// With one sample, the centroid and the sample are both at the pixel's centre.
+void load_pixel(Thread& thread, const Primitive& primitive, const Quads& quads, unsigned channel) {
+  const gen::Payload::PixelGroup& group = thread.payload.pixels[channel / 16];
+  const unsigned lane = channel % 16;
+  RegisterFile& registers = thread.registers;
+  const Primitive::Sample sample =
+      primitive.at(quads.x_of(channel) + 0.5, quads.y_of(channel) + 0.5);
+  for_each_bit(
+      thread.shader.state.fragment.barycentric_modes & low_bits(gen::barycentric_mode_count),
+      [&](unsigned mode) {
+        const bool linear = gen::Barycentric(mode) >= gen::Barycentric::linear_pixel;
+        for (unsigned i = 0; i < 2; ++i) {
+          registers.set_float(offset::of(group.barycentrics[mode] + lane / 8 * 2 + i, lane % 8),
+                              (linear ? sample.linear : sample.perspective)[i]);
+        }
+      });
+  if (group.depth) registers.set_float(offset::of(group.depth, lane), sample.depth);
+  if (group.w) registers.set_float(offset::of(group.w, lane), sample.w);
+  if (group.coverage) registers.set(offset::of(group.coverage, lane), quads.lit >> channel & 1);
+  if (group.sample_offsets)
+    registers.write(offset::of(group.sample_offsets) + lane * 2, &pixel_centre, 2);
+}
+
+void load_planes(Thread& thread, const Primitive& primitive) {
+  const size_t count =
+      std::min<size_t>(primitive.attributes.size(), thread.shader.state.fragment.attribute_count);
+  for (unsigned attribute = 0; attribute < count; ++attribute) {
+    for (unsigned i = 0; i < 4; ++i) {
+      const Primitive::Component& component = primitive.attributes[attribute][i];
+      if (component.undefined) continue;
+      const unsigned at = thread.payload.plane_byte_offset(attribute, i);
+      thread.registers.set_float(at, component.delta1);
+      thread.registers.set_float(at + 4, component.delta2);
+      thread.registers.set(at + 12, component.a0);
+    }
+  }
+}
+
+}  // namespace
+
+Primitive::Sample Primitive::at(double x, double y) const {
+  const double b1 = weights[0].at(x, y), b2 = weights[1].at(x, y);
+  const auto interpolate = [&](const std::array<double, 3>& values) {
+    return values[0] + b1 * (values[1] - values[0]) + b2 * (values[2] - values[0]);
+  };
+  const double w = 1 / interpolate(inverse_w);
+  return {.perspective = {float(b1 * inverse_w[1] * w), float(b2 * inverse_w[2] * w)},
+          .linear = {float(b1), float(b2)},
+          .depth = float(interpolate(depth)),
+          .w = float(w)};
+}
+
+void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& primitive,
+                         const Quads& quads, const PixelSink& sink, const Options& options) {
+  if (shader.state.stage != gen::Stage::fragment)
+    throw Trap("a fragment thread needs a fragment shader");
+  if (quads.lit & ~low_bits(kernel.simd()))
+    throw Trap("there are more quads than the kernel has channels");
+  const uint32_t present = with_helpers(quads.lit);
+  Thread thread(shader, kernel, options, shader.state.fragment.vector_mask ? present : quads.lit,
+                {.primitive = &primitive, .quads = &quads, .pixel_sink = &sink});
+  thread.registers.set(
+      offset::of(0, gen::thread_header::facing_dword),
+      primitive.back_facing << gen::thread_header::back_facing_bit | primitive.layer << 16);
+  for (unsigned group = 0; group * 16 < kernel.simd(); ++group) load_quads(thread, quads, group);
+  load_planes(thread, primitive);
+
+  const Trace& trace = options.trace;
+  const bool tracing = trace.on_step && trace.stage == gen::Stage::fragment;
+  for_each_bit(present, [&](unsigned channel) {
+    load_pixel(thread, primitive, quads, channel);
+    if (tracing && (quads.lit >> channel & 1) && quads.x_of(channel) == trace.position[0] &&
+        quads.y_of(channel) == trace.position[1])
+      thread.trace(channel);
+  });
+  thread.run();
+}
+
+}  // namespace genslc::sim

@@ -1,0 +1,61 @@
+#include "sim/pipeline/assembly.h"
+
+namespace genslc::sim {
+
+std::vector<Assembled> assemble_primitives(Topology topology, uint32_t count,
+                                           bool first_vertex_provokes) {
+  std::vector<Assembled> primitives;
+  uint32_t id = 0;
+  const auto provoker = [&](uint32_t first, uint32_t last) {
+    return first_vertex_provokes ? first : last;
+  };
+  const auto line = [&](uint32_t a, uint32_t b) {
+    primitives.push_back({{a, b, a}, 2, provoker(a, b), id++});
+  };
+  const auto triangle = [&](std::array<uint32_t, 3> corners, uint32_t provoking) {
+    primitives.push_back({corners, 3, provoking, id++});
+  };
+  const auto quad = [&](std::array<uint32_t, 4> corners, uint32_t provoking) {
+    primitives.push_back({{corners[0], corners[1], corners[3]}, 3, provoking, id});
+    triangle({corners[1], corners[2], corners[3]}, provoking);
+  };
+
+  switch (topology) {
+    case Topology::points:
+      for (uint32_t i = 0; i < count; ++i) primitives.push_back({{i, i, i}, 1, i, i});
+      break;
+    case Topology::lines:
+      for (uint32_t i = 0; i + 1 < count; i += 2) line(i, i + 1);
+      break;
+    case Topology::line_strip:
+    case Topology::line_loop:
+      for (uint32_t i = 0; i + 1 < count; ++i) line(i, i + 1);
+      if (topology == Topology::line_loop && count > 1) line(count - 1, 0);
+      break;
+    case Topology::triangles:
+    case Topology::rectangles:
+      for (uint32_t i = 0; i + 2 < count; i += 3) triangle({i, i + 1, i + 2}, provoker(i, i + 2));
+      break;
+    case Topology::triangle_strip:
+      for (uint32_t i = 0; i + 2 < count; ++i)
+        triangle({i, i + 1 + i % 2, i + 2 - i % 2}, provoker(i, i + 2));
+      break;
+    case Topology::triangle_fan:
+      for (uint32_t i = 1; i + 1 < count; ++i) triangle({0, i, i + 1}, provoker(i, i + 1));
+      break;
+    case Topology::polygon:
+      for (uint32_t i = 1; i + 1 < count; ++i) primitives.push_back({{0, i, i + 1}, 3, 0, 0});
+      break;
+    case Topology::quads:
+      for (uint32_t i = 0; i + 3 < count; i += 4)
+        quad({i, i + 1, i + 2, i + 3}, provoker(i, i + 3));
+      break;
+    case Topology::quad_strip:
+      for (uint32_t i = 0; i + 3 < count; i += 2)
+        quad({i, i + 1, i + 3, i + 2}, provoker(i, i + 3));
+      break;
+  }
+  return primitives;
+}
+
+}  // namespace genslc::sim

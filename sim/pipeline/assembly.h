@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/draw.h"
+
+namespace genslc::sim {
+
+// A point, line or triangle, as positions in the draw.
+struct Assembled {
+  std::array<uint32_t, 3> vertices;
+  unsigned count;
+  uint32_t provoking;  // The vertex that supplies flat attributes.
+  uint32_t id;
+};
+
+std::vector<Assembled> assemble_primitives(Topology topology, uint32_t vertex_count,
+                                           bool first_vertex_provokes);
+
+}  // namespace genslc::sim

@@ -1,0 +1,128 @@
+#include "sim/pipeline/output_merger.h"
+
+#include <fmt/core.h>
+
+namespace genslc::sim {
+namespace {
+
+constexpr unsigned alpha = 3;
+
+class Blender {
+ public:
+  Blender(const FormatInfo& format, const PixelOutput& output, const Color& constant,
+          const Color& destination)
+      : source_(clamped(format, to_color(output.color))),
+        second_(clamped(format, to_color(output.second_color))),
+        constant_(clamped(format, constant)),
+        destination_(destination) {}
+
+  float blend(const BlendState::Equation& equation, unsigned channel) {
+    const float source = source_[channel] * factor(equation.source, channel);
+    const float destination = destination_[channel] * factor(equation.destination, channel);
+    switch (equation.op) {
+      case BlendOp::subtract: return source - destination;
+      case BlendOp::reverse_subtract: return destination - source;
+      case BlendOp::min: return std::min(source_[channel], destination_[channel]);
+      case BlendOp::max: return std::max(source_[channel], destination_[channel]);
+      case BlendOp::add: break;
+    }
+    return source + destination;
+  }
+
+  // The channels of the shader's colours that factors have read, as in PixelOutput::undefined.
+  unsigned inputs_used() const { return used_; }
+
+ private:
+  static Color clamped(const FormatInfo& format, Color color) {
+    if (format.numeric == Numeric::floating) return color;
+    const float least = format.numeric == Numeric::snorm ? -1 : 0;
+    for (float& value : color) value = value > least ? std::min(value, 1.0f) : least;
+    return color;
+  }
+
+  float read(bool second, unsigned channel) {
+    used_ |= 1 << (second * 4 + channel);
+    return (second ? second_ : source_)[channel];
+  }
+
+  float factor(BlendFactor which, unsigned channel) {
+    using enum BlendFactor;
+    constexpr unsigned inverse = static_cast<unsigned>(zero) - static_cast<unsigned>(one);
+    if (which >= zero)
+      return 1 - factor(BlendFactor(static_cast<unsigned>(which) - inverse), channel);
+    switch (which) {
+      case source_color: return read(false, channel);
+      case source_alpha: return read(false, alpha);
+      case second_color: return read(true, channel);
+      case second_alpha: return read(true, alpha);
+      case destination_color: return destination_[channel];
+      case destination_alpha: return destination_[alpha];
+      case constant_color: return constant_[channel];
+      case constant_alpha: return constant_[alpha];
+      case source_alpha_saturate:
+        return channel == alpha ? 1 : std::min(read(false, alpha), 1 - destination_[alpha]);
+      default: return 1;
+    }
+  }
+
+  Color source_, second_, constant_, destination_;
+  unsigned used_ = 0;
+};
+
+unsigned channels_of(const FormatInfo& format) {
+  unsigned mask = 0;
+  for (unsigned i = 0; i < 4; ++i) mask |= (format.channels[i].bits != 0) << i;
+  return mask;
+}
+
+}  // namespace
+
+bool test_depth(const Draw& draw, TexelPosition position, float depth) {
+  const DepthState& state = draw.depth;
+  if (!state.surface.contains(position)) return true;
+  const Viewport& viewport = draw.raster.viewport;
+  const Texel incoming =
+      to_texel({std::min(std::max(depth, viewport.min_depth), viewport.max_depth)});
+  if (state.test) {
+    // Both sides are compared at the surface's precision.
+    const FormatInfo& format = info_of(state.surface.format);
+    uint8_t packed[16] = {};
+    format.pack(incoming, packed);
+    if (!passes(state.compare, to_color(format.unpack(packed))[0],
+                to_color(state.surface.load(position))[0]))
+      return false;
+  }
+  if (state.write) state.surface.store(position, incoming, 1);
+  return true;
+}
+
+void write_color(const Draw& draw, TexelPosition position, const PixelOutput& output,
+                 const Options& options) {
+  if (output.surface >= draw.fragment.surfaces.size())
+    throw Trap(fmt::format("no render target is bound at binding table index {}", output.surface));
+  const Surface& target = draw.fragment.surfaces[output.surface];
+  if (!target.contains(position)) return;
+  const FormatInfo& format = info_of(target.format);
+  const BlendState& state = draw.blend[output.target];
+  uint8_t* memory = target.address_of(position, format.bytes);
+
+  Texel result = output.color;
+  unsigned used = state.write_mask & channels_of(format);
+  if (state.enabled && !format.is_integer()) {
+    Blender blender(format, output, draw.blend_constant, to_color(format.unpack(memory)));
+    for (unsigned i = 0; i < 4; ++i)
+      if (used >> i & 1)
+        result[i] =
+            std::bit_cast<uint32_t>(blender.blend(i == alpha ? state.alpha : state.color, i));
+    used |= blender.inputs_used();
+  }
+  if (options.trap_undefined && (output.undefined & used)) {
+    throw Trap(fmt::format(
+        "the {} of pixel ({}, {}) is undefined",
+        std::array{"red", "green", "blue", "alpha"}[std::countr_zero(output.undefined & used) % 4],
+        position.x, position.y));
+  }
+  format.pack(result, memory, state.write_mask);
+}
+
+}  // namespace genslc::sim

@@ -1,0 +1,230 @@
+// From shaded vertices to an outline in the window and the planes that interpolate across it.
+#include "sim/pipeline/setup.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sim/pipeline/clipper.h"
+
+namespace genslc::sim {
+namespace {
+
+using Plane = Primitive::Plane;
+using Constant = gen::AttributeSource::Constant;
+
+constexpr float largest_point = 255.875f;
+
+const Slot& slot_of(const Vertex& vertex, unsigned index) {
+  static constexpr Slot missing{.undefined = 0xF};
+  return index < vertex.size() ? vertex[index] : missing;
+}
+
+// The plane that is 0 at `origin` and has these slopes.
+Plane plane_from(WindowPoint origin, double per_x, double per_y) {
+  return {-origin.x * per_x - origin.y * per_y, per_x, per_y};
+}
+
+class Setup {
+ public:
+  Setup(const Draw& draw, std::span<const Vertex> vertices, const Assembled& assembled,
+        const Options& options)
+      : draw_(draw),
+        raster_(draw.raster),
+        vertices_(vertices),
+        assembled_(assembled),
+        options_(options) {}
+
+  std::optional<Shape> run() {
+    std::vector<ClipVertex> corners;
+    for (unsigned i = 0; i < assembled_.count; ++i) corners.push_back(clip_vertex(corner(i)));
+    if (is_culled_by_distance(corners)) return std::nullopt;
+    for (unsigned i = 0; i < 3; ++i) place_corner(i, corners[i < corners.size() ? i : 0]);
+
+    if (!raster_.window_space) corners = clip(std::move(corners), raster_, clip_mask());
+    if (corners.size() < assembled_.count) return std::nullopt;
+    for (const ClipVertex& vertex : corners) shape_.outline.push_back(to_window(vertex));
+    const bool visible = assembled_.count == 1   ? expand_point()
+                         : assembled_.count == 2 ? expand_line()
+                                                 : face_triangle();
+    if (!visible) return std::nullopt;
+
+    if (raster_.layered)
+      shape_.primitive.layer = header_field(gen::vue::layer_component, "the layer");
+    for (unsigned i = 0; i < draw_.fragment.state.fragment.attribute_count; ++i)
+      shape_.primitive.attributes.push_back(attribute(i));
+    return std::move(shape_);
+  }
+
+ private:
+  const Vertex& corner(unsigned index) const { return vertices_[assembled_.vertices[index]]; }
+  const Vertex& provoking() const { return vertices_[assembled_.provoking]; }
+  unsigned clip_mask() const {
+    return draw_.vertex.state.vertex.clip_distance_mask & raster_.clip_distance_enables;
+  }
+  unsigned cull_mask() const { return draw_.vertex.state.vertex.cull_distance_mask; }
+
+  uint32_t defined(const Vertex& vertex, unsigned slot, unsigned component,
+                   const char* what) const {
+    if (options_.trap_undefined && (slot_of(vertex, slot).undefined >> component & 1))
+      throw Trap(fmt::format("{} of a vertex is undefined", what));
+    return slot_of(vertex, slot).value[component];
+  }
+
+  uint32_t header_field(unsigned component, const char* what) const {
+    return defined(provoking(), gen::vue::header_slot, component, what);
+  }
+
+  ClipVertex clip_vertex(const Vertex& vertex) const {
+    ClipVertex result;
+    for (unsigned i = 0; i < 4; ++i)
+      result.position[i] =
+          std::bit_cast<float>(defined(vertex, gen::vue::position_slot, i, "the position"));
+    for (unsigned i = 0; i < 8; ++i) {
+      if (!((clip_mask() | cull_mask()) >> i & 1)) continue;
+      result.distances[i] = std::bit_cast<float>(
+          defined(vertex, gen::vue::clip_distance_slot + i / 4, i % 4, "a clip distance"));
+    }
+    return result;
+  }
+
+  bool is_culled_by_distance(std::span<const ClipVertex> corners) const {
+    for (unsigned i = 0; i < 8; ++i) {
+      const auto is_outside = [=](const ClipVertex& vertex) { return vertex.distances[i] < 0; };
+      if ((cull_mask() >> i & 1) && std::ranges::all_of(corners, is_outside)) return true;
+    }
+    return false;
+  }
+
+  // The planes hold for a vertex behind the eye too. Only w = 0 has no projection, so it is nudged.
+  double inverse_w(const ClipVertex& vertex) const {
+    return raster_.window_space ? 1 : 1 / (vertex.position[3] == 0 ? 1e-9 : vertex.position[3]);
+  }
+
+  double window_coordinate(const ClipVertex& vertex, unsigned axis) const {
+    if (raster_.window_space) return vertex.position[axis];
+    return vertex.position[axis] * inverse_w(vertex) * raster_.viewport.scale[axis] +
+           raster_.viewport.offset[axis];
+  }
+
+  WindowPoint to_window(const ClipVertex& vertex) const {
+    return {window_coordinate(vertex, 0), window_coordinate(vertex, 1)};
+  }
+
+  void place_corner(unsigned index, const ClipVertex& vertex) {
+    window_[index] = to_window(vertex);
+    shape_.primitive.depth[index] = window_coordinate(vertex, 2);
+    shape_.primitive.inverse_w[index] = inverse_w(vertex);
+  }
+
+  // A point's two weights are its s and t coordinates.
+  bool expand_point() {
+    float size = raster_.point_size;
+    if (draw_.vertex.state.vertex.writes_point_size)
+      size = std::bit_cast<float>(header_field(gen::vue::point_size_component, "the point size"));
+    const double half = std::clamp(size, 0.125f, largest_point) / 2;
+    const auto [x, y] = window_[0];
+    shape_.outline = {
+        {x - half, y - half}, {x + half, y - half}, {x + half, y + half}, {x - half, y + half}};
+    const double slope = 0.5 / half;
+    shape_.primitive.weights = {plane_from(shape_.outline[0], slope, 0),
+                                raster_.point_origin_at_top
+                                    ? plane_from(shape_.outline[0], 0, slope)
+                                    : plane_from(shape_.outline[3], 0, -slope)};
+    return true;
+  }
+
+  // A line is a parallelogram, as thick as its width along the minor axis.
+  bool expand_line() {
+    const double dx = window_[1].x - window_[0].x, dy = window_[1].y - window_[0].y;
+    if (dx == 0 && dy == 0) return false;
+    const bool is_wide = std::abs(dx) >= std::abs(dy);
+    const double half = std::max(raster_.line_width, 1.0f) / 2;
+    const WindowPoint a = shape_.outline[0], b = shape_.outline[1],
+                      side{is_wide ? 0 : half, is_wide ? half : 0};
+    shape_.outline = {{a.x - side.x, a.y - side.y},
+                      {b.x - side.x, b.y - side.y},
+                      {b.x + side.x, b.y + side.y},
+                      {a.x + side.x, a.y + side.y}};
+    shape_.primitive.weights[0] =
+        plane_from(window_[0], is_wide ? 1 / dx : 0, is_wide ? 0 : 1 / dy);
+    return true;
+  }
+
+  bool face_triangle() {
+    const auto [a, b, c] = window_;
+    const double area = signed_area(window_);
+    if (area == 0) return false;
+    shape_.primitive.weights = {plane_from(a, (c.y - a.y) / area, (a.x - c.x) / area),
+                                plane_from(a, (a.y - b.y) / area, (b.x - a.x) / area)};
+    if (draw_.topology == Topology::rectangles) {
+      shape_.outline.push_back({a.x - b.x + c.x, a.y - b.y + c.y});
+      return true;
+    }
+    const bool back = (signed_area(shape_.outline) > 0) != (raster_.front == Winding::clockwise);
+    shape_.primitive.back_facing = back;
+    return back ? !raster_.cull_back : !raster_.cull_front;
+  }
+
+  using Components = std::array<Primitive::Component, 4>;
+
+  static Components constant(const Texel& value) {
+    return {{{.a0 = value[0]}, {.a0 = value[1]}, {.a0 = value[2]}, {.a0 = value[3]}}};
+  }
+
+  Components attribute(unsigned index) const {
+    const gen::FragmentState& state = draw_.fragment.state.fragment;
+    if (assembled_.count == 1 && (state.point_coordinate_mask >> index & 1)) {
+      Components coordinate = constant(to_texel({0, 0, 0, 1}));
+      coordinate[0].delta1 = coordinate[1].delta2 = 1;
+      return coordinate;
+    }
+    const gen::AttributeSource source = index < state.sources.size()
+                                            ? state.sources[index]
+                                            : gen::AttributeSource{static_cast<uint8_t>(index)};
+    switch (source.constant) {
+      case Constant::zero: return constant({});
+      case Constant::zero_zero_zero_one: return constant(to_texel({0, 0, 0, 1}));
+      case Constant::one: return constant(to_texel({1, 1, 1, 1}));
+      case Constant::primitive_id:
+        return constant({assembled_.id, assembled_.id, assembled_.id, assembled_.id});
+      case Constant::none: break;
+    }
+    const unsigned slot =
+        source.slot + (source.back_face_reads_next && shape_.primitive.back_facing);
+    // What lies beyond the read length was never fetched.
+    const unsigned in_entry = slot < state.read_length * 2u ? state.read_offset * 2 + slot : ~0u;
+    return interpolated(in_entry, state.flat_mask >> index & 1);
+  }
+
+  Components interpolated(unsigned slot, bool flat) const {
+    const auto at = [&](unsigned i) -> const Slot& {
+      return slot_of(flat ? provoking() : corner(i), slot);
+    };
+    Components components = constant(at(0).value);
+    for (unsigned i = 0; i < 4; ++i) {
+      components[i].undefined = (at(0).undefined | at(1).undefined | at(2).undefined) >> i & 1;
+      if (flat) continue;
+      components[i].delta1 = to_color(at(1).value)[i] - to_color(at(0).value)[i];
+      components[i].delta2 = to_color(at(2).value)[i] - to_color(at(0).value)[i];
+    }
+    return components;
+  }
+
+  const Draw& draw_;
+  const RasterState& raster_;
+  std::span<const Vertex> vertices_;
+  const Assembled& assembled_;
+  const Options& options_;
+  std::array<WindowPoint, 3> window_;  // The original corners, before clipping.
+  Shape shape_;
+};
+
+}  // namespace
+
+std::optional<Shape> set_up(const Draw& draw, std::span<const Vertex> vertices,
+                            const Assembled& assembled, const Options& options) {
+  return Setup(draw, vertices, assembled, options).run();
+}
+
+}  // namespace genslc::sim

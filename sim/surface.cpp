@@ -1,0 +1,92 @@
+#include "sim/surface.h"
+
+#include "sim/trap.h"
+
+namespace genslc::sim {
+namespace {
+
+constexpr size_t tile_bytes = 4096;
+
+// An X tile is 8 rows of 512 bytes. A Y tile is 8 columns, each 32 rows of 16 bytes.
+size_t offset_in_plane(Tiling tiling, size_t pitch, size_t byte, size_t row) {
+  switch (tiling) {
+    case Tiling::x:
+      return row / 8 * 8 * pitch + byte / 512 * tile_bytes + row % 8 * 512 + byte % 512;
+    case Tiling::y: return row / 32 * 32 * pitch + byte / 16 * 512 + row % 32 * 16 + byte % 16;
+    case Tiling::linear: break;
+  }
+  return row * pitch + byte;
+}
+
+}  // namespace
+
+bool Surface::contains(TexelPosition position) const {
+  if (type == SurfaceType::null || static_cast<unsigned>(position.level) >= levels) return false;
+  const Extent size = position.level == 0 ? extent : extent_at(position.level);
+  return static_cast<uint32_t>(position.x) < size.width &&
+         static_cast<uint32_t>(position.y) < size.height &&
+         static_cast<uint32_t>(position.z) < size.depth;
+}
+
+uint8_t* Surface::address_of(TexelPosition position, unsigned texel_bytes) const {
+  const Point origin = level_origins[position.level];
+  const size_t x = origin.x + size_t{z_step.x} * position.z + position.x;
+  const size_t y = origin.y + size_t{z_step.y} * position.z + position.y;
+  const size_t offset = offset_in_plane(tiling, row_pitch, x * texel_bytes, y);
+  if (offset + texel_bytes > memory.size()) throw Trap("a surface is larger than its memory");
+  return &memory[offset];
+}
+
+Texel Surface::load(TexelPosition position) const {
+  if (!contains(position)) return {};
+  const FormatInfo& info = info_of(format);
+  return info.unpack(address_of(position, info.bytes));
+}
+
+void Surface::store(TexelPosition position, const Texel& texel, unsigned channel_mask) const {
+  if (!contains(position)) return;
+  const FormatInfo& info = info_of(format);
+  info.pack(texel, address_of(position, info.bytes), channel_mask);
+}
+
+TexelPosition Surface::position_of(int u, int v, int r, int level) const {
+  switch (type) {
+    case SurfaceType::buffer: return {u};
+    case SurfaceType::d1: return {u, 0, is_array ? v : 0, level};
+    case SurfaceType::d2: return {u, v, is_array ? r : 0, level};
+    default: return {u, v, r, level};
+  }
+}
+
+Surface buffer_surface(std::span<uint8_t> memory, Format format) {
+  return {.type = SurfaceType::buffer,
+          .format = format,
+          .extent = {static_cast<uint32_t>(memory.size() / info_of(format).bytes)},
+          .memory = memory};
+}
+
+Image::Image(SurfaceType type, Format format, Extent extent, unsigned levels, bool is_array)
+    : surface_{.type = type,
+               .format = format,
+               .is_array = is_array,
+               .extent = extent,
+               .levels = levels} {
+  if (levels == 0 || levels > max_levels) throw Trap("an image must have 1 to 15 levels");
+  surface_.row_pitch = extent.width * info_of(format).bytes;
+  for (unsigned level = 0; level < levels; ++level) {
+    surface_.level_origins[level].y = surface_.z_step.y;
+    surface_.z_step.y += surface_.extent_at(level).height;
+  }
+  memory_.resize(size_t{surface_.row_pitch} * surface_.z_step.y * extent.depth);
+  surface_.memory = memory_;
+}
+
+void Image::fill(const Texel& texel) {
+  const FormatInfo& info = info_of(surface_.format);
+  if (memory_.empty()) return;
+  info.pack(texel, memory_.data());
+  for (size_t done = info.bytes; done < memory_.size(); done *= 2)
+    std::copy_n(memory_.begin(), std::min(done, memory_.size() - done), memory_.begin() + done);
+}
+
+}  // namespace genslc::sim

@@ -1,0 +1,304 @@
+// The data port: buffers, images, shared memory and scratch space. Channels are served in order.
+#include <cmath>
+
+#include "sim/units/request.h"
+
+namespace genslc::sim {
+namespace {
+
+using gen::AtomicOp;
+
+constexpr const char* an_address = "an address";
+constexpr const char* stored_data = "a value that is stored";
+
+// Bytes that a message addresses. Beyond the end of a buffer, reads give zero and writes are lost.
+class Memory {
+ public:
+  enum class Kind { buffer, shared, scratch, global };
+
+  Memory(const Thread& thread, std::span<uint8_t> bytes, Kind kind = Kind::buffer)
+      : thread_(thread), bytes_(bytes), kind_(kind) {}
+  Memory(const Thread& thread, PrivateMemory& memory, Kind kind)
+      : thread_(thread), bytes_(memory.bytes), undefined_(memory.undefined.data()), kind_(kind) {}
+
+  bool is_scratch() const { return kind_ == Kind::scratch; }
+
+  Dword read(uint64_t address, unsigned size = 4) const {
+    Dword result{0, ~low_bits(size * 8)};
+    if (!holds(address, size)) return {0, kind_ == Kind::shared ? ~0u : result.undefined};
+    std::memcpy(&result.value, &bytes_[address], size);
+    if (undefined_) std::memcpy(&result.undefined, undefined_ + address, size);
+    return result;
+  }
+
+  void write(uint64_t address, Dword data, unsigned size = 4) const {
+    if (!holds(address, size)) return;
+    std::memcpy(&bytes_[address], &data.value, size);
+    if (undefined_) {
+      std::memcpy(undefined_ + address, &data.undefined, size);
+    } else {
+      thread_.require_defined(data.undefined & low_bits(size * 8), stored_data);
+    }
+  }
+
+ private:
+  bool holds(uint64_t address, unsigned size) const {
+    if (address + size <= bytes_.size()) return true;
+    if (kind_ == Kind::scratch)
+      throw Trap("S12: an access passes the end of the thread's scratch space");
+    if (kind_ == Kind::global) throw Trap("nothing is mapped at a virtual address");
+    return false;
+  }
+
+  const Thread& thread_;
+  std::span<uint8_t> bytes_;
+  uint8_t* undefined_ = nullptr;
+  Kind kind_;
+};
+
+Memory scratch_of(const Request& request) {
+  using namespace gen::thread_header;
+  const uint32_t size = request.thread.shader.state.scratch_bytes;
+  if (!request.message.has_header() ||
+      (request.header(scratch_base_dword) & ~0x3FFu) != token::scratch_base ||
+      1024u << (request.header(sampler_state_dword) & 15) != size)
+    throw Trap("S12: the header does not hold the scratch base and size from r0");
+  return {request.thread, request.thread.scratch, Memory::Kind::scratch};
+}
+
+Memory memory_of(const Request& request, uint8_t surface) {
+  if (gen::is_stateless(surface)) return scratch_of(request);
+  if (surface == gen::shared_memory_surface) {
+    Group* group = request.thread.environment.group;
+    if (!group || group->shared.bytes.empty())
+      throw Trap("S9: the state provides no shared memory");
+    return {request.thread, group->shared, Memory::Kind::shared};
+  }
+  const Surface& bound = request.surface(surface);
+  if (bound.type > SurfaceType::buffer) throw Trap("S9: an untyped message names an image");
+  return {request.thread, bound.memory};
+}
+
+// A header's pixel mask has 16 bits, of which a SIMD8 typed message may use the upper half.
+uint32_t masked_lanes(const Request& request, unsigned simd, unsigned first_bit = 0) {
+  if (request.lanes >> simd) throw Trap("S9: the send has more channels than its message");
+  return request.message.has_header() ? request.lanes & request.header(7) >> first_bit
+                                      : request.lanes;
+}
+
+void forbid_helpers(const Request& request, uint32_t lanes) {
+  const Quads* quads = request.thread.environment.quads;
+  const gen::Instruction& send = request.instruction;
+  if (quads && !send.no_mask && (lanes << send.channel_offset & ~quads->lit))
+    throw Trap("F8: a helper pixel writes memory");
+}
+
+uint32_t address_of(const Request& request, unsigned lane, unsigned simd, unsigned alignment = 1) {
+  const Dword address = request.parameter(0, lane, simd);
+  request.thread.require_defined(address.undefined, an_address);
+  if (address.value % alignment) throw Trap("S9: an untyped address is not a multiple of 4");
+  return address.value;
+}
+
+uint32_t atomic_result(AtomicOp op, uint32_t old, uint32_t a, uint32_t b) {
+  const auto as_float = [](uint32_t bits) { return std::bit_cast<float>(bits); };
+  switch (op) {
+    case AtomicOp::and_: return old & a;
+    case AtomicOp::or_: return old | a;
+    case AtomicOp::xor_: return old ^ a;
+    case AtomicOp::exchange: return a;
+    case AtomicOp::increment: return old + 1;
+    case AtomicOp::decrement:
+    case AtomicOp::predecrement: return old - 1;
+    case AtomicOp::add: return old + a;
+    case AtomicOp::subtract: return old - a;
+    case AtomicOp::reverse_subtract: return a - old;
+    case AtomicOp::imax: return std::max<int32_t>(old, a);
+    case AtomicOp::imin: return std::min<int32_t>(old, a);
+    case AtomicOp::umax: return std::max(old, a);
+    case AtomicOp::umin: return std::min(old, a);
+    case AtomicOp::compare_exchange: return old == a ? b : old;
+    case AtomicOp::fmax: return std::bit_cast<uint32_t>(std::fmax(as_float(old), as_float(a)));
+    case AtomicOp::fmin: return std::bit_cast<uint32_t>(std::fmin(as_float(old), as_float(a)));
+    case AtomicOp::fcompare_exchange: return as_float(old) == as_float(a) ? b : old;
+  }
+  return old;
+}
+
+// The operands are the parameters from `first` on.
+void run_atomic(const Request& request, const auto& message, unsigned first, unsigned lane,
+                unsigned simd, const Memory& memory, uint32_t address) {
+  const Dword old = memory.read(address);
+  const Dword a = request.parameter(first, lane, simd),
+              b = request.parameter(first + 1, lane, simd);
+  const uint32_t undefined =
+      a.undefined | b.undefined | (message.op == AtomicOp::exchange ? 0 : old.undefined);
+  const Dword updated{atomic_result(message.op, old.value, a.value, b.value), undefined ? ~0u : 0};
+  memory.write(address, updated);
+  if (message.returns)
+    request.respond(0, lane, simd, message.op == AtomicOp::predecrement ? updated : old);
+}
+
+// Moves `size` bytes for each channel.
+void scatter(const Request& request, const auto& message, unsigned size, unsigned address_unit) {
+  const Memory memory = memory_of(request, message.surface);
+  if (request.lanes >> message.simd) throw Trap("S9: the send has more channels than its message");
+  if (message.write && !memory.is_scratch()) forbid_helpers(request, request.lanes);
+  const uint32_t base = message.header ? request.header(gen::OwordBlock::header_offset_dword) : 0;
+  for_each_bit(request.lanes, [&](unsigned lane) {
+    const uint64_t address =
+        uint64_t{base + address_of(request, lane, message.simd)} * address_unit;
+    message.write ? memory.write(address, request.parameter(1, lane, message.simd), size)
+                  : request.respond(0, lane, message.simd, memory.read(address, size));
+  });
+}
+
+// Dword n obeys bit n % 16 of `enabled`.
+void move_block(const Request& request, const Memory& memory, uint64_t address, unsigned dwords,
+                bool write, uint32_t enabled) {
+  for (unsigned i = 0; i < dwords; ++i) {
+    if (!(enabled >> i % 16 & 1)) continue;
+    write ? memory.write(address + i * 4, request.at(1, i))
+          : request.respond(0, i, 8, memory.read(address + i * 4));
+  }
+}
+
+TexelPosition texel_of(const Request& request, const Surface& surface, unsigned coordinates,
+                       unsigned lane) {
+  int values[4] = {};
+  for (unsigned i = 0; i < std::min(coordinates, 4u); ++i) {
+    const Dword coordinate = request.parameter(i, lane, 8);
+    request.thread.require_defined(coordinate.undefined, an_address);
+    values[i] = coordinate.value;
+  }
+  return surface.position_of(values[0], values[1], values[2], values[3]);
+}
+
+// Other formats are bound as integers of the same size, and unpacked by the kernel.
+bool has_typed_reads(const FormatInfo& format) {
+  const bool is_plain = format.channels[0].bits % 8 == 0 && std::has_single_bit(format.bytes);
+  return is_plain && (format.is_integer() || format.numeric == Numeric::floating);
+}
+
+void write_texel(const Request& request, const gen::TypedAccess& message, const Surface& surface,
+                 unsigned lane) {
+  Texel texel = {};
+  unsigned next = message.coordinates;
+  for_each_bit(message.component_mask, [&](unsigned channel) {
+    const Dword data = request.parameter(next++, lane, 8);
+    if (info_of(surface.format).channels[channel].bits)
+      request.thread.require_defined(data.undefined, stored_data);
+    texel[channel] = data.value;
+  });
+  surface.store(texel_of(request, surface, message.coordinates, lane), texel,
+                message.component_mask);
+}
+
+Memory global_memory(const Request& request, unsigned reg, unsigned dword) {
+  const uint64_t low = request.defined(reg, dword, an_address);
+  const uint64_t address = uint64_t{request.defined(reg, dword + 1, an_address)} << 32 | low;
+  const auto& memory_at = request.thread.shader.memory_at;
+  return {request.thread, memory_at ? memory_at(address) : std::span<uint8_t>(),
+          Memory::Kind::global};
+}
+
+}  // namespace
+
+void serve(const Request& request, const gen::UntypedAccess& message) {
+  const Memory memory = memory_of(request, message.surface);
+  const uint32_t lanes = masked_lanes(request, message.simd);
+  if (message.write && !memory.is_scratch()) forbid_helpers(request, lanes);
+  for_each_bit(lanes, [&](unsigned lane) {
+    const uint64_t address = address_of(request, lane, message.simd, 4);
+    unsigned next = 0;
+    for_each_bit(message.component_mask, [&](unsigned component) {
+      const uint64_t at = address + component * 4;
+      message.write ? memory.write(at, request.parameter(1 + next, lane, message.simd))
+                    : request.respond(next, lane, message.simd, memory.read(at));
+      ++next;
+    });
+  });
+}
+
+void serve(const Request& request, const gen::UntypedAtomic& message) {
+  const Memory memory = memory_of(request, message.surface);
+  const uint32_t lanes = masked_lanes(request, message.simd);
+  forbid_helpers(request, lanes);
+  for_each_bit(lanes, [&](unsigned lane) {
+    run_atomic(request, message, 1, lane, message.simd, memory,
+               address_of(request, lane, message.simd, 4));
+  });
+}
+
+void serve(const Request& request, const gen::TypedAccess& message) {
+  const Surface& surface = request.surface(message.surface);
+  const uint32_t lanes = masked_lanes(request, 8, message.channel_offset);
+  if (message.write) {
+    forbid_helpers(request, lanes);
+    return for_each_bit(lanes,
+                        [&](unsigned lane) { write_texel(request, message, surface, lane); });
+  }
+  if (surface.type != SurfaceType::null && !has_typed_reads(info_of(surface.format)))
+    throw Trap("S9: typed reads cannot convert normalised or packed formats");
+  for_each_bit(lanes, [&](unsigned lane) {
+    const Texel texel = surface.load(texel_of(request, surface, message.coordinates, lane));
+    unsigned next = 0;
+    for_each_bit(message.component_mask,
+                 [&](unsigned channel) { request.respond(next++, lane, 8, {texel[channel]}); });
+  });
+}
+
+void serve(const Request& request, const gen::TypedAtomic& message) {
+  const Surface& surface = request.surface(message.surface);
+  const uint32_t lanes = masked_lanes(request, 8, message.channel_offset);
+  forbid_helpers(request, lanes);
+  if (surface.type != SurfaceType::null && info_of(surface.format).bytes != 4)
+    throw Trap("S9: a typed atomic needs a 32-bit format");
+  for_each_bit(lanes, [&](unsigned lane) {
+    const TexelPosition position = texel_of(request, surface, message.coordinates, lane);
+    std::span<uint8_t> texel;
+    if (surface.contains(position)) texel = {surface.address_of(position, 4), 4};
+    run_atomic(request, message, message.coordinates, lane, 8, Memory(request.thread, texel), 0);
+  });
+}
+
+void serve(const Request& request, const gen::ByteScattered& message) {
+  scatter(request, message, message.bytes, 1);
+}
+
+void serve(const Request& request, const gen::DwordScattered& message) {
+  scatter(request, message, 4, 4);
+}
+
+void serve(const Request& request, const gen::OwordBlock& message) {
+  const uint64_t address =
+      uint64_t{request.header(message.header_offset_dword)} * (message.aligned ? 16 : 1);
+  if (address % 4) throw Trap("S9: a block's address is not a multiple of 4");
+  move_block(request, memory_of(request, message.surface), address, message.owords * 4,
+             message.write, message.write ? request.lanes : ~0u);
+}
+
+void serve(const Request& request, const gen::ScratchBlock& message) {
+  move_block(request, scratch_of(request), message.offset * gen::register_bytes,
+             message.registers * 8, message.write, request.lanes);
+}
+
+void serve(const Request& request, const gen::GlobalAccess& message) {
+  using Kind = gen::GlobalAccess::Kind;
+  if (message.kind == Kind::oword_block)
+    return move_block(request, global_memory(request, 0, 0), 0, message.size * 4, message.write,
+                      ~0u);
+  const uint32_t lanes = masked_lanes(request, message.simd);
+  if (message.write) forbid_helpers(request, lanes);
+  const unsigned size = message.kind == Kind::untyped ? 4 : message.size;
+  const unsigned count = message.kind == Kind::untyped ? message.size : 1;
+  for_each_bit(lanes, [&](unsigned lane) {
+    const Memory memory = global_memory(request, 0, lane * 2);
+    for (unsigned i = 0; i < count; ++i) {
+      message.write ? memory.write(i * 4, request.parameter(2 + i, lane, message.simd), size)
+                    : request.respond(i, lane, message.simd, memory.read(i * 4, size));
+    }
+  });
+}
+
+}  // namespace genslc::sim

@@ -1,0 +1,122 @@
+// The units that serve only fragment threads: render target writes and the pixel interpolator.
+#include "sim/units/request.h"
+
+namespace genslc::sim {
+namespace {
+
+using gen::RenderTargetWrite;
+
+const Quads& quads_of(const Request& request) {
+  if (!request.thread.environment.quads) throw Trap("only a fragment thread may send this message");
+  return *request.thread.environment.quads;
+}
+
+// Completes the message with what the state and the header declare.
+void add_optional_parts(const Request& request, RenderTargetWrite& message) {
+  const gen::FragmentState& state = request.thread.shader.state.fragment;
+  message.depth = state.computed_depth != gen::ComputedDepth::off;
+  message.sample_mask = state.writes_sample_mask;
+  message.stencil = state.writes_stencil;
+  message.source0_alpha = message.header && (request.header(0) & message.header_source0_alpha);
+  if (request.message.length() != message.layout().length)
+    throw Trap("S8: the render target payload disagrees with the state");
+  if (request.instruction.exec_size != message.simd ||
+      request.instruction.channel_offset != message.channel_offset)
+    throw Trap("S8: the render target write is for other channels than the send");
+}
+
+// With a header, the hardware takes the pixels and their positions from it.
+uint32_t live_lanes(const Request& request, const RenderTargetWrite& message, const Quads& quads) {
+  const uint32_t lit = quads.lit >> message.channel_offset & low_bits(message.simd);
+  if (!message.header) return request.lanes & lit;
+  const Dword mask = request.at(0, message.header_pixel_mask_dword);
+  const unsigned shift = message.channel_offset % 16;
+  request.thread.require_defined(mask.undefined >> shift & request.lanes,
+                                 "the header's pixel mask");
+  const uint32_t live = request.lanes & mask.value >> shift;
+  if (live & ~lit) throw Trap("F7: the header's pixel mask enables a helper pixel");
+  for_each_bit(live, [&](unsigned lane) {
+    const unsigned quad = (message.channel_offset + lane) / 4;
+    if (request.header(8 + gen::quad_header::first_quad_dword + quad % 4) !=
+        std::bit_cast<uint32_t>(quads.corners[quad]))
+      throw Trap("S8: the header does not hold the positions of its pixels");
+  });
+  return live;
+}
+
+// The sample masks are 16 words, of which a SIMD8 write uses one half.
+bool covers_sample(const Request& request, unsigned reg, unsigned channel) {
+  const Dword pair = request.at(reg, channel % 16 / 2);
+  const uint32_t bit = 1 << channel % 2 * 16;
+  request.thread.require_defined(pair.undefined & bit, "a sample mask");
+  return pair.value & bit;
+}
+
+// Returns a bit for each channel that is undefined.
+unsigned read_color(const Request& request, const RenderTargetWrite& message, unsigned reg,
+                    unsigned lane, Texel& color) {
+  unsigned undefined = 0;
+  for (unsigned i = 0; i < 4; ++i) {
+    const Dword dword = request.at(reg, message.replicated ? i : i * message.simd + lane);
+    color[i] = dword.value;
+    undefined |= (dword.undefined != 0) << i;
+  }
+  return undefined;
+}
+
+}  // namespace
+
+void serve(const Request& request, RenderTargetWrite message) {
+  const Quads& quads = quads_of(request);
+  add_optional_parts(request, message);
+  const RenderTargetWrite::Layout layout = message.layout();
+  const uint8_t target = message.header ? request.header(message.header_target_dword) & 7 : 0;
+
+  std::array<PixelOutput, 16> outputs;
+  size_t count = 0;
+  for_each_bit(live_lanes(request, message, quads), [&](unsigned lane) {
+    const unsigned channel = message.channel_offset + lane;
+    if (message.sample_mask && !covers_sample(request, layout.sample_mask, channel)) return;
+    PixelOutput& output = outputs[count++];
+    output.channel = channel;
+    output.surface = message.surface;
+    output.target = target;
+    output.undefined = read_color(request, message, layout.color, lane, output.color);
+    output.undefined |=
+        message.dual_source
+            ? read_color(request, message, layout.second_color, lane, output.second_color) << 4
+            : 0xF0;
+    if (message.depth)
+      output.depth = std::bit_cast<float>(request.defined(layout.depth, lane, "a pixel's depth"));
+  });
+  (*request.thread.environment.pixel_sink)({outputs.data(), count});
+}
+
+void serve(const Request& request, const gen::PixelInterpolation& message) {
+  using Location = gen::PixelInterpolation::Location;
+  const Quads& quads = quads_of(request);
+  if (!request.thread.shader.state.fragment.uses_pixel_interpolator)
+    throw Trap("L1: the state does not enable the pixel interpolator");
+  for_each_bit(request.lanes, [&](unsigned lane) {
+    const unsigned channel =
+        (request.instruction.channel_offset + lane) % 16 + message.channel_offset;
+    double position[2] = {quads.x_of(channel) + 0.5, quads.y_of(channel) + 0.5};
+    uint32_t undefined = 0;
+    for (unsigned axis = 0; axis < 2; ++axis) {
+      if (message.location == Location::shared_offset)
+        position[axis] += message.offset[axis] / 16.0;
+      if (message.location != Location::per_channel_offset) continue;
+      const Dword sixteenths = request.parameter(axis, lane, message.simd);
+      position[axis] += (static_cast<int32_t>(sixteenths.value << 28) >> 28) / 16.0;
+      undefined |= sixteenths.undefined ? ~0u : 0;
+    }
+    const Primitive::Sample sample =
+        request.thread.environment.primitive->at(position[0], position[1]);
+    for (unsigned i = 0; i < 2; ++i) {
+      const float weight = (message.perspective ? sample.perspective : sample.linear)[i];
+      request.respond(lane / 8 * 2 + i, lane % 8, 8, {std::bit_cast<uint32_t>(weight), undefined});
+    }
+  });
+}
+
+}  // namespace genslc::sim

@@ -1,0 +1,93 @@
+#include "sim/units/request.h"
+
+#include <fmt/core.h>
+
+#include "isa/gen/message_decoder.h"
+
+namespace genslc::sim {
+namespace {
+
+// Memory is always coherent here, so a fence only has to answer.
+void serve(const Request& request, const gen::MemoryFence& fence) {
+  for (unsigned i = 0; fence.commit && i < 8; ++i) request.respond(0, i, 8, {});
+}
+
+void serve(const Request& request, const gen::Barrier&) {
+  Thread& thread = request.thread;
+  if (!thread.environment.group || !thread.shader.state.compute.uses_barrier)
+    throw Trap("S10: the state does not enable the barrier");
+  if (request.header(gen::Barrier::id_dword) != token::barrier_id)
+    throw Trap("S10: the message does not hold the masked barrier id from r0.2");
+  thread.arrive_at_barrier();
+}
+
+void serve(const Request& request, const gen::ThreadEnd&) {
+  if ((request.header(gen::thread_header::scratch_base_dword) & 0x3FF) != token::thread_id)
+    throw Trap("S2: the last message is not a copy of r0");
+}
+
+void serve(const Request&, const gen::UnknownMessage&) {
+  throw Trap("this message is not supported");
+}
+
+template <class Kind>
+void check_lengths(const gen::Message& sent, const Kind& decoded) {
+  // The length of a render target write depends on the state, so its unit judges that.
+  if constexpr (!std::same_as<Kind, gen::UnknownMessage> &&
+                !std::same_as<Kind, gen::RenderTargetWrite>) {
+    const gen::Message expected = decoded.encode();
+    if (sent.length() != expected.length() || sent.response_length() != expected.response_length())
+      throw Trap("S1: the lengths in the descriptor do not suit the message");
+  }
+}
+
+}  // namespace
+
+Request::Request(Thread& sender, const gen::Instruction& send, gen::Message sent, uint32_t enabled)
+    : thread(sender), instruction(send), message(sent), lanes(enabled) {
+  append(send.src[0].reg, message.first_length());
+  append(send.src[1].reg, message.second_length);
+  if (send.dst.reg + message.response_length() > gen::register_count)
+    throw Trap("S1: the response passes r127");
+}
+
+void Request::append(unsigned first_register, unsigned count) {
+  if (first_register + count > gen::register_count) throw Trap("S1: the payload passes r127");
+  const unsigned at = offset::of(first_register), size = count * gen::register_bytes;
+  std::memcpy(values_ + dwords_, thread.registers.bytes + at, size);
+  std::memcpy(undefined_ + dwords_, thread.registers.undefined + at, size);
+  dwords_ += count * 8;
+}
+
+void Request::respond(unsigned index, unsigned lane, unsigned simd, Dword result) const {
+  const unsigned dword = index * simd + lane;
+  if (dword >= message.response_length() * 8) throw Trap("S1: the response is too short");
+  if (instruction.dst.is_grf())
+    thread.registers.set(offset::of(instruction.dst.reg, dword), result);
+}
+
+const Surface& Request::surface(unsigned index) const {
+  if (index >= thread.shader.surfaces.size())
+    throw Trap(fmt::format("nothing is bound at binding table index {}", index));
+  return thread.shader.surfaces[index];
+}
+
+void send_message(Thread& thread, const gen::Instruction& send, uint32_t lanes) {
+  if (send.extended_descriptor_in_register)
+    throw Trap("extended descriptors in registers (bindless surfaces) are not supported");
+  gen::Message message = send.message;
+  if (send.descriptor_in_register) {
+    const Dword descriptor = thread.registers.dword(offset::address);
+    thread.require_defined(descriptor.undefined, "F9: the descriptor in a0.0");
+    message.descriptor = descriptor.value;
+  }
+  const Request request(thread, send, message, lanes);
+  std::visit(
+      [&](const auto& decoded) {
+        check_lengths(message, decoded);
+        serve(request, decoded);
+      },
+      gen::decode_message(message));
+}
+
+}  // namespace genslc::sim

@@ -1,0 +1,69 @@
+// A message on its way to a shared unit, and the units that serve it.
+#pragma once
+
+#include "isa/gen/messages.h"
+#include "sim/eu/thread.h"
+
+namespace genslc::sim {
+
+class Request {
+ public:
+  Request(Thread& sender, const gen::Instruction& send, gen::Message sent, uint32_t enabled);
+
+  // A dword of the payload; `index` may run on into the following registers.
+  Dword at(unsigned reg, unsigned index) const {
+    const unsigned dword = reg * 8 + index;
+    return dword < dwords_ ? Dword{values_[dword], undefined_[dword]} : Dword{};
+  }
+  uint32_t defined(unsigned reg, unsigned index, const char* what) const {
+    const Dword dword = at(reg, index);
+    thread.require_defined(dword.undefined, what);
+    return dword.value;
+  }
+  uint32_t header(unsigned index) const {
+    return defined(0, index, "a field of the message header");
+  }
+
+  // For messages of the usual form: a header of at most one register, then parameters of `simd`
+  // dwords.
+  Dword parameter(unsigned index, unsigned lane, unsigned simd) const {
+    return at(message.has_header() + index * simd / 8, lane);
+  }
+  void respond(unsigned index, unsigned lane, unsigned simd, Dword result) const;
+
+  const Surface& surface(unsigned index) const;
+
+  Thread& thread;
+  const gen::Instruction& instruction;
+  const gen::Message message;
+  const uint32_t lanes;  // Bit 0 is the send's first channel.
+
+ private:
+  static constexpr unsigned max_dwords = 30 * 8;
+
+  void append(unsigned first_register, unsigned count);
+
+  // A copy, since the response may overwrite the payload.
+  unsigned dwords_ = 0;
+  uint32_t values_[max_dwords], undefined_[max_dwords];
+};
+
+void send_message(Thread& thread, const gen::Instruction& send, uint32_t lanes);
+
+void serve(const Request& request, const gen::SamplerMessage& message);
+
+void serve(const Request& request, const gen::UntypedAccess& message);
+void serve(const Request& request, const gen::UntypedAtomic& message);
+void serve(const Request& request, const gen::TypedAccess& message);
+void serve(const Request& request, const gen::TypedAtomic& message);
+void serve(const Request& request, const gen::ByteScattered& message);
+void serve(const Request& request, const gen::DwordScattered& message);
+void serve(const Request& request, const gen::OwordBlock& message);
+void serve(const Request& request, const gen::GlobalAccess& message);
+void serve(const Request& request, const gen::ScratchBlock& message);
+
+void serve(const Request& request, const gen::UrbMessage& message);
+void serve(const Request& request, gen::RenderTargetWrite message);
+void serve(const Request& request, const gen::PixelInterpolation& message);
+
+}  // namespace genslc::sim

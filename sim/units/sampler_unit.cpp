@@ -1,0 +1,208 @@
+// Sampler messages: from a payload to requests for sampler.h. An undefined parameter makes the
+// channel's results undefined.
+#include <fmt/core.h>
+
+#include <cmath>
+#include <string_view>
+
+#include "sim/units/request.h"
+
+namespace genslc::sim {
+namespace {
+
+using gen::SamplerOp;
+
+// A letter for each parameter, in payload order.
+//   u v r a  coordinates       c  shadow reference   l  level of detail or bias   m  least level
+//   x y      the gradients of the last coordinate    o p  offsets                 -  ignored
+std::string_view parameters_of(SamplerOp op) {
+  switch (op) {
+    case SamplerOp::sample: return "uvram";
+    case SamplerOp::sample_b:
+    case SamplerOp::sample_l: return "luvram";
+    case SamplerOp::sample_c: return "cuvram";
+    case SamplerOp::sample_d: return "uxyvxyrxyam";
+    case SamplerOp::sample_b_c:
+    case SamplerOp::sample_l_c: return "cluvra";
+    case SamplerOp::ld: return "uvlr";
+    case SamplerOp::resinfo: return "l";
+    case SamplerOp::sampleinfo: return "-";
+    case SamplerOp::gather4_c:
+    case SamplerOp::sample_c_lz: return "cuvra";
+    case SamplerOp::gather4_po: return "uvopr";
+    case SamplerOp::gather4_po_c: return "cuvopr";
+    case SamplerOp::sample_d_c: return "cuxyvxyrxya";
+    case SamplerOp::gather4:
+    case SamplerOp::lod:
+    case SamplerOp::sample_lz:
+    case SamplerOp::ld_lz: return "uvra";
+    default: throw Trap("multisample surfaces are not supported");
+  }
+}
+
+bool uses_quad_gradients(SamplerOp op) {
+  using enum SamplerOp;
+  return op == sample || op == sample_b || op == sample_c || op == sample_b_c || op == lod;
+}
+
+bool is_gather(SamplerOp op) {
+  return op == SamplerOp::gather4 || (op >= SamplerOp::gather4_c && op <= SamplerOp::gather4_po_c);
+}
+
+// One channel's parameters. Integer ones are kept as the bits of floats.
+struct Parameters {
+  SampleRequest request;
+  uint8_t undefined_coordinates = 0;  // A bit for each.
+  bool others_undefined = false;
+};
+
+class SamplerUnit {
+ public:
+  SamplerUnit(const Request& request, const gen::SamplerMessage& message)
+      : request_(request), message_(message), surface_(request.surface(message.surface)) {
+    if (message.header) header_ = gen::SamplerHeader::decode(request.header(header_.control_dword));
+    if (request.lanes >> message.simd)
+      throw Trap("S4: the send has more channels than its message");
+    if (message.header && message.results != 4 - std::popcount(header_.disabled_channels))
+      throw Trap("S5: the response length disagrees with the header's channel mask");
+  }
+
+  void run() {
+    for (unsigned quad = 0; quad < message_.simd; quad += 4) {
+      const unsigned lanes = request_.lanes >> quad & 0xF;
+      if (!lanes) continue;
+      Parameters pixels[4];
+      for (unsigned i = 0; i < 4; ++i) pixels[i] = parse(quad + i);
+      if (uses_quad_gradients(message_.op)) add_gradients(pixels);
+      for_each_bit(lanes, [&](unsigned i) { respond(quad + i, pixels[i]); });
+    }
+  }
+
+ private:
+  Parameters parse(unsigned lane) const {
+    Parameters parsed;
+    SampleRequest& sample = parsed.request;
+    std::copy_n(header_.offset, 3, sample.offset.begin());
+    unsigned axis = 0;
+    for (unsigned index = 0; const char letter : parameters_of(message_.op)) {
+      const bool present = index < message_.parameters;
+      const Dword dword = request_.parameter(index++, lane, message_.simd);
+      const float value = std::bit_cast<float>(dword.value);
+      if (const size_t found = std::string_view("uvra").find(letter);
+          found != std::string_view::npos) {
+        sample.coordinates[axis = found] = value;
+        parsed.undefined_coordinates |= (dword.undefined != 0) << axis;
+        continue;
+      }
+      const bool is_gradient = letter == 'x' || letter == 'y';
+      if (is_gradient && !sample.gradients) sample.gradients.emplace();
+      if (letter != '-' && !(is_gradient && axis >= dimensions()))
+        parsed.others_undefined |= dword.undefined != 0;
+      switch (letter) {
+        case 'c': sample.reference = value; break;
+        case 'l': sample.lod = value; break;
+        case 'm': sample.min_lod = present ? value : sample.min_lod; break;
+        case 'x': sample.gradients->dx[axis] = value; break;
+        case 'y': sample.gradients->dy[axis] = value; break;
+        case 'o':
+        case 'p':
+          sample.offset[letter - 'o'] += static_cast<int32_t>(dword.value << 26) >> 26;
+          break;
+      }
+    }
+    return parsed;
+  }
+
+  unsigned dimensions() const {
+    return surface_.type <= SurfaceType::d1 ? 1 : surface_.type == SurfaceType::d2 ? 2 : 3;
+  }
+
+  // The whole quad shares one level of detail, whichever of its channels are enabled.
+  void add_gradients(Parameters (&pixels)[4]) const {
+    SampleRequest::Gradients gradients;
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      gradients.dx[axis] =
+          pixels[1].request.coordinates[axis] - pixels[0].request.coordinates[axis];
+      gradients.dy[axis] =
+          pixels[2].request.coordinates[axis] - pixels[0].request.coordinates[axis];
+    }
+    const unsigned undefined = pixels[0].undefined_coordinates | pixels[1].undefined_coordinates |
+                               pixels[2].undefined_coordinates;
+    const SamplerState& state = sampler();
+    const bool matters = state.min_filter != state.mag_filter ||
+                         (state.mip_filter != MipFilter::none && surface_.levels > 1) ||
+                         message_.op == SamplerOp::lod;
+    for (Parameters& pixel : pixels) {
+      pixel.request.gradients = gradients;
+      pixel.others_undefined |= matters && (undefined & low_bits(dimensions()));
+    }
+  }
+
+  const SamplerState& sampler() const {
+    size_t index = message_.sampler;
+    if (message_.header) {
+      const uint32_t pointer = request_.header(header_.state_pointer_dword) & ~31u;
+      index += (pointer - token::sampler_states) / header_.sampler_state_bytes;
+    }
+    const std::vector<SamplerState>& samplers = request_.thread.shader.samplers;
+    if (index >= samplers.size()) throw Trap(fmt::format("sampler {} is not bound", index));
+    return samplers[index];
+  }
+
+  void check_cube(const Parameters& parsed) const {
+    if (message_.op == SamplerOp::sample_d || message_.op == SamplerOp::sample_d_c)
+      throw Trap("S5: the sampler cannot take the gradients of a cube");
+    const auto [x, y, z, layer] = parsed.request.coordinates;
+    const float major = std::max({std::abs(x), std::abs(y), std::abs(z)});
+    if (!parsed.undefined_coordinates && std::isnormal(major) && std::isfinite(x + y + z) &&
+        std::abs(major - 1) > 1e-3f)
+      throw Trap("S5: a cube's direction is not divided by its largest component");
+  }
+
+  Texel evaluate(const Parameters& parsed) const {
+    const SampleRequest& sample_request = parsed.request;
+    const int level = std::bit_cast<int>(sample_request.lod);
+    const auto texel = [&](int axis) -> int {
+      return std::bit_cast<uint32_t>(sample_request.coordinates[axis]) +
+             sample_request.offset[axis];
+    };
+    switch (message_.op) {
+      case SamplerOp::ld:
+      case SamplerOp::ld_lz:
+        return fetch(surface_, surface_.position_of(texel(0), texel(1), texel(2), level));
+      case SamplerOp::resinfo: return query_size(surface_, level);
+      case SamplerOp::sampleinfo: return {surface_.type != SurfaceType::null};
+      default: break;
+    }
+    if (surface_.type == SurfaceType::cube) check_cube(parsed);
+    if (is_gather(message_.op))
+      return gather(surface_, sampler(), sample_request, header_.gather_channel);
+    if (message_.op != SamplerOp::lod) return sample(surface_, sampler(), sample_request);
+    const auto [clamped, unclamped] = query_lod(surface_, sampler(), sample_request);
+    return to_texel({clamped, unclamped});
+  }
+
+  void respond(unsigned lane, const Parameters& parsed) const {
+    const Texel texel = evaluate(parsed);
+    const unsigned used = low_bits(dimensions() + surface_.is_array);
+    const uint32_t undefined =
+        parsed.others_undefined || (parsed.undefined_coordinates & used) ? ~0u : 0;
+    for (unsigned channel = 0, result = 0; channel < 4 && result < message_.results; ++channel) {
+      if (header_.disabled_channels >> channel & 1) continue;
+      request_.respond(result++, lane, message_.simd, {texel[channel], undefined});
+    }
+  }
+
+  const Request& request_;
+  const gen::SamplerMessage& message_;
+  const Surface& surface_;
+  gen::SamplerHeader header_;
+};
+
+}  // namespace
+
+void serve(const Request& request, const gen::SamplerMessage& message) {
+  SamplerUnit(request, message).run();
+}
+
+}  // namespace genslc::sim
