@@ -6,6 +6,10 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   sampler.cpp
   surface.cpp
   vertex_thread.cpp
+  batch/command_streamer.cpp
+  batch/draw_state.cpp
+  batch/shader_state.cpp
+  batch/surface_state.cpp
   eu/alu.cpp
   eu/step.cpp
   eu/thread.cpp

@@ -32,7 +32,9 @@ uint8_t* Surface::address_of(TexelPosition position, unsigned texel_bytes) const
   const Point origin = level_origins[position.level];
   const size_t x = origin.x + size_t{z_step.x} * position.z + position.x;
   const size_t y = origin.y + size_t{z_step.y} * position.z + position.y;
-  const size_t offset = offset_in_plane(tiling, row_pitch, x * texel_bytes, y);
+  const size_t offset = type == SurfaceType::buffer
+                            ? x * row_pitch
+                            : offset_in_plane(tiling, row_pitch, x * texel_bytes, y);
   if (offset + texel_bytes > memory.size()) throw Trap("a surface is larger than its memory");
   return &memory[offset];
 }
@@ -62,7 +64,8 @@ Surface buffer_surface(std::span<uint8_t> memory, Format format) {
   return {.type = SurfaceType::buffer,
           .format = format,
           .extent = {static_cast<uint32_t>(memory.size() / info_of(format).bytes)},
-          .memory = memory};
+          .memory = memory,
+          .row_pitch = info_of(format).bytes};
 }
 
 Image::Image(SurfaceType type, Format format, Extent extent, unsigned levels, bool is_array)

@@ -38,7 +38,7 @@ struct Surface {
   };
   std::span<uint8_t> memory;
   Tiling tiling = Tiling::linear;
-  uint32_t row_pitch = 0;  // In bytes.
+  uint32_t row_pitch = 0;  // In bytes. For a buffer, the distance between elements.
   std::array<Point, max_levels> level_origins = {};
   Point z_step;
 

@@ -1,0 +1,112 @@
+// The simulator as the GPU behind a mocked render node, so that Mesa's own driver and compiler can
+// vouch for it. The mock loads this library when GENSLC_MOCK_GPU names it.
+//
+// GENSLC_MOCK_GPU_REPORT=1 prints the features that each shader exercised.
+// GENSLC_MOCK_GPU_LENIENT=1 lets undefined values through.
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <mutex>
+#include <set>
+
+#include "isa/gen/checker.h"
+#include "isa/gen/message_decoder.h"
+#include "sim/batch/command_streamer.h"
+
+namespace genslc {
+namespace {
+
+// The errata that Mesa does not work around. Any other violation is a fault in the checker.
+constexpr std::string_view rules_that_mesa_omits[] = {"F10"};
+
+void check_kernels(const isa::Target& target, const sim::Shader& shader) {
+  for (const auto& kernel : shader.kernels) {
+    for (const gen::Violation& violation :
+         gen::check(target, kernel->listing(), shader.state, kernel->simd()))
+      if (std::ranges::count(rules_that_mesa_omits, violation.rule) == 0)
+        throw sim::Trap(describe(violation, kernel->listing()));
+  }
+}
+
+std::string_view feature_of(const gen::Instruction& in) {
+  if (in.opcode == gen::Opcode::while_) return "loops";
+  if (!is_send(in.opcode)) return {};
+  if (in.message.unit == gen::Unit::render_cache && in.predicate != gen::Predicate::none)
+    return "discard";
+  const gen::DecodedMessage message = decode_message(in.message);
+  const auto* sampler = std::get_if<gen::SamplerMessage>(&message);
+  // Mesa also reads uniform buffers with `ld`.
+  if (sampler && sampler->op != gen::SamplerOp::ld && sampler->op != gen::SamplerOp::ld_lz)
+    return "texturing";
+  if (const auto* block = std::get_if<gen::OwordBlock>(&message);
+      block && gen::is_stateless(block->surface))
+    return "spills";
+  if (holds_alternative<gen::UntypedAtomic>(message) ||
+      holds_alternative<gen::TypedAtomic>(message))
+    return "atomics";
+  if (holds_alternative<gen::TypedAccess>(message)) return "images";
+  if (holds_alternative<gen::Barrier>(message)) return "barriers";
+  const auto* untyped = std::get_if<gen::UntypedAccess>(&message);
+  return untyped && untyped->surface == gen::shared_memory_surface ? "shared-memory" : "";
+}
+
+void report_features(const sim::Shader& shader, bool is_blit) {
+  if (is_blit) return;
+  std::set<std::string_view> features;
+  for (const auto& kernel : shader.kernels) {
+    for (size_t i = 0; i < kernel->executed().size(); ++i)
+      if (kernel->executed()[i]) features.insert(feature_of(kernel->listing().instructions[i]));
+  }
+  for (const std::string_view feature : features)
+    fmt::print(stderr, "mock-gpu ran: {} {}\n", name_of(shader.state.stage),
+               feature.empty() ? "any" : feature);
+}
+
+sim::batch::CommandStreamer make_streamer(std::string_view target_name) {
+  const isa::Target* target = isa::find_target(target_name);
+  if (!target) throw sim::Trap(fmt::format("the simulator does not support {}", target_name));
+  sim::batch::CommandStreamer::Observer observer;
+  observer.before = [=](const sim::Shader& shader) { check_kernels(*target, shader); };
+  if (std::getenv("GENSLC_MOCK_GPU_REPORT")) observer.after = report_features;
+  return sim::batch::CommandStreamer(
+      *target, {.trap_undefined = !std::getenv("GENSLC_MOCK_GPU_LENIENT")}, observer);
+}
+
+// The mock's description of one of the driver's buffers.
+struct MockBuffer {
+  uint64_t address;
+  uint64_t size;
+  uint8_t* bytes;
+  uint32_t tiling;
+};
+
+void execute(std::string_view target, uint32_t context, uint64_t start,
+             std::span<const MockBuffer> buffers) {
+  // Never destroyed: a driver may still submit work while the process exits.
+  static auto& streamers = *new std::map<uint32_t, sim::batch::CommandStreamer>;
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  sim::batch::Memory memory;
+  for (const MockBuffer& buffer : buffers)
+    memory.mappings.push_back({buffer.address, {buffer.bytes, buffer.size}});
+  if (!streamers.contains(context)) streamers.emplace(context, make_streamer(target));
+  streamers.at(context).run(std::move(memory), start);
+}
+
+}  // namespace
+
+extern "C" [[gnu::visibility("default")]] int mock_gpu_execute(const char* target, uint32_t context,
+                                                               uint64_t batch_start,
+                                                               const void* buffers,
+                                                               size_t buffer_count) {
+  try {
+    execute(target, context, batch_start, {static_cast<const MockBuffer*>(buffers), buffer_count});
+    return 0;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "mock-gpu error: {}\n", error.what());
+    return EINVAL;
+  }
+}
+
+}  // namespace genslc
