@@ -148,14 +148,15 @@ class Object {
                           ECompatibilityProfile, true, false, messages(), includer);
     }
     return shader.parse(&builtin_limits(), static_cast<int>(version_.number), default_profile(),
-                        false, false, messages(), includer);
+                        !text_.version(), false, messages(), includer);
   }
 
   bool preprocess(glslang::TShader& shader, std::string& output) {
     configure(shader);
     Includer includer(options_);
     return shader.preprocess(&builtin_limits(), static_cast<int>(version_.number),
-                             default_profile(), false, false, messages(), &output, includer);
+                             default_profile(), !text_.version(), false, messages(), &output,
+                             includer);
   }
 
   EShMessages messages() const {

@@ -1,0 +1,134 @@
+#include "driver/compiler.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "frontend/files.h"
+#include "frontend/large_stack.h"
+#include "frontend/spirv/binary.h"
+
+namespace genslc::driver {
+namespace {
+
+std::nullopt_t fail(Diagnostics& diagnostics, const std::string& file, std::string message,
+                    uint32_t line = 0) {
+  diagnostics.push_back({.file = file, .line = line, .message = std::move(message)});
+  return std::nullopt;
+}
+
+bool is_spirv(const frontend::Source& source) {
+  return frontend::is_spirv(source.text) || source.name.ends_with(".spvasm");
+}
+
+std::optional<Module> read_spirv(const frontend::Source& source, const Options& options,
+                                 Diagnostics& diagnostics) try {
+  if (source.text.size() > frontend::max_source_bytes) {
+    throw ir::Error::over_limit(
+        fmt::format("the module is over {} MiB", frontend::max_source_bytes >> 20));
+  }
+  Module module{source.name};
+  module.spirv.words = frontend::is_spirv(source.text) ? frontend::spirv_words(source.text)
+                                                       : frontend::assemble_spirv(source.text);
+  frontend::validate_spirv(module.spirv.words);
+  module.spirv.import_options.opengl = options.glsl.dialect == frontend::Dialect::opengl;
+  return module;
+} catch (const ir::Error& error) {
+  return fail(diagnostics, source.name, error.what());
+}
+
+std::optional<ir::Shader> import(const Module& module, const Options& options,
+                                 Diagnostics& diagnostics) try {
+  frontend::ImportOptions settings = module.spirv.import_options;
+  settings.entry_point = options.entry_point;
+  settings.specializations = options.specializations;
+  settings.clip_planes = options.clip_planes;
+  return frontend::import_spirv(module.spirv.words, settings);
+} catch (const frontend::ImportError& error) {
+  return fail(diagnostics, error.file.empty() ? module.name : error.file, error.what(),
+              error.location().line);
+}
+
+// Why a shader cannot follow another in one pipeline, or nothing.
+std::string conflict(ir::Stage earlier, ir::Stage later) {
+  if (earlier == later) return fmt::format("the pipeline has two {} shaders", short_name(later));
+  return later == ir::Stage::compute ? "a compute shader cannot be linked with other stages" : "";
+}
+
+}  // namespace
+
+std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const Options& options,
+                                            Diagnostics& diagnostics) {
+  std::vector<Module> modules;
+  std::map<ir::Stage, std::vector<frontend::Source>> glsl;
+  bool succeeded = true;
+  for (const Input& input : inputs) {
+    if (is_spirv(input.source)) {
+      std::optional<Module> module = read_spirv(input.source, options, diagnostics);
+      if (module) modules.push_back(std::move(*module));
+      succeeded &= module.has_value();
+    } else if (input.source.name.ends_with(".spv")) {
+      return fail(diagnostics, input.source.name, "invalid SPIR-V: it lacks the magic number");
+    } else if (const std::optional<ir::Stage> stage = stage_of_glsl(input)) {
+      glsl[*stage].push_back(input.source);
+    } else {
+      return fail(diagnostics, input.source.name,
+                  "the stage is unknown: use a suffix such as .frag, -fshader-stage= or "
+                  "#pragma shader_stage()");
+    }
+  }
+  for (const auto& [stage, sources] : glsl) {
+    auto spirv = frontend::compile_glsl(stage, sources, options.glsl, diagnostics);
+    if (spirv) modules.push_back({sources.front().name, std::move(*spirv)});
+    succeeded &= spirv.has_value();
+  }
+  return succeeded ? std::optional(std::move(modules)) : std::nullopt;
+}
+
+std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Options& options,
+                                      Diagnostics& diagnostics) {
+  ImportedPipeline pipeline;
+  auto& [shaders, names] = pipeline;
+  for (const Module& module : modules) {
+    std::optional<ir::Shader> shader = import(module, options, diagnostics);
+    if (!shader) return std::nullopt;
+    const auto place = std::ranges::upper_bound(shaders, shader->stage(), {}, &ir::Shader::stage);
+    names.insert(names.begin() + (place - shaders.begin()), module.name);
+    shaders.insert(place, std::move(*shader));
+  }
+  for (size_t i = 1; i < shaders.size(); ++i) {
+    std::string reason = conflict(shaders[i - 1].stage(), shaders[i].stage());
+    if (!reason.empty()) return fail(diagnostics, names[i], std::move(reason));
+  }
+  return pipeline;
+}
+
+std::optional<Object> to_object(ImportedPipeline pipeline, const Options& options,
+                                Diagnostics& diagnostics) {
+  std::vector<std::vector<std::string>> files;
+  for (const ir::Shader& shader : pipeline.shaders) files.push_back(shader.files);
+  try {
+    return Object{options.pipeline.target,
+                  compile_pipeline(std::move(pipeline.shaders), options.pipeline)};
+  } catch (const StageError& error) {
+    const ir::Location at = error.location();
+    const std::vector<std::string>& known = files[error.shader];
+    const bool has_file = at.line != 0 && at.file < known.size() && !known[at.file].empty();
+    return fail(diagnostics, has_file ? known[at.file] : pipeline.names[error.shader], error.what(),
+                at.line);
+  }
+}
+
+std::optional<Object> compile(std::span<const Input> inputs, const Options& options,
+                              Diagnostics& diagnostics) {
+  std::optional<Object> object;
+  frontend::with_large_stack([&] {
+    const auto modules = to_spirv(inputs, options, diagnostics);
+    auto pipeline = modules ? to_ir(*modules, options, diagnostics) : std::nullopt;
+    if (pipeline) object = to_object(std::move(*pipeline), options, diagnostics);
+  });
+  return object;
+}
+
+}  // namespace genslc::driver

@@ -1,0 +1,47 @@
+// The library's entry: sources and options in, an object out. Whatever is wrong with the input is
+// reported in diagnostics, and the function then returns nothing.
+
+#pragma once
+
+#include "driver/inputs.h"
+#include "driver/object.h"
+#include "driver/pipeline.h"
+
+namespace genslc::driver {
+
+using frontend::Diagnostic;
+using frontend::Diagnostics;
+
+struct Options {
+  frontend::GlslOptions glsl;
+  std::string entry_point;  // Of SPIR-V input. Empty for the first.
+  std::vector<frontend::Specialization> specializations;
+  uint8_t clip_planes = 0;  // GL's enabled user clip planes.
+  PipelineOptions pipeline;
+};
+
+// The inputs are the stages of one pipeline, in any order. Several GLSL inputs for one stage are
+// linked into one shader.
+std::optional<Object> compile(std::span<const Input> inputs, const Options& options,
+                              Diagnostics& diagnostics);
+
+// The steps of compile(), for tools that stop early or time them.
+
+struct Module {
+  std::string name;
+  frontend::SpirvModule spirv;
+};
+
+struct ImportedPipeline {
+  std::vector<ir::Shader> shaders;  // In pipeline order.
+  std::vector<std::string> names;   // Of the input that each came from.
+};
+
+std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const Options& options,
+                                            Diagnostics& diagnostics);
+std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Options& options,
+                                      Diagnostics& diagnostics);
+std::optional<Object> to_object(ImportedPipeline pipeline, const Options& options,
+                                Diagnostics& diagnostics);
+
+}  // namespace genslc::driver

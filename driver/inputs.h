@@ -1,0 +1,28 @@
+// What there is to compile, and which stage each piece is for.
+
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "frontend/glsl/compiler.h"
+
+namespace genslc::driver {
+
+// GLSL, binary SPIR-V (known by its magic number) or SPIR-V assembly (by the suffix .spvasm).
+struct Input {
+  frontend::Source source;
+  std::optional<ir::Stage> stage;  // Overrides what the source and its name say.
+};
+
+// "vert", "tesc", "tese", "geom", "frag" or "comp".
+std::string_view short_name(ir::Stage stage);
+// From a short name or one of glslc's long ones, such as "tesscontrol".
+std::optional<ir::Stage> find_stage(std::string_view name);
+
+// From "x.frag" or "x.frag.glsl".
+std::optional<ir::Stage> stage_of_file(std::string_view name);
+// The given stage, or that of a `#pragma shader_stage`, or that of the name.
+std::optional<ir::Stage> stage_of_glsl(const Input& input);
+
+}  // namespace genslc::driver

@@ -1,0 +1,113 @@
+#include "driver/metadata.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "driver/object_fields.h"
+#include "ir/error.h"
+#include "ir/fields.h"
+
+namespace genslc::driver {
+namespace {
+
+template <class T>
+concept number = std::integral<T> || std::is_enum_v<T>;
+template <class T>
+concept list = requires(T items) { items.begin(); };
+template <class T>
+concept resizable = requires(T items) { items.resize(0); };
+template <class T>
+concept interface_record = record_of<T, ir::Varying> || record_of<T, ir::Member> ||
+                           record_of<T, ir::Resource> || record_of<T, ir::Modes>;
+
+// Walks a value for a Writer or a Reader, which see only numbers and the lengths of lists.
+template <class Stream, class T>
+void transfer(Stream& stream, T& value) {
+  if constexpr (number<T>) {
+    stream.number(value);
+  } else if constexpr (list<T>) {
+    if constexpr (resizable<std::remove_const_t<T>>) stream.length(value);
+    for (auto& item : value) transfer(stream, item);
+  } else if constexpr (interface_record<T>) {
+    ir::for_each_field(value,
+                       [&](std::string_view, auto field) { transfer(stream, value.*field); });
+  } else {
+    visit_fields(value, [&](auto&... fields) { (transfer(stream, fields), ...); });
+  }
+}
+
+template <class T>
+using Bits = std::make_unsigned_t<std::conditional_t<std::same_as<T, bool>, uint8_t, T>>;
+
+struct Writer {
+  std::vector<uint8_t>& bytes;
+
+  template <class T>
+  void number(T value) {
+    uint64_t bits = static_cast<Bits<T>>(value);
+    for (; bits >= 0x80; bits >>= 7) bytes.push_back(bits | 0x80);
+    bytes.push_back(bits);
+  }
+  void length(const auto& items) { number(items.size()); }
+};
+
+struct Reader {
+  std::span<const uint8_t> bytes;
+
+  uint64_t next() {
+    uint64_t bits = 0;
+    for (unsigned shift = 0;; shift += 7) {
+      require_intact(!bytes.empty() && shift < 64, "the metadata is cut short");
+      const uint8_t byte = bytes.front();
+      bytes = bytes.subspan(1);
+      bits |= uint64_t{byte & 0x7FU} << shift;
+      if (byte < 0x80) return bits;
+    }
+  }
+
+  template <class T>
+  void number(T& value) {
+    const uint64_t bits = next();
+    require_intact(bits <= std::numeric_limits<Bits<T>>::max(), "a number is too large");
+    value = static_cast<T>(bits);
+    if constexpr (requires { ir::names_of(value); }) {
+      require_intact(bits < ir::names_of(value).size(), "an enumeration has no such value");
+    }
+  }
+  void length(auto& items) {
+    const uint64_t count = next();
+    require_intact(count <= bytes.size(), "the metadata is cut short");
+    items.resize(count);
+  }
+};
+
+}  // namespace
+
+void require_intact(bool holds, std::string_view fault) {
+  if (!holds) throw ir::Error::invalid(fmt::format("not a valid genslc object: {}", fault));
+}
+
+void append_metadata(const Object& object, std::vector<uint8_t>& bytes) {
+  Writer writer{bytes};
+  const std::string target(object.target->name);
+  transfer(writer, object_version);
+  transfer(writer, target);
+  transfer(writer, object.stages);
+}
+
+Object read_metadata(std::span<const uint8_t> bytes) {
+  Reader reader{bytes};
+  const uint64_t version = reader.next();
+  require_intact(version == object_version,
+                 fmt::format("its version is {}, not {}", version, object_version));
+  std::string target;
+  transfer(reader, target);
+  Object object{isa::find_target(target)};
+  require_intact(object.target != nullptr, "its target is unknown");
+  transfer(reader, object.stages);
+  require_intact(reader.bytes.empty(), "the metadata is too long");
+  return object;
+}
+
+}  // namespace genslc::driver

@@ -1,0 +1,29 @@
+// A compiled pipeline, and its form as an ELF file. docs/object-format.md describes the file.
+
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "backend/gen/compiled_stage.h"
+#include "isa/target.h"
+
+namespace genslc::driver {
+
+struct Object {
+  const isa::Target* target = nullptr;
+  std::vector<backend::CompiledStage> stages;  // In pipeline order.
+};
+
+// Raised whenever the metadata's layout or meaning changes.
+inline constexpr uint32_t object_version = 1;
+
+// Such as "frag_simd16".
+std::string kernel_symbol(const backend::CompiledStage& stage, const backend::Kernel& kernel);
+
+std::vector<uint8_t> write_object(const Object& object);
+// Throws ir::Error if the file is damaged, of another version, or not genslc's.
+Object read_object(std::span<const uint8_t> file);
+
+}  // namespace genslc::driver

@@ -1,0 +1,108 @@
+// The records in an object's metadata, field by field and in the order in which they are stored.
+// Those of the interface are in ir/fields.h. Any change here is a new object_version.
+
+#pragma once
+
+#include "backend/gen/compiled_stage.h"
+
+namespace genslc::driver {
+
+// Each passes all of a record's fields to `visit`. The bindings stop compiling when a record gains
+// a field, so none can be left out.
+template <class Record, class Named>
+concept record_of = std::same_as<std::remove_const_t<Record>, Named>;
+
+void visit_fields(record_of<gen::GeneratedInput> auto& record, auto&& visit) {
+  auto& [enabled, attribute, component] = record;
+  visit(enabled, attribute, component);
+}
+
+void visit_fields(record_of<gen::VertexState> auto& record, auto&& visit) {
+  auto& [read_length, entry_size, clip_mask, cull_mask, point_size, vertex_id, instance_id] =
+      record;
+  visit(read_length, entry_size, clip_mask, cull_mask, point_size, vertex_id, instance_id);
+}
+
+void visit_fields(record_of<gen::AttributeSource> auto& record, auto&& visit) {
+  auto& [slot, back_face_reads_next, constant] = record;
+  visit(slot, back_face_reads_next, constant);
+}
+
+void visit_fields(record_of<gen::FragmentState> auto& record, auto&& visit) {
+  auto& [barycentric_modes, depth, w, sample_offsets, coverage, pixel_interpolator, attribute_count,
+         read_offset, read_length, flat_mask, point_coordinate_mask, sources, kills_pixels,
+         computed_depth, stencil, sample_mask, per_sample, early_tests, vector_mask] = record;
+  visit(barycentric_modes, depth, w, sample_offsets, coverage, pixel_interpolator, attribute_count,
+        read_offset, read_length, flat_mask, point_coordinate_mask, sources, kills_pixels,
+        computed_depth, stencil, sample_mask, per_sample, early_tests, vector_mask);
+}
+
+void visit_fields(record_of<gen::ComputeState> auto& record, auto&& visit) {
+  auto& [threads, last_thread_mask, barrier, shared_bytes, per_thread_registers] = record;
+  visit(threads, last_thread_mask, barrier, shared_bytes, per_thread_registers);
+}
+
+void visit_fields(record_of<gen::LaunchState> auto& record, auto&& visit) {
+  auto& [stage, start_register, push_registers, binding_table_entries, sampler_count, scratch_bytes,
+         writes_memory, alternate_float_mode, vertex, fragment, compute] = record;
+  visit(stage, start_register, push_registers, binding_table_entries, sampler_count, scratch_bytes,
+        writes_memory, alternate_float_mode);
+  if (stage == gen::Stage::vertex) visit(vertex);
+  if (stage == gen::Stage::fragment) visit(fragment);
+  if (stage == gen::Stage::compute) visit(compute);
+}
+
+void visit_fields(record_of<backend::Surface> auto& record, auto&& visit) {
+  auto& [kind, index, element, format] = record;
+  visit(kind, index, element, format);
+}
+
+void visit_fields(record_of<backend::SamplerSlot> auto& record, auto&& visit) {
+  auto& [resource, element] = record;
+  visit(resource, element);
+}
+
+void visit_fields(record_of<backend::PushRange> auto& record, auto&& visit) {
+  auto& [resource, element, offset, size] = record;
+  visit(resource, element, offset, size);
+}
+
+void visit_fields(record_of<backend::VertexAttribute> auto& record, auto&& visit) {
+  auto& [kind, location] = record;
+  visit(kind, location);
+}
+
+void visit_fields(record_of<backend::BindingLayout> auto& record, auto&& visit) {
+  auto& [surfaces, samplers, push_ranges, attributes, per_thread_data, first_varying_slot] = record;
+  visit(surfaces, samplers, push_ranges, attributes, per_thread_data, first_varying_slot);
+}
+
+void visit_fields(record_of<isa::Statistics> auto& record, auto&& visit) {
+  auto& [instructions, sends, loops, spills, fills, code_bytes, cycles, busy] = record;
+  auto& [alu, math, sampler, memory, output] = busy;
+  visit(instructions, sends, loops, spills, fills, code_bytes, cycles, alu, math, sampler, memory,
+        output);
+}
+
+// The code is not metadata.
+void visit_fields(record_of<backend::Kernel> auto& record, auto&& visit) {
+  [[maybe_unused]] auto& [simd, code, statistics] = record;
+  visit(simd, statistics);
+}
+
+void visit_fields(record_of<ir::Type> auto& record, auto&& visit) {
+  auto& [base, bits, rows, columns] = record;
+  visit(base, bits, rows, columns);
+}
+
+void visit_fields(record_of<ir::Interface> auto& record, auto&& visit) {
+  auto& [modes, inputs, outputs, resources] = record;
+  visit(modes, inputs, outputs, resources);
+}
+
+void visit_fields(record_of<backend::CompiledStage> auto& record, auto&& visit) {
+  auto& [interface, state, layout, kernels] = record;
+  visit(interface, state, layout, kernels);
+}
+
+}  // namespace genslc::driver

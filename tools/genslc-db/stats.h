@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "isa/target.h"
+
+namespace genslc::tools {
+
+struct StatsSettings {
+  std::vector<std::string> paths;
+  std::string target{isa::default_target().name};
+  std::vector<std::string> flags;  // Each without its -f.
+  std::string dump;
+  unsigned threads = 1;
+  unsigned repeat = 3;
+  unsigned simd = 0;
+  unsigned level = 1;
+};
+
+// A shader that fails to compile gets a row that says why. Throws ToolError.
+void print_stats(const StatsSettings& settings);
+
+}  // namespace genslc::tools
