@@ -7,6 +7,9 @@ namespace {
 
 constexpr uint16_t pixel_centre = 0x0808;  // In sixteenths, x and y.
 
+// The topology shares a word with the facing bit. Kernels may rely on its never being zero.
+constexpr uint32_t triangle_list = 4;
+
 uint32_t with_helpers(uint32_t lit) {
   const uint32_t any = (lit | lit >> 1 | lit >> 2 | lit >> 3) & 0x11111111;
   return any * 0xF;
@@ -81,9 +84,10 @@ void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& 
   const uint32_t present = with_helpers(quads.lit);
   Thread thread(shader, kernel, options, shader.state.fragment.vector_mask ? present : quads.lit,
                 {.primitive = &primitive, .quads = &quads, .pixel_sink = &sink});
-  thread.registers.set(
-      offset::of(0, gen::thread_header::facing_dword),
-      primitive.back_facing << gen::thread_header::back_facing_bit | primitive.layer << 16);
+  thread.registers.set(offset::of(0, gen::thread_header::facing_dword),
+                       triangle_list |
+                           primitive.back_facing << gen::thread_header::back_facing_bit |
+                           primitive.layer << 16);
   for (unsigned group = 0; group * 16 < kernel.simd(); ++group) load_quads(thread, quads, group);
   load_planes(thread, primitive);
 

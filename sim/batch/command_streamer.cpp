@@ -7,7 +7,7 @@ namespace {
 
 constexpr uint64_t max_commands = 10'000'000;  // A batch can jump back to itself.
 constexpr Field second_level = bit(0, 22), post_sync_operation{1, 15, 14};
-constexpr Field register_number{1, 22, 2};
+constexpr Field register_number{1, 22, 2}, selected_pipeline{0, 1, 0};
 
 // Memory interface commands have a shorter opcode than the rest.
 bool is_memory_command(uint32_t header) { return header >> 29 == 0; }
@@ -20,16 +20,19 @@ Command command_of(uint32_t header) {
   throw Trap(fmt::format("the simulator does not know the command {:#010x}", words[0]));
 }
 
-}  // namespace
+Words fetch(const Memory& memory, uint64_t address) {
+  const uint32_t header = memory.read(address, 1)[0];
+  const Command command = command_of(header);
+  const bool has_length = command >= Command::store_data && command != Command::vf_statistics &&
+                          command != Command::pipeline_select;
+  return memory.read(address, has_length ? (header & 0xFF) + 2 : 1);
+}
 
-CommandStreamer::CommandStreamer(const isa::Target& target, Options options, Observer observer)
-    : context_{target}, options_(std::move(options)), observer_(std::move(observer)) {}
-
-void CommandStreamer::run(Memory memory, uint64_t start) {
-  context_.memory = std::move(memory);
-  uint64_t address = start;
+// Follows jumps, and shows `visit` every other command.
+void walk(const Memory& memory, uint64_t address,
+          const std::function<void(Command, const Words&)>& visit) {
   for (uint64_t count = 0; count < max_commands; ++count) {
-    const Words words = fetch(address);
+    const Words words = fetch(memory, address);
     const Command command = command_of(words[0]);
     address += words.dwords.size() * 4;
     if (command == Command::batch_end) return;
@@ -37,18 +40,30 @@ void CommandStreamer::run(Memory memory, uint64_t start) {
       refuse(words.has(second_level), "second-level batches");
       address = words.address(1, 2);
     } else {
-      execute(command, words);
+      visit(command, words);
     }
   }
   throw Trap("the batch does not end");
 }
 
-Words CommandStreamer::fetch(uint64_t address) const {
-  const uint32_t header = context_.memory.read(address, 1)[0];
-  const Command command = command_of(header);
-  const bool has_length = command >= Command::store_data && command != Command::vf_statistics &&
-                          command != Command::pipeline_select;
-  return context_.memory.read(address, has_length ? (header & 0xFF) + 2 : 1);
+}  // namespace
+
+bool is_compute_batch(const Memory& memory, uint64_t start) {
+  constexpr unsigned compute_pipeline = 2;
+  bool found = false;
+  walk(memory, start, [&](Command command, const Words& words) {
+    found |= command == Command::walker ||
+             (command == Command::pipeline_select && words[selected_pipeline] == compute_pipeline);
+  });
+  return found;
+}
+
+CommandStreamer::CommandStreamer(const isa::Target& target, Options options, Observer observer)
+    : context_{target}, options_(std::move(options)), observer_(std::move(observer)) {}
+
+void CommandStreamer::run(Memory memory, uint64_t start) {
+  context_.memory = std::move(memory);
+  walk(context_.memory, start, std::bind_front(&CommandStreamer::execute, this));
 }
 
 void CommandStreamer::execute(Command command, const Words& words) {

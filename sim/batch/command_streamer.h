@@ -5,6 +5,9 @@
 
 namespace genslc::sim::batch {
 
+// Whether a batch selects or uses the compute pipeline.
+bool is_compute_batch(const Memory& memory, uint64_t start);
+
 // One hardware context: state lasts from one batch to the next.
 class CommandStreamer {
  public:
@@ -21,7 +24,6 @@ class CommandStreamer {
   void run(Memory memory, uint64_t start);
 
  private:
-  Words fetch(uint64_t address) const;
   void execute(Command command, const Words& words);
   void execute_memory_command(Command command, const Words& words);
   void set_state(Command command, const Words& words);

@@ -123,8 +123,10 @@ LaneMasks Thread::lanes_of(const Step& step) const {
   const uint32_t most = predicate_bits(in, {f0.value | f0.undefined, f1.value | f1.undefined});
   lanes.chosen = (in.invert_predicate ? ~holds : holds) >> flag_shift(in);
   lanes.uncertain = (least ^ most) >> flag_shift(in) & lanes.enabled;
+  // Arithmetic that may or may not happen leaves its destination undefined.
+  const bool spreads_doubt = options.trap_undefined && in.opcode < Opcode::jmpi;
   if (in.opcode != Opcode::sel)
-    lanes.enabled &= lanes.chosen | (options.trap_undefined ? lanes.uncertain : 0);
+    lanes.enabled &= lanes.chosen | (spreads_doubt ? lanes.uncertain : 0);
   return lanes;
 }
 
@@ -148,7 +150,7 @@ Thread::Status Thread::execute(const Step& step) {
       step.has_indirect ? execute_indirect(step, lanes)
                         : execute_arithmetic(registers, step, lanes);
   } else if (is_send(in.opcode)) {
-    require_defined(lanes.uncertain, "the predicate of a message");
+    require_defined(lanes.uncertain & real_lanes(in), "the predicate of a message");
     if (lanes.enabled) send_message(*this, in, lanes.enabled);
   } else if (in.opcode == Opcode::wait) {
     if (barriers_awaited_ == barriers_signalled_)
@@ -159,7 +161,7 @@ Thread::Status Thread::execute(const Step& step) {
     }
     ++barriers_awaited_;
   } else {
-    require_defined(lanes.uncertain, "the condition of a branch");
+    require_defined(lanes.uncertain & real_lanes(in), "the condition of a branch");
     branch(in, lanes.enabled << in.channel_offset);
   }
 

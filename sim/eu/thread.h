@@ -64,6 +64,11 @@ class Thread {
     if (undefined_bits && options.trap_undefined) [[unlikely]]
       report_undefined(what);
   }
+  // The lanes that are not helper pixels. A helper skips atomics, so its values may well be
+  // undefined.
+  uint32_t real_lanes(const gen::Instruction& in) const {
+    return environment.quads && !in.no_mask ? environment.quads->lit >> in.channel_offset : ~0u;
+  }
   void arrive_at_barrier();
 
   const Shader& shader;

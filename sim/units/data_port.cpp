@@ -87,17 +87,22 @@ uint32_t masked_lanes(const Request& request, unsigned simd, unsigned first_bit 
 }
 
 void forbid_helpers(const Request& request, uint32_t lanes) {
-  const Quads* quads = request.thread.environment.quads;
-  const gen::Instruction& send = request.instruction;
-  if (quads && !send.no_mask && (lanes << send.channel_offset & ~quads->lit))
+  if (lanes & ~request.thread.real_lanes(request.instruction))
     throw Trap("F8: a helper pixel writes memory");
 }
 
-uint32_t address_of(const Request& request, unsigned lane, unsigned simd, unsigned alignment = 1) {
-  const Dword address = request.parameter(0, lane, simd);
+// Zero for a helper pixel that has none.
+uint32_t address_of(const Request& request, unsigned lane, unsigned simd, unsigned parameter = 0) {
+  const Dword address = request.parameter(parameter, lane, simd);
+  if (address.undefined && !(request.thread.real_lanes(request.instruction) >> lane & 1)) return 0;
   request.thread.require_defined(address.undefined, an_address);
-  if (address.value % alignment) throw Trap("S9: an untyped address is not a multiple of 4");
   return address.value;
+}
+
+uint32_t dword_address_of(const Request& request, unsigned lane, unsigned simd) {
+  const uint32_t address = address_of(request, lane, simd);
+  if (address % 4) throw Trap("S9: an untyped address is not a multiple of 4");
+  return address;
 }
 
 uint32_t atomic_result(AtomicOp op, uint32_t old, uint32_t a, uint32_t b) {
@@ -166,11 +171,8 @@ void move_block(const Request& request, const Memory& memory, uint64_t address, 
 TexelPosition texel_of(const Request& request, const Surface& surface, unsigned coordinates,
                        unsigned lane) {
   int values[4] = {};
-  for (unsigned i = 0; i < std::min(coordinates, 4u); ++i) {
-    const Dword coordinate = request.parameter(i, lane, 8);
-    request.thread.require_defined(coordinate.undefined, an_address);
-    values[i] = coordinate.value;
-  }
+  for (unsigned i = 0; i < std::min(coordinates, 4u); ++i)
+    values[i] = address_of(request, lane, 8, i);
   return surface.position_of(values[0], values[1], values[2], values[3]);
 }
 
@@ -209,7 +211,7 @@ void serve(const Request& request, const gen::UntypedAccess& message) {
   const uint32_t lanes = masked_lanes(request, message.simd);
   if (message.write && !memory.is_scratch()) forbid_helpers(request, lanes);
   for_each_bit(lanes, [&](unsigned lane) {
-    const uint64_t address = address_of(request, lane, message.simd, 4);
+    const uint64_t address = dword_address_of(request, lane, message.simd);
     unsigned next = 0;
     for_each_bit(message.component_mask, [&](unsigned component) {
       const uint64_t at = address + component * 4;
@@ -226,7 +228,7 @@ void serve(const Request& request, const gen::UntypedAtomic& message) {
   forbid_helpers(request, lanes);
   for_each_bit(lanes, [&](unsigned lane) {
     run_atomic(request, message, 1, lane, message.simd, memory,
-               address_of(request, lane, message.simd, 4));
+               dword_address_of(request, lane, message.simd));
   });
 }
 

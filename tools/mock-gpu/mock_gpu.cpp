@@ -17,21 +17,23 @@
 namespace genslc {
 namespace {
 
-// The errata that Mesa does not work around. Any other violation is a fault in the checker.
-constexpr std::string_view rules_that_mesa_omits[] = {"F10"};
+// Our checker is more cautious than Mesa on these points. Any other violation is a false alarm.
+bool is_allowed_by_mesa(const gen::Violation& violation, const gen::Instruction& in) {
+  return violation.rule == "F10" || (violation.rule == "R10" && in.opcode == gen::Opcode::mov);
+}
 
 void check_kernels(const isa::Target& target, const sim::Shader& shader) {
   for (const auto& kernel : shader.kernels) {
     for (const gen::Violation& violation :
          gen::check(target, kernel->listing(), shader.state, kernel->simd()))
-      if (std::ranges::count(rules_that_mesa_omits, violation.rule) == 0)
+      if (!is_allowed_by_mesa(violation, kernel->listing().instructions[violation.instruction]))
         throw sim::Trap(describe(violation, kernel->listing()));
   }
 }
 
 std::string_view feature_of(const gen::Instruction& in) {
   if (in.opcode == gen::Opcode::while_) return "loops";
-  if (!is_send(in.opcode)) return {};
+  if (!is_send(in.opcode) || in.descriptor_in_register) return {};
   if (in.message.unit == gen::Unit::render_cache && in.predicate != gen::Predicate::none)
     return "discard";
   const gen::DecodedMessage message = decode_message(in.message);
@@ -84,14 +86,17 @@ struct MockBuffer {
 void execute(std::string_view target, uint32_t context, uint64_t start,
              std::span<const MockBuffer> buffers) {
   // Never destroyed: a driver may still submit work while the process exits.
-  static auto& streamers = *new std::map<uint32_t, sim::batch::CommandStreamer>;
+  static auto& streamers = *new std::map<std::pair<uint32_t, bool>, sim::batch::CommandStreamer>;
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
   sim::batch::Memory memory;
   for (const MockBuffer& buffer : buffers)
     memory.mappings.push_back({buffer.address, {buffer.bytes, buffer.size}});
-  if (!streamers.contains(context)) streamers.emplace(context, make_streamer(target));
-  streamers.at(context).run(std::move(memory), start);
+  // iris draws and computes on two engines of one context. Each has its own state, but the mock
+  // does not say which a batch is for.
+  const std::pair engine(context, is_compute_batch(memory, start));
+  if (!streamers.contains(engine)) streamers.emplace(engine, make_streamer(target));
+  streamers.at(engine).run(std::move(memory), start);
 }
 
 }  // namespace
