@@ -263,7 +263,11 @@ Texel fetch(const Surface& surface, TexelPosition position) {
 std::array<float, 2> query_lod(const Surface& surface, const SamplerState& sampler,
                                const SampleRequest& request) {
   const Lookup lookup(surface, sampler, request);
-  return {std::clamp<float>(lookup.lod(), 0, surface.levels - 1), bounded(lookup.unclamped_lod())};
+  float level = sampler.mip_filter == MipFilter::none
+                    ? 0
+                    : std::clamp<float>(lookup.lod(), 0, surface.levels - 1);
+  if (sampler.mip_filter == MipFilter::nearest) level = std::ceil(level + 0.5f) - 1;
+  return {level, bounded(lookup.unclamped_lod())};
 }
 
 Texel query_size(const Surface& surface, unsigned level) {

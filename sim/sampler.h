@@ -68,7 +68,7 @@ Texel gather(const Surface& surface, const SamplerState& sampler, const SampleRe
 // texelFetch: Surface::load with the swizzle.
 Texel fetch(const Surface& surface, TexelPosition position);
 
-// The level of detail, clamped and unclamped.
+// textureQueryLod: the level that a lookup would read, and the unclamped level of detail.
 std::array<float, 2> query_lod(const Surface& surface, const SamplerState& sampler,
                                const SampleRequest& request);
 

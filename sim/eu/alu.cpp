@@ -17,12 +17,6 @@ using Shape = Access::Shape;
 
 constexpr uint64_t all_bits = ~uint64_t{0};
 
-namespace cr0 {
-constexpr unsigned rounding_shift = 4;
-constexpr uint32_t keep_double_denormals = 1 << 6;
-constexpr uint32_t keep_single_denormals = 1 << 7;
-}  // namespace cr0
-
 // Gives the host the thread's rounding mode for a while.
 class RoundingMode {
  public:
@@ -66,13 +60,23 @@ class Execution {
     if (tainted_) trace_undefined();
     if (in_.opcode == Opcode::cmp || in_.opcode == Opcode::cmpn) return compare();
 
-    Operations<T>(in_, sources_, lanes_.chosen, result_).run();
-    flush_denormals(result_);
+    compute();
     if (in_.write_accumulator || in_.dst.is(gen::Arf::accumulator)) update_accumulator();
     with_stored_type(step_.dst.operand.type, [&](auto stored) { finish<decltype(stored)>(); });
   }
 
  private:
+  void compute() {
+    Operations<T> operations(in_, sources_, lanes_.chosen, result_);
+    if constexpr (std::same_as<T, float>) {
+      const bool alternate = registers_.dword(offset::control).value & cr0::alternate_floats;
+      alternate ? operations.run_in_alternate_mode() : operations.run();
+    } else {
+      operations.run();
+    }
+    flush_denormals(result_);
+  }
+
   void read(const Access& source, Lanes<T>& values) {
     const gen::Operand& operand = source.operand;
     if (is_packed_vector(operand.type)) {

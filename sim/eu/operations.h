@@ -50,6 +50,21 @@ class Operations {
     }
   }
 
+  // The mode for assembly programs has no infinities, and its roots and logarithm ignore the sign.
+  void run_in_alternate_mode() {
+    using Function = gen::MathFunction;
+    switch (in_.function) {
+      case Function::log: map([](T a) { return std::log2(std::abs(a)); }); break;
+      case Function::sqrt: map([](T a) { return std::sqrt(std::abs(a)); }); break;
+      case Function::rsq: map([](T a) { return 1 / std::sqrt(Wide{std::abs(a)}); }); break;
+      case Function::pow: map([](T a, T b) { return std::pow(std::abs(a), b); }); break;
+      default: run();
+    }
+    constexpr T largest = std::numeric_limits<T>::max();
+    for (unsigned i = 0; i < in_.exec_size; ++i)
+      result_[i] = std::clamp(result_[i], -largest, largest);
+  }
+
  private:
   using Wide = std::conditional_t<std::same_as<T, float>, double, T>;
 

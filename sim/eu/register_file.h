@@ -26,6 +26,13 @@ constexpr unsigned of(unsigned reg, unsigned dword = 0) {
 }
 }  // namespace offset
 
+namespace cr0 {
+inline constexpr uint32_t alternate_floats = 1 << 0;
+inline constexpr unsigned rounding_shift = 4;
+inline constexpr uint32_t keep_double_denormals = 1 << 6;
+inline constexpr uint32_t keep_single_denormals = 1 << 7;
+}  // namespace cr0
+
 template <class T>
 T load(const uint8_t* memory) {
   T value;

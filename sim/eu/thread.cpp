@@ -52,7 +52,6 @@ Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_opt
   const gen::LaunchState& state = shader.state;
   if (!state.has_width(kernel.simd())) throw Trap("L1: the state does not enable a kernel's width");
   if (payload.registers > gen::register_count) throw Trap("L1: the payload passes r127");
-  if (state.alternate_float_mode) throw Trap("the alternate floating-point mode is not supported");
   registers.forget();
   scratch.reset(state.scratch_bytes);
 
@@ -67,7 +66,7 @@ Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_opt
   const uint32_t lit = environment.quads ? environment.quads->lit : dispatched;
   const uint32_t state_register[4] = {0, 0, lit, dispatched};
   registers.write(offset::state, state_register, sizeof state_register);
-  registers.set(offset::control, 0);
+  registers.set(offset::control, state.alternate_float_mode ? cr0::alternate_floats : 0);
 }
 
 void Thread::load_constants(unsigned first_register, unsigned count, unsigned from_register) {

@@ -123,8 +123,8 @@ uint32_t atomic_result(AtomicOp op, uint32_t old, uint32_t a, uint32_t b) {
     case AtomicOp::umax: return std::max(old, a);
     case AtomicOp::umin: return std::min(old, a);
     case AtomicOp::compare_exchange: return old == a ? b : old;
-    case AtomicOp::fmax: return std::bit_cast<uint32_t>(std::fmax(as_float(old), as_float(a)));
-    case AtomicOp::fmin: return std::bit_cast<uint32_t>(std::fmin(as_float(old), as_float(a)));
+    case AtomicOp::fmax: return as_float(a) > as_float(old) || std::isnan(as_float(old)) ? a : old;
+    case AtomicOp::fmin: return as_float(a) < as_float(old) || std::isnan(as_float(old)) ? a : old;
     case AtomicOp::fcompare_exchange: return as_float(old) == as_float(a) ? b : old;
   }
   return old;
