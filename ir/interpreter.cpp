@@ -23,10 +23,6 @@ Components Environment::texel(const TexelRequest&, std::span<const Components>) 
   throw Error::internal("no textures");
 }
 
-namespace {
-
-using Invocations = std::vector<unsigned>;
-
 uint64_t apply_atomic(Inst inst, uint64_t old, uint64_t value, uint64_t comparator) {
   constexpr Op ops[] = {Op::iadd, Op::imin, Op::imax, Op::umin,
                         Op::umax, Op::iand, Op::ior,  Op::ixor};
@@ -35,6 +31,32 @@ uint64_t apply_atomic(Inst inst, uint64_t old, uint64_t value, uint64_t comparat
   if (kind == Atomic::compare_exchange) return old == comparator ? value : old;
   const Type type = inst.type();
   return evaluate(ops[inst.detail()], type, std::array{old, value}, std::array{type, type});
+}
+
+namespace {
+
+using Invocations = std::vector<unsigned>;
+
+// The IR gives these a value, so that folding is repeatable, but GLSL does not.
+bool is_undefined(Op op, Type result, std::span<const uint64_t> bits, Type operand) {
+  if (is_between(op, Op::idiv, Op::irem)) return bits[1] == 0;
+  if (op == Op::fpow)
+    return to_double(bits[0], operand) < (to_double(bits[1], operand) > 0 ? 0 : 1e-38);
+  if (op == Op::fatan2) return to_double(bits[0], operand) == 0 && to_double(bits[1], operand) <= 0;
+  if (is_between(op, Op::bitfield_insert, Op::ubitfield_extract)) {
+    const size_t offset = op == Op::bitfield_insert ? 2 : 1;
+    return bits[offset] + bits[offset + 1] > result.bits;
+  }
+  if (op != Op::f2i && op != Op::f2u) return false;
+  const double limit = std::ldexp(1.0, result.bits - (op == Op::f2i ? 1 : 0));
+  const double whole = std::trunc(to_double(bits[0], operand));
+  return !(whole < limit && whole >= (op == Op::f2i ? -limit : 0));
+}
+
+// A target may compute these in several steps, each with a rounding error the size of an operand's.
+bool rounds_operands(Op op) {
+  return op == Op::ffma || op == Op::flrp || op == Op::fmod || op == Op::frem || op == Op::fsin ||
+         op == Op::fcos || op == Op::ftan;
 }
 
 uint64_t read_bytes(std::span<const std::byte> memory, uint64_t offset, unsigned size) {
@@ -81,6 +103,19 @@ class Interpreter {
     cells_.resize(cells * invocations_);
     for (Inst inst : code_) {
       if (inst.is_constant()) std::fill_n(&at(inst, 0), invocations_, inst.bits());
+      if (inst.is(Op::undef) && !inst.is_absent()) {
+        undefine(cell_of_[inst], inst.type().components(), inst.type());
+      }
+    }
+    for (size_t i = 0; const Local& local : shader_.locals) {
+      undefine(local_cells_[i++], size_t{local.length} * local.type.rows, local.type);
+    }
+  }
+
+  void undefine(size_t first_cell, size_t count, Type type) {
+    for (uint64_t& bits :
+         std::span(cells_).subspan(first_cell * invocations_, count * invocations_)) {
+      bits = environment_.undefined(type.scalar(), 0);
     }
   }
 
@@ -90,6 +125,9 @@ class Interpreter {
       if (resource.kind == ResourceKind::shared) memory.resize(resource.size);
       if (resource.kind == ResourceKind::scratch)
         memory.resize(size_t{resource.size} * invocations_);
+      for (size_t offset = 0; offset < memory.size(); offset += 4) {
+        write_bytes(memory, offset, 4, environment_.undefined(Type::f32, 0));
+      }
       if (resource.kind == ResourceKind::constant_data) {
         const auto bytes = std::as_bytes(std::span(resource.initial_data));
         memory.assign(bytes.begin(), bytes.end());
@@ -133,9 +171,15 @@ class Interpreter {
       } else if (inst.is(Op::terminate)) {
         terminate(inst, active);
       } else if (!inst.is_literal() && !inst.has(structural)) {
+        if (inst.has(convergent)) note_active(active);
         for (unsigned invocation : active) execute(inst, invocation);
       }
     }
+  }
+
+  void note_active(const Invocations& active) {
+    is_active_.assign(invocations_, false);
+    for (unsigned i : active) is_active_[i] = true;
   }
 
   void run_region(Inst begin, Invocations& active) {
@@ -240,8 +284,11 @@ class Interpreter {
       for (unsigned k = 0; k < inst.operand_count(); ++k) {
         bits[k] = at(inst.operand(k), i, c);
         types[k] = inst.operand(k).type();
+        if (rounds_operands(inst.op())) bits[k] = environment_.rounded(i, inst, bits[k]);
       }
-      const uint64_t result = evaluate(inst.op(), type, bits, types);
+      uint64_t result = evaluate(inst.op(), type, bits, types);
+      if (is_undefined(inst.op(), type, bits, types[0]))
+        result = environment_.undefined(type, result);
       at(inst, i, c) = rounds ? environment_.rounded(i, inst, result) : result;
     }
   }
@@ -298,8 +345,20 @@ class Interpreter {
     for (unsigned c = 0; c < value.type().rows; ++c) {
       result[c] =
           from_double(real_at(value, from + step, c) - real_at(value, from, c), value.type());
+      if (!is_active_[from] || !is_active_[from + step]) {
+        result[c] = environment_.undefined(value.type().scalar(), result[c]);
+      }
     }
     return result;
+  }
+
+  // What another invocation of the quad has, which means nothing if it is elsewhere.
+  Components neighbour_at(Inst value, unsigned invocation) {
+    Components components = components_at(value, invocation);
+    for (unsigned c = 0; c < value.type().rows && !is_active_[invocation]; ++c) {
+      components[c] = environment_.undefined(value.type().scalar(), components[c]);
+    }
+    return components;
   }
 
   void execute_derivative(Inst inst, unsigned i) {
@@ -312,10 +371,12 @@ class Interpreter {
   void execute_local(Inst inst, unsigned i) {
     const Local& local = shader_.locals[inst.index()];
     const uint64_t element = at(inst.operand(0), i);
+    const bool is_outside = element >= local.length;
+    execution_.strayed |= is_outside && inst.is(Op::store_local);
     for (unsigned c = 0; c < local.type.rows; ++c) {
-      uint64_t outside = 0;
+      uint64_t outside = is_outside ? environment_.undefined(local.type.scalar(), 0) : 0;
       const size_t cell = local_cells_[inst.index()] + element * local.type.rows + c;
-      uint64_t& bits = element < local.length ? cells_[cell * invocations_ + i] : outside;
+      uint64_t& bits = is_outside ? outside : cells_[cell * invocations_ + i];
       if (inst.is(Op::load_local))
         at(inst, i, c) = bits;
       else
@@ -344,6 +405,11 @@ class Interpreter {
     for (unsigned c = 0; c < type.rows; ++c) {
       const uint64_t offset = at(inst.operand(1), i) + uint64_t{c} * size;
       if (!inst.is(Op::store)) at(inst, i, c) = read_bytes(memory, offset, size);
+      if (offset + size > memory.size() &&
+          shader_.resource(inst).kind != ResourceKind::storage_buffer) {
+        execution_.strayed |= inst.has(writes_memory);
+        if (!inst.is(Op::store)) at(inst, i, c) = environment_.undefined(type.scalar(), 0);
+      }
       if (!inst.has(writes_memory) || !may_write) continue;
       uint64_t bits = at(inst.operand(2), i, c);
       if (inst.is(Op::atomic)) bits = apply_atomic(inst, at(inst, i), bits, at(inst.operand(3), i));
@@ -363,7 +429,7 @@ class Interpreter {
       request.operands[texture_ddx] = difference(coordinate, corner, 1);
       request.operands[texture_ddy] = difference(coordinate, corner, 2);
       for (unsigned k = 0; k < 4 && corner + k < invocations_; ++k)
-        quad[k] = components_at(coordinate, corner + k);
+        quad[k] = neighbour_at(coordinate, corner + k);
     }
     const Components result = environment_.texel(request, quad);
     for (unsigned c = 0; c < inst.type().rows; ++c) at(inst, i, c) = result[c];
@@ -383,6 +449,7 @@ class Interpreter {
   std::vector<std::vector<std::byte>> own_memory_;
   PerRegion<Invocations> arrived_;
   std::vector<bool> helper_;
+  std::vector<bool> is_active_;  // At the latest convergent instruction.
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ class Environment {
   virtual uint64_t input(unsigned invocation, uint32_t input, unsigned component);
   virtual uint64_t system_value(unsigned invocation, SystemValue value, unsigned component);
   virtual void output(unsigned invocation, uint32_t output, unsigned component, uint64_t bits);
-  // A buffer's bytes. Past their end, loads give zero and stores are dropped.
+  // A buffer's bytes. Past the end of a storage buffer, loads give zero and stores are dropped.
   virtual std::span<std::byte> buffer(uint32_t resource, uint32_t element);
   // Any texture or image operation. For those with an implicit level of detail, texture_ddx and
   // texture_ddy hold the coordinate's coarse derivatives, and `quad` the coordinates they are from.
@@ -35,16 +35,22 @@ class Environment {
   virtual bool starts_as_helper(unsigned /*invocation*/) { return false; }
   // Sees every float that arithmetic produces and may change it, to model rounding error.
   virtual uint64_t rounded(unsigned /*invocation*/, Inst /*inst*/, uint64_t bits) { return bits; }
+  // Gives each scalar that GLSL leaves undefined. `usual` is zero, or what the operation evaluates
+  // to.
+  virtual uint64_t undefined(Type /*type*/, uint64_t usual) { return usual; }
 };
 
 struct Execution {
   std::vector<bool> discarded;  // For each invocation.
   bool finished = true;         // False if the step limit ended the run.
+  bool strayed = false;         // A store fell outside a local, shared memory or scratch.
 };
 
 // Runs invocations in lockstep, as one workgroup; in a fragment shader each four form a quad.
-// Undefined values read as zero.
 Execution interpret(const Shader& shader, unsigned invocations, Environment& environment,
                     uint64_t step_limit = 10'000'000);
+
+// What an atomic or image_atomic leaves in memory.
+uint64_t apply_atomic(Inst inst, uint64_t old, uint64_t value, uint64_t comparator);
 
 }  // namespace genslc::ir

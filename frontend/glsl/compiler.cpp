@@ -32,16 +32,25 @@ constexpr std::string_view extensions_in_core[] = {
 
 // Built-ins that glslang lacks or mistranslates. GLSL 4.40 defines noise to be zero.
 struct Substitute {
-  std::string_view name, result, definition;
+  std::string_view name, definition;
 };
 constexpr Substitute substitutes[] = {
-    {"ftransform", "vec4", "() (gl_ModelViewProjectionMatrix * gl_Vertex)"},
-    {"noise1", "float", "(x) 0.0"},
-    {"noise2", "vec2", "(x) vec2(0.0)"},
-    {"noise3", "vec3", "(x) vec3(0.0)"},
-    {"noise4", "vec4", "(x) vec4(0.0)"},
-    {"gl_InstanceIDARB", "int", " gl_InstanceID"},
+    {"ftransform", "() (gl_ModelViewProjectionMatrix * gl_Vertex)"},
+    {"noise1", "(x) 0.0"},
+    {"noise2", "(x) vec2(0.0)"},
+    {"noise3", "(x) vec3(0.0)"},
+    {"noise4", "(x) vec4(0.0)"},
+    {"gl_InstanceIDARB", " gl_InstanceID"},
 };
+
+bool is_legacy_shadow_lookup(std::string_view name) {
+  if (!name.starts_with("shadow1D") && !name.starts_with("shadow2D")) return false;
+  name.remove_prefix(std::string_view("shadow2D").size());
+  for (std::string_view part : {"Rect", "Proj", "Lod", "GradARB"}) {
+    if (name.starts_with(part)) name.remove_prefix(part.size());
+  }
+  return name.empty();
+}
 
 EShLanguage language_of(ir::Stage stage) {
   constexpr EShLanguage languages[] = {EShLangVertex,   EShLangTessControl, EShLangTessEvaluation,
@@ -115,7 +124,9 @@ class Object {
       : name_(source.name),
         text_(source.text),
         options_(options),
-        version_(text_.version().value_or(Version{options.default_version})) {}
+        version_(text_.version().value_or(Version{options.default_version})) {
+    if (is_opengl() && !text_.fault()) apply_depth_texture_mode();
+  }
 
   const std::string& name() const { return name_; }
   const SourceText& text() const { return text_; }
@@ -164,6 +175,19 @@ class Object {
   }
 
  private:
+  // glslang repeats the result in all four components, and SPIR-V cannot tell that from a splat.
+  void apply_depth_texture_mode() {
+    constexpr std::pair<std::string_view, std::string_view> wrappers[] = {
+        {"vec4(", ".xyz, 1.0)"},
+        {"", ""},
+        {"vec4(0.0, 0.0, 0.0, ", ".x)"},
+        {"vec4(", ".x, 0.0, 0.0, 1.0)"}};
+    const auto [before, after] = wrappers[static_cast<size_t>(options_.depth_texture_mode)];
+    if (text_.text().find("shadow") != std::string::npos) {
+      text_.wrap_calls(is_legacy_shadow_lookup, before, after);
+    }
+  }
+
   EProfile default_profile() const { return version_.is_es() ? EEsProfile : ENoProfile; }
 
   void configure(glslang::TShader& shader) {
@@ -194,9 +218,8 @@ class Object {
       preamble += fmt::format("#define {} {}\n", define.name, define.value);
     }
     if (!is_opengl() || version_.is_es()) return preamble;
-    for (const auto& [name, result, definition] : substitutes) {
-      if (text_.has_tokens({name}) && !text_.has_tokens({result, name}) &&
-          !text_.has_tokens({"define", name})) {
+    for (const auto& [name, definition] : substitutes) {
+      if (text_.has_tokens({name}) && !text_.defines(name)) {
         preamble += fmt::format("#define {}{}\n", name, definition);
       }
     }
@@ -322,7 +345,9 @@ std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source>
 
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions& options,
                                            Diagnostics& diagnostics) {
-  Object object(source, options);
+  GlslOptions unchanged = options;
+  unchanged.depth_texture_mode = DepthTextureMode::intensity;
+  Object object(source, unchanged);
   if (const std::optional<Diagnostic> fault = object.fault()) {
     diagnostics.push_back(*fault);
     return std::nullopt;

@@ -21,6 +21,9 @@ enum class Dialect : uint8_t {
   opengl,
 };
 
+// Where GL's shadow2D() and its kin put the result of a comparison.
+enum class DepthTextureMode : uint8_t { luminance, intensity, alpha, red };
+
 struct Define {
   std::string name;
   std::string value;
@@ -35,6 +38,7 @@ struct GlslOptions {
   // OpenGL source that fails under its own version is otherwise tried under newer ones.
   bool strict_version = false;
   bool line_information = true;
+  DepthTextureMode depth_texture_mode = DepthTextureMode::luminance;  // For every texture.
 };
 
 struct SpirvModule {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <utility>
 
 #include "frontend/files.h"
 
@@ -112,6 +113,35 @@ void SourceText::remove_extension(std::string_view name) {
       std::fill_n(text_.begin() + (token.data() - text_.data()), token.size(), ' ');
     }
   }
+}
+
+void SourceText::wrap_calls(bool (*is_wanted)(std::string_view), std::string_view before,
+                            std::string_view after) {
+  std::string wrapped;
+  const char* copied = text_.data();
+  const auto insert = [&](const char* position, std::string_view addition) {
+    wrapped.append(std::exchange(copied, position), position).append(addition);
+  };
+  std::vector<bool> open_brackets;  // Whether each is that of a wrapped call.
+  std::string_view previous;
+  Tokens tokens(text_);
+  for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next_on_any_line()) {
+    if (token == "(") {
+      open_brackets.push_back(is_wanted(previous) && !defines(previous));
+      if (open_brackets.back()) insert(previous.data(), before);
+    } else if (token == ")" && !open_brackets.empty()) {
+      if (open_brackets.back()) insert(token.end(), after);
+      open_brackets.pop_back();
+    }
+    previous = token;
+  }
+  text_ = wrapped.append(copied);
+}
+
+bool SourceText::defines(std::string_view name) const {
+  constexpr std::string_view introducers[] = {"define", "int", "float", "vec2", "vec3", "vec4"};
+  return std::ranges::any_of(introducers,
+                             [&](std::string_view word) { return has_tokens({word, name}); });
 }
 
 std::vector<std::string_view> SourceText::directive(std::string_view keyword,

@@ -1,0 +1,16 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(PNG REQUIRED)
+
+genslc_library(genslc_runner
+  SOURCES
+    batch.cpp launch.cpp run.cpp
+    check/check.cpp check/judge.cpp check/machine.cpp check/noise.cpp check/outcome.cpp
+    check/reference.cpp check/scene.cpp check/texels.cpp check/world.cpp
+    script/drawing.cpp script/probes.cpp script/program.cpp script/script.cpp
+    script/state_commands.cpp script/textures.cpp script/uniforms.cpp script/vertices.cpp
+    script/words.cpp
+  LINKS genslc_tools_common genslc_sim PNG::PNG)
+
+genslc_program(genslc-run SOURCES main.cpp LINKS genslc_runner CLI11::CLI11)
+# It only reads the arguments, and optimising CLI11 takes longer than building the rest.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,150 @@
+#include "tools/genslc-run/check/check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tools/common/files.h"
+#include "tools/genslc-run/check/judge.h"
+#include "tools/genslc-run/check/machine.h"
+#include "tools/genslc-run/check/reference.h"
+
+namespace genslc::tools {
+namespace {
+
+// Trials go on past the fewest only while some instruction has not run.
+constexpr unsigned fewest_trials = 3;
+constexpr unsigned most_trials = 12;
+
+bool reads_subgroup_layout(const ir::Shader& shader) {
+  for (const ir::Inst inst : shader.code) {
+    if (inst.is(ir::Op::load_system) &&
+        ir::SystemValue(inst.index()) >= ir::SystemValue::subgroup_size) {
+      return true;
+    }
+  }
+  return false;
+}
+
+class Check {
+ public:
+  Check(const driver::Object& object, std::span<const ir::Shader> shaders,
+        const RunSettings& settings)
+      : object_(object), shaders_(shaders), settings_(settings) {}
+
+  Verdict run() {
+    unsigned number = 0;
+    for (; number < fewest_trials || (number < most_trials && executed_share() < 1); ++number) {
+      run_trial({settings_.seed, number});
+    }
+    if (right_ == 0) return Verdict::skip(fmt::format("none of {} trials proved anything", number));
+    return {.reason = fmt::format("{:.0f}% of instructions ran; {} values agree, {} prove nothing",
+                                  100 * executed_share(), right_, unproven_),
+            .executed = executed_share()};
+  }
+
+ private:
+  // Only the last stage can have several widths.
+  void run_trial(Trial trial) {
+    std::optional<Judge> judge;
+    for (const backend::Kernel& last : object_.stages.back().kernels) {
+      if (!judge || reads_subgroup_layout(shaders_.back())) judge = judge_for(trial, last.simd);
+      if (!judge) return;
+      std::vector<const backend::Kernel*> chosen;
+      for (const backend::CompiledStage& stage : object_.stages)
+        chosen.push_back(&stage.kernels[0]);
+      chosen.back() = &last;
+      try {
+        run_kernels(chosen, trial, *judge);
+      } catch (const std::runtime_error& error) {
+        throw Verdict::fail(
+            fmt::format("SIMD{}, trial {}: {}", last.simd, trial.number, error.what()));
+      }
+    }
+  }
+
+  std::optional<Judge> judge_for(Trial trial, unsigned simd) const {
+    const auto rerun = std::bind_front(run_reference, shaders_, trial, simd);
+    const std::optional<Outcome> reference = rerun(0);
+    if (!reference) return std::nullopt;
+    World world(trial);
+    Outcome initial;
+    record_memory(shaders_, world, initial);
+    return Judge(*reference, std::move(initial), rerun);
+  }
+
+  void run_kernels(std::span<const backend::Kernel* const> chosen, Trial trial, Judge& judge) {
+    Kernels kernels;
+    for (const backend::Kernel* kernel : chosen)
+      kernels.push_back(load_kernel(*object_.target, *kernel));
+    const Judgement judgement = judge.judge(simulate(kernels, trial, judge));
+    if (!judgement.wrong.empty()) throw std::runtime_error(judgement.wrong);
+    unproven_ += judgement.unproven;
+    if (judgement.right == 0 || judgement.right < judgement.unproven) return;
+    right_ += judgement.right;
+    for (size_t i = 0; i < kernels.size(); ++i) {
+      std::vector<uint8_t>& executed = executed_[chosen[i]];
+      executed.resize(kernels[i]->executed().size());
+      std::ranges::transform(executed, kernels[i]->executed(), executed.begin(), std::bit_or());
+    }
+  }
+
+  // The simulator traps on the use of an undefined value, but a shader may be the one at fault.
+  Outcome simulate(const Kernels& kernels, Trial trial, Judge& judge) const {
+    sim::Options options = settings_.simulator;
+    try {
+      return run_machine(object_, kernels, shaders_, trial, options);
+    } catch (const sim::Trap&) {
+      if (!judge.has_unstable_values()) throw;
+    }
+    options.trap_undefined = false;
+    return run_machine(object_, kernels, shaders_, trial, options);
+  }
+
+  double executed_share() const {
+    double ran = 0;
+    double total = 0;
+    for (const backend::CompiledStage& stage : object_.stages) {
+      for (const backend::Kernel& kernel : stage.kernels) {
+        const auto found = executed_.find(&kernel);
+        if (found == executed_.end()) {
+          total += kernel.statistics.instructions;
+        } else {
+          ran += static_cast<double>(std::ranges::count(found->second, 1));
+          total += static_cast<double>(found->second.size());
+        }
+      }
+    }
+    return ran / total;
+  }
+
+  const driver::Object& object_;
+  std::span<const ir::Shader> shaders_;
+  const RunSettings& settings_;
+  std::map<const backend::Kernel*, std::vector<uint8_t>> executed_;
+  size_t right_ = 0;
+  size_t unproven_ = 0;
+};
+
+}  // namespace
+
+Verdict check_object(const driver::Object& object, std::span<const ir::Shader> shaders,
+                     const RunSettings& settings) try {
+  return Check(object, shaders, settings).run();
+} catch (const Verdict& verdict) {
+  return verdict;
+}
+
+Verdict check_file(const frontend::Source& file, const RunSettings& settings) {
+  driver::Options options = settings.compiler;
+  const std::vector<driver::Input> inputs = inputs_of({file}, options);
+  driver::Diagnostics diagnostics;
+  const auto modules = driver::to_spirv(inputs, options, diagnostics);
+  const auto pipeline = modules ? driver::to_ir(*modules, options, diagnostics) : std::nullopt;
+  const auto object = pipeline ? driver::to_object(*pipeline, options, diagnostics) : std::nullopt;
+  if (!object) return verdict_of(diagnostics);
+  return check_object(driver::read_object(driver::write_object(*object)), pipeline->shaders,
+                      settings);
+}
+
+}  // namespace genslc::tools

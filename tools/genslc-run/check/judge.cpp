@@ -1,0 +1,125 @@
+#include "tools/genslc-run/check/judge.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace genslc::tools {
+namespace {
+
+using State = Cell::State;
+
+constexpr unsigned max_reruns = 64;
+constexpr double plain_units_in_last_place = 8;
+constexpr double spread_factor = 4;
+// A value is unstable if noise moves it by more than this share of itself plus the floor.
+constexpr double unstable_share = 1.0 / 256;
+constexpr double unstable_floor = 1.0 / 65536;
+
+double real(const Cell& cell) { return ir::to_double(cell.bits, cell.type); }
+
+double plain_tolerance(const Cell& cell) {
+  const int mantissa_bits = cell.type.bits == 16 ? 10 : cell.type.bits == 32 ? 23 : 52;
+  const double smallest_normal = cell.type.bits == 16 ? 0x1p-14 : 0x1p-126;  // Less may be flushed.
+  return std::ldexp(plain_units_in_last_place * std::abs(real(cell)), -mantissa_bits) +
+         smallest_normal;
+}
+
+double distance(const Cell& a, const Cell& b) {
+  if (a.state != b.state) return INFINITY;
+  if (a.bits == b.bits) return 0;
+  const double gap = a.type.is_float() ? std::abs(real(a) - real(b)) : INFINITY;
+  return std::isnan(gap) ? INFINITY : gap;
+}
+
+std::string to_string(const Cell& cell) {
+  if (cell.state != State::present) return cell.state == State::absent ? "absent" : "undefined";
+  return cell.type.is_float() ? fmt::format("{:.9g}", real(cell)) : fmt::format("{:#x}", cell.bits);
+}
+
+}  // namespace
+
+Judge::Judge(const Outcome& reference, Outcome initial_memory, Rerun rerun)
+    : rerun_(std::move(rerun)) {
+  for (const auto& [label, cells] : reference) {
+    const std::vector<Cell>& before = initial_memory[label];
+    std::vector<Expectation>& expectations = expected_[label];
+    for (size_t i = 0; i < cells.size(); ++i) {
+      // That a pixel survives is no news.
+      const bool is_untouched = label == survivors
+                                    ? cells[i].bits != 0 && reference.size() > 1
+                                    : i < before.size() && before[i].bits == cells[i].bits;
+      expectations.push_back({cells[i], is_untouched});
+    }
+  }
+}
+
+bool Judge::is_unstable(const Expectation& expected) {
+  if (!expected.cell.type.is_float()) return expected.spread != 0;
+  const double scale = expected.cell.type.bits == 16 ? 16 : 1;
+  return expected.spread >
+         scale * (unstable_share * std::abs(real(expected.cell)) + unstable_floor);
+}
+
+Judge::Finding Judge::compare(const Expectation& expected, const Cell& found) {
+  const Cell& cell = expected.cell;
+  if (cell.state == State::absent || found.state == State::absent) return Finding::nothing;
+  const double gap = distance(cell, found);
+  if (gap == 0 && expected.is_untouched) return Finding::nothing;
+  const bool is_float = cell.type.is_float();
+  if (is_float && !std::isfinite(real(cell))) return Finding::unproven;
+  if (gap <= (is_float ? plain_tolerance(cell) : 0)) return Finding::right;
+  if (is_unstable(expected)) return Finding::unproven;
+  return gap <= spread_factor * expected.spread ? Finding::right : Finding::wrong;
+}
+
+Judgement Judge::tally(const Outcome& machine) const {
+  Judgement judgement;
+  for (const auto& [label, cells] : machine) {
+    const std::vector<Expectation>& expectations = expected_.at(label);
+    for (size_t i = 0; i < cells.size(); ++i) {
+      const Finding finding = compare(expectations.at(i), cells[i]);
+      judgement.right += finding == Finding::right ? 1 : 0;
+      judgement.unproven += finding == Finding::unproven ? 1 : 0;
+      if (finding != Finding::wrong) continue;
+      judgement.wrong =
+          fmt::format("value {} of {} is {}, not {} (noise moves it by {:.2g})", i, label,
+                      to_string(cells[i]), to_string(expectations[i].cell), expectations[i].spread);
+      return judgement;
+    }
+  }
+  return judgement;
+}
+
+// False once there is no more to learn.
+bool Judge::add_noise() {
+  if (reruns_ == max_reruns) return false;
+  const std::optional<Outcome> noisy = rerun_(++reruns_);
+  if (!noisy) return true;
+  for (auto& [label, expectations] : expected_) {
+    const std::vector<Cell>& cells = noisy->at(label);
+    for (size_t i = 0; i < cells.size(); ++i) {
+      expectations[i].spread =
+          std::max(expectations[i].spread, distance(expectations[i].cell, cells[i]));
+    }
+  }
+  return true;
+}
+
+Judgement Judge::judge(const Outcome& machine) {
+  Judgement judgement = tally(machine);
+  while (!judgement.wrong.empty() && add_noise()) judgement = tally(machine);
+  return judgement;
+}
+
+bool Judge::has_unstable_values() {
+  do {
+    for (const auto& [label, expectations] : expected_) {
+      if (std::ranges::any_of(expectations, is_unstable)) return true;
+    }
+  } while (add_noise());
+  return false;
+}
+
+}  // namespace genslc::tools

@@ -1,0 +1,51 @@
+// Decides whether the machine's outcome is one that the source allows.
+//
+// A value is right if it equals the reference's: an integer exactly, a float to within a few units
+// in the last place. For any other, the reference runs again under noise, to learn how far that
+// value can move. A float within a small multiple of that distance is right. A value that noise
+// throws far, or an integer that it changes at all, proves nothing either way. The rest are wrong.
+
+#pragma once
+
+#include <functional>
+
+#include "tools/genslc-run/check/outcome.h"
+
+namespace genslc::tools {
+
+struct Judgement {
+  size_t right = 0;  // Not counting memory that kept its first contents.
+  size_t unproven = 0;
+  std::string wrong;  // The first wrong value, or empty.
+};
+
+class Judge {
+ public:
+  // Gives the reference under each noise from 1 on.
+  using Rerun = std::function<std::optional<Outcome>(unsigned noise)>;
+
+  Judge(const Outcome& reference, Outcome initial_memory, Rerun rerun);
+
+  Judgement judge(const Outcome& machine);
+  // Whether noise throws any value far: then the shader may well compute with undefined ones.
+  bool has_unstable_values();
+
+ private:
+  struct Expectation {
+    Cell cell;
+    bool is_untouched = false;
+    double spread = 0;  // The furthest that noise has moved it.
+  };
+  enum class Finding : uint8_t { nothing, right, unproven, wrong };
+
+  static bool is_unstable(const Expectation& expected);
+  static Finding compare(const Expectation& expected, const Cell& found);
+  Judgement tally(const Outcome& machine) const;
+  bool add_noise();
+
+  std::map<std::string, std::vector<Expectation>> expected_;
+  Rerun rerun_;
+  unsigned reruns_ = 0;
+};
+
+}  // namespace genslc::tools

@@ -1,0 +1,85 @@
+#include "tools/genslc-run/check/noise.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace genslc::tools {
+namespace {
+
+using ir::Op;
+
+// Vulkan allows division, roots and powers errors of this order.
+constexpr double units_in_last_place = 4;
+// Inverse trigonometry is a short polynomial. Vulkan allows it 4096 units.
+constexpr double inverse_trigonometry_error = 0x1p-14;
+
+double unit_of(ir::Type type) {
+  return type.bits == 16 ? 0x1p-10 : type.bits == 32 ? 0x1p-23 : 0x1p-52;
+}
+
+bool never_rounds(Op op) {
+  return ir::is_between(op, Op::fneg, Op::ffract) || op == Op::b2f || op == Op::unpack_half ||
+         op == Op::frexp_significand || op == Op::ldexp;
+}
+
+// A sum or product with few significant bits was almost surely exact, in any order of evaluation.
+// Leaving those alone keeps floor(2.0 * 3.0) as strict a test as an integer's.
+bool seems_exact(Op op, uint64_t bits, ir::Type type) {
+  const bool rounds_correctly = op < Op::fdiv ? op != Op::flength && op != Op::fnormalize
+                                              : op == Op::ffma || op == Op::flrp || op >= Op::f2f;
+  return rounds_correctly && (bits & (type.bits == 16 ? 0xF : 0x3FF)) == 0;
+}
+
+}  // namespace
+
+// Never near zero, so that a single run already shows most of a value's sensitivity.
+double Noise::signed_unit() {
+  const uint64_t bits = random_();
+  return (0.25 + 0.75 * static_cast<double>(bits >> 48) / 65536) * ((bits & 1) != 0 ? 1 : -1);
+}
+
+double Noise::blurred(double value, double magnitude, ir::Type type) {
+  return is_on_ ? value + signed_unit() * units_in_last_place * unit_of(type) * magnitude : value;
+}
+
+uint64_t Noise::rounded(ir::Inst inst, uint64_t bits) {
+  const Op op = inst.op();
+  if (!is_on_ || never_rounds(op)) return bits;
+  const ir::Type type = inst.type().scalar();
+  const double value = ir::to_double(bits, type);
+  // GLSL promises nothing about NaN and infinity.
+  if (!std::isfinite(value)) return undefined(type, bits);
+  if (seems_exact(op, bits, type)) return bits;
+  if (ir::is_between(op, Op::fasin, Op::fatan2)) {
+    return ir::from_double(value + signed_unit() * inverse_trigonometry_error, type);
+  }
+  // The error of these is absolute where the result is small.
+  const bool has_floor =
+      ir::is_between(op, Op::fsin, Op::ftan) || op == Op::flog || op == Op::flog2;
+  double magnitude = std::max(std::abs(value), has_floor ? 1.0 : 0.0);
+  // These round their exponent first.
+  if ((op == Op::fpow || op == Op::fexp) && value > 0) magnitude *= 1 + std::abs(std::log2(value));
+  return ir::from_double(blurred(value, magnitude, type), type);
+}
+
+uint64_t Noise::undefined(ir::Type type, uint64_t usual) {
+  if (!is_on_) return usual;
+  if (!type.is_float()) return (random_() >> random_() % 64) & type.mask();
+  // Nothing else behaves like these, or like zero, so they must turn up too.
+  constexpr double special[] = {0, NAN, INFINITY, -INFINITY};
+  const uint64_t pick = random_() % 16;
+  if (pick < std::size(special)) return ir::from_double(special[pick], type);
+  return ir::from_double(std::ldexp(signed_unit(), static_cast<int>(pick) - 8), type);
+}
+
+std::vector<unsigned> Noise::order(unsigned count, unsigned group) {
+  std::vector<unsigned> groups(count / group);
+  std::iota(groups.begin(), groups.end(), 0);
+  if (is_on_) std::ranges::shuffle(groups, random_);
+  std::vector<unsigned> order;
+  for (unsigned i = 0; i < count; ++i) order.push_back(groups[i / group] * group + i % group);
+  return order;
+}
+
+}  // namespace genslc::tools

@@ -1,0 +1,33 @@
+// Everything that a run leaves behind, in a form that the reference and the machine share.
+
+#pragma once
+
+#include "ir/shader.h"
+#include "tools/genslc-run/check/world.h"
+
+namespace genslc::tools {
+
+struct Cell {
+  enum class State : uint8_t {
+    absent,     // Of a helper or discarded pixel, or a varying that linking removed.
+    undefined,  // The machine wrote nothing that means anything.
+    present,
+  };
+
+  uint64_t bits = 0;
+  ir::Type type;
+  State state = State::absent;
+
+  static Cell of(uint64_t bits, ir::Type type) { return {bits, type, State::present}; }
+};
+
+// By what they are of. An output has a cell for each component of each invocation in turn.
+using Outcome = std::map<std::string, std::vector<Cell>>;
+
+inline constexpr const char* survivors = "the pixels that are not discarded";
+std::string output_label(ir::Stage stage, const ir::Varying& output);
+
+// Adds the contents of every buffer and image that the shaders could write.
+void record_memory(std::span<const ir::Shader> shaders, World& world, Outcome& outcome);
+
+}  // namespace genslc::tools

@@ -1,0 +1,239 @@
+#include "tools/genslc-run/check/reference.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tools/genslc-run/check/noise.h"
+#include "tools/genslc-run/check/scene.h"
+#include "tools/genslc-run/check/texels.h"
+
+namespace genslc::tools {
+namespace {
+
+using ir::Builtin;
+using ir::SystemValue;
+
+// Instructions times invocations.
+constexpr uint64_t work_limit = 30'000'000;
+
+uint64_t float_bits(double value) { return ir::from_double(value, ir::Type::f32); }
+
+bool feeds(const ir::Varying& output, const ir::Varying& input, unsigned component) {
+  if (output.builtin != input.builtin) return false;
+  if (input.builtin != Builtin::none) return output.location == input.location;
+  if (output.location != ir::unassigned && input.location != ir::unassigned) {
+    return output.location == input.location &&
+           input.component + component - output.component < output.type.rows;
+  }
+  if (input.name == "gl_Color") return output.name == "gl_FrontColor";
+  if (input.name == "gl_SecondaryColor") return output.name == "gl_FrontSecondaryColor";
+  return output.name == input.name && component < output.type.rows;
+}
+
+class Reference : public ir::Environment {
+ public:
+  Reference(std::span<const ir::Shader> shaders, Trial trial, unsigned simd, unsigned noise)
+      : shaders_(shaders), simd_(simd), scene_(trial), world_(trial), noise_(noise) {}
+
+  std::optional<Outcome> run() {
+    for (const ir::Shader& shader : shaders_) {
+      shader_ = &shader;
+      bindings_.clear();
+      if (shader.stage() == ir::Stage::compute) {
+        run_workgroups();
+      } else {
+        run_graphics_stage();
+      }
+      if (is_void_) return std::nullopt;
+    }
+    record_memory(shaders_, world_, outcome_);
+    return std::move(outcome_);
+  }
+
+  uint64_t input(unsigned invocation, uint32_t index, unsigned component) override {
+    const ir::Varying& varying = shader_->interface.inputs[index];
+    if (shader_->stage() == ir::Stage::vertex)
+      return world_.input(varying, order_[invocation], component);
+    const std::array<uint64_t, 3>& corners = corners_[index][component];
+    if (varying.interpolation == ir::Interpolation::flat) return corners[0];
+    const sim::Primitive::Sample sample = scene_.sample_at(order_[invocation]);
+    const auto [w1, w2] = varying.interpolation == ir::Interpolation::noperspective
+                              ? sample.linear
+                              : sample.perspective;
+    const ir::Type type = varying.type.scalar();
+    const double a0 = ir::to_double(corners[0], type);
+    const double d1 = ir::to_double(corners[1], type) - a0;
+    const double d2 = ir::to_double(corners[2], type) - a0;
+    const double value = a0 + w1 * d1 + w2 * d2;
+    if (!std::isfinite(value)) return undefined(type, ir::from_double(value, type));
+    const double magnitude = d1 == 0 && d2 == 0 ? 0 : std::abs(a0) + std::abs(d1) + std::abs(d2);
+    return ir::from_double(noise_.blurred(value, magnitude, type), type);
+  }
+
+  uint64_t system_value(unsigned invocation, SystemValue value, unsigned component) override {
+    const unsigned id = order_[invocation];
+    switch (value) {
+      case SystemValue::vertex_id: return Scene::first_vertex + id;
+      case SystemValue::instance_id: return Scene::instance;
+      case SystemValue::base_instance: return Scene::first_instance;
+      case SystemValue::base_vertex:
+      case SystemValue::draw_id:
+      case SystemValue::sample_id: return 0;
+      case SystemValue::frag_coord: return float_bits(frag_coord(id, component));
+      case SystemValue::front_facing: return scene_.triangle.back_facing ? 0 : 1;
+      case SystemValue::sample_position: return float_bits(0.5);
+      case SystemValue::sample_mask_in: return scene_.is_lit(id) ? 1 : 0;
+      case SystemValue::local_invocation_id:
+        return coordinate_of(id, shader_->interface.modes.workgroup_size, component);
+      case SystemValue::local_invocation_index: return id;
+      case SystemValue::workgroup_id:
+        return coordinate_of(workgroup_, scene_.workgroups, component);
+      case SystemValue::workgroup_count: return scene_.workgroups.at(component);
+      case SystemValue::subgroup_size: return simd_;
+      case SystemValue::subgroup_invocation: return id % simd_;
+      case SystemValue::subgroup_id: return id / simd_;
+    }
+    return 0;
+  }
+
+  void output(unsigned invocation, uint32_t index, unsigned component, uint64_t bits) override {
+    const ir::Type type = shader_->interface.outputs[index].type;
+    (*outputs_[index])[order_[invocation] * type.rows + component] = Cell::of(bits, type.scalar());
+  }
+
+  std::span<std::byte> buffer(uint32_t resource, uint32_t element) override {
+    return std::as_writable_bytes(binding(resource, element).surface.memory);
+  }
+
+  ir::Components texel(const ir::TexelRequest& request,
+                       std::span<const ir::Components> quad) override {
+    const ir::Inst inst = request.inst;
+    const bool samples = ir::is_between(inst.op(), ir::Op::tex, ir::Op::tex_gather) ||
+                         inst.is(ir::Op::tex_query_lod);
+    const sim::SamplerState sampler =
+        samples ? binding(ir::TextureDetail::unpack(inst.detail()).sampler,
+                          request.operands[ir::sampler_element][0])
+                      .sampler
+                : sim::SamplerState{};
+    return serve_texel(request, quad, shader_->resource(inst),
+                       binding(inst.index(), request.operands[ir::texture_element][0]).surface,
+                       sampler);
+  }
+
+  bool starts_as_helper(unsigned invocation) override {
+    return shader_->stage() == ir::Stage::fragment && !scene_.is_lit(order_[invocation]);
+  }
+  uint64_t rounded(unsigned, ir::Inst inst, uint64_t bits) override {
+    return noise_.rounded(inst, bits);
+  }
+  uint64_t undefined(ir::Type type, uint64_t usual) override {
+    return noise_.undefined(type, usual);
+  }
+
+ private:
+  static unsigned coordinate_of(unsigned index, std::array<uint32_t, 3> size, unsigned axis) {
+    for (unsigned i = 0; i < axis; ++i) index /= size[i];
+    return index % size.at(axis);
+  }
+
+  double frag_coord(unsigned pixel, unsigned component) {
+    if (component < 2)
+      return 0.5 + (component == 0 ? scene_.quads.x_of(pixel) : scene_.quads.y_of(pixel));
+    const sim::Primitive::Sample sample = scene_.sample_at(pixel);
+    return component == 2 ? sample.depth
+                          : noise_.blurred(1 / sample.w, 1 / sample.w, ir::Type::f32);
+  }
+
+  const Binding& binding(uint32_t index, uint32_t element) {
+    const ir::Resource& resource = shader_->interface.resources[index];
+    if (element >= resource.array_size) {
+      is_void_ = true;
+      element = 0;
+    }
+    const auto [entry, is_new] = bindings_.try_emplace({index, element});
+    if (is_new) entry->second = world_.binding(shader_->stage(), resource, element);
+    return entry->second;
+  }
+
+  ir::Execution interpret(unsigned invocations, unsigned kept_together) {
+    order_ = noise_.order(invocations, kept_together);
+    ir::Execution execution =
+        ir::interpret(*shader_, invocations, *this, work_limit / std::max(invocations, 64U));
+    is_void_ |= !execution.finished || execution.strayed;
+    return execution;
+  }
+
+  void run_workgroups() {
+    const auto [x, y, z] = scene_.workgroups;
+    for (const unsigned workgroup : noise_.order(x * y * z, 1)) {
+      workgroup_ = workgroup;
+      if (!is_void_) interpret(shader_->interface.modes.workgroup_invocations(), 1);
+    }
+  }
+
+  void run_graphics_stage() {
+    const bool is_fragment = shader_->stage() == ir::Stage::fragment;
+    const unsigned count = is_fragment ? Scene::pixels : Scene::vertices;
+    if (is_fragment) gather_corners();
+    outputs_.clear();
+    for (const ir::Varying& output : shader_->interface.outputs) {
+      outputs_.push_back(&outcome_[output_label(shader_->stage(), output)]);
+      outputs_.back()->resize(size_t{count} * output.type.rows);
+    }
+    const ir::Execution execution = interpret(count, is_fragment ? 4 : 1);
+    if (!is_fragment) return;
+    std::vector<Cell>& alive = outcome_[survivors] = std::vector<Cell>(count);
+    for (unsigned i = 0; i < count; ++i) {
+      if (scene_.is_lit(order_[i]))
+        alive[order_[i]] = Cell::of(!execution.discarded[i], ir::Type::boolean);
+    }
+  }
+
+  void gather_corners() {
+    for (const ir::Varying& input : shader_->interface.inputs) {
+      auto& components = corners_.emplace_back();
+      for (unsigned c = 0; c < input.type.rows; ++c) {
+        for (unsigned vertex = 0; vertex < 3; ++vertex)
+          components[c][vertex] = corner(input, vertex, c);
+      }
+    }
+  }
+
+  uint64_t corner(const ir::Varying& input, unsigned vertex, unsigned component) {
+    if (input.builtin == Builtin::point_coord) return float_bits(vertex == component + 1 ? 1 : 0);
+    if (shaders_.size() == 1 || input.builtin == Builtin::primitive_id) {
+      return world_.input(input, vertex, component);
+    }
+    for (const ir::Varying& output : shaders_.front().interface.outputs) {
+      if (!feeds(output, input, component)) continue;
+      const std::vector<Cell>& cells = outcome_[output_label(ir::Stage::vertex, output)];
+      return cells[vertex * output.type.rows + input.component + component - output.component].bits;
+    }
+    return undefined(input.type.scalar(), 0);
+  }
+
+  std::span<const ir::Shader> shaders_;
+  unsigned simd_;
+  Scene scene_;
+  World world_;
+  Noise noise_;
+  Outcome outcome_;
+  bool is_void_ = false;
+
+  // Of the stage that is running.
+  const ir::Shader* shader_ = nullptr;
+  std::vector<unsigned> order_;  // Which vertex, pixel or local index each invocation is.
+  unsigned workgroup_ = 0;
+  std::map<std::pair<uint32_t, uint32_t>, Binding> bindings_;
+  std::vector<std::vector<Cell>*> outputs_;
+  std::vector<std::array<std::array<uint64_t, 3>, ir::max_rows>> corners_;
+};
+
+}  // namespace
+
+std::optional<Outcome> run_reference(std::span<const ir::Shader> shaders, Trial trial,
+                                     unsigned simd, unsigned noise) {
+  return Reference(shaders, trial, simd, noise).run();
+}
+
+}  // namespace genslc::tools

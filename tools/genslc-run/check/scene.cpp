@@ -1,0 +1,21 @@
+#include "tools/genslc-run/check/scene.h"
+
+namespace genslc::tools {
+
+Scene::Scene(Trial trial) {
+  std::mt19937 random(trial.seed * 1000 + trial.number);
+  workgroups[trial.number % 4 < 2 ? 0 : trial.number % 4 - 1] = 2;
+  for (unsigned quad = 0; quad < quads.corners.size(); ++quad) {
+    // A quad for each pair of rows, so that none overlap.
+    quads.corners[quad] = {static_cast<uint16_t>(2 * (random() % 8)),
+                           static_cast<uint16_t>(2 * quad)};
+    const uint32_t lit = random() % 3 == 0 ? 1 + random() % 15 : 0xF;
+    quads.lit |= lit << 4 * quad;
+  }
+  triangle.weights = {{{0.01, 0.031, 0.002}, {0.02, -0.001, 0.027}}};
+  triangle.depth = {0.2, 0.5, 0.9};
+  triangle.inverse_w = {1, 0.6, 1.3};
+  triangle.back_facing = trial.number % 2 != 0;
+}
+
+}  // namespace genslc::tools

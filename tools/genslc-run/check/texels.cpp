@@ -1,0 +1,96 @@
+#include "tools/genslc-run/check/texels.h"
+
+#include <cmath>
+
+namespace genslc::tools {
+namespace {
+
+using ir::Components;
+using ir::Op;
+
+float real(uint64_t bits) { return std::bit_cast<float>(static_cast<uint32_t>(bits)); }
+int integer(uint64_t bits) { return static_cast<int>(bits); }
+Components widened(const sim::Texel& texel) { return {texel[0], texel[1], texel[2], texel[3]}; }
+
+// The hardware takes a cube's gradients between directions that are already on the cube.
+std::array<float, 3> on_cube(const Components& direction) {
+  const std::array xyz = {real(direction[0]), real(direction[1]), real(direction[2])};
+  const float major = std::max({std::abs(xyz[0]), std::abs(xyz[1]), std::abs(xyz[2])});
+  return {xyz[0] / major, xyz[1] / major, xyz[2] / major};
+}
+
+sim::SampleRequest sample_request(const ir::TexelRequest& request, std::span<const Components> quad,
+                                  const ir::Resource& resource) {
+  const auto& operands = request.operands;
+  const ir::Inst inst = request.inst;
+  sim::SampleRequest sample{.lod = real(operands[ir::texture_lod][0])};
+  if (!inst.operand(ir::texture_compare).is_absent()) {
+    sample.reference = real(operands[ir::texture_compare][0]);
+  }
+  for (size_t i = 0; i < 4; ++i) sample.coordinates[i] = real(operands[ir::texture_coordinate][i]);
+  sim::SampleRequest::Gradients gradients;
+  for (size_t i = 0; i < resource.axes(); ++i) {
+    sample.offset[i] = integer(operands[ir::texture_offset][i]);
+    gradients.dx[i] = real(operands[ir::texture_ddx][i]);
+    gradients.dy[i] = real(operands[ir::texture_ddy][i]);
+    if (resource.dimension != ir::Dimension::cube || !inst.has(ir::convergent)) continue;
+    sample.coordinates[i] = on_cube(operands[ir::texture_coordinate])[i];
+    gradients.dx[i] = on_cube(quad[1])[i] - on_cube(quad[0])[i];
+    gradients.dy[i] = on_cube(quad[2])[i] - on_cube(quad[0])[i];
+  }
+  if (inst.has(ir::convergent) || inst.is(Op::tex_grad)) sample.gradients = gradients;
+  return sample;
+}
+
+Components fetch(const ir::TexelRequest& request, const ir::Resource& resource,
+                 const sim::Surface& surface) {
+  const auto axis = [&](size_t i) {
+    return integer(request.operands[ir::texture_coordinate][i] +
+                   request.operands[ir::texture_offset][i]);
+  };
+  const int level = resource.multisampled ? 0 : integer(request.operands[ir::texture_lod][0]);
+  return widened(sim::fetch(surface, surface.position_of(axis(0), axis(1), axis(2), level)));
+}
+
+Components access_image(const ir::TexelRequest& request, const sim::Surface& surface) {
+  const auto& [element, at, value, comparator, a, b, c, d] = request.operands;
+  const sim::TexelPosition position =
+      surface.position_of(integer(at[0]), integer(at[1]), integer(at[2]));
+  const Components old = widened(surface.load(position));
+  if (request.inst.is(Op::image_load)) return old;
+  Components stored = value;
+  if (request.inst.is(Op::image_atomic)) {
+    stored[0] = ir::apply_atomic(request.inst, old[0], value[0], comparator[0]);
+  }
+  sim::Texel texel;
+  std::ranges::copy(stored, texel.begin());
+  surface.store(position, texel);
+  return old;
+}
+
+}  // namespace
+
+Components serve_texel(const ir::TexelRequest& request, std::span<const Components> quad,
+                       const ir::Resource& resource, const sim::Surface& surface,
+                       const sim::SamplerState& sampler) {
+  const ir::Inst inst = request.inst;
+  if (!ir::is_texture(inst.op())) return access_image(request, surface);
+  switch (inst.op()) {
+    case Op::tex_fetch: return fetch(request, resource, surface);
+    case Op::tex_size:
+      return widened(sim::query_size(surface, request.operands[ir::texture_lod][0]));
+    case Op::tex_levels: return {surface.levels};
+    case Op::tex_samples: return {1};
+    case Op::tex_gather:
+      return widened(sim::gather(surface, sampler, sample_request(request, quad, resource),
+                                 ir::TextureDetail::unpack(inst.detail()).gather_component));
+    case Op::tex_query_lod: {
+      const auto [used, unclamped] =
+          sim::query_lod(surface, sampler, sample_request(request, quad, resource));
+      return widened(sim::to_texel({used, unclamped}));
+    }
+    default: return widened(sim::sample(surface, sampler, sample_request(request, quad, resource)));
+  }
+}
+
+}  // namespace genslc::tools

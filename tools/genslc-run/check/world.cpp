@@ -1,0 +1,190 @@
+#include "tools/genslc-run/check/world.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "tools/genslc-run/members.h"
+
+namespace genslc::tools {
+namespace {
+
+using ir::NumberKind;
+
+constexpr size_t runtime_array_bytes = 16384;
+constexpr size_t largest_buffer = size_t{1} << 22;
+
+template <class T>
+struct Range {
+  T low, high;
+};
+
+// The two lists have coprime lengths, so trials meet every pairing.
+constexpr Range<double> real_ranges[] = {{0.05, 1}, {-1, 1}, {0.2, 3}, {0, 0.4}, {-4, 4}};
+constexpr Range<int> integer_ranges[] = {{1, 4}, {0, 1}, {0, 3}, {4, 16}, {1, 1}, {0, 8}, {16, 64}};
+
+size_t buffer_size(const ir::Resource& buffer) {
+  size_t size = buffer.size;
+  for (const ir::Member& member : buffer.members) {
+    if (member.array_size == 0) size = std::max(size, buffer.size + runtime_array_bytes);
+  }
+  return std::min(size, largest_buffer);
+}
+
+// Calls visit(offset) for each scalar of the member that lies inside the buffer.
+void for_each_scalar(const ir::Member& member, size_t size, auto&& visit) {
+  const size_t count = member.array_size != 0 ? member.array_size : size;
+  for (size_t element = 0; element < count; ++element) {
+    for (unsigned component = 0; component < member.type.components(); ++component) {
+      const size_t offset = component_offset(member, element, component);
+      if (offset + member.type.element_bytes() > size) return;
+      visit(offset);
+    }
+  }
+}
+
+sim::Format format_of(const ir::Resource& resource) {
+  if (resource.format != ir::ImageFormat::unknown) return surface_format(resource.format);
+  if (resource.texel_kind == NumberKind::floating) return sim::Format::rgba32_float;
+  return resource.texel_kind == NumberKind::signed_int ? sim::Format::rgba32_sint
+                                                       : sim::Format::rgba32_uint;
+}
+
+// The sides differ, so that mixing up two coordinates shows.
+sim::Image image_for(const ir::Resource& resource) {
+  using sim::SurfaceType;
+  const sim::Format format = format_of(resource);
+  const bool has_levels = resource.kind != ir::ResourceKind::image && !resource.multisampled &&
+                          resource.dimension != ir::Dimension::rectangle;
+  const unsigned levels = has_levels ? 4 : 1;
+  const uint32_t layers = resource.arrayed ? 3 : 1;
+  switch (resource.dimension) {
+    case ir::Dimension::d1:
+      return {SurfaceType::d1, format, {32, 1, layers}, levels, resource.arrayed};
+    case ir::Dimension::d3: return {SurfaceType::d3, format, {16, 8, 8}, levels};
+    case ir::Dimension::cube:
+      return {SurfaceType::cube, format, {8, 8, 6 * layers}, levels, resource.arrayed};
+    default: return {SurfaceType::d2, format, {32, 16, layers}, levels, resource.arrayed};
+  }
+}
+
+// Filtering makes a sample a continuous function of its coordinates.
+sim::SamplerState sampler_for(const ir::Resource& resource) {
+  sim::SamplerState sampler;
+  if (resource.texel_kind == NumberKind::floating) {
+    sampler.min_filter = sampler.mag_filter = sim::Filter::linear;
+    sampler.mip_filter = sim::MipFilter::linear;
+  }
+  if (resource.dimension == ir::Dimension::rectangle) {
+    sampler.normalized = false;
+    sampler.wrap.fill(sim::Wrap::clamp);
+  }
+  return sampler;
+}
+
+}  // namespace
+
+Numbers::Numbers(Trial trial, std::string_view name)
+    : trial_(trial.number),
+      random_(std::hash<std::string>()(fmt::format("{} {} {}", trial.seed, trial.number, name))) {}
+
+double Numbers::real() {
+  const auto [low, high] = real_ranges[trial_ % std::size(real_ranges)];
+  return low + (high - low) * static_cast<double>(random_()) / std::minstd_rand::max();
+}
+
+uint64_t Numbers::parameter(ir::Type type, NumberKind kind) {
+  if (type.is_float()) return ir::from_double(real(), type);
+  if (kind == NumberKind::boolean) return below(2);
+  const auto [low, high] = integer_ranges[trial_ % std::size(integer_ranges)];
+  return low + below(high - low + 1);
+}
+
+uint64_t Numbers::datum(ir::Type type, NumberKind kind) {
+  if (type.is_float() || kind == NumberKind::boolean || trial_ % 3 != 2)
+    return parameter(type, kind);
+  uint64_t bits = 0;
+  for (unsigned i = 0; i < type.bits; i += 16) bits = bits << 16 | below(1 << 16);
+  return bits & type.mask();
+}
+
+std::string World::label(const ir::Resource& resource, uint32_t element) {
+  return fmt::format("{}[{}] (set {}, binding {})", resource.name, element, resource.set,
+                     resource.binding);
+}
+
+Binding World::binding(ir::Stage stage, const ir::Resource& resource, uint32_t element) {
+  const std::string name = label(resource, element);
+  // Each stage lays out its loose uniforms in its own way.
+  const bool is_per_stage = resource.kind == ir::ResourceKind::push_constants;
+  const auto [entry, is_new] =
+      storage_.try_emplace(is_per_stage ? name + static_cast<char>('0' + uint8_t(stage)) : name);
+  Storage& storage = entry->second;
+  if (!is_new) return storage.binding;
+  if (resource.is_memory()) {
+    fill_buffer(storage, resource, name);
+  } else {
+    if (resource.kind != ir::ResourceKind::sampler) fill_image(storage, resource, name);
+    storage.binding.sampler = sampler_for(resource);
+  }
+  return storage.binding;
+}
+
+void World::fill_buffer(Storage& storage, const ir::Resource& resource,
+                        const std::string& name) const {
+  storage.bytes.resize(buffer_size(resource));
+  for (const ir::Member& member : resource.members) {
+    Numbers numbers(trial_, name + member.name);
+    const ir::Type type = member.type.scalar();
+    const bool is_bulk =
+        resource.kind == ir::ResourceKind::storage_buffer && member.array_stride != 0;
+    for_each_scalar(member, storage.bytes.size(), [&](size_t offset) {
+      const uint64_t bits =
+          is_bulk ? numbers.datum(type, member.kind) : numbers.parameter(type, member.kind);
+      std::memcpy(&storage.bytes[offset], &bits, type.element_bytes());
+    });
+  }
+  storage.binding.surface = sim::buffer_surface(storage.bytes);
+}
+
+void World::fill_image(Storage& storage, const ir::Resource& resource,
+                       const std::string& name) const {
+  sim::Surface& surface = storage.binding.surface;
+  if (resource.dimension == ir::Dimension::buffer) {
+    storage.bytes.resize(runtime_array_bytes);
+    surface = sim::buffer_surface(storage.bytes, format_of(resource));
+  } else {
+    surface = storage.image.emplace(image_for(resource)).surface();
+  }
+  Numbers numbers(trial_, name);
+  const ir::Type type = resource.texel_kind == NumberKind::floating ? ir::Type::f32 : ir::Type::i32;
+  for (int level = 0; level < static_cast<int>(surface.levels); ++level) {
+    for_each_texel(surface, level, [&](sim::TexelPosition position) {
+      sim::Texel texel;
+      for (uint32_t& channel : texel) channel = numbers.datum(type, resource.texel_kind);
+      surface.store(position, texel);
+    });
+  }
+}
+
+uint64_t World::input(const ir::Varying& varying, unsigned vertex, unsigned component) {
+  using ir::Builtin;
+  // The only primitive is the first, in the first layer and viewport.
+  if (varying.builtin >= Builtin::layer && varying.builtin <= Builtin::primitive_id) return 0;
+  const std::string name =
+      varying.location != ir::unassigned && varying.builtin == Builtin::none
+          ? fmt::format("{} {} {}", varying.location, vertex, varying.component + component)
+          : fmt::format("{} {} {}", varying.name, vertex, component);
+  return Numbers(trial_, name).parameter(varying.type.scalar(), NumberKind::signed_int);
+}
+
+std::vector<Scalar> World::scalars_of(const ir::Resource& buffer) {
+  std::vector<Scalar> scalars;
+  for (const ir::Member& member : buffer.members) {
+    for_each_scalar(member, buffer_size(buffer),
+                    [&](size_t offset) { scalars.push_back({offset, member.type.scalar()}); });
+  }
+  return scalars;
+}
+
+}  // namespace genslc::tools

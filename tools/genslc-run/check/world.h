@@ -1,0 +1,78 @@
+// Seeded inputs for one trial. A value depends only on the seed and on its name, so that the
+// reference and the machine can each make their own copy.
+
+#pragma once
+
+#include <map>
+#include <random>
+
+#include "tools/genslc-run/launch.h"
+
+namespace genslc::tools {
+
+struct Trial {
+  uint64_t seed;
+  unsigned number;  // Picks the ranges that numbers are drawn from.
+};
+
+class Numbers {
+ public:
+  Numbers(Trial trial, std::string_view name);
+
+  double real();
+  // Small, so that it makes sense as a count or an index.
+  uint64_t parameter(ir::Type type, ir::NumberKind kind);
+  // In some trials, any bits at all.
+  uint64_t datum(ir::Type type, ir::NumberKind kind);
+
+ private:
+  uint64_t below(uint64_t limit) { return random_() % limit; }
+
+  unsigned trial_;
+  std::minstd_rand random_;
+};
+
+// One number in a buffer.
+struct Scalar {
+  size_t offset;
+  ir::Type type;
+};
+
+class World {
+ public:
+  explicit World(Trial trial) : trial_(trial) {}
+
+  Binding binding(ir::Stage stage, const ir::Resource& resource, uint32_t element);
+  // A vertex attribute, or a varying from a stage that is not there.
+  uint64_t input(const ir::Varying& varying, unsigned vertex, unsigned component);
+
+  // Names one element of a resource for people, and tells it from every other.
+  static std::string label(const ir::Resource& resource, uint32_t element);
+  static std::vector<Scalar> scalars_of(const ir::Resource& buffer);
+
+ private:
+  struct Storage {
+    std::vector<uint8_t> bytes;
+    std::optional<sim::Image> image;
+    Binding binding;
+  };
+
+  void fill_buffer(Storage& storage, const ir::Resource& resource, const std::string& name) const;
+  void fill_image(Storage& storage, const ir::Resource& resource, const std::string& name) const;
+
+  Trial trial_;
+  std::map<std::string, Storage> storage_;
+};
+
+// Calls visit(position) for every texel of a level.
+void for_each_texel(const sim::Surface& surface, int level, auto&& visit) {
+  const sim::Extent extent = surface.extent_at(level);
+  for (int z = 0; z < static_cast<int>(extent.depth); ++z) {
+    for (int y = 0; y < static_cast<int>(extent.height); ++y) {
+      for (int x = 0; x < static_cast<int>(extent.width); ++x)
+        visit(sim::TexelPosition{x, y, z, level});
+    }
+  }
+}
+
+}  // namespace genslc::tools

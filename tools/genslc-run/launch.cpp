@@ -1,0 +1,85 @@
+#include "tools/genslc-run/launch.h"
+
+#include <cstring>
+
+namespace genslc::tools {
+namespace {
+
+Binding binding_of(const backend::CompiledStage& stage, const Bindings& bindings, uint32_t index,
+                   uint32_t element) {
+  const ir::Resource& resource = stage.interface.resources.at(index);
+  if (resource.kind != ir::ResourceKind::constant_data) return bindings.resource(resource, element);
+  // A surface can be written, but no kernel writes its tables.
+  auto& table = const_cast<std::vector<uint32_t>&>(resource.initial_data);
+  return {sim::buffer_surface(bytes_of(std::span(table)))};
+}
+
+sim::Surface surface_of(const backend::CompiledStage& stage, const Bindings& bindings,
+                        const backend::Surface& entry) {
+  using Kind = backend::Surface::Kind;
+  if (entry.kind == Kind::workgroup_count) {
+    return sim::buffer_surface(bytes_of(bindings.workgroup_count));
+  }
+  if (entry.kind == Kind::null_target) return {};
+  if (entry.kind == Kind::render_target) {
+    return entry.index < bindings.render_targets.size() ? bindings.render_targets[entry.index]
+                                                        : sim::Surface{};
+  }
+  sim::Surface surface = binding_of(stage, bindings, entry.index, entry.element).surface;
+  if (entry.kind == Kind::image && entry.format != ir::ImageFormat::unknown) {
+    surface.format = surface_format(entry.format);
+  }
+  return surface;
+}
+
+// Zeros stand for whatever lies past the source's end.
+void append_bytes(std::vector<uint32_t>& words, std::span<const uint8_t> source, size_t offset,
+                  size_t size) {
+  const size_t first = words.size();
+  words.resize(first + (size + 3) / 4);
+  if (offset >= source.size()) return;
+  std::memcpy(&words[first], &source[offset], std::min(size, source.size() - offset));
+}
+
+}  // namespace
+
+sim::Shader bind(const backend::CompiledStage& stage, const Bindings& bindings) {
+  const backend::BindingLayout& layout = stage.layout;
+  sim::Shader shader{.state = stage.state};
+  for (const backend::Surface& entry : layout.surfaces) {
+    shader.surfaces.push_back(surface_of(stage, bindings, entry));
+  }
+  for (const backend::SamplerSlot& slot : layout.samplers) {
+    shader.samplers.push_back(binding_of(stage, bindings, slot.resource, slot.element).sampler);
+  }
+  for (const backend::PushRange& range : layout.push_ranges) {
+    const Binding source = binding_of(stage, bindings, range.resource, range.element);
+    append_bytes(shader.push_constants, source.surface.memory, range.offset, range.size);
+  }
+  std::vector<uint16_t> per_thread = layout.per_thread_data;
+  append_bytes(shader.push_constants, bytes_of(std::span(per_thread)), 0, 2 * per_thread.size());
+  return shader;
+}
+
+std::shared_ptr<sim::Kernel> load_kernel(const isa::Target& target, const backend::Kernel& kernel) {
+  return std::make_shared<sim::Kernel>(target, kernel.code, kernel.simd);
+}
+
+sim::Format surface_format(ir::ImageFormat format) {
+  using enum sim::Format;
+  // clang-format off
+  constexpr sim::Format formats[] = {  // In the order of ir::ImageFormat.
+      raw,
+      rgba32_float, rgba16_float, r32_float, rgba8_unorm, rgba8_snorm, rg32_float, rg16_float,
+      rg11b10_float, r16_float, rgba16_unorm, rgb10a2_unorm, rg16_unorm, rg8_unorm, r16_unorm,
+      r8_unorm, rgba16_snorm, rg16_snorm, rg8_snorm, r16_snorm, r8_snorm,
+      rgba32_sint, rgba16_sint, rgba8_sint, r32_sint, rg32_sint, rg16_sint, rg8_sint, r16_sint,
+      r8_sint,
+      rgba32_uint, rgba16_uint, rgba8_uint, r32_uint, rgb10a2_uint, rg32_uint, rg16_uint, rg8_uint,
+      r16_uint, r8_uint};
+  // clang-format on
+  static_assert(std::size(formats) == static_cast<size_t>(ir::ImageFormat::r8ui) + 1);
+  return formats[static_cast<size_t>(format)];
+}
+
+}  // namespace genslc::tools

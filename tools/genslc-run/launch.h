@@ -1,0 +1,34 @@
+// The part of a driver that turns a compiled stage and its resources into state for the GPU.
+
+#pragma once
+
+#include "backend/gen/compiled_stage.h"
+#include "sim/shader.h"
+
+namespace genslc::tools {
+
+// One element of a resource. A buffer's bytes are its surface's memory.
+struct Binding {
+  sim::Surface surface;
+  sim::SamplerState sampler;
+};
+
+struct Bindings {
+  std::function<Binding(const ir::Resource&, uint32_t element)> resource;
+  std::span<const sim::Surface> render_targets;
+  std::span<uint32_t> workgroup_count;
+};
+
+// The result has no kernels yet, and refers to the stage's constant tables.
+sim::Shader bind(const backend::CompiledStage& stage, const Bindings& bindings);
+
+std::shared_ptr<sim::Kernel> load_kernel(const isa::Target& target, const backend::Kernel& kernel);
+
+sim::Format surface_format(ir::ImageFormat format);
+
+template <class T>
+std::span<uint8_t> bytes_of(std::span<T> items) {
+  return {reinterpret_cast<uint8_t*>(items.data()), items.size_bytes()};
+}
+
+}  // namespace genslc::tools

@@ -1,0 +1,190 @@
+#include "tools/genslc-run/script/drawing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/dispatch.h"
+
+namespace genslc::tools {
+namespace {
+
+constexpr uint32_t largest_count = 1U << 20;
+
+sim::Topology read_topology(Words& words) {
+  using enum sim::Topology;
+  return words.choose<sim::Topology>({{"GL_POINTS", points},
+                                      {"GL_LINES", lines},
+                                      {"GL_LINE_STRIP", line_strip},
+                                      {"GL_LINE_LOOP", line_loop},
+                                      {"GL_TRIANGLES", triangles},
+                                      {"GL_TRIANGLE_STRIP", triangle_strip},
+                                      {"GL_TRIANGLE_FAN", triangle_fan},
+                                      {"GL_QUADS", quads},
+                                      {"GL_QUAD_STRIP", quad_strip},
+                                      {"GL_POLYGON", polygon}});
+}
+
+sim::RasterState raster_state(const GlState& state) {
+  const sim::Extent size = state.target().extent;
+  const std::array half = {static_cast<float>(size.width) / 2, static_cast<float>(size.height) / 2,
+                           0.5F};
+  return {.viewport = {half, half},
+          .bounds = {0, 0, static_cast<int>(size.width), static_cast<int>(size.height)},
+          .clip_distance_enables = state.key.clip_planes,
+          .point_origin_at_top = false};
+}
+
+sim::Color row_times(const sim::Color& row, const Matrix& matrix) {
+  sim::Color product = {};
+  for (size_t i = 0; i < matrix.size(); ++i) product[i / 4] += row[i % 4] * matrix[i];
+  return product;
+}
+
+}  // namespace
+
+bool Renderer::run(Words& words) {
+  if (words.take("draw rect")) {
+    draw_rectangle(words, 1);
+  } else if (words.take("draw instanced rect")) {
+    draw_rectangle(words, words.index(largest_count));
+  } else if (words.take("draw arrays")) {
+    draw_arrays(words, words.take("instanced"));
+  } else if (words.take("compute")) {
+    compute(words);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Renderer::draw_rectangle(Words& words, uint32_t instances) {
+  const bool in_pixels = words.take("ortho");
+  const bool is_textured = words.take("tex");
+  if (words.take("patch")) words.unknown();
+  sim::Color place = words.color();
+  if (in_pixels) {
+    const sim::Extent size = state_.target().extent;
+    for (size_t i = 0; i < place.size(); ++i) {
+      const auto side = static_cast<float>(i % 2 == 0 ? size.width : size.height);
+      place[i] = 2 * place[i] / side - (i < 2 ? 1.0F : 0.0F);
+    }
+  }
+  Attributes attributes = state_.attributes;
+  for (const char* name : {"gl_Vertex", "piglit_vertex"}) attributes.set_rectangle(name, place);
+  if (is_textured) {
+    const sim::Color coordinates = words.color();
+    for (const char* name : {"gl_MultiTexCoord0", "piglit_texcoord"}) {
+      attributes.set_rectangle(name, coordinates);
+    }
+  }
+  sim::Draw strip{
+      .topology = sim::Topology::triangle_strip, .vertex_count = 4, .instance_count = instances};
+  draw(strip, attributes);
+}
+
+void Renderer::draw_arrays(Words& words, bool is_instanced) {
+  sim::Draw arrays{.topology = read_topology(words),
+                   .first_vertex = words.index(largest_count),
+                   .vertex_count = words.index(largest_count)};
+  if (is_instanced) arrays.instance_count = words.index(largest_count);
+  draw(arrays, state_.attributes);
+}
+
+void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
+  const Program::Variant& variant = prepare(false);
+  const backend::CompiledStage& vertex_stage = variant.object.stages.front();
+  draw_parameters_ = {draw.first_vertex, draw.first_instance};
+  for (const backend::VertexAttribute attribute : vertex_stage.layout.attributes) {
+    draw.elements.push_back(element_of(vertex_stage, attribute, attributes));
+  }
+  draw.vertex = bind_stage(variant, 0);
+  draw.fragment = bind_stage(variant, 1);
+  draw.raster = raster_state(state_);
+  if (state_.depth_test && !state_.target_unit) draw.depth = {state_.depth.surface(), true, true};
+  sim::draw(draw, options_);
+}
+
+sim::VertexElement Renderer::element_of(const backend::CompiledStage& stage,
+                                        backend::VertexAttribute attribute,
+                                        const Attributes& attributes) {
+  using Kind = backend::VertexAttribute::Kind;
+  // A single draw without indices has number 0 and no base vertex.
+  if (attribute.kind == Kind::draw_id) return {.format = sim::Format::rgba32_uint};
+  if (attribute.kind == Kind::draw_parameters) {
+    return {.data = bytes_of(std::span<uint32_t>(draw_parameters_)),
+            .format = sim::Format::rgba32_uint};
+  }
+  const auto input = std::ranges::find(
+      stage.interface.inputs, static_cast<int32_t>(attribute.location), &ir::Varying::location);
+  if (input == stage.interface.inputs.end()) throw Verdict::fail("an attribute has no input");
+  return attributes.element_for(*input);
+}
+
+void Renderer::compute(Words& words) {
+  if (words.take("group size")) words.unknown();
+  for (uint32_t& count : workgroups_) count = words.index(0xFFFF);
+  sim::dispatch(bind_stage(prepare(true), 0), workgroups_, options_);
+}
+
+const Program::Variant& Renderer::prepare(bool is_compute) {
+  ProgramKey key = is_compute ? ProgramKey{.compute = true} : state_.key;
+  key.depth_mode = state_.textures.depth_mode();
+  const Program::Variant& variant = program_.variant(key);
+  for (const backend::CompiledStage& stage : variant.object.stages) {
+    for (const ir::Resource& resource : stage.interface.resources) {
+      state_.uniforms.take_initialisers(resource);
+    }
+  }
+  set_builtin_uniforms();
+  uniform_blocks_.clear();
+  return variant;
+}
+
+void Renderer::set_builtin_uniforms() {
+  Uniforms& uniforms = state_.uniforms;
+  uniforms.set_floats("gl_ModelViewMatrix", identity);
+  uniforms.set_floats("gl_ProjectionMatrix", state_.projection);
+  uniforms.set_floats("gl_ModelViewProjectionMatrix", state_.projection);
+  uniforms.set_floats("gl_NormalMatrix", {{1, 0, 0, 0, 1, 0, 0, 0, 1}});
+  uniforms.set_floats("gl_DepthRange.far", {{1}});
+  uniforms.set_floats("gl_DepthRange.diff", {{1}});
+  uniforms.set_floats(std::string(frontend::target_height_uniform),
+                      {{static_cast<float>(state_.target().extent.height)}});
+  for (size_t i = 0; i < state_.clip_planes.size(); ++i) {
+    const sim::Color& plane = state_.clip_planes[i];
+    if (plane == sim::Color{} && (state_.key.clip_planes >> i & 1) == 0) continue;
+    uniforms.set_floats(fmt::format("gl_ClipPlane[{}]", i), plane);
+    uniforms.set_floats(fmt::format("{}{}", frontend::eye_plane_uniform, i), plane);
+    uniforms.set_floats(fmt::format("{}{}", frontend::clip_plane_uniform, i),
+                        row_times(plane, state_.inverse_projection));
+  }
+}
+
+sim::Shader Renderer::bind_stage(const Program::Variant& variant, size_t stage) {
+  const sim::Surface target = state_.target();
+  sim::Shader shader =
+      bind(variant.object.stages[stage], {.resource = std::bind_front(&Renderer::binding_of, this),
+                                          .render_targets = {&target, 1},
+                                          .workgroup_count = workgroups_});
+  const auto& kernels = variant.kernels[stage];
+  shader.kernels = {kernels[std::min(width_, kernels.size() - 1)]};
+  return shader;
+}
+
+Binding Renderer::binding_of(const ir::Resource& resource, uint32_t element) {
+  if (!resource.is_memory()) {
+    const uint32_t preset = resource.binding == 0 ? 0 : resource.binding + element;
+    return state_.textures.binding(state_.uniforms.unit_of(resource, element).value_or(preset));
+  }
+  if (resource.kind == ir::ResourceKind::storage_buffer) {
+    const bool holds_counters = resource.set == frontend::atomic_counter_set;
+    auto& buffers = holds_counters ? state_.counter_buffers : state_.storage_buffers;
+    return {sim::buffer_surface(buffers[resource.binding + element])};
+  }
+  const auto [block, is_new] = uniform_blocks_.try_emplace(&resource);
+  if (is_new) block->second = state_.uniforms.lay_out(resource);
+  return {sim::buffer_surface(block->second)};
+}
+
+}  // namespace genslc::tools

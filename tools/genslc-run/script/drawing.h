@@ -1,0 +1,42 @@
+// The commands that run shaders.
+
+#pragma once
+
+#include "tools/genslc-run/script/gl_state.h"
+
+namespace genslc::tools {
+
+class Renderer {
+ public:
+  // `width` picks among a stage's kernels; a stage that has fewer uses its widest.
+  Renderer(GlState& state, Program& program, size_t width, const sim::Options& options)
+      : state_(state), program_(program), width_(width), options_(options) {}
+
+  // False, having taken no word, if the command is not `draw` or `compute`.
+  bool run(Words& words);
+
+ private:
+  void draw_rectangle(Words& words, uint32_t instances);
+  void draw_arrays(Words& words, bool is_instanced);
+  void draw(sim::Draw& draw, const Attributes& attributes);
+  void compute(Words& words);
+
+  const Program::Variant& prepare(bool is_compute);
+  void set_builtin_uniforms();
+  sim::Shader bind_stage(const Program::Variant& variant, size_t stage);
+  Binding binding_of(const ir::Resource& resource, uint32_t element);
+  sim::VertexElement element_of(const backend::CompiledStage& stage,
+                                backend::VertexAttribute attribute, const Attributes& attributes);
+
+  GlState& state_;
+  Program& program_;
+  size_t width_;
+  const sim::Options& options_;
+
+  // What the current command's bindings point into.
+  std::map<const ir::Resource*, std::vector<uint8_t>> uniform_blocks_;
+  std::array<uint32_t, 3> workgroups_ = {};
+  sim::Texel draw_parameters_ = {};
+};
+
+}  // namespace genslc::tools

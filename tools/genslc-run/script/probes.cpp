@@ -1,0 +1,128 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "tools/genslc-run/script/gl_state.h"
+
+namespace genslc::tools {
+namespace {
+
+struct Area {
+  int x, y, width = 1, height = 1;
+};
+
+unsigned read_channels(Words& words) { return words.choose<unsigned>({{"rgba", 4}, {"rgb", 3}}); }
+
+void expect_color(const sim::Surface& surface, Area area, std::span<const float> expected,
+                  const sim::Color& tolerance) {
+  for (int y = area.y; y < area.y + area.height; ++y) {
+    for (int x = area.x; x < area.x + area.width; ++x) {
+      if (!surface.contains({x, y})) throw Verdict::fail(fmt::format("no pixel ({}, {})", x, y));
+      const sim::Color found = sim::to_color(surface.load({x, y}));
+      for (size_t c = 0; c < expected.size(); ++c) {
+        if (std::abs(found[c] - expected[c]) <= tolerance[c]) continue;
+        throw Verdict::fail(fmt::format("pixel ({}, {}) is {:.3f}, not {:.3f}", x, y,
+                                        fmt::join(std::span(found).first(expected.size()), " "),
+                                        fmt::join(expected, " ")));
+      }
+    }
+  }
+}
+
+Area read_area(Words& words, sim::Extent size, bool is_relative, bool is_rectangle) {
+  const auto number = [&](uint32_t side) {
+    const float scaled = words.single() * (is_relative ? static_cast<float>(side) : 1);
+    if (!(std::abs(scaled) < 1e6F)) words.invalid();
+    return static_cast<int>(scaled);
+  };
+  Area area{number(size.width), number(size.height)};
+  if (is_rectangle) {
+    area.width = number(size.width);
+    area.height = number(size.height);
+  } else if (is_relative) {
+    area.x = std::min<int>(area.x, size.width - 1);
+    area.y = std::min<int>(area.y, size.height - 1);
+  }
+  return area;
+}
+
+void probe_color(Words& words, const GlState& state, bool is_relative) {
+  const sim::Surface target = state.target();
+  const bool is_whole = words.take("all") || words.take("warn all");
+  const bool is_rectangle = words.take("rect");
+  const unsigned channels = read_channels(words);
+  const Area whole{0, 0, static_cast<int>(target.extent.width),
+                   static_cast<int>(target.extent.height)};
+  const Area area = is_whole ? whole : read_area(words, target.extent, is_relative, is_rectangle);
+  const sim::Color expected = words.color(channels);
+  expect_color(target, area, std::span(expected).first(channels), state.tolerance);
+}
+
+void probe_depth(Words& words, const GlState& state) {
+  const Area area = read_area(words, {}, false, false);
+  expect_color(state.depth.surface(), area, {{words.single()}}, {0.01F});
+}
+
+bool compares(Words& words, std::string_view relation, double found, double expected) {
+  if (relation == "==") return found == expected;
+  if (relation == "!=") return found != expected;
+  if (relation == "<") return found < expected;
+  if (relation == "<=") return found <= expected;
+  if (relation == ">") return found > expected;
+  if (relation == ">=") return found >= expected;
+  words.unknown();
+}
+
+// "RELATION VALUE...", of consecutive scalars.
+void expect_scalars(Words& words, const std::map<uint32_t, std::vector<uint8_t>>& buffers,
+                    uint32_t binding, size_t offset, ir::Type type, bool is_signed) {
+  if (!buffers.contains(binding)) words.invalid();
+  const std::vector<uint8_t>& buffer = buffers.at(binding);
+  const auto number = [&](uint64_t bits) {
+    if (type.is_float()) return ir::to_double(bits, type);
+    return is_signed ? static_cast<double>(ir::to_signed(bits, type)) : static_cast<double>(bits);
+  };
+  const std::string_view relation = words.next();
+  do {
+    const double expected = number(words.scalar(type));
+    if (offset + type.element_bytes() > buffer.size()) words.invalid();
+    uint64_t bits = 0;
+    std::memcpy(&bits, &buffer[offset], type.element_bytes());
+    if (!compares(words, relation, number(bits), expected)) {
+      throw Verdict::fail(fmt::format("the value at byte {} is {}, not {} {}", offset, number(bits),
+                                      relation, expected));
+    }
+    offset += type.element_bytes();
+  } while (!words.peek().empty());
+}
+
+void probe_storage_buffer(Words& words, const GlState& state) {
+  const bool is_signed = words.peek().starts_with('i');
+  const ir::Type type = parse_glsl_type(words).scalar();
+  if (type == ir::Type::i64) words.unknown();
+  const uint32_t binding = words.index(~0U);
+  expect_scalars(words, state.storage_buffers, binding, words.index(~0U), type, is_signed);
+}
+
+}  // namespace
+
+bool run_probe(Words& words, const GlState& state) {
+  if (words.take("relative probe")) {
+    probe_color(words, state, true);
+  } else if (words.take("probe depth")) {
+    probe_depth(words, state);
+  } else if (words.take("probe ssbo")) {
+    probe_storage_buffer(words, state);
+  } else if (words.take("probe atomic counter")) {
+    expect_scalars(words, state.counter_buffers, 0, size_t{4} * words.index(~0U), ir::Type::i32,
+                   false);
+  } else if (words.take("probe")) {
+    probe_color(words, state, false);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace genslc::tools

@@ -1,0 +1,43 @@
+// A script's shaders, compiled again for each GL state that changes the code.
+
+#pragma once
+
+#include <list>
+
+#include "driver/shader_test.h"
+#include "tools/genslc-run/run.h"
+
+namespace genslc::tools {
+
+struct ProgramKey {
+  bool compute = false;
+  backend::PipelineKey pipeline{.clamp_color = true};
+  uint8_t clip_planes = 0;
+  frontend::DepthTextureMode depth_mode = frontend::DepthTextureMode::luminance;
+
+  bool operator==(const ProgramKey&) const = default;
+};
+
+class Program {
+ public:
+  struct Variant {
+    ProgramKey key;
+    driver::Object object;
+    std::vector<std::vector<std::shared_ptr<sim::Kernel>>> kernels;  // For each stage.
+  };
+
+  Program(const driver::ShaderTest& test, const driver::Options& options);
+
+  // Throws a Verdict if the shaders do not compile.
+  const Variant& variant(const ProgramKey& key);
+  bool has_compute_shader() const { return !compute_.empty(); }
+  // The most kernels that any stage compiled so far has.
+  size_t width_count() const;
+
+ private:
+  std::vector<driver::Input> graphics_, compute_;
+  driver::Options options_;
+  std::list<Variant> variants_;
+};
+
+}  // namespace genslc::tools

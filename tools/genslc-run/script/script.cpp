@@ -1,0 +1,114 @@
+#include "tools/genslc-run/script/script.h"
+
+#include <fmt/core.h>
+#include <png.h>
+
+#include <algorithm>
+
+#include "tools/common/files.h"
+#include "tools/genslc-run/script/drawing.h"
+
+namespace genslc::tools {
+namespace {
+
+using Line = driver::ShaderTest::Line;
+
+constexpr uint32_t largest_window = 4096;
+
+// Versions, extensions and limits are taken as met: the compiler names whatever it lacks.
+sim::Extent read_requirements(std::span<const Line> lines) {
+  sim::Extent size{250, 250};
+  for (const Line& line : lines) {
+    Words words(line.text);
+    if (words.take("SIZE")) size = {words.index(largest_window), words.index(largest_window)};
+    if (size.width == 0 || size.height == 0) words.invalid();
+    const bool wants_less = line.text.starts_with('!') || line.text.find(" <") != std::string::npos;
+    if (wants_less || words.take("SSO ENABLED") || words.take("SPIRV ONLY")) words.unknown();
+  }
+  return size;
+}
+
+bool has_command(const driver::ShaderTest& test, std::string_view phrase) {
+  return std::ranges::any_of(test.commands,
+                             [&](const Line& line) { return Words(line.text).take(phrase); });
+}
+
+Verdict expect_link_error(const driver::ShaderTest& test, driver::Options options) {
+  options.glsl = test.glsl_options(options.glsl);
+  options.glsl.strict_version = true;
+  driver::Diagnostics diagnostics;
+  if (driver::compile(test.shaders, options, diagnostics)) {
+    return Verdict::fail("the program links, but must not");
+  }
+  const Verdict refusal = verdict_of(diagnostics);
+  const bool is_internal = refusal.reason.find("internal compiler error") != std::string::npos;
+  return refusal.kind == Verdict::Kind::skip || is_internal ? refusal : Verdict{};
+}
+
+void save_image(const sim::Surface& surface, const std::string& path) {
+  const auto [width, height, layers] = surface.extent;
+  sim::Image copy(sim::SurfaceType::d2, sim::Format::rgba8_unorm, {width, height});
+  for (int y = 0; y < static_cast<int>(height); ++y) {
+    for (int x = 0; x < static_cast<int>(width); ++x) {
+      copy.surface().store({x, static_cast<int>(height) - 1 - y}, surface.load({x, y}));
+    }
+  }
+  png_image image{
+      .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
+  std::string file(PNG_IMAGE_PNG_SIZE_MAX(image), '\0');
+  png_alloc_size_t size = file.size();
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, copy.surface().memory.data(),
+                                static_cast<int>(copy.surface().row_pitch), nullptr) == 0) {
+    throw ToolError(fmt::format("cannot encode '{}': {}", path, image.message));
+  }
+  write_file(path, std::string_view(file).substr(0, size));
+}
+
+Verdict run_commands(std::span<const Line> commands, GlState& state, Renderer renderer) {
+  for (const Line& line : commands) {
+    try {
+      Words words(line.text);
+      if (!run_state_command(words, state) && !renderer.run(words) && !run_probe(words, state) &&
+          !words.take("link success")) {
+        words.unknown();
+      }
+    } catch (const Verdict& verdict) {
+      return {verdict.kind, fmt::format("line {}: {}", line.number, verdict.reason)};
+    } catch (const sim::Trap& trap) {
+      return Verdict::fail(fmt::format("line {}: {}", line.number, trap.what()));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Verdict run_script(const frontend::Source& file, const RunSettings& settings) try {
+  const driver::ShaderTest test = driver::parse_shader_test(file);
+  if (!test.unknown_sections.empty()) Words(test.unknown_sections[0].text).unknown();
+  const sim::Extent size = read_requirements(test.requirements);
+  if (test.shaders.empty()) return Verdict::skip("there is no shader");
+  if (test.commands.empty()) return Verdict::skip("there are no commands; --check needs none");
+  if (has_command(test, "link error")) return expect_link_error(test, settings.compiler);
+
+  Program program(test, settings.compiler);
+  const Program::Variant& first = program.variant({.compute = program.has_compute_shader()});
+  for (size_t width = 0; width < program.width_count(); ++width) {
+    GlState state(size);
+    state.attributes.read_table(test.vertex_data);
+    Verdict verdict =
+        run_commands(test.commands, state, {state, program, width, settings.simulator});
+    if (!settings.image_path.empty()) save_image(state.target(), settings.image_path);
+    if (verdict.kind == Verdict::Kind::pass) continue;
+    const auto& kernels = first.kernels.back();
+    if (width != 0 && width < kernels.size()) {
+      verdict.reason += fmt::format(" (SIMD{})", kernels[width]->simd());
+    }
+    return verdict;
+  }
+  return {};
+} catch (const Verdict& verdict) {
+  return verdict;
+}
+
+}  // namespace genslc::tools

@@ -1,0 +1,167 @@
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "tools/genslc-run/script/gl_state.h"
+
+namespace genslc::tools {
+namespace {
+
+constexpr uint32_t last_binding = 255;
+constexpr uint32_t largest_buffer = 1U << 26;
+
+struct Box {
+  float left, right, bottom, top, near, far;
+};
+
+void set_orthographic(GlState& state, Box box) {
+  const float scale[] = {(box.right - box.left) / 2, (box.top - box.bottom) / 2,
+                         (box.near - box.far) / 2};
+  const float centre[] = {(box.right + box.left) / 2, (box.top + box.bottom) / 2,
+                          -(box.far + box.near) / 2};
+  state.projection = state.inverse_projection = identity;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    state.projection[5 * axis] = 1 / scale[axis];
+    state.projection[12 + axis] = -centre[axis] / scale[axis];
+    state.inverse_projection[5 * axis] = scale[axis];
+    state.inverse_projection[12 + axis] = centre[axis];
+  }
+}
+
+void set_perspective(GlState& state, Box box) {
+  const float x = 2 * box.near / (box.right - box.left);
+  const float y = 2 * box.near / (box.top - box.bottom);
+  const float a = (box.right + box.left) / (box.right - box.left);
+  const float b = (box.top + box.bottom) / (box.top - box.bottom);
+  const float c = (box.far + box.near) / (box.near - box.far);
+  const float d = 2 * box.far * box.near / (box.near - box.far);
+  state.projection = {x, 0, 0, 0, 0, y, 0, 0, a, b, c, -1, 0, 0, d, 0};
+  state.inverse_projection = {1 / x, 0, 0, 0,     0,     1 / y, 0,  0,
+                              0,     0, 0, 1 / d, a / x, b / y, -1, c / d};
+}
+
+void ortho(Words& words, GlState& state) {
+  const sim::Extent size = state.target().extent;
+  const auto [left, right, bottom, top] =
+      words.peek().empty()
+          ? sim::Color{0, static_cast<float>(size.width), 0, static_cast<float>(size.height)}
+          : words.color();
+  set_orthographic(state, {left, right, bottom, top, -1, 1});
+}
+
+void frustum(Words& words, GlState& state) {
+  const auto [left, right, bottom, top] = words.color();
+  set_perspective(state, {left, right, bottom, top, words.single(), words.single()});
+}
+
+void clear(Words&, GlState& state) {
+  const sim::Surface target = state.target();
+  const size_t row_bytes = size_t{target.extent.width} * sim::info_of(target.format).bytes;
+  for (int x = 0; x < static_cast<int>(target.extent.width); ++x) {
+    target.store({x}, sim::to_texel(state.clear_color));
+  }
+  for (size_t y = 1; y < target.extent.height; ++y) {
+    std::memcpy(&target.memory[y * target.row_pitch], target.memory.data(), row_bytes);
+  }
+  state.depth.fill(sim::to_texel({state.clear_depth}));
+}
+
+void set_uniform(Words& words, GlState& state) {
+  const ir::Type type = parse_glsl_type(words);
+  std::string name(words.next());
+  std::vector<uint64_t> components(type.components());
+  for (uint64_t& component : components) component = words.scalar(type.scalar());
+  state.uniforms.set(std::move(name), type, std::move(components));
+}
+
+void set_light(Words& words, GlState& state) {
+  const uint32_t light = words.index(7);
+  const auto member = words.choose<std::string_view>({{"GL_POSITION float", "position"},
+                                                      {"GL_AMBIENT float", "ambient"},
+                                                      {"GL_DIFFUSE float", "diffuse"},
+                                                      {"GL_SPECULAR float", "specular"}});
+  state.uniforms.set_floats(fmt::format("gl_LightSource[{}].{}", light, member), words.color());
+}
+
+void set_enabled(Words& words, GlState& state, bool on) {
+  for (unsigned plane = 0; plane < state.clip_planes.size(); ++plane) {
+    if (!words.take(fmt::format("GL_CLIP_PLANE{}", plane))) continue;
+    state.key.clip_planes = (state.key.clip_planes & ~(1U << plane)) | unsigned{on} << plane;
+    return;
+  }
+  *words.choose<bool*>({{"GL_DEPTH_TEST", &state.depth_test},
+                        {"GL_VERTEX_PROGRAM_TWO_SIDE", &state.key.pipeline.two_sided_color}}) = on;
+}
+
+void set_clip_plane(Words& words, GlState& state) {
+  const uint32_t plane = words.index(state.clip_planes.size() - 1);
+  state.clip_planes[plane] = words.color();
+}
+
+void set_storage_buffer(Words& words, GlState& state) {
+  std::vector<uint8_t>& buffer = state.storage_buffers[words.index(last_binding)];
+  if (!words.take("subdata")) return buffer.assign(words.index(largest_buffer), 0);
+  const ir::Type type = parse_glsl_type(words).scalar();
+  for (size_t offset = words.index(largest_buffer); !words.peek().empty();
+       offset += type.element_bytes()) {
+    const uint64_t bits = words.scalar(type);
+    if (offset + type.element_bytes() > buffer.size()) words.invalid();
+    std::memcpy(&buffer[offset], &bits, type.element_bytes());
+  }
+}
+
+void set_target(Words& words, GlState& state) {
+  state.target_unit = words.index(last_binding);
+  if (state.target().type != sim::SurfaceType::d2) words.invalid();
+}
+
+// Image unit n is always the texture of unit n, in its own format.
+void check_image_unit(Words& words, GlState& state) {
+  if (state.textures.binding(words.index(last_binding)).surface.memory.empty()) words.invalid();
+}
+
+struct Command {
+  std::string_view phrase;
+  void (*run)(Words&, GlState&);
+};
+
+constexpr Command commands[] = {
+    {"uniform", set_uniform},
+    {"clear color", [](Words& words, GlState& state) { state.clear_color = words.color(); }},
+    {"clear depth", [](Words& words, GlState& state) { state.clear_depth = words.single(); }},
+    {"clear", clear},
+    {"ortho", ortho},
+    {"frustum", frustum},
+    {"tolerance", [](Words& words, GlState& state) { state.tolerance = words.color(); }},
+    {"color",
+     [](Words& words, GlState& state) { state.attributes.set("gl_Color", {{words.color()}}); }},
+    {"light", set_light},
+    {"enable", [](Words& words, GlState& state) { set_enabled(words, state, true); }},
+    {"disable", [](Words& words, GlState& state) { set_enabled(words, state, false); }},
+    {"shade model flat", [](Words&, GlState& state) { state.key.pipeline.flat_shade = true; }},
+    {"shade model smooth", [](Words&, GlState& state) { state.key.pipeline.flat_shade = false; }},
+    {"clip plane", set_clip_plane},
+    {"texture", [](Words& words, GlState& state) { state.textures.create(words); }},
+    {"texparameter", [](Words& words, GlState& state) { state.textures.set_parameter(words); }},
+    {"image texture", check_image_unit},
+    {"fb tex 2d", set_target},
+    {"ssbo", set_storage_buffer},
+    {"atomic counters",
+     [](Words& words, GlState& state) {
+       state.counter_buffers[0].assign(size_t{4} * words.index(largest_buffer / 4), 0);
+     }},
+    {"hint", [](Words&, GlState&) {}},  // GL may ignore any.
+};
+
+}  // namespace
+
+bool run_state_command(Words& words, GlState& state) {
+  for (const Command& command : commands) {
+    if (!words.take(command.phrase)) continue;
+    command.run(words, state);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace genslc::tools

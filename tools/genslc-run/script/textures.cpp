@@ -1,0 +1,176 @@
+#include "tools/genslc-run/script/textures.h"
+
+namespace genslc::tools {
+namespace {
+
+using sim::Color;
+using sim::Format;
+using sim::SurfaceType;
+using sim::TexelPosition;
+using sim::Wrap;
+
+constexpr uint32_t last_unit = 255;
+constexpr uint32_t largest_side = 4096;
+constexpr Color rgbw[] = {{1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 1}, {1, 1, 1, 1}};
+
+void paint(const sim::Surface& surface, auto&& color_at) {
+  for (TexelPosition at; at.level < static_cast<int>(surface.levels); ++at.level) {
+    const sim::Extent extent = surface.extent_at(at.level);
+    for (at.z = 0; at.z < static_cast<int>(extent.depth); ++at.z) {
+      for (at.y = 0; at.y < static_cast<int>(extent.height); ++at.y) {
+        for (at.x = 0; at.x < static_cast<int>(extent.width); ++at.x) {
+          surface.store(at, sim::to_texel(color_at(at)));
+        }
+      }
+    }
+  }
+}
+
+uint32_t read_side(Words& words) { return std::max(words.index(largest_side), 1U); }
+sim::Extent read_extent(Words& words) { return {read_side(words), read_side(words)}; }
+
+Format read_format(Words& words) {
+  if (words.peek().empty()) return Format::rgba8_unorm;
+  return words.choose<Format>({{"GL_RGBA", Format::rgba8_unorm},
+                               {"GL_RGBA8", Format::rgba8_unorm},
+                               {"GL_RGBA16F", Format::rgba16_float},
+                               {"GL_RGBA32F", Format::rgba32_float}});
+}
+
+Wrap read_wrap(Words& words) {
+  return words.choose<Wrap>({{"repeat", Wrap::repeat},
+                             {"clamp_to_edge", Wrap::clamp},
+                             {"clamp_to_border", Wrap::border}});
+}
+
+sim::Compare read_comparison(Words& words) {
+  using enum sim::Compare;
+  return words.choose<sim::Compare>({{"never", never},
+                                     {"less", less},
+                                     {"equal", equal},
+                                     {"lequal", less_equal},
+                                     {"greater", greater},
+                                     {"notequal", not_equal},
+                                     {"gequal", greater_equal},
+                                     {"always", always}});
+}
+
+// "nearest", "linear_mipmap_nearest" and so on.
+std::pair<sim::Filter, sim::MipFilter> read_filter(Words& words) {
+  const std::string_view name = words.next();
+  const sim::Filter filter =
+      name.starts_with("linear") ? sim::Filter::linear : sim::Filter::nearest;
+  if (name.ends_with("mipmap_linear")) return {filter, sim::MipFilter::linear};
+  return {filter,
+          name.ends_with("mipmap_nearest") ? sim::MipFilter::nearest : sim::MipFilter::none};
+}
+
+}  // namespace
+
+void Textures::create(Words& words) {
+  if (words.take("rgbw 3D")) return create_rgbw_volume(words);
+  if (words.take("rgbw 1D") || words.take("rgbw 2DArray") || words.take("rgbw 1DArray")) {
+    words.unknown();
+  }
+  if (words.take("rgbw")) return create_rgbw(words);
+  if (words.take("checkerboard")) return create_checkerboard(words);
+  if (words.take("miptree")) return create_miptree(words);
+  if (words.take("shadow1D")) return create_depth(words, SurfaceType::d1, true);
+  if (words.take("shadow2D")) return create_depth(words, SurfaceType::d2, true);
+  if (words.take("shadowRect")) return create_depth(words, SurfaceType::d2, false);
+  words.unknown();
+}
+
+Textures::Texture& Textures::add(uint32_t unit, sim::Image image) {
+  active_unit_ = unit;
+  const sim::SamplerState sampler{.wrap = {Wrap::clamp, Wrap::clamp, Wrap::clamp}};
+  return units_.insert_or_assign(unit, Texture{std::move(image), sampler}).first->second;
+}
+
+void Textures::create_rgbw(Words& words) {
+  const uint32_t unit = words.index(last_unit);
+  const sim::Extent size = read_extent(words);
+  const Texture& texture = add(unit, {SurfaceType::d2, read_format(words), size});
+  paint(texture.image.surface(), [&](TexelPosition at) {
+    const bool is_right = at.x >= static_cast<int>(size.width / 2);
+    const bool is_top = at.y >= static_cast<int>(size.height / 2);
+    return rgbw[is_right + 2 * is_top];
+  });
+}
+
+void Textures::create_rgbw_volume(Words& words) {
+  constexpr Color far[] = {{1, 1, 0, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {0, 0, 0, 1}};
+  const Texture& texture =
+      add(words.index(last_unit), {SurfaceType::d3, Format::rgba8_unorm, {2, 2, 2}});
+  paint(texture.image.surface(),
+        [&](TexelPosition at) { return (at.z == 0 ? rgbw : far)[at.x + 2 * at.y]; });
+}
+
+void Textures::create_checkerboard(Words& words) {
+  const uint32_t unit = words.index(last_unit);
+  if (words.integer() != 0) words.unknown();  // The level.
+  const sim::Extent size = read_extent(words);
+  const Color colors[] = {words.color(), words.color()};
+  Texture& texture = add(unit, {SurfaceType::d2, Format::rgba8_unorm, size});
+  texture.sampler.wrap = {Wrap::border, Wrap::border, Wrap::border};
+  texture.sampler.border = sim::to_texel(rgbw[0]);
+  paint(texture.image.surface(), [&](TexelPosition at) {
+    return colors[(at.x / std::max(size.width / 2, 1U) ^ at.y / std::max(size.height / 2, 1U)) & 1];
+  });
+}
+
+void Textures::create_miptree(Words& words) {
+  Texture& texture =
+      add(words.index(last_unit), {SurfaceType::d2, Format::rgba8_unorm, {8, 8}, std::size(rgbw)});
+  texture.sampler.mip_filter = sim::MipFilter::nearest;
+  paint(texture.image.surface(), [](TexelPosition at) { return rgbw[at.level]; });
+}
+
+// Depth rises from 0 at the left to 1 at the right.
+void Textures::create_depth(Words& words, SurfaceType type, bool normalized) {
+  const uint32_t unit = words.index(last_unit);
+  const sim::Extent size =
+      type == SurfaceType::d1 ? sim::Extent{read_side(words)} : read_extent(words);
+  Texture& texture = add(unit, {type, Format::r32_float, size});
+  texture.sampler.normalized = normalized;
+  texture.sampler.compare = sim::Compare::greater;
+  paint(texture.image.surface(), [&](TexelPosition at) {
+    return Color{static_cast<float>(at.x) / static_cast<float>(std::max(size.width - 1, 1U))};
+  });
+}
+
+void Textures::set_parameter(Words& words) {
+  words.next();  // The target: a unit holds only one texture here.
+  if (!units_.contains(active_unit_)) words.invalid();
+  sim::SamplerState& sampler = units_.at(active_unit_).sampler;
+  if (words.take("compare_func")) {
+    sampler.compare = read_comparison(words);
+  } else if (words.take("depth_mode")) {
+    set_depth_mode(words);
+  } else if (words.take("min")) {
+    std::tie(sampler.min_filter, sampler.mip_filter) = read_filter(words);
+  } else if (words.take("mag")) {
+    sampler.mag_filter = read_filter(words).first;
+  } else if (words.take("lod_bias")) {
+    sampler.lod_bias = words.single();
+  } else if (words.take("border_color")) {
+    sampler.border = sim::to_texel(words.color());
+  } else {
+    const auto axis = words.choose<size_t>({{"wrap_s", 0}, {"wrap_t", 1}, {"wrap_r", 2}});
+    sampler.wrap[axis] = read_wrap(words);
+  }
+}
+
+void Textures::set_depth_mode(Words& words) {
+  using enum frontend::DepthTextureMode;
+  depth_mode_ = words.choose<frontend::DepthTextureMode>(
+      {{"luminance", luminance}, {"intensity", intensity}, {"alpha", alpha}, {"red", red}});
+}
+
+Binding Textures::binding(uint32_t unit) const {
+  const auto found = units_.find(unit);
+  if (found == units_.end()) return {};
+  return {found->second.image.surface(), found->second.sampler};
+}
+
+}  // namespace genslc::tools

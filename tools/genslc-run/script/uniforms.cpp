@@ -1,0 +1,92 @@
+#include "tools/genslc-run/script/uniforms.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "tools/genslc-run/members.h"
+
+namespace genslc::tools {
+namespace {
+
+std::string element_name(const ir::Member& member, uint32_t element) {
+  std::string name = member.name;
+  if (member.array_stride == 0) return name;
+  const size_t gap = name.find("[]");
+  return gap == std::string::npos ? fmt::format("{}[{}]", name, element)
+                                  : name.insert(gap + 1, std::to_string(element));
+}
+
+}  // namespace
+
+void Uniforms::set(std::string name, ir::Type type, std::vector<uint64_t> components) {
+  if (name.ends_with("[0]")) name.resize(name.size() - 3);
+  values_[std::move(name)] = {type, std::move(components)};
+}
+
+void Uniforms::set_floats(std::string name, std::span<const float> components) {
+  std::vector<uint64_t> bits;
+  for (const float component : components) bits.push_back(std::bit_cast<uint32_t>(component));
+  set(std::move(name), ir::Type::f32, std::move(bits));
+}
+
+// An array's own name stands for its first element.
+const Uniforms::Uniform* Uniforms::find(const std::string& name) const {
+  const auto found = values_.find(name.ends_with("[0]") ? name.substr(0, name.size() - 3) : name);
+  return found == values_.end() ? nullptr : &found->second;
+}
+
+void Uniforms::take_initialisers(const ir::Resource& block) {
+  if (block.kind != ir::ResourceKind::push_constants || block.initial_data.empty()) return;
+  const auto bytes = std::as_bytes(std::span(block.initial_data));
+  for (const ir::Member& member : block.members) {
+    for (uint32_t element = 0; element < member.array_size; ++element) {
+      std::vector<uint64_t> components(member.type.components());
+      for (unsigned i = 0; i < components.size(); ++i) {
+        std::memcpy(&components[i], &bytes[component_offset(member, element, i)],
+                    member.type.element_bytes());
+      }
+      const std::string name = element_name(member, element);
+      const bool is_zero = std::ranges::all_of(components, [](uint64_t bits) { return bits == 0; });
+      if (!is_zero && !find(name)) set(name, member.type, std::move(components));
+    }
+  }
+}
+
+std::vector<uint8_t> Uniforms::lay_out(const ir::Resource& block) const {
+  std::vector<uint8_t> bytes(block.size);
+  for (const ir::Member& member : block.members) {
+    for (uint32_t element = 0; element < member.array_size; ++element) {
+      const std::string name = element_name(member, element);
+      const Uniform* uniform = find(name);
+      if (!uniform) uniform = find(block.name + "." + name);
+      if (!uniform) continue;
+      const size_t count = std::min<size_t>(member.type.components(), uniform->components.size());
+      for (unsigned i = 0; i < count; ++i) {
+        uint64_t bits = uniform->components[i];
+        if (member.kind == ir::NumberKind::boolean) {
+          bits = uniform->type.is_float() ? ir::to_double(bits, uniform->type) != 0 : bits != 0;
+        }
+        std::memcpy(&bytes[component_offset(member, element, i)], &bits,
+                    member.type.element_bytes());
+      }
+    }
+  }
+  return bytes;
+}
+
+// A resource's name has no subscripts, and the array may be the sampler or a struct around it.
+std::optional<uint32_t> Uniforms::unit_of(const ir::Resource& resource, uint32_t element) const {
+  const std::string& name = resource.name;
+  for (size_t end = name.size(); end != std::string::npos && end != 0;
+       end = name.rfind('.', end - 1)) {
+    const Uniform* uniform =
+        find(fmt::format("{}[{}]{}", name.substr(0, end), element, name.substr(end)));
+    if (uniform) return static_cast<uint32_t>(uniform->components.front());
+  }
+  return std::nullopt;
+}
+
+}  // namespace genslc::tools

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+
+#include "driver/shader_test.h"
+#include "sim/draw.h"
+
+namespace genslc::tools {
+
+// Vertex attributes by the name of their input. One with a single value is the same at each vertex.
+class Attributes {
+ public:
+  Attributes();
+
+  // The [vertex data] section: headings such as "name/float/3", then a line for each vertex.
+  void read_table(std::span<const driver::ShaderTest::Line> lines);
+  void set(const std::string& name, std::span<const sim::Color> values);
+  // Corners in the order of a triangle strip.
+  void set_rectangle(const std::string& name, sim::Color origin_and_size);
+
+  sim::VertexElement element_for(const ir::Varying& input) const;
+
+ private:
+  std::map<std::string, std::vector<sim::Texel>> values_;
+};
+
+}  // namespace genslc::tools
