@@ -11,3 +11,8 @@ genslc_library(genslc_isa SOURCES
   gen/launch_state.cpp
   gen/messages.cpp
   gen/timing.cpp)
+
+genslc_test(isa_tests LINKS genslc_isa SOURCES
+  tests/checker_test.cpp
+  tests/encoding_test.cpp
+  tests/messages_test.cpp)

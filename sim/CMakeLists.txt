@@ -29,3 +29,8 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
 # The loops over channels are vectorised only at -O3, and kernels may change the rounding mode.
 set_source_files_properties(eu/alu.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-frounding-math;-fno-trapping-math;-fno-math-errno")
+
+genslc_test(sim_tests LINKS genslc_sim SOURCES
+  tests/draw_test.cpp
+  tests/sampler_test.cpp
+  tests/thread_test.cpp)

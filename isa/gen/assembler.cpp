@@ -16,12 +16,12 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-[[noreturn]] void reject(const Instruction& instruction, std::string_view problem) {
+[[noreturn, gnu::noinline]] void reject(const Instruction& instruction, std::string_view problem) {
   throw EncodingError(fmt::format("`{}` {}", to_string(instruction), problem));
 }
 
-[[noreturn]] void reject_bytes(size_t offset, std::string_view problem) {
-  throw EncodingError(fmt::format("byte {} of the kernel starts {}", offset, problem));
+[[noreturn, gnu::noinline]] void reject_bytes(size_t offset, std::string_view problem) {
+  throw EncodingError(fmt::format("the instruction at byte {} has {}", offset, problem));
 }
 
 // Branches stay full size, so that compaction never depends on a distance.
@@ -52,16 +52,12 @@ class Codec {
   }
 
   static Listing decode(std::span<const uint8_t> bytes) {
-    Listing listing;
-    listing.instructions.reserve(bytes.size() / compact_bytes);
-    listing.offsets.reserve(bytes.size() / compact_bytes + 1);
-    for (size_t offset = 0; offset < bytes.size();) {
-      listing.offsets.push_back(offset);
-      offset += read(bytes, offset, listing.instructions.emplace_back());
-    }
-    listing.offsets.push_back(bytes.size());
+    Listing listing{.offsets = instruction_offsets(bytes)};
+    listing.instructions.assign(listing.offsets.size() - 1, Instruction{});
     for (size_t i = 0; i < listing.instructions.size(); ++i) {
       Instruction& instruction = listing.instructions[i];
+      read(bytes, listing.offsets[i], instruction);
+
       if (!is_branch(instruction.opcode)) continue;
       instruction.jip = target_index(listing, i, instruction.jip);
       if (has_uip(instruction.opcode)) instruction.uip = target_index(listing, i, instruction.uip);
@@ -74,7 +70,7 @@ class Codec {
     for (int64_t offset = 0;;) {
       Instruction instruction;
       const unsigned size = read(memory, offset, instruction);
-      if (instruction.opcode == Opcode::illegal) reject_bytes(offset, "an illegal instruction");
+      if (instruction.opcode == Opcode::illegal) reject_bytes(offset, "the illegal opcode");
       farthest_target =
           std::max(farthest_target, offset + std::max(instruction.jip, instruction.uip));
       offset += size;
@@ -83,7 +79,7 @@ class Codec {
   }
 
  private:
-  static Bits native(const Instruction& instruction) {
+  [[gnu::flatten, gnu::noinline]] static Bits native(const Instruction& instruction) {
     const std::optional<Bits> bits = Encoder<layout>::encode(instruction);
     if (!bits) reject(instruction, "has no encoding");
     return *bits;
@@ -98,7 +94,8 @@ class Codec {
   }
 
   // Returns the number of bytes written.
-  static unsigned write(const Instruction& instruction, Compaction compaction, uint8_t* out) {
+  [[gnu::flatten]] static unsigned write(const Instruction& instruction, Compaction compaction,
+                                         uint8_t* out) {
     const Bits bits = native(instruction);
     if (compaction == Compaction::on && may_compact(instruction.opcode)) {
       if (const std::optional<uint64_t> word = compacted(instruction, bits)) {
@@ -123,10 +120,24 @@ class Codec {
     std::memcpy(&bytes[offsets[index]], bits.words, native_bytes);
   }
 
+  static std::vector<uint32_t> instruction_offsets(std::span<const uint8_t> bytes) {
+    constexpr unsigned flag = layout.control.compacted.low;
+    std::vector<uint32_t> offsets;
+    offsets.reserve(bytes.size() / compact_bytes + 2);
+    for (size_t offset = 0; offset < bytes.size();) {
+      if (offset + compact_bytes > bytes.size()) reject_bytes(offset, "been truncated");
+      offsets.push_back(offset);
+      offset += native_bytes >> (bytes[offset + flag / 8] >> flag % 8 & 1);
+    }
+    offsets.push_back(bytes.size());
+    return offsets;
+  }
+
   // Returns the number of bytes read.
-  static unsigned read(std::span<const uint8_t> bytes, size_t offset, Instruction& instruction) {
+  [[gnu::flatten]] static unsigned read(std::span<const uint8_t> bytes, size_t offset,
+                                        Instruction& instruction) {
     const auto word_at = [&](size_t at) {
-      if (at + sizeof(uint64_t) > bytes.size()) reject_bytes(offset, "a truncated instruction");
+      if (at + sizeof(uint64_t) > bytes.size()) reject_bytes(offset, "been truncated");
       uint64_t word;
       std::memcpy(&word, &bytes[at], sizeof word);
       return word;
@@ -140,7 +151,7 @@ class Codec {
       bits.words[1] = word_at(offset + sizeof(uint64_t));
     }
     if (const char* problem = Decoder<layout>::decode(bits, instruction))
-      reject_bytes(offset, fmt::format("an instruction with {}", problem));
+      reject_bytes(offset, problem);
     instruction.compacted = is_compacted;
     return is_compacted ? compact_bytes : native_bytes;
   }

@@ -172,7 +172,7 @@ std::string options_text(const Instruction& in) {
 std::string send_comment(const Instruction& in) {
   const std::string_view unit = pick(unit_names, in.message.unit);
   if (in.descriptor_in_register) return fmt::format("  // {}", unit);
-  return fmt::format("  // {}: {} out, {} back", unit, in.message.length(),
+  return fmt::format("  // {}, {} out, {} back", unit, in.message.length(),
                      in.message.response_length());
 }
 

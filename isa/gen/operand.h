@@ -13,11 +13,10 @@ inline constexpr unsigned first_end_of_thread_register = 112;
 // `uv`, `v` and `vf` are immediates only: eight 4-bit integers, or four 8-bit floats.
 enum class Type : uint8_t { ud, d, uw, w, ub, b, df, f, uq, q, hf, uv, v, vf };
 
+inline constexpr uint8_t type_sizes[] = {4, 4, 2, 2, 1, 1, 8, 4, 8, 8, 2, 2, 2, 4};
+
 // The size of one channel's value.
-constexpr unsigned size_of(Type type) {
-  constexpr uint8_t sizes[] = {4, 4, 2, 2, 1, 1, 8, 4, 8, 8, 2, 2, 2, 4};
-  return sizes[static_cast<unsigned>(type)];
-}
+constexpr unsigned size_of(Type type) { return type_sizes[static_cast<unsigned>(type)]; }
 constexpr bool is_float(Type type) {
   return type == Type::f || type == Type::df || type == Type::hf || type == Type::vf;
 }

@@ -118,7 +118,7 @@ ScratchUse scratch_use(const Instruction& in) {
   return std::visit(classify, decode_message(in.message));
 }
 
-void count_send(const Instruction& in, isa::Statistics& statistics) {
+[[gnu::noinline]] void count_send(const Instruction& in, isa::Statistics& statistics) {
   switch (scratch_use(in)) {
     case ScratchUse::none: ++statistics.sends; break;
     case ScratchUse::spill: ++statistics.spills; break;
@@ -151,7 +151,7 @@ Timing timing(const isa::Target&, const Instruction& in) {
   return alu_timing(in);
 }
 
-isa::Statistics estimate(const isa::Target& target, const Listing& listing) {
+[[gnu::flatten]] isa::Statistics estimate(const isa::Target& target, const Listing& listing) {
   isa::Statistics statistics;
   std::vector<int32_t> starts = loop_starts(listing);
   statistics.loops = starts.size();

@@ -28,6 +28,12 @@ bool rows_stay_in_registers(const Instruction& in, const Operand& src) {
   return true;
 }
 
+// Nearly every source has one of these two forms, which are always legal.
+bool is_plain_region(const Instruction& in, const Operand& src) {
+  return src.region == scalar_region || (src.region == Region{8, 8, 1} && src.subreg == 0 &&
+                                         in.exec_size >= 8 && size_of(src.type) <= 4);
+}
+
 void check_region(CheckContext& c, const Instruction& in, const Operand& src) {
   const auto [vertical, width, horizontal] = src.region;
   c.require(width <= in.exec_size, "R2", "a region is wider than the instruction");
@@ -85,7 +91,7 @@ Sources check_sources(CheckContext& c, const Instruction& in, Footprint written)
       continue;
     }
     c.forbid(src.is_null(), "R1", "a source is the null register");
-    if (has_regions && src.region != scalar_region) check_region(c, in, src);
+    if (has_regions && !is_plain_region(in, src)) check_region(c, in, src);
     if (src.indirect) {
       sources.indirect = true;
       check_indirect_source(c, in, i);
@@ -145,7 +151,7 @@ void check_types(CheckContext& c, const Instruction& in, const Sources& sources)
 
 }  // namespace
 
-void check_operands(CheckContext& c, const Instruction& in) {
+[[gnu::flatten]] void check_operands(CheckContext& c, const Instruction& in) {
   c.require(in.dst.region.horizontal != 0, "R2", "the destination's stride is 0");
   Footprint written;
   if (!in.dst.indirect && !in.dst.is_null()) {

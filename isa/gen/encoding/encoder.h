@@ -34,7 +34,7 @@ class Encoder {
   void require(bool condition) { invalid_ |= !condition; }
 
   static unsigned log2_code(unsigned value) {
-    return std::has_single_bit(value) ? std::countr_zero(value) : no_code;
+    return value == 0 || (value & (value - 1)) ? no_code : std::countr_zero(value);
   }
   static unsigned stride_code(unsigned stride) { return stride == 0 ? 0 : log2_code(stride) + 1; }
 
