@@ -1,3 +1,3 @@
 genslc_library(genslc_driver
-  SOURCES assembly.cpp compiler.cpp inputs.cpp metadata.cpp object.cpp shader_test.cpp
-  LINKS genslc_frontend genslc_isa)
+  SOURCES assembly.cpp compiler.cpp inputs.cpp metadata.cpp object.cpp pipeline.cpp shader_test.cpp
+  LINKS genslc_frontend genslc_backend)

@@ -11,6 +11,7 @@
 #include "backend/pipeline_key.h"
 #include "ir/shader.h"
 #include "isa/target.h"
+#include "passes/context.h"
 
 namespace genslc::driver {
 
@@ -23,7 +24,11 @@ struct PipelineOptions {
   unsigned register_limit = 0;        // Fewer registers than there are, to test spilling. 0: all.
   bool validate = false;              // Validates the IR after each pass.
   std::function<void(std::string_view pass, const ir::Shader&)> after_pass;
+  passes::RuleObserver* rule_observer = nullptr;
 };
+
+// What `disabled` may name: rule groups, then passes in the order they run.
+std::vector<std::string_view> optimisation_names();
 
 // An ir::Error, and which of the shaders it is about.
 struct StageError : ir::Error {

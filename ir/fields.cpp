@@ -11,12 +11,13 @@ std::span<const std::string_view> names_of(Stage) {
 
 std::span<const std::string_view> names_of(SystemValue) {
   static constexpr std::string_view names[] = {
-      "vertex_id",       "instance_id",     "base_vertex",         "base_instance",
-      "draw_id",         "frag_coord",      "front_facing",        "sample_id",
-      "sample_position", "sample_mask_in",  "local_invocation_id", "local_invocation_index",
-      "workgroup_id",    "workgroup_count", "subgroup_size",       "subgroup_invocation",
-      "subgroup_id"};
-  static_assert(std::size(names) == size_t(SystemValue::subgroup_id) + 1);
+      "vertex_id",       "instance_id",         "base_vertex",         "base_instance",
+      "draw_id",         "frag_coord",          "front_facing",        "sample_id",
+      "sample_position", "sample_mask_in",      "local_invocation_id", "local_invocation_index",
+      "workgroup_id",    "workgroup_count",     "subgroup_size",       "subgroup_invocation",
+      "subgroup_id",     "vertex_id_from_zero", "first_vertex",        "pixel_coord",
+      "clip_w",          "facing_sign"};
+  static_assert(std::size(names) == size_t(SystemValue::facing_sign) + 1);
   return names;
 }
 

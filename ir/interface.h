@@ -32,6 +32,13 @@ enum class SystemValue : uint8_t {
   subgroup_size,
   subgroup_invocation,
   subgroup_id,
+
+  // The parts that a back end makes some of the above from.
+  vertex_id_from_zero,
+  first_vertex,
+  pixel_coord,  // Two components.
+  clip_w,       // f32
+  facing_sign,  // Negative on a back face.
 };
 
 // Varyings with a meaning for the fixed pipeline.

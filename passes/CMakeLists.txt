@@ -7,6 +7,7 @@ genslc_library(genslc_passes LINKS genslc_ir SOURCES
   analysis/trip_count.cpp analysis/uses.cpp
   glsl/vector_rules.cpp
   link/varyings.cpp
+  lower/color_state.cpp
   lower/division.cpp lower/flatten_exits.cpp lower/lower_functions.cpp lower/lower_locals.cpp
   lower/scalarise.cpp
   opt/convert_ifs.cpp opt/dissolve_blocks.cpp opt/fuse_multiply_add.cpp opt/mark_invariant.cpp

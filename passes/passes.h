@@ -1,5 +1,5 @@
-// The passes that do not depend on a back end. driver/pipeline.cpp gives their order. One that
-// returns a bool says whether it found anything to do.
+// The passes that do not depend on a back end. driver/pipeline.cpp gives their order. Each returns
+// whether it found anything to do.
 
 #pragma once
 
@@ -13,10 +13,10 @@ using ir::Shader;
 // opt/
 
 // Marks all that an `invariant` output depends on as exact.
-void mark_invariant(Shader& shader, const Context& context);
+bool mark_invariant(Shader& shader, const Context& context);
 // SSA construction, for the locals that have only constant indices. The first run, on whole
 // vectors, also applies the GLSL-level rules.
-void construct_ssa(Shader& shader, const Context& context);
+bool construct_ssa(Shader& shader, const Context& context);
 bool promote_locals(Shader& shader, const Context& context);
 // A plain copy through the rules.
 void simplify(Shader& shader, const Context& context);
@@ -32,14 +32,17 @@ bool forward_memory(Shader& shader, const Context& context);
 // Joins loads, and stores, of neighbouring addresses.
 bool merge_memory(Shader& shader, const Context& context);
 // Forms ffma, and applies the late rules.
-void fuse_multiply_add(Shader& shader, const Context& context);
+bool fuse_multiply_add(Shader& shader, const Context& context);
 // Hoists loop invariants, and sinks values towards their users.
-void move_code(Shader& shader, const Context& context);
+bool move_code(Shader& shader, const Context& context);
 
 // lower/
 
+// GL's shade model and colour clamp.
+void apply_color_state(Shader& shader, const Context& context, bool flat_shade, bool clamp_color);
+
 // After this, only loads, stores and texture operations have vectors.
-void scalarise(Shader& shader, const Context& context);
+bool scalarise(Shader& shader, const Context& context);
 // Replaces the remaining locals with selects or scratch memory.
 bool lower_locals(Shader& shader, const Context& context);
 // Spells out the functions that the target lacks, and division by constants.

@@ -5,7 +5,7 @@
 namespace genslc::passes {
 
 Rewriter::Rewriter(const Shader& shader, const Context& context, uint8_t tiers)
-    : Simplifier(context, shader.interface.modes, tiers, shader.code.size() + 32),
+    : Simplifier(context, shader.interface, tiers, shader.code.size() + 32),
       shader_(shader),
       source_(shader.code),
       uses_(source_),

@@ -32,6 +32,7 @@ constexpr Rule definitions[] = {
     {flog(a),       fmul(flog2(a), std::numbers::ln2),        over_reals},
     {ftan(a),       fdiv(fsin(a), fcos(a)),                   over_reals},
     {isign(a),      imax(imin(a, 1), -1)},
+    {ifind_msb(bits32(a)), ufind_msb(ixor(a, ishr(a, 31)))},
 };
 // clang-format on
 

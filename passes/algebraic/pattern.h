@@ -114,7 +114,7 @@ inline constexpr Operation
     umod{Op::umod}, imod{Op::imod}, irem{Op::irem}, iand{Op::iand}, ior{Op::ior}, ixor{Op::ixor},
     inot{Op::inot}, ishl{Op::ishl}, ishr{Op::ishr}, ushr{Op::ushr},
     ibitfield_extract{Op::ibitfield_extract}, ubitfield_extract{Op::ubitfield_extract},
-    bit_count{Op::bit_count}, find_lsb{Op::find_lsb},
+    bit_count{Op::bit_count}, find_lsb{Op::find_lsb}, ifind_msb{Op::ifind_msb}, ufind_msb{Op::ufind_msb},
     extract_i8{Op::extract_i8}, extract_u8{Op::extract_u8}, extract_i16{Op::extract_i16},
     extract_u16{Op::extract_u16}, select{Op::select},
     f2i{Op::f2i}, f2u{Op::f2u}, i2f{Op::i2f}, u2f{Op::u2f}, b2f{Op::b2f}, b2i{Op::b2i};

@@ -68,13 +68,14 @@ bool is_all_constant(Inst inst) {
 
 }  // namespace
 
-Simplifier::Simplifier(const Context& context, const Modes& modes, uint8_t tiers,
+Simplifier::Simplifier(const Context& context, const Interface& interface, uint8_t tiers,
                        uint32_t expected_size)
     : Builder(expected_size),
       context_(context),
+      interface_(interface),
       tiers_(context.optimise ? tiers : tiers & lowering),
       uses_ranges_((tiers_ & early) != 0),
-      integer_ranges_(code(), modes),
+      integer_ranges_(code(), interface.modes),
       float_ranges_(code()) {
   expected_uses_.resize(expected_size);
 }
@@ -84,7 +85,10 @@ void Simplifier::expect_uses(Value value, int count) {
   expected_uses_[value] += count;
 }
 
-Value Simplifier::simplify(Op op, Type type, std::span<const Value> operands, Immediates) {
+Value Simplifier::simplify(Op op, Type type, std::span<const Value> operands,
+                           Immediates immediates) {
+  if (op == Op::extract && (tiers_ & early) != 0)
+    return load_component(code()[operands[0]], immediates.index);
   if (!is_between(op, Op::fdot, Op::bitcast) || tiers_ == no_rules) return Value::none;
   if (op == Op::bitcast && code()[operands[0]].is(Op::bitcast)) {
     return emit(op, type, {code()[operands[0]].operand(0)});
@@ -94,6 +98,19 @@ Value Simplifier::simplify(Op op, Type type, std::span<const Value> operands, Im
   --depth_;
   if (simpler == Value::none && uses_ranges_) simpler = fold_by_range(op, type, operands);
   return simpler;
+}
+
+// Constants at known addresses are loaded one by one, so that equal ones are the same value.
+Value Simplifier::load_component(Inst vector, unsigned component) {
+  if (!vector.is(Op::load_constant) || !vector.operand(1).is_constant() ||
+      !vector.operand(0).is_constant() ||
+      interface_.resources[vector.index()].kind == ResourceKind::storage_buffer) {
+    return Value::none;
+  }
+  const Type type = vector.type().scalar();
+  const Value offset =
+      constant(Type::i32, vector.operand(1).bits() + uint64_t{component} * type.element_bytes());
+  return emit(Op::load_constant, type, {vector.operand(0), offset}, vector.immediates());
 }
 
 Value Simplifier::apply_rules(Op op, Type type, std::span<const Value> operands) {

@@ -12,7 +12,7 @@ namespace genslc::passes {
 // are already simple and a replacement is emitted the same way, so one visit is enough.
 class Simplifier : public Builder {
  public:
-  Simplifier(const Context& context, const Modes& modes, uint8_t tiers,
+  Simplifier(const Context& context, const Interface& interface, uint8_t tiers,
              uint32_t expected_size = 64);
 
   const Context& context() const { return context_; }
@@ -32,11 +32,13 @@ class Simplifier : public Builder {
  private:
   friend class Match;
 
+  Value load_component(Inst vector, unsigned component);
   Value apply_rules(Op op, Type type, std::span<const Value> operands);
   Value fold_by_range(Op op, Type type, std::span<const Value> operands);
   bool meets(Inst inst, uint16_t requirements);
 
   const Context& context_;
+  const Interface& interface_;
   uint8_t tiers_;
   bool uses_ranges_;
   unsigned depth_ = 0;

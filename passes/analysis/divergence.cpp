@@ -9,9 +9,9 @@ namespace {
 
 // A fragment thread holds one primitive, and a compute thread part of one workgroup.
 bool is_uniform_system_value(SystemValue value) {
-  return value == SystemValue::front_facing || value == SystemValue::workgroup_id ||
-         value == SystemValue::workgroup_count || value == SystemValue::subgroup_size ||
-         value == SystemValue::subgroup_id;
+  return value == SystemValue::front_facing || value == SystemValue::facing_sign ||
+         value == SystemValue::workgroup_id || value == SystemValue::workgroup_count ||
+         value == SystemValue::subgroup_size || value == SystemValue::subgroup_id;
 }
 
 }  // namespace

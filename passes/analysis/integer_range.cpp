@@ -172,6 +172,7 @@ IntegerRange IntegerRanges::system_value(Inst inst) const {
     // Both APIs' limit on the groups of one dispatch, as Intel's drivers report it.
     case SystemValue::workgroup_id:
     case SystemValue::workgroup_count: return {0, 65535};
+    case SystemValue::pixel_coord: return {0, 65535};
     case SystemValue::subgroup_size: return {1, widest_subgroup};
     case SystemValue::subgroup_invocation: return {0, widest_subgroup - 1};
     case SystemValue::sample_id: return {0, most_samples - 1};

@@ -12,10 +12,10 @@ constexpr unsigned deepest_expression = 5;
 
 class Rehearsal final : public Simplifier {
  public:
-  Rehearsal(const Code& source, RegionId loop, const Context& context)
-      : Simplifier(context, {}, early), source_(source), loop_(source[loop]) {
+  Rehearsal(const Shader& shader, RegionId loop, const Context& context)
+      : Simplifier(context, shader.interface, early), source_(shader.code), loop_(source_[loop]) {
     ignore_ranges();
-    for_each_merge(source, loop_.begin, [&](Inst old) {
+    for_each_merge(source_, loop_.begin, [&](Inst old) {
       if (old.operand(0).is_constant()) counters_.push_back({old, evaluate(old.operand(0), 0)});
     });
   }
@@ -80,13 +80,14 @@ std::vector<LoopTest> loop_tests(const Code& code, RegionId loop) {
   return tests;
 }
 
-std::optional<unsigned> count_trips(const Code& code, RegionId loop, const Context& context,
+std::optional<unsigned> count_trips(const Shader& shader, RegionId loop, const Context& context,
                                     unsigned limit) {
+  const Code& code = shader.code;
   const std::vector<LoopTest> tests = loop_tests(code, loop);
   if (tests.empty() || code[loop].repeat == Value::none) return std::nullopt;
   Context unobserved = context;
   unobserved.observer = nullptr;
-  Rehearsal rehearsal(code, loop, unobserved);
+  Rehearsal rehearsal(shader, loop, unobserved);
   for (unsigned trips = 0; trips <= limit; ++trips) {
     if (!std::ranges::all_of(tests, [&](LoopTest test) { return rehearsal.passes(test); }))
       return trips;

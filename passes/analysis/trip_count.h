@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "ir/shader.h"
 #include "passes/analysis/uses.h"
 #include "passes/context.h"
 
@@ -17,7 +18,7 @@ std::vector<LoopTest> loop_tests(const Code& code, RegionId loop);
 
 // How often a loop repeats at most, if that is no more than `limit`. Found by folding its tests for
 // one iteration after another, so any counter and any test that the rules can fold will do.
-std::optional<unsigned> count_trips(const Code& code, RegionId loop, const Context& context,
+std::optional<unsigned> count_trips(const Shader& shader, RegionId loop, const Context& context,
                                     unsigned limit);
 
 }  // namespace genslc::passes

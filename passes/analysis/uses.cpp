@@ -26,6 +26,7 @@ void Uses::find_regions_and_effects() {
     if (!inst.is_literal()) entries_[inst].region = open;
     if (!inst.has(has_effect)) continue;
     if (!inst.has(structural)) mark(inst);
+    if (inst.is(Op::loop) && code_[inst.region()].exit_count == 0) mark(inst);  // It may never end.
     if (begins_region(inst)) open = inst.region();
     if (inst.is(Op::exit)) exits_[--first_exit_[inst.region()]] = inst;
     if (inst.is(Op::else_) || inst.is(Op::end)) entries_[inst].region = code_[open].parent;

@@ -68,8 +68,9 @@ class Fuser final : public Rewriter {
 
 }  // namespace
 
-void fuse_multiply_add(Shader& shader, const Context& context) {
+bool fuse_multiply_add(Shader& shader, const Context& context) {
   shader.code = Fuser(shader, context).run();
+  return true;
 }
 
 }  // namespace genslc::passes

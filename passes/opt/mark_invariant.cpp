@@ -7,8 +7,8 @@
 namespace genslc::passes {
 
 // A backward slice, through operands, through locals and through the branches that decide either.
-void mark_invariant(Shader& shader, const Context&) {
-  if (std::ranges::none_of(shader.interface.outputs, &Varying::invariant)) return;
+bool mark_invariant(Shader& shader, const Context&) {
+  if (std::ranges::none_of(shader.interface.outputs, &Varying::invariant)) return false;
   Code& code = shader.code;
   const Uses uses(code);
   PerValue<bool> seen(code.size());
@@ -35,6 +35,7 @@ void mark_invariant(Shader& shader, const Context&) {
     std::ranges::for_each(uses.exits(inst.region()), reach);
     if (code[inst.region()].repeat != Value::none) reach(code[inst.region()].repeat);
   }
+  return true;
 }
 
 }  // namespace genslc::passes

@@ -115,8 +115,9 @@ class Mover final : public Rewriter {
 
 }  // namespace
 
-void move_code(Shader& shader, const Context& context) {
+bool move_code(Shader& shader, const Context& context) {
   shader.code = Mover(shader, context).run();
+  return true;
 }
 
 }  // namespace genslc::passes

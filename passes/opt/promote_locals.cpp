@@ -126,8 +126,9 @@ class Promoter final : public Rewriter {
 
 }  // namespace
 
-void construct_ssa(Shader& shader, const Context& context) {
+bool construct_ssa(Shader& shader, const Context& context) {
   shader.code = Promoter(shader, context, whole).run();
+  return true;
 }
 
 bool promote_locals(Shader& shader, const Context& context) {

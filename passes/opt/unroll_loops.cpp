@@ -55,7 +55,7 @@ class Unroller final : public Rewriter {
       const Allowance allowance = body.indexes_local ? for_local_arrays : usual;
       const unsigned affordable = std::max(allowance.instructions / (body.size + 1), 1U);
       const bool is_worthwhile = body.indexes_local || !body.has_loop;
-      body.trips = count_trips(source_, id, context(),
+      body.trips = count_trips(shader_, id, context(),
                                is_worthwhile ? std::min(allowance.trips, affordable) : 1);
       has_work_ |= body.trips.has_value();
     }

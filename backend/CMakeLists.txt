@@ -1,0 +1,11 @@
+genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
+  gen/compile.cpp gen/finish.cpp gen/schedule.cpp
+  gen/allocate/allocate.cpp gen/allocate/assign.cpp gen/allocate/coalesce.cpp
+  gen/allocate/groups.cpp gen/allocate/lifetimes.cpp gen/allocate/spill.cpp
+  gen/lower/images.cpp gen/lower/lower_for_gen.cpp gen/lower/lower_resource_arrays.cpp
+  gen/lower/lower_terminate.cpp gen/lower/narrow_multiplies.cpp gen/lower/textures.cpp
+  gen/plan/compute.cpp gen/plan/fragment.cpp gen/plan/push.cpp gen/plan/stage_plan.cpp
+  gen/plan/treatments.cpp gen/plan/vertex.cpp
+  gen/select/alu.cpp gen/select/emitter.cpp gen/select/flags.cpp gen/select/inputs.cpp
+  gen/select/memory.cpp gen/select/outputs.cpp gen/select/selection.cpp gen/select/texture.cpp
+  gen/select/values.cpp)

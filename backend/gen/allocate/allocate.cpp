@@ -1,0 +1,142 @@
+#include "backend/gen/allocate/allocate.h"
+
+#include <algorithm>
+
+#include "backend/gen/allocate/assign.h"
+#include "backend/gen/allocate/coalesce.h"
+#include "backend/gen/allocate/spill.h"
+#include "backend/gen/schedule.h"
+
+namespace genslc::backend {
+namespace {
+
+// Registers that the scheduler and the spiller leave for the gaps between groups.
+constexpr unsigned slack = 10;
+// Scalars get a register each only if that still leaves the scheduler this many to hide latency
+// with.
+constexpr unsigned room_for_scheduling = 24;
+constexpr unsigned fewest_registers = 16;
+
+unsigned peak_registers(const Program& program, const PerReg<Interval>& lifetimes,
+                        Scalars scalars) {
+  return (std::ranges::max(pressure_profile(program, lifetimes, scalars)) + register_bytes - 1) /
+         register_bytes;
+}
+
+class Binder {
+ public:
+  Binder(const Program& program, const PerReg<uint16_t>& locations)
+      : program_(program), locations_(locations) {}
+
+  Allocation run(std::span<const PayloadCopy> copies) {
+    Allocation allocation{.scratch_registers = program_.scratch_registers};
+    allocation.steps.reserve(program_.code.size() + copies.size());
+    auto copy = copies.begin();
+    for (uint32_t i = 0; i < program_.code.size(); ++i) {
+      const Instr& instr = program_.code[i];
+      for (; copy != copies.end() && copy->position == i && !copy->is_after; ++copy)
+        allocation.steps.push_back({bound(*copy)});
+      if (instr.role != Role::define) allocation.steps.push_back({bound(instr), instr.role});
+      for (; copy != copies.end() && copy->position == i; ++copy)
+        allocation.steps.push_back({bound(*copy)});
+    }
+    return allocation;
+  }
+
+ private:
+  gen::Operand whole(Reg reg) const {
+    return gen::grf(locations_[reg] / register_bytes, gen::Type::ud);
+  }
+
+  gen::Instruction bound(const PayloadCopy& copy) const {
+    const RegInfo& to = program_.regs[copy.to];
+    const gen::Instruction move = gen::mov(8 * to.registers(), whole(copy.to), whole(copy.from));
+    return to.masked ? move.at_channel(to.first_channel) : move.unmasked();
+  }
+
+  gen::Instruction bound(const Instr& instr) const {
+    gen::Instruction hw = instr.hw;
+    const std::span<const Reg> defs = program_.defs(instr);
+    const std::span<const Reg> uses = program_.uses(instr);
+    if (instr.is_send()) {
+      if (!defs.empty()) hw.dst = whole(defs[0]);
+      hw.src[0] = whole(uses[0]);
+      if (is_split_send(hw.opcode)) hw.src[1] = whole(uses[instr.leading_uses]);
+      return hw;
+    }
+    if (!defs.empty()) hw.dst = hw.dst.plus_bytes(locations_[defs[0]]);
+    for (unsigned i = 0, use = 0; use < uses.size(); ++i) {
+      if ((instr.virtual_sources >> i & 1) != 0)
+        hw.src[i] = hw.src[i].plus_bytes(locations_[uses[use++]]);
+    }
+    return hw;
+  }
+
+  const Program& program_;
+  const PerReg<uint16_t>& locations_;
+};
+
+// One way of trying to fit a program into the registers.
+struct Attempt {
+  Scalars scalars;
+  unsigned scheduling_limit;  // 0 keeps the order.
+  bool in_place = true;
+};
+
+std::optional<Allocation> try_to_fit(const Program& given, const PerReg<Interval>& given_lifetimes,
+                                     const Options& options, Attempt attempt) {
+  Program program = given;
+  const bool reorders = attempt.scheduling_limit != 0 && options.schedule;
+  if (reorders)
+    schedule(program, *options.target, given_lifetimes, attempt.scalars, attempt.scheduling_limit);
+  PerReg<Interval> lifetimes = reorders ? find_lifetimes(program) : given_lifetimes;
+  const Grouping grouping = form_groups(program, lifetimes, *options.target, attempt.in_place);
+  const auto locations = assign_registers(program, lifetimes, grouping.groups, attempt.scalars);
+  if (!locations) return std::nullopt;
+  return Binder(program, *locations).run(grouping.copies);
+}
+
+// Each attempt gives up some speed for a better chance.
+std::optional<Allocation> fit(const Program& program, const Options& options, unsigned limit,
+                              bool is_last_resort) {
+  const PerReg<Interval> lifetimes = find_lifetimes(program);
+  const bool is_roomy =
+      peak_registers(program, lifetimes, Scalars::apart) + room_for_scheduling <= limit;
+  if (!is_roomy && peak_registers(program, lifetimes, Scalars::packed) > limit) return std::nullopt;
+  const Attempt attempts[] = {
+      {is_roomy ? Scalars::apart : Scalars::packed, limit - slack},
+      {Scalars::packed, limit - std::min(limit, 3 * slack)},
+      {Scalars::packed, 0},
+      {Scalars::packed, 0, false},
+  };
+  for (const Attempt& attempt : attempts) {
+    if (!attempt.in_place && !is_last_resort) break;
+    if (std::optional<Allocation> allocation = try_to_fit(program, lifetimes, options, attempt))
+      return allocation;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Allocation> allocate(Program program, const Options& options, bool may_spill) {
+  coalesce_merges(program);
+  const unsigned limit =
+      options.register_limit == 0
+          ? gen::register_count
+          : std::clamp(options.register_limit, fewest_registers + slack, gen::register_count);
+  if (std::optional<Allocation> allocation = fit(program, options, limit, false)) return allocation;
+  if (!may_spill) return std::nullopt;
+
+  for (unsigned goal = limit - slack;; goal = std::max(goal - slack, fewest_registers)) {
+    Program spilled = program;
+    spill(spilled, goal);
+    const bool is_last_resort = goal <= gen::register_count / 2;
+    if (std::optional<Allocation> allocation =
+            fit(spilled, options, gen::register_count, is_last_resort))
+      return allocation;
+    if (goal == fewest_registers) throw ir::Error::internal("the registers cannot be allocated");
+  }
+}
+
+}  // namespace genslc::backend

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "backend/gen/compile.h"
+#include "backend/gen/program.h"
+
+namespace genslc::backend {
+
+// Instructions on real registers. Loops still begin with a marker, and jumps have no targets.
+struct Allocation {
+  struct Step {
+    gen::Instruction hw;
+    Role role = Role::ordinary;
+  };
+
+  std::vector<Step> steps;
+  unsigned scratch_registers = 0;
+};
+
+// Schedules the program and gives it registers. Nothing if that needs a spill that is not allowed.
+std::optional<Allocation> allocate(Program program, const Options& options, bool may_spill);
+
+}  // namespace genslc::backend

@@ -1,0 +1,287 @@
+// Where registers run out, the value whose next use is farthest away leaves them (Belady, 1966).
+//
+// A spilled value is stored after each write to it, so memory is always right and leaving costs
+// nothing. Its life falls into pieces, each a new register that begins with a write or a fill. A
+// piece serves only the rest of the arm that it begins in: no other code is sure to have run that
+// fill. A value that is just an immediate is moved again instead of being stored and filled.
+
+#include "backend/gen/allocate/spill.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "backend/gen/allocate/lifetimes.h"
+#include "isa/gen/messages.h"
+
+namespace genslc::backend {
+namespace {
+
+constexpr uint32_t never = ~0U;
+
+struct Candidate {
+  std::vector<uint32_t> mentions;
+  std::vector<uint32_t> breaks;  // The mentions that must begin a new piece.
+  uint32_t writes = 0;
+  uint32_t piece_start = 0;
+  size_t next = 0;  // In `mentions`.
+  bool is_held = false;
+  bool is_spilled = false;
+};
+
+class Chooser {
+ public:
+  Chooser(const Program& program, unsigned register_limit)
+      : program_(program),
+        lifetimes_(find_lifetimes(program)),
+        candidates_(program.regs.size()),
+        limit_((register_limit - 1) *
+               register_bytes) {  // One is r0, which every spill and fill reads.
+    for (uint32_t i = 0; i < program.code.size(); ++i) {
+      for (Reg reg : program.refs(program.code[i])) candidates_[reg].mentions.push_back(i);
+      for (Reg reg : program.defs(program.code[i])) ++candidates_[reg].writes;
+    }
+  }
+
+  PerReg<Candidate> run() {
+    std::vector<std::pair<uint32_t, Reg>> starts;
+    for (uint32_t reg = 0; reg < lifetimes_.size(); ++reg) {
+      if (!lifetimes_[Reg{reg}].is_empty())
+        starts.emplace_back(lifetimes_[Reg{reg}].start, Reg{reg});
+    }
+    std::ranges::sort(starts);
+    auto start = starts.begin();
+    for (here_ = 0; here_ < program_.code.size(); ++here_) {
+      for (; start != starts.end() && start->first == here_; ++start) hold(start->second);
+      visit(program_.code[here_]);
+    }
+    return std::move(candidates_);
+  }
+
+ private:
+  unsigned size_of(Reg reg) const {
+    return bytes_held(program_.regs[reg],
+                      candidates_[reg].is_spilled ? Scalars::apart : Scalars::packed);
+  }
+
+  void hold(Reg reg) {
+    if (reg == program_.thread_header) return;
+    candidates_[reg].is_held = true;
+    candidates_[reg].piece_start = here_;
+    held_.push_back(reg);
+    bytes_ += size_of(reg);
+  }
+
+  void release(size_t index) {
+    bytes_ -= size_of(held_[index]);
+    candidates_[held_[index]].is_held = false;
+    held_[index] = held_.back();
+    held_.pop_back();
+  }
+
+  void visit(const Instr& instr) {
+    if (instr.role == Role::loop_begin) open_loops_.push_back({here_, end_of_loop()});
+    for (Reg reg : program_.refs(instr)) {
+      if (candidates_[reg].is_held) continue;
+      candidates_[reg].breaks.push_back(here_);
+      hold(reg);
+    }
+    for (size_t i = held_.size(); bytes_ > limit_ && i-- > 0;) {
+      if (lifetimes_[held_[i]].end < here_) release(i);
+    }
+    while (bytes_ > limit_ && evict_one()) {
+    }
+    for (Reg reg : program_.refs(instr)) ++candidates_[reg].next;
+    if (instr.hw.opcode == Opcode::while_) open_loops_.pop_back();
+  }
+
+  uint32_t end_of_loop() const {
+    uint32_t at = here_;
+    for (int depth = 1; depth != 0;) {
+      const Instr& instr = program_.code[++at];
+      depth +=
+          (instr.role == Role::loop_begin ? 1 : 0) - (instr.hw.opcode == Opcode::while_ ? 1 : 0);
+    }
+    return at;
+  }
+
+  // A use in the next turn of an open loop is nearer than any use after that loop.
+  uint64_t distance_to_next_use(const Candidate& candidate) const {
+    const uint32_t next =
+        candidate.next < candidate.mentions.size() ? candidate.mentions[candidate.next] : never;
+    uint64_t penalty = 0;
+    for (auto loop = open_loops_.rbegin(); loop != open_loops_.rend() && next > loop->end; ++loop) {
+      const uint32_t again = first_mention_after(candidate, loop->start);
+      if (again < here_ && candidate.piece_start <= loop->start)
+        return penalty + (loop->end - here_) + (again - loop->start);
+      penalty += program_.code.size();
+    }
+    return penalty + (next - here_);
+  }
+
+  static uint32_t first_mention_after(const Candidate& candidate, uint32_t position) {
+    const auto found = std::ranges::upper_bound(candidate.mentions, position);
+    return found == candidate.mentions.end() ? never : *found;
+  }
+
+  bool evict_one() {
+    size_t victim = 0;
+    uint64_t best = 0;
+    for (size_t i = 0; i < held_.size(); ++i) {
+      const Candidate& candidate = candidates_[held_[i]];
+      // One that is in memory already needs no stores.
+      const uint64_t gain =
+          distance_to_next_use(candidate) * size_of(held_[i]) * (candidate.is_spilled ? 2 : 1);
+      if (gain <= best) continue;
+      best = gain;
+      victim = i;
+    }
+    if (best == 0) return false;
+
+    Candidate& candidate = candidates_[held_[victim]];
+    release(victim);
+    candidate.is_spilled = true;
+    // A piece from before a loop would have to last through all of it.
+    for (const Interval loop : open_loops_) {
+      const uint32_t first = first_mention_after(candidate, loop.start);
+      if (candidate.piece_start <= loop.start && first < here_) candidate.breaks.push_back(first);
+    }
+    return true;
+  }
+
+  const Program& program_;
+  PerReg<Interval> lifetimes_;
+  PerReg<Candidate> candidates_;
+  unsigned limit_;
+  std::vector<Reg> held_;
+  unsigned bytes_ = 0;
+  std::vector<Interval> open_loops_;
+  uint32_t here_ = 0;
+};
+
+class Splitter {
+ public:
+  Splitter(Program& program, PerReg<Candidate> candidates)
+      : program_(program), candidates_(std::move(candidates)), homes_(candidates_.size()) {}
+
+  void run() {
+    const std::vector<Instr> old = std::exchange(program_.code, {});
+    for (uint32_t index = 0; index < homes_.size(); ++index) {
+      const Reg reg{index};
+      if (!candidates_[reg].is_spilled) continue;
+      std::ranges::sort(candidates_[reg].breaks);
+      if (!program_.regs[reg].is_fixed()) continue;
+      homes_[reg].piece = reg;
+      store(reg);
+    }
+    for (uint32_t i = 0; i < old.size(); ++i) {
+      track_arms(old[i]);
+      split(old[i], i);
+    }
+  }
+
+ private:
+  struct Home {
+    Reg piece = Reg::none;
+    uint32_t arm = 0;
+    uint32_t slot = never;
+    std::optional<Instr> recipe;
+  };
+
+  void track_arms(const Instr& instr) {
+    const Opcode opcode = instr.hw.opcode;
+    if (opcode == Opcode::else_ || opcode == Opcode::endif || opcode == Opcode::while_) {
+      arm_is_open_[open_arms_.back()] = false;
+      open_arms_.pop_back();
+    }
+    if (opcode == Opcode::if_ || opcode == Opcode::else_ || instr.role == Role::loop_begin) {
+      open_arms_.push_back(arm_is_open_.size());
+      arm_is_open_.push_back(true);
+    }
+  }
+
+  bool is_spilled(Reg reg) const {
+    return to_index(reg) < homes_.size() && candidates_[reg].is_spilled;
+  }
+
+  void split(Instr instr, uint32_t position) {
+    const std::vector<Reg> refs(program_.refs(instr).begin(), program_.refs(instr).end());
+    if (instr.def_count == 1 && is_spilled(refs[0])) {
+      if (instr.role == Role::define) return;
+      if (is_repeatable(instr, refs[0])) {
+        homes_[refs[0]].recipe = instr;
+        return;
+      }
+    }
+    for (Reg reg : refs) {
+      if (!is_spilled(reg)) continue;
+      const bool must_break = std::ranges::binary_search(candidates_[reg].breaks, position);
+      if (must_break || !arm_is_open_[homes_[reg].arm]) homes_[reg].piece = Reg::none;
+    }
+    for (size_t k = refs.size(); k-- > 0;) {
+      if (!is_spilled(refs[k])) continue;
+      if (homes_[refs[k]].piece == Reg::none)
+        begin_piece(refs[k], k >= instr.def_count || instr.partial);
+      program_.refs(instr)[k] = homes_[refs[k]].piece;
+    }
+    program_.code.push_back(instr);
+    for (Reg reg : std::span(refs).first(instr.def_count)) {
+      if (is_spilled(reg)) store(reg);
+    }
+  }
+
+  bool is_repeatable(const Instr& instr, Reg reg) const {
+    const ArchitectureUse architecture = architecture_use(instr.hw);
+    return candidates_[reg].writes == 1 && instr.hw.opcode == Opcode::mov &&
+           instr.hw.src[0].is_immediate() && architecture.reads == 0 && architecture.writes == 0 &&
+           !program_.regs[reg].is_fixed();
+  }
+
+  void begin_piece(Reg reg, bool needs_value) {
+    RegInfo info = program_.regs[reg];
+    info.bytes = info.registers() * register_bytes;
+    info.fixed = RegInfo::anywhere;
+    Home& home = homes_[reg];
+    home.piece = program_.add_reg(info);
+    home.arm = open_arms_.back();
+    if (!needs_value) return;
+    const std::span<const Reg> piece(&home.piece, 1);
+    program_.code.push_back(
+        home.recipe ? program_.make(*home.recipe, piece, {})
+                    : program_.make(transfer(reg, false), piece, {&program_.thread_header, 1}));
+  }
+
+  void store(Reg reg) {
+    program_.code.push_back(program_.make(transfer(reg, true), {},
+                                          std::array{program_.thread_header, homes_[reg].piece}));
+  }
+
+  // A masked value is stored for just the channels that have written it.
+  Instr transfer(Reg reg, bool is_store) {
+    const RegInfo& info = program_.regs[reg];
+    uint32_t& slot = homes_[reg].slot;
+    if (slot == never)
+      slot =
+          std::exchange(program_.scratch_registers, program_.scratch_registers + info.registers());
+    if (slot > gen::ScratchBlock::max_offset)
+      throw ir::Error::over_limit("spills and local arrays need more than 128 KiB for each thread");
+    const gen::ScratchBlock block{is_store, uint8_t(info.registers()), uint16_t(slot)};
+    gen::Instruction hw = gen::send(info.registers() == 1 ? 8 : 16, block.encode(), {}, {});
+    hw = is_store && info.masked ? hw.at_channel(info.first_channel) : hw.unmasked();
+    return {.hw = hw, .memory = is_store ? Memory::writes : Memory::reads, .leading_uses = 1};
+  }
+
+  Program& program_;
+  PerReg<Candidate> candidates_;
+  PerReg<Home> homes_;
+  std::vector<uint32_t> open_arms_ = {0};
+  std::vector<bool> arm_is_open_ = {true};
+};
+
+}  // namespace
+
+void spill(Program& program, unsigned register_limit) {
+  Splitter(program, Chooser(program, register_limit).run()).run();
+}
+
+}  // namespace genslc::backend

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "backend/gen/program.h"
+
+namespace genslc::backend {
+
+// Moves values to scratch memory until, with scalars packed, no more than `register_limit`
+// registers are in use at once, or as few as single instructions allow.
+void spill(Program& program, unsigned register_limit);
+
+}  // namespace genslc::backend

@@ -1,0 +1,143 @@
+#include "backend/gen/compile.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backend/gen/finish.h"
+#include "backend/gen/select/selection.h"
+#include "isa/gen/checker.h"
+#include "isa/gen/timing.h"
+
+namespace genslc::backend {
+namespace {
+
+constexpr unsigned threads_per_execution_unit = 7;
+
+// Builds the kernels of one stage, and the launch state that they share.
+class StageCompiler {
+ public:
+  StageCompiler(ir::Shader& shader, const Options& options)
+      : options_(options), target_(*options.target), plan_(shader, options) {}
+
+  CompiledStage run() {
+    if (plan_.state.stage == gen::Stage::vertex) add_kernel(8, true);
+    if (plan_.state.stage == gen::Stage::fragment) add_fragment_kernels();
+    if (plan_.state.stage == gen::Stage::compute) add_compute_kernel();
+    stage_.layout = std::move(plan_.layout);
+    return std::move(stage_);
+  }
+
+ private:
+  // The hardware picks among the widths for each group of pixels. Only the narrowest may spill.
+  void add_fragment_kernels() {
+    const bool is_dual_source =
+        std::ranges::count(plan_.shader.interface.outputs, 1U, &ir::Varying::blend_index) != 0;
+    const unsigned widest = is_dual_source ? 16 : 32;
+    if (options_.simd != 0) {
+      add_kernel(std::min(options_.simd, widest), true);
+      return;
+    }
+    // Dispatch for each sample allows only one width.
+    if (plan_.state.fragment.per_sample) {
+      if (!add_kernel(16, false)) add_kernel(8, true);
+      return;
+    }
+    add_kernel(8, true);
+    if (!has_spilled_ && add_kernel(16, false) && widest == 32 && leaves_units_idle())
+      add_kernel(32, false);
+  }
+
+  // More channels in a thread help only if a full set of threads cannot keep any unit busy.
+  bool leaves_units_idle() const {
+    const isa::Statistics& cost = stage_.kernels.back().statistics;
+    const unsigned busiest = std::max(
+        {cost.busy.alu, cost.busy.math, cost.busy.sampler, cost.busy.memory, cost.busy.output});
+    return cost.cycles > threads_per_execution_unit * busiest;
+  }
+
+  void add_compute_kernel() {
+    const unsigned invocations = plan_.shader.interface.modes.workgroup_invocations();
+    const unsigned threads = target_.limits.threads_per_group;
+    const unsigned narrowest = std::max(std::bit_ceil((invocations + threads - 1) / threads), 8U);
+    if (options_.simd != 0 && options_.simd < narrowest) {
+      throw ir::Error::over_limit(fmt::format("a workgroup of {} invocations needs SIMD{} or wider",
+                                              invocations, narrowest));
+    }
+    const unsigned fallback = std::max(options_.simd, narrowest);
+    const bool tries_wider = options_.simd == 0 && narrowest == 8 && invocations > 8;
+    if (!tries_wider || !add_kernel(16, false)) add_kernel(fallback, true);
+    plan_.layout.per_thread_data = plan_.per_thread_data(stage_.kernels[0].simd);
+  }
+
+  bool add_kernel(unsigned simd, bool may_spill) {
+    if (gen::payload_layout(plan_.state_for(simd), simd).registers > gen::register_count) {
+      if (may_spill)
+        throw ir::Error::over_limit(
+            fmt::format("the inputs do not fit in the registers of a SIMD{} thread", simd));
+      return false;
+    }
+    Program program = select_instructions(plan_, simd);
+    const unsigned for_arrays = program.scratch_registers;
+    const std::optional<Allocation> allocation = allocate(std::move(program), options_, may_spill);
+    if (!allocation) return false;
+    has_spilled_ = allocation->scratch_registers != for_arrays;
+    update_state(simd, allocation->scratch_registers * register_bytes);
+    stage_.kernels.push_back(encode(finish(*allocation, target_), simd));
+    return true;
+  }
+
+  void update_state(unsigned simd, unsigned scratch_bytes) {
+    if (scratch_bytes > target_.limits.scratch_bytes)
+      throw ir::Error::over_limit("local arrays need more scratch memory than a thread can have");
+    gen::LaunchState& state = stage_.state;
+    if (stage_.kernels.empty()) state = plan_.state_for(simd);
+    state.enable_width(simd);
+    state.binding_table_entries = plan_.layout.surfaces.size();
+    state.sampler_count = plan_.layout.samplers.size();
+    if (scratch_bytes != 0)
+      state.scratch_bytes = std::max({state.scratch_bytes, std::bit_ceil(scratch_bytes), 1024U});
+  }
+
+  // What is checked and measured is read back from the bytes.
+  Kernel encode(const std::vector<gen::Instruction>& instructions, unsigned simd) const {
+    try {
+      Kernel kernel{simd, gen::assemble(target_, instructions)};
+      const gen::Listing listing = gen::decode(target_, kernel.code);
+      const std::vector<gen::Violation> violations =
+          gen::check(target_, listing, stage_.state, simd);
+      if (!violations.empty()) throw ir::Error::internal(gen::describe(violations[0], listing));
+      kernel.statistics = gen::estimate(target_, listing);
+      return kernel;
+    } catch (const gen::EncodingError& error) {
+      throw ir::Error::internal(error.what());
+    }
+  }
+
+  const Options& options_;
+  const isa::Target& target_;
+  StagePlan plan_;
+  CompiledStage stage_;
+  bool has_spilled_ = false;
+};
+
+}  // namespace
+
+ir::Features gen_features(const isa::Target& target) {
+  using enum ir::Op;
+  ir::Features features;
+  for (ir::Op op : {fdiv, fmod, frem, fexp, flog, ftan, fasin, facos, fatan, fatan2, ldexp,
+                    frexp_significand, frexp_exponent, isign, imod, ifind_msb}) {
+    features.remove(op);
+  }
+  if (!target.has(isa::Capability::lrp_instruction)) features.remove(flrp);
+  return features;
+}
+
+CompiledStage compile_gen(ir::Shader shader, const Options& options) {
+  CompiledStage stage = StageCompiler(shader, options).run();
+  stage.interface = std::move(shader.interface);
+  return stage;
+}
+
+}  // namespace genslc::backend

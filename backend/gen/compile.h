@@ -1,0 +1,28 @@
+// The Gen back end: plan the stage's state once, then for each SIMD width select, schedule,
+// allocate and encode.
+
+#pragma once
+
+#include "backend/gen/compiled_stage.h"
+#include "backend/pipeline_key.h"
+#include "ir/features.h"
+#include "ir/shader.h"
+#include "isa/target.h"
+
+namespace genslc::backend {
+
+struct Options {
+  const isa::Target* target = nullptr;
+  PipelineKey key;
+  bool reserves_clip_slots = true;  // In the vertex entry; both neighbours must agree.
+  bool schedule = true;
+  unsigned simd = 0;            // 0: the back end chooses.
+  unsigned register_limit = 0;  // 0: all of them.
+};
+
+ir::Features gen_features(const isa::Target& target);
+
+// The shader has been through the passes of lower/passes.h and flatten_exits. Throws ir::Error.
+CompiledStage compile_gen(ir::Shader shader, const Options& options);
+
+}  // namespace genslc::backend

@@ -1,0 +1,158 @@
+#include "backend/gen/finish.h"
+
+#include "isa/gen/footprint.h"
+
+namespace genslc::backend {
+namespace {
+
+using gen::Instruction;
+using isa::Capability;
+
+// Flag registers that have been written and not read since.
+class UnreadFlags {
+ public:
+  void note(const Instruction& in) {
+    const ArchitectureUse use = architecture_use(in);
+    words_ = (words_ & ~use.reads) | use.writes;
+  }
+  bool includes(unsigned flag_register) const { return (words_ >> 2 * flag_register & 3) != 0; }
+
+ private:
+  unsigned words_ = 0;
+};
+
+bool is_slow_to_release_its_sources(const Instruction& in) {
+  return in.opcode == Opcode::math &&
+         (in.function == gen::MathFunction::pow || in.function == gen::MathFunction::fdiv);
+}
+
+bool writes_two_registers(const Instruction& in) {
+  return gen::destination_footprint(in).registers() > 1;
+}
+
+// A JIP is where the thread goes when no channel is left: the end of the innermost block. A UIP is
+// where the departing channels resume.
+class Finisher {
+ public:
+  explicit Finisher(const isa::Target& target) : target_(target), blocks_(1) {}
+
+  std::vector<Instruction> run(std::span<const Allocation::Step> steps) {
+    code_.reserve(steps.size() + 8);
+    for (const Allocation::Step& step : steps) {
+      if (step.role == Role::loop_begin)
+        blocks_.push_back({.start = here(), .is_loop = true});
+      else if (step.role == Role::halt_target)
+        add_halt_target(step.hw);
+      else if (is_branch(step.hw.opcode))
+        add_branch(step.hw);
+      else
+        add_guarded(step.hw);
+    }
+    return std::move(code_);
+  }
+
+ private:
+  struct Block {
+    int32_t start = 0;  // The `if`, or a loop's first instruction.
+    bool is_loop = false;
+    int32_t otherwise = -1;
+    std::vector<int32_t> awaiting_end;  // Their JIP is the end of the current arm.
+    std::vector<int32_t> breaks;
+  };
+
+  int32_t here() const { return static_cast<int32_t>(code_.size()); }
+
+  void add(const Instruction& in) {
+    flags_.note(in);
+    code_.push_back(in);
+  }
+
+  void add_guarded(const Instruction& in) {
+    if (in.end_of_thread && target_.has(Capability::erratum_unread_flag)) {
+      flags_.note(in);
+      for (unsigned flag = 0; flag < 2; ++flag) {
+        if (flags_.includes(flag))
+          add(gen::mov(1, gen::null(), gen::flag(2 * flag, gen::Type::ud)).unmasked());
+      }
+    }
+    if (!code_.empty() && is_slow_to_release_its_sources(code_.back()) &&
+        writes_two_registers(in) && target_.has(Capability::erratum_pow_before_wide_write)) {
+      add({});
+    }
+    add(in);
+  }
+
+  void end_arm() {
+    for (int32_t jump : blocks_.back().awaiting_end) code_[jump].jip = here();
+    blocks_.back().awaiting_end.clear();
+  }
+
+  void add_branch(Instruction in) {
+    switch (in.opcode) {
+      case Opcode::if_: blocks_.push_back({.start = here()}); break;
+      case Opcode::else_:
+        end_arm();
+        blocks_.back().otherwise = here();
+        break;
+      case Opcode::endif: return close_if(in);
+      case Opcode::while_:
+        // An empty loop still needs something to jump to.
+        if (blocks_.back().start == here()) add({});
+        end_arm();
+        for (int32_t jump : blocks_.back().breaks) code_[jump].uip = here();
+        in.jip = blocks_.back().start;
+        blocks_.pop_back();
+        break;
+      default:
+        blocks_.back().awaiting_end.push_back(here());
+        (in.opcode == Opcode::halt ? halts_ : innermost_loop().breaks).push_back(here());
+    }
+    add(in);
+  }
+
+  Block& innermost_loop() {
+    auto block = blocks_.rbegin();
+    while (!block->is_loop) ++block;
+    return *block;
+  }
+
+  void close_if(Instruction endif) {
+    const int32_t start = blocks_.back().start;
+    const int32_t otherwise = blocks_.back().otherwise;
+    if (otherwise >= 0) {
+      code_[otherwise].jip = here();
+      code_[otherwise].branch_control = target_.has(Capability::erratum_else_skips_endif);
+      if (code_[otherwise].branch_control) add({});
+      code_[otherwise].uip = here();
+    }
+    code_[start].jip = otherwise >= 0 ? otherwise + 1 : here();
+    code_[start].uip = here();
+    end_arm();
+    blocks_.pop_back();
+    blocks_.back().awaiting_end.push_back(here());
+    endif.jip = here() + 1;
+    add(endif);
+  }
+
+  // Channels that never halted must halt to the same place too.
+  void add_halt_target(Instruction last) {
+    last.jip = last.uip = here() + 1;
+    end_arm();
+    for (int32_t halt : halts_) code_[halt].uip = last.uip;
+    add(last);
+  }
+
+  const isa::Target& target_;
+  std::vector<Instruction> code_;
+  std::vector<Block> blocks_;
+  std::vector<int32_t> halts_;
+  UnreadFlags flags_;
+};
+
+}  // namespace
+
+std::vector<Instruction> finish(const Allocation& allocation, const isa::Target& target) {
+  return Finisher(target).run(allocation.steps);
+}
+
+}  // namespace genslc::backend

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "backend/gen/allocate/allocate.h"
+
+namespace genslc::backend {
+
+// Works around the target's errata and aims the jumps. The result is ready to be encoded.
+std::vector<gen::Instruction> finish(const Allocation& allocation, const isa::Target& target);
+
+}  // namespace genslc::backend

@@ -1,0 +1,67 @@
+#include "backend/gen/lower/passes.h"
+#include "backend/gen/lower/texels.h"
+
+namespace genslc::backend {
+namespace {
+
+using namespace passes;
+
+Value load(Builder& b, SystemValue value, Type type, unsigned component = 0) {
+  return b.emit(Op::load_system, type, {}, {static_cast<uint32_t>(value), component});
+}
+
+Value lower_system_value(Rewriter& b, const Modes& modes, Inst inst) {
+  const unsigned component = inst.detail();
+  switch (static_cast<SystemValue>(inst.index())) {
+    case SystemValue::vertex_id: {
+      const Value from_zero = load(b, SystemValue::vertex_id_from_zero, Type::i32);
+      return b.iadd(from_zero, load(b, SystemValue::first_vertex, Type::i32));
+    }
+    case SystemValue::frag_coord: {
+      if (component == 2) return b.copy(inst);
+      if (component == 3) return b.alu(Op::frcp, {load(b, SystemValue::clip_w, Type::f32)});
+      const Value corner =
+          b.convert(Op::u2f, Type::f32, load(b, SystemValue::pixel_coord, Type::i32, component));
+      return b.fadd(corner, b.f32(0.5));
+    }
+    case SystemValue::front_facing: {
+      const Value sign = load(b, SystemValue::facing_sign, Type::i32);
+      return b.alu(Op::ige, {sign, b.i32(0)});
+    }
+    case SystemValue::local_invocation_id:
+      return modes.workgroup_size[component] == 1 ? b.i32(0) : b.copy(inst);
+    default: return b.copy(inst);
+  }
+}
+
+// The hardware reads five bits of a field's length, and so takes all 32 for none.
+Value lower_bit_field(Rewriter& b, Inst inst) {
+  const Value count = b.map(inst.operand(inst.operand_count() - 1));
+  const Value is_partial = b.ult(count, b.i32(32));
+  const Value whole = b.map(inst.operand(inst.is(Op::bitfield_insert) ? 1 : 0));
+  return b.select(is_partial, b.copy(inst), whole);
+}
+
+bool is_bit_field(Inst inst) {
+  return is_between(inst.op(), Op::bitfield_insert, Op::ubitfield_extract);
+}
+
+}  // namespace
+
+bool lower_for_gen(Shader& shader, const Context& context) {
+  const auto needs_lowering = [&](Inst inst) {
+    if (is_texture(inst.op())) return needs_texture_lowering(shader, inst);
+    return inst.is(Op::load_system) || is_bit_field(inst) || needs_image_lowering(shader, inst);
+  };
+  if (!contains(shader.code, needs_lowering)) return false;
+  rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
+    if (!needs_lowering(inst)) return b.copy(inst);
+    if (inst.is(Op::load_system)) return lower_system_value(b, shader.interface.modes, inst);
+    if (is_bit_field(inst)) return lower_bit_field(b, inst);
+    return inst.is(Op::image_load) ? lower_image_load(b, shader, inst)
+                                   : lower_texture(b, shader, inst);
+  });
+  return true;
+}
+
+}  // namespace genslc::backend

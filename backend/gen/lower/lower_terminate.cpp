@@ -1,0 +1,61 @@
+// Shaders sample textures after `discard`, so a discarded pixel should go on as a helper. But it
+// must not enter a loop that only the discard kept it out of. So outside loops a terminate becomes
+// a demote, and takes effect ahead of the next loop in which channels can go their own ways.
+
+#include "backend/gen/lower/passes.h"
+#include "passes/analysis/divergence.h"
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace genslc::backend {
+namespace {
+
+using namespace passes;
+
+class Postponer final : public Rewriter {
+ public:
+  Postponer(const Shader& shader, const Context& context, uint32_t local)
+      : Rewriter(shader, context, early | lowering), local_(local) {
+    if (has_region(source_, Op::loop)) divergence_.emplace(shader);
+    store(boolean(false));
+  }
+
+ private:
+  void store(Value value) { emit(Op::store_local, Type::none, {i32(0), value}, {local_}); }
+  Value load() { return emit(Op::load_local, Type::boolean, {i32(0)}, {local_}); }
+
+  void visit_region(Inst begin) override {
+    const bool is_loop = begin.is(Op::loop);
+    if (is_loop && has_postponed_ && !divergence_->is_uniform(begin.region())) {
+      emit(Op::terminate, Type::none, {load()});
+    }
+    loop_depth_ += is_loop ? 1 : 0;
+    Rewriter::visit_region(begin);
+    loop_depth_ -= is_loop ? 1 : 0;
+  }
+
+  Value visit(Inst inst) override {
+    if (!inst.is(Op::terminate) || loop_depth_ > 0) return copy(inst);
+    const Value condition = map(inst.operand(0));
+    store(ior(load(), condition));
+    has_postponed_ = true;
+    return emit(Op::demote, Type::none, {condition});
+  }
+
+  std::optional<Divergence> divergence_;
+  uint32_t local_;
+  unsigned loop_depth_ = 0;
+  bool has_postponed_ = false;
+};
+
+}  // namespace
+
+bool lower_terminate(Shader& shader, const Context& context) {
+  if (!contains(shader.code, [](Inst inst) { return inst.is(Op::terminate); })) return false;
+  shader.locals.push_back({Type::boolean});
+  shader.code = Postponer(shader, context, shader.locals.size() - 1).run();
+  promote_locals(shader, context);
+  return true;
+}
+
+}  // namespace genslc::backend

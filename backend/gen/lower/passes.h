@@ -1,0 +1,19 @@
+// IR passes that only Gen needs. Each returns whether it found anything to do.
+
+#pragma once
+
+#include "ir/shader.h"
+#include "passes/context.h"
+
+namespace genslc::backend {
+
+// Spells system values, texture operations, image loads and bit fields in the hardware's terms.
+bool lower_for_gen(ir::Shader& shader, const passes::Context& context);
+// Replaces an access through a variable index into an array of resources with a branch for each.
+bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context);
+// Lets terminated pixels help their quads, as far as no loop could then run for ever.
+bool lower_terminate(ir::Shader& shader, const passes::Context& context);
+// imul32x16: most Gens multiply 32 by 16 bits faster than 32 by 32.
+bool narrow_multiplies(ir::Shader& shader, const passes::Context& context);
+
+}  // namespace genslc::backend

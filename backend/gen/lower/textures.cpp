@@ -1,0 +1,127 @@
+#include "backend/gen/lower/texels.h"
+
+namespace genslc::backend {
+namespace {
+
+using namespace passes;
+
+using Operands = std::array<Value, texture_operand_count>;
+using Triple = std::array<Value, 3>;
+
+Triple axes_of(Builder& b, Value vector) {
+  return {b.extract(vector, 0), b.extract(vector, 1), b.extract(vector, 2)};
+}
+
+// The sampler wants a cube direction whose longest axis has length one.
+Value onto_cube(Builder& b, Value coordinate) {
+  const Triple p = axes_of(b, coordinate);
+  const Triple size = {b.fabs(p[0]), b.fabs(p[1]), b.fabs(p[2])};
+  const Value scale = b.alu(Op::frcp, {b.fmax(b.fmax(size[0], size[1]), size[2])});
+  for (unsigned i = 0; i < 3; ++i) coordinate = b.insert(coordinate, i, b.fmul(p[i], scale));
+  return coordinate;
+}
+
+// The level of detail from gradients, which the sampler cannot work out for a cube. A face's
+// coordinates are the minor axes over the major one, from -1 to 1 across the face.
+Value cube_lod(Builder& b, Inst inst, const Operands& operands) {
+  const Triple p = axes_of(b, operands[texture_coordinate]);
+  const Triple size = {b.fabs(p[0]), b.fabs(p[1]), b.fabs(p[2])};
+  const Value z_is_major = b.fge(size[2], b.fmax(size[0], size[1]));
+  const Value y_beats_x = b.fge(size[1], size[0]);
+  const auto major_of = [&](const Triple& v) {
+    return b.select(z_is_major, v[2], b.select(y_beats_x, v[1], v[0]));
+  };
+  const Value reciprocal = b.alu(Op::frcp, {major_of(p)});
+
+  // The major axis adds zero to this sum, so there is no need to leave it out.
+  const auto squared_step = [&](Value gradient) {
+    const Triple d = axes_of(b, gradient);
+    const Value growth = b.fmul(major_of(d), reciprocal);
+    Value sum = b.f32(-0.0);
+    for (unsigned i = 0; i < 3; ++i) {
+      const Value step = b.fsub(d[i], b.fmul(p[i], growth));
+      sum = b.fadd(sum, b.fmul(step, step));
+    }
+    return sum;
+  };
+  const Value across = squared_step(operands[texture_ddx]);
+  const Value longest = b.fmax(across, squared_step(operands[texture_ddy]));
+
+  Operands query;
+  query.fill(b.absent());
+  query[texture_element] = operands[texture_element];
+  query[sampler_element] = operands[sampler_element];
+  query[texture_lod] = b.i32(0);
+  const Value extent = b.emit(Op::tex_size, Type::i32.vector(2), query, inst.immediates());
+  const Value texels = b.fmul(b.convert(Op::i2f, Type::f32, b.extract(extent, 0)), reciprocal);
+  const Value squared = b.fmul(b.fmul(texels, texels), longest);
+  const Value half_log = b.fmul(b.alu(Op::flog2, {squared}), b.f32(0.5));
+  return b.fadd(half_log, b.f32(-1));
+}
+
+Value offset_by(Builder& b, Value coordinate, Value offset) {
+  for (unsigned i = 0; i < b.type_of(offset).rows; ++i) {
+    const Value axis = b.extract(coordinate, i);
+    const Value step = b.extract(offset, i);
+    const bool is_float = b.type_of(axis).is_float();
+    coordinate =
+        b.insert(coordinate, i,
+                 is_float ? b.fadd(axis, b.convert(Op::i2f, Type::f32, step)) : b.iadd(axis, step));
+  }
+  return coordinate;
+}
+
+bool takes_offset_in_coordinate(const Resource& texture, Inst inst) {
+  return !inst.operand(texture_offset).is_absent() &&
+         (inst.is(Op::tex_fetch) || texture.dimension == Dimension::rectangle);
+}
+
+bool lacks_derivatives(const Shader& shader, Inst inst) {
+  return shader.stage() != Stage::fragment && (inst.is(Op::tex) || inst.is(Op::tex_bias));
+}
+
+// An image of cubes is bound as an array of their faces.
+Value cube_image_size(Rewriter& b, Inst inst) {
+  const Value size = b.copy(inst);
+  return b.insert(size, 2, b.alu(Op::udiv, {b.extract(size, 2), b.i32(6)}));
+}
+
+}  // namespace
+
+bool needs_texture_lowering(const Shader& shader, Inst inst) {
+  const Resource& texture = shader.resource(inst);
+  const bool is_cube = texture.dimension == Dimension::cube;
+  if (inst.is(Op::tex_size))
+    return is_cube && texture.arrayed && texture.kind == ResourceKind::image;
+  if (inst.op() > Op::tex_query_lod) return false;
+  return is_cube || takes_offset_in_coordinate(texture, inst) || lacks_derivatives(shader, inst);
+}
+
+Value lower_texture(Rewriter& b, const Shader& shader, Inst inst) {
+  if (inst.is(Op::tex_size)) return cube_image_size(b, inst);
+  const Resource& texture = shader.resource(inst);
+  Op op = inst.op();
+  Operands operands;
+  for (unsigned i = 0; i < operands.size(); ++i) operands[i] = b.map(inst.operand(i));
+
+  if (lacks_derivatives(shader, inst)) {
+    if (op == Op::tex) operands[texture_lod] = b.f32(0);
+    op = Op::tex_lod;
+  }
+  if (takes_offset_in_coordinate(texture, inst)) {
+    operands[texture_coordinate] =
+        offset_by(b, operands[texture_coordinate], operands[texture_offset]);
+    operands[texture_offset] = b.absent();
+  }
+  if (texture.dimension == Dimension::cube) {
+    if (op == Op::tex_grad) {
+      op = Op::tex_lod;
+      operands[texture_lod] = cube_lod(b, inst, operands);
+      operands[texture_ddx] = operands[texture_ddy] = b.absent();
+    }
+    operands[texture_coordinate] = onto_cube(b, operands[texture_coordinate]);
+  }
+  return b.emit(op, inst.type(), operands, inst.immediates());
+}
+
+}  // namespace genslc::backend

@@ -1,0 +1,172 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backend/gen/plan/stage_plan.h"
+#include "ir/fields.h"
+
+namespace genslc::backend {
+namespace {
+
+using namespace ir;
+
+constexpr unsigned most_color_targets = 8;
+// Inputs that the fixed pipeline makes up are given slots past any real one.
+constexpr unsigned point_coord_slot = 254;
+constexpr unsigned primitive_id_slot = 255;
+
+unsigned place_of(const Varying& input, unsigned component, const StagePlan& plan) {
+  if (input.builtin == Builtin::point_coord) return 4 * point_coord_slot + component;
+  if (input.builtin == Builtin::primitive_id) return 4 * primitive_id_slot;
+  const std::optional<unsigned> place = vertex_entry_place(input, component, plan);
+  if (!place) throw Error::unsupported(fmt::format("the fragment input '{}'", input.name));
+  if (input.builtin == Builtin::none &&
+      *place / 4 >=
+          plan.layout.first_varying_slot + plan.options.target->limits.fragment_attributes) {
+    throw Error::over_limit(fmt::format("the location of '{}' is too high", input.name));
+  }
+  return *place;
+}
+
+// Up to 16 attributes can each come from any slot; any more must follow the slots in order.
+class AttributeOrder {
+ public:
+  AttributeOrder(std::vector<unsigned> slots, gen::FragmentState& state)
+      : slots_(std::move(slots)) {
+    std::ranges::sort(slots_);
+    slots_.erase(std::unique(slots_.begin(), slots_.end()), slots_.end());
+    const auto made_up = std::ranges::lower_bound(slots_, point_coord_slot);
+    if (made_up != slots_.begin()) {
+      first_slot_ = slots_.front() & ~1U;
+      state.read_offset = first_slot_ / 2;
+      state.read_length = (made_up[-1] - first_slot_) / 2 + 1;
+    }
+    if (slots_.size() > state.sources.size()) {
+      std::vector<unsigned> all(made_up[-1] + 1 - first_slot_);
+      for (unsigned i = 0; i < all.size(); ++i) all[i] = first_slot_ + i;
+      all.insert(all.end(), made_up, slots_.end());
+      slots_ = std::move(all);
+    }
+    state.attribute_count = slots_.size();
+  }
+
+  unsigned first_slot() const { return first_slot_; }
+  unsigned attribute_of(unsigned slot) const {
+    return std::ranges::lower_bound(slots_, slot) - slots_.begin();
+  }
+
+ private:
+  std::vector<unsigned> slots_;
+  unsigned first_slot_ = 0;
+};
+
+void plan_attributes(StagePlan& plan, std::span<const Value> loads) {
+  const Shader& shader = plan.shader;
+  gen::FragmentState& state = plan.state.fragment;
+  std::vector<unsigned> slots;
+  for (Value load : loads) {
+    const Inst inst = shader.code[load];
+    const Varying& input = shader.interface.inputs[inst.index()];
+    slots.push_back(place_of(input, inst.detail(), plan) / 4);
+    if (input.two_sided) slots.push_back(slots.back() + 1);
+  }
+  const AttributeOrder order(std::move(slots), state);
+  const unsigned limit = plan.options.target->limits.fragment_attributes;
+  if (state.attribute_count > limit || 2U * state.read_length > limit) {
+    throw Error::over_limit(fmt::format("the inputs span more than {} locations", limit));
+  }
+
+  for (Value load : loads) {
+    const Inst inst = shader.code[load];
+    const Varying& input = shader.interface.inputs[inst.index()];
+    const unsigned place = place_of(input, inst.detail(), plan);
+    const unsigned attribute = order.attribute_of(place / 4);
+    plan.inputs.places[inst.index()][inst.detail()] = 4 * attribute + place % 4;
+    if (input.interpolation == Interpolation::flat) {
+      state.flat_mask |= 1U << attribute;
+    } else {
+      state.barycentric_modes |= 1 << static_cast<unsigned>(barycentric_of(input));
+      state.per_sample |= input.sampling == Sampling::sample;
+    }
+
+    if (input.builtin == Builtin::point_coord) {
+      state.point_coordinate_mask |= 1U << attribute;
+      if (attribute < state.sources.size()) state.sources[attribute].slot = 0;
+    } else if (input.builtin == Builtin::primitive_id) {
+      if (attribute >= state.sources.size())
+        throw Error::unsupported("gl_PrimitiveID beside 16 other inputs", inst.location());
+      state.sources[attribute] = {.constant = gen::AttributeSource::Constant::primitive_id};
+    } else if (attribute < state.sources.size()) {
+      state.sources[attribute] = {static_cast<uint8_t>(place / 4 - order.first_slot()),
+                                  input.two_sided};
+    }
+  }
+}
+
+void plan_outputs(StagePlan& plan) {
+  constexpr gen::ComputedDepth depth_modes[] = {
+      gen::ComputedDepth::any, gen::ComputedDepth::greater_equal, gen::ComputedDepth::less_equal,
+      gen::ComputedDepth::any};
+  const Interface& interface = plan.shader.interface;
+  for (Value value : plan.output_stores) {
+    const Inst store = plan.shader.code[value];
+    const Varying& output = interface.outputs[store.index()];
+    switch (output.builtin) {
+      case Builtin::none:
+        plan.color_targets = std::max<unsigned>(plan.color_targets, output.location + 1);
+        break;
+      case Builtin::frag_color: plan.color_targets = 1; break;
+      case Builtin::frag_depth:
+        if (interface.modes.early_fragment_tests) break;
+        plan.state.fragment.computed_depth =
+            depth_modes[static_cast<size_t>(interface.modes.depth_layout)];
+        break;
+      case Builtin::sample_mask: plan.state.fragment.writes_sample_mask = true; break;
+      default:
+        throw Error::unsupported(fmt::format("the fragment output '{}'", output.name),
+                                 store.location());
+    }
+  }
+  if (plan.options.key.color_targets != 0) plan.color_targets = plan.options.key.color_targets;
+  if (plan.color_targets > most_color_targets)
+    throw Error::over_limit("more than 8 colour targets");
+  for (uint32_t i = 0; i < plan.color_targets; ++i)
+    plan.layout.surfaces.push_back({Surface::Kind::render_target, i});
+  if (plan.color_targets == 0) plan.layout.surfaces.push_back({Surface::Kind::null_target});
+}
+
+}  // namespace
+
+gen::Barycentric barycentric_of(const Varying& input) {
+  const auto first = input.interpolation == Interpolation::noperspective
+                         ? gen::Barycentric::linear_pixel
+                         : gen::Barycentric::perspective_pixel;
+  return static_cast<gen::Barycentric>(static_cast<unsigned>(first) +
+                                       static_cast<unsigned>(input.sampling));
+}
+
+void plan_fragment(StagePlan& plan) {
+  plan.state.stage = gen::Stage::fragment;
+  gen::FragmentState& state = plan.state.fragment;
+  state.early_tests = plan.shader.interface.modes.early_fragment_tests;
+  plan.tracks_live_pixels = plan.state.writes_memory;
+
+  std::vector<Value> loads;
+  for (Inst inst : plan.shader.code) {
+    if (!plan.uses.is_live(inst)) continue;
+    if (inst.is(Op::load_input)) loads.push_back(inst);
+    state.kills_pixels |= inst.is(Op::demote) || inst.is(Op::terminate);
+    plan.tracks_live_pixels |= state.kills_pixels || inst.is(Op::is_helper);
+    if (!inst.is(Op::load_system)) continue;
+    const auto value = static_cast<SystemValue>(inst.index());
+    state.uses_depth |= value == SystemValue::frag_coord;
+    state.uses_w |= value == SystemValue::clip_w;
+    state.uses_coverage |= value == SystemValue::sample_mask_in;
+    state.uses_sample_offsets |= value == SystemValue::sample_position;
+    state.per_sample |= value == SystemValue::sample_id || value == SystemValue::sample_position;
+  }
+  plan_attributes(plan, loads);
+  plan_outputs(plan);
+}
+
+}  // namespace genslc::backend

@@ -1,0 +1,125 @@
+#include "backend/gen/plan/stage_plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ir/fields.h"
+#include "isa/gen/operand.h"
+
+namespace genslc::backend {
+namespace {
+
+using namespace ir;
+
+// What the payload may fill, leaving the rest of the registers to start work with.
+constexpr unsigned payload_budget = 104;
+constexpr unsigned most_samplers = 128;
+
+void require_supported_types(Inst inst) {
+  const Type type = inst.type();
+  if (type.is_none() || type.is_bool() || type.bits == 32 || inst.is_literal()) return;
+  throw Error::unsupported(
+      fmt::format("{}-bit {} types", type.bits, type.is_float() ? "floating-point" : "integer"),
+      inst.location());
+}
+
+template <class Entry>
+size_t find_or_add(std::vector<Entry>& table, Entry wanted, size_t limit, std::string_view what,
+                   Location location) {
+  const size_t index = std::ranges::find(table, wanted) - table.begin();
+  if (index >= limit)
+    throw Error::over_limit(fmt::format("the shader uses more than {} {}", limit, what), location);
+  if (index == table.size()) table.push_back(wanted);
+  return index;
+}
+
+}  // namespace
+
+uint8_t Bindings::surface(Surface wanted, Location location) {
+  return find_or_add(layout_.surfaces, wanted, target_.limits.binding_table_entries,
+                     "buffers, textures and images", location);
+}
+
+unsigned Bindings::sampler(SamplerSlot wanted, Location location) {
+  return find_or_add(layout_.samplers, wanted, most_samplers, "samplers", location);
+}
+
+StagePlan::StagePlan(Shader& source, const Options& given)
+    : shader(source),
+      options(given),
+      uses(source.code),
+      divergence(source),
+      treatments(choose_treatments(source, uses, divergence)) {
+  for (Inst inst : shader.code) {
+    if (!uses.is_live(inst)) continue;
+    require_supported_types(inst);
+    if (inst.is(Op::store_output)) output_stores.push_back(inst);
+    if (is_between(inst.op(), Op::store, Op::image_atomic) && inst.has(writes_memory)) {
+      const ResourceKind kind = shader.resource(inst).kind;
+      state.writes_memory |= kind != ResourceKind::scratch && kind != ResourceKind::shared;
+    }
+  }
+  layout.first_varying_slot = gen::vue::clip_distance_slot + (options.reserves_clip_slots ? 2 : 0);
+  inputs.places.resize(shader.interface.inputs.size());
+  switch (shader.stage()) {
+    case Stage::vertex: plan_vertex(*this); break;
+    case Stage::fragment: plan_fragment(*this); break;
+    case Stage::compute: plan_compute(*this); break;
+    default: throw Error::unsupported(fmt::format("{} shaders", name_of(shader.stage())));
+  }
+
+  const unsigned widest = state.stage == gen::Stage::vertex ? 8 : std::max(options.simd, 16U);
+  const unsigned taken = gen::payload_layout(state_for(widest), widest).registers;
+  push.emplace(source, uses, treatments,
+               std::min(options.target->limits.push_registers,
+                        payload_budget - std::min(taken, payload_budget)));
+  layout.push_ranges = push->ranges();
+  state.push_registers = push->registers();
+
+  const bool has_bare_payload = state.stage == gen::Stage::fragment && state.push_registers == 0 &&
+                                state.fragment.attribute_count == 0;
+  if (has_bare_payload && options.target->has(isa::Capability::erratum_empty_pixel_payload)) {
+    state.fragment.attribute_count = 1;
+    state.fragment.sources[0].constant = gen::AttributeSource::Constant::zero;
+  }
+}
+
+gen::LaunchState StagePlan::state_for(unsigned simd) const {
+  gen::LaunchState result = state;
+  if (state.stage == gen::Stage::compute) {
+    const unsigned invocations = shader.interface.modes.workgroup_invocations();
+    result.compute.threads_per_group = (invocations + simd - 1) / simd;
+    result.compute.last_thread_mask = ~0U >> (32 - ((invocations - 1) % simd + 1));
+    result.compute.per_thread_registers = inputs.per_thread.size() * (simd == 32 ? 2 : 1);
+    result.compute.uses_barrier &= result.compute.threads_per_group > 1;
+  }
+  result.enable_width(simd);
+  return result;
+}
+
+std::optional<unsigned> vertex_entry_place(const Varying& varying, unsigned component,
+                                           const StagePlan& plan) {
+  namespace vue = gen::vue;
+  const auto count = [](const std::vector<Varying>& varyings) {
+    return std::ranges::count(varyings, Builtin::clip_distance, &Varying::builtin);
+  };
+  const Interface& interface = plan.shader.interface;
+  switch (varying.builtin) {
+    case Builtin::position: return 4 * vue::position_slot + component;
+    case Builtin::point_size: return vue::point_size_component;
+    case Builtin::layer: return vue::layer_component;
+    case Builtin::viewport: return vue::viewport_component;
+    case Builtin::clip_distance: return 4 * vue::clip_distance_slot + varying.location;
+    case Builtin::cull_distance:
+      return 4 * vue::clip_distance_slot + count(interface.outputs) + count(interface.inputs) +
+             varying.location;
+    case Builtin::none:
+      if (varying.places[component] != unassigned)
+        return 4 * plan.layout.first_varying_slot + varying.places[component];
+      [[fallthrough]];
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace genslc::backend

@@ -1,0 +1,109 @@
+// All that is decided once for a stage, whatever the SIMD width.
+
+#pragma once
+
+#include <optional>
+
+#include "backend/gen/compile.h"
+#include "passes/analysis/divergence.h"
+#include "passes/analysis/uses.h"
+
+namespace genslc::backend {
+
+using ir::Inst;
+using ir::Op;
+using ir::Value;
+
+// How the selector treats a value.
+struct Treatment {
+  bool scalar : 1 = false;  // Computed once for the thread, not for each channel.
+  bool on_demand : 1 =
+      false;  // Usually folds into its users, so it is emitted only if one needs it.
+  bool saturates : 1 = false;   // Does the work of the fsat that is its only user.
+  bool is_address : 1 = false;  // A scalar that a message takes as it is.
+  bool only_tested : 1 =
+      false;               // A float compared with zero for selects alone: `csel` can do both.
+  uint8_t components = 0;  // Those of a vector that are used, as bits.
+};
+
+ir::PerValue<Treatment> choose_treatments(const ir::Shader& shader, const passes::Uses& uses,
+                                          const passes::Divergence& divergence);
+
+// Hands out binding table and sampler table entries as the selector asks for them.
+class Bindings {
+ public:
+  Bindings(BindingLayout& layout, const isa::Target& target) : layout_(layout), target_(target) {}
+
+  uint8_t surface(Surface wanted, ir::Location location);
+  unsigned sampler(SamplerSlot wanted, ir::Location location);
+
+ private:
+  BindingLayout& layout_;
+  const isa::Target& target_;
+};
+
+// The constants that arrive in registers.
+class PushPlan {
+ public:
+  // Adds a resource to the shader for the literals that instructions cannot hold themselves.
+  PushPlan(ir::Shader& shader, const passes::Uses& uses, const ir::PerValue<Treatment>& treatments,
+           unsigned budget);
+
+  const std::vector<PushRange>& ranges() const { return ranges_; }
+  unsigned registers() const;
+  // Both give bytes from the first push register.
+  std::optional<unsigned> find(uint32_t resource, uint32_t element, uint32_t offset) const;
+  std::optional<unsigned> find_literal(uint32_t bits) const;
+
+ private:
+  std::vector<PushRange> ranges_;
+  std::vector<uint32_t> literals_;  // They are the first range.
+};
+
+// Where a stage's inputs are in the payload, as 4 * attribute + channel.
+struct InputPlan {
+  std::vector<std::array<uint8_t, ir::max_rows>> places;  // By input and component.
+  uint8_t draw_parameters = 0;                            // The attributes of these two kinds.
+  uint8_t draw_id = 0;
+
+  // Compute: what each of the per-thread registers holds, a word for each channel.
+  struct PerThread {
+    ir::SystemValue value;
+    unsigned component;
+    bool operator==(const PerThread&) const = default;
+  };
+  std::vector<PerThread> per_thread;
+};
+
+struct StagePlan {
+  StagePlan(ir::Shader& shader, const Options& options);
+
+  // The launch state for a kernel of this width alone.
+  gen::LaunchState state_for(unsigned simd) const;
+  std::vector<uint16_t> per_thread_data(unsigned simd) const;
+
+  const ir::Shader& shader;
+  const Options& options;
+  passes::Uses uses;
+  passes::Divergence divergence;
+  ir::PerValue<Treatment> treatments;
+  gen::LaunchState state;
+  BindingLayout layout;
+  InputPlan inputs;
+  std::optional<PushPlan> push;
+  std::vector<Value> output_stores;
+  unsigned color_targets = 0;
+  bool tracks_live_pixels = false;
+};
+
+// Each fills in its stage's part of the plan.
+void plan_vertex(StagePlan& plan);
+void plan_fragment(StagePlan& plan);
+void plan_compute(StagePlan& plan);
+
+gen::Barycentric barycentric_of(const ir::Varying& input);
+// Where an output's component goes in the vertex entry, as 4 * slot + channel.
+std::optional<unsigned> vertex_entry_place(const ir::Varying& varying, unsigned component,
+                                           const StagePlan& plan);
+
+}  // namespace genslc::backend

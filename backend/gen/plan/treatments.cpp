@@ -1,0 +1,147 @@
+#include "backend/gen/plan/stage_plan.h"
+
+namespace genslc::backend {
+namespace {
+
+using namespace passes;
+
+// A tree of conditions is evaluated again wherever its flag has been lost, so it must be small.
+constexpr unsigned most_leaves_on_demand = 4;
+
+bool folds_into_users(Inst inst) {
+  switch (inst.op()) {
+    case Op::fneg:
+    case Op::fabs:
+    case Op::ineg:
+    case Op::iabs:
+    case Op::inot:
+    case Op::b2i:
+    case Op::bitcast:
+    case Op::vec: return true;
+    default:
+      return is_comparison(inst.op()) || (is_between(inst.op(), Op::extract_i8, Op::extract_u16) &&
+                                          inst.operand(1).is_constant());
+  }
+}
+
+bool can_saturate(Inst inst, const Shader& shader) {
+  if (inst.is(Op::load_input)) {
+    return shader.stage() == Stage::fragment &&
+           shader.interface.inputs[inst.index()].interpolation != Interpolation::flat;
+  }
+  const Op op = inst.op();
+  return is_between(op, Op::fadd, Op::flrp) || is_between(op, Op::fmin, Op::fcos) ||
+         op == Op::select || op == Op::i2f || op == Op::u2f;
+}
+
+bool compares_with_zero(Inst inst) {
+  const auto is_zero = [](Inst operand) {
+    return operand.is_constant() && operand.as_double() == 0;
+  };
+  return is_between(inst.op(), Op::flt, Op::fne) &&
+         (is_zero(inst.operand(0)) || is_zero(inst.operand(1)));
+}
+
+class Chooser {
+ public:
+  Chooser(const Shader& shader, const Uses& uses, const Divergence& divergence)
+      : shader_(shader),
+        code_(shader.code),
+        uses_(uses),
+        divergence_(divergence),
+        treatments_(code_.size()),
+        demands_(code_.size()) {}
+
+  PerValue<Treatment> run() {
+    for (uint32_t i = code_.size(); i-- > 0;) {
+      const Inst inst = code_[Value{i}];
+      if (!uses_.is_live(inst)) continue;
+      decide(inst);
+      pass_on_demands(inst);
+    }
+    choose_conditions();
+    return std::move(treatments_);
+  }
+
+ private:
+  struct Demand {
+    bool as_scalar : 1 = false;
+    bool in_every_channel : 1 = false;
+    bool beyond_float_selects : 1 = false;
+    bool saturated : 1 = false;
+  };
+
+  // A uniform value costs the same at any width, and the full width saves a copy into a message.
+  void decide(Inst inst) {
+    const Demand demand = demands_[inst];
+    Treatment& treatment = treatments_[inst];
+    const bool is_better_wide = demand.in_every_channel && !demand.as_scalar &&
+                                inst.has(componentwise) && !inst.type().is_bool();
+    treatment.scalar = divergence_.is_uniform(inst) && !is_better_wide;
+    treatment.on_demand = folds_into_users(inst);
+    treatment.saturates = demand.saturated && uses_.count(inst) == 1 && can_saturate(inst, shader_);
+    treatment.only_tested = !demand.beyond_float_selects && compares_with_zero(inst);
+    if (inst.type().is_scalar()) treatment.components = 1;
+  }
+
+  void pass_on_demands(Inst inst) {
+    if (inst.is(Op::exit) || inst.is(Op::repeat)) return demand_for_merges(inst);
+    const Treatment treatment = treatments_[inst];
+    const Demand own = demands_[inst];
+    const bool is_message =
+        inst.op() >= Op::load_constant ? inst.op() <= Op::image_atomic : inst.is(Op::store_output);
+    const bool is_scalar_load = inst.is(Op::load_constant) && treatment.scalar;
+    const bool is_alias = inst.is(Op::vec) || inst.is(Op::bitcast) || inst.is(Op::fsat);
+    for (unsigned i = 0; i < inst.operand_count(); ++i) {
+      const Inst operand = inst.operand(i);
+      Demand& demand = demands_[operand];
+      if (is_scalar_load) treatments_[operand].is_address = true;
+      demand.as_scalar |= treatment.scalar && !inst.type().is_none() && !inst.is(Op::vec);
+      demand.in_every_channel |= (is_message && !is_scalar_load) ||
+                                 (is_alias && own.in_every_channel) ||
+                                 (inst.is(Op::param) && !treatment.scalar);
+      demand.beyond_float_selects |= i != 0 || !inst.is(Op::select, Type::f32) || treatment.scalar;
+      demand.saturated = inst.is(Op::fsat);
+      treatments_[operand].components |=
+          inst.is(Op::extract) ? 1 << inst.index() : (1 << operand.type().rows) - 1;
+    }
+  }
+
+  void demand_for_merges(Inst jump) {
+    const Region& region = code_[jump.region()];
+    for_each_merge(code_, jump.is(Op::exit) ? region.end : region.begin, [&](Inst merge) {
+      if (!uses_.is_live(merge)) return;
+      Demand& demand = demands_[jump.operand(merge.detail())];
+      demand.as_scalar |= divergence_.is_uniform(merge);
+      demand.in_every_channel |= !divergence_.is_uniform(merge);
+      demand.beyond_float_selects = true;
+    });
+  }
+
+  void choose_conditions() {
+    PerValue<uint8_t> leaves(code_.size(), 1);
+    for (Inst inst : code_) {
+      if (inst.is(Op::inot)) leaves[inst] = leaves[inst.operand(0)];
+      if (!inst.is(Op::iand, Type::boolean) && !inst.is(Op::ior, Type::boolean)) continue;
+      const unsigned count = leaves[inst.operand(0)] + leaves[inst.operand(1)];
+      treatments_[inst].on_demand = count <= most_leaves_on_demand;
+      if (treatments_[inst].on_demand) leaves[inst] = count;
+    }
+  }
+
+  const Shader& shader_;
+  const Code& code_;
+  const Uses& uses_;
+  const Divergence& divergence_;
+  PerValue<Treatment> treatments_;
+  PerValue<Demand> demands_;
+};
+
+}  // namespace
+
+PerValue<Treatment> choose_treatments(const Shader& shader, const Uses& uses,
+                                      const Divergence& divergence) {
+  return Chooser(shader, uses, divergence).run();
+}
+
+}  // namespace genslc::backend

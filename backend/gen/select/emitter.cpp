@@ -1,0 +1,175 @@
+#include "backend/gen/select/emitter.h"
+
+namespace genslc::backend {
+
+Emitted Emitted::saturate(bool wanted) const {
+  for (Instr& instr : instrs()) instr.hw.saturate = wanted;
+  return *this;
+}
+
+Emitted Emitted::predicate(Flag flag, gen::Predicate how) const {
+  for (Instr& instr : instrs()) instr.hw = instr.hw.predicated(flag.word, flag.inverted, how);
+  return *this;
+}
+
+Emitted Emitted::condition(gen::Condition condition, unsigned flag_word) const {
+  for (Instr& instr : instrs()) instr.hw = instr.hw.with_condition(condition, flag_word);
+  return *this;
+}
+
+Emitted Emitted::function(gen::MathFunction function) const {
+  for (Instr& instr : instrs()) instr.hw.function = function;
+  return *this;
+}
+
+Emitted Emitted::partial() const {
+  for (Instr& instr : instrs()) instr.partial = true;
+  return *this;
+}
+
+Operand Emitter::scalar(gen::Type type) {
+  return {gen::grf(0, type).scalar(), program_.add_reg({.bytes = 4})};
+}
+
+Operand Emitter::per_channel(gen::Type type) {
+  const Reg reg = register_for({0, width()});
+  if (simd() > width()) {
+    program_.regs[reg].has_upper_half = true;
+    register_for({width(), width()});
+  }
+  return {gen::grf(0, type), reg};
+}
+
+Operand Emitter::block(unsigned registers, gen::Type type, bool per_half) {
+  const auto bytes = static_cast<uint16_t>(registers * register_bytes);
+  const Reg reg =
+      program_.add_reg({.bytes = bytes, .has_upper_half = per_half && simd() > width()});
+  if (program_.regs[reg].has_upper_half) program_.add_reg({.bytes = bytes});
+  return {gen::grf(0, type), reg};
+}
+
+Reg Emitter::register_for(Channels channels) {
+  return program_.add_reg({.bytes = uint16_t(4 * channels.count),
+                           .masked = true,
+                           .first_channel = uint8_t(channels.first)});
+}
+
+Operand Emitter::from_channel(Operand operand, unsigned channel) const {
+  if (channel == 0 || operand.reg == Reg::none) return operand;
+  if (channel >= width() && program_.regs[operand.reg].has_upper_half) {
+    operand.reg = Reg(to_index(operand.reg) + 1);
+    channel -= width();
+  }
+  return operand.plus_bytes(operand.hw.region.element_of(channel) * size_of(operand.hw.type));
+}
+
+Emitted Emitter::alu_up_to(unsigned widest, Opcode opcode, Operand dst, Operand a, Operand b,
+                           Operand c) {
+  const uint32_t first = position();
+  if (dst.is_scalar()) {
+    append(gen::alu(opcode, 1, dst.hw, a.hw, b.hw, c.hw).unmasked(), dst, {a, b, c});
+  } else {
+    const unsigned count = std::min(width(), widest);
+    for (unsigned channel = 0; channel < simd(); channel += count)
+      alu_for({channel, count}, opcode, dst, a, b, c);
+  }
+  return {program_, first};
+}
+
+Emitted Emitter::alu_for(Channels channels, Opcode opcode, Operand dst, Operand a, Operand b,
+                         Operand c) {
+  if (channels.first != 0) {
+    for (Operand* operand : {&dst, &a, &b, &c}) *operand = from_channel(*operand, channels.first);
+  }
+  append(gen::alu(opcode, channels.count, dst.hw, a.hw, b.hw, c.hw).at_channel(channels.first), dst,
+         {a, b, c});
+  return {program_, position() - 1};
+}
+
+Emitted Emitter::unmasked(unsigned exec_size, Opcode opcode, Operand dst, Operand a, Operand b) {
+  append(gen::alu(opcode, exec_size, dst.hw, a.hw, b.hw).unmasked(), dst, {a, b, {}});
+  return {program_, position() - 1};
+}
+
+Emitted Emitter::marker(Role role, Opcode opcode, bool divergent) {
+  program_.code.push_back(
+      {.hw = gen::branch(opcode, simd()), .role = role, .divergent = divergent});
+  return {program_, position() - 1};
+}
+
+void Emitter::define(Operand operand) {
+  for (unsigned channel = 0; channel < (operand.is_scalar() ? 1 : simd()); channel += width()) {
+    const Reg reg = from_channel(operand, channel).reg;
+    program_.code.push_back(program_.make({.role = Role::define}, {&reg, 1}, {}));
+  }
+}
+
+void Emitter::append(const gen::Instruction& hw, Operand dst, std::array<Operand, 3> sources) {
+  Instr instr{.hw = hw};
+  std::array<Reg, 3> uses;
+  unsigned use_count = 0;
+  for (unsigned i = 0; i < sources.size(); ++i) {
+    if (sources[i].reg == Reg::none) continue;
+    instr.virtual_sources |= 1 << i;
+    uses[use_count++] = sources[i].reg;
+  }
+  // The first write to a register starts at its first byte, and so has nothing to keep.
+  const bool defines = dst.reg != Reg::none;
+  instr.partial = defines && hw.dst.byte_offset() != 0;
+  program_.code.push_back(
+      program_.make(instr, {&dst.reg, defines ? 1U : 0U}, {uses.data(), use_count}));
+}
+
+bool Emitter::is_whole(Operand operand, Channels channels) const {
+  return operand.reg != Reg::none && program_.regs[operand.reg].bytes == 4 * channels.count &&
+         operand.hw == gen::grf(0, operand.hw.type) && size_of(operand.hw.type) == 4;
+}
+
+Reg Emitter::parameter(Operand operand, Channels channels) {
+  if (operand.is_null()) return register_for(channels);
+  const Operand source = from_channel(operand, channels.first);
+  if (is_whole(source, channels)) return source.reg;
+  // A raw move keeps the bits of a float; a narrow integer is widened by its sign.
+  const bool is_raw = !source.hw.has_modifier() && size_of(source.hw.type) == 4;
+  const gen::Type type = is_raw                     ? gen::Type::ud
+                         : is_float(source.hw.type) ? gen::Type::f
+                                                    : gen::Type::d;
+  const Operand copy{gen::grf(0, type), register_for(channels)};
+  append(gen::mov(channels.count, copy.hw, is_raw ? source.hw.as(type) : source.hw)
+             .at_channel(channels.first),
+         copy, {source});
+  return copy.reg;
+}
+
+void Emitter::send(const ChannelMessage& message, Channels channels, gen::Message descriptor) {
+  RegList payload;
+  if (message.header != Reg::none) payload.push_back(message.header);
+  for (const Operand& operand : message.parameters) payload.push_back(parameter(operand, channels));
+  RegList results;
+  for (const Operand& result : message.results) {
+    const Operand part = from_channel(result, channels.first);
+    results.push_back(is_whole(part, channels) ? part.reg : register_for(channels));
+  }
+  Instr& instr = send_registers(descriptor, channels, payload, results, message.memory);
+  if (message.predicate)
+    instr.hw = instr.hw.predicated(message.predicate->word, message.predicate->inverted);
+
+  for (size_t i = 0; i < results.size(); ++i) {
+    const Operand part = from_channel(message.results[i], channels.first).as(gen::Type::ud);
+    if (part.reg == Reg::none || part.reg == results[i]) continue;
+    const Operand received{gen::grf(0, gen::Type::ud), results[i]};
+    append(gen::mov(channels.count, part.hw, received.hw).at_channel(channels.first), part,
+           {received});
+  }
+}
+
+Instr& Emitter::send_registers(gen::Message message, std::optional<Channels> channels,
+                               const RegList& payload, const RegList& results, Memory memory) {
+  gen::Instruction hw = gen::send(channels ? channels->count : 8, message, {}, {});
+  hw = channels ? hw.at_channel(channels->first) : hw.unmasked();
+  const Instr instr{.hw = hw, .memory = memory, .leading_uses = message.has_header()};
+  return program_.code.emplace_back(
+      program_.make(instr, {results.begin(), results.size()}, {payload.begin(), payload.size()}));
+}
+
+}  // namespace genslc::backend

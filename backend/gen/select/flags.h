@@ -1,0 +1,67 @@
+#pragma once
+
+#include "backend/gen/plan/stage_plan.h"
+#include "backend/gen/select/emitter.h"
+
+namespace genslc::backend {
+
+struct Selection;
+
+// The flag registers, as a small cache of conditions. One that has been lost is computed again,
+// never saved. Read all of an instruction's sources before testing its condition: reading one may
+// take a flag.
+class Flags {
+ public:
+  // With StagePlan::tracks_live_pixels: set for helpers and for discarded pixels.
+  static constexpr Flag dead_pixels{2};
+
+  explicit Flags(Selection& selection);
+
+  // A scalar flag has only channel 0's bit, written with NoMask.
+  Flag test(Inst condition, bool scalar);
+  // Adds the channels where the condition is true to the dead pixels.
+  void kill_where(Inst condition);
+  // Emits a comparison that gives its boolean in a register, and in passing in a flag.
+  void compare_into(Inst comparison);
+  // A flag for the caller's own brief use.
+  Flag take();
+  void release(Flag flag) { remember(flag, Value::none, false); }
+
+  // A test of this value can become a condition on the instructions that compute it.
+  void note_definition(Value value, Emitted emitted) { definitions_[value] = emitted; }
+  // At every branch.
+  void forget();
+
+ private:
+  struct Comparison {
+    Operand a, b;
+    gen::Condition condition;
+  };
+  struct Word {
+    Value holds = Value::none;
+    bool scalar = false;
+    bool inverted = false;
+    uint32_t last_use = 0;  // A position in the program.
+  };
+
+  Flag compute(Inst condition, bool scalar);
+  std::optional<Flag> test_junction(Inst junction, bool scalar);
+  std::optional<Flag> test_in_definition(Inst value, gen::Condition condition, bool scalar);
+  Comparison comparison_of(Inst condition, bool negated);
+  Emitted emit(const Comparison& comparison, Operand result, unsigned word);
+  Flag flipped(Flag flag);
+  Flag remember(Flag flag, Value condition, bool scalar);
+
+  Selection& s_;
+  ShortList<uint8_t, ArchitectureUse::flag_words> usable_;
+  std::array<Word, ArchitectureUse::flag_words> words_;
+  ir::PerValue<Emitted> definitions_;
+  uint32_t block_start_ = 0;
+};
+
+// The condition for `a ? b`, where the operation is one of the IR's comparisons.
+gen::Condition condition_of(Op comparison);
+// The one for `b ? a`.
+gen::Condition mirrored(gen::Condition condition);
+
+}  // namespace genslc::backend

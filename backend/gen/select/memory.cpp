@@ -1,0 +1,273 @@
+// Buffers, shared memory, scratch and images, through the data port.
+
+#include "backend/gen/select/selection.h"
+#include "isa/gen/messages.h"
+
+namespace genslc::backend {
+namespace {
+
+using gen::AtomicOp;
+using gen::Type;
+using ir::ResourceKind;
+
+constexpr unsigned constant_block_bytes = 64;
+
+uint8_t surface_of(Selection& s, Inst access) {
+  const ResourceKind kind = s.plan.shader.resource(access).kind;
+  if (kind == ResourceKind::shared) return gen::shared_memory_surface;
+  const auto element = static_cast<uint32_t>(access.operand(0).bits());
+  const auto view = static_cast<ir::ImageFormat>(access.is(Op::image_load) ? access.detail() : 0);
+  return s.bindings.surface(
+      {kind == ResourceKind::image ? Surface::Kind::image : Surface::Kind::buffer, access.index(),
+       element, view},
+      access.location());
+}
+
+// A message returns only the components in its mask, one after the other.
+OperandList without_nulls(const OperandList& operands) {
+  OperandList kept;
+  for (const Operand& operand : operands) {
+    if (!operand.is_null()) kept.push_back(operand);
+  }
+  return kept;
+}
+
+void append_components(Selection& s, OperandList& list, Inst vector) {
+  for (unsigned i = 0; i < vector.type().rows; ++i)
+    list.push_back(s.values.read_component(vector, i));
+}
+
+void load_at_constant_offset(Selection& s, Inst load) {
+  const Type type = hardware_type(load.type());
+  OperandList components;
+  for (unsigned i = 0; i < load.type().rows; ++i) {
+    const auto offset = static_cast<uint32_t>(load.operand(1).bits() + uint64_t{4} * i);
+    if ((s.treatment(load).components >> i & 1) == 0) {
+      components.push_back({});
+    } else if (const auto pushed =
+                   s.plan.push->find(load.index(), load.operand(0).bits(), offset)) {
+      components.push_back(s.payload.pushed(*pushed, type));
+    } else {
+      const Operand block =
+          load_constant_block(s, surface_of(s, load), offset & -constant_block_bytes);
+      components.push_back(block.as(type).element(offset % constant_block_bytes / 4));
+    }
+  }
+  s.values.set_components(load, components);
+}
+
+// One channel reads for the whole thread.
+void load_at_uniform_offset(Selection& s, Inst load) {
+  Operand address = s.values.read(load.operand(1), immediate | sign_modifiers | narrow);
+  if (address.hw != gen::grf(0, Type::d).scalar() ||
+      s.program.regs[address.reg].bytes != register_bytes) {
+    const Operand copy = s.emit.block(1, Type::d).element(0);
+    s.emit.mov(copy, address);
+    address = copy;
+  }
+  const uint8_t mask = s.treatment(load).components;
+  OperandList components;
+  RegList results;
+  for (unsigned i = 0; i < load.type().rows; ++i) {
+    components.push_back(
+        (mask >> i & 1) != 0 ? s.emit.block(1, hardware_type(load.type())).element(0) : Operand());
+    if (!components.back().is_null()) results.push_back(components.back().reg);
+  }
+  const gen::UntypedAccess read{.surface = surface_of(s, load), .component_mask = mask};
+  s.emit.send_registers(read.encode(), std::nullopt, {address.reg}, results, Memory::none)
+      .hw.exec_size = 1;
+  s.values.set_components(load, components);
+}
+
+void access_untyped(Selection& s, Inst access) {
+  gen::UntypedAccess kind{.write = access.is(Op::store), .surface = surface_of(s, access)};
+  ChannelMessage message{.parameters = {s.values.read_any(access.operand(1))}};
+  if (kind.write) {
+    append_components(s, message.parameters, access.operand(2));
+    kind.component_mask = (1 << access.operand(2).type().rows) - 1;
+    message.memory = Memory::writes;
+    message.predicate = s.live_pixels();
+  } else {
+    message.results = without_nulls(s.values.define_components(access));
+    kind.component_mask = s.treatment(access).components;
+    message.memory = access.is(Op::load) ? Memory::reads : Memory::none;
+  }
+  s.emit.send(message, [&](Channels channels) {
+    kind.simd = channels.count;
+    return kind.encode();
+  });
+}
+
+// The channels' dwords are interleaved, so that an access at one index touches one cache line.
+void access_scratch(Selection& s, Inst access) {
+  const bool writes = access.is(Op::store);
+  const Operand base = s.emit.per_channel(Type::d);
+  const Inst offset = access.operand(1);
+  if (offset.is_literal()) {
+    s.emit.alu(Opcode::add, base, s.channel_numbers,
+               gen::imm_d(static_cast<int>(offset.bits() / 4 * s.emit.simd())));
+  } else {
+    const Operand row = s.emit.per_channel(Type::d);
+    s.emit.alu(Opcode::shl, row, s.values.read(offset, plain),
+               gen::imm_d(std::countr_zero(s.emit.simd() / 4)));
+    s.emit.alu(Opcode::add, base, row, s.channel_numbers);
+  }
+
+  OperandList components;
+  if (writes)
+    append_components(s, components, access.operand(2));
+  else
+    components = s.values.define_components(access);
+  for (unsigned i = 0; i < components.size(); ++i) {
+    if (components[i].is_null()) continue;
+    const Operand address = i == 0 ? base : s.emit.per_channel(Type::d);
+    if (i != 0)
+      s.emit.alu(Opcode::add, address, base, gen::imm_d(static_cast<int>(i * s.emit.simd())));
+    ChannelMessage message{.header = s.scratch_header.reg,
+                           .parameters = {address},
+                           .memory = writes ? Memory::writes : Memory::reads};
+    (writes ? message.parameters : message.results).push_back(components[i]);
+    s.emit.send(message, [&](Channels channels) {
+      return gen::DwordScattered{writes, uint8_t(channels.count), gen::stateless_incoherent_surface,
+                                 true}
+          .encode();
+    });
+  }
+}
+
+// Adds an atomic's operands and result to its message, and returns its operation.
+AtomicOp prepare_atomic(Selection& s, Inst atomic, ChannelMessage& message) {
+  constexpr AtomicOp ops[] = {AtomicOp::add,      AtomicOp::imin,
+                              AtomicOp::imax,     AtomicOp::umin,
+                              AtomicOp::umax,     AtomicOp::and_,
+                              AtomicOp::or_,      AtomicOp::xor_,
+                              AtomicOp::exchange, AtomicOp::compare_exchange};
+  AtomicOp op = ops[atomic.detail()];
+  if (atomic.type().is_float() && op != AtomicOp::exchange)
+    throw ir::Error::unsupported("atomic arithmetic on floats", atomic.location());
+  const Inst value = atomic.operand(2);
+  if (op == AtomicOp::add && value.is_bits(1)) op = AtomicOp::increment;
+  if (op == AtomicOp::add && value.is_bits(UINT32_MAX)) op = AtomicOp::decrement;
+  if (op == AtomicOp::compare_exchange)
+    message.parameters.push_back(s.values.read_any(atomic.operand(3)));
+  if (operand_count(op) != 0) message.parameters.push_back(s.values.read_any(value));
+  if (s.plan.uses.count(atomic) != 0) message.results.push_back(s.values.define(atomic));
+  message.memory = Memory::writes;
+  message.predicate = s.live_pixels();
+  return op;
+}
+
+void select_buffer_size(Selection& s, Inst inst) {
+  const Operand level = s.emit.block(1);
+  s.emit.unmasked(8, Opcode::mov, level, gen::imm_ud(0));
+  const Operand padded = s.emit.block(4);
+  const gen::SamplerMessage query{
+      .op = gen::SamplerOp::resinfo, .surface = surface_of(s, inst), .parameters = 1};
+  s.emit.send_registers(query.encode(), std::nullopt, {level.reg}, {padded.reg}, Memory::none);
+  s.values.set(inst, padded.as(Type::d).element(0));
+}
+
+}  // namespace
+
+Operand load_constant_block(Selection& s, uint8_t surface, uint32_t offset) {
+  return s.values.memo({MemoKey::Kind::constant_block, surface, offset}, [&] {
+    // The unit ignores all of this header but the offset, so one move will do.
+    const Operand header = s.emit.block(1);
+    s.emit.unmasked(8, Opcode::mov, header, gen::imm_ud(offset / 16));
+    const Operand block = s.emit.block(constant_block_bytes / register_bytes);
+    const gen::OwordBlock read{.owords = constant_block_bytes / 16, .surface = surface};
+    s.emit.send_registers(read.encode(), std::nullopt, {header.reg}, {block.reg}, Memory::none);
+    return block;
+  });
+}
+
+void prepare_scratch(Selection& s, const ir::Resource& scratch) {
+  constexpr uint32_t size_bits = 0xF;
+  constexpr uint32_t base_bits = 0xFFFFFC00;
+  s.program.scratch_registers = scratch.size * s.emit.simd() / register_bytes;
+  s.channel_numbers = number_channels(s);
+  s.scratch_header = s.emit.block(1);
+  s.emit.unmasked(8, Opcode::mov, s.scratch_header, gen::imm_ud(0));
+  for (auto [dword, bits] : {std::pair(gen::thread_header::sampler_state_dword, size_bits),
+                             std::pair(gen::thread_header::scratch_base_dword, base_bits)}) {
+    s.emit.alu(Opcode::and_, s.scratch_header.element(dword), s.payload.header().element(dword),
+               gen::imm_ud(bits));
+  }
+}
+
+void select_memory(Selection& s, Inst inst) {
+  const ResourceKind kind = s.plan.shader.resource(inst).kind;
+  if (inst.is(Op::buffer_size)) return select_buffer_size(s, inst);
+  if (kind == ResourceKind::scratch) return access_scratch(s, inst);
+  if (inst.is(Op::atomic)) {
+    ChannelMessage message{.parameters = {s.values.read_any(inst.operand(1))}};
+    const AtomicOp op = prepare_atomic(s, inst, message);
+    return s.emit.send(message, [&](Channels channels) {
+      return gen::UntypedAtomic{op, uint8_t(channels.count), surface_of(s, inst),
+                                !message.results.empty()}
+          .encode();
+    });
+  }
+  if (!inst.is(Op::load_constant) || !s.treatment(inst).scalar) return access_untyped(s, inst);
+  // Drivers pad a uniform buffer to whole blocks, but not a storage buffer.
+  if (inst.operand(1).is_literal() && kind != ResourceKind::storage_buffer)
+    return load_at_constant_offset(s, inst);
+  load_at_uniform_offset(s, inst);
+}
+
+void select_image(Selection& s, Inst inst) {
+  if (s.plan.shader.resource(inst).multisampled)
+    throw ir::Error::unsupported("multisample images", inst.location());
+  const uint8_t surface = surface_of(s, inst);
+  const uint8_t coordinates = inst.operand(1).type().rows;
+  ChannelMessage message{.widest = 8, .memory = Memory::reads};
+  append_components(s, message.parameters, inst.operand(1));
+  if (inst.is(Op::image_atomic)) {
+    const AtomicOp op = prepare_atomic(s, inst, message);
+    return s.emit.send(message, [&](Channels channels) {
+      return gen::TypedAtomic{op, surface, coordinates, !message.results.empty(),
+                              uint8_t(channels.first)}
+          .encode();
+    });
+  }
+
+  gen::TypedAccess kind{
+      .write = inst.is(Op::image_store), .surface = surface, .coordinates = coordinates};
+  if (kind.write) {
+    append_components(s, message.parameters, inst.operand(2));
+    message.memory = Memory::writes;
+    message.predicate = s.live_pixels();
+  } else {
+    message.results = without_nulls(s.values.define_components(inst));
+    kind.component_mask = s.treatment(inst).components;
+  }
+  s.emit.send(message, [&](Channels channels) {
+    kind.channel_offset = channels.first;
+    return kind.encode();
+  });
+}
+
+void select_synchronisation(Selection& s, Inst inst) {
+  const bool is_alone =
+      s.state.stage == gen::Stage::compute && s.state.compute.threads_per_group == 1;
+  if (inst.is(Op::fence)) {
+    // One thread's accesses to shared memory stay in order by themselves.
+    if (inst.index() == ir::shared_memory && is_alone) return;
+    const Operand done = s.emit.block(1);
+    s.emit.send_registers(gen::MemoryFence{}.encode(), std::nullopt, {s.payload.header().reg},
+                          {done.reg}, Memory::writes);
+    s.emit.unmasked(1, Opcode::mov, gen::null(), done.element(0)).instrs()[0].memory =
+        Memory::writes;
+    return;
+  }
+  if (is_alone) return;
+  const Operand id = s.emit.block(1);
+  s.emit.unmasked(8, Opcode::mov, id, gen::imm_ud(0));
+  s.emit.alu(Opcode::and_, id.element(gen::Barrier::id_dword),
+             s.payload.header().element(gen::thread_header::barrier_dword),
+             gen::imm_ud(gen::Barrier::id_mask));
+  s.emit.send_registers(gen::Barrier{}.encode(), std::nullopt, {id.reg}, {}, Memory::writes);
+  s.program.code.push_back({.hw = gen::wait_for_barrier(), .memory = Memory::writes});
+}
+
+}  // namespace genslc::backend

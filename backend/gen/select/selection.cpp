@@ -1,0 +1,332 @@
+// The walk over the IR, and control flow. A block is a loop whose every path breaks.
+
+#include "backend/gen/select/selection.h"
+
+#include <algorithm>
+
+namespace genslc::backend {
+namespace {
+
+using namespace passes;
+
+// Below this much work, leaving early saves less than the two `halt`s cost.
+constexpr unsigned work_worth_halting = 24;
+
+class Walker {
+ public:
+  explicit Walker(Selection& selection)
+      : s_(selection),
+        emit_(selection.emit),
+        code_(selection.plan.shader.code),
+        uses_(selection.plan.uses) {}
+
+  void run() {
+    begin_thread();
+    s_.values.begin_arm();
+    select_arm(Value{0}, code_.end_value());
+    select_end(s_);
+  }
+
+ private:
+  struct Move {
+    Operand to;
+    Operand from;  // Null for an undef.
+  };
+  using Moves = std::vector<Move>;
+
+  void begin_thread() {
+    for (unsigned channel = 0; s_.plan.tracks_live_pixels && channel < emit_.simd();
+         channel += 16) {
+      const Operand live =
+          s_.payload.quads(gen::Type::uw).element(2 * gen::quad_header::pixel_mask_dword);
+      emit_.unmasked(1, Opcode::not_, gen::flag(Flags::dead_pixels.word + channel / 16),
+                     emit_.from_channel(live, channel));
+    }
+    for (const Resource& resource : s_.plan.shader.interface.resources) {
+      if (resource.kind == ResourceKind::scratch) prepare_scratch(s_, resource);
+    }
+  }
+
+  void select_arm(Value first, Value end) {
+    for (Value at = first; at < end; at = next(at)) {
+      const Inst inst = code_[at];
+      if (begins_region(inst)) at = code_[inst.region()].end;
+      if (!inst.is_literal() && uses_.is_live(inst) && !s_.treatment(inst).on_demand) select(inst);
+    }
+  }
+
+  void select_nested_arm(Value marker, Value end) {
+    s_.values.begin_arm();
+    select_arm(next(marker), end);
+    s_.values.end_arm();
+  }
+
+  void select(Inst inst) {
+    const Op op = inst.op();
+    if (inst.has(componentwise)) return select_alu(s_, inst);
+    if (is_between(op, Op::load_constant, Op::buffer_size)) return select_memory(s_, inst);
+    if (is_texture(op)) return select_texture(s_, inst);
+    if (is_between(op, Op::image_load, Op::image_atomic)) return select_image(s_, inst);
+    switch (op) {
+      case Op::if_: return select_if(inst);
+      case Op::loop:
+      case Op::block: return select_loop(inst);
+      case Op::exit: return select_exit(inst);
+      case Op::extract: return select_extract(inst);
+      case Op::load_input: return select_input(s_, inst);
+      case Op::load_system: return select_system_value(s_, inst);
+      case Op::barrier:
+      case Op::fence: return select_synchronisation(s_, inst);
+      case Op::demote: return select_demote(inst);
+      case Op::terminate: return select_terminate(inst);
+      case Op::is_helper: return select_is_helper(inst);
+      case Op::param:
+      case Op::result:
+      case Op::repeat:
+      case Op::store_output: return;
+      default:
+        throw Error::internal(std::string(info(op).name) + " was not lowered", inst.location());
+    }
+  }
+
+  void select_extract(Inst inst) {
+    s_.values.set(inst, s_.values.read_component(inst.operand(0), inst.index()));
+  }
+
+  Emitted branch(Opcode opcode, RegionId region, Role role = Role::ordinary) {
+    const Emitted emitted = emit_.marker(role, opcode, !s_.plan.divergence.is_uniform(region));
+    s_.flags.forget();
+    return emitted;
+  }
+
+  void define_merges(Value marker) {
+    for_each_merge(code_, marker, [&](Inst merge) {
+      if (uses_.is_live(merge)) s_.values.define(merge);
+    });
+  }
+
+  Move move_to(Inst merge, Inst value) {
+    return {s_.values.read(merge, plain),
+            value.is(Op::undef) ? Operand() : s_.values.read_any(value)};
+  }
+
+  Moves moves_of(Inst jump) {
+    const Region& region = code_[jump.region()];
+    Moves moves;
+    for_each_merge(code_, jump.is(Op::exit) ? region.end : region.begin, [&](Inst merge) {
+      if (uses_.is_live(merge)) moves.push_back(move_to(merge, jump.operand(merge.detail())));
+    });
+    return moves;
+  }
+
+  void emit_move(Move move) {
+    if (move.from.is_null()) return emit_.define(move.to);
+    const bool is_raw = !move.from.hw.has_modifier() && size_of(move.from.hw.type) == 4;
+    const Emitted emitted = is_raw
+                                ? emit_.mov(move.to.as(gen::Type::ud), move.from.as(gen::Type::ud))
+                                : emit_.mov(move.to, move.from);
+    if (!is_raw || move.from.reg == Reg::none || move.from.hw.byte_offset() != 0) return;
+    const RegInfo& to = s_.program.regs[move.to.reg];
+    const RegInfo& from = s_.program.regs[move.from.reg];
+    if (to.bytes != from.bytes || to.masked != from.masked || from.is_fixed() ||
+        move.to.is_scalar() != move.from.is_scalar())
+      return;
+    for (Instr& instr : emitted.instrs()) instr.role = Role::merge_copy;
+  }
+
+  void emit_moves(const Moves& moves) {
+    for (const Move& move : moves) emit_move(move);
+  }
+
+  // A param may be the source of another, so those are first set aside. Coalescing undoes that
+  // wherever the order allows.
+  void emit_repeat(Inst repeat) {
+    Moves moves = moves_of(repeat);
+    std::erase_if(moves, [](const Move& move) {
+      return move.from.reg == move.to.reg && move.from.hw == move.to.hw;
+    });
+    const auto [first, last] = param_registers_.back();
+    for (Move& move : moves) {
+      if (move.from.reg < first || move.from.reg >= last || move.from.reg == move.to.reg) continue;
+      const Operand aside =
+          move.to.is_scalar() ? emit_.scalar(move.to.hw.type) : emit_.per_channel(move.to.hw.type);
+      emit_move({aside, move.from});
+      move.from = aside;
+    }
+    emit_moves(moves);
+  }
+
+  void select_exit(Inst exit) {
+    emit_moves(moves_of(exit));
+    if (code_[exit.region()].kind != Op::if_) branch(Opcode::break_, exit.region());
+  }
+
+  // The exit of an arm that has nothing else to do.
+  std::optional<Inst> lone_exit(Value marker) const {
+    for (Value at = next(marker);; at = next(at)) {
+      const Inst inst = code_[at];
+      if (inst.is(Op::exit)) return inst;
+      if (!inst.is_literal() && uses_.is_live(inst) && !s_.treatment(inst).on_demand)
+        return std::nullopt;
+    }
+  }
+
+  // An `if` that only breaks, and the condition on which it does.
+  struct Break {
+    Inst exit;
+    bool if_true;
+  };
+  std::optional<Break> as_break(Inst begin) const {
+    const RegionId id = begin.region();
+    if (code_[id].exit_count != 1 || has_live_result(id)) return std::nullopt;
+    const std::optional<Inst> then_exit = lone_exit(begin);
+    const std::optional<Inst> else_exit = lone_exit(code_[id].otherwise);
+    if (!then_exit || !else_exit) return std::nullopt;
+    return then_exit->region() == id ? Break{*else_exit, false} : Break{*then_exit, true};
+  }
+
+  bool has_live_result(RegionId id) const {
+    bool any = false;
+    for_each_merge(code_, code_[id].end, [&](Inst result) { any |= uses_.is_live(result); });
+    return any;
+  }
+
+  // Nothing reads a region's results until it ends, so channels that stay can be given them too.
+  Flag prepare_break(Inst begin, const Break& jump) {
+    emit_moves(moves_of(jump.exit));
+    const Flag flag = s_.flags.test(begin.operand(0), false);
+    return jump.if_true ? flag : !flag;
+  }
+
+  void select_if(Inst begin) {
+    const RegionId id = begin.region();
+    if (const std::optional<Break> jump = as_break(begin)) {
+      const Flag leaves = prepare_break(begin, *jump);
+      branch(Opcode::break_, jump->exit.region()).predicate(leaves);
+      return;
+    }
+
+    // An arm that only gives results does so ahead of the `if`, which then needs no `else`.
+    const Region& region = code_[id];
+    define_merges(region.end);
+    std::array<std::pair<Value, Value>, 2> arms = {
+        {{region.begin, region.otherwise}, {region.otherwise, region.end}}};
+    const auto only_gives_results = [&](Value marker) {
+      const std::optional<Inst> exit = lone_exit(marker);
+      return exit && exit->region() == id;
+    };
+    const bool swaps = !only_gives_results(region.otherwise) && only_gives_results(region.begin);
+    if (swaps) std::swap(arms[0], arms[1]);
+    const bool has_else = !only_gives_results(arms[1].first);
+    if (!has_else) emit_moves(moves_of(*lone_exit(arms[1].first)));
+
+    const Flag flag = s_.flags.test(begin.operand(0), false);
+    branch(Opcode::if_, id).predicate(swaps ? !flag : flag);
+    select_nested_arm(arms[0].first, arms[0].second);
+    if (has_else) {
+      branch(Opcode::else_, id);
+      select_nested_arm(arms[1].first, arms[1].second);
+    }
+    branch(Opcode::endif, id);
+  }
+
+  void select_loop(Inst begin) {
+    const RegionId id = begin.region();
+    const Region& region = code_[id];
+    define_merges(region.end);
+    const auto first_param = Reg(s_.program.regs.size());
+    define_merges(begin);
+    param_registers_.emplace_back(first_param, Reg(s_.program.regs.size()));
+    for_each_merge(code_, begin, [&](Inst param) {
+      if (uses_.is_live(param)) emit_move(move_to(param, param.operand(0)));
+    });
+
+    branch(Opcode::nop, id, Role::loop_begin);
+    s_.values.begin_arm();
+    const std::optional<Inst> last_test = closing_test(region);
+    select_arm(next(begin), last_test ? *last_test : region.end);
+    std::optional<Flag> leaves;
+    if (last_test) leaves = prepare_break(*last_test, *as_break(*last_test));
+    if (region.repeat != Value::none) emit_repeat(code_[region.repeat]);
+    const Emitted back = branch(Opcode::while_, id);
+    if (leaves) back.predicate(!*leaves);
+    s_.values.end_arm();
+    param_registers_.pop_back();
+  }
+
+  // A break just before the repeat becomes the predicate of the `while`. The flag must outlast the
+  // moves into the params, so none of them may need one.
+  std::optional<Inst> closing_test(const Region& loop) const {
+    if (loop.repeat == Value::none) return std::nullopt;
+    const Inst repeat = code_[loop.repeat];
+    const auto may_take_flag = [&](Value given) { return s_.treatment(given).on_demand; };
+    const Inst end = last_before(code_, repeat);
+    if (!end.is(Op::end) || std::ranges::any_of(repeat.operands(), may_take_flag))
+      return std::nullopt;
+    const Inst begin = code_[code_[end.region()].begin];
+    if (!begin.is(Op::if_) || !uses_.is_live(begin) || !as_break(begin)) return std::nullopt;
+    return begin;
+  }
+
+  void halt(Flag where, gen::Predicate how) {
+    emit_.marker(Role::ordinary, Opcode::halt, true).predicate(where, how);
+    s_.flags.forget();
+    s_.has_halted = true;
+  }
+
+  // A quad can stop once all four of its pixels are dead.
+  void select_demote(Inst inst) {
+    s_.flags.kill_where(inst.operand(0));
+    if (is_worth_halting(inst)) halt(Flags::dead_pixels, gen::Predicate::all4);
+  }
+
+  bool is_worth_halting(Value position) const {
+    if (!param_registers_.empty()) return true;
+    unsigned work = 0;
+    for (Value at = next(position); at < code_.end_value() && work < work_worth_halting;
+         at = next(at)) {
+      const Inst inst = code_[at];
+      if (inst.is(Op::demote) && uses_.region_of(inst) == RegionId::none) return false;  // It will.
+      if (inst.is(Op::loop) || is_between(inst.op(), Op::load, Op::image_atomic)) return true;
+      work += inst.has(componentwise) && uses_.is_live(inst) ? 1 : 0;
+    }
+    return work >= work_worth_halting;
+  }
+
+  void select_terminate(Inst inst) {
+    s_.flags.kill_where(inst.operand(0));
+    halt(s_.flags.test(inst.operand(0), false), gen::Predicate::normal);
+  }
+
+  void select_is_helper(Inst inst) {
+    const Operand truth = s_.values.define(inst);
+    emit_.mov(truth, gen::imm_d(0));
+    emit_.mov(truth, gen::imm_d(-1)).predicate(Flags::dead_pixels).partial();
+  }
+
+  Selection& s_;
+  Emitter& emit_;
+  const Code& code_;
+  const Uses& uses_;
+  std::vector<std::pair<Reg, Reg>> param_registers_;  // Their range, for each open loop.
+};
+
+}  // namespace
+
+Selection::Selection(StagePlan& stage_plan, unsigned simd)
+    : plan(stage_plan),
+      state(stage_plan.state_for(simd)),
+      program(simd, stage_plan.shader.code.size() * (simd == 32 ? 2 : 1) + 32),
+      emit(program),
+      payload(program, state),
+      values(*this),
+      flags(*this),
+      bindings(stage_plan.layout, *stage_plan.options.target) {}
+
+Program select_instructions(StagePlan& plan, unsigned simd) {
+  Selection selection(plan, simd);
+  Walker(selection).run();
+  return std::move(selection.program);
+}
+
+}  // namespace genslc::backend

@@ -1,0 +1,53 @@
+// Instruction selection: the parts that it works with, and one entry point for each subject.
+
+#pragma once
+
+#include "backend/gen/select/flags.h"
+#include "backend/gen/select/thread_payload.h"
+#include "backend/gen/select/values.h"
+
+namespace genslc::backend {
+
+struct Selection {
+  Selection(StagePlan& stage_plan, unsigned simd);
+
+  Treatment treatment(Value value) const { return plan.treatments[value]; }
+  const isa::Target& target() const { return *plan.options.target; }
+  // Helpers and discarded pixels must not write memory.
+  std::optional<Flag> live_pixels() const {
+    return plan.tracks_live_pixels ? std::optional(!Flags::dead_pixels) : std::nullopt;
+  }
+
+  const StagePlan& plan;
+  const gen::LaunchState state;
+  Program program;
+  Emitter emit;
+  ThreadPayload payload;
+  Values values;
+  Flags flags;
+  Bindings bindings;
+  bool has_halted = false;
+
+  // Made at the start of a kernel that has local arrays in memory.
+  Operand scratch_header;
+  Operand channel_numbers;
+};
+
+Program select_instructions(StagePlan& plan, unsigned simd);
+
+void select_alu(Selection& s, Inst inst);
+void select_input(Selection& s, Inst inst);
+void select_system_value(Selection& s, Inst inst);
+void select_memory(Selection& s, Inst inst);
+void select_image(Selection& s, Inst inst);
+void select_texture(Selection& s, Inst inst);
+void select_synchronisation(Selection& s, Inst inst);
+// Writes the outputs and ends the thread.
+void select_end(Selection& s);
+
+void prepare_scratch(Selection& s, const ir::Resource& scratch);
+Operand number_channels(Selection& s);
+// The 64 bytes of a buffer from `offset`, a multiple of 64.
+Operand load_constant_block(Selection& s, uint8_t surface, uint32_t offset);
+
+}  // namespace genslc::backend

@@ -1,0 +1,216 @@
+#include "backend/gen/select/selection.h"
+#include "isa/gen/messages.h"
+
+namespace genslc::backend {
+namespace {
+
+using namespace ir;
+using gen::SamplerOp;
+
+constexpr unsigned most_simd16_parameters = 5;
+constexpr unsigned samplers_per_table = 16;
+
+bool is_zero(Operand operand) {
+  const uint64_t significant = operand.hw.type == gen::Type::f ? 0x7FFFFFFF : ~uint64_t{0};
+  return operand.is_immediate() && (operand.hw.value & significant) == 0;
+}
+
+class TextureSelector {
+ public:
+  TextureSelector(Selection& selection, Inst inst)
+      : s_(selection),
+        inst_(inst),
+        texture_(selection.plan.shader.resource(inst)),
+        detail_(TextureDetail::unpack(inst.detail())) {
+    const auto kind =
+        texture_.kind == ResourceKind::image ? Surface::Kind::image : Surface::Kind::texture;
+    kind_.surface =
+        s_.bindings.surface({kind, inst.index(), element(texture_element)}, inst.location());
+    if (inst.op() <= Op::tex_query_lod && !inst.is(Op::tex_fetch)) {
+      sampler_ = s_.bindings.sampler({detail_.sampler, element(sampler_element)}, inst.location());
+    }
+    kind_.sampler = sampler_ % samplers_per_table;
+  }
+
+  void run() {
+    const bool offset_fits_header = place_offset();
+    switch (inst_.op()) {
+      case Op::tex: sample(SamplerOp::sample, SamplerOp::sample_c, false); break;
+      case Op::tex_bias: sample(SamplerOp::sample_b, SamplerOp::sample_b_c, true); break;
+      case Op::tex_lod:
+        if (has_zero_lod())
+          sample(SamplerOp::sample_lz, SamplerOp::sample_c_lz, false);
+        else
+          sample(SamplerOp::sample_l, SamplerOp::sample_l_c, true);
+        break;
+      case Op::tex_grad: sample_with_gradients(); break;
+      case Op::tex_gather: gather(offset_fits_header); break;
+      case Op::tex_fetch: texture_.multisampled ? fetch_sample() : fetch(); break;
+      case Op::tex_query_lod: sample(SamplerOp::lod, SamplerOp::lod, false); break;
+      case Op::tex_samples: kind_.op = SamplerOp::sampleinfo; break;
+      default: kind_.op = SamplerOp::resinfo; add(has(texture_lod) ? read(texture_lod) : zero());
+    }
+    if (!offset_fits_header && !inst_.is(Op::tex_gather)) {
+      throw Error::unsupported("a texel offset that is not a constant from -8 to 7",
+                               inst_.location());
+    }
+    send(results());
+  }
+
+ private:
+  uint32_t element(TextureOperand which) const { return inst_.operand(which).bits(); }
+  bool has(TextureOperand which) const { return !inst_.operand(which).is_absent(); }
+  unsigned length(TextureOperand which) const {
+    return has(which) ? inst_.operand(which).type().rows : 0;
+  }
+  static Operand zero() { return gen::imm_ud(0); }
+  Operand read(TextureOperand which, unsigned component = 0) {
+    return component < length(which) ? s_.values.read_component(inst_.operand(which), component)
+                                     : zero();
+  }
+  void add(Operand parameter) { parameters_.push_back(parameter); }
+  void add_coordinates(unsigned first = 0) {
+    for (unsigned i = first; i < length(texture_coordinate); ++i) add(read(texture_coordinate, i));
+  }
+
+  bool has_zero_lod() const {
+    const Inst lod = inst_.operand(texture_lod);
+    const bool is_zero =
+        lod.is_literal() && (lod.type().is_float() ? lod.as_double() == 0 : lod.bits() == 0);
+    return is_zero && s_.target().has(isa::Capability::sample_lod_zero);
+  }
+
+  bool place_offset() {
+    const Inst offset = inst_.operand(texture_offset);
+    gen::SamplerHeader placed;
+    for (unsigned i = 0; i < length(texture_offset); ++i) {
+      const Inst step = offset.is(Op::vec) ? offset.operand(i) : offset;
+      if (!step.is_constant() || step.as_signed() < -8 || step.as_signed() > 7) return false;
+      placed.offset[i] = static_cast<int8_t>(step.as_signed());
+    }
+    header_ = placed;
+    return true;
+  }
+
+  void begin(SamplerOp plain_op, SamplerOp comparing_op) {
+    kind_.op = has(texture_compare) ? comparing_op : plain_op;
+    if (has(texture_compare)) add(read(texture_compare));
+  }
+
+  void sample(SamplerOp plain_op, SamplerOp comparing_op, bool with_lod) {
+    begin(plain_op, comparing_op);
+    if (with_lod) add(read(texture_lod));
+    add_coordinates();
+  }
+
+  void sample_with_gradients() {
+    begin(SamplerOp::sample_d, SamplerOp::sample_d_c);
+    for (unsigned i = 0; i < length(texture_coordinate); ++i) {
+      for (TextureOperand which : {texture_coordinate, texture_ddx, texture_ddy})
+        add(read(which, i));
+    }
+  }
+
+  void gather(bool offset_fits_header) {
+    header_.gather_channel = detail_.gather_component;
+    if (offset_fits_header) return sample(SamplerOp::gather4, SamplerOp::gather4_c, false);
+    begin(SamplerOp::gather4_po, SamplerOp::gather4_po_c);
+    for (TextureOperand which : {texture_coordinate, texture_offset}) {
+      for (unsigned i = 0; i < 2; ++i) add(read(which, i));
+    }
+    add_coordinates(2);
+  }
+
+  void fetch() {
+    const bool omits_lod =
+        !has(texture_lod) ? s_.target().has(isa::Capability::sample_lod_zero) : has_zero_lod();
+    kind_.op = omits_lod ? SamplerOp::ld_lz : SamplerOp::ld;
+    for (unsigned i = 0; i < 2; ++i) add(read(texture_coordinate, i));
+    if (!omits_lod) add(read(texture_lod));
+    add_coordinates(2);
+  }
+
+  // A compressed multisample surface first says which plane holds each sample.
+  void fetch_sample() {
+    kind_.op = SamplerOp::ld_mcs;
+    add_coordinates();
+    const OperandList planes = {s_.emit.per_channel(gen::Type::ud),
+                                s_.emit.per_channel(gen::Type::ud)};
+    send(planes);
+    kind_.op = SamplerOp::ld2dms_w;
+    parameters_ = {read(texture_lod), planes[0], planes[1]};
+    add_coordinates();
+  }
+
+  OperandList results() {
+    const OperandList components = s_.values.define_components(inst_);
+    return inst_.is(Op::tex_levels) ? OperandList{{}, {}, {}, components[0]} : components;
+  }
+
+  void send(const OperandList& components) {
+    while (parameters_.size() > 1 && is_zero(parameters_.back())) parameters_.pop_back();
+    const bool is_gather = inst_.is(Op::tex_gather);
+    kind_.header = header_.encode() != 0 || is_gather || inst_.is(Op::tex_samples) ||
+                   sampler_ >= samplers_per_table;
+    const bool is_narrow = inst_.is(Op::tex_grad) || parameters_.size() > most_simd16_parameters;
+    ChannelMessage message{.widest = is_narrow ? 8U : 16U, .parameters = parameters_};
+
+    // Without a header only the last channels can be left out; with one, any.
+    unsigned wanted = 0;
+    for (unsigned i = 0; i < components.size(); ++i) wanted |= components[i].is_null() ? 0 : 1 << i;
+    if (is_gather || !s_.target().has(isa::Capability::short_sampler_response)) wanted = 0xF;
+    if (!kind_.header) wanted = (1 << std::bit_width(wanted)) - 1;
+    const bool is_one_register =
+        std::has_single_bit(wanted) && std::min(message.widest, s_.emit.width()) == 8;
+    if (is_one_register && s_.state.stage == gen::Stage::compute &&
+        s_.target().has(isa::Capability::erratum_compute_short_sample)) {
+      wanted |= wanted == 1 ? 2 : 1;
+    }
+    for (unsigned i = 0; i < max_rows; ++i) {
+      if ((wanted >> i & 1) != 0)
+        message.results.push_back(i < components.size() ? components[i] : Operand());
+    }
+    header_.disabled_channels = ~wanted & 0xF;
+    if (kind_.header) message.header = make_header().reg;
+    header_ = {};
+
+    kind_.parameters = parameters_.size();
+    kind_.results = message.results.size();
+    s_.emit.send(message, [&](Channels channels) {
+      kind_.simd = channels.count;
+      return kind_.encode();
+    });
+  }
+
+  Operand make_header() {
+    const uint32_t control = header_.encode();
+    const uint32_t table_offset = sampler_ / samplers_per_table * samplers_per_table *
+                                  gen::SamplerHeader::sampler_state_bytes;
+    return s_.values.memo({MemoKey::Kind::sampler_header, control, table_offset}, [&] {
+      const Operand header = s_.emit.block(1);
+      s_.emit.unmasked(8, Opcode::mov, header, s_.payload.header());
+      s_.emit.mov(header.element(gen::SamplerHeader::control_dword), gen::imm_ud(control));
+      if (table_offset != 0) {
+        const unsigned pointer = gen::SamplerHeader::state_pointer_dword;
+        s_.emit.alu(Opcode::add, header.element(pointer), s_.payload.header().element(pointer),
+                    gen::imm_ud(table_offset));
+      }
+      return header;
+    });
+  }
+
+  Selection& s_;
+  Inst inst_;
+  const Resource& texture_;
+  TextureDetail detail_;
+  unsigned sampler_ = 0;
+  gen::SamplerMessage kind_;
+  gen::SamplerHeader header_;
+  OperandList parameters_;
+};
+
+}  // namespace
+
+void select_texture(Selection& s, Inst inst) { TextureSelector(s, inst).run(); }
+
+}  // namespace genslc::backend

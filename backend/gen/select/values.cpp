@@ -1,0 +1,136 @@
+#include "backend/gen/select/selection.h"
+
+namespace genslc::backend {
+namespace {
+
+constexpr uint32_t float_sign = 0x80000000;
+
+bool is_accepted(gen::Type type, unsigned accepts) {
+  return size_of(type) == 4 ||
+         (accepts & (is_signed_integer(type) ? sign_extended : zero_extended)) != 0;
+}
+
+gen::Type extracted_type(Op op) {
+  switch (op) {
+    case Op::extract_i8: return gen::Type::b;
+    case Op::extract_u8: return gen::Type::ub;
+    case Op::extract_i16: return gen::Type::w;
+    default: return gen::Type::uw;
+  }
+}
+
+}  // namespace
+
+Values::Values(Selection& selection)
+    : s_(selection),
+      operands_(selection.plan.shader.code.size()),
+      first_component_(operands_.size()) {}
+
+Operand Values::read(Inst value, unsigned accepts) {
+  if (value.is_literal()) return read_constant(value, accepts);
+  if (s_.treatment(value).on_demand) {
+    if (const std::optional<Operand> folded = fold(value, accepts)) return *folded;
+    if (!is_in_register(value)) {
+      select_alu(s_, value);
+      on_demand_.emplace_back(value, Operand());
+    }
+  }
+  return is_accepted(operands_[value].hw.type, accepts) ? operands_[value] : widen(value);
+}
+
+std::optional<Operand> Values::fold(Inst value, unsigned accepts) {
+  const Op op = value.op();
+  switch (op) {
+    case Op::bitcast:
+      return read(value.operand(0), accepts & immediate).as(hardware_type(value.type()));
+    case Op::fneg:
+    case Op::ineg:
+    case Op::b2i:
+      if ((accepts & sign_modifiers) == 0) return std::nullopt;
+      return -read(value.operand(0), sign_modifiers);
+    case Op::fabs:
+    case Op::iabs: {
+      if ((accepts & sign_modifiers) == 0) return std::nullopt;
+      const Operand operand = read(value.operand(0), op == Op::fabs ? sign_modifiers : plain);
+      return Operand(operand.hw.abs(), operand.reg);
+    }
+    case Op::inot:
+      if ((accepts & complement) == 0) return std::nullopt;
+      return -read(value.operand(0), complement);
+    default:
+      if (!is_between(op, Op::extract_i8, Op::extract_u16) ||
+          !is_accepted(extracted_type(op), accepts))
+        return std::nullopt;
+      return read(value.operand(0), plain).part(extracted_type(op), value.operand(1).bits());
+  }
+}
+
+Operand Values::read_constant(Inst constant, unsigned accepts) {
+  const gen::Type type = hardware_type(constant.type());
+  const auto bits =
+      static_cast<uint32_t>(constant.type().is_bool() ? -constant.bits() : constant.bits());
+  if ((accepts & immediate) != 0) return gen::immediate(type, bits);
+
+  if (const auto offset = s_.plan.push->find_literal(bits)) return s_.payload.pushed(*offset, type);
+  if (type == gen::Type::f && (accepts & sign_modifiers) != 0) {
+    if (const auto offset = s_.plan.push->find_literal(bits ^ float_sign))
+      return -s_.payload.pushed(*offset, type);
+  }
+  return memo({MemoKey::Kind::literal, bits},
+              [&] {
+                const Operand loaded = s_.emit.scalar(gen::Type::ud);
+                s_.emit.mov(loaded, gen::imm_ud(bits));
+                return loaded;
+              })
+      .as(type);
+}
+
+Operand Values::widen(Value value) {
+  const Operand operand = operands_[value];
+  on_demand_.emplace_back(value, operand);
+  const Operand wide =
+      operand.is_scalar() ? s_.emit.scalar(gen::Type::d) : s_.emit.per_channel(gen::Type::d);
+  s_.emit.mov(wide, operand);
+  return operands_[value] = wide;
+}
+
+Operand Values::read_component(Inst vector, unsigned component) {
+  if (vector.is(Op::vec)) vector = vector.operand(component);
+  if (vector.is(Op::undef)) return gen::immediate(hardware_type(vector.type()), 0);
+  return vector.type().is_scalar() ? read_any(vector)
+                                   : components_[first_component_[vector] + component];
+}
+
+Operand Values::define(Inst value) {
+  const Treatment treatment = s_.treatment(value);
+  const gen::Type type = hardware_type(value.type());
+  if (!treatment.scalar) return operands_[value] = s_.emit.per_channel(type);
+  return operands_[value] =
+             treatment.is_address ? s_.emit.block(1, type).element(0) : s_.emit.scalar(type);
+}
+
+OperandList Values::define_components(Inst vector) {
+  OperandList components;
+  for (unsigned i = 0; i < vector.type().rows; ++i) {
+    const bool is_used = (s_.treatment(vector).components >> i & 1) != 0;
+    components.push_back(is_used ? s_.emit.per_channel(hardware_type(vector.type())) : Operand());
+  }
+  set_components(vector, components);
+  return components;
+}
+
+void Values::set_components(Inst vector, const OperandList& components) {
+  if (vector.type().is_scalar()) return set(vector, components[0]);
+  first_component_[vector] = components_.size();
+  components_.insert(components_.end(), components.begin(), components.end());
+}
+
+void Values::end_arm() {
+  const auto [values, memos] = arm_starts_.back();
+  arm_starts_.pop_back();
+  for (; on_demand_.size() > values; on_demand_.pop_back())
+    operands_[on_demand_.back().first] = on_demand_.back().second;
+  memos_.erase(memos_.begin() + static_cast<ptrdiff_t>(memos), memos_.end());
+}
+
+}  // namespace genslc::backend

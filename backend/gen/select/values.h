@@ -1,0 +1,88 @@
+#pragma once
+
+#include "backend/gen/plan/stage_plan.h"
+#include "backend/gen/select/emitter.h"
+
+namespace genslc::backend {
+
+struct Selection;
+
+// What a source may be besides a plain register, as bits.
+enum Accepts : uint8_t {
+  plain = 0,
+  immediate = 1 << 0,
+  sign_modifiers = 1 << 1,  // Negate and abs.
+  complement = 1 << 2,      // The negate of a logic instruction.
+  zero_extended = 1 << 3,   // An unsigned byte or word.
+  sign_extended = 1 << 4,
+  narrow = zero_extended | sign_extended,
+};
+
+// Something other than an IR value that is worth keeping for a while.
+struct MemoKey {
+  enum class Kind : uint8_t { literal, constant_block, sampler_header };
+
+  Kind kind;
+  uint32_t first;
+  uint32_t second = 0;
+
+  bool operator==(const MemoKey&) const = default;
+};
+
+// Where each IR value is. Signs, complements and extracts are folded into the operand where its
+// user accepts that, and otherwise emitted on demand, as conditions are.
+class Values {
+ public:
+  explicit Values(Selection& selection);
+
+  // Floats have type f; integers and booleans, which are 0 or all ones, have type d.
+  Operand read(Inst value, unsigned accepts);
+  // Anything that `mov` takes.
+  Operand read_any(Inst value) { return read(value, immediate | sign_modifiers | narrow); }
+  Operand read_component(Inst vector, unsigned component);
+  bool is_in_register(Value value) const { return !operands_[value].is_null(); }
+
+  // A new register for the value.
+  Operand define(Inst value);
+  void set(Value value, Operand operand) { operands_[value] = operand; }
+  // The used components of a vector; the others are null.
+  OperandList define_components(Inst vector);
+  void set_components(Inst vector, const OperandList& components);
+
+  // What was emitted on demand in an arm is forgotten when it ends.
+  void begin_arm() { arm_starts_.push_back({on_demand_.size(), memos_.size()}); }
+  void end_arm();
+  Operand memo(MemoKey key, auto&& make) {
+    // Looking no further back than this also keeps these registers' lives short.
+    constexpr size_t reach = 16;
+    for (size_t i = memos_.size(); i > 0 && i + reach > memos_.size(); --i) {
+      if (memos_[i - 1].first == key) return memos_[i - 1].second;
+    }
+    const Operand operand = make();
+    return memos_.emplace_back(key, operand).second;
+  }
+
+ private:
+  Operand read_constant(Inst constant, unsigned accepts);
+  std::optional<Operand> fold(Inst value, unsigned accepts);
+  Operand widen(Value value);
+
+  Selection& s_;
+  ir::PerValue<Operand> operands_;
+  ir::PerValue<uint32_t> first_component_;
+  std::vector<Operand> components_;
+  std::vector<std::pair<Value, Operand>> on_demand_;  // Each with the operand that it replaced.
+  std::vector<std::pair<MemoKey, Operand>> memos_;
+  std::vector<std::pair<size_t, size_t>> arm_starts_;
+};
+
+inline gen::Type hardware_type(ir::Type type) {
+  return type.is_float() ? gen::Type::f : gen::Type::d;
+}
+
+// The same integer for an instruction that must not see a sign.
+inline Operand as_unsigned(Operand operand) {
+  return operand.hw.type == gen::Type::d ? operand.as(gen::Type::ud) : operand;
+}
+
+}  // namespace genslc::backend

@@ -1,0 +1,180 @@
+#include "driver/pipeline.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backend/gen/compile.h"
+#include "backend/gen/lower/passes.h"
+#include "ir/validate.h"
+#include "passes/algebraic/rule.h"
+#include "passes/link/varyings.h"
+#include "passes/passes.h"
+
+namespace genslc::driver {
+namespace {
+
+using namespace passes;
+
+// Each round of unrolling takes one level of nested loops.
+constexpr unsigned most_rounds = 5;
+
+struct Pass {
+  std::string_view name;
+  bool (*run)(Shader&, const Context&);
+  bool is_optional = true;
+};
+
+// clang-format off
+constexpr Pass to_scalars[] = {
+    {"mark-invariant", mark_invariant, false},
+    {"construct-ssa",  construct_ssa,  false},
+    {"scalarise",      scalarise,      false},
+};
+
+// Repeated while any of them finds work.
+constexpr Pass control_flow[] = {
+    {"dissolve-blocks", dissolve_blocks},
+    {"convert-ifs",     convert_ifs},
+    {"unroll-loops",    unroll_loops},
+    {"promote-locals",  promote_locals},
+};
+
+constexpr Pass before_linking[] = {
+    {"lower-locals", lower_locals, false},
+};
+
+constexpr Pass to_gen[] = {
+    {"lower-functions",       lower_functions,                false},
+    {"lower-resource-arrays", backend::lower_resource_arrays, false},
+    {"lower-for-gen",         backend::lower_for_gen,         false},
+    {"flatten-exits",         flatten_exits,                  false},
+    {"lower-terminate",       backend::lower_terminate,       false},
+    {"imul32x16",             backend::narrow_multiplies},
+    {"fuse-multiply-add",     fuse_multiply_add},
+    {"move-code",             move_code},
+};
+// clang-format on
+
+constexpr std::string_view scheduler_name = "schedule";
+
+class Pipeline {
+ public:
+  explicit Pipeline(const PipelineOptions& options)
+      : options_(options),
+        context_{backend::gen_features(*options.target), options.optimise, 0,
+                 options.rule_observer} {
+    for (unsigned number = 0; const RuleGroup* group : rule_groups()) {
+      if (is_disabled(group->name)) context_.disabled_groups |= 1U << number;
+      ++number;
+    }
+  }
+
+  void optimise(Shader& shader) const {
+    report("import", shader);
+    apply_color_state(shader, context_, options_.key.flat_shade, options_.key.clamp_color);
+    run(to_scalars, shader);
+    for (unsigned round = 0; round < most_rounds && run(control_flow, shader); ++round) {
+    }
+    run(before_linking, shader);
+  }
+
+  void link(Shader& producer, Shader& consumer) const {
+    link_varyings(producer, consumer, context_, options_.key.two_sided_color);
+    report("link", producer);
+    report("link", consumer);
+  }
+
+  backend::CompiledStage generate(Shader shader, bool reserves_clip_slots) const {
+    run(to_gen, shader);
+    const bool schedules = options_.optimise && !is_disabled(scheduler_name);
+    return backend::compile_gen(std::move(shader),
+                                {options_.target, options_.key, reserves_clip_slots, schedules,
+                                 options_.simd, options_.register_limit});
+  }
+
+ private:
+  bool is_disabled(std::string_view name) const {
+    return std::ranges::count(options_.disabled, name) != 0;
+  }
+
+  bool run(std::span<const Pass> list, Shader& shader) const {
+    bool found_work = false;
+    for (const Pass& pass : list) {
+      if (pass.is_optional && (!options_.optimise || is_disabled(pass.name))) continue;
+      if (!pass.run(shader, context_)) continue;
+      found_work = true;
+      report(pass.name, shader);
+    }
+    return found_work;
+  }
+
+  void report(std::string_view pass, const Shader& shader) const {
+    if (options_.after_pass) options_.after_pass(pass, shader);
+    if (options_.validate) ir::validate(shader);
+  }
+
+  const PipelineOptions& options_;
+  Context context_;
+};
+
+bool has_clip_distances(const Shader& shader) {
+  const auto is_distance = [](const ir::Varying& varying) {
+    return varying.builtin == ir::Builtin::clip_distance ||
+           varying.builtin == ir::Builtin::cull_distance;
+  };
+  return std::ranges::any_of(shader.interface.inputs, is_distance) ||
+         std::ranges::any_of(shader.interface.outputs, is_distance);
+}
+
+bool is_graphics(const Shader& shader) { return shader.stage() != ir::Stage::compute; }
+
+}  // namespace
+
+std::vector<std::string_view> optimisation_names() {
+  std::vector<std::string_view> names;
+  for (const RuleGroup* group : rule_groups()) {
+    if (group->tiers != lowering && std::ranges::count(names, group->name) == 0)
+      names.push_back(group->name);
+  }
+  for (std::span<const Pass> list : std::initializer_list<std::span<const Pass>>{
+           to_scalars, control_flow, before_linking, to_gen}) {
+    for (const Pass& pass : list) {
+      if (pass.is_optional) names.push_back(pass.name);
+    }
+  }
+  names.push_back(scheduler_name);
+  return names;
+}
+
+std::vector<backend::CompiledStage> compile_pipeline(std::vector<Shader> shaders,
+                                                     const PipelineOptions& options) {
+  const Pipeline pipeline(options);
+  size_t current = 0;
+  try {
+    for (const std::string& name : options.disabled) {
+      if (std::ranges::count(optimisation_names(), name) == 0)
+        throw Error::invalid(fmt::format("no optimisation is called '{}'", name));
+    }
+    for (; current < shaders.size(); ++current) pipeline.optimise(shaders[current]);
+
+    // From the last stage to the first, so that what one drops is not kept for it by another.
+    const auto graphics = static_cast<size_t>(std::ranges::count_if(shaders, is_graphics));
+    for (current = graphics; current-- > 1;) pipeline.link(shaders[current - 1], shaders[current]);
+    if (graphics != 0 && shaders[0].stage() != Stage::vertex)
+      place_by_location(shaders[0].interface.inputs);
+    if (graphics != 0 && shaders[graphics - 1].stage() != Stage::fragment)
+      place_by_location(shaders[graphics - 1].interface.outputs);
+
+    const bool reserves_clip_slots =
+        graphics < 2 || std::ranges::any_of(shaders, has_clip_distances);
+    std::vector<backend::CompiledStage> stages;
+    for (current = 0; current < shaders.size(); ++current)
+      stages.push_back(pipeline.generate(std::move(shaders[current]), reserves_clip_slots));
+    return stages;
+  } catch (const Error& error) {
+    throw StageError(error, current);
+  }
+}
+
+}  // namespace genslc::driver
