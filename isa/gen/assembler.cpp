@@ -53,7 +53,7 @@ class Codec {
 
   static Listing decode(std::span<const uint8_t> bytes) {
     Listing listing{.offsets = instruction_offsets(bytes)};
-    listing.instructions.assign(listing.offsets.size() - 1, Instruction{});
+    listing.instructions.resize(listing.offsets.size() - 1);
     for (size_t i = 0; i < listing.instructions.size(); ++i) {
       Instruction& instruction = listing.instructions[i];
       read(bytes, listing.offsets[i], instruction);
