@@ -56,7 +56,10 @@ class Grouper {
         payload[i] = copy_of(payload[i], false);
     }
     size_t cut = payload.size();
-    unsigned fewest = ~0U;
+    // At equal cost two short runs are easier to find room for than a new long one.
+    const Fit whole = best_fit(payload);
+    unsigned fewest =
+        whole.copies + (whole.start.group == ungrouped && !needs_no_group(payload) ? 1 : 0);
     for (size_t at = std::max<size_t>(send.leading_uses, 1);
          can_split_ && at < payload.size() && fewest != 0; ++at) {
       const unsigned copies =
@@ -113,7 +116,8 @@ class Grouper {
       const int extent =
           std::max(group.high, seat.offset + size) - std::min(group.low, seat.offset);
       // The last sixteen registers must hold both runs of the final message.
-      if (extent > (ends_thread_ ? size : widest_group) || group.ends_thread) return std::nullopt;
+      if (extent > (ends_thread_ ? std::max(size, 8) : widest_group) || group.ends_thread)
+        return std::nullopt;
     }
     unsigned copies = 0;
     for (Reg reg : run) {
