@@ -46,6 +46,7 @@ void Rewriter::bind(Inst old, Value value) {
 }
 
 RegionId Rewriter::copy_arm(Value first) {
+  enter_arm();
   for (Value at = first; at < source_.end_value() && reachable(); at = next(at)) {
     const Inst inst = source_[at];
     if (!inst.has(structural)) {
@@ -88,7 +89,9 @@ void Rewriter::visit_region(Inst begin) {
 
 void Rewriter::visit_exit(Inst exit) { exit_with(exit.region(), carried_values(exit)); }
 
-void Rewriter::visit_repeat(Inst old) {
+void Rewriter::visit_repeat(Inst old) { repeat(repeated_scalars(old)); }
+
+std::vector<Value> Rewriter::repeated_scalars(Inst old) {
   std::vector<Value> scalars;
   for_each_merge(source_, source_[old.region()].begin, [&](Inst param) {
     if (uses_.is_live(param) && changes(param))
@@ -96,7 +99,7 @@ void Rewriter::visit_repeat(Inst old) {
   });
   for (uint32_t variable : variables_changed_in(old.region()))
     append_scalars(scalars, variables_[variable]);
-  repeat(scalars);
+  return scalars;
 }
 
 // An arm that alone reaches the end of its `if` moves out to stand after it.

@@ -29,6 +29,7 @@ class Rewriter : public Simplifier {
   virtual void visit_repeat(Inst repeat);
   // Called ahead of each live instruction and region.
   virtual void before(Inst) {}
+  virtual void enter_arm() {}
 
   // Copies up to the end of the arm. If that is an exit from a region that was given no target,
   // binds the region's results instead and returns the region: its code has been inlined.
@@ -46,6 +47,7 @@ class Rewriter : public Simplifier {
   // The new values that an exit gives to live results, or a repeat to live params.
   std::vector<Value> carried_values(Inst exit_or_repeat);
   std::vector<Value> first_values(Inst loop);
+  std::vector<Value> repeated_scalars(Inst repeat);
   std::vector<Value> result_values(RegionId old_region);
   void bind_merges(Value marker, std::span<const Value> values);
   // Exits with vectors taken apart, and with the variables.

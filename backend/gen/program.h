@@ -27,8 +27,9 @@ struct RegInfo {
   // channels write it. Any other is written whole, whichever channels run.
   bool masked = false;
   uint8_t first_channel = 0;
-  uint8_t fixed = anywhere;     // Where the thread's payload has it.
-  bool has_upper_half = false;  // In SIMD32, the next register holds channels 16 to 31.
+  uint8_t fixed = anywhere;  // Where the thread's payload has it.
+  // If not zero, this is the first of consecutive registers that hold so many channels each.
+  uint8_t channels_each = 0;
 
   bool is_scalar() const { return bytes < register_bytes; }
   bool is_fixed() const { return fixed != anywhere; }

@@ -71,6 +71,7 @@ constexpr Rule functions[] = {
     {frcp(fsqrt(a)),                 frsq(a),              over_reals},
     {frcp(frsq(a)),                  fsqrt(a),             over_reals},
     {frcp(once(fexp2(a))),           fexp2(fneg(a)),       over_reals},
+    {frcp(once(fpow(a, b))),         fpow(a, fneg(b)),     over_reals},
     {fsqrt(fmul(a, a)),              fabs(a),              over_reals},
     {fmul(fsqrt(a), fsqrt(a)),       a,                    over_reals},
     {fexp2(flog2(a)),                a,                    over_reals},

@@ -20,8 +20,9 @@ class Rehearsal final : public Simplifier {
     });
   }
 
-  bool passes(LoopTest test) {
-    return !(*this)[evaluate(source_[test.branch].operand(0), 0)].is_bits(test.leaves_if ? 1 : 0);
+  bool is_sure(LoopTest test, bool to_leave) {
+    return (*this)[evaluate(source_[test.branch].operand(0), 0)].is_bits(
+        test.leaves_if == to_leave ? 1 : 0);
   }
 
   // Returns false once no param has a known value.
@@ -61,6 +62,12 @@ class Rehearsal final : public Simplifier {
   std::vector<Counter> counters_;
 };
 
+// Rules that fire in a rehearsal change no code.
+Context unobserved(Context context) {
+  context.observer = nullptr;
+  return context;
+}
+
 bool leaves(const Code& code, Value arm_end, RegionId loop) {
   const Inst last = last_before(code, arm_end);
   return last.is(Op::exit) && last.region() <= loop;
@@ -80,16 +87,19 @@ std::vector<LoopTest> loop_tests(const Code& code, RegionId loop) {
   return tests;
 }
 
+bool is_sure_to_enter(const Shader& shader, RegionId loop, LoopTest test, const Context& context) {
+  return Rehearsal(shader, loop, unobserved(context)).is_sure(test, false);
+}
+
 std::optional<unsigned> count_trips(const Shader& shader, RegionId loop, const Context& context,
                                     unsigned limit) {
   const Code& code = shader.code;
   const std::vector<LoopTest> tests = loop_tests(code, loop);
   if (tests.empty() || code[loop].repeat == Value::none) return std::nullopt;
-  Context unobserved = context;
-  unobserved.observer = nullptr;
-  Rehearsal rehearsal(shader, loop, unobserved);
+  const Context quiet = unobserved(context);
+  Rehearsal rehearsal(shader, loop, quiet);
   for (unsigned trips = 0; trips <= limit; ++trips) {
-    if (!std::ranges::all_of(tests, [&](LoopTest test) { return rehearsal.passes(test); }))
+    if (std::ranges::any_of(tests, [&](LoopTest test) { return rehearsal.is_sure(test, true); }))
       return trips;
     if (!rehearsal.advance()) break;
   }

@@ -16,6 +16,8 @@ struct LoopTest {
 
 std::vector<LoopTest> loop_tests(const Code& code, RegionId loop);
 
+bool is_sure_to_enter(const Shader& shader, RegionId loop, LoopTest test, const Context& context);
+
 // How often a loop repeats at most, if that is no more than `limit`. Found by folding its tests for
 // one iteration after another, so any counter and any test that the rules can fold will do.
 std::optional<unsigned> count_trips(const Shader& shader, RegionId loop, const Context& context,

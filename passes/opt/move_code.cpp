@@ -67,12 +67,22 @@ class Mover final : public Rewriter {
         plan.position = latest_position(plan);
       if (plan.position != inst)
         plan.next_guest = std::exchange(plans_[plan.position].first_guest, inst);
-      const Value user = inst.is(Op::param) ? source_[inst.region()].begin : plan.position;
+      const Value user = position_as_user(inst);
       for (Value operand : inst.operands()) {
         plans_[operand].first_use = std::min(plans_[operand].first_use, user);
         plans_[operand].last_use = std::max(plans_[operand].last_use, user);
       }
     }
+  }
+
+  // Nothing may come between a `loop` and its params, or between a closing test and the repeat.
+  Value position_as_user(Inst inst) const {
+    if (inst.is(Op::param)) return source_[inst.region()].begin;
+    if (!inst.is(Op::repeat)) return plans_[inst].position;
+    const Inst last = last_before(source_, inst);
+    return last.is(Op::end) && uses().is_live(source_[last.region()].begin)
+               ? source_[last.region()].begin
+               : inst;
   }
 
   bool frees_as_much_as_it_holds(Inst inst) const {

@@ -1,6 +1,7 @@
 // A counted loop becomes a block of copies of its body; its other exits leave that block. Inner
 // loops go first, and those around them are weighed when the pass runs again.
 
+#include "passes/analysis/local_indices.h"
 #include "passes/analysis/trip_count.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
@@ -20,7 +21,9 @@ constexpr Allowance for_local_arrays{256, 8192};
 class Unroller final : public Rewriter {
  public:
   Unroller(const Shader& shader, const Context& context)
-      : Rewriter(shader, context, early | lowering), bodies_(source_.region_count()) {
+      : Rewriter(shader, context, early | lowering),
+        counted_locals_(find_counted_locals(shader)),
+        bodies_(source_.region_count()) {
     for (Inst inst : source_) {
       if (inst.is(Op::end)) close(inst.region());
       if (uses().is_live(inst) && uses().region_of(inst) != RegionId::none) weigh(inst);
@@ -43,8 +46,8 @@ class Unroller final : public Rewriter {
     const bool is_free =
         inst.is(Op::vec) || inst.is(Op::extract) || inst.is(Op::fneg) || inst.has(structural);
     body.size += is_free ? 0 : 1;
-    body.indexes_local |=
-        (inst.is(Op::load_local) || inst.is(Op::store_local)) && !inst.operand(0).is_constant();
+    body.indexes_local |= (inst.is(Op::load_local) || inst.is(Op::store_local)) &&
+                          !inst.operand(0).is_constant() && counted_locals_[inst.index()];
   }
 
   void close(RegionId id) {
@@ -95,6 +98,7 @@ class Unroller final : public Rewriter {
     next_values_ = carried_values(old);
   }
 
+  std::vector<bool> counted_locals_;
   PerRegion<Body> bodies_;
   std::vector<Value> next_values_;
   bool has_work_ = false;

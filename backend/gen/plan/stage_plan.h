@@ -23,6 +23,7 @@ struct Treatment {
   bool is_address : 1 = false;  // A scalar that a message takes as it is.
   bool only_tested : 1 =
       false;               // A float compared with zero for selects alone: `csel` can do both.
+  uint8_t in_eights = 0;   // Components kept eight channels to a register, for SIMD8 messages.
   uint8_t components = 0;  // Those of a vector that are used, as bits.
 };
 

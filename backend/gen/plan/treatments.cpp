@@ -34,6 +34,16 @@ bool can_saturate(Inst inst, const Shader& shader) {
          op == Op::select || op == Op::i2f || op == Op::u2f;
 }
 
+bool is_simd8_message(Inst inst) {
+  return inst.is(Op::tex_grad) || is_between(inst.op(), Op::image_load, Op::image_atomic);
+}
+
+// Whether the instruction can be emitted for eight channels at a time.
+bool can_split(Inst inst) {
+  return inst.has(componentwise) && !inst.has(convergent) && !folds_into_users(inst) &&
+         !inst.type().is_bool();
+}
+
 bool compares_with_zero(Inst inst) {
   const auto is_zero = [](Inst operand) {
     return operand.is_constant() && operand.as_double() == 0;
@@ -69,6 +79,8 @@ class Chooser {
     bool in_every_channel : 1 = false;
     bool beyond_float_selects : 1 = false;
     bool saturated : 1 = false;
+    bool beyond_simd8_messages : 1 = false;
+    bool whole : 1 = false;  // By something that cannot be split.
   };
 
   // A uniform value costs the same at any width, and the full width saves a copy into a message.
@@ -82,6 +94,13 @@ class Chooser {
     treatment.saturates = demand.saturated && uses_.count(inst) == 1 && can_saturate(inst, shader_);
     treatment.only_tested = !demand.beyond_float_selects && compares_with_zero(inst);
     if (inst.type().is_scalar()) treatment.components = 1;
+
+    // Two half-width instructions beat one and two copies, but not two and two copies.
+    if (can_split(inst)) treatment.in_eights = !demand.beyond_simd8_messages;
+    if (inst.is(Op::extract) && is_simd8_message(inst.operand(0)) &&
+        (!demand.beyond_simd8_messages || (!demand.whole && uses_.count(inst) == 1))) {
+      treatments_[inst.operand(0)].in_eights |= 1 << inst.index();
+    }
   }
 
   void pass_on_demands(Inst inst) {
@@ -102,6 +121,9 @@ class Chooser {
                                  (inst.is(Op::param) && !treatment.scalar);
       demand.beyond_float_selects |= i != 0 || !inst.is(Op::select, Type::f32) || treatment.scalar;
       demand.saturated = inst.is(Op::fsat);
+      demand.beyond_simd8_messages |=
+          is_alias ? own.beyond_simd8_messages : !is_simd8_message(inst);
+      demand.whole |= !can_split(inst) || inst.is(Op::fsat);
       treatments_[operand].components |=
           inst.is(Op::extract) ? 1 << inst.index() : (1 << operand.type().rows) - 1;
     }
@@ -114,7 +136,7 @@ class Chooser {
       Demand& demand = demands_[jump.operand(merge.detail())];
       demand.as_scalar |= divergence_.is_uniform(merge);
       demand.in_every_channel |= !divergence_.is_uniform(merge);
-      demand.beyond_float_selects = true;
+      demand.beyond_float_selects = demand.beyond_simd8_messages = demand.whole = true;
     });
   }
 

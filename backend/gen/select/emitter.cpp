@@ -2,6 +2,9 @@
 
 namespace genslc::backend {
 
+// In instructions. Past this, a register is worth more than a move.
+constexpr uint32_t copy_lifetime = 96;
+
 Emitted Emitted::saturate(bool wanted) const {
   for (Instr& instr : instrs()) instr.hw.saturate = wanted;
   return *this;
@@ -31,20 +34,19 @@ Operand Emitter::scalar(gen::Type type) {
   return {gen::grf(0, type).scalar(), program_.add_reg({.bytes = 4})};
 }
 
-Operand Emitter::per_channel(gen::Type type) {
-  const Reg reg = register_for({0, width()});
-  if (simd() > width()) {
-    program_.regs[reg].has_upper_half = true;
-    register_for({width(), width()});
-  }
+Operand Emitter::per_channel(gen::Type type, bool in_eights) {
+  const unsigned each = in_eights ? 8 : width();
+  const Reg reg = register_for({0, each});
+  program_.regs[reg].channels_each = each;
+  for (unsigned first = each; first < simd(); first += each) register_for({first, each});
   return {gen::grf(0, type), reg};
 }
 
 Operand Emitter::block(unsigned registers, gen::Type type, bool per_half) {
   const auto bytes = static_cast<uint16_t>(registers * register_bytes);
   const Reg reg =
-      program_.add_reg({.bytes = bytes, .has_upper_half = per_half && simd() > width()});
-  if (program_.regs[reg].has_upper_half) program_.add_reg({.bytes = bytes});
+      program_.add_reg({.bytes = bytes, .channels_each = uint8_t(per_half ? width() : 0)});
+  if (per_half && simd() > width()) program_.add_reg({.bytes = bytes});
   return {gen::grf(0, type), reg};
 }
 
@@ -56,9 +58,9 @@ Reg Emitter::register_for(Channels channels) {
 
 Operand Emitter::from_channel(Operand operand, unsigned channel) const {
   if (channel == 0 || operand.reg == Reg::none) return operand;
-  if (channel >= width() && program_.regs[operand.reg].has_upper_half) {
-    operand.reg = Reg(to_index(operand.reg) + 1);
-    channel -= width();
+  if (const unsigned each = program_.regs[operand.reg].channels_each; each != 0) {
+    operand.reg = Reg(to_index(operand.reg) + channel / each);
+    channel %= each;
   }
   return operand.plus_bytes(operand.hw.region.element_of(channel) * size_of(operand.hw.type));
 }
@@ -69,7 +71,10 @@ Emitted Emitter::alu_up_to(unsigned widest, Opcode opcode, Operand dst, Operand 
   if (dst.is_scalar()) {
     append(gen::alu(opcode, 1, dst.hw, a.hw, b.hw, c.hw).unmasked(), dst, {a, b, c});
   } else {
-    const unsigned count = std::min(width(), widest);
+    unsigned count = std::min(width(), widest);
+    for (Reg reg : {dst.reg, a.reg, b.reg, c.reg}) {
+      if (reg != Reg::none && program_.regs[reg].channels_each == 8) count = 8;
+    }
     for (unsigned channel = 0; channel < simd(); channel += count)
       alu_for({channel, count}, opcode, dst, a, b, c);
   }
@@ -92,6 +97,7 @@ Emitted Emitter::unmasked(unsigned exec_size, Opcode opcode, Operand dst, Operan
 }
 
 Emitted Emitter::marker(Role role, Opcode opcode, bool divergent) {
+  copies_.clear();
   program_.code.push_back(
       {.hw = gen::branch(opcode, simd()), .role = role, .divergent = divergent});
   return {program_, position() - 1};
@@ -125,10 +131,17 @@ bool Emitter::is_whole(Operand operand, Channels channels) const {
          operand.hw == gen::grf(0, operand.hw.type) && size_of(operand.hw.type) == 4;
 }
 
-Reg Emitter::parameter(Operand operand, Channels channels) {
+Reg Emitter::parameter(Operand operand, Channels channels, unsigned slot) {
   if (operand.is_null()) return register_for(channels);
   const Operand source = from_channel(operand, channels.first);
   if (is_whole(source, channels)) return source.reg;
+  for (auto old = copies_.rbegin();
+       old != copies_.rend() && old->position + copy_lifetime > position(); ++old) {
+    if (old->slot == slot && old->source.reg == source.reg && old->source.hw == source.hw &&
+        old->first_channel == channels.first && old->channel_count == channels.count) {
+      return old->reg;
+    }
+  }
   // A raw move keeps the bits of a float; a narrow integer is widened by its sign.
   const bool is_raw = !source.hw.has_modifier() && size_of(source.hw.type) == 4;
   const gen::Type type = is_raw                     ? gen::Type::ud
@@ -138,13 +151,16 @@ Reg Emitter::parameter(Operand operand, Channels channels) {
   append(gen::mov(channels.count, copy.hw, is_raw ? source.hw.as(type) : source.hw)
              .at_channel(channels.first),
          copy, {source});
+  copies_.push_back({source, uint8_t(channels.first), uint8_t(channels.count), uint8_t(slot),
+                     position(), copy.reg});
   return copy.reg;
 }
 
 void Emitter::send(const ChannelMessage& message, Channels channels, gen::Message descriptor) {
   RegList payload;
   if (message.header != Reg::none) payload.push_back(message.header);
-  for (const Operand& operand : message.parameters) payload.push_back(parameter(operand, channels));
+  for (const Operand& operand : message.parameters)
+    payload.push_back(parameter(operand, channels, payload.size()));
   RegList results;
   for (const Operand& result : message.results) {
     const Operand part = from_channel(result, channels.first);

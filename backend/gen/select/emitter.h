@@ -120,7 +120,8 @@ class Emitter {
   uint32_t position() const { return program_.code.size(); }
 
   Operand scalar(gen::Type type);
-  Operand per_channel(gen::Type type);
+  // With `in_eights`, only for alu() and for SIMD8 messages.
+  Operand per_channel(gen::Type type, bool in_eights = false);
   // Whole registers that are written with NoMask; one such for each half of SIMD32 if `per_half`.
   Operand block(unsigned registers, gen::Type type = gen::Type::ud, bool per_half = false);
   static Operand discard(gen::Type type, bool scalar) {
@@ -154,7 +155,8 @@ class Emitter {
   Instr& send_registers(gen::Message message, std::optional<Channels> channels,
                         const RegList& payload, const RegList& results, Memory memory);
   // A register with the operand's value for just these channels: its own if it has that form.
-  Reg parameter(Operand operand, Channels channels);
+  // A recent copy for the same `slot` of a payload is used again.
+  Reg parameter(Operand operand, Channels channels, unsigned slot);
 
  private:
   void send(const ChannelMessage& message, Channels channels, gen::Message descriptor);
@@ -162,7 +164,15 @@ class Emitter {
   bool is_whole(Operand operand, Channels channels) const;
   void append(const gen::Instruction& hw, Operand dst, std::array<Operand, 3> sources);
 
+  struct Copy {
+    Operand source;
+    uint8_t first_channel, channel_count, slot;
+    uint32_t position;
+    Reg reg;
+  };
+
   Program& program_;
+  std::vector<Copy> copies_;  // Since the last branch.
 };
 
 }  // namespace genslc::backend

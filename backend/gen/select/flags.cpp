@@ -78,8 +78,8 @@ void Flags::forget() {
 }
 
 Flag Flags::remember(Flag flag, Value condition, bool scalar) {
-  // The caller's instruction comes next: two at most, in SIMD32.
-  words_[flag.word] = {condition, scalar, flag.inverted, s_.emit.position() + 2};
+  // The caller's instruction comes next, in as many pieces as there are eights of channels.
+  words_[flag.word] = {condition, scalar, flag.inverted, s_.emit.position() + s_.emit.simd() / 8};
   return flag;
 }
 

@@ -261,11 +261,14 @@ void select_synchronisation(Selection& s, Inst inst) {
     return;
   }
   if (is_alone) return;
-  const Operand id = s.emit.block(1);
-  s.emit.unmasked(8, Opcode::mov, id, gen::imm_ud(0));
-  s.emit.alu(Opcode::and_, id.element(gen::Barrier::id_dword),
-             s.payload.header().element(gen::thread_header::barrier_dword),
-             gen::imm_ud(gen::Barrier::id_mask));
+  const Operand id = s.values.memo({MemoKey::Kind::barrier_id}, [&] {
+    const Operand header = s.emit.block(1);
+    s.emit.unmasked(8, Opcode::mov, header, gen::imm_ud(0));
+    s.emit.alu(Opcode::and_, header.element(gen::Barrier::id_dword),
+               s.payload.header().element(gen::thread_header::barrier_dword),
+               gen::imm_ud(gen::Barrier::id_mask));
+    return header;
+  });
   s.emit.send_registers(gen::Barrier{}.encode(), std::nullopt, {id.reg}, {}, Memory::writes);
   s.program.code.push_back({.hw = gen::wait_for_barrier(), .memory = Memory::writes});
 }

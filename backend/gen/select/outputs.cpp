@@ -42,7 +42,7 @@ void write_vertex(Selection& s) {
     for (size_t i = first; i < end; ++i) {
       const Operand operand = i < 4 && stores[i] == Value::none ? Operand(gen::imm_ud(0))
                                                                 : stored_operand(s, stores[i]);
-      payload.push_back(s.emit.parameter(operand, {0, 8}));
+      payload.push_back(s.emit.parameter(operand, {0, 8}, i));
     }
     const gen::UrbMessage write{.offset = uint16_t(first / 4), .components = uint8_t(end - first)};
     s.emit.send_registers(write.encode(), Channels{0, 8}, payload, {}, Memory::writes);
@@ -136,12 +136,12 @@ class PixelWriter {
     if (has_header_) payload = {s_.payload.header().reg, quads_for(channels.first).reg};
     if (kind.sample_mask) payload.push_back(s_.emit.from_channel(sample_mask_, channels.first).reg);
     for (Operand channel : colors_[target].channels)
-      payload.push_back(s_.emit.parameter(channel, channels));
+      payload.push_back(s_.emit.parameter(channel, channels, payload.size()));
     if (kind.dual_source) {
       for (Operand channel : second_color_.channels)
-        payload.push_back(s_.emit.parameter(channel, channels));
+        payload.push_back(s_.emit.parameter(channel, channels, payload.size()));
     }
-    if (kind.depth) payload.push_back(s_.emit.parameter(depth_, channels));
+    if (kind.depth) payload.push_back(s_.emit.parameter(depth_, channels, payload.size()));
 
     Instr& send = s_.emit.send_registers(kind.encode(), channels, payload, {}, Memory::writes);
     send.leading_uses = has_header_ ? 2 : 0;

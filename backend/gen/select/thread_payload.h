@@ -46,7 +46,7 @@ class ThreadPayload {
   Reg add(unsigned first, unsigned count, bool has_upper_half) {
     return program_.add_reg({.bytes = uint16_t(count * register_bytes),
                              .fixed = uint8_t(first),
-                             .has_upper_half = has_upper_half});
+                             .channels_each = uint8_t(has_upper_half ? 16 : 0)});
   }
 
   Program& program_;

@@ -104,7 +104,8 @@ Operand Values::read_component(Inst vector, unsigned component) {
 Operand Values::define(Inst value) {
   const Treatment treatment = s_.treatment(value);
   const gen::Type type = hardware_type(value.type());
-  if (!treatment.scalar) return operands_[value] = s_.emit.per_channel(type);
+  if (!treatment.scalar)
+    return operands_[value] = s_.emit.per_channel(type, treatment.in_eights != 0);
   return operands_[value] =
              treatment.is_address ? s_.emit.block(1, type).element(0) : s_.emit.scalar(type);
 }
@@ -113,7 +114,10 @@ OperandList Values::define_components(Inst vector) {
   OperandList components;
   for (unsigned i = 0; i < vector.type().rows; ++i) {
     const bool is_used = (s_.treatment(vector).components >> i & 1) != 0;
-    components.push_back(is_used ? s_.emit.per_channel(hardware_type(vector.type())) : Operand());
+    components.push_back(is_used
+                             ? s_.emit.per_channel(hardware_type(vector.type()),
+                                                   (s_.treatment(vector).in_eights >> i & 1) != 0)
+                             : Operand());
   }
   set_components(vector, components);
   return components;

@@ -20,10 +20,10 @@ enum Accepts : uint8_t {
 
 // Something other than an IR value that is worth keeping for a while.
 struct MemoKey {
-  enum class Kind : uint8_t { literal, constant_block, sampler_header };
+  enum class Kind : uint8_t { literal, constant_block, sampler_header, barrier_id };
 
   Kind kind;
-  uint32_t first;
+  uint32_t first = 0;
   uint32_t second = 0;
 
   bool operator==(const MemoKey&) const = default;

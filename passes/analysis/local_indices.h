@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "ir/shader.h"
+
+namespace genslc::passes {
+
+// For each local, whether unrolling could make all its indices constant: they depend only on the
+// counters of loops whose tests do too.
+std::vector<bool> find_counted_locals(const ir::Shader& shader);
+
+}  // namespace genslc::passes

@@ -1,0 +1,112 @@
+// Remembers what recent loads and stores found in memory, a scalar at a time. Other invocations'
+// writes need not show before a barrier, fence or atomic, so only those and our own stores make it
+// forget.
+
+#include <algorithm>
+
+#include "passes/analysis/address.h"
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace genslc::passes {
+namespace {
+
+// Each one may keep a register alive.
+constexpr size_t most_remembered = 32;
+
+class Forwarder final : public Rewriter {
+ public:
+  Forwarder(const Shader& shader, const Context& context)
+      : Rewriter(shader, context, early | lowering), writes_(source_.region_count()) {
+    for (Inst inst : source_) {
+      const bool writes = inst.has(writes_memory) || (inst.is(Op::end) && writes_[inst.region()]);
+      if (writes && uses().region_of(inst) != RegionId::none)
+        writes_[uses().region_of(inst)] = true;
+    }
+  }
+
+ private:
+  struct Content {
+    Address address;
+    Value value;
+  };
+
+  void visit_region(Inst begin) override {
+    on_entry_.push_back(writes_[begin.region()] && !begin.is(Op::if_) ? std::vector<Content>()
+                                                                      : known_);
+    Rewriter::visit_region(begin);
+    known_ = writes_[begin.region()] ? std::vector<Content>() : std::move(on_entry_.back());
+    on_entry_.pop_back();
+    last_fence_ = Value::none;
+  }
+
+  void enter_arm() override {
+    if (!on_entry_.empty()) known_ = on_entry_.back();
+  }
+
+  void before(Inst inst) override {
+    if (inst.has(structural | reads_memory | writes_memory) && !inst.is(Op::fence))
+      last_fence_ = Value::none;
+  }
+
+  Value visit(Inst inst) override {
+    if (inst.is(Op::load) && !shader_.resource(inst).is_volatile) return visit_load(inst);
+    if (inst.is(Op::store)) {
+      const Address address = Address::of(shader_, inst);
+      std::erase_if(known_,
+                    [&](const Content& content) { return content.address.may_overlap(address); });
+      if (!shader_.resource(inst).is_volatile) remember(address, map(inst.operand(2)));
+    } else if (inst.has(writes_memory)) {
+      std::erase_if(known_, [](const Content& content) {
+        return content.address.kind != ResourceKind::scratch;
+      });
+    }
+    if (!inst.is(Op::fence)) return copy(inst);
+    // GLSL's barrier() brings its own fence, and shaders often spell one out just before it.
+    const bool is_covered =
+        last_fence_ != Value::none && (inst.index() & ~(*this)[last_fence_].index()) == 0;
+    return is_covered ? Value::none : last_fence_ = copy(inst);
+  }
+
+  Value visit_load(Inst load) {
+    const Address address = Address::of(shader_, load);
+    const Type type = load.type();
+    std::array<Value, max_rows> scalars;
+    for (unsigned i = 0; i < type.rows; ++i) {
+      const int64_t begin = address.begin + int64_t{i} * type.element_bytes();
+      const auto found = std::ranges::find_if(known_, [&](const Content& content) {
+        return content.address.has_same_base(address) && content.address.begin == begin &&
+               type_of(content.value).bits == type.bits;
+      });
+      if (found == known_.end()) return remember(address, copy(load));
+      scalars[i] = convert(Op::bitcast, type, found->value);
+    }
+    return vec(std::span(scalars).first(type.rows));
+  }
+
+  Value remember(Address address, Value vector) {
+    const Type type = type_of(vector);
+    for (unsigned i = 0; i < type.rows; ++i, address.begin = address.end) {
+      address.end = address.begin + type.element_bytes();
+      if (known_.size() == most_remembered) known_.erase(known_.begin());
+      known_.push_back({address, extract(vector, i)});
+    }
+    return vector;
+  }
+
+  PerRegion<bool> writes_;
+  std::vector<Content> known_;
+  std::vector<std::vector<Content>> on_entry_;  // To each arm of the open regions.
+  Value last_fence_ = Value::none;
+};
+
+}  // namespace
+
+bool forward_memory(Shader& shader, const Context& context) {
+  if (!contains(shader.code, [](Inst inst) { return inst.is(Op::load) || inst.is(Op::fence); }))
+    return false;
+  shader.code = Forwarder(shader, context).run();
+  return true;
+}
+
+}  // namespace genslc::passes

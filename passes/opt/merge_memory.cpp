@@ -1,0 +1,147 @@
+// One message moves up to four neighbouring dwords. Between branches, accesses from one base gather
+// into bundles: loads move up to the first of theirs, and stores down to the last.
+
+#include <algorithm>
+
+#include "passes/analysis/address.h"
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace genslc::passes {
+namespace {
+
+constexpr int64_t dword = 4;
+constexpr size_t most_open_bundles = 24;
+
+bool is_mergeable(const Shader& shader, Inst inst) {
+  if (!is_between(inst.op(), Op::load_constant, Op::store)) return false;
+  const Resource& resource = shader.resource(inst);
+  const bool is_pushable = inst.is(Op::load_constant) && inst.operand(1).is_constant() &&
+                           resource.kind != ResourceKind::storage_buffer;
+  const Type type = inst.is(Op::store) ? inst.operand(2).type() : inst.type();
+  return type.bits == 32 && !is_pushable && resource.kind != ResourceKind::scratch;
+}
+
+class Merger final : public Rewriter {
+ public:
+  Merger(const Shader& shader, const Context& context)
+      : Rewriter(shader, context, early | lowering), bundle_of_(source_.size(), alone) {
+    for (Inst inst : source_) {
+      if (!uses().is_live(inst) && !inst.is(Op::else_) && !inst.is(Op::end)) continue;
+      if (is_mergeable(shader, inst))
+        gather(inst);
+      else if (inst.has(has_effect))
+        open_.clear();
+      else if (inst.has(reads_memory))
+        std::erase_if(open_, [&](uint32_t i) { return bundles_[i].op == Op::store; });
+    }
+  }
+
+  bool has_work() const { return has_work_; }
+
+ private:
+  static constexpr uint32_t alone = ~0U;
+
+  struct Bundle {
+    Op op;
+    Address address;
+    std::vector<Value> members;
+    std::vector<Address> stored_since;  // A load must not move up past a store to its bytes.
+    Value loaded = Value::none;
+  };
+
+  static bool can_join(const Bundle& bundle, Op op, const Address& address) {
+    const Address& own = bundle.address;
+    if (bundle.op != op || !own.has_same_base(address) || (own.begin - address.begin) % dword != 0)
+      return false;
+    if (std::max(own.end, address.end) - std::min(own.begin, address.begin) > max_rows * dword)
+      return false;
+    if (op == Op::store) return address.begin <= own.end && own.begin <= address.end;
+    return std::ranges::none_of(bundle.stored_since,
+                                [&](const Address& stored) { return stored.may_overlap(address); });
+  }
+
+  void gather(Inst access) {
+    const Op op = access.op();
+    const Address address = Address::of(shader_, access);
+    const auto joined =
+        std::ranges::find_if(open_, [&](uint32_t i) { return can_join(bundles_[i], op, address); });
+    const uint32_t own = joined != open_.end() ? *joined : static_cast<uint32_t>(bundles_.size());
+    if (joined == open_.end()) {
+      if (open_.size() == most_open_bundles) open_.erase(open_.begin());
+      open_.push_back(own);
+      bundles_.push_back({op, address});
+    }
+    Bundle& bundle = bundles_[own];
+    bundle.address.begin = std::min(bundle.address.begin, address.begin);
+    bundle.address.end = std::max(bundle.address.end, address.end);
+    bundle.members.push_back(access);
+    bundle_of_[access] = own;
+    has_work_ |= bundle.members.size() > 1;
+
+    if (op == Op::load_constant) return;
+    std::erase_if(open_, [&](uint32_t i) {
+      return i != own && bundles_[i].op == Op::store && bundles_[i].address.may_overlap(address);
+    });
+    for (uint32_t i : open_) {
+      if (op == Op::store && bundles_[i].op == Op::load)
+        bundles_[i].stored_since.push_back(address);
+    }
+  }
+
+  Value offset_of(const Address& address) {
+    const Value distance = i32(address.begin);
+    return address.base == Value::none ? distance : iadd(map(address.base), distance);
+  }
+
+  unsigned first_dword(const Bundle& bundle, Inst member) const {
+    return (Address::of(shader_, member).begin - bundle.address.begin) / dword;
+  }
+
+  Value visit(Inst inst) override {
+    if (bundle_of_[inst] == alone || bundles_[bundle_of_[inst]].members.size() == 1)
+      return copy(inst);
+    Bundle& bundle = bundles_[bundle_of_[inst]];
+    const Type type = Type::i32.vector((bundle.address.end - bundle.address.begin) / dword);
+    std::array<Value, max_rows> scalars;
+    if (inst.is(Op::store)) {
+      if (inst.value() != bundle.members.back()) return Value::none;
+      for (Value member : bundle.members) {
+        const Value stored = map(source_[member].operand(2));
+        for (unsigned i = 0; i < type_of(stored).rows; ++i) {
+          scalars[first_dword(bundle, source_[member]) + i] =
+              convert(Op::bitcast, Type::i32, extract(stored, i));
+        }
+      }
+      const Value dwords = vec(std::span(scalars).first(type.rows));
+      return emit(Op::store, Type::none, {map(inst.operand(0)), offset_of(bundle.address), dwords},
+                  inst.immediates());
+    }
+    if (bundle.loaded == Value::none) {
+      bundle.loaded = emit(inst.op(), type, {map(inst.operand(0)), offset_of(bundle.address)},
+                           inst.immediates());
+    }
+    for (unsigned i = 0; i < inst.type().rows; ++i) {
+      scalars[i] =
+          convert(Op::bitcast, inst.type(), extract(bundle.loaded, first_dword(bundle, inst) + i));
+    }
+    return vec(std::span(scalars).first(inst.type().rows));
+  }
+
+  std::vector<Bundle> bundles_;
+  std::vector<uint32_t> open_;
+  PerValue<uint32_t> bundle_of_;
+  bool has_work_ = false;
+};
+
+}  // namespace
+
+bool merge_memory(Shader& shader, const Context& context) {
+  if (!contains(shader.code, [&](Inst inst) { return is_mergeable(shader, inst); })) return false;
+  Merger merger(shader, context);
+  if (!merger.has_work()) return false;
+  shader.code = merger.run();
+  return true;
+}
+
+}  // namespace genslc::passes
