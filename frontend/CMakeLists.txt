@@ -17,3 +17,6 @@ genslc_library(genslc_frontend
 target_link_libraries(genslc_frontend PRIVATE
   glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits
   SPIRV-Tools-opt SPIRV-Headers::SPIRV-Headers Threads::Threads)
+
+genslc_test(frontend_test SOURCES tests/glsl_test.cpp tests/import_test.cpp
+  LINKS genslc_frontend SPIRV-Tools-opt)

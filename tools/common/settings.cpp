@@ -1,6 +1,8 @@
 #include "tools/common/settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "tools/common/files.h"
 
@@ -21,6 +23,11 @@ std::string target_names() {
 
 void disable_pass(std::string_view flag, driver::PipelineOptions& options) {
   if (!flag.starts_with("no-")) throw ToolError(fmt::format("unknown option '-f{}'", flag));
+  const std::vector<std::string_view> names = driver::optimisation_names();
+  if (std::ranges::count(names, flag.substr(3)) == 0) {
+    throw ToolError(
+        fmt::format("no optimisation '{}'; there are {}", flag.substr(3), fmt::join(names, ", ")));
+  }
   options.disabled.emplace_back(flag.substr(3));
 }
 

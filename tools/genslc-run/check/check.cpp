@@ -18,8 +18,9 @@ constexpr unsigned most_trials = 12;
 
 bool reads_subgroup_layout(const ir::Shader& shader) {
   for (const ir::Inst inst : shader.code) {
-    if (inst.is(ir::Op::load_system) &&
-        ir::SystemValue(inst.index()) >= ir::SystemValue::subgroup_size) {
+    const auto value = static_cast<ir::SystemValue>(inst.index());
+    if (inst.is(ir::Op::load_system) && value >= ir::SystemValue::subgroup_size &&
+        value <= ir::SystemValue::subgroup_id) {
       return true;
     }
   }

@@ -92,8 +92,8 @@ class Reference : public ir::Environment {
       case SystemValue::subgroup_size: return simd_;
       case SystemValue::subgroup_invocation: return id % simd_;
       case SystemValue::subgroup_id: return id / simd_;
+      default: throw ir::Error::internal("only passes make this system value");
     }
-    return 0;
   }
 
   void output(unsigned invocation, uint32_t index, unsigned component, uint64_t bits) override {

@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Runs piglit's shader tests, from Debian's package, and compares with the known failures.
+
+The execution tests are those with GLSL for vertex, fragment or compute stages only, a probe, and no
+expected link error. It fails if one that is not listed does not pass, or if a listed one does.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+HERE = Path(__file__).parent
+FOLDERS = ("glsl-1.10", "glsl-1.20", "glsl-1.30", "glsl-1.40", "glsl-3.30", "glsl-es-1.00",
+           "glsl-es-3.00", "arb_compute_shader")
+
+
+def is_execution_test(text: str) -> bool:
+    def has(pattern: str) -> bool:
+        return re.search(pattern, text, re.MULTILINE) is not None
+
+    return (has(r"^\[(vertex|fragment|compute) shader") and has(r"^\s*(relative )?probe")
+            and not has(r"^\[(geometry|tessellation)") and not has(r"^\s*link error"))
+
+
+def find_tests(piglit: Path, one_in: int) -> list[str]:
+    """A sample goes by a hash of the name, so that new tests do not reshuffle it."""
+    paths = (path for top in ("tests", "generated_tests") for folder in FOLDERS
+             for path in (piglit / top / "spec" / folder).rglob("*.shader_test"))
+    names = sorted(str(path.relative_to(piglit)) for path in paths)
+    return [name for name in names if zlib.crc32(name.encode()) % one_in == 0
+            and is_execution_test((piglit / name).read_text(errors="replace"))]
+
+
+def known_failures() -> set[str]:
+    lines = (HERE / "piglit_failures.txt").read_text().splitlines()
+    return {line for line in lines if line and not line.startswith("#")}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to genslc-run.")
+    parser.add_argument("--genslc-run", type=Path, default=HERE.parent / "build/bin/genslc-run")
+    parser.add_argument("--piglit", type=Path, default=Path("/usr/lib/x86_64-linux-gnu/piglit"))
+    parser.add_argument("--sample", type=int, default=1, metavar="N", help="run one test in N")
+    arguments, others = parser.parse_known_args()
+    tests = find_tests(arguments.piglit, arguments.sample)
+    if not tests:
+        parser.error(f"no tests under {arguments.piglit}; install the package piglit")
+
+    run = subprocess.run([arguments.genslc_run.resolve(), f"-j{os.cpu_count()}", *others, *tests],
+                         cwd=arguments.piglit, stdout=subprocess.PIPE, text=True, errors="replace")
+    lines = run.stdout.splitlines()
+    if len(lines) != len(tests) + 1:
+        print(f"genslc-run stopped with status {run.returncode} after {len(lines)} tests")
+        return 1
+    known = known_failures()
+    surprises = [line + (" (listed as a failure)" if test in known else "")
+                 for test, line in zip(tests, lines) if line.startswith("pass") == (test in known)]
+    print(*surprises, f"{lines[-1]}; {len(surprises)} unexpected", sep="\n")
+    return 1 if surprises else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
