@@ -26,7 +26,7 @@ class Kernel {
 
   unsigned simd() const { return simd_; }
   const gen::Listing& listing() const { return listing_; }
-  // For each instruction, 1 if it has run with some channel enabled.
+  // For each instruction, 1 if some channel has reached it.
   std::span<const uint8_t> executed() const { return executed_; }
 
  private:

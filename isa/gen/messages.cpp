@@ -160,7 +160,7 @@ DecodedMessage decode_data_cache(const Message& message) {
   const uint8_t simd = scattered_simd16.set_in(word) ? 16 : 8;
   const bool read_only = kind == oword_read || kind == unaligned_oword_read || kind == dword_read;
   if (message.unit != Unit::data_cache && !read_only) return UnknownMessage{};
-  if (scratch.set_in(word)) {
+  if (scratch.set_in(word) && scratch_dwords.set_in(word)) {
     return ScratchBlock{scratch_write.set_in(word),
                         static_cast<uint8_t>(1 << scratch_size.of(word)),
                         static_cast<uint16_t>(scratch_offset.of(word))};

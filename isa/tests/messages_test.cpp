@@ -8,7 +8,7 @@
 namespace genslc::gen {
 namespace {
 
-// The descriptors are ones that `iga64 -p=9 -Xdsd` describes as the struct does.
+// `iga64 -p=9 -Xdsd UNIT DESCRIPTOR` explains each descriptor, except the pixel interpolator's.
 template <class Kind>
 void expect_descriptor(const Kind& kind, Unit unit, uint32_t descriptor) {
   const Message message = kind.encode();

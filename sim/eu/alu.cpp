@@ -213,7 +213,7 @@ class Execution {
   void compare() {
     const uint32_t outcome = lanes_where([&](unsigned i) {
       const T a = sources_[0][i], b = sources_[1][i];
-      if (in_.opcode == Opcode::cmpn && b != b) return in_.condition != gen::Condition::ne;
+      if (in_.opcode == Opcode::cmpn && std::isnan(b)) return in_.condition != gen::Condition::ne;
       return holds(in_.condition, a, b);
     });
     write_flag(outcome, all_bits);

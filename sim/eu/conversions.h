@@ -52,7 +52,7 @@ auto as_number(Stored value) {
 template <std::integral To, std::floating_point From>
 To float_to_integer(From value) {
   using Limits = std::numeric_limits<To>;
-  if (value != value) return 0;
+  if (std::isnan(value)) return 0;
   if (value <= static_cast<From>(Limits::min())) return Limits::min();
   return value >= static_cast<From>(Limits::max()) ? Limits::max() : static_cast<To>(value);
 }

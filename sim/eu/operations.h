@@ -88,7 +88,7 @@ class Operations {
   // With a condition, a NaN loses to a number.
   void select() {
     if (in_.condition != gen::Condition::none)
-      return map([&](T a, T b) { return holds(in_.condition, a, b) || b != b ? a : b; });
+      return map([&](T a, T b) { return holds(in_.condition, a, b) || std::isnan(b) ? a : b; });
     for (unsigned i = 0; i < in_.exec_size; ++i) result_[i] = src_[!(chosen_ >> i & 1)][i];
   }
 
