@@ -237,8 +237,13 @@ class Parser {
     return constant(type, static_cast<uint64_t>(line.number<int64_t>(word)));
   }
 
+  // As from a Builder, equal constants are one value.
   Value constant(Type type, uint64_t bits) {
-    return code().append(Op::constant, type, {}, Immediates::of_bits(bits & type.mask()));
+    const auto [entry, is_new] = constants_.try_emplace({to_string(type), bits & type.mask()});
+    if (is_new)
+      entry->second =
+          code().append(Op::constant, type, {}, Immediates::of_bits(bits & type.mask()));
+    return entry->second;
   }
 
   Value input(std::string_view word, Type type) {
@@ -264,6 +269,7 @@ class Parser {
 
   Shader shader_;
   std::map<std::string_view, Value> names_;
+  std::map<std::pair<std::string, uint64_t>, Value> constants_;
   RegionId last_ended_ = RegionId::none;
 };
 

@@ -69,7 +69,9 @@ class Validator {
     for (unsigned i = 0; i < letters.size(); ++i) {
       require(fits_letter(letters[i], inst.operand(i).type(), inst.type()), "wrong operand type");
     }
-    require(!inst.has(componentwise) || !inst.type().is_matrix(), "a matrix needs its columns");
+    const bool takes_vectors =
+        inst.has(componentwise) || is_between(inst.op(), Op::fdot, Op::fcross);
+    require(!takes_vectors || !inst.operand(0).type().is_matrix(), "a matrix needs its columns");
   }
 
   void check_structure(Inst inst) {

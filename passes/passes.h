@@ -18,8 +18,7 @@ bool mark_invariant(Shader& shader, const Context& context);
 // vectors, also applies the GLSL-level rules.
 bool construct_ssa(Shader& shader, const Context& context);
 bool promote_locals(Shader& shader, const Context& context);
-// A plain copy through the rules.
-void simplify(Shader& shader, const Context& context);
+
 // Turns early exits from blocks into if and else.
 bool dissolve_blocks(Shader& shader, const Context& context);
 // Turns short ifs into selects.

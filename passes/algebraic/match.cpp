@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "passes/algebraic/instantiate.h"
+
 namespace genslc::passes {
 namespace {
-
-uint64_t literal_bits(double value, Type type) {
-  if (type.is_float()) return from_double(value, type);
-  return static_cast<uint64_t>(static_cast<int64_t>(value)) & type.mask();
-}
 
 bool is_literal(Inst inst, double value) {
   if (inst.is_constant()) return inst.bits() == literal_bits(value, inst.type());
@@ -34,7 +31,7 @@ bool is_extreme(Inst inst) {
 
 Value Match::apply(std::span<const Value> operands) {
   if (!match_operands(0, operands)) return Value::none;
-  return build(rule_.to.nodes.data(), type_);
+  return build(rule_.to);
 }
 
 // Gives each child of the node its operand, and goes on; commutative operands get a second try.
@@ -56,8 +53,7 @@ bool Match::match_operands(unsigned index, std::span<const Value> operands) {
 // Matches this node and all after it, so that a late failure can revisit an early choice.
 bool Match::match_from(unsigned index) {
   if (index == rule_.from.root().size) {
-    return rule_.guard.root().kind == Node::Kind::literal ||
-           b_[build(rule_.guard.nodes.data(), Type::boolean)].is_bits(1);
+    return rule_.guard.root().kind == Node::Kind::literal || b_[build(rule_.guard)].is_bits(1);
   }
   const Node& node = rule_.from.nodes[index];
   const Inst inst = b_[at_node_[index]];
@@ -85,50 +81,15 @@ bool Match::match_variable(unsigned index, Inst inst) {
   return true;
 }
 
-// Types go upwards from the variables; a literal takes that of its neighbours.
-Value Match::build(const Node* node, Type type) {
-  if (node->kind == Node::Kind::variable) return variables_[node->variable];
-  if (node->kind == Node::Kind::literal) return b_.constant(type, literal_bits(node->value, type));
-
-  const std::string_view signature = info(node->op).signature;
-  const std::string_view letters = signature.substr(2);
-  std::array<const Node*, 4> children{};
-  for (unsigned i = 0; i < letters.size(); ++i)
-    children[i] = i == 0 ? node + 1 : children[i - 1] + children[i - 1]->size;
-
-  std::array<Value, 4> operands;
-  for (unsigned i = 0; i < letters.size(); ++i) {
-    if (children[i]->kind != Node::Kind::literal) operands[i] = build(children[i], type);
+Value Match::build(const Pattern& pattern) {
+  Substitution substitution{variables_, type_};
+  // The outermost type of each kind wins.
+  for (unsigned i = rule_.from.root().size; i-- > 0;) {
+    const Type type = i == 0 ? type_ : b_.type_of(at_node_[i]);
+    if (type.is_float()) substitution.floating = type;
+    if (type.is_int()) substitution.integer = type;
   }
-  for (unsigned i = 0; i < letters.size(); ++i) {
-    if (children[i]->kind != Node::Kind::literal) continue;
-    Type sibling = Type::none;
-    for (unsigned k = 0; k < letters.size(); ++k) {
-      if (children[k]->kind != Node::Kind::literal && letters[k] == letters[i])
-        sibling = b_.type_of(operands[k]);
-    }
-    operands[i] = build(children[i], literal_type(letters[i], sibling));
-  }
-
-  const auto given = std::span(operands).first(letters.size());
-  if (!is_between(node->op, Op::f2f, Op::b2i)) return b_.alu(node->op, given);
-  return b_.convert(node->op, literal_type(signature[0], Type::none), given[0]);
-}
-
-Type Match::literal_type(char letter, Type sibling) const {
-  if (!sibling.is_none()) return sibling;
-  if (letter == 'F' || letter == 'f') return type_.of(matched_type(Base::floating, Type::f32));
-  if (letter == 'I') return type_.of(matched_type(Base::integer, Type::i32));
-  return letter == 'i' ? type_.of(Type::i32) : type_;
-}
-
-// The outermost type of that kind in what was matched.
-Type Match::matched_type(Base base, Type fallback) const {
-  if (type_.base == base) return type_;
-  for (unsigned i = 1; i < rule_.from.root().size; ++i) {
-    if (const Type type = b_.type_of(at_node_[i]); type.base == base) return type;
-  }
-  return fallback;
+  return instantiate(b_, pattern, substitution);
 }
 
 }  // namespace genslc::passes

@@ -16,15 +16,13 @@ class Match {
   bool match_operands(unsigned index, std::span<const Value> operands);
   bool match_from(unsigned index);
   bool match_variable(unsigned index, Inst inst);
-  Value build(const Node* node, Type literal_type);
-  Type literal_type(char letter, Type sibling) const;
-  Type matched_type(Base base, Type fallback) const;
+  Value build(const Pattern& pattern);
 
   Simplifier& b_;
   const Rule& rule_;
   Type type_;
   std::array<Value, Pattern::max_nodes> at_node_;
-  std::array<Value, Pattern::max_variables> variables_;
+  std::array<Value, Pattern::max_variables> variables_{};
   uint8_t bound_ = 0;
 };
 

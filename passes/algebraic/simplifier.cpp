@@ -89,6 +89,8 @@ Value Simplifier::simplify(Op op, Type type, std::span<const Value> operands,
                            Immediates immediates) {
   if (op == Op::extract && (tiers_ & early) != 0)
     return load_component(code()[operands[0]], immediates.index);
+  if (op == Op::load_constant && type.is_scalar())
+    return read_table(type, immediates.index, code()[operands[1]]);
   if (!is_between(op, Op::fdot, Op::bitcast) || tiers_ == no_rules) return Value::none;
   if (op == Op::bitcast && code()[operands[0]].is(Op::bitcast)) {
     return emit(op, type, {code()[operands[0]].operand(0)});
@@ -98,6 +100,16 @@ Value Simplifier::simplify(Op op, Type type, std::span<const Value> operands,
   --depth_;
   if (simpler == Value::none && uses_ranges_) simpler = fold_by_range(op, type, operands);
   return simpler;
+}
+
+// The compiler's own tables can be read now.
+Value Simplifier::read_table(Type type, uint32_t resource, Inst offset) {
+  const Resource& table = interface_.resources[resource];
+  if (table.kind != ResourceKind::constant_data || !offset.is_constant() || type.bits != 32)
+    return Value::none;
+  return constant(type, offset.bits() / 4 < table.initial_data.size()
+                            ? table.initial_data[offset.bits() / 4]
+                            : 0);
 }
 
 // Constants at known addresses are loaded one by one, so that equal ones are the same value.

@@ -139,8 +139,4 @@ bool promote_locals(Shader& shader, const Context& context) {
   return true;
 }
 
-void simplify(Shader& shader, const Context& context) {
-  shader.code = Rewriter(shader, context, early | lowering).run();
-}
-
 }  // namespace genslc::passes
