@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "driver/initialisers.h"
 #include "frontend/files.h"
 #include "frontend/large_stack.h"
 #include "frontend/spirv/binary.h"
@@ -44,6 +45,7 @@ std::optional<ir::Shader> import(const Module& module, const Options& options,
   settings.entry_point = options.entry_point;
   settings.specializations = options.specializations;
   settings.clip_planes = options.clip_planes;
+  settings.fine_derivatives = options.fine_derivatives;
   return frontend::import_spirv(module.spirv.words, settings);
 } catch (const frontend::ImportError& error) {
   return fail(diagnostics, error.file.empty() ? module.name : error.file, error.what(),
@@ -101,6 +103,7 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
     std::string reason = conflict(shaders[i - 1].stage(), shaders[i].stage());
     if (!reason.empty()) return fail(diagnostics, names[i], std::move(reason));
   }
+  share_initialisers(shaders);
   return pipeline;
 }
 

@@ -17,6 +17,7 @@ struct Options {
   std::string entry_point;  // Of SPIR-V input. Empty for the first.
   std::vector<frontend::Specialization> specializations;
   uint8_t clip_planes = 0;  // GL's enabled user clip planes.
+  bool fine_derivatives = false;
   PipelineOptions pipeline;
 };
 

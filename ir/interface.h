@@ -123,6 +123,14 @@ struct Member {
   uint32_t matrix_stride = 0;
   bool row_major = false;
 
+  // Components count column by column.
+  size_t offset_of(size_t element, unsigned component) const {
+    const size_t row = component % type.rows;
+    const size_t column = component / type.rows;
+    return offset + element * array_stride + (row_major ? row : column) * matrix_stride +
+           (row_major ? column : row) * type.element_bytes();
+  }
+
   bool operator==(const Member&) const = default;
 };
 

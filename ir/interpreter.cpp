@@ -171,10 +171,17 @@ class Interpreter {
       } else if (inst.is(Op::terminate)) {
         terminate(inst, active);
       } else if (!inst.is_literal() && !inst.has(structural)) {
+        execution_.work += active.size();
         if (inst.has(convergent)) note_active(active);
+        if (inst.is(Op::barrier)) pass_barrier(active);
         for (unsigned invocation : active) execute(inst, invocation);
       }
     }
+  }
+
+  void pass_barrier(const Invocations& active) {
+    ++barriers_;
+    execution_.strayed |= active.size() != invocations_;
   }
 
   void note_active(const Invocations& active) {
@@ -346,6 +353,7 @@ class Interpreter {
       result[c] =
           from_double(real_at(value, from + step, c) - real_at(value, from, c), value.type());
       if (!is_active_[from] || !is_active_[from + step]) {
+        execution_.missed_neighbour = true;
         result[c] = environment_.undefined(value.type().scalar(), result[c]);
       }
     }
@@ -400,20 +408,30 @@ class Interpreter {
       return;
     }
     const Type type = inst.is(Op::store) ? inst.operand(2).type() : inst.type();
+    for (unsigned c = 0; c < type.rows; ++c) access_scalar(inst, i, c, type.scalar(), memory);
+  }
+
+  void access_scalar(Inst inst, unsigned i, unsigned c, Type type, std::span<std::byte> memory) {
+    const ResourceKind kind = shader_.resource(inst).kind;
     const unsigned size = type.element_bytes();
-    const bool may_write = !helper_[i] || shader_.resource(inst).kind == ResourceKind::scratch;
-    for (unsigned c = 0; c < type.rows; ++c) {
-      const uint64_t offset = at(inst.operand(1), i) + uint64_t{c} * size;
-      if (!inst.is(Op::store)) at(inst, i, c) = read_bytes(memory, offset, size);
-      if (offset + size > memory.size() &&
-          shader_.resource(inst).kind != ResourceKind::storage_buffer) {
-        execution_.strayed |= inst.has(writes_memory);
-        if (!inst.is(Op::store)) at(inst, i, c) = environment_.undefined(type.scalar(), 0);
-      }
-      if (!inst.has(writes_memory) || !may_write) continue;
-      uint64_t bits = at(inst.operand(2), i, c);
-      if (inst.is(Op::atomic)) bits = apply_atomic(inst, at(inst, i), bits, at(inst.operand(3), i));
+    const uint64_t offset = at(inst.operand(1), i) + uint64_t{c} * size;
+    const bool is_inside = offset + size <= memory.size();
+    const bool strays = !is_inside && kind != ResourceKind::storage_buffer;
+    const uint64_t old =
+        strays ? environment_.undefined(type, 0) : read_bytes(memory, offset, size);
+    if (!inst.is(Op::store)) at(inst, i, c) = old;
+
+    uint64_t bits = old;
+    if (inst.has(writes_memory)) {
+      if (helper_[i] && kind != ResourceKind::scratch) return;
+      bits = at(inst.operand(2), i, c);
+      if (inst.is(Op::atomic)) bits = apply_atomic(inst, old, bits, at(inst.operand(3), i));
       write_bytes(memory, offset, size, bits);
+      execution_.strayed |= strays;
+    }
+    if (is_inside && !inst.is(Op::load_constant) && kind != ResourceKind::scratch) {
+      environment_.accessed(
+          {i, inst, uint32_t(at(inst.operand(0), i)), uint32_t(offset), bits != old, barriers_});
     }
   }
 
@@ -440,6 +458,7 @@ class Interpreter {
   Environment& environment_;
   unsigned invocations_;
   uint64_t steps_left_;
+  uint64_t barriers_ = 0;
   Execution execution_;
 
   // A cell holds one component of a value or local, for every invocation.

@@ -19,6 +19,15 @@ struct TexelRequest {
   std::array<Components, texture_operand_count> operands;
 };
 
+// One scalar that a load, store or atomic touches in memory that others can write.
+struct Access {
+  unsigned invocation;
+  Inst inst;
+  uint32_t element, offset;
+  bool changes;
+  uint64_t barriers;  // How many the workgroup has passed.
+};
+
 // Everything outside the shader. What is not overridden throws when the shader asks for it.
 class Environment {
  public:
@@ -32,6 +41,7 @@ class Environment {
   // Any texture or image operation. For those with an implicit level of detail, texture_ddx and
   // texture_ddy hold the coordinate's coarse derivatives, and `quad` the coordinates they are from.
   virtual Components texel(const TexelRequest& request, std::span<const Components> quad);
+  virtual void accessed(const Access&) {}
   virtual bool starts_as_helper(unsigned /*invocation*/) { return false; }
   // Sees every float that arithmetic produces and may change it, to model rounding error.
   virtual uint64_t rounded(unsigned /*invocation*/, Inst /*inst*/, uint64_t bits) { return bits; }
@@ -43,7 +53,10 @@ class Environment {
 struct Execution {
   std::vector<bool> discarded;  // For each invocation.
   bool finished = true;         // False if the step limit ended the run.
-  bool strayed = false;         // A store fell outside a local, shared memory or scratch.
+  // A store fell outside a local, shared memory or scratch, or not every invocation met a barrier.
+  bool strayed = false;
+  bool missed_neighbour = false;  // A derivative needed an invocation that had branched away.
+  uint64_t work = 0;              // Instructions, counted for each invocation.
 };
 
 // Runs invocations in lockstep, as one workgroup; in a fragment shader each four form a quad.

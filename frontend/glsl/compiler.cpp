@@ -25,6 +25,9 @@ constexpr size_t max_include_depth = 64;
 constexpr size_t max_includes = 10'000;
 constexpr uint32_t spirv_1_0 = 0x10000;
 
+// Every desktop version contains it, but glslang does not know its name.
+constexpr std::string_view draw_buffers_extension = "GL_ARB_draw_buffers";
+
 // Extensions that glslang lacks, or has only in part, and that a later version contains.
 constexpr std::string_view extensions_in_core[] = {
     "GL_ARB_arrays_of_arrays", "GL_EXT_gpu_shader4", "GL_ARB_shader_precision",
@@ -159,14 +162,14 @@ class Object {
                           ECompatibilityProfile, true, false, messages(), includer);
     }
     return shader.parse(&builtin_limits(), static_cast<int>(version_.number), default_profile(),
-                        !text_.version(), false, messages(), includer);
+                        is_implicitly_es3(), false, messages(), includer);
   }
 
   bool preprocess(glslang::TShader& shader, std::string& output) {
     configure(shader);
     Includer includer(options_);
     return shader.preprocess(&builtin_limits(), static_cast<int>(version_.number),
-                             default_profile(), !text_.version(), false, messages(), &output,
+                             default_profile(), is_implicitly_es3(), false, messages(), &output,
                              includer);
   }
 
@@ -188,9 +191,14 @@ class Object {
     }
   }
 
-  EProfile default_profile() const { return version_.is_es() ? EEsProfile : ENoProfile; }
+  // glslang takes a profile for source without a #version only by force, and none for ES 1.00.
+  bool is_implicitly_es3() const {
+    return version_.is_es() && version_.number >= 300 && !text_.version();
+  }
+  EProfile default_profile() const { return is_implicitly_es3() ? EEsProfile : ENoProfile; }
 
   void configure(glslang::TShader& shader) {
+    if (is_opengl()) text_.remove_extension(draw_buffers_extension);
     preamble_ = make_preamble();
     text_pointer_ = text_.text().c_str();
     name_pointer_ = name_.c_str();
@@ -218,6 +226,7 @@ class Object {
       preamble += fmt::format("#define {} {}\n", define.name, define.value);
     }
     if (!is_opengl() || version_.is_es()) return preamble;
+    preamble += fmt::format("#define {} 1\n", draw_buffers_extension);
     for (const auto& [name, definition] : substitutes) {
       if (text_.has_tokens({name}) && !text_.defines(name)) {
         preamble += fmt::format("#define {}{}\n", name, definition);

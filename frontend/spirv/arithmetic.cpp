@@ -72,10 +72,10 @@ constexpr Mapping mapping_of(SpvOp op) {
     case SpvOpSConvert:    return {Op::i2i, unary};
     case SpvOpUConvert:    return {Op::u2u, unary};
 
-    case SpvOpDPdx: case SpvOpDPdxCoarse: return {Op::ddx_coarse, unary};
-    case SpvOpDPdy: case SpvOpDPdyCoarse: return {Op::ddy_coarse, unary};
-    case SpvOpDPdxFine: return {Op::ddx_fine, unary};
-    case SpvOpDPdyFine: return {Op::ddy_fine, unary};
+    case SpvOpDPdxCoarse: return {Op::ddx_coarse, unary};
+    case SpvOpDPdyCoarse: return {Op::ddy_coarse, unary};
+    case SpvOpDPdxFine:   return {Op::ddx_fine, unary};
+    case SpvOpDPdyFine:   return {Op::ddy_fine, unary};
     default: return {};
   }
 }
@@ -124,7 +124,9 @@ class Arithmetic {
         return b_.alu(Op::ibitfield_extract, {shaped(0), count(1), count(2)});
       case SpvOpBitFieldUExtract:
         return b_.alu(Op::ubitfield_extract, {shaped(0), count(1), count(2)});
-      case SpvOpFwidth:
+      case SpvOpDPdx: return b_.alu(default_derivatives()[0], {shaped(0)});
+      case SpvOpDPdy: return b_.alu(default_derivatives()[1], {shaped(0)});
+      case SpvOpFwidth: return width(default_derivatives()[0], default_derivatives()[1]);
       case SpvOpFwidthCoarse: return width(Op::ddx_coarse, Op::ddy_coarse);
       case SpvOpFwidthFine: return width(Op::ddx_fine, Op::ddy_fine);
       default: return Value::none;
@@ -229,6 +231,11 @@ class Arithmetic {
     const Value half = b_.emit(Op::pack_half, type.as_int(), {x, zero});
     const Value is_tiny = b_.flt(b_.fabs(x), b_.real(type, 0x1p-14));
     return b_.select(is_tiny, zero, b_.emit(Op::unpack_half, type, {half}));
+  }
+
+  std::array<Op, 2> default_derivatives() const {
+    if (c_.options.fine_derivatives) return {Op::ddx_fine, Op::ddy_fine};
+    return {Op::ddx_coarse, Op::ddy_coarse};
   }
 
   Value width(Op across, Op down) {

@@ -74,8 +74,9 @@ class Importer {
   }
 
   bool is_in_use(Instruction variable) const {
-    const bool is_initialised_output = variable[3] == SpvStorageClassOutput && variable.size() > 4;
-    if (!c_.module.use(variable.result()).used && !is_initialised_output) return false;
+    // Another stage may read what an initialiser gives an output or a uniform.
+    const bool offers_value = variable.size() > 4 && variable[3] != SpvStorageClassPrivate;
+    if (!c_.module.use(variable.result()).used && !offers_value) return false;
     if (!is_varying(variable) || c_.module.entry_points().size() == 1) return true;
     const std::span<const Id> listed = entry_.from(3 + entry_.string(3).size() / 4 + 1);
     return std::ranges::find(listed, variable.result()) != listed.end();
@@ -143,6 +144,8 @@ class Importer {
   }
 
   void declare_variables(Varyings& varyings) {
+    std::ranges::stable_partition(
+        variables_, [&](Instruction variable) { return c_.module.use(variable.result()).used; });
     for (const Instruction variable : variables_) {
       if (!is_varying(variable)) continue;
       varyings.reserve(begin_variable(variable), static_cast<SpvStorageClass>(variable[3]),

@@ -22,16 +22,16 @@ struct ImportOptions {
   std::vector<Specialization> specializations;
   bool opengl = false;  // The target's first row is the bottom one.
   // GL's enabled user clip planes. They apply to a vertex shader that writes no gl_ClipDistance.
+  // They meet gl_ClipVertex, or failing that gl_Position.
   uint8_t clip_planes = 0;
+  bool fine_derivatives = false;  // For dFdx, dFdy and fwidth, as under GL's hint GL_NICEST.
   // Those of gl_Color and gl_SecondaryColor that the source declares `smooth`. SPIR-V cannot say.
   std::vector<std::string> smooth_colors;
 };
 
 // Loose uniforms that the importer adds for GL state which the source does not name.
 inline constexpr std::string_view target_height_uniform = "genslc_TargetHeight";
-// Followed by the plane's number. The first meets gl_ClipVertex, the second gl_Position.
-inline constexpr std::string_view eye_plane_uniform = "genslc_EyePlane";
-inline constexpr std::string_view clip_plane_uniform = "genslc_ClipPlane";
+inline constexpr std::string_view clip_plane_uniform = "genslc_ClipPlane";  // And its number.
 
 // GL numbers atomic counter buffers apart from storage buffers, so they get a set of their own.
 inline constexpr uint32_t atomic_counter_set = 1;

@@ -222,16 +222,14 @@ void Varyings::emit_output(ir::Varying varying, Value value) {
 }
 
 void Varyings::store_user_clip_distances() {
-  const bool in_eye_space = clip_vertex_ != Value::none;
-  const Value vertex = in_eye_space ? clip_vertex_ : position_;
+  const Value vertex = clip_vertex_ != Value::none ? clip_vertex_ : position_;
   if (c_.options.clip_planes == 0 || vertex == Value::none) return;
   const std::vector<ir::Varying>& outputs = c_.shader.interface.outputs;
   if (std::ranges::count(outputs, Builtin::clip_distance, &ir::Varying::builtin) != 0) return;
   for (int32_t i = 0; c_.options.clip_planes >> i != 0; ++i) {
     if ((c_.options.clip_planes >> i & 1) == 0) continue;
-    const Value plane = c_.resources.load_state_uniform(
-        fmt::format("{}{}", in_eye_space ? eye_plane_uniform : clip_plane_uniform, i),
-        c_.b.type_of(vertex));
+    const Value plane = c_.resources.load_state_uniform(fmt::format("{}{}", clip_plane_uniform, i),
+                                                        c_.b.type_of(vertex));
     emit_output({.name = fmt::format("gl_ClipDistance[{}]", i),
                  .builtin = Builtin::clip_distance,
                  .location = i},

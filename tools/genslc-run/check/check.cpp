@@ -12,9 +12,10 @@
 namespace genslc::tools {
 namespace {
 
-// Trials go on past the fewest only while some instruction has not run.
-constexpr unsigned fewest_trials = 3;
-constexpr unsigned most_trials = 12;
+// The less of the code has run, the longer it is worth looking for inputs that reach the rest.
+unsigned trials_wanted(double executed_share) {
+  return executed_share == 1 ? 3 : executed_share >= 0.8 ? 12 : 40;
+}
 
 bool reads_subgroup_layout(const ir::Shader& shader) {
   for (const ir::Inst inst : shader.code) {
@@ -35,10 +36,9 @@ class Check {
 
   Verdict run() {
     unsigned number = 0;
-    for (; number < fewest_trials || (number < most_trials && executed_share() < 1); ++number) {
-      run_trial({settings_.seed, number});
-    }
-    if (right_ == 0) return Verdict::skip(fmt::format("none of {} trials proved anything", number));
+    while (number < trials_wanted(executed_share())) run_trial({settings_.seed, number++});
+    if (right_ == 0 && executed_share() < 1)
+      return Verdict::skip(fmt::format("none of {} trials proved anything", number));
     return {.reason = fmt::format("{:.0f}% of instructions ran; {} values agree, {} prove nothing",
                                   100 * executed_share(), right_, unproven_),
             .executed = executed_share()};
@@ -66,7 +66,7 @@ class Check {
 
   std::optional<Judge> judge_for(Trial trial, unsigned simd) const {
     const auto rerun = std::bind_front(run_reference, shaders_, trial, simd);
-    const std::optional<Outcome> reference = rerun(0);
+    const std::optional<Interpretation> reference = rerun(0);
     if (!reference) return std::nullopt;
     World world(trial);
     Outcome initial;
@@ -81,7 +81,13 @@ class Check {
     const Judgement judgement = judge.judge(simulate(kernels, trial, judge));
     if (!judgement.wrong.empty()) throw std::runtime_error(judgement.wrong);
     unproven_ += judgement.unproven;
-    if (judgement.right == 0 || judgement.right < judgement.unproven) return;
+    // Changing nothing is proof only of code that has nothing else it could do.
+    const auto ran_whole = [](const auto& kernel) {
+      return std::ranges::count(kernel->executed(), 0) == 0;
+    };
+    if (judgement.right < judgement.unproven ||
+        (judgement.right == 0 && !std::ranges::all_of(kernels, ran_whole)))
+      return;
     right_ += judgement.right;
     for (size_t i = 0; i < kernels.size(); ++i) {
       std::vector<uint8_t>& executed = executed_[chosen[i]];
@@ -96,7 +102,7 @@ class Check {
     try {
       return run_machine(object_, kernels, shaders_, trial, options);
     } catch (const sim::Trap&) {
-      if (!judge.has_unstable_values()) throw;
+      if (!judge.excuses_undefined()) throw;
     }
     options.trap_undefined = false;
     return run_machine(object_, kernels, shaders_, trial, options);

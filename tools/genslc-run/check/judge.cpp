@@ -40,15 +40,17 @@ std::string to_string(const Cell& cell) {
 
 }  // namespace
 
-Judge::Judge(const Outcome& reference, Outcome initial_memory, Rerun rerun)
-    : rerun_(std::move(rerun)) {
-  for (const auto& [label, cells] : reference) {
+Judge::Judge(const Interpretation& reference, Outcome initial_memory, Rerun rerun)
+    : rerun_(std::move(rerun)),
+      has_race_(reference.has_race),
+      missed_neighbour_(reference.missed_neighbour) {
+  for (const auto& [label, cells] : reference.outcome) {
     const std::vector<Cell>& before = initial_memory[label];
     std::vector<Expectation>& expectations = expected_[label];
     for (size_t i = 0; i < cells.size(); ++i) {
       // That a pixel survives is no news.
       const bool is_untouched = label == survivors
-                                    ? cells[i].bits != 0 && reference.size() > 1
+                                    ? cells[i].bits != 0
                                     : i < before.size() && before[i].bits == cells[i].bits;
       expectations.push_back({cells[i], is_untouched});
     }
@@ -62,7 +64,7 @@ bool Judge::is_unstable(const Expectation& expected) {
          scale * (unstable_share * std::abs(real(expected.cell)) + unstable_floor);
 }
 
-Judge::Finding Judge::compare(const Expectation& expected, const Cell& found) {
+Judge::Finding Judge::compare(const Expectation& expected, const Cell& found) const {
   const Cell& cell = expected.cell;
   if (cell.state == State::absent || found.state == State::absent) return Finding::nothing;
   const double gap = distance(cell, found);
@@ -70,7 +72,8 @@ Judge::Finding Judge::compare(const Expectation& expected, const Cell& found) {
   const bool is_float = cell.type.is_float();
   if (is_float && !std::isfinite(real(cell))) return Finding::unproven;
   if (gap <= (is_float ? plain_tolerance(cell) : 0)) return Finding::right;
-  if (is_unstable(expected)) return Finding::unproven;
+  if (is_unstable(expected) || (missed_neighbour_ && found.state == State::undefined))
+    return Finding::unproven;
   return gap <= spread_factor * expected.spread ? Finding::right : Finding::wrong;
 }
 
@@ -95,10 +98,10 @@ Judgement Judge::tally(const Outcome& machine) const {
 // False once there is no more to learn.
 bool Judge::add_noise() {
   if (reruns_ == max_reruns) return false;
-  const std::optional<Outcome> noisy = rerun_(++reruns_);
+  const std::optional<Interpretation> noisy = rerun_(++reruns_);
   if (!noisy) return true;
   for (auto& [label, expectations] : expected_) {
-    const std::vector<Cell>& cells = noisy->at(label);
+    const std::vector<Cell>& cells = noisy->outcome.at(label);
     for (size_t i = 0; i < cells.size(); ++i) {
       expectations[i].spread =
           std::max(expectations[i].spread, distance(expectations[i].cell, cells[i]));
@@ -109,11 +112,13 @@ bool Judge::add_noise() {
 
 Judgement Judge::judge(const Outcome& machine) {
   Judgement judgement = tally(machine);
+  if (has_race_ && !judgement.wrong.empty()) return {.unproven = judgement.right + 1};
   while (!judgement.wrong.empty() && add_noise()) judgement = tally(machine);
   return judgement;
 }
 
-bool Judge::has_unstable_values() {
+bool Judge::excuses_undefined() {
+  if (has_race_ || missed_neighbour_) return true;
   do {
     for (const auto& [label, expectations] : expected_) {
       if (std::ranges::any_of(expectations, is_unstable)) return true;

@@ -9,7 +9,7 @@
 
 #include <functional>
 
-#include "tools/genslc-run/check/outcome.h"
+#include "tools/genslc-run/check/reference.h"
 
 namespace genslc::tools {
 
@@ -22,13 +22,13 @@ struct Judgement {
 class Judge {
  public:
   // Gives the reference under each noise from 1 on.
-  using Rerun = std::function<std::optional<Outcome>(unsigned noise)>;
+  using Rerun = std::function<std::optional<Interpretation>(unsigned noise)>;
 
-  Judge(const Outcome& reference, Outcome initial_memory, Rerun rerun);
+  Judge(const Interpretation& reference, Outcome initial_memory, Rerun rerun);
 
   Judgement judge(const Outcome& machine);
-  // Whether noise throws any value far: then the shader may well compute with undefined ones.
-  bool has_unstable_values();
+  // Whether the source itself may be what computes with undefined values.
+  bool excuses_undefined();
 
  private:
   struct Expectation {
@@ -39,13 +39,14 @@ class Judge {
   enum class Finding : uint8_t { nothing, right, unproven, wrong };
 
   static bool is_unstable(const Expectation& expected);
-  static Finding compare(const Expectation& expected, const Cell& found);
+  Finding compare(const Expectation& expected, const Cell& found) const;
   Judgement tally(const Outcome& machine) const;
   bool add_noise();
 
   std::map<std::string, std::vector<Expectation>> expected_;
   Rerun rerun_;
   unsigned reruns_ = 0;
+  bool has_race_, missed_neighbour_;
 };
 
 }  // namespace genslc::tools

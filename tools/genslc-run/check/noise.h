@@ -14,6 +14,8 @@ class Noise {
   // Seed 0 changes nothing.
   explicit Noise(unsigned seed) : is_on_(seed != 0), random_(seed) {}
 
+  bool is_on() const { return is_on_; }
+
   // The result of an instruction, as another implementation might have computed it.
   uint64_t rounded(ir::Inst inst, uint64_t bits);
   // A value off by a few units in the last place of `magnitude`.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "tools/genslc-run/check/noise.h"
+#include "tools/genslc-run/check/races.h"
 #include "tools/genslc-run/check/scene.h"
 #include "tools/genslc-run/check/texels.h"
 
@@ -35,7 +36,7 @@ class Reference : public ir::Environment {
   Reference(std::span<const ir::Shader> shaders, Trial trial, unsigned simd, unsigned noise)
       : shaders_(shaders), simd_(simd), scene_(trial), world_(trial), noise_(noise) {}
 
-  std::optional<Outcome> run() {
+  std::optional<Interpretation> run() {
     for (const ir::Shader& shader : shaders_) {
       shader_ = &shader;
       bindings_.clear();
@@ -47,7 +48,9 @@ class Reference : public ir::Environment {
       if (is_void_) return std::nullopt;
     }
     record_memory(shaders_, world_, outcome_);
-    return std::move(outcome_);
+    // No machine has this, but noise that changes it shows that branches are affected.
+    outcome_["the work done"] = {Cell::of(work_, ir::Type::i64)};
+    return Interpretation{std::move(outcome_), races_.found_race(), missed_neighbour_};
   }
 
   uint64_t input(unsigned invocation, uint32_t index, unsigned component) override {
@@ -120,6 +123,12 @@ class Reference : public ir::Environment {
                        sampler);
   }
 
+  void accessed(const ir::Access& access) override {
+    if (noise_.is_on()) return;
+    races_.note(access, workgroup_,
+                shader_->resource(access.inst).kind == ir::ResourceKind::shared);
+  }
+
   bool starts_as_helper(unsigned invocation) override {
     return shader_->stage() == ir::Stage::fragment && !scene_.is_lit(order_[invocation]);
   }
@@ -160,6 +169,8 @@ class Reference : public ir::Environment {
     ir::Execution execution =
         ir::interpret(*shader_, invocations, *this, work_limit / std::max(invocations, 64U));
     is_void_ |= !execution.finished || execution.strayed;
+    missed_neighbour_ |= execution.missed_neighbour;
+    work_ += execution.work;
     return execution;
   }
 
@@ -218,7 +229,10 @@ class Reference : public ir::Environment {
   World world_;
   Noise noise_;
   Outcome outcome_;
+  RaceDetector races_;
   bool is_void_ = false;
+  bool missed_neighbour_ = false;
+  uint64_t work_ = 0;
 
   // Of the stage that is running.
   const ir::Shader* shader_ = nullptr;
@@ -231,8 +245,8 @@ class Reference : public ir::Environment {
 
 }  // namespace
 
-std::optional<Outcome> run_reference(std::span<const ir::Shader> shaders, Trial trial,
-                                     unsigned simd, unsigned noise) {
+std::optional<Interpretation> run_reference(std::span<const ir::Shader> shaders, Trial trial,
+                                            unsigned simd, unsigned noise) {
   return Reference(shaders, trial, simd, noise).run();
 }
 

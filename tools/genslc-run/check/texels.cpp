@@ -19,6 +19,16 @@ std::array<float, 3> on_cube(const Components& direction) {
   return {xyz[0] / major, xyz[1] / major, xyz[2] / major};
 }
 
+// A gradient of a direction, as the step that it makes within the direction's face.
+std::array<float, 3> along_face(const Components& direction, const std::array<float, 3>& gradient) {
+  const std::array xyz = {real(direction[0]), real(direction[1]), real(direction[2])};
+  const auto major = std::ranges::max_element(xyz, {}, [](float x) { return std::abs(x); });
+  const float growth = gradient[major - xyz.begin()] / *major;
+  std::array<float, 3> step;
+  for (size_t i = 0; i < 3; ++i) step[i] = (gradient[i] - xyz[i] * growth) / std::abs(*major);
+  return step;
+}
+
 sim::SampleRequest sample_request(const ir::TexelRequest& request, std::span<const Components> quad,
                                   const ir::Resource& resource) {
   const auto& operands = request.operands;
@@ -37,6 +47,11 @@ sim::SampleRequest sample_request(const ir::TexelRequest& request, std::span<con
     sample.coordinates[i] = on_cube(operands[ir::texture_coordinate])[i];
     gradients.dx[i] = on_cube(quad[1])[i] - on_cube(quad[0])[i];
     gradients.dy[i] = on_cube(quad[2])[i] - on_cube(quad[0])[i];
+  }
+  if (resource.dimension == ir::Dimension::cube && inst.is(Op::tex_grad)) {
+    const Components& direction = operands[ir::texture_coordinate];
+    std::ranges::copy(on_cube(direction), sample.coordinates.begin());
+    gradients = {along_face(direction, gradients.dx), along_face(direction, gradients.dy)};
   }
   if (inst.has(ir::convergent) || inst.is(Op::tex_grad)) sample.gradients = gradients;
   return sample;

@@ -4,8 +4,6 @@
 
 #include <cstring>
 
-#include "tools/genslc-run/members.h"
-
 namespace genslc::tools {
 namespace {
 
@@ -19,9 +17,9 @@ struct Range {
   T low, high;
 };
 
-// The two lists have coprime lengths, so trials meet every pairing.
 constexpr Range<double> real_ranges[] = {{0.05, 1}, {-1, 1}, {0.2, 3}, {0, 0.4}, {-4, 4}};
-constexpr Range<int> integer_ranges[] = {{1, 4}, {0, 1}, {0, 3}, {4, 16}, {1, 1}, {0, 8}, {16, 64}};
+constexpr Range<int> integer_ranges[] = {{1, 4}, {0, 1}, {0, 3},   {4, 16},
+                                         {1, 1}, {0, 8}, {16, 64}, {512, 512}};
 
 size_t buffer_size(const ir::Resource& buffer) {
   size_t size = buffer.size;
@@ -36,7 +34,7 @@ void for_each_scalar(const ir::Member& member, size_t size, auto&& visit) {
   const size_t count = member.array_size != 0 ? member.array_size : size;
   for (size_t element = 0; element < count; ++element) {
     for (unsigned component = 0; component < member.type.components(); ++component) {
-      const size_t offset = component_offset(member, element, component);
+      const size_t offset = member.offset_of(element, component);
       if (offset + member.type.element_bytes() > size) return;
       visit(offset);
     }
@@ -86,7 +84,11 @@ sim::SamplerState sampler_for(const ir::Resource& resource) {
 
 Numbers::Numbers(Trial trial, std::string_view name)
     : trial_(trial.number),
-      random_(std::hash<std::string>()(fmt::format("{} {} {}", trial.seed, trial.number, name))) {}
+      random_(std::hash<std::string>()(fmt::format("{} {} {}", trial.seed, trial.number, name))) {
+  // Once each range has had a trial to itself, every name picks its own.
+  const size_t ranges = std::size(integer_ranges);
+  integer_range_ = trial_ < ranges ? trial_ : below(ranges - trial_ % 2);
+}
 
 double Numbers::real() {
   const auto [low, high] = real_ranges[trial_ % std::size(real_ranges)];
@@ -96,7 +98,7 @@ double Numbers::real() {
 uint64_t Numbers::parameter(ir::Type type, NumberKind kind) {
   if (type.is_float()) return ir::from_double(real(), type);
   if (kind == NumberKind::boolean) return below(2);
-  const auto [low, high] = integer_ranges[trial_ % std::size(integer_ranges)];
+  const auto [low, high] = integer_ranges[integer_range_];
   return low + below(high - low + 1);
 }
 

@@ -30,6 +30,7 @@ class Numbers {
 
   unsigned trial_;
   std::minstd_rand random_;
+  size_t integer_range_;
 };
 
 // One number in a buffer.

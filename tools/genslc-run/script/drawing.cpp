@@ -35,12 +35,6 @@ sim::RasterState raster_state(const GlState& state) {
           .point_origin_at_top = false};
 }
 
-sim::Color row_times(const sim::Color& row, const Matrix& matrix) {
-  sim::Color product = {};
-  for (size_t i = 0; i < matrix.size(); ++i) product[i / 4] += row[i % 4] * matrix[i];
-  return product;
-}
-
 }  // namespace
 
 bool Renderer::run(Words& words) {
@@ -102,6 +96,7 @@ void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
   draw.fragment = bind_stage(variant, 1);
   draw.raster = raster_state(state_);
   if (state_.depth_test && !state_.target_unit) draw.depth = {state_.depth.surface(), true, true};
+  if (!state_.keeps_alpha) draw.blend[0].write_mask = 0x7;
   sim::draw(draw, options_);
 }
 
@@ -131,11 +126,6 @@ const Program::Variant& Renderer::prepare(bool is_compute) {
   ProgramKey key = is_compute ? ProgramKey{.compute = true} : state_.key;
   key.depth_mode = state_.textures.depth_mode();
   const Program::Variant& variant = program_.variant(key);
-  for (const backend::CompiledStage& stage : variant.object.stages) {
-    for (const ir::Resource& resource : stage.interface.resources) {
-      state_.uniforms.take_initialisers(resource);
-    }
-  }
   set_builtin_uniforms();
   uniform_blocks_.clear();
   return variant;
@@ -155,9 +145,7 @@ void Renderer::set_builtin_uniforms() {
     const sim::Color& plane = state_.clip_planes[i];
     if (plane == sim::Color{} && (state_.key.clip_planes >> i & 1) == 0) continue;
     uniforms.set_floats(fmt::format("gl_ClipPlane[{}]", i), plane);
-    uniforms.set_floats(fmt::format("{}{}", frontend::eye_plane_uniform, i), plane);
-    uniforms.set_floats(fmt::format("{}{}", frontend::clip_plane_uniform, i),
-                        row_times(plane, state_.inverse_projection));
+    uniforms.set_floats(fmt::format("{}{}", frontend::clip_plane_uniform, i), plane);
   }
 }
 

@@ -13,20 +13,19 @@ using Matrix = std::array<float, 16>;  // Column by column.
 inline constexpr Matrix identity = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 
 struct GlState {
-  explicit GlState(sim::Extent size)
-      : window(sim::SurfaceType::d2, sim::Format::rgba8_unorm, size),
-        depth(sim::SurfaceType::d2, sim::Format::r32_float, size) {}
+  explicit GlState(sim::Extent size);
 
   sim::Image window, depth;
   std::optional<uint32_t> target_unit;  // The texture that is drawn to and probed, if any.
   sim::Color clear_color = {};
   float clear_depth = 1;
   bool depth_test = false;
+  // Off if no probe reads alpha, which a shader may then leave undefined.
+  bool keeps_alpha = true;
   sim::Color tolerance = {0.01F, 0.01F, 0.01F, 0.01F};
 
   ProgramKey key;
   Matrix projection = identity;  // The model-view matrix is always the identity.
-  Matrix inverse_projection = identity;
   std::array<sim::Color, 8> clip_planes = {};
 
   Uniforms uniforms;

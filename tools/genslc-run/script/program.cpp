@@ -11,6 +11,7 @@ namespace {
 constexpr std::string_view fixed_vertex_stage = R"(#version 110
 void main() {
   gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex;
+  gl_ClipVertex = gl_ModelViewMatrix * gl_Vertex;
   gl_FrontColor = gl_Color;
   gl_FrontSecondaryColor = gl_SecondaryColor;
   gl_TexCoord[0] = gl_MultiTexCoord0;
@@ -43,6 +44,7 @@ const Program::Variant& Program::variant(const ProgramKey& key) {
   driver::Options options = options_;
   options.pipeline.key = key.pipeline;
   options.clip_planes = key.clip_planes;
+  options.fine_derivatives = key.fine_derivatives;
   options.glsl.depth_texture_mode = key.depth_mode;
   driver::Diagnostics diagnostics;
   const auto object = driver::compile(key.compute ? compute_ : graphics_, options, diagnostics);

@@ -13,6 +13,7 @@ struct ProgramKey {
   bool compute = false;
   backend::PipelineKey pipeline{.clamp_color = true};
   uint8_t clip_planes = 0;
+  bool fine_derivatives = false;
   frontend::DepthTextureMode depth_mode = frontend::DepthTextureMode::luminance;
 
   bool operator==(const ProgramKey&) const = default;

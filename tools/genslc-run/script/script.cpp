@@ -33,6 +33,11 @@ bool has_command(const driver::ShaderTest& test, std::string_view phrase) {
                              [&](const Line& line) { return Words(line.text).take(phrase); });
 }
 
+bool probes_alpha(const driver::ShaderTest& test) {
+  return std::ranges::any_of(
+      test.commands, [](const Line& line) { return line.text.find("rgba") != std::string::npos; });
+}
+
 Verdict expect_link_error(const driver::ShaderTest& test, driver::Options options) {
   options.glsl = test.glsl_options(options.glsl);
   options.glsl.strict_version = true;
@@ -50,7 +55,9 @@ void save_image(const sim::Surface& surface, const std::string& path) {
   sim::Image copy(sim::SurfaceType::d2, sim::Format::rgba8_unorm, {width, height});
   for (int y = 0; y < static_cast<int>(height); ++y) {
     for (int x = 0; x < static_cast<int>(width); ++x) {
-      copy.surface().store({x, static_cast<int>(height) - 1 - y}, surface.load({x, y}));
+      sim::Color color = sim::to_color(surface.load({x, y}));
+      color[3] = 1;  // As on a screen.
+      copy.surface().store({x, static_cast<int>(height) - 1 - y}, sim::to_texel(color));
     }
   }
   png_image image{
@@ -95,6 +102,7 @@ Verdict run_script(const frontend::Source& file, const RunSettings& settings) tr
   const Program::Variant& first = program.variant({.compute = program.has_compute_shader()});
   for (size_t width = 0; width < program.width_count(); ++width) {
     GlState state(size);
+    state.keeps_alpha = probes_alpha(test);
     state.attributes.read_table(test.vertex_data);
     Verdict verdict =
         run_commands(test.commands, state, {state, program, width, settings.simulator});

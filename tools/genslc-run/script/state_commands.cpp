@@ -7,6 +7,7 @@
 namespace genslc::tools {
 namespace {
 
+constexpr uint32_t last_light = 7;
 constexpr uint32_t last_binding = 255;
 constexpr uint32_t largest_buffer = 1U << 26;
 
@@ -19,12 +20,10 @@ void set_orthographic(GlState& state, Box box) {
                          (box.near - box.far) / 2};
   const float centre[] = {(box.right + box.left) / 2, (box.top + box.bottom) / 2,
                           -(box.far + box.near) / 2};
-  state.projection = state.inverse_projection = identity;
+  state.projection = identity;
   for (size_t axis = 0; axis < 3; ++axis) {
     state.projection[5 * axis] = 1 / scale[axis];
     state.projection[12 + axis] = -centre[axis] / scale[axis];
-    state.inverse_projection[5 * axis] = scale[axis];
-    state.inverse_projection[12 + axis] = centre[axis];
   }
 }
 
@@ -36,8 +35,6 @@ void set_perspective(GlState& state, Box box) {
   const float c = (box.far + box.near) / (box.near - box.far);
   const float d = 2 * box.far * box.near / (box.near - box.far);
   state.projection = {x, 0, 0, 0, 0, y, 0, 0, a, b, c, -1, 0, 0, d, 0};
-  state.inverse_projection = {1 / x, 0, 0, 0,     0,     1 / y, 0,  0,
-                              0,     0, 0, 1 / d, a / x, b / y, -1, c / d};
 }
 
 void ortho(Words& words, GlState& state) {
@@ -70,17 +67,23 @@ void set_uniform(Words& words, GlState& state) {
   const ir::Type type = parse_glsl_type(words);
   std::string name(words.next());
   std::vector<uint64_t> components(type.components());
-  for (uint64_t& component : components) component = words.scalar(type.scalar());
+  for (uint64_t& component : components) {
+    if (!words.peek().empty()) component = words.scalar(type.scalar());
+  }
   state.uniforms.set(std::move(name), type, std::move(components));
 }
 
+std::string light_member(unsigned light, std::string_view member) {
+  return fmt::format("gl_LightSource[{}].{}", light, member);
+}
+
 void set_light(Words& words, GlState& state) {
-  const uint32_t light = words.index(7);
+  const uint32_t light = words.index(last_light);
   const auto member = words.choose<std::string_view>({{"GL_POSITION float", "position"},
                                                       {"GL_AMBIENT float", "ambient"},
                                                       {"GL_DIFFUSE float", "diffuse"},
                                                       {"GL_SPECULAR float", "specular"}});
-  state.uniforms.set_floats(fmt::format("gl_LightSource[{}].{}", light, member), words.color());
+  state.uniforms.set_floats(light_member(light, member), words.color());
 }
 
 void set_enabled(Words& words, GlState& state, bool on) {
@@ -150,10 +153,24 @@ constexpr Command commands[] = {
      [](Words& words, GlState& state) {
        state.counter_buffers[0].assign(size_t{4} * words.index(largest_buffer / 4), 0);
      }},
-    {"hint", [](Words&, GlState&) {}},  // GL may ignore any.
+    {"hint GL_FRAGMENT_SHADER_DERIVATIVE_HINT",
+     [](Words& words, GlState& state) { state.key.fine_derivatives = words.take("GL_NICEST"); }},
 };
 
 }  // namespace
+
+GlState::GlState(sim::Extent size)
+    : window(sim::SurfaceType::d2, sim::Format::rgba8_unorm, size),
+      depth(sim::SurfaceType::d2, sim::Format::r32_float, size) {
+  for (unsigned light = 0; light <= last_light; ++light) {
+    const float lit = light == 0 ? 1 : 0;
+    uniforms.set_floats(light_member(light, "ambient"), {{0, 0, 0, 1}});
+    uniforms.set_floats(light_member(light, "diffuse"), {{lit, lit, lit, 1}});
+    uniforms.set_floats(light_member(light, "specular"), {{lit, lit, lit, 1}});
+    uniforms.set_floats(light_member(light, "position"), {{0, 0, 1, 0}});
+    uniforms.set_floats(light_member(light, "constantAttenuation"), {{1}});
+  }
+}
 
 bool run_state_command(Words& words, GlState& state) {
   for (const Command& command : commands) {

@@ -69,7 +69,8 @@ std::pair<sim::Filter, sim::MipFilter> read_filter(Words& words) {
 
 void Textures::create(Words& words) {
   if (words.take("rgbw 3D")) return create_rgbw_volume(words);
-  if (words.take("rgbw 1D") || words.take("rgbw 2DArray") || words.take("rgbw 1DArray")) {
+  if (words.take("rgbw 1D")) return create_rgbw_row(words);
+  if (words.take("rgbw 2DArray") || words.take("rgbw 1DArray")) {
     words.unknown();
   }
   if (words.take("rgbw")) return create_rgbw(words);
@@ -96,6 +97,12 @@ void Textures::create_rgbw(Words& words) {
     const bool is_top = at.y >= static_cast<int>(size.height / 2);
     return rgbw[is_right + 2 * is_top];
   });
+}
+
+void Textures::create_rgbw_row(Words& words) {
+  const Texture& texture =
+      add(words.index(last_unit), {SurfaceType::d1, Format::rgba8_unorm, {std::size(rgbw)}});
+  paint(texture.image.surface(), [](TexelPosition at) { return rgbw[at.x]; });
 }
 
 void Textures::create_rgbw_volume(Words& words) {
@@ -131,7 +138,7 @@ void Textures::create_depth(Words& words, SurfaceType type, bool normalized) {
   const uint32_t unit = words.index(last_unit);
   const sim::Extent size =
       type == SurfaceType::d1 ? sim::Extent{read_side(words)} : read_extent(words);
-  Texture& texture = add(unit, {type, Format::r32_float, size});
+  Texture& texture = add(unit, {type, Format::r24_unorm_x8, size});
   texture.sampler.normalized = normalized;
   texture.sampler.compare = sim::Compare::greater;
   paint(texture.image.surface(), [&](TexelPosition at) {

@@ -29,6 +29,7 @@ class Textures {
 
   Texture& add(uint32_t unit, sim::Image image);
   void create_rgbw(Words& words);
+  void create_rgbw_row(Words& words);
   void create_rgbw_volume(Words& words);
   void create_checkerboard(Words& words);
   void create_miptree(Words& words);

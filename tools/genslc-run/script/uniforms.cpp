@@ -6,8 +6,6 @@
 #include <bit>
 #include <cstring>
 
-#include "tools/genslc-run/members.h"
-
 namespace genslc::tools {
 namespace {
 
@@ -38,25 +36,10 @@ const Uniforms::Uniform* Uniforms::find(const std::string& name) const {
   return found == values_.end() ? nullptr : &found->second;
 }
 
-void Uniforms::take_initialisers(const ir::Resource& block) {
-  if (block.kind != ir::ResourceKind::push_constants || block.initial_data.empty()) return;
-  const auto bytes = std::as_bytes(std::span(block.initial_data));
-  for (const ir::Member& member : block.members) {
-    for (uint32_t element = 0; element < member.array_size; ++element) {
-      std::vector<uint64_t> components(member.type.components());
-      for (unsigned i = 0; i < components.size(); ++i) {
-        std::memcpy(&components[i], &bytes[component_offset(member, element, i)],
-                    member.type.element_bytes());
-      }
-      const std::string name = element_name(member, element);
-      const bool is_zero = std::ranges::all_of(components, [](uint64_t bits) { return bits == 0; });
-      if (!is_zero && !find(name)) set(name, member.type, std::move(components));
-    }
-  }
-}
-
 std::vector<uint8_t> Uniforms::lay_out(const ir::Resource& block) const {
   std::vector<uint8_t> bytes(block.size);
+  std::copy_n(reinterpret_cast<const uint8_t*>(block.initial_data.data()),
+              4 * block.initial_data.size(), bytes.begin());
   for (const ir::Member& member : block.members) {
     for (uint32_t element = 0; element < member.array_size; ++element) {
       const std::string name = element_name(member, element);
@@ -69,8 +52,7 @@ std::vector<uint8_t> Uniforms::lay_out(const ir::Resource& block) const {
         if (member.kind == ir::NumberKind::boolean) {
           bits = uniform->type.is_float() ? ir::to_double(bits, uniform->type) != 0 : bits != 0;
         }
-        std::memcpy(&bytes[component_offset(member, element, i)], &bits,
-                    member.type.element_bytes());
+        std::memcpy(&bytes[member.offset_of(element, i)], &bits, member.type.element_bytes());
       }
     }
   }

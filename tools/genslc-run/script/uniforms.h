@@ -17,8 +17,6 @@ class Uniforms {
   // Column by column. An element of an array has its subscript in its name.
   void set(std::string name, ir::Type type, std::vector<uint64_t> components);
   void set_floats(std::string name, std::span<const float> components);
-  // An initialiser holds for the whole program, whichever stage it is in.
-  void take_initialisers(const ir::Resource& block);
 
   std::vector<uint8_t> lay_out(const ir::Resource& block) const;
   // The texture or image unit of an opaque uniform, if one was set.
