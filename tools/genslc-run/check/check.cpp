@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "tools/common/files.h"
 #include "tools/genslc-run/check/judge.h"
@@ -64,10 +65,12 @@ class Check {
     }
   }
 
-  std::optional<Judge> judge_for(Trial trial, unsigned simd) const {
+  // Shaders often sample inside a branch. That has a defined result only without mipmaps.
+  std::optional<Judge> judge_for(Trial& trial, unsigned simd) const {
     const auto rerun = std::bind_front(run_reference, shaders_, trial, simd);
     const std::optional<Interpretation> reference = rerun(0);
     if (!reference) return std::nullopt;
+    if (reference->missed_neighbour && std::exchange(trial.has_mipmaps, false)) return judge_for(trial, simd);
     World world(trial);
     Outcome initial;
     record_memory(shaders_, world, initial);

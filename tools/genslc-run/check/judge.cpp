@@ -42,7 +42,7 @@ std::string to_string(const Cell& cell) {
 
 Judge::Judge(const Interpretation& reference, Outcome initial_memory, Rerun rerun)
     : rerun_(std::move(rerun)),
-      has_race_(reference.has_race),
+      is_indeterminate_(reference.has_race),
       missed_neighbour_(reference.missed_neighbour) {
   for (const auto& [label, cells] : reference.outcome) {
     const std::vector<Cell>& before = initial_memory[label];
@@ -97,9 +97,10 @@ Judgement Judge::tally(const Outcome& machine) const {
 
 // False once there is no more to learn.
 bool Judge::add_noise() {
-  if (reruns_ == max_reruns) return false;
+  if (reruns_ == max_reruns || is_indeterminate_) return false;
   const std::optional<Interpretation> noisy = rerun_(++reruns_);
-  if (!noisy) return true;
+  is_indeterminate_ = !noisy;
+  if (!noisy) return false;
   for (auto& [label, expectations] : expected_) {
     const std::vector<Cell>& cells = noisy->outcome.at(label);
     for (size_t i = 0; i < cells.size(); ++i) {
@@ -112,19 +113,19 @@ bool Judge::add_noise() {
 
 Judgement Judge::judge(const Outcome& machine) {
   Judgement judgement = tally(machine);
-  if (has_race_ && !judgement.wrong.empty()) return {.unproven = judgement.right + 1};
   while (!judgement.wrong.empty() && add_noise()) judgement = tally(machine);
+  if (is_indeterminate_ && !judgement.wrong.empty()) return {.unproven = judgement.right + 1};
   return judgement;
 }
 
 bool Judge::excuses_undefined() {
-  if (has_race_ || missed_neighbour_) return true;
+  if (missed_neighbour_) return true;
   do {
     for (const auto& [label, expectations] : expected_) {
       if (std::ranges::any_of(expectations, is_unstable)) return true;
     }
   } while (add_noise());
-  return false;
+  return is_indeterminate_;
 }
 
 }  // namespace genslc::tools

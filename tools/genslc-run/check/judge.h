@@ -46,7 +46,9 @@ class Judge {
   std::map<std::string, std::vector<Expectation>> expected_;
   Rerun rerun_;
   unsigned reruns_ = 0;
-  bool has_race_, missed_neighbour_;
+  // The shader has a race, or noise sends it astray: then any result is allowed.
+  bool is_indeterminate_;
+  bool missed_neighbour_;
 };
 
 }  // namespace genslc::tools

@@ -67,11 +67,11 @@ sim::Image image_for(const ir::Resource& resource) {
 }
 
 // Filtering makes a sample a continuous function of its coordinates.
-sim::SamplerState sampler_for(const ir::Resource& resource) {
+sim::SamplerState sampler_for(const ir::Resource& resource, bool has_mipmaps) {
   sim::SamplerState sampler;
   if (resource.texel_kind == NumberKind::floating) {
     sampler.min_filter = sampler.mag_filter = sim::Filter::linear;
-    sampler.mip_filter = sim::MipFilter::linear;
+    if (has_mipmaps) sampler.mip_filter = sim::MipFilter::linear;
   }
   if (resource.dimension == ir::Dimension::rectangle) {
     sampler.normalized = false;
@@ -127,7 +127,7 @@ Binding World::binding(ir::Stage stage, const ir::Resource& resource, uint32_t e
     fill_buffer(storage, resource, name);
   } else {
     if (resource.kind != ir::ResourceKind::sampler) fill_image(storage, resource, name);
-    storage.binding.sampler = sampler_for(resource);
+    storage.binding.sampler = sampler_for(resource, trial_.has_mipmaps);
   }
   return storage.binding;
 }

@@ -13,6 +13,7 @@ namespace genslc::tools {
 struct Trial {
   uint64_t seed;
   unsigned number;  // Picks the ranges that numbers are drawn from.
+  bool has_mipmaps = true;
 };
 
 class Numbers {
