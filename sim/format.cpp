@@ -51,6 +51,11 @@ constexpr FormatInfo formats[] = {
     plain(r8_snorm, snorm, 1, 8),         plain(r8_sint, sint, 1, 8),
     plain(r8_uint, uint, 1, 8),           plain(raw, uint, 1, 8),
 
+    plain(rgb8_snorm, snorm, 3, 8),       plain(rgb8_uint, uint, 3, 8),
+    plain(rgb8_sint, sint, 3, 8),         plain(rgb16_float, floating, 3, 16),
+    plain(rgb16_unorm, unorm, 3, 16),     plain(rgb16_snorm, snorm, 3, 16),
+    plain(rgb16_uint, uint, 3, 16),       plain(rgb16_sint, sint, 3, 16),
+
     {bgra8_unorm,   unorm,    4, {{{16, 8}, {8, 8}, {0, 8}, {24, 8}}}},
     {bgra8_srgb,    srgb,     4, {{{16, 8}, {8, 8}, {0, 8}, {24, 8}}}},
     {bgrx8_unorm,   unorm,    4, {{{16, 8}, {8, 8}, {0, 8}}}},
@@ -60,6 +65,8 @@ constexpr FormatInfo formats[] = {
     {rg11b10_float, floating, 4, {{{0, 11}, {11, 11}, {22, 10}}}},
     {r24_unorm_x8,  unorm,    4, {{{0, 24}}}},
     {b5g6r5_unorm,  unorm,    2, {{{11, 5}, {5, 6}, {0, 5}}}},
+    {bgr5a1_unorm,  unorm,    2, {{{10, 5}, {5, 5}, {0, 5}, {15, 1}}}},
+    {bgra4_unorm,   unorm,    2, {{{8, 4}, {4, 4}, {0, 4}, {12, 4}}}},
     {a8_unorm,      unorm,    1, {{{}, {}, {}, {0, 8}}}},
 };
 // clang-format on

@@ -28,11 +28,13 @@ enum class Format : uint16_t {
   rgba8_uint = 0x0CB, rgbx8_unorm = 0x0EB,
   rg16_unorm = 0x0CC, rg16_snorm = 0x0CD, rg16_sint = 0x0CE, rg16_uint = 0x0CF, rg16_float = 0x0D0,
   r32_sint = 0x0D6, r32_uint = 0x0D7, r32_float = 0x0D8, r24_unorm_x8 = 0x0D9,
-  b5g6r5_unorm = 0x100,
+  b5g6r5_unorm = 0x100, bgr5a1_unorm = 0x102, bgra4_unorm = 0x104,
   rg8_unorm = 0x106, rg8_snorm = 0x107, rg8_sint = 0x108, rg8_uint = 0x109,
   r16_unorm = 0x10A, r16_snorm = 0x10B, r16_sint = 0x10C, r16_uint = 0x10D, r16_float = 0x10E,
   r8_unorm = 0x140, r8_snorm = 0x141, r8_sint = 0x142, r8_uint = 0x143, a8_unorm = 0x144,
-  rgb8_unorm = 0x193,
+  rgb8_unorm = 0x193, rgb8_snorm = 0x194, rgb8_uint = 0x1C8, rgb8_sint = 0x1C9,
+  rgb16_float = 0x19B, rgb16_unorm = 0x19C, rgb16_snorm = 0x19D, rgb16_uint = 0x1B0,
+  rgb16_sint = 0x1B1,
   raw = 0x1FF,  // A buffer of bytes.
 };
 // clang-format on

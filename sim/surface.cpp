@@ -30,8 +30,9 @@ bool Surface::contains(TexelPosition position) const {
 
 uint8_t* Surface::address_of(TexelPosition position, unsigned texel_bytes) const {
   const Point origin = level_origins[position.level];
-  const size_t x = origin.x + size_t{z_step.x} * position.z + position.x;
-  const size_t y = origin.y + size_t{z_step.y} * position.z + position.y;
+  const size_t slice = size_t{samples} * position.z + (position.sample & (samples - 1));
+  const size_t x = origin.x + z_step.x * slice + position.x;
+  const size_t y = origin.y + z_step.y * slice + position.y;
   const size_t offset = type == SurfaceType::buffer
                             ? x * row_pitch
                             : offset_in_plane(tiling, row_pitch, x * texel_bytes, y);
@@ -68,19 +69,22 @@ Surface buffer_surface(std::span<uint8_t> memory, Format format) {
           .row_pitch = info_of(format).bytes};
 }
 
-Image::Image(SurfaceType type, Format format, Extent extent, unsigned levels, bool is_array)
+Image::Image(SurfaceType type, Format format, Extent extent, unsigned levels, bool is_array,
+             unsigned samples)
     : surface_{.type = type,
                .format = format,
                .is_array = is_array,
                .extent = extent,
-               .levels = levels} {
+               .levels = levels,
+               .samples = samples} {
+  if (!std::has_single_bit(samples)) throw Trap("an image's sample count must be a power of two");
   if (levels == 0 || levels > max_levels) throw Trap("an image must have 1 to 15 levels");
   surface_.row_pitch = extent.width * info_of(format).bytes;
   for (unsigned level = 0; level < levels; ++level) {
     surface_.level_origins[level].y = surface_.z_step.y;
     surface_.z_step.y += surface_.extent_at(level).height;
   }
-  memory_.resize(size_t{surface_.row_pitch} * surface_.z_step.y * extent.depth);
+  memory_.resize(size_t{surface_.row_pitch} * surface_.z_step.y * extent.depth * samples);
   surface_.memory = memory_;
 }
 

@@ -18,6 +18,7 @@ inline constexpr unsigned max_levels = 15;
 // `z` is a slice, a layer or a cube face (six for each cube, in the order +X -X +Y -Y +Z -Z).
 struct TexelPosition {
   int x = 0, y = 0, z = 0, level = 0;
+  unsigned sample = 0;  // Taken modulo the number of samples.
 };
 
 struct Extent {
@@ -30,6 +31,7 @@ struct Surface {
   bool is_array = false;
   Extent extent;  // Of level 0. A buffer's width counts its elements; `depth` counts z.
   unsigned levels = 1;
+  unsigned samples = 1;  // Each is a slice of its own. Render targets have one.
   std::array<Swizzle, 4> swizzle = {Swizzle::red, Swizzle::green, Swizzle::blue, Swizzle::alpha};
 
   // Memory is one plane of texels, in which each level and each z has its place.
@@ -64,7 +66,8 @@ Surface buffer_surface(std::span<uint8_t> memory, Format format = Format::raw);
 // A surface together with its memory, which starts as zeros.
 class Image {
  public:
-  Image(SurfaceType type, Format format, Extent extent, unsigned levels = 1, bool is_array = false);
+  Image(SurfaceType type, Format format, Extent extent, unsigned levels = 1, bool is_array = false,
+        unsigned samples = 1);
   Image(Image&&) = default;
   Image& operator=(Image&&) = default;
 

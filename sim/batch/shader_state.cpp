@@ -7,7 +7,6 @@
 namespace genslc::sim::batch {
 namespace {
 
-constexpr size_t prefetch_bytes = 128;
 constexpr unsigned max_samplers = 32;
 
 struct SurfaceUse {
@@ -41,8 +40,6 @@ SurfaceUse surfaces_used_by(const Shader& shader) {
 void load_kernel(const Context& context, Shader& shader, uint64_t offset, unsigned simd) {
   const std::span<uint8_t> code = context.memory.from(context.instruction_base + offset);
   const size_t size = gen::kernel_size(context.target, code);
-  if (code.size() < size + prefetch_bytes)
-    throw Trap("W5: the 128 bytes after a kernel are not mapped");
   shader.kernels.push_back(std::make_shared<Kernel>(context.target, code.first(size), simd));
 }
 

@@ -236,6 +236,17 @@ TEST(DataPort, TypedReadsDoNotConvertNormalisedFormats) {
   EXPECT_THAT([&] { read.run(); }, traps_with("S9: typed reads"));
 }
 
+TEST(SamplerUnit, FetchesOneSampleOfATexel) {
+  Compute read(
+      "mov (16) r10.0<1>:ud 0:ud\nmov (8) r9.0<1>:ud r1.0<8;8,1>:ud\nsend (8) r3 r9 0x2 "
+      "0x0613C001");
+  Image image(SurfaceType::d2, Format::r32_uint, {}, 1, false, 4);
+  for (unsigned sample = 0; sample < 4; ++sample)
+    image.surface().store({.sample = sample}, {sample * 10});
+  read.shader.surfaces.push_back(image.surface());
+  EXPECT_THAT(read.run(), ElementsAre(0, 10, 20, 30, 0, 10, 20, 30));
+}
+
 constexpr const char* barrier = R"(
     (W) mov (8) r9.0<1>:ud 0:ud
     (W) and (1) r9.2<1>:ud r0.2<0;1,0>:ud 0x8F000000:ud

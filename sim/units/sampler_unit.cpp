@@ -14,7 +14,8 @@ using gen::SamplerOp;
 
 // A letter for each parameter, in payload order.
 //   u v r a  coordinates       c  shadow reference   l  level of detail or bias   m  least level
-//   x y      the gradients of the last coordinate    o p  offsets                 -  ignored
+//   x y      the gradients of the last coordinate    o p  offsets                 s  sample
+//   -        ignored
 std::string_view parameters_of(SamplerOp op) {
   switch (op) {
     case SamplerOp::sample: return "uvram";
@@ -36,8 +37,11 @@ std::string_view parameters_of(SamplerOp op) {
     case SamplerOp::lod:
     case SamplerOp::sample_lz:
     case SamplerOp::ld_lz: return "uvra";
-    default: throw Trap("multisample surfaces are not supported");
+    case SamplerOp::ld_mcs: return "uvrl";
+    case SamplerOp::ld2dms: return "s-uvrl";
+    case SamplerOp::ld2dms_w: return "s--uvrl";
   }
+  return {};
 }
 
 bool uses_quad_gradients(SamplerOp op) {
@@ -52,6 +56,7 @@ bool is_gather(SamplerOp op) {
 // One channel's parameters. Integer ones are kept as the bits of floats.
 struct Parameters {
   SampleRequest request;
+  unsigned sample = 0;
   uint8_t undefined_coordinates = 0;  // A bit for each.
   bool others_undefined = false;
 };
@@ -100,6 +105,7 @@ class SamplerUnit {
         parsed.others_undefined |= dword.undefined != 0;
       switch (letter) {
         case 'c': sample.reference = value; break;
+        case 's': parsed.sample = dword.value; break;
         case 'l': sample.lod = value; break;
         case 'm': sample.min_lod = present ? value : sample.min_lod; break;
         case 'x': sample.gradients->dx[axis] = value; break;
@@ -169,9 +175,16 @@ class SamplerUnit {
     switch (message_.op) {
       case SamplerOp::ld:
       case SamplerOp::ld_lz:
-        return fetch(surface_, surface_.position_of(texel(0), texel(1), texel(2), level));
+      case SamplerOp::ld2dms:
+      case SamplerOp::ld2dms_w: {
+        TexelPosition position = surface_.position_of(texel(0), texel(1), texel(2), level);
+        position.sample = parsed.sample;
+        return fetch(surface_, position);
+      }
+      case SamplerOp::ld_mcs: return {};  // No surface here is compressed.
       case SamplerOp::resinfo: return query_size(surface_, level);
-      case SamplerOp::sampleinfo: return {surface_.type != SurfaceType::null};
+      case SamplerOp::sampleinfo:
+        return {surface_.type == SurfaceType::null ? 0 : surface_.samples};
       default: break;
     }
     if (surface_.type == SurfaceType::cube) check_cube(parsed);
