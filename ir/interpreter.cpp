@@ -37,6 +37,10 @@ namespace {
 
 using Invocations = std::vector<unsigned>;
 
+bool is_subnormal(uint64_t bits, Type type) {
+  return type.scalar() == Type::f32 && (bits & 0x7F800000) == 0 && (bits & 0x007FFFFF) != 0;
+}
+
 // The IR gives these a value, so that folding is repeatable, but GLSL does not.
 bool is_undefined(Op op, Type result, std::span<const uint64_t> bits, Type operand) {
   if (is_between(op, Op::idiv, Op::irem)) return bits[1] == 0;
@@ -284,13 +288,15 @@ class Interpreter {
 
   void execute_alu(Inst inst, unsigned i) {
     const Type type = inst.type().scalar();
-    const bool rounds = type.is_float() && !inst.is(Op::select) && !inst.is(Op::bitcast);
+    const bool is_copy = inst.is(Op::select) || inst.is(Op::bitcast);
+    const bool rounds = type.is_float() && !is_copy;
     std::array<uint64_t, 4> bits{};
     std::array<Type, 4> types;
     for (unsigned c = 0; c < inst.type().rows; ++c) {
       for (unsigned k = 0; k < inst.operand_count(); ++k) {
         bits[k] = at(inst.operand(k), i, c);
         types[k] = inst.operand(k).type();
+        if (!is_copy && is_subnormal(bits[k], types[k])) bits[k] = environment_.subnormal(bits[k]);
         if (rounds_operands(inst.op())) bits[k] = environment_.rounded(i, inst, bits[k]);
       }
       uint64_t result = evaluate(inst.op(), type, bits, types);

@@ -45,6 +45,8 @@ class Environment {
   virtual bool starts_as_helper(unsigned /*invocation*/) { return false; }
   // Sees every float that arithmetic produces and may change it, to model rounding error.
   virtual uint64_t rounded(unsigned /*invocation*/, Inst /*inst*/, uint64_t bits) { return bits; }
+  // Sees each subnormal f32 that arithmetic reads, which a target may take for zero.
+  virtual uint64_t subnormal(uint64_t bits) { return bits; }
   // Gives each scalar that GLSL leaves undefined. `usual` is zero, or what the operation evaluates
   // to.
   virtual uint64_t undefined(Type /*type*/, uint64_t usual) { return usual; }

@@ -43,7 +43,8 @@ std::string to_string(const Cell& cell) {
 Judge::Judge(const Interpretation& reference, Outcome initial_memory, Rerun rerun)
     : rerun_(std::move(rerun)),
       is_indeterminate_(reference.has_race),
-      missed_neighbour_(reference.missed_neighbour) {
+      tolerates_undefined_(reference.missed_neighbour || reference.read_unwritten_memory),
+      footprint_(reference.footprint) {
   for (const auto& [label, cells] : reference.outcome) {
     const std::vector<Cell>& before = initial_memory[label];
     std::vector<Expectation>& expectations = expected_[label];
@@ -72,7 +73,7 @@ Judge::Finding Judge::compare(const Expectation& expected, const Cell& found) co
   const bool is_float = cell.type.is_float();
   if (is_float && !std::isfinite(real(cell))) return Finding::unproven;
   if (gap <= (is_float ? plain_tolerance(cell) : 0)) return Finding::right;
-  if (is_unstable(expected) || (missed_neighbour_ && found.state == State::undefined))
+  if (is_unstable(expected) || (tolerates_undefined_ && found.state == State::undefined))
     return Finding::unproven;
   return gap <= spread_factor * expected.spread ? Finding::right : Finding::wrong;
 }
@@ -99,7 +100,7 @@ Judgement Judge::tally(const Outcome& machine) const {
 bool Judge::add_noise() {
   if (reruns_ == max_reruns || is_indeterminate_) return false;
   const std::optional<Interpretation> noisy = rerun_(++reruns_);
-  is_indeterminate_ = !noisy;
+  is_indeterminate_ = !noisy || noisy->footprint != footprint_;
   if (!noisy) return false;
   for (auto& [label, expectations] : expected_) {
     const std::vector<Cell>& cells = noisy->outcome.at(label);
@@ -119,7 +120,7 @@ Judgement Judge::judge(const Outcome& machine) {
 }
 
 bool Judge::excuses_undefined() {
-  if (missed_neighbour_) return true;
+  if (tolerates_undefined_) return true;
   do {
     for (const auto& [label, expectations] : expected_) {
       if (std::ranges::any_of(expectations, is_unstable)) return true;

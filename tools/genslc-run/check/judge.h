@@ -46,9 +46,11 @@ class Judge {
   std::map<std::string, std::vector<Expectation>> expected_;
   Rerun rerun_;
   unsigned reruns_ = 0;
-  // The shader has a race, or noise sends it astray: then any result is allowed.
+  // The shader has a race, or noise changes where it writes: then any result is allowed.
   bool is_indeterminate_;
-  bool missed_neighbour_;
+  // The simulator cannot always tell that an undefined value makes no difference.
+  bool tolerates_undefined_;
+  uint64_t footprint_;
 };
 
 }  // namespace genslc::tools

@@ -40,7 +40,12 @@ double Noise::signed_unit() {
 }
 
 double Noise::blurred(double value, double magnitude, ir::Type type) {
-  return is_on_ ? value + signed_unit() * units_in_last_place * unit_of(type) * magnitude : value;
+  if (!is_on_) return value;
+  const double reach = units_in_last_place * unit_of(type) * magnitude;
+  // Whole numbers are where shaders have their special cases, and chance would seldom hit one.
+  const double whole = std::nearbyint(value);
+  if (std::abs(whole - value) <= reach && random_() % 2 == 0) return whole;
+  return value + signed_unit() * reach;
 }
 
 uint64_t Noise::rounded(ir::Inst inst, uint64_t bits) {
@@ -65,12 +70,14 @@ uint64_t Noise::rounded(ir::Inst inst, uint64_t bits) {
 
 uint64_t Noise::undefined(ir::Type type, uint64_t usual) {
   if (!is_on_) return usual;
-  if (!type.is_float()) return (random_() >> random_() % 64) & type.mask();
-  // Nothing else behaves like these, or like zero, so they must turn up too.
-  constexpr double special[] = {0, NAN, INFINITY, -INFINITY};
-  const uint64_t pick = random_() % 16;
-  if (pick < std::size(special)) return ir::from_double(special[pick], type);
-  return ir::from_double(std::ldexp(signed_unit(), static_cast<int>(pick) - 8), type);
+  const bool is_small = garbage_ == Garbage::small;
+  if (!type.is_float()) {
+    const uint64_t bits = random_();
+    return (is_small ? bits % 4 : bits >> random_() % 64) & type.mask();
+  }
+  if (garbage_ == Garbage::not_a_number) return ir::from_double(NAN, type);
+  const int exponent = is_small ? 0 : static_cast<int>(random_() % 32) - 16;
+  return ir::from_double(std::ldexp(signed_unit(), exponent), type);
 }
 
 std::vector<unsigned> Noise::order(unsigned count, unsigned group) {

@@ -12,7 +12,8 @@ namespace genslc::tools {
 class Noise {
  public:
   // Seed 0 changes nothing.
-  explicit Noise(unsigned seed) : is_on_(seed != 0), random_(seed) {}
+  explicit Noise(unsigned seed)
+      : is_on_(seed != 0), garbage_(static_cast<Garbage>(seed % 3)), random_(seed) {}
 
   bool is_on() const { return is_on_; }
 
@@ -25,9 +26,14 @@ class Noise {
   std::vector<unsigned> order(unsigned count, unsigned group);
 
  private:
+  // Each hides some dependence that another shows: only small indices stay in range, and only NaN
+  // survives a product with zero.
+  enum class Garbage : uint8_t { small, any_size, not_a_number };
+
   double signed_unit();
 
   bool is_on_;
+  Garbage garbage_;
   std::mt19937_64 random_;
 };
 

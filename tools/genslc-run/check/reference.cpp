@@ -50,7 +50,8 @@ class Reference : public ir::Environment {
     record_memory(shaders_, world_, outcome_);
     // No machine has this, but noise that changes it shows that branches are affected.
     outcome_["the work done"] = {Cell::of(work_, ir::Type::i64)};
-    return Interpretation{std::move(outcome_), races_.found_race(), missed_neighbour_};
+    return Interpretation{std::move(outcome_), footprint_, missed_neighbour_, races_.found_race(),
+                          races_.found_unwritten_read()};
   }
 
   uint64_t input(unsigned invocation, uint32_t index, unsigned component) override {
@@ -124,9 +125,10 @@ class Reference : public ir::Environment {
   }
 
   void accessed(const ir::Access& access) override {
-    if (noise_.is_on()) return;
-    races_.note(access, workgroup_,
-                shader_->resource(access.inst).kind == ir::ResourceKind::shared);
+    const bool is_shared = shader_->resource(access.inst).kind == ir::ResourceKind::shared;
+    if (!is_shared && access.inst.has(ir::writes_memory))
+      footprint_ += uint64_t{access.offset} * access.offset + 1;
+    if (!noise_.is_on()) races_.note(access, workgroup_, is_shared);
   }
 
   bool starts_as_helper(unsigned invocation) override {
@@ -135,6 +137,7 @@ class Reference : public ir::Environment {
   uint64_t rounded(unsigned, ir::Inst inst, uint64_t bits) override {
     return noise_.rounded(inst, bits);
   }
+  uint64_t subnormal(uint64_t bits) override { return noise_.is_on() ? 0 : bits; }
   uint64_t undefined(ir::Type type, uint64_t usual) override {
     return noise_.undefined(type, usual);
   }
@@ -233,6 +236,7 @@ class Reference : public ir::Environment {
   bool is_void_ = false;
   bool missed_neighbour_ = false;
   uint64_t work_ = 0;
+  uint64_t footprint_ = 0;
 
   // Of the stage that is running.
   const ir::Shader* shader_ = nullptr;

@@ -6,8 +6,11 @@ namespace genslc::tools {
 
 struct Interpretation {
   Outcome outcome;
-  bool has_race = false;  // Looked for only in the plain run.
+  uint64_t footprint = 0;  // A digest of where in buffers it wrote.
   bool missed_neighbour = false;
+  // These two are looked for only in the plain run.
+  bool has_race = false;
+  bool read_unwritten_memory = false;
 };
 
 // Interprets the shaders as they were imported. Noise 0 is the plain run; each other number is

@@ -89,7 +89,7 @@ TEST_F(PlantedBug, SwappedOperands) {
 }
 
 TEST_F(PlantedBug, WrongJump) {
-  plant(fragment(), is(Opcode::while_), [](Instruction& in) { in.jip -= 1; });
+  plant(fragment(), is(Opcode::while_), [](Instruction& in) { in.jip += 1; });
 }
 
 TEST_F(PlantedBug, ClobberedRegister) {
