@@ -2,4 +2,5 @@ genslc_library(genslc_driver
   SOURCES assembly.cpp compiler.cpp initialisers.cpp inputs.cpp metadata.cpp object.cpp pipeline.cpp shader_test.cpp
   LINKS genslc_frontend genslc_backend)
 
-genslc_test(driver_test SOURCES tests/object_test.cpp LINKS genslc_driver)
+genslc_test(driver_test SOURCES tests/code_shape_test.cpp tests/named_optimisations_test.cpp
+  tests/object_test.cpp LINKS genslc_driver)

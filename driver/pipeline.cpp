@@ -50,10 +50,10 @@ constexpr Pass to_gen[] = {
     {"lower-for-gen",         backend::lower_for_gen,         false},
     {"forward-memory",        forward_memory},
     {"merge-memory",          merge_memory},
+    {"imul32x16",             backend::narrow_multiplies},
     {"rotate-loops",          rotate_loops},
     {"flatten-exits",         flatten_exits,                  false},
     {"lower-terminate",       backend::lower_terminate,       false},
-    {"imul32x16",             backend::narrow_multiplies},
     {"fuse-multiply-add",     fuse_multiply_add},
     {"move-code",             move_code},
 };

@@ -139,7 +139,8 @@ Value Builder::fold(Op op, Type type, std::span<const Value> operands, Immediate
         return operands[condition.bits() != 0 ? 1 : 2];
       }
       if (operands[1] == operands[2] || code_[operands[2]].is(Op::undef)) return operands[1];
-      return code_[operands[1]].is(Op::undef) ? operands[2] : Value::none;
+      if (code_[operands[1]].is(Op::undef)) return operands[2];
+      return fold_truth_value(type, operands);
     case Op::bitcast:
     case Op::f2f:
     case Op::i2i:
@@ -148,6 +149,14 @@ Value Builder::fold(Op op, Type type, std::span<const Value> operands, Immediate
       [[fallthrough]];
     default: return info(op).evaluate ? fold_constants(op, type, operands) : Value::none;
   }
+}
+
+// glslang spells `float(c)` and `int(c)` as a choice between 1 and 0.
+Value Builder::fold_truth_value(Type type, std::span<const Value> operands) {
+  const uint64_t one = type.is_float() ? from_double(1, type) : 1;
+  if (type.is_bool() || !code_[operands[1]].is_bits(one) || !code_[operands[2]].is_bits(0))
+    return Value::none;
+  return convert(type.is_float() ? Op::b2f : Op::b2i, type, operands[0]);
 }
 
 // An undef may be anything, so it is folded as zero.

@@ -6,7 +6,7 @@ genslc_library(genslc_passes LINKS genslc_ir SOURCES
   algebraic/simplifier.cpp
   analysis/divergence.cpp analysis/float_range.cpp analysis/integer_range.cpp
   analysis/local_indices.cpp analysis/trip_count.cpp analysis/uses.cpp
-  glsl/vector_rules.cpp
+  glsl/matrix_signs.cpp glsl/vector_rules.cpp
   link/varyings.cpp
   lower/color_state.cpp
   lower/division.cpp lower/flatten_exits.cpp lower/lower_functions.cpp lower/lower_locals.cpp

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "ir/features.h"
 
@@ -13,7 +12,7 @@ struct Rule;
 class RuleObserver {
  public:
   virtual ~RuleObserver() = default;
-  virtual void fired(std::string_view group, const Rule& rule) = 0;
+  virtual void fired(const Rule& rule) = 0;
 };
 
 // What every pass is given besides the shader.

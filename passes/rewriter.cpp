@@ -64,7 +64,9 @@ RegionId Rewriter::copy_arm(Value first) {
     set_location(inst.location());
     set_exact(false);
     if (inst.is(Op::exit) && target_[inst.region()] == RegionId::none) {
-      bind_merges(source_[inst.region()].end, carried_values(inst));
+      const std::vector<Value> values = carried_values(inst);
+      for (Value value : values) expect_uses(value, -1);  // The results' users replace the exit.
+      bind_merges(source_[inst.region()].end, values);
       return inst.region();
     }
     if (begins_region(inst)) visit_region(inst);
@@ -126,12 +128,21 @@ void Rewriter::copy_if(Inst begin) {
   target_[id] = begin_if(condition);
   for (Value marker : markers) {
     if (marker == markers[1]) begin_else();
-    if (marker != sole_survivor) copy_arm(next(marker));
+    if (marker != sole_survivor) copy_arm_knowing(begin.operand(0), marker == region.begin, marker);
     for (size_t i = 0; i < changed.size(); ++i) variables_[changed[i]] = on_entry[i];
   }
   if (sole_survivor == Value::none) return end_region(id);
   end();
   inline_arm(id, sole_survivor);
+}
+
+// Inside an arm, its own condition is a constant.
+void Rewriter::copy_arm_knowing(Inst condition, bool truth, Value marker) {
+  for (; condition.is(Op::inot); condition = condition.operand(0)) truth = !truth;
+  const Value outside = map_[condition];
+  if (context().optimise) map_[condition] = boolean(truth);
+  copy_arm(next(marker));
+  map_[condition] = outside;
 }
 
 void Rewriter::copy_block(Inst begin) {

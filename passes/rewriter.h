@@ -63,6 +63,7 @@ class Rewriter : public Simplifier {
 
  private:
   void copy_if(Inst begin);
+  void copy_arm_knowing(Inst condition, bool truth, Value marker);
   void copy_block(Inst begin);
   void inline_arm(RegionId region, Value marker);
   bool changes(Inst param) const;

@@ -317,6 +317,7 @@ std::vector<uint32_t> attempt_newer_versions(EShLanguage language, std::span<Obj
 ImportOptions import_options_for(std::span<const Object> objects) {
   ImportOptions options{.opengl = objects.front().is_opengl()};
   for (const Object& object : objects) {
+    options.has_precise |= object.text().has_tokens({"precise"});
     for (const char* color : {"gl_Color", "gl_SecondaryColor"}) {
       if (options.opengl && object.text().has_tokens({"smooth", "in", "vec4", color})) {
         options.smooth_colors.emplace_back(color);

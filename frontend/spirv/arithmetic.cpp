@@ -254,7 +254,11 @@ bool translate_arithmetic(Context& c, Instruction inst) {
   if (inst.op() < SpvOpTranspose || inst.op() > SpvOpFwidthCoarse) return false;
   Arithmetic arithmetic(c, inst);
   const Mapping mapping = mapping_of(inst.op());
-  c.b.set_exact(inst.size() > 2 && inst[2] < c.module.id_bound() && c.module.is_exact(inst[2]));
+  const bool is_decision =
+      inst.op() >= SpvOpLogicalEqual && inst.op() <= SpvOpFUnordGreaterThanEqual;
+  c.b.set_exact(is_decision ? c.may_be_precise()
+                            : inst.size() > 2 && inst[2] < c.module.id_bound() &&
+                                  c.module.is_exact(inst[2]));
   const Value value =
       mapping.form != Form::unknown ? arithmetic.mapped(mapping) : arithmetic.expanded();
   c.b.set_exact(false);

@@ -31,6 +31,9 @@ struct Context {
   }
 
   const Module& module;
+  // Functions, comparisons and selections carry no mark, so where anything is precise they all are.
+  bool may_be_precise() const { return options.has_precise || module.has_exact(); }
+
   const ImportOptions& options;
   ir::Shader shader;
   ir::Builder b;

@@ -263,10 +263,10 @@ class Call {
 
   Value unpack(Normalised format) {
     const Value packed = argument(0, 1);
-    const Op extract = format.bits == 8 ? (format.is_signed ? Op::extract_i8 : Op::extract_u8)
-                                        : (format.is_signed ? Op::extract_i16 : Op::extract_u16);
-    const Value fields = make_vector(
-        b_, format.count(), [&](unsigned i) { return b_.alu(extract, {packed, b_.i32(i)}); });
+    const Op extract = format.is_signed ? Op::ibitfield_extract : Op::ubitfield_extract;
+    const Value fields = make_vector(b_, format.count(), [&](unsigned i) {
+      return b_.alu(extract, {packed, b_.i32(int64_t{i} * format.bits), b_.i32(format.bits)});
+    });
     const Value whole = b_.convert(format.is_signed ? Op::i2f : Op::u2f, ir::Type::f32, fields);
     const Value scaled = times(whole, 1 / format.largest());
     return format.is_signed ? b_.fmax(scaled, b_.real(b_.type_of(scaled), -1)) : scaled;
@@ -279,7 +279,7 @@ class Call {
 
   Value unpack_halves() {
     const Value packed = argument(0, 1);
-    const Value halves = b_.vec({packed, b_.alu(Op::extract_u16, {packed, b_.i32(1)})});
+    const Value halves = b_.vec({packed, b_.ushr(packed, b_.i32(16))});
     return b_.convert(Op::unpack_half, ir::Type::f32, halves);
   }
 
@@ -295,7 +295,7 @@ bool translate_extended(Context& c, Instruction inst) {
   if (inst.op() != SpvOpExtInst) return false;
   const std::string_view set = c.module.instruction_set(inst[3]);
   if (set == "GLSL.std.450") {
-    c.b.set_exact(c.module.is_exact(inst.result()));
+    c.b.set_exact(c.may_be_precise());
     Call(c, inst).translate();
     c.b.set_exact(false);
   } else if (!set.starts_with("NonSemantic.")) {

@@ -27,6 +27,8 @@ struct ImportOptions {
   bool fine_derivatives = false;  // For dFdx, dFdy and fwidth, as under GL's hint GL_NICEST.
   // Those of gl_Color and gl_SecondaryColor that the source declares `smooth`. SPIR-V cannot say.
   std::vector<std::string> smooth_colors;
+  // The source says `precise` somewhere. glslang marks only the sums and products that it covers.
+  bool has_precise = false;
 };
 
 // Loose uniforms that the importer adds for GL state which the source does not name.

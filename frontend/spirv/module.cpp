@@ -161,7 +161,7 @@ void Module::index_annotation(Instruction inst) {
   IdInfo& target = edit(inst[1]);
   if (inst.op() == SpvOpDecorate) {
     if (inst[2] == SpvDecorationRelaxedPrecision) return;
-    if (inst[2] == SpvDecorationNoContraction) target.exact = true;
+    if (inst[2] == SpvDecorationNoContraction) has_exact_ = target.exact = true;
     if (inst[2] == SpvDecorationBuiltIn && inst[3] == SpvBuiltInWorkgroupSize) {
       workgroup_size_constant_ = inst[1];
     }

@@ -64,6 +64,7 @@ class Module {
   Decorations decorations(Id id) const;
   std::vector<Decorations> member_decorations(Id structure, size_t count) const;
   bool is_constant(Id id) const { return info(id).role == Role::constant; }
+  bool has_exact() const { return has_exact_; }
   bool is_exact(Id id) const { return info(id).exact; }
 
   ir::Location location(Instruction line) const;
@@ -133,6 +134,7 @@ class Module {
   Instruction line_;
   bool in_function_ = false;
   bool in_block_ = false;
+  bool has_exact_ = false;
 };
 
 }  // namespace genslc::frontend

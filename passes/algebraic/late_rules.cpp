@@ -40,6 +40,6 @@ constexpr Rule definitions[] = {
 }  // namespace pattern
 
 constexpr RuleGroup late_rules{"late-algebra", late, pattern::cheapest_forms};
-constexpr RuleGroup lowering_rules{"", lowering, pattern::definitions};
+constexpr RuleGroup lowering_rules{"lowering", lowering, pattern::definitions};
 
 }  // namespace genslc::passes

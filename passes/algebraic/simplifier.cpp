@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "passes/algebraic/groups.h"
 #include "passes/algebraic/match.h"
+#include "passes/glsl/matrix_signs.h"
 
 namespace genslc::passes {
 namespace {
@@ -95,11 +97,20 @@ Value Simplifier::simplify(Op op, Type type, std::span<const Value> operands,
   if (op == Op::bitcast && code()[operands[0]].is(Op::bitcast)) {
     return emit(op, type, {code()[operands[0]].operand(0)});
   }
+  if (op == Op::matmul && !exact() && is_enabled(negate_chain_rules)) {
+    const Value product = move_sign_out_of_product(*this, operands[0], operands[1]);
+    if (product != Value::none) return product;
+  }
   ++depth_;
   Value simpler = apply_rules(op, type, operands);
   --depth_;
   if (simpler == Value::none && uses_ranges_) simpler = fold_by_range(op, type, operands);
   return simpler;
+}
+
+bool Simplifier::is_enabled(const RuleGroup& group) const {
+  const auto number = std::ranges::find(rule_groups(), &group) - rule_groups().begin();
+  return (group.tiers & tiers_) != 0 && (context_.disabled_groups >> number & 1) == 0;
 }
 
 // The compiler's own tables can be read now.
@@ -147,8 +158,7 @@ Value Simplifier::apply_rules(Op op, Type type, std::span<const Value> operands)
     }
     const Value replacement = Match(*this, rule, type).apply(operands);
     if (replacement == Value::none) continue;
-    if (context_.observer != nullptr)
-      context_.observer->fired(rule_groups()[entry.group]->name, rule);
+    if (context_.observer != nullptr) context_.observer->fired(rule);
     return replacement;
   }
   return Value::none;

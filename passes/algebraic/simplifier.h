@@ -32,6 +32,7 @@ class Simplifier : public Builder {
  private:
   friend class Match;
 
+  bool is_enabled(const RuleGroup& group) const;
   Value read_table(Type type, uint32_t resource, Inst offset);
   Value load_component(Inst vector, unsigned component);
   Value apply_rules(Op op, Type type, std::span<const Value> operands);

@@ -1,6 +1,15 @@
 find_package(CLI11 CONFIG REQUIRED)
+find_package(Boost CONFIG REQUIRED)
 
-genslc_program(genslc-db SOURCES main.cpp measure.cpp stats.cpp
-  LINKS genslc_tools_common CLI11::CLI11)
+genslc_program(genslc-db SOURCES main.cpp measure.cpp report.cpp rules.cpp stats.cpp table.cpp
+  LINKS genslc_tools_common Boost::headers CLI11::CLI11)
 # It only reads the arguments, and optimising CLI11 takes longer than building the rest.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# The CSV library shortens a long file name in its messages on purpose.
+set_source_files_properties(table.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-truncation>)
+
+if(GENSLC_BUILD_TESTS)
+  find_package(Python3 3.11 REQUIRED)
+  add_test(NAME report_test COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/report_test.py)
+  set_tests_properties(report_test PROPERTIES ENVIRONMENT GENSLC_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endif()

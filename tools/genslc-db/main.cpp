@@ -1,33 +1,60 @@
 #include <CLI/CLI.hpp>
 
+#include "tools/common/files.h"
+#include "tools/genslc-db/report.h"
+#include "tools/genslc-db/rules.h"
 #include "tools/genslc-db/stats.h"
+
+namespace {
+
+using namespace genslc::tools;
+
+CLI::App& add_compiling_command(CLI::App& app, const char* name, const char* description,
+                                StatsSettings& settings) {
+  CLI::App& command = *app.add_subcommand(name, description);
+  command.add_option("--target", settings.target, "The GPU")->capture_default_str();
+  command.add_option("-j", settings.threads, "Threads")->check(CLI::Range(1, 1024));
+  command.add_option("--simd", settings.simd, "Build only this width")
+      ->check(CLI::IsMember({8, 16, 32}));
+  command.add_option("-O", settings.level, "-O0 does not optimise");
+  command.add_option("-f", settings.flags, "-fno-NAME leaves out an optimisation")
+      ->allow_extra_args(false);
+  command.add_option("PATH", settings.paths, "Shaders, or folders of them")->required();
+  return command;
+}
+
+}  // namespace
 
 int main(int count, char** words) try {
   CLI::App app("Measures genslc on collections of shaders.", "genslc-db");
-  app.require_subcommand();
+  app.require_subcommand(1);
 
-  genslc::tools::StatsSettings settings;
-  CLI::App& stats = *app.add_subcommand("stats", "Print a line of CSV for each kernel");
-  stats.add_option("--target", settings.target, "The GPU")->capture_default_str();
-  stats.add_option("-j", settings.threads, "Threads")->check(CLI::Range(1, 1024));
+  StatsSettings settings;
+  CLI::App& stats =
+      add_compiling_command(app, "stats", "Print a line of CSV for each kernel", settings);
   stats.add_option("--repeat", settings.repeat, "Report the fastest of this many compiles")
       ->check(CLI::Range(1, 1'000'000))
       ->capture_default_str();
   stats.add_option("--dump", settings.dump, "Write DIR/SHADER/STAGE.simdN.bin and .asm")
       ->type_name("DIR");
-  stats.add_option("--simd", settings.simd, "Build only this width")
-      ->check(CLI::IsMember({8, 16, 32}));
-  stats.add_option("-O", settings.level, "-O0 does not optimise");
-  stats.add_option("-f", settings.flags, "-fno-NAME leaves out an optimisation")
-      ->allow_extra_args(false);
-  stats.add_option("PATH", settings.paths, "Shaders, or folders of them")->required();
+  const CLI::App& rules =
+      add_compiling_command(app, "rules", "Count how often each rewrite rule fires", settings);
+
+  std::string before;
+  std::string after;
+  CLI::App& compare =
+      *app.add_subcommand("report", "Say what is helped and HURT between two outputs of stats");
+  compare.add_option("BEFORE.csv", before)->required();
+  compare.add_option("AFTER.csv", after)->required();
 
   try {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 1;
   }
-  genslc::tools::print_stats(settings);
+  if (stats) print_stats(settings);
+  if (rules) print_rule_counts(settings);
+  if (compare) write_file("-", report(before, after));
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "genslc-db: error: " << error.what() << '\n';

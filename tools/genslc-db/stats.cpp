@@ -66,12 +66,17 @@ void dump(const driver::Object& object, const std::filesystem::path& folder) {
 
 }  // namespace
 
-void print_stats(const StatsSettings& settings) {
+driver::Options options_of(const StatsSettings& settings) {
   driver::Options options;
   options.pipeline.target = &target_named(settings.target);
   options.pipeline.simd = settings.simd;
   options.pipeline.optimise = settings.level != 0;
   for (const std::string& flag : settings.flags) disable_pass(flag, options.pipeline);
+  return options;
+}
+
+void print_stats(const StatsSettings& settings) {
+  const driver::Options options = options_of(settings);
   const std::vector<ShaderFile> files = find_shaders(settings.paths);
 
   write_file("-", columns);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/target.h"
+#include "driver/compiler.h"
 
 namespace genslc::tools {
 
@@ -17,6 +17,8 @@ struct StatsSettings {
   unsigned simd = 0;
   unsigned level = 1;
 };
+
+driver::Options options_of(const StatsSettings& settings);
 
 // A shader that fails to compile gets a row that says why. Throws ToolError.
 void print_stats(const StatsSettings& settings);

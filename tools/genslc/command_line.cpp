@@ -38,7 +38,7 @@ Code:
   --target=GPU           {}; the default is {}
   --simd=8|16|32         Build only this width of fragment and compute shaders
   -O0                    Do not optimise
-  -fno-NAME              Leave out one optimisation
+  -fno-NAME              Leave out one optimisation; --list-passes names them
   -j N                   Compile on N threads
 
 Examples:
@@ -182,6 +182,8 @@ class Parser {
     const auto starts = [&](std::string_view prefix) { return argument_.starts_with(prefix); };
     if (is("-h") || is("--help")) {
       line_.action = CommandLine::Action::help;
+    } else if (is("--list-passes")) {
+      line_.action = CommandLine::Action::list_passes;
     } else if (is("--version")) {
       line_.action = CommandLine::Action::version;
     } else if (std::ranges::any_of(glslc_only, starts)) {

@@ -15,7 +15,7 @@ struct InputFile {
 };
 
 struct CommandLine {
-  enum class Action : uint8_t { compile, help, version };
+  enum class Action : uint8_t { compile, help, version, list_passes };
 
   Action action = Action::compile;
   std::vector<InputFile> inputs;

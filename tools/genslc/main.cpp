@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 
@@ -70,6 +70,9 @@ bool run(const CommandLine& line) {
   switch (line.action) {
     case CommandLine::Action::compile: return Session(line).run();
     case CommandLine::Action::help: write_file("-", help_text()); break;
+    case CommandLine::Action::list_passes:
+      write_file("-", fmt::format("{}\n", fmt::join(driver::optimisation_names(), "\n")));
+      break;
     case CommandLine::Action::version:
       write_file("-", fmt::format("genslc {}\nTargets: {}\n", GENSLC_VERSION, target_names()));
       break;

@@ -137,8 +137,8 @@ Reg Emitter::parameter(Operand operand, Channels channels, unsigned slot) {
   if (is_whole(source, channels)) return source.reg;
   for (auto old = copies_.rbegin();
        old != copies_.rend() && old->position + copy_lifetime > position(); ++old) {
-    if (old->slot == slot && old->source.reg == source.reg && old->source.hw == source.hw &&
-        old->first_channel == channels.first && old->channel_count == channels.count) {
+    if (old->slot == slot && old->source == source && old->first_channel == channels.first &&
+        old->channel_count == channels.count) {
       return old->reg;
     }
   }

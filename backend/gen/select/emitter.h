@@ -31,6 +31,7 @@ struct Operand {
     return {first.strided(is_scalar() ? 0 : 4 / size_of(type)), reg};
   }
   Operand operator-() const { return {-hw, reg}; }
+  bool operator==(const Operand&) const = default;
 };
 
 // A flag word, and whether its set bits mean false.

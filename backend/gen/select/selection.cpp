@@ -140,11 +140,8 @@ class Walker {
 
   // A param may be the source of another, so those are first set aside. Coalescing undoes that
   // wherever the order allows.
-  void emit_repeat(Inst repeat) {
-    Moves moves = moves_of(repeat);
-    std::erase_if(moves, [](const Move& move) {
-      return move.from.reg == move.to.reg && move.from.hw == move.to.hw;
-    });
+  void emit_repeat(Moves moves) {
+    std::erase_if(moves, [](const Move& move) { return move.from == move.to; });
     const auto [first, last] = param_registers_.back();
     for (Move& move : moves) {
       if (move.from.reg < first || move.from.reg >= last || move.from.reg == move.to.reg) continue;
@@ -191,18 +188,14 @@ class Walker {
     return any;
   }
 
-  // Nothing reads a region's results until it ends, so channels that stay can be given them too.
-  Flag prepare_break(Inst begin, const Break& jump) {
-    emit_moves(moves_of(jump.exit));
-    const Flag flag = s_.flags.test(begin.operand(0), false);
-    return jump.if_true ? flag : !flag;
-  }
-
   void select_if(Inst begin) {
     const RegionId id = begin.region();
     if (const std::optional<Break> jump = as_break(begin)) {
-      const Flag leaves = prepare_break(begin, *jump);
-      branch(Opcode::break_, jump->exit.region()).predicate(leaves);
+      // Nothing reads a region's results until it ends, so channels that stay can be given them
+      // too.
+      emit_moves(moves_of(jump->exit));
+      const Flag flag = s_.flags.test(begin.operand(0), false);
+      branch(Opcode::break_, jump->exit.region()).predicate(jump->if_true ? flag : !flag);
       return;
     }
 
@@ -245,24 +238,45 @@ class Walker {
     s_.values.begin_arm();
     const std::optional<Inst> last_test = closing_test(region);
     select_arm(next(begin), last_test ? *last_test : region.end);
-    std::optional<Flag> leaves;
-    if (last_test) leaves = prepare_break(*last_test, *as_break(*last_test));
-    if (region.repeat != Value::none) emit_repeat(code_[region.repeat]);
-    const Emitted back = branch(Opcode::while_, id);
-    if (leaves) back.predicate(!*leaves);
+    if (last_test) {
+      close_loop_with(*last_test, region);
+    } else {
+      if (region.repeat != Value::none) emit_repeat(moves_of(code_[region.repeat]));
+      branch(Opcode::while_, id);
+    }
     s_.values.end_arm();
     param_registers_.pop_back();
   }
 
-  // A break just before the repeat becomes the predicate of the `while`. The flag must outlast the
-  // moves into the params, so none of them may need one.
+  // A result that gets the same value as a param is copied from that param, so that all three can
+  // be one register.
+  void close_loop_with(Inst test, const Region& loop) {
+    const Break jump = *as_break(test);
+    const Moves to_params = moves_of(code_[loop.repeat]);
+    Moves from_params;
+    for (const Move& move : moves_of(jump.exit)) {
+      const auto twin = std::ranges::find_if(to_params, [&](const Move& other) {
+        return !move.from.is_null() && other.from == move.from &&
+               other.to.is_scalar() == move.to.is_scalar();
+      });
+      if (twin == to_params.end())
+        emit_move(move);
+      else
+        from_params.push_back({move.to, twin->to});
+    }
+    const Flag flag = s_.flags.test(test.operand(0), false);
+    emit_repeat(to_params);
+    emit_moves(from_params);
+    branch(Opcode::while_, jump.exit.region()).predicate(jump.if_true ? !flag : flag);
+  }
+
+  // A break just before the repeat becomes the predicate of the `while`.
   std::optional<Inst> closing_test(const Region& loop) const {
     if (loop.repeat == Value::none) return std::nullopt;
     const Inst repeat = code_[loop.repeat];
-    const auto may_take_flag = [&](Value given) { return s_.treatment(given).on_demand; };
+
     const Inst end = last_before(code_, repeat);
-    if (!end.is(Op::end) || std::ranges::any_of(repeat.operands(), may_take_flag))
-      return std::nullopt;
+    if (!end.is(Op::end)) return std::nullopt;
     const Inst begin = code_[code_[end.region()].begin];
     if (!begin.is(Op::if_) || !uses_.is_live(begin) || !as_break(begin)) return std::nullopt;
     return begin;
