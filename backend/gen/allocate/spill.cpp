@@ -206,17 +206,17 @@ class Splitter {
 
   void split(Instr instr, uint32_t position) {
     const std::vector<Reg> refs(program_.refs(instr).begin(), program_.refs(instr).end());
+    for (Reg reg : refs) {
+      if (!is_spilled(reg)) continue;
+      const bool must_break = std::ranges::binary_search(candidates_[reg].breaks, position);
+      if (must_break || !arm_is_open_[homes_[reg].arm]) homes_[reg].piece = Reg::none;
+    }
     if (instr.def_count == 1 && is_spilled(refs[0])) {
       if (instr.role == Role::define) return;
       if (is_repeatable(instr, refs[0])) {
         homes_[refs[0]].recipe = instr;
         return;
       }
-    }
-    for (Reg reg : refs) {
-      if (!is_spilled(reg)) continue;
-      const bool must_break = std::ranges::binary_search(candidates_[reg].breaks, position);
-      if (must_break || !arm_is_open_[homes_[reg].arm]) homes_[reg].piece = Reg::none;
     }
     for (size_t k = refs.size(); k-- > 0;) {
       if (!is_spilled(refs[k])) continue;
