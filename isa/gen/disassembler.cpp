@@ -26,12 +26,14 @@ constexpr std::string_view predicate_suffixes[] = {
     "", "", ".anyv", ".allv", ".any2h", ".all2h", ".any4h", ".all4h", ".any8h", ".all8h",
     ".any16h", ".all16h", ".any32h", ".all32h"};
 constexpr std::string_view function_names[] = {
-    "", "inv", "log", "exp", "sqt", "rsqt", "sin", "cos", "", "fdiv", "pow", "idiv", "iqot", "irem"};
+    "", "inv", "log", "exp", "sqt", "rsqt", "sin", "cos", "", "fdiv", "pow",
+    "idiv", "iqot", "irem"};
 constexpr std::string_view arf_names[] = {
-    "null", "a", "acc", "f", "ce", "msg", "sp", "sr", "cr", "n", "ip", "tdr", "tm", "fc", "?", "dbg"};
+    "null", "a", "acc", "f", "ce", "msg", "sp", "sr", "cr", "n", "ip",
+    "tdr", "tm", "fc", "?", "dbg"};
 constexpr std::string_view unit_names[] = {
-    "null", "?", "sampler", "gateway", "sampler cache", "render cache", "URB", "thread spawner", "?",
-    "constant cache", "data cache", "pixel interpolator", "data cache 1", "?", "?", "?"};
+    "null", "?", "sampler", "gateway", "sampler cache", "render cache", "URB", "thread spawner",
+    "?", "constant cache", "data cache", "pixel interpolator", "data cache 1", "?", "?", "?"};
 // clang-format on
 static_assert(std::size(opcode_names) == static_cast<size_t>(Opcode::sendsc) + 1);
 

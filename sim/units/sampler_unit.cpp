@@ -57,8 +57,36 @@ bool is_gather(SamplerOp op) {
 struct Parameters {
   SampleRequest request;
   unsigned sample = 0;
-  uint8_t undefined_coordinates = 0;  // A bit for each.
+  unsigned axis = 0;           // Of the last coordinate taken.
+  uint8_t undefined_axes = 0;  // A bit for each coordinate, with its gradients.
   bool others_undefined = false;
+
+  void take(char letter, Dword dword) {
+    constexpr std::string_view coordinates = "uvra";
+    const float value = std::bit_cast<float>(dword.value);
+    const bool is_coordinate = coordinates.find(letter) != coordinates.npos;
+    const bool is_gradient = letter == 'x' || letter == 'y';
+    if (is_coordinate) axis = coordinates.find(letter);
+    if (is_gradient && !request.gradients) request.gradients.emplace();
+    if (dword.undefined && letter != '-') {
+      undefined_axes |= (is_coordinate || is_gradient) << axis;
+      others_undefined |= !is_coordinate && !is_gradient;
+    }
+    switch (letter) {
+      case 'c': request.reference = value; break;
+      case 'l': request.lod = value; break;
+      case 'm': request.min_lod = value; break;
+      case 's': sample = dword.value; break;
+      case 'x': request.gradients->dx[axis] = value; break;
+      case 'y': request.gradients->dy[axis] = value; break;
+      case 'o':
+      case 'p':
+        request.offset[letter - 'o'] += static_cast<int32_t>(dword.value << 26) >> 26;
+        break;
+      case '-': break;
+      default: request.coordinates[axis] = value;
+    }
+  }
 };
 
 class SamplerUnit {
@@ -86,35 +114,10 @@ class SamplerUnit {
  private:
   Parameters parse(unsigned lane) const {
     Parameters parsed;
-    SampleRequest& sample = parsed.request;
-    std::copy_n(header_.offset, 3, sample.offset.begin());
-    unsigned axis = 0;
+    std::copy_n(header_.offset, 3, parsed.request.offset.begin());
     for (unsigned index = 0; const char letter : parameters_of(message_.op)) {
-      const bool present = index < message_.parameters;
-      const Dword dword = request_.parameter(index++, lane, message_.simd);
-      const float value = std::bit_cast<float>(dword.value);
-      if (const size_t found = std::string_view("uvra").find(letter);
-          found != std::string_view::npos) {
-        sample.coordinates[axis = found] = value;
-        parsed.undefined_coordinates |= (dword.undefined != 0) << axis;
-        continue;
-      }
-      const bool is_gradient = letter == 'x' || letter == 'y';
-      if (is_gradient && !sample.gradients) sample.gradients.emplace();
-      if (letter != '-' && !(is_gradient && axis >= dimensions()))
-        parsed.others_undefined |= dword.undefined != 0;
-      switch (letter) {
-        case 'c': sample.reference = value; break;
-        case 's': parsed.sample = dword.value; break;
-        case 'l': sample.lod = value; break;
-        case 'm': sample.min_lod = present ? value : sample.min_lod; break;
-        case 'x': sample.gradients->dx[axis] = value; break;
-        case 'y': sample.gradients->dy[axis] = value; break;
-        case 'o':
-        case 'p':
-          sample.offset[letter - 'o'] += static_cast<int32_t>(dword.value << 26) >> 26;
-          break;
-      }
+      if (letter == 'm' && index >= message_.parameters) break;  // No limit, rather than zero.
+      parsed.take(letter, request_.parameter(index++, lane, message_.simd));
     }
     return parsed;
   }
@@ -132,8 +135,8 @@ class SamplerUnit {
       gradients.dy[axis] =
           pixels[2].request.coordinates[axis] - pixels[0].request.coordinates[axis];
     }
-    const unsigned undefined = pixels[0].undefined_coordinates | pixels[1].undefined_coordinates |
-                               pixels[2].undefined_coordinates;
+    const unsigned undefined =
+        pixels[0].undefined_axes | pixels[1].undefined_axes | pixels[2].undefined_axes;
     const SamplerState& state = sampler();
     const bool matters = state.min_filter != state.mag_filter ||
                          (state.mip_filter != MipFilter::none && surface_.levels > 1) ||
@@ -160,7 +163,7 @@ class SamplerUnit {
       throw Trap("S5: the sampler cannot take the gradients of a cube");
     const auto [x, y, z, layer] = parsed.request.coordinates;
     const float major = std::max({std::abs(x), std::abs(y), std::abs(z)});
-    if (!parsed.undefined_coordinates && std::isnormal(major) && std::isfinite(x + y + z) &&
+    if (!parsed.undefined_axes && std::isnormal(major) && std::isfinite(x + y + z) &&
         std::abs(major - 1) > 1e-3f)
       throw Trap("S5: a cube's direction is not divided by its largest component");
   }
@@ -198,8 +201,7 @@ class SamplerUnit {
   void respond(unsigned lane, const Parameters& parsed) const {
     const Texel texel = evaluate(parsed);
     const unsigned used = low_bits(dimensions() + surface_.is_array);
-    const uint32_t undefined =
-        parsed.others_undefined || (parsed.undefined_coordinates & used) ? ~0u : 0;
+    const uint32_t undefined = parsed.others_undefined || (parsed.undefined_axes & used) ? ~0u : 0;
     for (unsigned channel = 0, result = 0; channel < 4 && result < message_.results; ++channel) {
       if (header_.disabled_channels >> channel & 1) continue;
       request_.respond(result++, lane, message_.simd, {texel[channel], undefined});
