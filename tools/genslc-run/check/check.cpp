@@ -39,7 +39,10 @@ class Check {
     unsigned number = 0;
     while (number < trials_wanted(executed_share())) run_trial({settings_.seed, number++});
     if (right_ == 0 && executed_share() < 1)
-      return Verdict::skip(fmt::format("none of {} trials proved anything", number));
+      return Verdict::skip(
+          fmt::format("none of {} trials proved anything; {} ran too long or strayed, and {} "
+                      "values are unstable",
+                      number, void_trials_, unproven_));
     return {.reason = fmt::format("{:.0f}% of instructions ran; {} values agree, {} prove nothing",
                                   100 * executed_share(), right_, unproven_),
             .executed = executed_share()};
@@ -51,7 +54,10 @@ class Check {
     std::optional<Judge> judge;
     for (const backend::Kernel& last : object_.stages.back().kernels) {
       if (!judge || reads_subgroup_layout(shaders_.back())) judge = judge_for(trial, last.simd);
-      if (!judge) return;
+      if (!judge) {
+        ++void_trials_;
+        return;
+      }
       std::vector<const backend::Kernel*> chosen;
       for (const backend::CompiledStage& stage : object_.stages)
         chosen.push_back(&stage.kernels[0]);
@@ -70,7 +76,8 @@ class Check {
     const auto rerun = std::bind_front(run_reference, shaders_, trial, simd);
     const std::optional<Interpretation> reference = rerun(0);
     if (!reference) return std::nullopt;
-    if (reference->missed_neighbour && std::exchange(trial.has_mipmaps, false)) return judge_for(trial, simd);
+    if (reference->missed_neighbour && std::exchange(trial.has_mipmaps, false))
+      return judge_for(trial, simd);
     World world(trial);
     Outcome initial;
     record_memory(shaders_, world, initial);
@@ -134,6 +141,7 @@ class Check {
   std::map<const backend::Kernel*, std::vector<uint8_t>> executed_;
   size_t right_ = 0;
   size_t unproven_ = 0;
+  unsigned void_trials_ = 0;
 };
 
 }  // namespace

@@ -10,7 +10,9 @@ namespace {
 
 using State = Cell::State;
 
-constexpr unsigned max_reruns = 64;
+// Where undefined values are at play, a clamp can hide them from all but a rare run.
+constexpr unsigned usual_reruns = 64;
+constexpr unsigned reruns_among_unstable_values = 1024;
 constexpr double plain_units_in_last_place = 8;
 constexpr double spread_factor = 4;
 // A value is unstable if noise moves it by more than this share of itself plus the floor.
@@ -98,15 +100,18 @@ Judgement Judge::tally(const Outcome& machine) const {
 
 // False once there is no more to learn.
 bool Judge::add_noise() {
-  if (reruns_ == max_reruns || is_indeterminate_) return false;
+  if (is_indeterminate_ ||
+      reruns_ >= (has_unstable_values_ ? reruns_among_unstable_values : usual_reruns))
+    return false;
   const std::optional<Interpretation> noisy = rerun_(++reruns_);
   is_indeterminate_ = !noisy || noisy->footprint != footprint_;
   if (!noisy) return false;
   for (auto& [label, expectations] : expected_) {
     const std::vector<Cell>& cells = noisy->outcome.at(label);
     for (size_t i = 0; i < cells.size(); ++i) {
-      expectations[i].spread =
-          std::max(expectations[i].spread, distance(expectations[i].cell, cells[i]));
+      Expectation& expected = expectations[i];
+      expected.spread = std::max(expected.spread, distance(expected.cell, cells[i]));
+      has_unstable_values_ |= is_unstable(expected);
     }
   }
   return true;
@@ -120,13 +125,12 @@ Judgement Judge::judge(const Outcome& machine) {
 }
 
 bool Judge::excuses_undefined() {
-  if (tolerates_undefined_) return true;
-  do {
-    for (const auto& [label, expectations] : expected_) {
-      if (std::ranges::any_of(expectations, is_unstable)) return true;
-    }
-  } while (add_noise());
-  return is_indeterminate_;
+  const auto has_excuse = [&] {
+    return tolerates_undefined_ || has_unstable_values_ || is_indeterminate_;
+  };
+  while (!has_excuse() && add_noise()) {
+  }
+  return has_excuse();
 }
 
 }  // namespace genslc::tools

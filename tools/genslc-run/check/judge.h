@@ -46,6 +46,7 @@ class Judge {
   std::map<std::string, std::vector<Expectation>> expected_;
   Rerun rerun_;
   unsigned reruns_ = 0;
+  bool has_unstable_values_ = false;
   // The shader has a race, or noise changes where it writes: then any result is allowed.
   bool is_indeterminate_;
   // The simulator cannot always tell that an undefined value makes no difference.

@@ -54,7 +54,7 @@ uint64_t Noise::rounded(ir::Inst inst, uint64_t bits) {
   const ir::Type type = inst.type().scalar();
   const double value = ir::to_double(bits, type);
   // GLSL promises nothing about NaN and infinity.
-  if (!std::isfinite(value)) return undefined(type, bits);
+  if (!std::isfinite(value)) return garbage_ == Garbage::often_nan ? bits : undefined(type, bits);
   if (seems_exact(op, bits, type)) return bits;
   if (ir::is_between(op, Op::fasin, Op::fatan2)) {
     return ir::from_double(value + signed_unit() * inverse_trigonometry_error, type);
@@ -70,12 +70,12 @@ uint64_t Noise::rounded(ir::Inst inst, uint64_t bits) {
 
 uint64_t Noise::undefined(ir::Type type, uint64_t usual) {
   if (!is_on_) return usual;
-  const bool is_small = garbage_ == Garbage::small;
+  const bool is_small = garbage_ != Garbage::any_size;
   if (!type.is_float()) {
     const uint64_t bits = random_();
     return (is_small ? bits % 4 : bits >> random_() % 64) & type.mask();
   }
-  if (garbage_ == Garbage::not_a_number) return ir::from_double(NAN, type);
+  if (garbage_ == Garbage::often_nan && random_() % 2 == 0) return ir::from_double(NAN, type);
   const int exponent = is_small ? 0 : static_cast<int>(random_() % 32) - 16;
   return ir::from_double(std::ldexp(signed_unit(), exponent), type);
 }

@@ -28,7 +28,7 @@ class Noise {
  private:
   // Each hides some dependence that another shows: only small indices stay in range, and only NaN
   // survives a product with zero.
-  enum class Garbage : uint8_t { small, any_size, not_a_number };
+  enum class Garbage : uint8_t { small, any_size, often_nan };
 
   double signed_unit();
 
