@@ -43,6 +43,10 @@ struct SamplerState {
   Texel border = {};
 };
 
+struct Gradients {
+  std::array<float, 3> dx = {}, dy = {};
+};
+
 struct SampleRequest {
   // As in GLSL: an array's layer follows the last coordinate.
   std::array<float, 4> coordinates = {};
@@ -51,9 +55,6 @@ struct SampleRequest {
 
   // The level of detail is `lod`, plus that of the gradients if there are any. For a lookup with
   // implicit gradients, they are the differences from the quad's top left pixel to its neighbours.
-  struct Gradients {
-    std::array<float, 3> dx = {}, dy = {};
-  };
   std::optional<Gradients> gradients;
   float lod = 0;
   float min_lod = -std::numeric_limits<float>::infinity();

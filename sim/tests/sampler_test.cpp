@@ -41,7 +41,7 @@ TEST(Sampler, FiltersWithinAndBetweenLevels) {
   const Image image = ramp(SurfaceType::d3, {8, 8, 8}, 4);
   EXPECT_THAT(look_up(image, trilinear, {{0.25f, 0.5f, 0.75f}}), ElementsAre(1.5, 3.5, 5.5, 0));
   EXPECT_EQ(look_up(image, trilinear, {.lod = 1.25f})[3], 1.25f);
-  SampleRequest minified{.gradients = SampleRequest::Gradients{{0.125f}, {0, 0.5f}}};
+  SampleRequest minified{.gradients = Gradients{{0.125f}, {0, 0.5f}}};
   EXPECT_EQ(look_up(image, trilinear, minified)[3], 2);
   minified.lod = 5;
   EXPECT_THAT(query_lod(image.surface(), trilinear, minified), ElementsAre(3, 7));

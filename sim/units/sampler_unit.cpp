@@ -128,7 +128,7 @@ class SamplerUnit {
 
   // The whole quad shares one level of detail, whichever of its channels are enabled.
   void add_gradients(Parameters (&pixels)[4]) const {
-    SampleRequest::Gradients gradients;
+    Gradients gradients;
     for (unsigned axis = 0; axis < 3; ++axis) {
       gradients.dx[axis] =
           pixels[1].request.coordinates[axis] - pixels[0].request.coordinates[axis];

@@ -38,7 +38,7 @@ sim::SampleRequest sample_request(const ir::TexelRequest& request, std::span<con
     sample.reference = real(operands[ir::texture_compare][0]);
   }
   for (size_t i = 0; i < 4; ++i) sample.coordinates[i] = real(operands[ir::texture_coordinate][i]);
-  sim::SampleRequest::Gradients gradients;
+  sim::Gradients gradients;
   for (size_t i = 0; i < resource.axes(); ++i) {
     sample.offset[i] = integer(operands[ir::texture_offset][i]);
     gradients.dx[i] = real(operands[ir::texture_ddx][i]);
