@@ -8,4 +8,4 @@ genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
   gen/plan/treatments.cpp gen/plan/vertex.cpp
   gen/select/alu.cpp gen/select/emitter.cpp gen/select/flags.cpp gen/select/inputs.cpp
   gen/select/memory.cpp gen/select/outputs.cpp gen/select/selection.cpp gen/select/texture.cpp
-  gen/select/values.cpp)
+  gen/select/subgroups.cpp gen/select/values.cpp)

@@ -45,6 +45,7 @@ constexpr Pass before_linking[] = {
 };
 
 constexpr Pass to_gen[] = {
+    {"lower-types",           lower_types,                    false},
     {"lower-functions",       lower_functions,                false},
     {"lower-resource-arrays", backend::lower_resource_arrays, false},
     {"lower-for-gen",         backend::lower_for_gen,         false},

@@ -11,7 +11,7 @@ genslc_library(genslc_frontend
     spirv/access.cpp spirv/arithmetic.cpp spirv/binary.cpp spirv/composites.cpp spirv/constants.cpp
     spirv/control_flow.cpp spirv/extended.cpp spirv/import.cpp spirv/instruction.cpp
     spirv/layout.cpp spirv/locals.cpp spirv/matrices.cpp spirv/memory.cpp spirv/module.cpp
-    spirv/reflection.cpp spirv/resources.cpp spirv/synchronisation.cpp spirv/system_values.cpp
+    spirv/reflection.cpp spirv/resources.cpp spirv/subgroups.cpp spirv/synchronisation.cpp spirv/system_values.cpp
     spirv/textures.cpp spirv/types.cpp spirv/values.cpp spirv/varyings.cpp
   LINKS genslc_ir)
 target_link_libraries(genslc_frontend PRIVATE

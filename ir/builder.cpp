@@ -141,14 +141,33 @@ Value Builder::fold(Op op, Type type, std::span<const Value> operands, Immediate
       if (operands[1] == operands[2] || code_[operands[2]].is(Op::undef)) return operands[1];
       if (code_[operands[1]].is(Op::undef)) return operands[2];
       return fold_truth_value(type, operands);
+    case Op::make_double:
+    case Op::double_low:
+    case Op::double_high:
+      if (const Value part = fold_halves(op, operands); part != Value::none) return part;
+      return fold_constants(op, type, operands);
     case Op::bitcast:
-    case Op::f2f:
     case Op::i2i:
     case Op::u2u:
+      if (const Inst x = code_[operands[0]];
+          x.is(op) && x.type().bits >= type.bits && x.operand(0).type() == type)
+        return x.operand(0);
+      [[fallthrough]];
+    case Op::f2f:
       if (type_of(operands[0]) == type) return operands[0];
       [[fallthrough]];
     default: return info(op).evaluate ? fold_constants(op, type, operands) : Value::none;
   }
+}
+
+Value Builder::fold_halves(Op op, std::span<const Value> operands) const {
+  const Inst first = code_[operands[0]];
+  if (op != Op::make_double)
+    return first.is(Op::make_double) ? first.operand(op == Op::double_low ? 0 : 1) : Value::none;
+  const Inst second = code_[operands[1]];
+  const bool is_one_double = first.is(Op::double_low) && second.is(Op::double_high) &&
+                             first.operands()[0] == second.operands()[0];
+  return is_one_double ? first.operand(0) : Value::none;
 }
 
 // glslang spells `float(c)` and `int(c)` as a choice between 1 and 0.

@@ -110,6 +110,7 @@ class Builder {
 
   Value fold(Op op, Type type, std::span<const Value> operands, Immediates immediates);
   Value fold_constants(Op op, Type type, std::span<const Value> operands);
+  Value fold_halves(Op op, std::span<const Value> operands) const;
   Value fold_truth_value(Type type, std::span<const Value> operands);
   Value fold_reassembly(Op part, Type type, std::span<const Value> operands) const;
   Value repeated(Type type, Value scalar);

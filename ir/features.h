@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bitset>
 
 #include "ir/op.h"
@@ -9,11 +10,20 @@ namespace genslc::ir {
 // What a target can do. A back end fills it in; passes lower the rest and form only what is here.
 class Features {
  public:
-  bool has(Op op) const { return !lacking_[static_cast<size_t>(op)]; }
-  void remove(Op op) { lacking_.set(static_cast<size_t>(op)); }
+  // `type` is the float type that the operation works on, if any.
+  bool has(Op op, Type type = Type::f32) const {
+    return !lacking_[size_class(type)][static_cast<size_t>(op)];
+  }
+
+  void remove(Op op, Type type) { lacking_[size_class(type)].set(static_cast<size_t>(op)); }
+  void remove(Op op) {
+    for (Type type : {Type::f16, Type::f32, Type::f64}) remove(op, type);
+  }
 
  private:
-  std::bitset<op_count> lacking_;
+  static size_t size_class(Type type) { return type.is_float() ? type.bits / 32 : 1; }
+
+  std::array<std::bitset<op_count>, 3> lacking_;
 };
 
 }  // namespace genslc::ir

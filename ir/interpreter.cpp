@@ -172,6 +172,8 @@ class Interpreter {
         position = code_[inst.region()].end;
       } else if (inst.is(Op::exit)) {
         leave(inst, active);
+      } else if (is_subgroup(inst.op())) {
+        execute_subgroups(inst, active);
       } else if (inst.is(Op::terminate)) {
         terminate(inst, active);
       } else if (!inst.is_literal() && !inst.has(structural)) {
@@ -256,6 +258,47 @@ class Interpreter {
       const auto quad = helper_.begin() + (i & ~3U);
       return std::all_of(quad, std::min(quad + 4, helper_.end()), std::identity());
     });
+  }
+
+  void execute_subgroups(Inst inst, const Invocations& active) {
+    const auto size =
+        static_cast<unsigned>(environment_.system_value(active[0], SystemValue::subgroup_size, 0));
+    const unsigned together = is_scan(inst.op()) ? std::min(size, inst.detail()) : size;
+    for (auto first = active.begin(); first != active.end();) {
+      const auto end = std::lower_bound(first, active.end(), *first - *first % together + together);
+      if (is_scan(inst.op()))
+        execute_scan(inst, {first, end});
+      else
+        execute_exchange(inst, {first, end}, size);
+      first = end;
+    }
+  }
+
+  void execute_exchange(Inst inst, std::span<const unsigned> members, unsigned size) {
+    const Inst value = inst.operand(0);
+    uint64_t votes = 0;
+    for (unsigned i : members) votes |= (at(value, i) & 1) << i % size;
+    for (unsigned i : members) {
+      const uint64_t source =
+          inst.is(Op::ballot) ? 0 : i - i % size + at(inst.operand(1), i) % size;
+      at(inst, i) = inst.is(Op::ballot) ? votes : source < invocations_ ? at(value, source) : 0;
+    }
+  }
+
+  void execute_scan(Inst inst, std::span<const unsigned> members) {
+    const Type type = inst.type();
+    const auto combiner = static_cast<Op>(inst.index());
+    uint64_t total = identity_of(combiner, type);
+    for (unsigned i : members) {
+      const uint64_t before = total;
+      total = evaluate(combiner, type, std::array{before, at(inst.operand(0), i)},
+                       std::array{type, type});
+      if (combiner == Op::fadd || combiner == Op::fmul)
+        total = environment_.rounded(i, inst, total);
+      at(inst, i) = inst.is(Op::exclusive_scan) ? before : total;
+    }
+    if (!inst.is(Op::reduce)) return;
+    for (unsigned i : members) at(inst, i) = total;
   }
 
   void execute(Inst inst, unsigned i) {

@@ -264,6 +264,9 @@ constexpr OpInfo op_table[op_count] = {
     {Op::bitcast,     "bitcast",     "?:?",  alu, [](X x) -> Number { return x.u(0); }},
     {Op::pack_half,   "pack_half",   "I:ff", alu, pack_halves},
     {Op::unpack_half, "unpack_half", "F:i",  alu, [](X x) -> Number { return to_double(x.u(0), Type::f16); }},
+    {Op::make_double, "make_double", "F:ii", alu, [](X x) -> Number { return x.u(0) | x.u(1) << 32; }},
+    {Op::double_low,  "double_low",  "I:f",  alu, [](X x) -> Number { return x.u(0); }},
+    {Op::double_high, "double_high", "I:f",  alu, [](X x) -> Number { return x.u(0) >> 32; }},
 
     {Op::ddx_coarse, "ddx_coarse", "F:F", alu | convergent},
     {Op::ddy_coarse, "ddy_coarse", "F:F", alu | convergent},
@@ -296,6 +299,12 @@ constexpr OpInfo op_table[op_count] = {
     {Op::image_store,  "image_store",  "-:???",  writes},
     {Op::image_atomic, "image_atomic", "?:??T?", writes | reads_memory},
 
+    {Op::ballot,         "ballot",         "I:b",  convergent},
+    {Op::shuffle,        "shuffle",        "?:Ti", convergent},
+    {Op::reduce,         "reduce",         "?:T",  convergent},
+    {Op::inclusive_scan, "inclusive_scan", "?:T",  convergent},
+    {Op::exclusive_scan, "exclusive_scan", "?:T",  convergent},
+
     {Op::barrier,   "barrier",   "-:",  writes | convergent},
     {Op::fence,     "fence",     "-:",  writes},
     {Op::demote,    "demote",    "-:b", has_effect},
@@ -311,6 +320,20 @@ static_assert(std::ranges::all_of(op_table, [](const OpInfo& entry) {
 std::optional<Op> find_op(std::string_view name) {
   const auto* found = std::ranges::find(op_table, name, &OpInfo::name);
   return found == std::end(op_table) ? std::nullopt : std::optional(found->op);
+}
+
+uint64_t identity_of(Op combiner, Type type) {
+  switch (combiner) {
+    case Op::imul: return 1;
+    case Op::fmul: return from_double(1, type);
+    case Op::fmin: return from_double(HUGE_VAL, type);
+    case Op::fmax: return from_double(-HUGE_VAL, type);
+    case Op::imin: return type.mask() >> 1;
+    case Op::imax: return (type.mask() >> 1) + 1;
+    case Op::umin:
+    case Op::iand: return type.mask();
+    default: return 0;
+  }
 }
 
 uint64_t evaluate(Op op, Type result, std::span<const uint64_t> bits, std::span<const Type> types) {

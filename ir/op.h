@@ -64,6 +64,8 @@ enum class Op : uint8_t {
   bitcast,      // Between types of one size.
   pack_half,    // (low, high) two f32 into one i32
   unpack_half,  // The low 16 bits of an i32, as an f32.
+  make_double,  // (low, high)
+  double_low, double_high,
 
   ddx_coarse, ddy_coarse, ddx_fine, ddy_fine,
 
@@ -90,6 +92,11 @@ enum class Op : uint8_t {
   image_load,    // [image] (element, coordinate)
   image_store,   // [image] (element, coordinate, four values)
   image_atomic,  // [image, Atomic] (element, coordinate, value, comparator or absent)
+
+  // Among the invocations of a subgroup that run it together. All take scalars.
+  ballot,   // (condition) a bit for each invocation
+  shuffle,  // (value, the invocation to take it from)
+  reduce, inclusive_scan, exclusive_scan,  // [the Op that combines, size of a cluster] (value)
 
   barrier,    // Waits for the workgroup. Orders no memory.
   fence,      // [MemoryKind bits]
@@ -173,7 +180,13 @@ constexpr bool is_between(Op op, Op first, Op last) { return op >= first && op <
 constexpr bool is_comparison(Op op) { return is_between(op, Op::flt, Op::ine); }
 constexpr bool is_derivative(Op op) { return is_between(op, Op::ddx_coarse, Op::ddy_fine); }
 constexpr bool is_texture(Op op) { return is_between(op, Op::tex, Op::tex_samples); }
+constexpr bool is_scan(Op op) { return is_between(op, Op::reduce, Op::exclusive_scan); }
+constexpr bool is_subgroup(Op op) { return is_between(op, Op::ballot, Op::exclusive_scan); }
 std::optional<Op> find_op(std::string_view name);
+
+inline constexpr unsigned widest_subgroup = 32;
+// The bits that a scan by this operation starts from.
+uint64_t identity_of(Op combiner, Type type);
 
 // One component of an operation that has an `evaluate`. The folder and the interpreter share it.
 uint64_t evaluate(Op op, Type result, std::span<const uint64_t> bits, std::span<const Type> types);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "ir/builder.h"
 #include "ir/fields.h"
 
@@ -188,6 +190,12 @@ class Validator {
     const Op op = inst.op();
     if (op == Op::load_input) check_varying(inst, interface.inputs, inst.type());
     if (op == Op::store_output) check_varying(inst, interface.outputs, inst.operand(0).type());
+    if (is_subgroup(op)) require(inst.type().is_scalar(), "not a scalar");
+    if (is_scan(op)) {
+      require(inst.index() < op_count && has(Op(inst.index()), commutative) &&
+                  std::has_single_bit(inst.detail()),
+              "no such scan");
+    }
     if (op == Op::load_system) {
       require(inst.index() < names_of(SystemValue{}).size() && inst.detail() < max_rows &&
                   inst.type().is_scalar(),

@@ -44,6 +44,8 @@ void apply_color_state(Shader& shader, const Context& context, bool flat_shade, 
 bool scalarise(Shader& shader, const Context& context);
 // Replaces the remaining locals with selects or scratch memory.
 bool lower_locals(Shader& shader, const Context& context);
+// After this, only the arithmetic of halves and doubles has a size other than 32 bits.
+bool lower_types(Shader& shader, const Context& context);
 // Spells out the functions that the target lacks, and division by constants.
 bool lower_functions(Shader& shader, const Context& context);
 // After this, no exit leaves more than one loop or block.

@@ -22,12 +22,15 @@ Value Rewriter::map(Value old) {
     const Inst inst = source_[old];
     if (!inst.is_literal())
       throw Error::internal("a value is used before its definition", location());
-    const Value literal =
-        inst.is_constant() ? constant(inst.type(), inst.bits()) : undef(inst.type());
-    if (!inst.type().is_scalar()) return literal;  // A vec, and so not visible everywhere.
+    const Value literal = new_literal(inst);
+    if (!type_of(literal).is_scalar()) return literal;  // A vec, and so not visible everywhere.
     map_[old] = literal;
   }
   return map_[old];
+}
+
+Value Rewriter::new_literal(Inst old) {
+  return old.is_constant() ? constant(old.type(), old.bits()) : undef(new_type(old.type()));
 }
 
 Value Rewriter::copy(Inst inst) {
@@ -178,7 +181,7 @@ void Rewriter::copy_loop(Inst begin, std::span<const Value> first_values) {
   for (Value& scalar : scalars) scalar = param(scalar);
   auto take = [at = scalars.begin()]() mutable { return *at++; };
   for_each_merge(source_, begin, [&](Inst old) {
-    if (uses_.is_live(old) && changes(old)) bind(old, join_scalars(old.type(), take));
+    if (uses_.is_live(old) && changes(old)) bind(old, join_scalars(new_type(old.type()), take));
   });
   for (uint32_t variable : variables_changed_in(id)) {
     variables_[variable] = join_scalars(type_of(variables_[variable]), take);
@@ -192,7 +195,7 @@ void Rewriter::end_region(RegionId old_region) {
   if (!reachable()) return;
   auto take = [at = scalars.begin()]() mutable { return *at++; };
   for_each_merge(source_, source_[old_region].end, [&](Inst result) {
-    if (uses_.is_live(result)) bind(result, join_scalars(result.type(), take));
+    if (uses_.is_live(result)) bind(result, join_scalars(new_type(result.type()), take));
   });
   for (uint32_t variable : variables_changed_in(old_region)) {
     variables_[variable] = join_scalars(type_of(variables_[variable]), take);

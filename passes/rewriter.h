@@ -30,6 +30,9 @@ class Rewriter : public Simplifier {
   // Called ahead of each live instruction and region.
   virtual void before(Inst) {}
   virtual void enter_arm() {}
+  // For a pass that changes the types of values.
+  virtual Type new_type(Type old) const { return old; }
+  virtual Value new_literal(Inst old);
 
   // Copies up to the end of the arm. If that is an exit from a region that was given no target,
   // binds the region's results instead and returns the region: its code has been inlined.

@@ -131,6 +131,14 @@ ir::Features gen_features(const isa::Target& target) {
     features.remove(op);
   }
   if (!target.has(isa::Capability::lrp_instruction)) features.remove(flrp);
+  for (ir::Type type : {ir::Type::f16, ir::Type::f64}) {
+    for (ir::Op op : {flrp, fsign, frcp, frsq, fsqrt, fexp2, flog2, fpow, fsin, fcos, ddx_coarse,
+                      ddy_coarse, ddx_fine, ddy_fine, reduce, inclusive_scan, exclusive_scan})
+      features.remove(op, type);
+  }
+  // Three-source instructions need halves packed, and ours keep a dword each.
+  features.remove(ffma, ir::Type::f16);
+  for (ir::Op op : {ffloor, fceil, ftrunc, fround_even, ffract}) features.remove(op, ir::Type::f64);
   return features;
 }
 

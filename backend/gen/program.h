@@ -38,10 +38,11 @@ struct RegInfo {
 
 enum class Role : uint8_t {
   ordinary,
-  merge_copy,   // Gives a param or result its value; goes if both sides can share a register.
-  define,       // Starts a register's life, with no value and no code.
-  loop_begin,   // No code.
-  halt_target,  // Where halted channels resume.
+  merge_copy,     // Gives a param or result its value; goes if both sides can share a register.
+  indirect_move,  // From the byte offset that src1 gives in the register of src0.
+  define,         // Starts a register's life, with no value and no code.
+  loop_begin,     // No code.
+  halt_target,    // Where halted channels resume.
 };
 
 // What an instruction must keep its order with.

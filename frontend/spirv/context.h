@@ -30,10 +30,10 @@ struct Context {
     values.define(inst.result(), type, parts);
   }
 
-  const Module& module;
   // Functions, comparisons and selections carry no mark, so where anything is precise they all are.
   bool may_be_precise() const { return options.has_precise || module.has_exact(); }
 
+  const Module& module;
   const ImportOptions& options;
   ir::Shader shader;
   ir::Builder b;
@@ -50,6 +50,7 @@ bool translate_arithmetic(Context& context, Instruction inst);
 bool translate_composite(Context& context, Instruction inst);
 bool translate_texture(Context& context, Instruction inst);
 bool translate_synchronisation(Context& context, Instruction inst);
+bool translate_subgroup(Context& context, Instruction inst);
 bool translate_extended(Context& context, Instruction inst);
 bool translate_constant(Context& context, Instruction inst);
 

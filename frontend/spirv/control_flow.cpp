@@ -144,7 +144,7 @@ class Walker {
     const bool known = translate_access(c_, inst) || translate_arithmetic(c_, inst) ||
                        translate_composite(c_, inst) || translate_extended(c_, inst) ||
                        translate_texture(c_, inst) || translate_synchronisation(c_, inst) ||
-                       translate_constant(c_, inst);
+                       translate_subgroup(c_, inst) || translate_constant(c_, inst);
     if (!known) refuse(inst.op());
   }
 

@@ -14,10 +14,13 @@ struct Feature {
 };
 
 constexpr Feature features[] = {
-    {"Group", "subgroup operations"},      {"Subgroup", "subgroup operations"},
-    {"Sparse", "sparse textures"},         {"Ray", "ray tracing"},
-    {"Acceleration", "ray tracing"},       {"Cooperative", "cooperative matrices"},
-    {"Ptr", "buffer device addresses"},    {"Interlock", "fragment shader interlock"},
+    {"Group", "this group operation"},
+    {"Sparse", "sparse textures"},
+    {"Ray", "ray tracing"},
+    {"Acceleration", "ray tracing"},
+    {"Cooperative", "cooperative matrices"},
+    {"Ptr", "buffer device addresses"},
+    {"Interlock", "fragment shader interlock"},
     {"AtomicF", "floating-point atomics"},
 };
 

@@ -37,6 +37,16 @@ Value global_invocation_id(Context& c) {
   return b.iadd(origin, load(b, SystemValue::local_invocation_id, triple));
 }
 
+Value subgroup_mask(ir::Builder& b, SpvBuiltIn which) {
+  const bool is_below = which == SpvBuiltInSubgroupLeMask || which == SpvBuiltInSubgroupLtMask;
+  const bool starts_after = which == SpvBuiltInSubgroupGtMask || which == SpvBuiltInSubgroupLeMask;
+  const Value pattern = b.i32(which == SpvBuiltInSubgroupEqMask ? 1 : starts_after ? -2 : -1);
+  const Value above = b.ishl(pattern, load(b, SystemValue::subgroup_invocation));
+  const Value missing = b.isub(b.i32(ir::widest_subgroup), load(b, SystemValue::subgroup_size));
+  const Value existing = b.ushr(b.i32(-1), missing);
+  return b.vec({is_below ? b.inot(above) : b.iand(above, existing), b.i32(0), b.i32(0), b.i32(0)});
+}
+
 Value subgroup_count(Context& c) {
   ir::Builder& b = c.b;
   const Value size = load(b, SystemValue::subgroup_size);
@@ -78,6 +88,11 @@ Value load_builtin(Context& c, SpvBuiltIn builtin, std::string_view name,
     case SpvBuiltInSubgroupSize: return load(b, SystemValue::subgroup_size);
     case SpvBuiltInSubgroupLocalInvocationId: return load(b, SystemValue::subgroup_invocation);
     case SpvBuiltInSubgroupId: return load(b, SystemValue::subgroup_id);
+    case SpvBuiltInSubgroupEqMask:
+    case SpvBuiltInSubgroupGeMask:
+    case SpvBuiltInSubgroupGtMask:
+    case SpvBuiltInSubgroupLeMask:
+    case SpvBuiltInSubgroupLtMask: return subgroup_mask(b, builtin);
     case SpvBuiltInNumSubgroups: return subgroup_count(c);
     default: refuse_builtin(builtin, name);
   }

@@ -207,9 +207,9 @@ TEST(Import, KeepsOnlyTheOutputsThatAreWritten) {
 
 TEST(Import, NamesWhatItLacksAndWhere) {
   EXPECT_EQ(refusal(Stage::compute,
-                    "#version 450\n#extension GL_KHR_shader_subgroup_vote : require\n"
-                    "void main() {\n  subgroupAll(true);\n}"),
-            "4: not supported: subgroup operations (OpGroupNonUniformAll)");
+                    "#version 450\n#extension GL_EXT_shader_realtime_clock : require\n"
+                    "void main() {\n  clockRealtime2x32EXT();\n}"),
+            "4: not supported: SPIR-V instruction 5056 (OpReadClockKHR)");
   EXPECT_THAT(refusal(Stage::geometry,
                       "#version 450\nlayout(points) in;\n"
                       "layout(points, max_vertices = 1) out; void main() { EmitVertex(); }"),

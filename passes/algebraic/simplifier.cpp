@@ -56,9 +56,9 @@ const RuleIndex& rules_by_op() {
   return index;
 }
 
-bool has_all_operations(const Features& features, const Pattern& pattern) {
+bool has_all_operations(const Features& features, const Pattern& pattern, Type type) {
   return std::all_of(pattern.nodes.begin(), pattern.nodes.begin() + pattern.root().size,
-                     [&](const Node& node) { return features.has(node.op); });
+                     [&](const Node& node) { return features.has(node.op, type); });
 }
 
 bool is_all_constant(Inst inst) {
@@ -138,7 +138,8 @@ Value Simplifier::load_component(Inst vector, unsigned component) {
 
 Value Simplifier::apply_rules(Op op, Type type, std::span<const Value> operands) {
   uint8_t tiers = depth_ > max_depth ? tiers_ & lowering : tiers_;
-  if (context_.features.has(op)) tiers &= ~lowering;
+  const Type worked_on = type.is_float() ? type : type_of(operands[0]);
+  if (context_.features.has(op, worked_on)) tiers &= ~lowering;
 
   uint64_t present = 0;
   for (size_t i = 0; i < operands.size(); ++i) {
@@ -154,7 +155,7 @@ Value Simplifier::apply_rules(Op op, Type type, std::span<const Value> operands)
     if (entry.tiers != lowering) {
       if ((context_.disabled_groups >> entry.group & 1) != 0) continue;
       if (rule.exactness != passes::exact && exact()) continue;
-      if (!has_all_operations(context_.features, rule.to)) continue;
+      if (!has_all_operations(context_.features, rule.to, worked_on)) continue;
     }
     const Value replacement = Match(*this, rule, type).apply(operands);
     if (replacement == Value::none) continue;

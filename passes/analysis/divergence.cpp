@@ -70,13 +70,17 @@ bool Divergence::is_divergent(Inst inst) const {
   switch (inst.op()) {
     case Op::result:
       return splits_[inst.region()] || divergent_columns_[inst.region()][inst.detail()];
+    case Op::ballot: return false;
+    case Op::shuffle: return divergent_[inst.operand(0)] && divergent_[inst.operand(1)];
+    case Op::reduce: return inst.detail() < widest_subgroup;
     case Op::load_system: return !is_uniform_system_value(static_cast<SystemValue>(inst.index()));
     case Op::load_input:
       return shader_.stage() != Stage::fragment ||
              shader_.interface.inputs[inst.index()].interpolation != Interpolation::flat;
     default:
-      // Texels come back in every channel, whatever the coordinate.
-      if (inst.has(convergent) || is_texture(inst.op())) return true;
+      // Texels come back in every channel, and not all instructions take a lone double.
+      if (inst.has(convergent) || is_texture(inst.op()) || inst.type() == Type::f64) return true;
+      if (inst.operand_count() != 0 && inst.operand(0).type() == Type::f64) return true;
       if (!inst.has(pure) && !inst.is(Op::param)) return true;
       return std::ranges::any_of(inst.operands(),
                                  [&](Value operand) { return divergent_[operand]; });

@@ -163,7 +163,6 @@ IntegerRange IntegerRanges::bitwise(Inst inst) const {
 }
 
 IntegerRange IntegerRanges::system_value(Inst inst) const {
-  constexpr int64_t widest_subgroup = 32;
   constexpr int64_t most_samples = 16;
   switch (static_cast<SystemValue>(inst.index())) {
     case SystemValue::local_invocation_id: return {0, modes_.workgroup_size[inst.detail() % 3] - 1};

@@ -12,7 +12,21 @@ namespace {
 constexpr uint32_t most_selected_elements = 16;
 constexpr uint64_t most_scratch_bytes = 1 << 16;
 
-Type stored_type(Type type) { return type.is_bool() ? type.of(Type::i32) : type; }
+// Scratch memory is addressed in dwords.
+Type stored_type(Type type) { return type.bits < 32 ? type.of(Type::i32) : type; }
+
+Value to_stored(Builder& b, Value x) {
+  const Type type = b.type_of(x);
+  if (type.bits >= 32) return x;
+  return type.is_bool() ? b.convert(Op::b2i, Type::i32, x)
+                        : b.convert(Op::u2u, Type::i32, b.convert(Op::bitcast, type.as_int(), x));
+}
+
+Value from_stored(Builder& b, Value x, Type type) {
+  if (type.bits >= 32) return x;
+  return type.is_bool() ? b.ine(x, b.i32(0))
+                        : b.convert(Op::bitcast, type, b.convert(Op::u2u, type.as_int(), x));
+}
 uint32_t element_size(const Local& local) {
   return stored_type(local.type).element_bytes() * local.type.rows;
 }
@@ -60,13 +74,10 @@ Value access_in_scratch(Rewriter& b, Inst access, const Local& local, uint32_t s
   const Value offset = b.iadd(scaled, b.i32(base));
   if (access.is(Op::load_local)) {
     const Value loaded = b.emit(Op::load, stored_type(local.type), {b.i32(0), offset}, {scratch});
-    return local.type.is_bool()
-               ? convert_each(b, loaded, [&](Value x) { return b.ine(x, b.i32(0)); })
-               : loaded;
+    return convert_each(b, loaded, [&](Value x) { return from_stored(b, x, local.type); });
   }
-  Value stored = b.map(access.operand(1));
-  if (local.type.is_bool())
-    stored = convert_each(b, stored, [&](Value x) { return b.convert(Op::b2i, Type::i32, x); });
+  const Value stored =
+      convert_each(b, b.map(access.operand(1)), [&](Value x) { return to_stored(b, x); });
   return b.emit(Op::store, Type::none, {b.i32(0), offset, stored}, {scratch});
 }
 

@@ -10,10 +10,10 @@ class Fuser final : public Rewriter {
  public:
   Fuser(const Shader& shader, const Context& context)
       : Rewriter(shader, context, late | lowering), adding_uses_(source_.size()) {
-    if (!context.features.has(Op::ffma)) return;
     for (uint32_t i = source_.size(); i-- > 0;) {
       const Inst inst = source_[Value{i}];
-      if (!uses().is_live(inst) || inst.exact()) continue;
+      if (!uses().is_live(inst) || inst.exact() || !context.features.has(Op::ffma, inst.type()))
+        continue;
       if (inst.is(Op::fadd) || (inst.is(Op::fneg) && only_feeds_sums(inst))) {
         for (Value operand : inst.operands()) ++adding_uses_[operand];
       }

@@ -32,7 +32,40 @@ FLOAT_FORMS = ("(-F)", "abs(F)", "min(F, F)", "max(F, F)", "floor(F)", "ceil(F)"
                "(B ? F : F)", "(float(I & 31) * 0.5 - 8.0)", "tame(F + F)", "tame(F - F)",
                "tame(F * F)", "tame(F * F + F)", "tame(F * 2.0 - 1.5)", "tame(mix(F, F, fract(F)))",
                "tame(dot(vec2(F, F), vec2(F, F)))", "tame((mat2(F, F, F, F) * vec2(F, F)).y)")
-FORMS = {"I": INT_FORMS, "B": BOOL_FORMS, "V": VECTOR_FORMS, "F": FLOAT_FORMS}
+# Q is an int64_t, S an int16_t, C a uint8_t, H a float16_t and D a double. They appear only inside
+# an int, by way of these.
+SIZED_FORMS = (
+    "int(Q)", "int(Q >> 32)", "int(Q < Q)", "int(uint64_t(Q) >= uint64_t(Q))", "int(Q == Q)",
+    "int(S)", "int(uint16_t(S))", "int(S < S)", "int(C)", "int(int8_t(C))", "int(C >= C)",
+    "int(H * 2.0hf)", "int(H < H)", "int(float16BitsToInt16(abs(H)))", "int(D * D * 4.0)",
+    "int(D >= D)", "int(unpackDouble2x32(abs(D) + 1.0).y)", "int(uint(double(U) * 0.5))",
+    "int(floor(double(I) / 8.0))", "int(sqrt(double(I & 0xFFFFF) + 0.5))")
+WIDE_FORMS = ("(Q + Q)", "(Q - Q)", "(Q * Q)", "(Q ^ Q)", "(~Q)", "(Q << (I & 63))", "(Q >> (I & 63))",
+              "int64_t(uint64_t(Q) >> (K & 63))", "(Q / (int64_t(U) + 1))", "abs(Q)", "sign(Q)",
+              "int64_t(uint64_t(Q) % (uint64_t(Q) | 1ul))", "max(Q, Q)", "(B ? Q : Q)",
+              "int64_t(double(Q >> 12))", "packInt2x32(ivec2(I, I))")
+SHORT_FORMS = ("(S + S)", "(S * S)", "(-S)", "(S >> (I & 15))", "(S << (I & 15))", "abs(S)", "min(S, S)",
+               "(S / int16_t((I & 63) + 1))", "(B ? S : S)", "int16_t(C)")
+BYTE_FORMS = ("(C + C)", "(C * C)", "(~C)", "(C >> (I & 7))", "max(C, C)", "(C % (C | uint8_t(1)))",
+              "uint8_t(S)")
+HALF_FORMS = ("(-H)", "floor(H)", "fract(H)", "max(H, H)", "sign(H)", "(B ? H : H)",
+              "clamp(H + H, -16.0hf, 16.0hf)", "floor(clamp(H * H, -16.0hf, 16.0hf))", "float16_t(D)")
+DOUBLE_FORMS = ("(-D)", "floor(D)", "ceil(D)", "trunc(D)", "roundEven(D)", "fract(D)", "sign(D)",
+                "min(D, D)", "(B ? D : D)", "double(tame(float(D * D + D)))", "double(H)")
+SIZED_LEAVES = {"Q": "int64_t(I)", "S": "int16_t(I)", "C": "uint8_t(I)", "H": "float16_t(F)",
+                "D": "double(F)"}
+# None reads an invocation that may not be running.
+SUBGROUP_FORMS = (
+    "subgroupAdd(I)", "subgroupMin(I)", "int(subgroupMax(U))", "subgroupXor(I)", "subgroupMul(I | 1)",
+    "subgroupInclusiveAdd(I)", "subgroupExclusiveAdd(I)", "subgroupExclusiveMax(I)",
+    "subgroupClusteredOr(I, 2)", "subgroupClusteredAdd(I, 4)", "subgroupClusteredMin(I, 8)",
+    "int(subgroupAdd(F) * 2.0)", "int(subgroupAnd(B))", "int(subgroupAny(B))", "int(subgroupAll(B))",
+    "int(subgroupAllEqual(I & 1))", "int(subgroupElect())", "int(subgroupBallot(B).x)",
+    "int(subgroupBallotExclusiveBitCount(subgroupBallot(B)))", "subgroupBroadcastFirst(I)",
+    "subgroupShuffle(I, B ? gl_SubgroupInvocationID : subgroupBallotFindMSB(subgroupBallot(true)))",
+    "int(gl_SubgroupLeMask.x ^ gl_SubgroupGtMask.x * 3u)", "int(subgroupAdd(S))")
+FORMS = {"Q": WIDE_FORMS, "S": SHORT_FORMS, "C": BYTE_FORMS, "H": HALF_FORMS, "D": DOUBLE_FORMS,
+         "I": INT_FORMS, "B": BOOL_FORMS, "V": VECTOR_FORMS, "F": FLOAT_FORMS}
 TYPE_NAMES = {"I": "int", "B": "bool", "V": "ivec4", "F": "float"}
 
 TAME = "float tame(float x) { return floor(clamp(x, -16.0, 16.0) * 2.0) * 0.5; }"
@@ -52,9 +85,10 @@ class Variable:
 class Scope:
     random: Random
     variables: list[Variable] = field(default_factory=list)
+    more_int_forms: tuple[str, ...] = ()
 
     def with_variables(self, *more: Variable) -> "Scope":
-        return Scope(self.random, [*self.variables, *more])
+        return Scope(self.random, [*self.variables, *more], self.more_int_forms)
 
     def uniform_part(self) -> "Scope":
         return Scope(self.random, [variable for variable in self.variables if variable.uniform])
@@ -65,7 +99,11 @@ class Scope:
         if kind == "K":
             return str(self.random.choice([constant for constant in CONSTANTS if constant > 0]))
         if depth > 0 and self.random.random() < 0.8:
+            if kind == "I" and self.more_int_forms and self.random.random() < 0.2:
+                return self.fill(self.random.choice(self.more_int_forms), depth)
             return self.fill(self.random.choice(FORMS[kind]), depth - 1)
+        if kind in SIZED_LEAVES:
+            return self.fill(SIZED_LEAVES[kind], min(depth, 0))
         candidates = [variable for variable in self.variables if variable.kind == kind
                       and (depth >= 0 or "I" not in variable.text)]
         if candidates and self.random.random() < 0.85:
@@ -77,7 +115,7 @@ class Scope:
         pieces = []
         for i, letter in enumerate(form):
             alone = not (form[i - 1:i].isalnum() or form[i + 1:i + 2].isalnum())
-            pieces.append(self.expression(letter, depth) if letter in "IUBFVK" and alone else letter)
+            pieces.append(self.expression(letter, depth) if letter in "IUBFVKQSCHD" and alone else letter)
         return "".join(pieces)
 
     def _leaf(self, kind: str, depth: int) -> str:

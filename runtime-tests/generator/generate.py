@@ -2,15 +2,22 @@
 """Writes random GLSL programs for `genslc-run --check`. A program depends only on its number."""
 
 import argparse
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from expressions import TAME, Scope, Variable
+from expressions import SIZED_FORMS, SUBGROUP_FORMS, TAME, Scope, Variable
 from statements import Place, Writer
 
-PRELUDE = f"""#version 450
-layout(std140, binding = 0) uniform Parameters {{ int p0, p1, p2; ivec4 p3; int table[8]; }};
+EXTENSIONS = """#extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_shader_subgroup_extended_types_int16 : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_clustered : require
+#extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_KHR_shader_subgroup_vote : require
+"""
+PRELUDE = f"""layout(std140, binding = 0) uniform Parameters {{ int p0, p1, p2; ivec4 p3; int table[8]; }};
 {TAME}"""
 UNIFORMS = [Variable(text, kind, writable=False, uniform=True) for text, kind in
             (("p0", "I"), ("p1", "I"), ("p2", "I"), ("p3", "V"), ("table[I & 7]", "I"))]
@@ -24,6 +31,7 @@ class Stage:
     leave: tuple[str, ...] = ()
     effects: tuple[str, ...] = ()
     exchange: str = ""  # Lets invocations trade values before any has returned.
+    more_int_forms: tuple[str, ...] = ()
 
 
 def vertex_stage() -> Stage:
@@ -56,7 +64,8 @@ shared int traded[{size}];
 def function(writer: Writer, stage: Stage) -> list[str]:
     name = writer.name("f")
     scope = Scope(writer.random,
-                  [*UNIFORMS, Variable("x", "I"), Variable("y", "F"), Variable("z", "I")])
+                  [*UNIFORMS, Variable("x", "I"), Variable("y", "F"), Variable("z", "I")],
+                  stage.more_int_forms)
     writer.budget = 8
     body = writer.block(scope, Place(("return I;", *stage.leave), stage.effects, depth=2), 4)
     writer.functions.append(name)
@@ -75,7 +84,8 @@ def main_function(writer: Writer, stage: Stage) -> list[str]:
     random = writer.random
     lines = [f"ivec4 seed = {stage.seed};", stage.exchange, "int first = seed.x;"]
     scope = Scope(random, [*UNIFORMS, Variable("seed", "V"), Variable("first", "I"),
-                           *(Variable(f"seed.{c}", "I", writable=False) for c in "xyzw")])
+                           *(Variable(f"seed.{c}", "I", writable=False) for c in "xyzw")],
+                  stage.more_int_forms)
     for _ in range(random.choice((3, 6, 6, 12, 25, 70))):
         scope = writer.declare(scope, random.choice("IIIBFV"), lines)
     for _ in range(random.choice((0, 0, 1, 2))):
@@ -93,7 +103,7 @@ def indented(lines: list[str]) -> list[str]:
 
 def shader(random: Random, stage: Stage) -> str:
     writer = Writer(random)
-    lines = [PRELUDE, stage.declarations]
+    lines = ["#version 450", EXTENSIONS if stage.more_int_forms else "", PRELUDE, stage.declarations]
     for _ in range(random.randint(0, 2)):
         lines += function(writer, stage)
     return "\n".join([*lines, *main_function(writer, stage), ""])
@@ -107,7 +117,8 @@ def program(number: int) -> tuple[str, str]:
         return suffix, (f"[require]\nGLSL >= 4.50\n[vertex shader]\n{shader(random, vertex_stage())}"
                         f"[fragment shader]\n{shader(random, fragment_stage())}")
     stages = {"vert": vertex_stage(), "frag": fragment_stage(), "comp": compute_stage(random)}
-    return suffix, shader(random, stages[suffix])
+    extras = [(), SIZED_FORMS, *([SUBGROUP_FORMS] if suffix == "comp" else [])]
+    return suffix, shader(random, replace(stages[suffix], more_int_forms=random.choice(extras)))
 
 
 def main() -> None:

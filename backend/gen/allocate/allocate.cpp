@@ -1,6 +1,7 @@
 #include "backend/gen/allocate/allocate.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "backend/gen/allocate/assign.h"
 #include "backend/gen/allocate/coalesce.h"
@@ -36,7 +37,10 @@ class Binder {
       const Instr& instr = program_.code[i];
       for (; copy != copies.end() && copy->position == i && !copy->is_after; ++copy)
         allocation.steps.push_back({bound(*copy)});
-      if (instr.role != Role::define) allocation.steps.push_back({bound(instr), instr.role});
+      if (instr.role == Role::indirect_move)
+        add_indirect_move(allocation, bound(instr));
+      else if (instr.role != Role::define)
+        allocation.steps.push_back({bound(instr), instr.role});
       for (; copy != copies.end() && copy->position == i; ++copy)
         allocation.steps.push_back({bound(*copy)});
     }
@@ -44,6 +48,24 @@ class Binder {
   }
 
  private:
+  // Disabled channels are read too, so they get a harmless address first.
+  static void add_indirect_move(Allocation& allocation, gen::Instruction move) {
+    const bool is_scalar = move.exec_size == 1;
+    const gen::Operand addresses = gen::address().strided(is_scalar ? 0 : 1);
+    const gen::Operand base = gen::imm_uw(move.src[0].byte_offset());
+    if (!is_scalar)
+      allocation.steps.push_back({gen::mov(move.exec_size, addresses, base).unmasked()});
+    gen::Instruction locate = move;
+    locate.opcode = Opcode::add;
+    locate.dst = addresses;
+    locate.src[0] = std::exchange(locate.src[1], base);
+    allocation.steps.push_back({locate});
+    move.src[0] = gen::indirect(0, 0, move.dst.type,
+                                is_scalar ? gen::scalar_region : gen::per_channel_region);
+    move.src[1] = {};
+    allocation.steps.push_back({move});
+  }
+
   gen::Operand whole(Reg reg) const {
     return gen::grf(locations_[reg] / register_bytes, gen::Type::ud);
   }

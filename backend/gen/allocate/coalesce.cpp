@@ -157,8 +157,8 @@ class Coalescer {
       for (uint64_t bits = live_[word]; bits != 0; bits &= bits - 1)
         meet(word * 64 + std::countr_zero(bits));
     }
-    // A message's results overlap neither its payload nor each other.
-    if (!instr.is_send()) return;
+    // A message's results overlap neither its payload nor each other, nor a shuffle its source.
+    if (!instr.is_send() && instr.role != Role::indirect_move) return;
     for (Reg reg : program_.refs(instr)) meet(number_of_[reg]);
   }
 

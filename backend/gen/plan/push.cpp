@@ -108,7 +108,9 @@ PushPlan::PushPlan(Shader& shader, const passes::Uses& uses, const PerValue<Trea
     if (!inst.has(componentwise) || !uses.is_live(inst)) continue;
     for (unsigned i = 0; i < inst.operand_count() && literals_.size() < literal_room; ++i) {
       const Inst operand = inst.operand(i);
-      if (!operand.is_constant() || !needs_register(inst, i, treatments)) continue;
+      if (!operand.is_constant() || (operand.type().is_float() && operand.type() != Type::f32) ||
+          !needs_register(inst, i, treatments))
+        continue;
       auto bits = static_cast<uint32_t>(operand.bits());
       if (operand.type().is_bool()) bits = -bits;
       if (operand.type().is_float()) bits &= ~float_sign;  // A modifier gives it back.

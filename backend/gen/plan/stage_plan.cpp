@@ -16,14 +16,6 @@ using namespace ir;
 constexpr unsigned payload_budget = 104;
 constexpr unsigned most_samplers = 128;
 
-void require_supported_types(Inst inst) {
-  const Type type = inst.type();
-  if (type.is_none() || type.is_bool() || type.bits == 32 || inst.is_literal()) return;
-  throw Error::unsupported(
-      fmt::format("{}-bit {} types", type.bits, type.is_float() ? "floating-point" : "integer"),
-      inst.location());
-}
-
 template <class Entry>
 size_t find_or_add(std::vector<Entry>& table, Entry wanted, size_t limit, std::string_view what,
                    Location location) {
@@ -53,7 +45,6 @@ StagePlan::StagePlan(Shader& source, const Options& given)
       treatments(choose_treatments(source, uses, divergence)) {
   for (Inst inst : shader.code) {
     if (!uses.is_live(inst)) continue;
-    require_supported_types(inst);
     if (inst.is(Op::store_output)) output_stores.push_back(inst);
     if (is_between(inst.op(), Op::store, Op::image_atomic) && inst.has(writes_memory)) {
       const ResourceKind kind = shader.resource(inst).kind;

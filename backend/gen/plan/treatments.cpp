@@ -17,6 +17,7 @@ bool folds_into_users(Inst inst) {
     case Op::inot:
     case Op::b2i:
     case Op::bitcast:
+    case Op::u2u:
     case Op::vec: return true;
     default:
       return is_comparison(inst.op()) || (is_between(inst.op(), Op::extract_i8, Op::extract_u16) &&
@@ -41,12 +42,12 @@ bool is_simd8_message(Inst inst) {
 // Whether the instruction can be emitted for eight channels at a time.
 bool can_split(Inst inst) {
   return inst.has(componentwise) && !inst.has(convergent) && !folds_into_users(inst) &&
-         !inst.type().is_bool();
+         inst.type().bits == 32;
 }
 
 bool compares_with_zero(Inst inst) {
   const auto is_zero = [](Inst operand) {
-    return operand.is_constant() && operand.as_double() == 0;
+    return operand.is(Op::constant, Type::f32) && operand.as_double() == 0;
   };
   return is_between(inst.op(), Op::flt, Op::fne) &&
          (is_zero(inst.operand(0)) || is_zero(inst.operand(1)));
@@ -115,7 +116,8 @@ class Chooser {
       const Inst operand = inst.operand(i);
       Demand& demand = demands_[operand];
       if (is_scalar_load) treatments_[operand].is_address = true;
-      demand.as_scalar |= treatment.scalar && !inst.type().is_none() && !inst.is(Op::vec);
+      demand.as_scalar |= treatment.scalar && !inst.type().is_none() && !inst.is(Op::vec) &&
+                          divergence_.is_uniform(operand);
       demand.in_every_channel |= (is_message && !is_scalar_load) ||
                                  (is_alias && own.in_every_channel) ||
                                  (inst.is(Op::param) && !treatment.scalar);

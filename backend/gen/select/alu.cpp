@@ -91,6 +91,7 @@ class AluSelector {
     if (inst_.is(Op::fsat) && s_.treatment(inst_.operand(0)).saturates)
       return s_.values.set(inst_, read(0, plain));
     const Direct* form = direct_form_of[static_cast<size_t>(inst_.op())];
+    if (inst_.operand(0).type() == ir::Type::f64 && inst_.type().bits == 32) form = nullptr;
     const Emitted last = form != nullptr ? direct(*form) : composite();
     if (s_.treatment(inst_).saturates) last.saturate();
     s_.flags.note_definition(inst_, last);
@@ -107,7 +108,8 @@ class AluSelector {
   }
 
   Emitted direct(const Direct& form) {
-    Operand a = read(0, form.accepts);
+    // There is no conversion from a byte to a double.
+    Operand a = read(0, inst_.type().bits == 64 ? form.accepts & ~narrow : form.accepts);
     Operand b;
     if (inst_.operand_count() == 2) {
       // With one source a dword, the arithmetic is done in dwords.
@@ -140,6 +142,12 @@ class AluSelector {
       case Op::umul_high: return multiply_high();
       case Op::ufind_msb: return highest_bit();
       case Op::pack_half: return pack_halves();
+      case Op::make_double: return make_double();
+      case Op::double_low: return half_of_double(read(0, plain), 0);
+      case Op::double_high: return half_of_double(read(0, plain), 1);
+      case Op::f2f:
+      case Op::f2i:
+      case Op::f2u: return change_size();
       case Op::unpack_half: {
         const Operand half = read(0, plain).part(Type::hf, 0);
         return emit_.alu_up_to(8, Opcode::mov, define(), half);
@@ -182,9 +190,9 @@ class AluSelector {
     const Operand b = read(swaps ? 1 : 2, accepts | immediate);
     const Flag flag = s_.flags.test(condition, is_scalar());
     // As integers the bits pass untouched, where float arithmetic would flush a denormal.
-    const bool is_raw =
-        !a.hw.has_modifier() && !b.hw.has_modifier() && !s_.treatment(inst_).saturates;
-    const Type type = is_raw ? Type::ud : Type::f;
+    const bool is_raw = !a.hw.has_modifier() && !b.hw.has_modifier() &&
+                        !s_.treatment(inst_).saturates && size_of(a.hw.type) == 4;
+    const Type type = is_raw ? Type::ud : a.hw.type;
     return emit_.alu(Opcode::sel, define().as(type), a.as(type), b.as(type))
         .predicate(swaps ? !flag : flag);
   }
@@ -259,6 +267,28 @@ class AluSelector {
     return emit_.alu(Opcode::add, define(), -leading_zeros.as(Type::d), gen::imm_d(31));
   }
 
+  Emitted make_double() {
+    const std::array halves = {read(0, immediate), read(1, immediate)};
+    const Operand result = define().as(Type::d);
+    for (unsigned i = 0; i < 2; ++i) emit_.mov(result.plus_bytes(4 * i).strided(2), halves[i]);
+    return {};
+  }
+
+  Emitted half_of_double(Operand x, unsigned which) {
+    emit_.mov(define().as(Type::ud), x.as(Type::ud).plus_bytes(4 * which).strided(2));
+    return {};
+  }
+
+  // A narrowed double is written as far apart as its source, and then closed up.
+  Emitted change_size() {
+    const Operand x = read(0, sign_modifiers);
+    if (x.hw.type != Type::df)
+      return emit_.alu_up_to(x.hw.type == Type::hf ? 8 : 16, Opcode::mov, define(), x);
+    const Operand spaced = emit_.per_channel_double();
+    emit_.mov(spaced.as(inst_.is(Op::f2u) ? Type::ud : hardware_type(inst_.type())).strided(2), x);
+    return half_of_double(spaced, 0);
+  }
+
   // A conversion can write only the low word of a dword.
   Emitted pack_halves() {
     const Operand low = read(0, sign_modifiers);
@@ -290,7 +320,7 @@ class AluSelector {
     for (unsigned channel = 0; channel < emit_.simd(); channel += emit_.width()) {
       for (unsigned column = 0; column < 2; ++column) {
         const Operand out = emit_.from_channel(result, channel).plus_bytes(4 * column);
-        emit_.unmasked(emit_.width() / 2, Opcode::add, {out.hw.strided(2), out.reg},
+        emit_.unmasked(emit_.width() / 2, Opcode::add, out.strided(2),
                        emit_.from_channel(pixels(column + 2, {4, 2, 0}), channel),
                        -emit_.from_channel(pixels(column, {4, 2, 0}), channel));
       }
@@ -304,6 +334,11 @@ class AluSelector {
 };
 
 }  // namespace
+
+std::pair<Opcode, Condition> instruction_for(Op op) {
+  const Direct& form = *direct_form_of[static_cast<size_t>(op)];
+  return {form.opcode, form.condition};
+}
 
 void select_alu(Selection& s, Inst inst) { AluSelector(s, inst).run(); }
 

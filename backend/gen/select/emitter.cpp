@@ -42,6 +42,13 @@ Operand Emitter::per_channel(gen::Type type, bool in_eights) {
   return {gen::grf(0, type), reg};
 }
 
+Operand Emitter::per_channel_double() {
+  const Reg reg = program_.add_reg({.bytes = 2 * register_bytes, .channels_each = 8});
+  for (unsigned first = 8; first < simd(); first += 8)
+    program_.add_reg({.bytes = 2 * register_bytes});
+  return {gen::grf(0, gen::Type::df), reg};
+}
+
 Operand Emitter::block(unsigned registers, gen::Type type, bool per_half) {
   const auto bytes = static_cast<uint16_t>(registers * register_bytes);
   const Reg reg =

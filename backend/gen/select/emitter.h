@@ -24,6 +24,7 @@ struct Operand {
   Operand as(gen::Type type) const { return {hw.as(type), reg}; }
   Operand with(gen::Region region) const { return {hw.with(region), reg}; }
   Operand element(unsigned index) const { return {hw.element(index), reg}; }
+  Operand strided(unsigned stride) const { return {hw.strided(stride), reg}; }
   Operand plus_bytes(unsigned bytes) const { return {hw.plus_bytes(bytes), reg}; }
   // The byte or word at `index` of each channel's dword.
   Operand part(gen::Type type, unsigned index) const {
@@ -123,6 +124,8 @@ class Emitter {
   Operand scalar(gen::Type type);
   // With `in_eights`, only for alu() and for SIMD8 messages.
   Operand per_channel(gen::Type type, bool in_eights = false);
+  // Eight bytes for each channel, eight channels to a pair of registers. It is written only once.
+  Operand per_channel_double();
   // Whole registers that are written with NoMask; one such for each half of SIMD32 if `per_half`.
   Operand block(unsigned registers, gen::Type type = gen::Type::ud, bool per_half = false);
   static Operand discard(gen::Type type, bool scalar) {

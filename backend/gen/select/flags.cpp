@@ -160,6 +160,15 @@ std::optional<Flag> Flags::test_in_definition(Inst value, Condition condition, b
 }
 
 void Flags::compare_into(Inst condition) {
+  // A comparison's result is as wide as its sources, and a boolean is a dword.
+  if (condition.operand(0).type().bits != 32) {
+    const Flag flag = test(condition, s_.treatment(condition).scalar);
+    const Operand truth = s_.values.define(condition);
+    s_.emit.mov(truth, gen::imm_d(0));
+    s_.emit.mov(truth, gen::imm_d(-1)).predicate(flag).partial();
+    remember(flag, condition, truth.is_scalar());
+    return;
+  }
   const Comparison comparison = comparison_of(condition, false);
   const Operand result = s_.values.define(condition);
   const Flag flag = take();
@@ -191,7 +200,8 @@ Flags::Comparison Flags::comparison_of(Inst condition, bool negated) {
 }
 
 Emitted Flags::emit(const Comparison& comparison, Operand result, unsigned word) {
-  if (size_of(result.hw.type) != 4) result = Emitter::discard(gen::Type::d, result.is_scalar());
+  if (size_of(result.hw.type) != 4 && !is_float(result.hw.type))
+    result = Emitter::discard(gen::Type::d, result.is_scalar());
   return s_.emit.alu(Opcode::cmp, result, comparison.a, comparison.b)
       .condition(comparison.condition, word);
 }

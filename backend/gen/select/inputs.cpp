@@ -45,7 +45,7 @@ void select_sample_position(Selection& s, Inst inst) {
   const Operand offsets =
       s.payload.pixel_field([](const PixelGroup& g) { return g.sample_offsets; }, 1, Type::ub);
   const Operand sixteenths = s.emit.per_channel(Type::f);
-  s.emit.mov(sixteenths, {offsets.hw.plus_bytes(inst.detail()).strided(2), offsets.reg});
+  s.emit.mov(sixteenths, offsets.plus_bytes(inst.detail()).strided(2));
   s.emit.alu(Opcode::mul, s.values.define(inst), sixteenths, gen::imm_f(1.0F / 16));
 }
 

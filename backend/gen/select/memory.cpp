@@ -98,6 +98,24 @@ void access_untyped(Selection& s, Inst access) {
   });
 }
 
+// The message takes the low bytes of a dword.
+Operand bytes_to_store(Selection& s, Inst value) {
+  return s.values.read_any(value.is(Op::u2u) ? value.operand(0) : value);
+}
+
+void store_bytes(Selection& s, Inst store) {
+  const Inst value = store.operand(2);
+  const ChannelMessage message{
+      .parameters = {s.values.read_any(store.operand(1)), bytes_to_store(s, value)},
+      .memory = Memory::writes,
+      .predicate = s.live_pixels()};
+  s.emit.send(message, [&](Channels channels) {
+    return gen::ByteScattered{true, uint8_t(channels.count), surface_of(s, store),
+                              uint8_t(value.type().element_bytes())}
+        .encode();
+  });
+}
+
 // The channels' dwords are interleaved, so that an access at one index touches one cache line.
 void access_scratch(Selection& s, Inst access) {
   const bool writes = access.is(Op::store);
@@ -199,6 +217,7 @@ void select_memory(Selection& s, Inst inst) {
   const ResourceKind kind = s.plan.shader.resource(inst).kind;
   if (inst.is(Op::buffer_size)) return select_buffer_size(s, inst);
   if (kind == ResourceKind::scratch) return access_scratch(s, inst);
+  if (inst.is(Op::store) && inst.operand(2).type().bits < 32) return store_bytes(s, inst);
   if (inst.is(Op::atomic)) {
     ChannelMessage message{.parameters = {s.values.read_any(inst.operand(1))}};
     const AtomicOp op = prepare_atomic(s, inst, message);

@@ -66,6 +66,7 @@ class Walker {
     if (inst.has(componentwise)) return select_alu(s_, inst);
     if (is_between(op, Op::load_constant, Op::buffer_size)) return select_memory(s_, inst);
     if (is_texture(op)) return select_texture(s_, inst);
+    if (is_subgroup(op)) return select_subgroup(s_, inst);
     if (is_between(op, Op::image_load, Op::image_atomic)) return select_image(s_, inst);
     switch (op) {
       case Op::if_: return select_if(inst);

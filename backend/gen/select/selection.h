@@ -41,10 +41,13 @@ void select_system_value(Selection& s, Inst inst);
 void select_memory(Selection& s, Inst inst);
 void select_image(Selection& s, Inst inst);
 void select_texture(Selection& s, Inst inst);
+void select_subgroup(Selection& s, Inst inst);
 void select_synchronisation(Selection& s, Inst inst);
 // Writes the outputs and ends the thread.
 void select_end(Selection& s);
 
+// The one instruction for a sum, product, minimum, maximum or logic operation.
+std::pair<Opcode, gen::Condition> instruction_for(Op op);
 void prepare_scratch(Selection& s, const ir::Resource& scratch);
 Operand number_channels(Selection& s);
 // The 64 bytes of a buffer from `offset`, a multiple of 64.

@@ -6,7 +6,7 @@ namespace {
 constexpr uint32_t float_sign = 0x80000000;
 
 bool is_accepted(gen::Type type, unsigned accepts) {
-  return size_of(type) == 4 ||
+  return is_float(type) || size_of(type) == 4 ||
          (accepts & (is_signed_integer(type) ? sign_extended : zero_extended)) != 0;
 }
 
@@ -42,7 +42,14 @@ std::optional<Operand> Values::fold(Inst value, unsigned accepts) {
   const Op op = value.op();
   switch (op) {
     case Op::bitcast:
-      return read(value.operand(0), accepts & immediate).as(hardware_type(value.type()));
+      return read(value.operand(0),
+                  value.type().bits == 32 ? accepts & immediate : unsigned{narrow})
+          .as(hardware_type(value.type()));
+    case Op::u2u:
+      if (value.type().bits < 32)
+        return read(value.operand(0), plain).part(hardware_type(value.type()), 0);
+      if ((accepts & zero_extended) == 0) return std::nullopt;
+      return read(value.operand(0), zero_extended);
     case Op::fneg:
     case Op::ineg:
     case Op::b2i:
@@ -67,9 +74,17 @@ std::optional<Operand> Values::fold(Inst value, unsigned accepts) {
 
 Operand Values::read_constant(Inst constant, unsigned accepts) {
   const gen::Type type = hardware_type(constant.type());
+  if (type == gen::Type::df) {
+    return memo({MemoKey::Kind::double_literal, constant.index(), constant.detail()}, [&] {
+      const Operand loaded = s_.emit.per_channel_double();
+      s_.emit.mov(loaded, gen::immediate(type, constant.bits()));
+      return loaded;
+    });
+  }
   const auto bits =
       static_cast<uint32_t>(constant.type().is_bool() ? -constant.bits() : constant.bits());
-  if ((accepts & immediate) != 0) return gen::immediate(type, bits);
+  if ((accepts & immediate) != 0)
+    return gen::immediate(constant.type().is_int() ? gen::Type::d : type, bits);
 
   if (const auto offset = s_.plan.push->find_literal(bits)) return s_.payload.pushed(*offset, type);
   if (type == gen::Type::f && (accepts & sign_modifiers) != 0) {
@@ -104,8 +119,10 @@ Operand Values::read_component(Inst vector, unsigned component) {
 Operand Values::define(Inst value) {
   const Treatment treatment = s_.treatment(value);
   const gen::Type type = hardware_type(value.type());
+  if (type == gen::Type::df) return operands_[value] = s_.emit.per_channel_double();
   if (!treatment.scalar)
-    return operands_[value] = s_.emit.per_channel(type, treatment.in_eights != 0);
+    return operands_[value] =
+               s_.emit.per_channel(gen::Type::ud, treatment.in_eights != 0).part(type, 0);
   return operands_[value] =
              treatment.is_address ? s_.emit.block(1, type).element(0) : s_.emit.scalar(type);
 }

@@ -20,7 +20,7 @@ enum Accepts : uint8_t {
 
 // Something other than an IR value that is worth keeping for a while.
 struct MemoKey {
-  enum class Kind : uint8_t { literal, constant_block, sampler_header, barrier_id };
+  enum class Kind : uint8_t { literal, double_literal, constant_block, sampler_header, barrier_id };
 
   Kind kind;
   uint32_t first = 0;
@@ -77,7 +77,9 @@ class Values {
 };
 
 inline gen::Type hardware_type(ir::Type type) {
-  return type.is_float() ? gen::Type::f : gen::Type::d;
+  if (type.is_float())
+    return type.bits == 32 ? gen::Type::f : type.bits == 16 ? gen::Type::hf : gen::Type::df;
+  return type.bits == 16 ? gen::Type::uw : type.bits == 8 ? gen::Type::ub : gen::Type::d;
 }
 
 // The same integer for an instruction that must not see a sign.

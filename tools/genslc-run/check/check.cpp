@@ -21,6 +21,7 @@ unsigned trials_wanted(double executed_share) {
 bool reads_subgroup_layout(const ir::Shader& shader) {
   for (const ir::Inst inst : shader.code) {
     const auto value = static_cast<ir::SystemValue>(inst.index());
+    if (is_subgroup(inst.op())) return true;
     if (inst.is(ir::Op::load_system) && value >= ir::SystemValue::subgroup_size &&
         value <= ir::SystemValue::subgroup_id) {
       return true;

@@ -1,0 +1,262 @@
+// Everything comes to travel in 32-bit carriers, so that branches, loops and memory need know no
+// other size. A small integer is the low bits of an i32, with anything above them; a half is its
+// bits in the same way; a 64-bit value is an i32x2. Halves and doubles take their own type again
+// just for their arithmetic, and stay in it from one such operation to the next.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "passes/lower/wide_numbers.h"
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace genslc::passes {
+namespace {
+
+bool is_odd_sized(Type type) { return (type.is_int() || type.is_float()) && type.bits != 32; }
+
+enum class Extension : uint8_t { none, zero, sign };
+
+// What an operation needs above the bits of a small operand.
+Extension extension_for(Op op) {
+  switch (op) {
+    case Op::iadd:
+    case Op::imul:
+    case Op::ineg:
+    case Op::iand:
+    case Op::ior:
+    case Op::ixor:
+    case Op::inot:
+    case Op::ishl:
+    case Op::select:
+    case Op::bitfield_insert: return Extension::none;
+    case Op::ilt:
+    case Op::ige:
+    case Op::iabs:
+    case Op::imin:
+    case Op::imax:
+    case Op::idiv:
+    case Op::imod:
+    case Op::irem:
+    case Op::imul_high:
+    case Op::ishr:
+    case Op::ibitfield_extract:
+    case Op::ifind_msb:
+    case Op::i2f:
+    case Op::i2i: return Extension::sign;
+    default: return Extension::zero;
+  }
+}
+
+class TypeLowerer final : public Rewriter {
+ public:
+  TypeLowerer(const Shader& shader, const Context& context)
+      : Rewriter(shader, context, early | lowering) {}
+
+ private:
+  Type new_type(Type old) const override {
+    return is_odd_sized(old) ? Type::i32.vector(old.bits == 64 ? 2 : 1) : old;
+  }
+
+  Value new_literal(Inst old) override {
+    if (old.is(Op::undef) || !is_odd_sized(old.type())) return Rewriter::new_literal(old);
+    const Value low = i32(static_cast<int64_t>(old.bits()));
+    return old.type().bits == 64 ? vec({low, i32(static_cast<int64_t>(old.bits() >> 32))}) : low;
+  }
+
+  Value carrier_of(Value number) {
+    const Type type = type_of(number);
+    if (type == Type::f16)
+      return convert(Op::u2u, Type::i32, convert(Op::bitcast, Type::i16, number));
+    if (type != Type::f64) return number;
+    const Value low = emit(Op::double_low, Type::i32, {number});
+    return vec({low, emit(Op::double_high, Type::i32, {number})});
+  }
+
+  // The operand in the form that `op` computes with.
+  Value operand_for(Op op, Inst old) {
+    const Type type = old.type();
+    const Value carrier = map(old);
+    if (type == Type::f16) return convert(Op::bitcast, type, convert(Op::u2u, Type::i16, carrier));
+    if (type == Type::f64)
+      return emit(Op::make_double, type, {extract(carrier, 0), extract(carrier, 1)});
+    if (!type.is_int() || type.bits >= 32 || extension_for(op) == Extension::none) return carrier;
+    if (extension_for(op) == Extension::zero)
+      return iand(carrier, i32(static_cast<int64_t>(type.mask())));
+    return alu(Op::ibitfield_extract, {carrier, i32(0), i32(type.bits)});
+  }
+
+  Value visit(Inst inst) override {
+    const auto has_odd_size = [&](Value value) { return is_odd_sized(source_[value].type()); };
+    if (!has_odd_size(inst) && std::ranges::none_of(inst.operands(), has_odd_size))
+      return copy(inst);
+    switch (inst.op()) {
+      case Op::vec: return Value::none;  // Its store reads the components.
+      case Op::extract: return loaded_[inst.operand(0)][inst.index()];
+      case Op::load_constant:
+      case Op::load: return visit_load(inst);
+      case Op::store: return visit_store(inst);
+      case Op::shuffle:
+        return each_dword(map(inst.operand(0)), [&](Value dword) {
+          return alu(Op::shuffle, {dword, map(inst.operand(1))});
+        });
+      case Op::bitcast: return map(inst.operand(0));
+      default:
+        if (inst.has(componentwise) || (is_scan(inst.op()) && inst.type().bits < 64))
+          return carrier_of(compute(inst));
+        throw Error::unsupported(
+            fmt::format("{} of {}", info(inst.op()).name,
+                        to_string(inst.type().is_none() ? source_[inst.operands().back()].type()
+                                                        : inst.type())),
+            inst.location());
+    }
+  }
+
+  Value each_dword(Value carrier, auto&& function) {
+    const Value low = function(extract(carrier, 0));
+    return type_of(carrier).rows == 1 ? low : vec({low, function(extract(carrier, 1))});
+  }
+
+  Value compute(Inst inst) {
+    const Op op = inst.op();
+    const Type result = inst.type();
+    const Type first = inst.operand(0).type();
+    const bool narrows = (op == Op::i2i || op == Op::u2u) && result.bits < first.bits;
+    std::vector<Value> operands;
+    for (Value operand : inst.operands()) {
+      operands.push_back(operand_for(narrows       ? Op::iadd
+                                     : is_scan(op) ? Op(inst.index())
+                                                   : op,
+                                     source_[operand]));
+    }
+    if (result == Type::i64 || first == Type::i64)
+      return lower_int64(*this, op, result, first, operands);
+    if (is_between(op, Op::f2f, Op::b2i)) return compute_conversion(op, result, operands[0]);
+    if (result.is_float() || first.is_float()) return compute_float(inst, operands);
+    return compute_small_integer(inst, operands);
+  }
+
+  // Halves convert to and from nothing but floats.
+  Value compute_conversion(Op op, Type result, Value x) {
+    if (op == Op::i2i || op == Op::u2u) return x;
+    if (op == Op::b2f) return select(x, real(result, 1), real(result, 0));
+    if (type_of(x) == Type::f16) x = convert(Op::f2f, Type::f32, x);
+    if (result == Type::f16) return convert(Op::f2f, result, convert(op, Type::f32, x));
+    if (result.is_float()) return convert(op, result, x);
+    const Value whole = convert(op, Type::i32, x);
+    if (result.bits == 32 || op == Op::b2i) return whole;
+    const auto most = static_cast<int64_t>(result.mask());
+    if (op == Op::f2u) return alu(Op::umin, {whole, i32(most)});
+    const Value not_too_low = alu(Op::imax, {whole, i32(~(most / 2))});
+    return alu(Op::imin, {not_too_low, i32(most / 2)});
+  }
+
+  Value compute_float(Inst inst, std::vector<Value>& operands) {
+    const Op op = inst.op();
+    const Type type = inst.type().is_float() ? inst.type() : inst.operand(0).type();
+    const Type result = inst.type().is_int() ? Type::i32 : inst.type();
+    if (context().features.has(op, type)) return emit(op, result, operands, inst.immediates());
+    if (type == Type::f64) {
+      const Value value = lower_float64(*this, op, operands);
+      if (value == Value::none)
+        throw Error::unsupported(fmt::format("{} of doubles", info(op).name), inst.location());
+      return value;
+    }
+    for (Value& operand : operands) {
+      if (type_of(operand) == Type::f16) operand = convert(Op::f2f, Type::f32, operand);
+    }
+    const Value value =
+        emit(op, result.is_float() ? Type::f32 : result, operands, inst.immediates());
+    return result.is_float() ? convert(Op::f2f, result, value) : value;
+  }
+
+  Value compute_small_integer(Inst inst, std::vector<Value>& operands) {
+    const Op op = inst.op();
+    const unsigned bits = inst.type().bits;
+    if (is_between(op, Op::ishl, Op::ushr)) operands[1] = iand(operands[1], i32(bits - 1));
+    if (op == Op::imul_high || op == Op::umul_high) {
+      const Value product = imul(operands[0], operands[1]);
+      return ushr(product, i32(bits));
+    }
+    const Value value = emit(op, new_type(inst.type()), operands, inst.immediates());
+    return op == Op::bit_reverse ? ushr(value, i32(32 - bits)) : value;
+  }
+
+  bool is_dword_aligned(Value offset) { return (integer_range(offset).zeros & 3) == 3; }
+
+  // Whole dwords, from which the components are cut. No component straddles two.
+  Value visit_load(Inst load) {
+    const unsigned size = load.type().element_bytes();
+    const Value offset = map(load.operand(1));
+    const auto dword_at = [&](Value at) {
+      return emit(load.op(), Type::i32, {map(load.operand(0)), at}, load.immediates());
+    };
+    std::array<Value, max_rows>& components = loaded_[load];
+    Value dword = Value::none;
+    for (unsigned i = 0; i < load.type().rows; ++i) {
+      const Value at = iadd(offset, i32(int64_t{i} * size));
+      if (size == 8) {
+        const Value low = dword_at(at);
+        components[i] = vec({low, dword_at(iadd(at, i32(4)))});
+      } else if (is_dword_aligned(offset)) {
+        if (i * size % 4 == 0) dword = dword_at(at);
+        components[i] = ushr(dword, i32(i * size % 4 * 8));
+      } else {
+        dword = dword_at(iand(at, i32(~3)));
+        components[i] = ushr(dword, ishl(at, i32(3)));
+      }
+    }
+    return load.type().is_scalar() ? components[0] : Value::none;
+  }
+
+  // Small components go a dword at a time where they fill one, and otherwise each alone.
+  Value visit_store(Inst store) {
+    const Inst stored = store.operand(2);
+    const Type type = stored.type();
+    const unsigned size = type.element_bytes();
+    const Value offset = map(store.operand(1));
+    const auto component = [&](unsigned i) {
+      return map(stored.is(Op::vec) ? stored.operand(i) : stored);
+    };
+    const auto put = [&](unsigned distance, Value value) {
+      emit(Op::store, Type::none, {map(store.operand(0)), iadd(offset, i32(distance)), value},
+           store.immediates());
+    };
+    const bool is_loaded_whole = !stored.is(Op::vec) && !type.is_scalar();
+    const auto carrier = [&](unsigned i) {
+      return is_loaded_whole ? loaded_[stored][i] : component(i);
+    };
+    for (unsigned i = 0; i < type.rows;) {
+      if (size == 8) {
+        put(i * size, carrier(i));
+        ++i;
+      } else if (is_dword_aligned(offset) && (type.rows - i) * size >= 4) {
+        const unsigned distance = i * size;
+        Value dword = i32(0);
+        for (unsigned shift = 0; shift < 32; shift += type.bits) {
+          const Value bits = iand(carrier(i++), i32(static_cast<int64_t>(type.mask())));
+          dword = ior(dword, ishl(bits, i32(shift)));
+        }
+        put(distance, dword);
+      } else {
+        put(i * size, convert(Op::u2u, type.as_int(), carrier(i)));
+        ++i;
+      }
+    }
+    return Value::none;
+  }
+
+  std::map<Value, std::array<Value, max_rows>> loaded_;
+};
+
+}  // namespace
+
+bool lower_types(Shader& shader, const Context& context) {
+  if (!contains(shader.code, [](Inst inst) { return is_odd_sized(inst.type()); })) return false;
+  shader.code = TypeLowerer(shader, context).run();
+  return true;
+}
+
+}  // namespace genslc::passes
