@@ -1,5 +1,5 @@
 genslc_library(genslc_driver
-  SOURCES assembly.cpp compiler.cpp initialisers.cpp inputs.cpp metadata.cpp object.cpp pipeline.cpp shader_test.cpp
+  SOURCES assembly.cpp compiler.cpp inputs.cpp interfaces.cpp metadata.cpp object.cpp pipeline.cpp shader_test.cpp
   LINKS genslc_frontend genslc_backend)
 
 genslc_test(driver_test SOURCES tests/code_shape_test.cpp tests/named_optimisations_test.cpp

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "driver/initialisers.h"
+#include "driver/interfaces.h"
 #include "frontend/files.h"
 #include "frontend/large_stack.h"
 #include "frontend/spirv/binary.h"
@@ -17,6 +17,14 @@ std::nullopt_t fail(Diagnostics& diagnostics, const std::string& file, std::stri
                     uint32_t line = 0) {
   diagnostics.push_back({.file = file, .line = line, .message = std::move(message)});
   return std::nullopt;
+}
+
+// `input` is named if the error's location has no file.
+std::nullopt_t fail(Diagnostics& diagnostics, const ir::Error& error,
+                    std::span<const std::string> files, const std::string& input) {
+  const ir::Location at = error.location();
+  const bool has_file = at.line != 0 && at.file < files.size() && !files[at.file].empty();
+  return fail(diagnostics, has_file ? files[at.file] : input, error.what(), at.line);
 }
 
 bool is_spirv(const frontend::Source& source) {
@@ -102,6 +110,9 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
   for (size_t i = 1; i < shaders.size(); ++i) {
     std::string reason = conflict(shaders[i - 1].stage(), shaders[i].stage());
     if (!reason.empty()) return fail(diagnostics, names[i], std::move(reason));
+    if (const std::optional<ir::Error> error = find_mismatch(shaders[i - 1], shaders[i])) {
+      return fail(diagnostics, *error, shaders[i].files, names[i]);
+    }
   }
   share_initialisers(shaders);
   return pipeline;
@@ -115,11 +126,7 @@ std::optional<Object> to_object(ImportedPipeline pipeline, const Options& option
     return Object{options.pipeline.target,
                   compile_pipeline(std::move(pipeline.shaders), options.pipeline)};
   } catch (const StageError& error) {
-    const ir::Location at = error.location();
-    const std::vector<std::string>& known = files[error.shader];
-    const bool has_file = at.line != 0 && at.file < known.size() && !known[at.file].empty();
-    return fail(diagnostics, has_file ? known[at.file] : pipeline.names[error.shader], error.what(),
-                at.line);
+    return fail(diagnostics, error, files[error.shader], pipeline.names[error.shader]);
   }
 }
 

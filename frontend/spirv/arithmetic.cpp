@@ -252,6 +252,10 @@ class Arithmetic {
 
 bool translate_arithmetic(Context& c, Instruction inst) {
   if (inst.op() < SpvOpTranspose || inst.op() > SpvOpFwidthCoarse) return false;
+  if (inst.op() >= SpvOpDPdx && c.shader.stage() != ir::Stage::fragment) {
+    c.define(inst, c.b.constant(c.types.numeric(inst.type()), 0));  // There are no quads.
+    return true;
+  }
   Arithmetic arithmetic(c, inst);
   const Mapping mapping = mapping_of(inst.op());
   const bool is_decision =

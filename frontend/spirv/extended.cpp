@@ -268,7 +268,7 @@ class Call {
       return b_.alu(extract, {packed, b_.i32(int64_t{i} * format.bits), b_.i32(format.bits)});
     });
     const Value whole = b_.convert(format.is_signed ? Op::i2f : Op::u2f, ir::Type::f32, fields);
-    const Value scaled = times(whole, 1 / format.largest());
+    const Value scaled = b_.fdiv(whole, b_.real(b_.type_of(whole), format.largest()));
     return format.is_signed ? b_.fmax(scaled, b_.real(b_.type_of(scaled), -1)) : scaled;
   }
 

@@ -11,7 +11,8 @@ namespace {
 
 // Which members to list: an array is kept whole for those with no further array inside it, and is
 // spelled out element by element for the rest.
-enum class Pick : uint8_t { all, outside_arrays, inside_arrays };
+// Inside a runtime array, which cannot be spelled out, all other arrays are.
+enum class Pick : uint8_t { all, outside_arrays, inside_arrays, under_runtime_array };
 
 struct Place {
   uint32_t offset;
@@ -65,12 +66,17 @@ class Reflector {
     if (place.pick == Pick::outside_arrays) return;
     const Type& element = *type.element;
     const uint32_t stride = array_stride(type, place.layout);
+    if (place.pick == Pick::under_runtime_array) return spell_out(type, stride, place);
+    const Pick pick = type.length == 0 ? Pick::under_runtime_array : Pick::outside_arrays;
     visit_as(element.is(Type::Kind::numeric) ? "" : "[]", element,
-             {place.offset, place.layout, Pick::outside_arrays, type.length, stride});
-    if (!has_array(element)) return;
-    for (uint32_t i = 0; i < std::max(type.length, 1U); ++i) {
-      visit_as(fmt::format("[{}]", i), element,
-               {place.offset + i * stride, place.layout, Pick::inside_arrays});
+             {place.offset, place.layout, pick, type.length, stride});
+    if (has_array(element))
+      spell_out(type, stride, {place.offset, place.layout, Pick::inside_arrays});
+  }
+
+  void spell_out(const Type& array, uint32_t stride, Place place) {
+    for (uint32_t i = 0; i < array.length; ++i, place.offset += stride) {
+      visit_as(fmt::format("[{}]", i), *array.element, place);
     }
   }
 

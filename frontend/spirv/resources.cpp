@@ -15,7 +15,6 @@ using ir::ResourceKind;
 using Space = Pointer::Space;
 
 constexpr size_t max_resources = 1U << 12;
-constexpr std::string_view loose_uniforms = "uniforms";
 
 uint32_t checked_size(uint64_t size, uint32_t limit, std::string_view what) {
   if (size >= limit) {
@@ -105,7 +104,8 @@ Pointer Resources::add_block(const Type& type, SpvStorageClass storage,
 Pointer Resources::add_uniform(const Type& type, const Decorations& decorations, Parts initial) {
   Pointer pointer{.type = &type};
   if (type.field_count != type.opaque_field_count) {
-    pointer = append(only(ResourceKind::push_constants, loose_uniforms), type, Packing::std140);
+    pointer =
+        append(only(ResourceKind::push_constants, loose_uniforms_name), type, Packing::std140);
     reflect(type, decorations.name, pointer.offset.fixed, {}, resources_[pointer.buffer].members);
     if (!initial.empty()) memory_.initialise(pointer, initial);
   }
@@ -121,8 +121,11 @@ void Resources::add_opaque_fields(const Type& type, const std::string& name, uin
                                   const Decorations& decorations) {
   if (type.opaque_field_count == 0) return;
   if (type.is(Type::Kind::array)) {
-    return add_opaque_fields(*type.element, name, descriptor_count(count * type.length),
-                             decorations);
+    // The innermost length follows from the whole count; the name gives any others.
+    const bool is_innermost = type.element->is(Type::Kind::opaque);
+    return add_opaque_fields(*type.element,
+                             is_innermost ? name : fmt::format("{}[{}]", name, type.length),
+                             descriptor_count(count * type.length), decorations);
   }
   for (const StructMember& member : type.members) {
     add_opaque_fields(*member.type, fmt::format("{}.{}", name, member.decorations.name), count,

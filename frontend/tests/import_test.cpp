@@ -193,8 +193,18 @@ TEST(Import, LaysOutAndDescribesLooseUniforms) {
   EXPECT_THAT(members, ElementsAre("gain at 0 + 0n", "lights[].color at 16 + 16n",
                                    "lights[].on at 28 + 16n"));
   EXPECT_EQ(uniforms.initial_data.at(0), std::bit_cast<uint32_t>(2.0F));
-  EXPECT_EQ(shader.interface.resources.at(1).name, "lights.shape");
+  EXPECT_EQ(shader.interface.resources.at(1).name, "lights[2].shape");
   EXPECT_EQ(shader.interface.resources.at(1).array_size, 2);
+}
+
+TEST(Import, DescribesEveryElementOfARuntimeArray) {
+  const ir::Shader shader = imported(Stage::compute, R"(#version 450
+    struct Pair { int both[2]; };
+    layout(binding = 0) buffer B { Pair pairs[]; };
+    void main() { pairs[5].both[1] = 0; })");
+  const ir::Member& second = shader.interface.resources.at(0).members.at(1);
+  EXPECT_EQ(second.name, "pairs[].both[1]");
+  EXPECT_EQ(second.offset_of(5, 0), 44);
 }
 
 TEST(Import, KeepsOnlyTheOutputsThatAreWritten) {

@@ -162,7 +162,7 @@ sim::Shader Renderer::bind_stage(const Program::Variant& variant, size_t stage) 
 
 Binding Renderer::binding_of(const ir::Resource& resource, uint32_t element) {
   if (!resource.is_memory()) {
-    const uint32_t preset = resource.binding == 0 ? 0 : resource.binding + element;
+    const uint32_t preset = resource.binding + element;
     return state_.textures.binding(state_.uniforms.unit_of(resource, element).value_or(preset));
   }
   if (resource.kind == ir::ResourceKind::storage_buffer) {

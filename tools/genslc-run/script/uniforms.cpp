@@ -17,6 +17,18 @@ std::string element_name(const ir::Member& member, uint32_t element) {
                                   : name.insert(gap + 1, std::to_string(element));
 }
 
+// The resource's name has the length of each array but the innermost: "lights[4].shadows".
+std::string element_name(const ir::Resource& resource, uint32_t element) {
+  std::string name = resource.name;
+  uint32_t inner = std::max(resource.array_size, 1U);
+  for (size_t open = name.find('['); open != std::string::npos; open = name.find('[', open + 1)) {
+    inner /= std::stoul(name.substr(open + 1));
+    name.replace(open + 1, name.find(']', open) - open - 1, std::to_string(element / inner));
+    element %= inner;
+  }
+  return inner > 1 ? fmt::format("{}[{}]", name, element) : name;
+}
+
 }  // namespace
 
 void Uniforms::set(std::string name, ir::Type type, std::vector<uint64_t> components) {
@@ -59,16 +71,9 @@ std::vector<uint8_t> Uniforms::lay_out(const ir::Resource& block) const {
   return bytes;
 }
 
-// A resource's name has no subscripts, and the array may be the sampler or a struct around it.
 std::optional<uint32_t> Uniforms::unit_of(const ir::Resource& resource, uint32_t element) const {
-  const std::string& name = resource.name;
-  for (size_t end = name.size(); end != std::string::npos && end != 0;
-       end = name.rfind('.', end - 1)) {
-    const Uniform* uniform =
-        find(fmt::format("{}[{}]{}", name.substr(0, end), element, name.substr(end)));
-    if (uniform) return static_cast<uint32_t>(uniform->components.front());
-  }
-  return std::nullopt;
+  const Uniform* uniform = find(element_name(resource, element));
+  return uniform ? std::optional<uint32_t>(uniform->components.front()) : std::nullopt;
 }
 
 }  // namespace genslc::tools

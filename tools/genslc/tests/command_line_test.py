@@ -123,6 +123,11 @@ class Failures(ToolTest):
         self.assertEqual((self.folder / "bad.frag.o").read_bytes(), b"old")
         self.assertEqual(self.files(), {"a.frag", "a.frag.o", "bad.frag", "bad.frag.o"})
 
+    def test_stages_must_agree(self) -> None:
+        self.write("b.vert", b"varying vec2 v;\nvoid main() { v = vec2(0.0); }")
+        self.write("b.frag", b"varying vec4 v;\nvoid main() { gl_FragColor = v; }")
+        self.assertIn("b.frag:2: error: 'v' is f32x4 here, but f32x2", self.refusal("b.vert", "b.frag"))
+
     def test_mistakes_are_named(self) -> None:
         self.write("d/a.frag", SHADER)
         self.write("cut.spv", b"\x03\x02\x23\x07" + bytes(16))
