@@ -224,7 +224,18 @@ class AluSelector {
 
   Emitted boolean_to_float() {
     const Operand truth = read(0, complement);
-    emit_.alu(Opcode::and_, define().as(Type::d), truth, gen::imm_d(float_one));
+    const ir::Type type = inst_.type();
+    const uint64_t one = ir::from_double(1, type);
+    Operand bits = define().as(Type::d);
+    if (type == ir::Type::f64) {
+      emit_.mov(bits.strided(2), gen::imm_d(0));
+      bits = bits.plus_bytes(4);
+    }
+    emit_.alu(Opcode::and_,
+              bits.strided(is_scalar()       ? 0
+                           : type.bits == 64 ? 2
+                                             : 1),
+              truth, gen::imm_d(static_cast<int>(type.bits == 64 ? one >> 32 : one)));
     return {};
   }
 
