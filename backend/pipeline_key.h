@@ -11,6 +11,9 @@ struct PipelineKey {
   bool two_sided_color = false;  // Back faces read gl_BackColor.
   bool clamp_color = false;      // Clamps GL's colour varyings to 0..1.
 
+  // The descriptors that the pipeline layout gives an array which the shader leaves unsized.
+  uint16_t unsized_array_length = 32;
+
   bool operator==(const PipelineKey&) const = default;
 };
 

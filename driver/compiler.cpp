@@ -103,6 +103,9 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
   for (const Module& module : modules) {
     std::optional<ir::Shader> shader = import(module, options, diagnostics);
     if (!shader) return std::nullopt;
+    for (ir::Resource& resource : shader->interface.resources) {
+      if (resource.array_size == 0) resource.array_size = options.pipeline.key.unsized_array_length;
+    }
     const auto place = std::ranges::upper_bound(shaders, shader->stage(), {}, &ir::Shader::stage);
     names.insert(names.begin() + (place - shaders.begin()), module.name);
     shaders.insert(place, std::move(*shader));

@@ -55,13 +55,15 @@ struct Instr {
   Memory memory = Memory::none;
   bool partial : 1 = false;     // Keeps some of what its destination held.
   bool divergent : 1 = false;   // Of a branch: channels may go different ways.
-  uint8_t virtual_sources = 0;  // Bit n: src[n] takes the next use. A send's uses are its payload.
+  uint8_t virtual_sources = 0;  // Bit n: src[n] takes the next use.
   uint8_t leading_uses = 0;     // Those of a send that go in src0: its header, until it is split.
   uint8_t def_count = 0;
   uint8_t use_count = 0;
   uint32_t first_reg = 0;
 
   bool is_send() const { return gen::is_send(hw.opcode); }
+  // A send's uses are its payload, and then perhaps src[2]: a scalar to add to its descriptor.
+  unsigned payload_count() const { return use_count - (hw.descriptor_in_register ? 1 : 0); }
   // Nothing is scheduled across one of these.
   bool ends_block() const {
     return role >= Role::loop_begin || gen::is_branch(hw.opcode) || hw.end_of_thread;

@@ -1,6 +1,8 @@
 #include <CLI/CLI.hpp>
 
 #include "tools/common/files.h"
+#include "tools/common/settings.h"
+#include "tools/genslc-db/estimate.h"
 #include "tools/genslc-db/report.h"
 #include "tools/genslc-db/rules.h"
 #include "tools/genslc-db/stats.h"
@@ -40,6 +42,12 @@ int main(int count, char** words) try {
   const CLI::App& rules =
       add_compiling_command(app, "rules", "Count how often each rewrite rule fires", settings);
 
+  std::string folder;
+  CLI::App& estimate =
+      *app.add_subcommand("estimate", "Print a line of CSV for each kernel that --dump wrote");
+  estimate.add_option("--target", settings.target, "The GPU")->capture_default_str();
+  estimate.add_option("DIR", folder)->required();
+
   std::string before;
   std::string after;
   CLI::App& compare =
@@ -54,6 +62,7 @@ int main(int count, char** words) try {
   }
   if (stats) print_stats(settings);
   if (rules) print_rule_counts(settings);
+  if (estimate) print_estimates(target_named(settings.target), folder);
   if (compare) write_file("-", report(before, after));
   return 0;
 } catch (const std::exception& error) {

@@ -37,6 +37,7 @@ class Binder {
       const Instr& instr = program_.code[i];
       for (; copy != copies.end() && copy->position == i && !copy->is_after; ++copy)
         allocation.steps.push_back({bound(*copy)});
+      if (instr.hw.descriptor_in_register) allocation.steps.push_back({load_descriptor(instr)});
       if (instr.role == Role::indirect_move)
         add_indirect_move(allocation, bound(instr));
       else if (instr.role != Role::define)
@@ -48,6 +49,13 @@ class Binder {
   }
 
  private:
+  gen::Instruction load_descriptor(const Instr& send) const {
+    const gen::Operand variable = send.hw.src[2].plus_bytes(locations_[program_.uses(send).back()]);
+    return gen::alu(Opcode::add, 1, gen::address(0, gen::Type::ud), variable,
+                    gen::imm_ud(send.hw.message.descriptor))
+        .unmasked();
+  }
+
   // Disabled channels are read too, so they get a harmless address first.
   static void add_indirect_move(Allocation& allocation, gen::Instruction move) {
     const bool is_scalar = move.exec_size == 1;
@@ -83,6 +91,7 @@ class Binder {
     if (instr.is_send()) {
       if (!defs.empty()) hw.dst = whole(defs[0]);
       hw.src[0] = whole(uses[0]);
+      hw.src[2] = {};
       if (is_split_send(hw.opcode)) hw.src[1] = whole(uses[instr.leading_uses]);
       return hw;
     }

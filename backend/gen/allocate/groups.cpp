@@ -25,7 +25,7 @@ class Grouper {
       if (!instr.is_send()) continue;
       ends_thread_ = instr.hw.end_of_thread;
       const std::span<Reg> refs = program_.refs(instr);
-      place_payload(instr, refs.subspan(instr.def_count));
+      place_payload(instr, refs.subspan(instr.def_count, instr.payload_count()));
       place(refs.first(instr.def_count), true);
     }
     return std::move(grouping_);

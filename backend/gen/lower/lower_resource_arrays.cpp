@@ -1,6 +1,8 @@
-#include <fmt/core.h>
+// A message names one surface and one sampler for the whole thread. Where channels may pick
+// different elements of an array, a loop serves those that agree with the first until none is left.
 
 #include "backend/gen/lower/passes.h"
+#include "passes/analysis/divergence.h"
 #include "passes/rewriter.h"
 
 namespace genslc::backend {
@@ -8,75 +10,62 @@ namespace {
 
 using namespace passes;
 
-constexpr uint32_t longest_array = 64;
-
 bool has_variable_element(Inst inst) {
   if (!is_between(inst.op(), Op::load_constant, Op::image_atomic)) return false;
   return !inst.operand(0).is_literal() ||
          (is_texture(inst.op()) && !inst.operand(sampler_element).is_literal());
 }
 
-class Expansion {
- public:
-  Expansion(Rewriter& b, const Shader& shader, Inst access)
-      : b_(b), shader_(shader), access_(access) {}
-
-  Value emit(std::vector<Value> operands) {
-    for (unsigned slot = 0; slot < (is_texture(access_.op()) ? 2 : 1); ++slot) {
-      if (b_[operands[slot]].is_literal()) continue;
-      const Resource& resource =
-          shader_.interface.resources[slot == 0 ? access_.index()
-                                                : TextureDetail::unpack(access_.detail()).sampler];
-      if (resource.array_size == 0 || resource.array_size > longest_array) {
-        throw Error::unsupported(
-            fmt::format(
-                "a variable index into '{}', an array of unknown size or of more than {} resources",
-                resource.name, longest_array),
-            access_.location());
-      }
-      return search(operands, operands[slot], 0, resource.array_size);
+Value serve_in_turn(Builder& b, Inst access, std::vector<Value> operands,
+                    std::span<const unsigned> divergent_slots) {
+  const RegionId loop = b.begin_loop();
+  const Value first = b.alu(Op::find_lsb, {b.emit(Op::ballot, Type::i32, {b.boolean(true)})});
+  Value agrees = b.boolean(true);
+  Value own = Value::none;
+  Value shared = Value::none;
+  for (unsigned slot : divergent_slots) {
+    if (operands[slot] != own) {
+      own = operands[slot];
+      shared = b.alu(Op::shuffle, {own, first});
+      agrees = b.iand(agrees, b.ieq(own, shared));
     }
-    return b_.emit(access_.op(), access_.type(), operands, access_.immediates());
+    operands[slot] = shared;
   }
 
- private:
-  Value search(std::vector<Value> operands, Value element, uint32_t first, uint32_t end) {
-    if (end - first == 1) {
-      for (unsigned slot = 0; slot < (is_texture(access_.op()) ? 2 : 1); ++slot) {
-        if (operands[slot] == element) operands[slot] = b_.i32(first);
-      }
-      return emit(std::move(operands));
-    }
-    const uint32_t middle = (first + end) / 2;
-    const RegionId branch = b_.begin_if(b_.ult(element, b_.i32(middle)));
-    leave(branch, search(operands, element, first, middle));
-    b_.begin_else();
-    leave(branch, search(operands, element, middle, end));
-    const std::vector<Value> scalars = b_.end();
-    return scalars.empty() ? Value::none : b_.vec(scalars);
-  }
-
-  void leave(RegionId branch, Value result) {
-    std::vector<Value> scalars;
-    for (unsigned i = 0; !access_.type().is_none() && i < access_.type().rows; ++i)
-      scalars.push_back(b_.extract(result, i));
-    b_.exit(branch, scalars);
-  }
-
-  Rewriter& b_;
-  const Shader& shader_;
-  Inst access_;
-};
+  b.begin_if(agrees);
+  const Value result = b.emit(access.op(), access.type(), operands, access.immediates());
+  std::vector<Value> scalars;
+  for (unsigned i = 0; !access.type().is_none() && i < access.type().rows; ++i)
+    scalars.push_back(b.extract(result, i));
+  b.exit(loop, scalars);
+  b.end();
+  b.repeat();
+  scalars = b.end();
+  return scalars.empty() ? Value::none : b.vec(scalars);
+}
 
 }  // namespace
 
 bool lower_resource_arrays(Shader& shader, const Context& context) {
   if (!contains(shader.code, has_variable_element)) return false;
+  const Divergence divergence(shader);
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
     if (!has_variable_element(inst)) return b.copy(inst);
     std::vector<Value> operands;
     for (Value operand : inst.operands()) operands.push_back(b.map(operand));
-    return Expansion(b, shader, inst).emit(std::move(operands));
+    std::vector<unsigned> divergent_slots;
+    for (unsigned slot = 0; slot < (is_texture(inst.op()) ? 2 : 1); ++slot) {
+      if (inst.operand(slot).is_literal()) continue;
+      // A stray index must not reach another resource's entries.
+      const uint32_t resource =
+          slot == 0 ? inst.index() : TextureDetail::unpack(inst.detail()).sampler;
+      operands[slot] = b.alu(
+          Op::umin, {operands[slot], b.i32(shader.interface.resources[resource].array_size - 1)});
+      if (!divergence.is_uniform(inst.operand(slot))) divergent_slots.push_back(slot);
+    }
+    if (!divergent_slots.empty())
+      return serve_in_turn(b, inst, std::move(operands), divergent_slots);
+    return b.emit(inst.op(), inst.type(), operands, inst.immediates());
   });
   return true;
 }

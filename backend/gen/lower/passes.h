@@ -9,7 +9,7 @@ namespace genslc::backend {
 
 // Spells system values, texture operations, image loads and bit fields in the hardware's terms.
 bool lower_for_gen(ir::Shader& shader, const passes::Context& context);
-// Replaces an access through a variable index into an array of resources with a branch for each.
+// Makes every variable index into an array of resources uniform, and keeps it in range.
 bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context);
 // Lets terminated pixels help their quads, as far as no loop could then run for ever.
 bool lower_terminate(ir::Shader& shader, const passes::Context& context);

@@ -56,7 +56,8 @@ std::vector<Candidate> registers_read(const Shader& shader, const passes::Uses& 
                                       const PerValue<Treatment>& treatments) {
   std::vector<Candidate> candidates;
   for (Inst inst : shader.code) {
-    if (!inst.is(Op::load_constant) || !uses.is_live(inst) || !inst.operand(1).is_literal())
+    if (!inst.is(Op::load_constant) || !uses.is_live(inst) || !inst.operand(0).is_literal() ||
+        !inst.operand(1).is_literal())
       continue;
     const ResourceKind kind = shader.resource(inst).kind;
     const bool is_on_cpu =

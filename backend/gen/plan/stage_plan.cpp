@@ -17,24 +17,33 @@ constexpr unsigned payload_budget = 104;
 constexpr unsigned most_samplers = 128;
 
 template <class Entry>
-size_t find_or_add(std::vector<Entry>& table, Entry wanted, size_t limit, std::string_view what,
-                   Location location) {
-  const size_t index = std::ranges::find(table, wanted) - table.begin();
-  if (index >= limit)
+size_t find_or_add(std::vector<Entry>& table, Entry first, size_t count, size_t limit,
+                   std::string_view what, Location location) {
+  const auto nth = [&](size_t n) {
+    Entry entry = first;
+    entry.element += n;
+    return entry;
+  };
+  for (size_t index = 0; index + count <= table.size(); ++index) {
+    size_t same = 0;
+    while (same < count && table[index + same] == nth(same)) ++same;
+    if (same == count) return index;
+  }
+  if (table.size() + count > limit)
     throw Error::over_limit(fmt::format("the shader uses more than {} {}", limit, what), location);
-  if (index == table.size()) table.push_back(wanted);
-  return index;
+  for (size_t n = 0; n < count; ++n) table.push_back(nth(n));
+  return table.size() - count;
 }
 
 }  // namespace
 
-uint8_t Bindings::surface(Surface wanted, Location location) {
-  return find_or_add(layout_.surfaces, wanted, target_.limits.binding_table_entries,
+uint8_t Bindings::surface(Surface wanted, Location location, unsigned count) {
+  return find_or_add(layout_.surfaces, wanted, count, target_.limits.binding_table_entries,
                      "buffers, textures and images", location);
 }
 
-unsigned Bindings::sampler(SamplerSlot wanted, Location location) {
-  return find_or_add(layout_.samplers, wanted, most_samplers, "samplers", location);
+unsigned Bindings::sampler(SamplerSlot wanted, Location location, unsigned count) {
+  return find_or_add(layout_.samplers, wanted, count, most_samplers, "samplers", location);
 }
 
 StagePlan::StagePlan(Shader& source, const Options& given)

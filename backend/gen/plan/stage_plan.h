@@ -35,8 +35,9 @@ class Bindings {
  public:
   Bindings(BindingLayout& layout, const isa::Target& target) : layout_(layout), target_(target) {}
 
-  uint8_t surface(Surface wanted, ir::Location location);
-  unsigned sampler(SamplerSlot wanted, ir::Location location);
+  // Each gives the first of `count` entries, for that many elements from the wanted one.
+  uint8_t surface(Surface wanted, ir::Location location, unsigned count = 1);
+  unsigned sampler(SamplerSlot wanted, ir::Location location, unsigned count = 1);
 
  private:
   BindingLayout& layout_;

@@ -35,6 +35,11 @@ bool can_saturate(Inst inst, const Shader& shader) {
          op == Op::select || op == Op::i2f || op == Op::u2f;
 }
 
+bool picks_resource(Inst inst, unsigned operand) {
+  return is_between(inst.op(), Op::load_constant, Op::image_atomic) &&
+         operand <= (is_texture(inst.op()) ? sampler_element : 0);
+}
+
 bool is_simd8_message(Inst inst) {
   return inst.is(Op::tex_grad) || is_between(inst.op(), Op::image_load, Op::image_atomic);
 }
@@ -115,6 +120,10 @@ class Chooser {
     for (unsigned i = 0; i < inst.operand_count(); ++i) {
       const Inst operand = inst.operand(i);
       Demand& demand = demands_[operand];
+      if (picks_resource(inst, i)) {
+        demand.as_scalar = demand.beyond_float_selects = true;
+        continue;
+      }
       if (is_scalar_load) treatments_[operand].is_address = true;
       demand.as_scalar |= treatment.scalar && !inst.type().is_none() && !inst.is(Op::vec) &&
                           divergence_.is_uniform(operand);

@@ -173,7 +173,8 @@ void Emitter::send(const ChannelMessage& message, Channels channels, gen::Messag
     const Operand part = from_channel(result, channels.first);
     results.push_back(is_whole(part, channels) ? part.reg : register_for(channels));
   }
-  Instr& instr = send_registers(descriptor, channels, payload, results, message.memory);
+  Instr& instr = send_registers(descriptor, channels, payload, results, message.memory,
+                                message.descriptor_offset);
   if (message.predicate)
     instr.hw = instr.hw.predicated(message.predicate->word, message.predicate->inverted);
 
@@ -187,12 +188,19 @@ void Emitter::send(const ChannelMessage& message, Channels channels, gen::Messag
 }
 
 Instr& Emitter::send_registers(gen::Message message, std::optional<Channels> channels,
-                               const RegList& payload, const RegList& results, Memory memory) {
+                               const RegList& payload, const RegList& results, Memory memory,
+                               Operand descriptor_offset) {
   gen::Instruction hw = gen::send(channels ? channels->count : 8, message, {}, {});
   hw = channels ? hw.at_channel(channels->first) : hw.unmasked();
+  RegList uses = payload;
+  if (!descriptor_offset.is_null()) {
+    hw.descriptor_in_register = true;
+    hw.src[2] = descriptor_offset.hw.as(gen::Type::ud);
+    uses.push_back(descriptor_offset.reg);
+  }
   const Instr instr{.hw = hw, .memory = memory, .leading_uses = message.has_header()};
   return program_.code.emplace_back(
-      program_.make(instr, {results.begin(), results.size()}, {payload.begin(), payload.size()}));
+      program_.make(instr, {results.begin(), results.size()}, {uses.begin(), uses.size()}));
 }
 
 }  // namespace genslc::backend

@@ -110,6 +110,7 @@ struct ChannelMessage {
   OperandList results;
   Memory memory = Memory::none;
   std::optional<Flag> predicate;
+  Operand descriptor_offset;  // A scalar, for an element of an array of resources.
 };
 
 class Emitter {
@@ -157,7 +158,8 @@ class Emitter {
   }
   // The payload is whole registers. Without channels, the message is sent with NoMask.
   Instr& send_registers(gen::Message message, std::optional<Channels> channels,
-                        const RegList& payload, const RegList& results, Memory memory);
+                        const RegList& payload, const RegList& results, Memory memory,
+                        Operand descriptor_offset = {});
   // A register with the operand's value for just these channels: its own if it has that form.
   // A recent copy for the same `slot` of a payload is used again.
   Reg parameter(Operand operand, Channels channels, unsigned slot);

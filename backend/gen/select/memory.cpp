@@ -12,17 +12,6 @@ using ir::ResourceKind;
 
 constexpr unsigned constant_block_bytes = 64;
 
-uint8_t surface_of(Selection& s, Inst access) {
-  const ResourceKind kind = s.plan.shader.resource(access).kind;
-  if (kind == ResourceKind::shared) return gen::shared_memory_surface;
-  const auto element = static_cast<uint32_t>(access.operand(0).bits());
-  const auto view = static_cast<ir::ImageFormat>(access.is(Op::image_load) ? access.detail() : 0);
-  return s.bindings.surface(
-      {kind == ResourceKind::image ? Surface::Kind::image : Surface::Kind::buffer, access.index(),
-       element, view},
-      access.location());
-}
-
 // A message returns only the components in its mask, one after the other.
 OperandList without_nulls(const OperandList& operands) {
   OperandList kept;
@@ -49,7 +38,7 @@ void load_at_constant_offset(Selection& s, Inst load) {
       components.push_back(s.payload.pushed(*pushed, type));
     } else {
       const Operand block =
-          load_constant_block(s, surface_of(s, load), offset & -constant_block_bytes);
+          load_constant_block(s, surface_of(s, load).first, offset & -constant_block_bytes);
       components.push_back(block.as(type).element(offset % constant_block_bytes / 4));
     }
   }
@@ -73,15 +62,20 @@ void load_at_uniform_offset(Selection& s, Inst load) {
         (mask >> i & 1) != 0 ? s.emit.block(1, hardware_type(load.type())).element(0) : Operand());
     if (!components.back().is_null()) results.push_back(components.back().reg);
   }
-  const gen::UntypedAccess read{.surface = surface_of(s, load), .component_mask = mask};
-  s.emit.send_registers(read.encode(), std::nullopt, {address.reg}, results, Memory::none)
+  const SurfaceIndex surface = surface_of(s, load);
+  const gen::UntypedAccess read{.surface = surface.first, .component_mask = mask};
+  s.emit
+      .send_registers(read.encode(), std::nullopt, {address.reg}, results, Memory::none,
+                      surface.offset)
       .hw.exec_size = 1;
   s.values.set_components(load, components);
 }
 
 void access_untyped(Selection& s, Inst access) {
-  gen::UntypedAccess kind{.write = access.is(Op::store), .surface = surface_of(s, access)};
-  ChannelMessage message{.parameters = {s.values.read_any(access.operand(1))}};
+  const SurfaceIndex surface = surface_of(s, access);
+  gen::UntypedAccess kind{.write = access.is(Op::store), .surface = surface.first};
+  ChannelMessage message{.parameters = {s.values.read_any(access.operand(1))},
+                         .descriptor_offset = surface.offset};
   if (kind.write) {
     append_components(s, message.parameters, access.operand(2));
     kind.component_mask = (1 << access.operand(2).type().rows) - 1;
@@ -105,12 +99,14 @@ Operand bytes_to_store(Selection& s, Inst value) {
 
 void store_bytes(Selection& s, Inst store) {
   const Inst value = store.operand(2);
+  const SurfaceIndex surface = surface_of(s, store);
   const ChannelMessage message{
       .parameters = {s.values.read_any(store.operand(1)), bytes_to_store(s, value)},
       .memory = Memory::writes,
-      .predicate = s.live_pixels()};
+      .predicate = s.live_pixels(),
+      .descriptor_offset = surface.offset};
   s.emit.send(message, [&](Channels channels) {
-    return gen::ByteScattered{true, uint8_t(channels.count), surface_of(s, store),
+    return gen::ByteScattered{true, uint8_t(channels.count), surface.first,
                               uint8_t(value.type().element_bytes())}
         .encode();
   });
@@ -179,13 +175,30 @@ void select_buffer_size(Selection& s, Inst inst) {
   const Operand level = s.emit.block(1);
   s.emit.unmasked(8, Opcode::mov, level, gen::imm_ud(0));
   const Operand padded = s.emit.block(4);
+  const SurfaceIndex surface = surface_of(s, inst);
   const gen::SamplerMessage query{
-      .op = gen::SamplerOp::resinfo, .surface = surface_of(s, inst), .parameters = 1};
-  s.emit.send_registers(query.encode(), std::nullopt, {level.reg}, {padded.reg}, Memory::none);
+      .op = gen::SamplerOp::resinfo, .surface = surface.first, .parameters = 1};
+  s.emit.send_registers(query.encode(), std::nullopt, {level.reg}, {padded.reg}, Memory::none,
+                        surface.offset);
   s.values.set(inst, padded.as(Type::d).element(0));
 }
 
 }  // namespace
+
+SurfaceIndex surface_of(Selection& s, Inst access) {
+  const ir::Resource& resource = s.plan.shader.resource(access);
+  if (resource.kind == ResourceKind::shared) return {gen::shared_memory_surface};
+  const Inst element = access.operand(0);
+  const Surface surface{
+      resource.is_memory()                   ? Surface::Kind::buffer
+      : resource.kind == ResourceKind::image ? Surface::Kind::image
+                                             : Surface::Kind::texture,
+      access.index(), element.is_literal() ? static_cast<uint32_t>(element.bits()) : 0,
+      static_cast<ir::ImageFormat>(access.is(Op::image_load) ? access.detail() : 0)};
+  if (element.is_literal()) return {s.bindings.surface(surface, access.location())};
+  return {s.bindings.surface(surface, access.location(), resource.array_size),
+          s.values.read(element, plain)};
+}
 
 Operand load_constant_block(Selection& s, uint8_t surface, uint32_t offset) {
   return s.values.memo({MemoKey::Kind::constant_block, surface, offset}, [&] {
@@ -219,17 +232,20 @@ void select_memory(Selection& s, Inst inst) {
   if (kind == ResourceKind::scratch) return access_scratch(s, inst);
   if (inst.is(Op::store) && inst.operand(2).type().bits < 32) return store_bytes(s, inst);
   if (inst.is(Op::atomic)) {
-    ChannelMessage message{.parameters = {s.values.read_any(inst.operand(1))}};
+    const SurfaceIndex surface = surface_of(s, inst);
+    ChannelMessage message{.parameters = {s.values.read_any(inst.operand(1))},
+                           .descriptor_offset = surface.offset};
     const AtomicOp op = prepare_atomic(s, inst, message);
     return s.emit.send(message, [&](Channels channels) {
-      return gen::UntypedAtomic{op, uint8_t(channels.count), surface_of(s, inst),
+      return gen::UntypedAtomic{op, uint8_t(channels.count), surface.first,
                                 !message.results.empty()}
           .encode();
     });
   }
   if (!inst.is(Op::load_constant) || !s.treatment(inst).scalar) return access_untyped(s, inst);
   // Drivers pad a uniform buffer to whole blocks, but not a storage buffer.
-  if (inst.operand(1).is_literal() && kind != ResourceKind::storage_buffer)
+  if (inst.operand(0).is_literal() && inst.operand(1).is_literal() &&
+      kind != ResourceKind::storage_buffer)
     return load_at_constant_offset(s, inst);
   load_at_uniform_offset(s, inst);
 }
@@ -237,9 +253,10 @@ void select_memory(Selection& s, Inst inst) {
 void select_image(Selection& s, Inst inst) {
   if (s.plan.shader.resource(inst).multisampled)
     throw ir::Error::unsupported("multisample images", inst.location());
-  const uint8_t surface = surface_of(s, inst);
+  const SurfaceIndex index = surface_of(s, inst);
+  const uint8_t surface = index.first;
   const uint8_t coordinates = inst.operand(1).type().rows;
-  ChannelMessage message{.widest = 8, .memory = Memory::reads};
+  ChannelMessage message{.widest = 8, .memory = Memory::reads, .descriptor_offset = index.offset};
   append_components(s, message.parameters, inst.operand(1));
   if (inst.is(Op::image_atomic)) {
     const AtomicOp op = prepare_atomic(s, inst, message);

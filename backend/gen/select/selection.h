@@ -48,6 +48,13 @@ void select_end(Selection& s);
 
 // The one instruction for a sum, product, minimum, maximum or logic operation.
 std::pair<Opcode, gen::Condition> instruction_for(Op op);
+// A binding table entry, and for a variable element of an array, the scalar to add to it.
+struct SurfaceIndex {
+  uint8_t first;
+  Operand offset;
+};
+SurfaceIndex surface_of(Selection& s, Inst access);
+
 void prepare_scratch(Selection& s, const ir::Resource& scratch);
 Operand number_channels(Selection& s);
 // The 64 bytes of a buffer from `offset`, a multiple of 64.

@@ -22,14 +22,10 @@ class TextureSelector {
         inst_(inst),
         texture_(selection.plan.shader.resource(inst)),
         detail_(TextureDetail::unpack(inst.detail())) {
-    const auto kind =
-        texture_.kind == ResourceKind::image ? Surface::Kind::image : Surface::Kind::texture;
-    kind_.surface =
-        s_.bindings.surface({kind, inst.index(), element(texture_element)}, inst.location());
-    if (inst.op() <= Op::tex_query_lod && !inst.is(Op::tex_fetch)) {
-      sampler_ = s_.bindings.sampler({detail_.sampler, element(sampler_element)}, inst.location());
-    }
-    kind_.sampler = sampler_ % samplers_per_table;
+    const SurfaceIndex surface = surface_of(s_, inst);
+    kind_.surface = surface.first;
+    descriptor_offset_ = surface.offset;
+    if (inst.op() <= Op::tex_query_lod && !inst.is(Op::tex_fetch)) choose_sampler();
   }
 
   void run() {
@@ -58,7 +54,45 @@ class TextureSelector {
   }
 
  private:
-  uint32_t element(TextureOperand which) const { return inst_.operand(which).bits(); }
+  // The descriptor picks among sixteen samplers, and a header says which sixteen.
+  void choose_sampler() {
+    constexpr unsigned sampler_shift = 8;
+    const Inst element = inst_.operand(sampler_element);
+    if (element.is_literal()) {
+      const unsigned sampler = s_.bindings.sampler(
+          {detail_.sampler, static_cast<uint32_t>(element.bits())}, inst_.location());
+      kind_.sampler = sampler % samplers_per_table;
+      if (sampler >= samplers_per_table)
+        table_offset_ =
+            gen::imm_ud((sampler - kind_.sampler) * gen::SamplerHeader::sampler_state_bytes);
+      return;
+    }
+    const unsigned count = s_.plan.shader.interface.resources[detail_.sampler].array_size;
+    const unsigned first = s_.bindings.sampler({detail_.sampler}, inst_.location(), count);
+    Operand sampler = s_.values.read(element, plain);
+    if (first + count <= samplers_per_table) {
+      kind_.sampler = first;
+    } else {
+      sampler = compute(Opcode::add, sampler, gen::imm_ud(first));
+      const Operand table = compute(Opcode::and_, sampler, gen::imm_ud(~(samplers_per_table - 1)));
+      table_offset_ =
+          compute(Opcode::mul, table, gen::imm_uw(gen::SamplerHeader::sampler_state_bytes));
+      sampler = compute(Opcode::and_, sampler, gen::imm_ud(samplers_per_table - 1));
+    }
+    if (sampler == descriptor_offset_) {
+      descriptor_offset_ = compute(Opcode::mul, sampler, gen::imm_uw(1 << sampler_shift | 1));
+      return;
+    }
+    const Operand field = compute(Opcode::shl, sampler, gen::imm_ud(sampler_shift));
+    descriptor_offset_ =
+        descriptor_offset_.is_null() ? field : compute(Opcode::add, field, descriptor_offset_);
+  }
+
+  Operand compute(Opcode opcode, Operand a, Operand b) {
+    const Operand result = s_.emit.scalar(gen::Type::ud);
+    s_.emit.alu(opcode, result, as_unsigned(a), as_unsigned(b));
+    return result;
+  }
   bool has(TextureOperand which) const { return !inst_.operand(which).is_absent(); }
   unsigned length(TextureOperand which) const {
     return has(which) ? inst_.operand(which).type().rows : 0;
@@ -150,10 +184,12 @@ class TextureSelector {
   void send(const OperandList& components) {
     while (parameters_.size() > 1 && is_zero(parameters_.back())) parameters_.pop_back();
     const bool is_gather = inst_.is(Op::tex_gather);
-    kind_.header = header_.encode() != 0 || is_gather || inst_.is(Op::tex_samples) ||
-                   sampler_ >= samplers_per_table;
+    kind_.header =
+        header_.encode() != 0 || is_gather || inst_.is(Op::tex_samples) || !table_offset_.is_null();
     const bool is_narrow = inst_.is(Op::tex_grad) || parameters_.size() > most_simd16_parameters;
-    ChannelMessage message{.widest = is_narrow ? 8U : 16U, .parameters = parameters_};
+    ChannelMessage message{.widest = is_narrow ? 8U : 16U,
+                           .parameters = parameters_,
+                           .descriptor_offset = descriptor_offset_};
 
     // Without a header only the last channels can be left out; with one, any.
     unsigned wanted = 0;
@@ -184,26 +220,29 @@ class TextureSelector {
 
   Operand make_header() {
     const uint32_t control = header_.encode();
-    const uint32_t table_offset = sampler_ / samplers_per_table * samplers_per_table *
-                                  gen::SamplerHeader::sampler_state_bytes;
-    return s_.values.memo({MemoKey::Kind::sampler_header, control, table_offset}, [&] {
+    const auto make = [&] {
       const Operand header = s_.emit.block(1);
       s_.emit.unmasked(8, Opcode::mov, header, s_.payload.header());
       s_.emit.mov(header.element(gen::SamplerHeader::control_dword), gen::imm_ud(control));
-      if (table_offset != 0) {
+      if (!table_offset_.is_null()) {
         const unsigned pointer = gen::SamplerHeader::state_pointer_dword;
         s_.emit.alu(Opcode::add, header.element(pointer), s_.payload.header().element(pointer),
-                    gen::imm_ud(table_offset));
+                    table_offset_);
       }
       return header;
-    });
+    };
+    if (table_offset_.reg != Reg::none) return make();
+    return s_.values.memo(
+        {MemoKey::Kind::sampler_header, control, static_cast<uint32_t>(table_offset_.hw.value)},
+        make);
   }
 
   Selection& s_;
   Inst inst_;
   const Resource& texture_;
   TextureDetail detail_;
-  unsigned sampler_ = 0;
+  Operand descriptor_offset_;
+  Operand table_offset_;  // In bytes, for samplers past the first sixteen.
   gen::SamplerMessage kind_;
   gen::SamplerHeader header_;
   OperandList parameters_;
