@@ -13,6 +13,9 @@
 namespace genslc::tools {
 namespace {
 
+// Each may have cost a whole step limit.
+constexpr unsigned most_void_trials = 16;
+
 // The less of the code has run, the longer it is worth looking for inputs that reach the rest.
 unsigned trials_wanted(double executed_share) {
   return executed_share == 1 ? 3 : executed_share >= 0.8 ? 12 : 40;
@@ -38,12 +41,14 @@ class Check {
 
   Verdict run() {
     unsigned number = 0;
-    while (number < trials_wanted(executed_share())) run_trial({settings_.seed, number++});
+    while (number < trials_wanted(executed_share()) && void_trials_ < most_void_trials) {
+      run_trial({settings_.seed, number++});
+    }
     if (right_ == 0 && executed_share() < 1)
-      return Verdict::skip(
-          fmt::format("none of {} trials proved anything; {} ran too long or strayed, and {} "
-                      "values are unstable",
-                      number, void_trials_, unproven_));
+      return Verdict::skip(fmt::format(
+          "none of {} trials proved anything; {} ran too long or were undefined, and {} "
+          "values are unstable",
+          number, void_trials_, unproven_));
     return {.reason = fmt::format("{:.0f}% of instructions ran; {} values agree, {} prove nothing",
                                   100 * executed_share(), right_, unproven_),
             .executed = executed_share()};
@@ -66,6 +71,10 @@ class Check {
       try {
         run_kernels(chosen, trial, *judge);
       } catch (const std::runtime_error& error) {
+        if (judge->allows_anything()) {
+          ++void_trials_;
+          return;
+        }
         throw Verdict::fail(
             fmt::format("SIMD{}, trial {}: {}", last.simd, trial.number, error.what()));
       }
@@ -110,6 +119,8 @@ class Check {
   // The simulator traps on the use of an undefined value, but a shader may be the one at fault.
   Outcome simulate(const Kernels& kernels, Trial trial, Judge& judge) const {
     sim::Options options = settings_.simulator;
+    // No instruction of the IR becomes this many, so a kernel that hangs is noticed soon.
+    options.step_limit = std::min(options.step_limit, 100'000 + 1000 * judge.reference_work());
     try {
       return run_machine(object_, kernels, shaders_, trial, options);
     } catch (const sim::Trap&) {

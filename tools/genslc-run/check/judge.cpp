@@ -124,6 +124,12 @@ Judgement Judge::judge(const Outcome& machine) {
   return judgement;
 }
 
+bool Judge::allows_anything() {
+  while (add_noise()) {
+  }
+  return is_indeterminate_;
+}
+
 bool Judge::excuses_undefined() {
   const auto has_excuse = [&] {
     return tolerates_undefined_ || has_unstable_values_ || is_indeterminate_;

@@ -26,9 +26,12 @@ class Judge {
 
   Judge(const Interpretation& reference, Outcome initial_memory, Rerun rerun);
 
+  uint64_t reference_work() const { return expected_.at(work_done)[0].cell.bits; }
   Judgement judge(const Outcome& machine);
   // Whether the source itself may be what computes with undefined values.
   bool excuses_undefined();
+  // Whether these inputs make the shader's whole behaviour undefined, so that it may even hang.
+  bool allows_anything();
 
  private:
   struct Expectation {

@@ -15,7 +15,7 @@ using ir::Builtin;
 using ir::SystemValue;
 
 // Instructions times invocations.
-constexpr uint64_t work_limit = 30'000'000;
+constexpr uint64_t work_limit = 10'000'000;
 
 uint64_t float_bits(double value) { return ir::from_double(value, ir::Type::f32); }
 
@@ -48,8 +48,7 @@ class Reference : public ir::Environment {
       if (is_void_) return std::nullopt;
     }
     record_memory(shaders_, world_, outcome_);
-    // No machine has this, but noise that changes it shows that branches are affected.
-    outcome_["the work done"] = {Cell::of(work_, ir::Type::i64)};
+    outcome_[work_done] = {Cell::of(work_, ir::Type::i64)};
     return Interpretation{std::move(outcome_), footprint_, missed_neighbour_, races_.found_race(),
                           races_.found_unwritten_read()};
   }

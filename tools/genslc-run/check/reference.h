@@ -4,6 +4,9 @@
 
 namespace genslc::tools {
 
+// An outcome that no machine has. Noise that changes it shows that branches are affected.
+inline constexpr const char* work_done = "the work done";
+
 struct Interpretation {
   Outcome outcome;
   uint64_t footprint = 0;  // A digest of where in buffers it wrote.
