@@ -61,6 +61,7 @@ constexpr Pass to_gen[] = {
 // clang-format on
 
 constexpr std::string_view scheduler_name = "schedule";
+constexpr std::string_view pairing_name = "pair-moves";
 
 class Pipeline {
  public:
@@ -69,7 +70,7 @@ class Pipeline {
         context_{backend::gen_features(*options.target), options.optimise, 0,
                  options.rule_observer} {
     for (unsigned number = 0; const RuleGroup* group : rule_groups()) {
-      if (is_disabled(group->name)) context_.disabled_groups |= 1U << number;
+      if (!is_enabled(group->name)) context_.disabled_groups |= 1U << number;
       ++number;
     }
   }
@@ -91,21 +92,22 @@ class Pipeline {
 
   backend::CompiledStage generate(Shader shader, bool reserves_clip_slots) const {
     run(to_gen, shader);
-    const bool schedules = options_.optimise && !is_disabled(scheduler_name);
-    return backend::compile_gen(std::move(shader),
-                                {options_.target, options_.key, reserves_clip_slots, schedules,
-                                 options_.simd, options_.register_limit});
+
+    return backend::compile_gen(
+        std::move(shader),
+        {options_.target, options_.key, reserves_clip_slots, is_enabled(scheduler_name),
+         is_enabled(pairing_name), options_.simd, options_.register_limit});
   }
 
  private:
-  bool is_disabled(std::string_view name) const {
-    return std::ranges::count(options_.disabled, name) != 0;
+  bool is_enabled(std::string_view name) const {
+    return options_.optimise && std::ranges::count(options_.disabled, name) == 0;
   }
 
   bool run(std::span<const Pass> list, Shader& shader) const {
     bool found_work = false;
     for (const Pass& pass : list) {
-      if (pass.is_optional && (!options_.optimise || is_disabled(pass.name))) continue;
+      if (pass.is_optional && !is_enabled(pass.name)) continue;
       if (!pass.run(shader, context_)) continue;
       found_work = true;
       report(pass.name, shader);
@@ -147,7 +149,7 @@ std::vector<std::string_view> optimisation_names() {
       if (pass.is_optional) names.push_back(pass.name);
     }
   }
-  names.push_back(scheduler_name);
+  names.insert(names.end(), {scheduler_name, pairing_name});
   return names;
 }
 

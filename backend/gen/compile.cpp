@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backend/gen/finish.h"
+#include "backend/gen/pair_moves.h"
 #include "backend/gen/select/selection.h"
 #include "isa/gen/checker.h"
 #include "isa/gen/timing.h"
@@ -79,8 +80,9 @@ class StageCompiler {
     }
     Program program = select_instructions(plan_, simd);
     const unsigned for_arrays = program.scratch_registers;
-    const std::optional<Allocation> allocation = allocate(std::move(program), options_, may_spill);
+    std::optional<Allocation> allocation = allocate(std::move(program), options_, may_spill);
     if (!allocation) return false;
+    if (options_.pair_moves) pair_moves(*allocation);
     has_spilled_ = allocation->scratch_registers != for_arrays;
     update_state(simd, allocation->scratch_registers * register_bytes);
     stage_.kernels.push_back(encode(finish(*allocation, target_), simd));

@@ -16,6 +16,7 @@ struct Options {
   PipelineKey key;
   bool reserves_clip_slots = true;  // In the vertex entry; both neighbours must agree.
   bool schedule = true;
+  bool pair_moves = true;
   unsigned simd = 0;            // 0: the back end chooses.
   unsigned register_limit = 0;  // 0: all of them.
 };

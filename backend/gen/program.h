@@ -41,6 +41,7 @@ enum class Role : uint8_t {
   merge_copy,     // Gives a param or result its value; goes if both sides can share a register.
   indirect_move,  // From the byte offset that src1 gives in the register of src0.
   define,         // Starts a register's life, with no value and no code.
+  release,        // Ends the life of results that nothing reads, once they have arrived. No code.
   loop_begin,     // No code.
   halt_target,    // Where halted channels resume.
 };
@@ -64,6 +65,7 @@ struct Instr {
   bool is_send() const { return gen::is_send(hw.opcode); }
   // A send's uses are its payload, and then perhaps src[2]: a scalar to add to its descriptor.
   unsigned payload_count() const { return use_count - (hw.descriptor_in_register ? 1 : 0); }
+  bool has_code() const { return role != Role::define && role != Role::release; }
   // Nothing is scheduled across one of these.
   bool ends_block() const {
     return role >= Role::loop_begin || gen::is_branch(hw.opcode) || hw.end_of_thread;

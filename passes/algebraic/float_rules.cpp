@@ -59,6 +59,9 @@ constexpr Rule arithmetic[] = {
     {f2u(ftrunc(a)),           f2u(a)},
     {f2u(ffloor(a)),           f2u(a)},
     {f2i(ffloor(non_negative(a))), f2i(a)},
+    {f2i(fadd(u2f(word(a)), bits32(K))),    a,      exact, feq(K, 0.5)},  // A pixel's centre.
+    {f2u(fadd(u2f(word(a)), bits32(K))),    a,      exact, feq(K, 0.5)},
+    {ffloor(fadd(u2f(word(a)), bits32(K))), u2f(a), exact, feq(K, 0.5)},
     {i2f(b2i(a)),              b2f(a)},
     {u2f(b2i(a)),              b2f(a)},
     {f2i(b2f(a)),              b2i(a)},

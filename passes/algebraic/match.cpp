@@ -31,7 +31,9 @@ bool is_extreme(Inst inst) {
 
 Value Match::apply(std::span<const Value> operands) {
   if (!match_operands(0, operands)) return Value::none;
-  return build(rule_.to);
+  // A conversion that the rule removes may also have changed the size.
+  const Value replacement = build(rule_.to);
+  return b_.type_of(replacement) == type_ ? replacement : Value::none;
 }
 
 // Gives each child of the node its operand, and goes on; commutative operands get a second try.

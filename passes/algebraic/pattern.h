@@ -24,6 +24,7 @@ enum Requirement : uint16_t {
   is_boolean = 1 << 7,
   is_vector = 1 << 8,
   is_matrix = 1 << 9,
+  is_word = 1 << 10,  // An integer from 0 to 65535.
 };
 
 struct Node {
@@ -95,7 +96,7 @@ inline constexpr Pattern a = variable(0), b = variable(1), c = variable(2), d = 
 
 inline constexpr Where variable_only{not_constant}, non_negative{not_negative},
     at_most_one{not_above_one}, number{not_nan}, integral{is_integral}, bits32{is_32_bit},
-    boolean{is_boolean}, vector{is_vector}, matrix{is_matrix};
+    boolean{is_boolean}, vector{is_vector}, matrix{is_matrix}, word{is_word | is_32_bit};
 
 // clang-format off
 inline constexpr Operation

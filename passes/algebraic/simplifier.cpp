@@ -176,6 +176,7 @@ bool Simplifier::meets(Inst inst, uint16_t requirements) {
       fails(is_vector, !type.is_matrix()) || fails(is_matrix, type.is_matrix())) {
     return false;
   }
+  if ((requirements & is_word) != 0 && !integer_ranges_[inst].is_within(0, 65535)) return false;
   if ((requirements & (not_negative | not_above_one | not_nan | is_integral)) == 0) return true;
   if (type.is_int()) return integer_ranges_[inst].is_non_negative();
   const FloatRange range = float_ranges_[inst];

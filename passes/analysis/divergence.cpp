@@ -81,7 +81,8 @@ bool Divergence::is_divergent(Inst inst) const {
       // Texels come back in every channel, and not all instructions take a lone double.
       if (inst.has(convergent) || is_texture(inst.op()) || inst.type() == Type::f64) return true;
       if (inst.operand_count() != 0 && inst.operand(0).type() == Type::f64) return true;
-      if (!inst.has(pure) && !inst.is(Op::param)) return true;
+      if (inst.is(Op::load) && shader_.resource(inst).kind == ResourceKind::scratch) return true;
+      if (!inst.has(pure) && !inst.is(Op::param) && !inst.is(Op::load)) return true;
       return std::ranges::any_of(inst.operands(),
                                  [&](Value operand) { return divergent_[operand]; });
   }

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "passes/analysis/divergence.h"
 #include "passes/rewriter.h"
 
 namespace genslc::passes {
@@ -88,6 +89,13 @@ class Linker {
   }
 
   void propagate() {
+    // What is the same at every vertex needs no interpolating. A subgroup agrees only with itself.
+    const Divergence divergence(producer_);
+    const bool is_same_for_all = context_.optimise && producer_.stage() == Stage::vertex &&
+                                 consumer_.stage() == Stage::fragment &&
+                                 !contains(producer_.code, [](Inst inst) {
+                                   return is_subgroup(inst.op()) || inst.is(Op::load);
+                                 });
     std::map<std::tuple<Value, Interpolation, Sampling>, Channel> first_reader;
     rewrite(consumer_, context_, early | lowering, [&](Rewriter& b, Inst inst) {
       if (!inst.is(Op::load_input)) return b.copy(inst);
@@ -98,9 +106,19 @@ class Linker {
       const Inst value = producer_.code[stores_[source->number()]].operand(0);
       if (value.is_literal()) return b.constant(inst.type(), value.bits());
       if (value.type() != inst.type()) return b.copy(inst);
-      const Channel first =
-          first_reader.try_emplace({value, input.interpolation, input.sampling}, Channel::of(inst))
-              .first->second;
+      const bool is_flat = input.interpolation == Interpolation::flat ||
+                           (is_same_for_all && divergence.is_uniform(value));
+      const auto [entry, is_new] =
+          first_reader.try_emplace({value, is_flat ? Interpolation::flat : input.interpolation,
+                                    is_flat ? Sampling::center : input.sampling},
+                                   Channel::of(inst));
+      Channel& first = entry->second;
+      if (is_new && is_flat && input.interpolation != Interpolation::flat) {
+        Varying flat = input;
+        flat.interpolation = Interpolation::flat;
+        first.varying = inputs_.size();
+        inputs_.push_back(std::move(flat));
+      }
       return b.emit(Op::load_input, inst.type(), {}, {first.varying, first.component});
     });
   }

@@ -18,6 +18,7 @@ constexpr unsigned divergent_invariants_per_loop = 12;
 bool is_movable(Inst inst) {
   if (inst.is(Op::load_constant))
     return inst.operand(0).is_constant() && inst.operand(1).is_constant();
+  if (inst.is(Op::buffer_size)) return true;
   return inst.has(pure) && !inst.has(convergent) && !inst.is_literal() &&
          inst.op() <= Op::load_system;
 }

@@ -129,6 +129,7 @@ class ClaimBuilder {
         return b_.inot(b_.alu(type.is_int() ? Op::ilt : Op::flt, {x, b_.constant(type, 0)}));
       });
       require(not_above_one, [&] { return b_.inot(b_.flt(b_.real(type, 1), x)); });
+      require(is_word, [&] { return b_.ult(x, b_.i32(65536)); });
       require(not_nan, [&] { return b_.alu(Op::feq, {x, x}); });
       require(is_integral, [&] { return b_.inot(b_.flt(b_.alu(Op::ffloor, {x}), x)); });
     }

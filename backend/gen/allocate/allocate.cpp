@@ -40,7 +40,7 @@ class Binder {
       if (instr.hw.descriptor_in_register) allocation.steps.push_back({load_descriptor(instr)});
       if (instr.role == Role::indirect_move)
         add_indirect_move(allocation, bound(instr));
-      else if (instr.role != Role::define)
+      else if (instr.has_code())
         allocation.steps.push_back({bound(instr), instr.role});
       for (; copy != copies.end() && copy->position == i; ++copy)
         allocation.steps.push_back({bound(*copy)});

@@ -1,5 +1,7 @@
-// The most constrained choose first: the payload, the final message, the other groups from the top
-// of the register file down, and then single values from the bottom up, in the order they begin.
+// The payload and the final message have their places first. For the rest there are two orders.
+// With room to spare: groups from the top of the register file down, then single values in the
+// order they begin, going round the registers. Otherwise: whatever holds most for longest first,
+// each at the lowest place that fits, which leaves the short-lived to fill the gaps.
 
 #include "backend/gen/allocate/assign.h"
 
@@ -68,130 +70,187 @@ class Occupancy {
   std::vector<Span> spans_;
 };
 
+// A single value, or up to eight scalars at a time that share a register.
+struct Single {
+  Interval lifetime;
+  Reg reg;  // The first of them.
+};
+
 class Assigner {
  public:
-  Assigner(const Program& program, const PerReg<Interval>& lifetimes, Scalars scalars)
+  Assigner(const Program& program, const PerReg<Interval>& lifetimes,
+           const std::vector<Group>& groups, Scalars scalars)
       : program_(program),
         lifetimes_(lifetimes),
-        scalars_(scalars),
-        occupancy_(program.code.size()),
-        locations_(program.regs.size(), unassigned) {}
+        payload_(groups[payload_group]),
+        groups_(std::span(groups).subspan(payload_group + 1)),
+        locations_(program.regs.size()),
+        occupancy_(0) {
+    find_singles(scalars);
+  }
 
-  std::optional<PerReg<uint16_t>> run(const std::vector<Group>& groups) {
-    for (uint32_t index = 0; index < locations_.size(); ++index) {
-      if (program_.regs[Reg{index}].is_fixed()) seat(Reg{index}, program_.regs[Reg{index}].fixed);
+  bool assign_roomily() {
+    if (!assign_forced()) return false;
+    for (const Group& group : groups_) {
+      if (!group.ends_thread && !assign(group, highest)) return false;
     }
-    for (const bool is_final : {true, false}) {
-      for (const Group& group : groups) {
-        if (group.ends_thread == is_final && !assign(group)) return std::nullopt;
-      }
+    // A register rests before its next use, as a message may still be reading it.
+    unsigned cursor = 0;
+    const auto next_round = [&](Registers starts) {
+      const unsigned first = lowest(preferring(starts, all_registers << cursor));
+      cursor = (first + 1) % gen::register_count;
+      return first;
+    };
+    return std::ranges::all_of(singles_,
+                               [&](const Single& single) { return assign(single, next_round); });
+  }
+
+  bool assign_tightly() {
+    std::vector<std::pair<int64_t, uint32_t>> by_weight;
+    for (const Single& single : singles_)
+      by_weight.emplace_back(-weight(single.reg, single.lifetime), by_weight.size());
+    for (const Group& group : groups_) {
+      int64_t total = 0;
+      for (const Group::Member& member : group.members)
+        total += weight(member.reg, lifetimes_[member.reg]);
+      by_weight.emplace_back(-total, by_weight.size());
     }
-    for (const uint64_t entry : singles_by_start()) {
-      const auto reg = static_cast<Reg>(entry);
-      const bool is_packed = scalars_ == Scalars::packed && program_.regs[reg].is_scalar();
-      if (!(is_packed ? assign_packed(reg) : assign(reg))) return std::nullopt;
-    }
+    std::ranges::sort(by_weight);
+    return assign_forced() && std::ranges::all_of(by_weight, [&](const auto& entry) {
+             if (entry.second < singles_.size()) return assign(singles_[entry.second], lowest);
+             const Group& group = groups_[entry.second - singles_.size()];
+             return group.ends_thread || assign(group, highest);
+           });
+  }
+
+  PerReg<uint16_t> take_locations() {
+    for (const Lodger& lodger : lodgers_)
+      locations_[lodger.reg] = locations_[lodger.host] + 4 * lodger.dword;
     return std::move(locations_);
   }
 
  private:
-  static constexpr uint16_t unassigned = 0xFFFF;
-
-  // A register that scalars share.
+  // A scalar in the register that another began.
+  struct Lodger {
+    Reg reg;
+    Reg host;
+    unsigned dword;
+  };
   struct Shelf {
-    unsigned reg;
-    uint32_t held_until;
+    size_t single;
     std::array<uint32_t, register_bytes / 4> free_from{};
   };
 
-  std::vector<uint64_t> singles_by_start() const {
-    std::vector<uint64_t> singles;
-    singles.reserve(locations_.size());
-    for (uint32_t index = 0; index < locations_.size(); ++index) {
-      const Interval lifetime = lifetimes_[Reg{index}];
-      if (locations_[Reg{index}] == unassigned && !lifetime.is_empty())
-        singles.push_back(uint64_t{lifetime.start} << 32 | index);
+  void find_singles(Scalars scalars) {
+    PerReg<bool> is_grouped(program_.regs.size());
+    for (const Group::Member& member : payload_.members) is_grouped[member.reg] = true;
+    for (const Group& group : groups_) {
+      for (const Group::Member& member : group.members) is_grouped[member.reg] = true;
     }
-    std::ranges::sort(singles);
-    return singles;
+    std::vector<Single> all;
+    all.reserve(locations_.size());
+    for (uint32_t index = 0; index < locations_.size(); ++index) {
+      const Reg reg{index};
+      if (!is_grouped[reg] && !lifetimes_[reg].is_empty()) all.push_back({lifetimes_[reg], reg});
+    }
+    std::ranges::sort(all, {}, [](const Single& single) {
+      return uint64_t{single.lifetime.start} << 32 | to_index(single.reg);
+    });
+    if (scalars == Scalars::apart) {
+      singles_ = std::move(all);
+      return;
+    }
+    std::vector<Shelf> shelves;
+    for (const Single& single : all) {
+      if (program_.regs[single.reg].is_scalar())
+        shelve(single, shelves);
+      else
+        singles_.push_back(single);
+    }
   }
 
-  void seat(Reg reg, unsigned first) {
+  void shelve(const Single& scalar, std::vector<Shelf>& shelves) {
+    const Interval lifetime = scalar.lifetime;
+    std::erase_if(shelves, [&](const Shelf& shelf) {
+      return singles_[shelf.single].lifetime.end < lifetime.start;
+    });
+    for (Shelf& shelf : shelves) {
+      const auto dword = std::ranges::find_if(
+          shelf.free_from, [&](uint32_t from) { return from <= lifetime.start; });
+      if (dword == shelf.free_from.end()) continue;
+      *dword = lifetime.end + 1;
+      Single& host = singles_[shelf.single];
+      host.lifetime.end = std::max(host.lifetime.end, lifetime.end);
+      lodgers_.push_back(
+          {scalar.reg, host.reg, static_cast<unsigned>(dword - shelf.free_from.begin())});
+      return;
+    }
+    shelves.push_back({singles_.size(), {lifetime.end + 1}});
+    singles_.push_back(scalar);
+  }
+
+  int64_t weight(Reg reg, Interval lifetime) const {
+    return int64_t{program_.regs[reg].registers()} * (lifetime.end - lifetime.start + 1);
+  }
+
+  bool assign_forced() {
+    occupancy_ = Occupancy(program_.code.size());
+    for (const Group::Member& member : payload_.members)
+      seat(member.reg, lifetimes_[member.reg], member.offset);
+    return std::ranges::all_of(
+        groups_, [&](const Group& group) { return !group.ends_thread || assign(group, highest); });
+  }
+
+  void seat(Reg reg, Interval lifetime, unsigned first) {
     locations_[reg] = first * register_bytes;
-    occupancy_.take(lifetimes_[reg], run_of(first, program_.regs[reg].registers()));
+    occupancy_.take(lifetime, run_of(first, program_.regs[reg].registers()));
   }
 
-  Registers possible_starts(Reg reg) const {
-    const Registers free = ~occupancy_.during(lifetimes_[reg]);
+  Registers possible_starts(Reg reg, Interval lifetime) const {
+    const Registers free = ~occupancy_.during(lifetime);
     Registers starts = free;
     for (unsigned i = 1; i < program_.regs[reg].registers(); ++i) starts &= free >> i;
     return starts;
   }
 
-  // Pairs that start on even registers leave no useless gaps between them.
   static Registers preferring(Registers starts, Registers preferred) {
     return (starts & preferred) != 0 ? starts & preferred : starts;
   }
 
-  bool assign(const Group& group) {
+  // Pairs that start on even registers leave no useless gaps between them.
+  bool assign(const Group& group, auto&& pick) {
     Registers starts =
         group.ends_thread ? all_registers << gen::first_end_of_thread_register : all_registers;
     Registers aligned = all_registers;
     for (const Group::Member& member : group.members) {
       const unsigned offset = member.offset - group.low;
-      starts &= possible_starts(member.reg) >> offset;
+      starts &= possible_starts(member.reg, lifetimes_[member.reg]) >> offset;
       if (program_.regs[member.reg].registers() > 1) aligned = even_registers >> offset % 2;
     }
     if (starts == 0) return false;
-    const unsigned first = highest(group.ends_thread ? starts : preferring(starts, aligned));
+    const unsigned first = pick(group.ends_thread ? starts : preferring(starts, aligned));
     for (const Group::Member& member : group.members)
-      seat(member.reg, first + member.offset - group.low);
+      seat(member.reg, lifetimes_[member.reg], first + member.offset - group.low);
     return true;
   }
 
-  bool assign(Reg reg) {
-    Registers starts = possible_starts(reg);
+  bool assign(const Single& single, auto&& pick) {
+    const Registers starts = possible_starts(single.reg, single.lifetime);
     if (starts == 0) return false;
-    if (program_.regs[reg].registers() > 1) starts = preferring(starts, even_registers);
-    // With room to spare, a register rests before its next use: a message may still be reading it.
-    if (scalars_ == Scalars::apart) starts = preferring(starts, all_registers << cursor_);
-    seat(reg, lowest(starts));
-    cursor_ = (lowest(starts) + 1) % gen::register_count;
-    return true;
-  }
-
-  bool assign_packed(Reg reg) {
-    const Interval lifetime = lifetimes_[reg];
-    std::erase_if(shelves_, [&](const Shelf& shelf) { return shelf.held_until < lifetime.start; });
-    for (Shelf& shelf : shelves_) {
-      if (put_on(shelf, reg)) return true;
-    }
-    if (!assign(reg)) return false;
-    shelves_.push_back({locations_[reg] / register_bytes, lifetime.end, {lifetime.end + 1}});
-    return true;
-  }
-
-  bool put_on(Shelf& shelf, Reg reg) {
-    const Interval lifetime = lifetimes_[reg];
-    const auto dword = std::ranges::find_if(shelf.free_from,
-                                            [&](uint32_t from) { return from <= lifetime.start; });
-    const Interval extension{shelf.held_until + 1, lifetime.end};
-    if (dword == shelf.free_from.end() || (occupancy_.during(extension) >> shelf.reg & 1) != 0)
-      return false;
-    occupancy_.take(extension, run_of(shelf.reg, 1));
-    shelf.held_until = std::max(shelf.held_until, lifetime.end);
-    *dword = lifetime.end + 1;
-    locations_[reg] = shelf.reg * register_bytes + 4 * (dword - shelf.free_from.begin());
+    seat(single.reg, single.lifetime,
+         pick(program_.regs[single.reg].registers() > 1 ? preferring(starts, even_registers)
+                                                        : starts));
     return true;
   }
 
   const Program& program_;
   const PerReg<Interval>& lifetimes_;
-  Scalars scalars_;
-  Occupancy occupancy_;
+  const Group& payload_;
+  std::span<const Group> groups_;
   PerReg<uint16_t> locations_;
-  std::vector<Shelf> shelves_;
-  unsigned cursor_ = 0;
+  Occupancy occupancy_;
+  std::vector<Single> singles_;
+  std::vector<Lodger> lodgers_;
 };
 
 }  // namespace
@@ -200,7 +259,9 @@ std::optional<PerReg<uint16_t>> assign_registers(const Program& program,
                                                  const PerReg<Interval>& lifetimes,
                                                  const std::vector<Group>& groups,
                                                  Scalars scalars) {
-  return Assigner(program, lifetimes, scalars).run(groups);
+  Assigner assigner(program, lifetimes, groups, scalars);
+  if (!assigner.assign_roomily() && !assigner.assign_tightly()) return std::nullopt;
+  return assigner.take_locations();
 }
 
 }  // namespace genslc::backend

@@ -17,7 +17,15 @@ class Grouper {
         lifetimes_(lifetimes),
         can_split_(target.has(isa::Capability::split_send)),
         in_place_(in_place),
-        seats_(program.regs.size()) {}
+        seats_(program.regs.size()) {
+    Group& payload = grouping_.groups.emplace_back();
+    for (uint32_t index = 0; index < seats_.size(); ++index) {
+      const Reg reg{index};
+      if (!program.regs[reg].is_fixed() || lifetimes[reg].is_empty()) continue;
+      seats_[reg] = {payload_group, program.regs[reg].fixed};
+      payload.members.push_back({reg, program.regs[reg].fixed});
+    }
+  }
 
   Grouping run() {
     for (position_ = 0; position_ < program_.code.size(); ++position_) {
@@ -76,21 +84,11 @@ class Grouper {
     send.hw.opcode = send.hw.opcode == Opcode::sendc ? Opcode::sendsc : Opcode::sends;
   }
 
-  bool is_fixed_run(std::span<const Reg> run) const {
-    int expected = program_.regs[run[0]].fixed;
-    return !ends_thread_ && std::ranges::all_of(run, [&](Reg reg) {
-      return program_.regs[reg].is_fixed() &&
-             program_.regs[reg].fixed == std::exchange(expected, expected + size_of(reg));
-    });
-  }
-
   bool needs_no_group(std::span<const Reg> run) const {
-    return run.empty() || (run.size() == 1 && !ends_thread_) || is_fixed_run(run);
+    return run.empty() || (run.size() == 1 && !ends_thread_);
   }
 
-  bool is_free_to_join(Reg reg) const {
-    return in_place_ && seats_[reg].group == ungrouped && !program_.regs[reg].is_fixed();
-  }
+  bool is_free_to_join(Reg reg) const { return in_place_ && seats_[reg].group == ungrouped; }
 
   bool is_vacant(Seat seat, int size, Interval lifetime) const {
     if (seat.group == ungrouped) return true;
@@ -110,7 +108,10 @@ class Grouper {
 
   // The copies that the run needs from this start; none if even a copy has no room.
   std::optional<unsigned> copies_from(std::span<const Reg> run, Seat seat) const {
-    if (seat.group != ungrouped) {
+    if (seat.group == payload_group) {
+      const int room = gen::first_end_of_thread_register;
+      if (ends_thread_ || seat.offset < 0 || seat.offset + size_of(run) > room) return std::nullopt;
+    } else if (seat.group != ungrouped) {
       const Group& group = grouping_.groups[seat.group];
       const int size = size_of(run);
       const int extent =

@@ -28,6 +28,9 @@ struct PayloadCopy {
   Reg from;
 };
 
+// The first group is the thread's payload, and its offsets are register numbers.
+inline constexpr uint32_t payload_group = 0;
+
 struct Grouping {
   std::vector<Group> groups;
   std::vector<PayloadCopy> copies;  // In program order.

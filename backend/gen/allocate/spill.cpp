@@ -205,6 +205,7 @@ class Splitter {
   }
 
   void split(Instr instr, uint32_t position) {
+    if (instr.role == Role::release) return;
     const std::vector<Reg> refs(program_.refs(instr).begin(), program_.refs(instr).end());
     for (Reg reg : refs) {
       if (!is_spilled(reg)) continue;

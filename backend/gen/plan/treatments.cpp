@@ -115,7 +115,8 @@ class Chooser {
     const Demand own = demands_[inst];
     const bool is_message =
         inst.op() >= Op::load_constant ? inst.op() <= Op::image_atomic : inst.is(Op::store_output);
-    const bool is_scalar_load = inst.is(Op::load_constant) && treatment.scalar;
+    const bool is_scalar_load =
+        (inst.is(Op::load_constant) || inst.is(Op::load)) && treatment.scalar;
     const bool is_alias = inst.is(Op::vec) || inst.is(Op::bitcast) || inst.is(Op::fsat);
     for (unsigned i = 0; i < inst.operand_count(); ++i) {
       const Inst operand = inst.operand(i);

@@ -178,6 +178,14 @@ void Emitter::send(const ChannelMessage& message, Channels channels, gen::Messag
   if (message.predicate)
     instr.hw = instr.hw.predicated(message.predicate->word, message.predicate->inverted);
 
+  RegList unread;
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (message.results[i].is_null()) unread.push_back(results[i]);
+  }
+  if (!unread.empty())
+    program_.code.push_back(
+        program_.make({.role = Role::release}, {}, {unread.begin(), unread.size()}));
+
   for (size_t i = 0; i < results.size(); ++i) {
     const Operand part = from_channel(message.results[i], channels.first).as(gen::Type::ud);
     if (part.reg == Reg::none || part.reg == results[i]) continue;

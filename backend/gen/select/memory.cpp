@@ -65,8 +65,8 @@ void load_at_uniform_offset(Selection& s, Inst load) {
   const SurfaceIndex surface = surface_of(s, load);
   const gen::UntypedAccess read{.surface = surface.first, .component_mask = mask};
   s.emit
-      .send_registers(read.encode(), std::nullopt, {address.reg}, results, Memory::none,
-                      surface.offset)
+      .send_registers(read.encode(), std::nullopt, {address.reg}, results,
+                      load.is(Op::load) ? Memory::reads : Memory::none, surface.offset)
       .hw.exec_size = 1;
   s.values.set_components(load, components);
 }
@@ -242,7 +242,8 @@ void select_memory(Selection& s, Inst inst) {
           .encode();
     });
   }
-  if (!inst.is(Op::load_constant) || !s.treatment(inst).scalar) return access_untyped(s, inst);
+  if (inst.is(Op::store) || !s.treatment(inst).scalar) return access_untyped(s, inst);
+  if (inst.is(Op::load)) return load_at_uniform_offset(s, inst);
   // Drivers pad a uniform buffer to whole blocks, but not a storage buffer.
   if (inst.operand(0).is_literal() && inst.operand(1).is_literal() &&
       kind != ResourceKind::storage_buffer)

@@ -32,21 +32,40 @@ void write_vertex(Selection& s) {
 
   // The fixed pipeline always reads the header, so what the shader leaves of it is zero.
   const auto is_written = [&](size_t place) { return place < 4 || stores[place] != Value::none; };
-  const Reg handles = s.payload.registers(gen::Payload::urb_handles, 1, Type::ud).reg;
+  struct Write {
+    size_t first, end;
+    ptrdiff_t attributes;
+  };
+  const auto is_attribute = [&](Value store) {
+    return store != Value::none && shader.code[store].operand(0).is(Op::load_input);
+  };
+  std::vector<Write> writes;
   for (size_t place = 0; place < stores.size(); ++place) {
     if (!is_written(place)) continue;
     const size_t first = place / 4 * 4;
     size_t end = std::min(first + most_urb_components, stores.size());
     while (!is_written(end - 1)) --end;
+    writes.push_back(
+        {first, end,
+         std::ranges::count_if(std::span(stores).subspan(first, end - first), is_attribute)});
+    place = end - 1;
+  }
+
+  // Attributes can be sent from where they arrived, except by the thread's last message.
+  const auto last =
+      std::ranges::min_element(writes.rbegin(), writes.rend(), {}, &Write::attributes).base() - 1;
+  std::rotate(last, last + 1, writes.end());
+  const Reg handles = s.payload.registers(gen::Payload::urb_handles, 1, Type::ud).reg;
+  for (const Write& write : writes) {
     RegList payload = {handles};
-    for (size_t i = first; i < end; ++i) {
+    for (size_t i = write.first; i < write.end; ++i) {
       const Operand operand = i < 4 && stores[i] == Value::none ? Operand(gen::imm_ud(0))
                                                                 : stored_operand(s, stores[i]);
       payload.push_back(s.emit.parameter(operand, {0, 8}, i));
     }
-    const gen::UrbMessage write{.offset = uint16_t(first / 4), .components = uint8_t(end - first)};
-    s.emit.send_registers(write.encode(), Channels{0, 8}, payload, {}, Memory::writes);
-    place = end - 1;
+    const gen::UrbMessage kind{.offset = uint16_t(write.first / 4),
+                               .components = uint8_t(write.end - write.first)};
+    s.emit.send_registers(kind.encode(), Channels{0, 8}, payload, {}, Memory::writes);
   }
   end_thread(s);
 }
