@@ -91,7 +91,8 @@ class StageCompiler {
 
   void update_state(unsigned simd, unsigned scratch_bytes) {
     if (scratch_bytes > target_.limits.scratch_bytes)
-      throw ir::Error::over_limit("local arrays need more scratch memory than a thread can have");
+      throw ir::Error::over_limit(
+          "local arrays and spills need more scratch memory than a thread can have");
     gen::LaunchState& state = stage_.state;
     if (stage_.kernels.empty()) state = plan_.state_for(simd);
     state.enable_width(simd);

@@ -7,89 +7,72 @@
 #include "backend/gen/allocate/coalesce.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace genslc::backend {
 namespace {
 
 class Partition {
  public:
-  explicit Partition(size_t size) : parent_(size) { std::iota(parent_.begin(), parent_.end(), 0); }
+  explicit Partition(size_t size) : parent_(size) {
+    for (uint32_t i = 0; i < size; ++i) parent_[Reg{i}] = Reg{i};
+  }
 
-  uint32_t find(uint32_t member) {
+  Reg find(Reg member) {
     while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
     return member;
   }
-  void join(uint32_t kept, uint32_t joining) { parent_[find(joining)] = find(kept); }
+  void join(Reg kept, Reg joining) { parent_[find(joining)] = find(kept); }
 
  private:
-  std::vector<uint32_t> parent_;
+  PerReg<Reg> parent_;
 };
 
-using Bits = std::vector<uint64_t>;
+// In ascending order.
+using LiveSet = std::vector<Reg>;
 
-void include(Bits& set, const Bits& more) {
-  for (size_t i = 0; i < set.size(); ++i) set[i] |= more[i];
+void include(LiveSet& set, const LiveSet& more) {
+  LiveSet both;
+  both.reserve(set.size() + more.size());
+  std::ranges::set_union(set, more, std::back_inserter(both));
+  set = std::move(both);
 }
 
 class Coalescer {
  public:
   explicit Coalescer(Program& program)
-      : program_(program), number_of_(program.regs.size(), unrelated) {}
+      : program_(program),
+        families_(program.regs.size()),
+        is_related_(program.regs.size()),
+        rivals_(program.regs.size()) {
+    for (const Instr& instr : program_.code) {
+      if (instr.role != Role::merge_copy) continue;
+      families_.join(program_.defs(instr)[0], program_.uses(instr)[0]);
+      for (Reg reg : program_.refs(instr)) is_related_[reg] = true;
+    }
+  }
 
   void run() {
-    number_families();
-    if (members_.empty()) return;
     while (sweep_backwards()) {
+    }
+    for (const auto& [a, b] : meetings_) {
+      rivals_[a].push_back(b);
+      rivals_[b].push_back(a);
     }
     rename(join_copies());
   }
 
  private:
-  static constexpr uint32_t unrelated = ~0U;
-
-  struct Member {
-    Reg reg;
-    uint32_t family_begin = 0;
-    uint32_t family_end = 0;
-    std::vector<uint32_t> rivals;
-  };
-
-  // Families get consecutive numbers, so that each is a short run of a live set.
-  void number_families() {
-    Partition families(program_.regs.size());
-    std::vector<std::pair<uint32_t, Reg>> related;
-    for (const Instr& instr : program_.code) {
-      if (instr.role != Role::merge_copy) continue;
-      families.join(to_index(program_.defs(instr)[0]), to_index(program_.uses(instr)[0]));
-      for (Reg reg : program_.refs(instr)) related.emplace_back(0, reg);
-    }
-    for (auto& [family, reg] : related) family = families.find(to_index(reg));
-    std::ranges::sort(related);
-    related.erase(std::unique(related.begin(), related.end()), related.end());
-
-    unmasked_.resize(related.size() / 64 + 1);
-    for (uint32_t begin = 0, end = 0; begin < related.size(); begin = end) {
-      while (end < related.size() && related[end].first == related[begin].first) ++end;
-      for (uint32_t i = begin; i < end; ++i) {
-        number_of_[related[i].second] = i;
-        members_.push_back({related[i].second, begin, end});
-        if (!program_.regs[related[i].second].masked) unmasked_[i / 64] |= uint64_t{1} << i % 64;
-      }
-    }
-  }
-
   struct OpenRegion {
-    Bits after;
-    Bits otherwise;  // Of an `if`: what its other arm needs. Of a loop: unused.
+    LiveSet after;
+    LiveSet otherwise;  // Of an `if`: what its other arm needs. Of a loop: unused.
     size_t loop = 0;
     bool is_loop = false;
   };
 
   // Returns whether the start of some loop needs more than was known.
   bool sweep_backwards() {
-    for (Member& member : members_) member.rivals.clear();
-    live_.assign(unmasked_.size(), 0);
+    meetings_.clear();
+    live_.clear();
     std::vector<OpenRegion> open;
     size_t loops = 0;
     bool grew = false;
@@ -97,13 +80,13 @@ class Coalescer {
       const Instr& instr = program_.code[i];
       const bool always = instr.hw.predicate == gen::Predicate::none;
       if (instr.role == Role::loop_begin) {
-        Bits& known = at_loop_begin_[open.back().loop];
+        LiveSet& known = at_loop_begin_[open.back().loop];
         include(live_, known);
         grew |= live_ != known;
         known = live_;
         open.pop_back();
       } else if (instr.hw.opcode == Opcode::while_) {
-        if (loops == at_loop_begin_.size()) at_loop_begin_.emplace_back(live_.size());
+        if (loops == at_loop_begin_.size()) at_loop_begin_.emplace_back();
         open.push_back({live_, {}, loops, true});
         jump(at_loop_begin_[loops++], always, false);
       } else if (instr.hw.opcode == Opcode::break_) {
@@ -124,47 +107,39 @@ class Coalescer {
     return grew;
   }
 
-  void jump(const Bits& at_target, bool always, bool thread_goes_on) {
-    for (size_t i = 0; always && i < live_.size(); ++i)
-      live_[i] &= thread_goes_on ? unmasked_[i] : 0;
+  void jump(const LiveSet& at_target, bool always, bool thread_goes_on) {
+    if (always)
+      std::erase_if(live_, [&](Reg reg) { return !thread_goes_on || program_.regs[reg].masked; });
     include(live_, at_target);
   }
 
   void step_over(const Instr& instr) {
     for (Reg def : program_.defs(instr)) {
-      const uint32_t number = number_of_[def];
-      if (number == unrelated) continue;
-      if (instr.role != Role::define) meet_live_relatives(number, instr);
-      set_live(number, instr.partial);
+      if (is_related_[def] && instr.role != Role::define) meet_live_relatives(def, instr);
+      set_live(def, instr.partial);
     }
-    for (Reg use : program_.uses(instr)) {
-      if (number_of_[use] != unrelated) set_live(number_of_[use], true);
-    }
+    for (Reg use : program_.uses(instr)) set_live(use, true);
   }
 
-  void meet_live_relatives(uint32_t number, const Instr& instr) {
-    const uint32_t copied =
-        instr.role == Role::merge_copy ? number_of_[program_.uses(instr)[0]] : unrelated;
-    const auto meet = [&](uint32_t other) {
-      if (other == number || other == copied || other < members_[number].family_begin ||
-          other >= members_[number].family_end)
-        return;
-      members_[number].rivals.push_back(other);
-      members_[other].rivals.push_back(number);
+  void meet_live_relatives(Reg def, const Instr& instr) {
+    const Reg copied = instr.role == Role::merge_copy ? program_.uses(instr)[0] : Reg::none;
+    const Reg family = families_.find(def);
+    const auto meet = [&](Reg other) {
+      if (other != def && other != copied && families_.find(other) == family)
+        meetings_.emplace_back(def, other);
     };
-    for (uint32_t word = members_[number].family_begin / 64;
-         word <= members_[number].family_end / 64; ++word) {
-      for (uint64_t bits = live_[word]; bits != 0; bits &= bits - 1)
-        meet(word * 64 + std::countr_zero(bits));
-    }
+    std::ranges::for_each(live_, meet);
     // A message's results overlap neither its payload nor each other, nor a shuffle its source.
-    if (!instr.is_send() && instr.role != Role::indirect_move) return;
-    for (Reg reg : program_.refs(instr)) meet(number_of_[reg]);
+    if (instr.is_send() || instr.role == Role::indirect_move)
+      std::ranges::for_each(program_.refs(instr), meet);
   }
 
-  void set_live(uint32_t number, bool is_live) {
-    const uint64_t bit = uint64_t{1} << number % 64;
-    live_[number / 64] = is_live ? live_[number / 64] | bit : live_[number / 64] & ~bit;
+  void set_live(Reg reg, bool is_live) {
+    if (!is_related_[reg]) return;
+    const auto place = std::ranges::lower_bound(live_, reg);
+    const bool was_live = place != live_.end() && *place == reg;
+    if (is_live && !was_live) live_.insert(place, reg);
+    if (!is_live && was_live) live_.erase(place);
   }
 
   // Copies in deeper loops cost more, and so choose first.
@@ -178,26 +153,24 @@ class Coalescer {
     }
     std::ranges::sort(copies);
 
-    Partition webs(members_.size());
+    Partition webs(program_.regs.size());
     for (const auto& [priority, copy] : copies) {
-      uint32_t large = webs.find(number_of_[program_.defs(*copy)[0]]);
-      uint32_t small = webs.find(number_of_[program_.uses(*copy)[0]]);
-      if (members_[large].rivals.size() < members_[small].rivals.size()) std::swap(large, small);
-      const std::vector<uint32_t>& rivals = members_[small].rivals;
+      Reg large = webs.find(program_.defs(*copy)[0]);
+      Reg small = webs.find(program_.uses(*copy)[0]);
+      if (rivals_[large].size() < rivals_[small].size()) std::swap(large, small);
+      const std::vector<Reg>& rivals = rivals_[small];
       if (large == small ||
-          std::ranges::any_of(rivals, [&](uint32_t rival) { return webs.find(rival) == large; }))
+          std::ranges::any_of(rivals, [&](Reg rival) { return webs.find(rival) == large; }))
         continue;
       webs.join(large, small);
-      members_[large].rivals.insert(members_[large].rivals.end(), rivals.begin(), rivals.end());
+      rivals_[large].insert(rivals_[large].end(), rivals.begin(), rivals.end());
     }
     return webs;
   }
 
   void rename(Partition webs) {
     for (const Instr& instr : program_.code) {
-      for (Reg& reg : program_.refs(instr)) {
-        if (number_of_[reg] != unrelated) reg = members_[webs.find(number_of_[reg])].reg;
-      }
+      for (Reg& reg : program_.refs(instr)) reg = webs.find(reg);
     }
     std::erase_if(program_.code, [&](const Instr& instr) {
       return instr.role == Role::merge_copy && program_.defs(instr)[0] == program_.uses(instr)[0];
@@ -205,11 +178,12 @@ class Coalescer {
   }
 
   Program& program_;
-  PerReg<uint32_t> number_of_;
-  std::vector<Member> members_;
-  Bits unmasked_;
-  Bits live_;
-  std::vector<Bits> at_loop_begin_;
+  Partition families_;
+  PerReg<bool> is_related_;
+  std::vector<std::pair<Reg, Reg>> meetings_;
+  PerReg<std::vector<Reg>> rivals_;
+  LiveSet live_;
+  std::vector<LiveSet> at_loop_begin_;
 };
 
 }  // namespace

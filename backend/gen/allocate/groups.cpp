@@ -9,6 +9,7 @@ namespace {
 
 constexpr uint32_t ungrouped = ~0U;
 constexpr int widest_group = 20;
+constexpr size_t most_members = 256;  // Each newcomer is compared with all of them.
 
 class Grouper {
  public:
@@ -64,10 +65,11 @@ class Grouper {
         payload[i] = copy_of(payload[i], false);
     }
     size_t cut = payload.size();
-    // At equal cost two short runs are easier to find room for than a new long one.
-    const Fit whole = best_fit(payload);
-    unsigned fewest =
-        whole.copies + (whole.start.group == ungrouped && !needs_no_group(payload) ? 1 : 0);
+    // Two short runs are easier to seat than a long one, unless its ends are together already.
+    const uint32_t first_group = seats_[payload.front()].group;
+    const bool is_together =
+        first_group != ungrouped && first_group == seats_[payload.back()].group;
+    unsigned fewest = is_together ? best_fit(payload).copies : ~0U;
     for (size_t at = std::max<size_t>(send.leading_uses, 1);
          can_split_ && at < payload.size() && fewest != 0; ++at) {
       const unsigned copies =
@@ -108,6 +110,8 @@ class Grouper {
 
   // The copies that the run needs from this start; none if even a copy has no room.
   std::optional<unsigned> copies_from(std::span<const Reg> run, Seat seat) const {
+    if (seat.group != ungrouped && grouping_.groups[seat.group].members.size() > most_members)
+      return std::nullopt;
     if (seat.group == payload_group) {
       const int room = gen::first_end_of_thread_register;
       if (ends_thread_ || seat.offset < 0 || seat.offset + size_of(run) > room) return std::nullopt;

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "backend/gen/allocate/lifetimes.h"
+#include "isa/gen/launch_state.h"
 #include "isa/gen/messages.h"
 
 namespace genslc::backend {
@@ -246,30 +247,47 @@ class Splitter {
     home.piece = program_.add_reg(info);
     home.arm = open_arms_.back();
     if (!needs_value) return;
-    const std::span<const Reg> piece(&home.piece, 1);
-    program_.code.push_back(
-        home.recipe ? program_.make(*home.recipe, piece, {})
-                    : program_.make(transfer(reg, false), piece, {&program_.thread_header, 1}));
+    if (home.recipe)
+      program_.code.push_back(program_.make(*home.recipe, {&home.piece, 1}, {}));
+    else
+      transfer(reg, false);
   }
 
-  void store(Reg reg) {
-    program_.code.push_back(program_.make(transfer(reg, true), {},
-                                          std::array{program_.thread_header, homes_[reg].piece}));
-  }
+  void store(Reg reg) { transfer(reg, true); }
 
   // A masked value is stored for just the channels that have written it.
-  Instr transfer(Reg reg, bool is_store) {
+  void transfer(Reg reg, bool is_store) {
     const RegInfo& info = program_.regs[reg];
-    uint32_t& slot = homes_[reg].slot;
-    if (slot == never)
-      slot =
+    Home& home = homes_[reg];
+    if (home.slot == never)
+      home.slot =
           std::exchange(program_.scratch_registers, program_.scratch_registers + info.registers());
-    if (slot > gen::ScratchBlock::max_offset)
-      throw ir::Error::over_limit("spills and local arrays need more than 128 KiB for each thread");
-    const gen::ScratchBlock block{is_store, uint8_t(info.registers()), uint16_t(slot)};
+    const uint32_t within_reach = home.slot % (gen::ScratchBlock::max_offset + 1);
+    const gen::ScratchBlock block{is_store, uint8_t(info.registers()), uint16_t(within_reach)};
     gen::Instruction hw = gen::send(info.registers() == 1 ? 8 : 16, block.encode(), {}, {});
     hw = is_store && info.masked ? hw.at_channel(info.first_channel) : hw.unmasked();
-    return {.hw = hw, .memory = is_store ? Memory::writes : Memory::reads, .leading_uses = 1};
+
+    const Instr send{
+        .hw = hw, .memory = is_store ? Memory::writes : Memory::reads, .leading_uses = 1};
+    const std::array registers = {program_.thread_header, home.piece};
+    const std::span<const Reg> both(registers);
+    const uint32_t beyond = (home.slot - within_reach) * register_bytes;
+    move_scratch_base(beyond);
+    program_.code.push_back(is_store ? program_.make(send, {}, both)
+                                     : program_.make(send, both.last(1), both.first(1)));
+    move_scratch_base(-beyond);
+  }
+
+  // A descriptor reaches only 128 KiB past the base in r0.
+  void move_scratch_base(uint32_t bytes) {
+    if (bytes == 0) return;
+    const gen::Operand base =
+        gen::grf(0, gen::Type::ud).element(gen::thread_header::scratch_base_dword);
+    const Instr add{.hw = gen::alu(Opcode::add, 1, base, base, gen::imm_ud(bytes)).unmasked(),
+                    .partial = true,
+                    .virtual_sources = 1};
+    program_.code.push_back(
+        program_.make(add, {&program_.thread_header, 1}, {&program_.thread_header, 1}));
   }
 
   Program& program_;
