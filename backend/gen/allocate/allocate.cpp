@@ -6,7 +6,7 @@
 #include "backend/gen/allocate/assign.h"
 #include "backend/gen/allocate/coalesce.h"
 #include "backend/gen/allocate/spill.h"
-#include "backend/gen/schedule.h"
+#include "backend/gen/schedule/schedule.h"
 
 namespace genslc::backend {
 namespace {
@@ -119,12 +119,25 @@ std::optional<Allocation> try_to_fit(const Program& given, const PerReg<Interval
   Program program = given;
   const bool reorders = attempt.scheduling_limit != 0 && options.schedule;
   if (reorders)
-    schedule(program, *options.target, given_lifetimes, attempt.scalars, attempt.scheduling_limit);
+    schedule_for_latency(program, *options.target, given_lifetimes, attempt.scalars,
+                         attempt.scheduling_limit);
   PerReg<Interval> lifetimes = reorders ? find_lifetimes(program) : given_lifetimes;
   const Grouping grouping = form_groups(program, lifetimes, *options.target, attempt.in_place);
   const auto locations = assign_registers(program, lifetimes, grouping.groups, attempt.scalars);
   if (!locations) return std::nullopt;
   return Binder(program, *locations).run(grouping.copies);
+}
+
+// Returns whether it found an order that needs fewer registers.
+bool lower_pressure(Program& program, const isa::Target& target) {
+  const PerReg<Interval> lifetimes = find_lifetimes(program);
+  Program reordered = program;
+  schedule_for_pressure(reordered, target, lifetimes);
+  if (peak_registers(reordered, find_lifetimes(reordered), Scalars::packed) >=
+      peak_registers(program, lifetimes, Scalars::packed))
+    return false;
+  program = std::move(reordered);
+  return true;
 }
 
 // Each attempt gives up some speed for a better chance.
@@ -157,6 +170,10 @@ std::optional<Allocation> allocate(Program program, const Options& options, bool
           ? gen::register_count
           : std::clamp(options.register_limit, fewest_registers + slack, gen::register_count);
   if (std::optional<Allocation> allocation = fit(program, options, limit, false)) return allocation;
+  if (options.schedule && lower_pressure(program, *options.target)) {
+    if (std::optional<Allocation> allocation = fit(program, options, limit, false))
+      return allocation;
+  }
   if (!may_spill) return std::nullopt;
 
   for (unsigned goal = limit - slack;; goal = std::max(goal - slack, fewest_registers)) {

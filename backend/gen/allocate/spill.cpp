@@ -226,6 +226,8 @@ class Splitter {
         begin_piece(refs[k], k >= instr.def_count || instr.partial);
       program_.refs(instr)[k] = homes_[refs[k]].piece;
     }
+    if (instr.ends_block() || std::ranges::count(refs, program_.thread_header) != 0)
+      move_scratch_base(0);
     program_.code.push_back(instr);
     for (Reg reg : std::span(refs).first(instr.def_count)) {
       if (is_spilled(reg)) store(reg);
@@ -271,15 +273,14 @@ class Splitter {
         .hw = hw, .memory = is_store ? Memory::writes : Memory::reads, .leading_uses = 1};
     const std::array registers = {program_.thread_header, home.piece};
     const std::span<const Reg> both(registers);
-    const uint32_t beyond = (home.slot - within_reach) * register_bytes;
-    move_scratch_base(beyond);
+    move_scratch_base((home.slot - within_reach) * register_bytes);
     program_.code.push_back(is_store ? program_.make(send, {}, both)
                                      : program_.make(send, both.last(1), both.first(1)));
-    move_scratch_base(-beyond);
   }
 
-  // A descriptor reaches only 128 KiB past the base in r0.
-  void move_scratch_base(uint32_t bytes) {
+  // A descriptor reaches only 128 KiB past the base in r0, so that moves for the slots beyond.
+  void move_scratch_base(uint32_t offset) {
+    const uint32_t bytes = offset - std::exchange(base_offset_, offset);
     if (bytes == 0) return;
     const gen::Operand base =
         gen::grf(0, gen::Type::ud).element(gen::thread_header::scratch_base_dword);
@@ -293,6 +294,7 @@ class Splitter {
   Program& program_;
   PerReg<Candidate> candidates_;
   PerReg<Home> homes_;
+  uint32_t base_offset_ = 0;
   std::vector<uint32_t> open_arms_ = {0};
   std::vector<bool> arm_is_open_ = {true};
 };

@@ -1,0 +1,84 @@
+#include "backend/gen/schedule/block_graph.h"
+
+namespace genslc::backend {
+
+BlockGraph::BlockGraph(Program& program, const isa::Target& target,
+                       const PerReg<Interval>& lifetimes, Scalars scalars)
+    : program_(program),
+      lifetimes_(lifetimes),
+      scalars_(scalars),
+      nodes_(program.code.size()),
+      places_(program.regs.size() + other_places) {
+  edges_.reserve(3 * nodes_.size());
+  readers_.reserve(3 * nodes_.size());
+  order_.reserve(nodes_.size());
+  for (size_t i = 0; i < nodes_.size(); ++i)
+    nodes_[i].timing = gen::timing(target, program.code[i].hw);
+}
+
+BlockGraph::Place& BlockGraph::place(size_t index) {
+  if (places_[index].block != begin_) places_[index] = {.block = begin_};
+  return places_[index];
+}
+
+void BlockGraph::order_after(uint32_t earlier, uint32_t later, unsigned delay) {
+  if (earlier == later) return;
+  edges_.push(nodes_[earlier].edges, {later, delay});
+  ++nodes_[later].waiting_for;
+}
+
+void BlockGraph::read(Place& where, uint32_t node, bool waits) {
+  if (where.writer != none)
+    order_after(where.writer, node, waits ? timing(where.writer).latency : 0);
+  readers_.push(where.readers, node);
+}
+
+void BlockGraph::write(Place& where, uint32_t node, bool waits) {
+  if (where.writer != none)
+    order_after(where.writer, node, waits ? timing(where.writer).latency : 0);
+  readers_.for_each(where.readers, [&](uint32_t reader) { order_after(reader, node, 0); });
+  where.writer = node;
+  where.readers = Lists<uint32_t>::empty;
+}
+
+void BlockGraph::find_dependencies() {
+  edges_.clear();
+  readers_.clear();
+  for (uint32_t i = begin_; i <= end_; ++i) {
+    const Instr& instr = program_.code[i];
+    const ArchitectureUse architecture = architecture_use(instr.hw);
+    for (Reg reg : program_.uses(instr)) read(place(reg), i);
+    for (unsigned bits = architecture.reads; bits != 0; bits &= bits - 1)
+      read(place(std::countr_zero(bits)), i);
+    for (Reg reg : program_.defs(instr)) write(place(reg), i);
+    for (unsigned bits = architecture.writes; bits != 0; bits &= bits - 1)
+      write(place(std::countr_zero(bits)), i);
+    if (instr.memory == Memory::reads) read(place(architecture_places), i, false);
+    if (instr.memory == Memory::writes) write(place(architecture_places), i, false);
+    for (Reg reg : program_.refs(instr)) ++place(reg).mentions_left;
+  }
+}
+
+int BlockGraph::growth(uint32_t node) {
+  int bytes = 0;
+  for (Reg reg : program_.refs(program_.code[node])) {
+    const Place& where = place(reg);
+    const RegInfo& info = program_.regs[reg];
+    const auto size = static_cast<int>(bytes_held(info, scalars_));
+    if (!where.is_mentioned && lifetimes_[reg].start >= begin_ && !info.is_fixed()) bytes += size;
+    if (where.mentions_left == 1 && lifetimes_[reg].end < end_) bytes -= size;
+  }
+  return bytes;
+}
+
+void BlockGraph::note_issue(uint32_t node) {
+  nodes_[node].is_issued = true;
+  for (Reg reg : program_.refs(program_.code[node])) {
+    Place& where = place(reg);
+    where.is_mentioned = true;
+    --where.mentions_left;
+  }
+  order_.push_back(program_.code[node]);
+}
+
+}  // namespace genslc::backend

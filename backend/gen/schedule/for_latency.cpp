@@ -1,0 +1,127 @@
+// List scheduling by earliest start, then by longest path to the end of the block.
+//
+// The given order is the fallback, and its pressure is known at every instruction. Taking an
+// instruction early holds its result across all those that it overtakes, so it may go only if
+// each of them has room. The first one left can always go, so the scheduler is never stuck.
+
+#include <algorithm>
+
+#include "backend/gen/schedule/block_graph.h"
+#include "backend/gen/schedule/schedule.h"
+
+namespace genslc::backend {
+namespace {
+
+// How far an instruction can move up. It bounds the work for each one.
+constexpr uint32_t window = 160;
+constexpr uint32_t none = ~0U;
+
+class LatencyScheduler {
+ public:
+  LatencyScheduler(Program& program, const isa::Target& target, const PerReg<Interval>& lifetimes,
+                   Scalars scalars, unsigned register_limit)
+      : graph_(program, target, lifetimes, scalars),
+        limit_(static_cast<int>(register_limit * register_bytes)),
+        pressure_(pressure_profile(program, lifetimes, scalars)),
+        nodes_(program.code.size()) {}
+
+  void run() {
+    graph_.reorder([&] { schedule_block(); });
+  }
+
+ private:
+  using Edge = BlockGraph::Edge;
+  struct Node {
+    uint32_t ready_at = 0;
+    uint32_t height = 0;
+  };
+
+  void find_heights() {
+    for (uint32_t i = graph_.end(); i-- > graph_.begin();) {
+      uint32_t& height = nodes_[i].height = graph_.timing(i).latency;
+      graph_.for_each_successor(
+          i, [&](Edge edge) { height = std::max(height, edge.delay + nodes_[edge.to].height); });
+    }
+  }
+
+  void schedule_block() {
+    find_heights();
+    now_ = 0;
+    pipe_free_ = {};
+    uint32_t admitted = graph_.begin();
+    for (first_left_ = graph_.begin(); first_left_ < graph_.end();) {
+      for (; admitted < std::min(graph_.end(), first_left_ + window); ++admitted) {
+        if (graph_.is_ready(admitted)) ready_.push_back(admitted);
+      }
+      const uint32_t chosen = take_best();
+      const gen::Timing& timing = graph_.timing(chosen);
+      const uint32_t start = start_of(chosen);
+      now_ = start + timing.issue;
+      pipe_free_[static_cast<size_t>(timing.pipe)] = start + timing.occupancy;
+      pressure_[chosen] = INT32_MIN / 2;  // It is no longer in anything's way.
+      graph_.issue(chosen, [&](Edge edge, bool is_ready) {
+        nodes_[edge.to].ready_at = std::max(nodes_[edge.to].ready_at, start + edge.delay);
+        if (is_ready && edge.to < admitted) ready_.push_back(edge.to);
+      });
+      while (graph_.is_issued(first_left_)) ++first_left_;
+    }
+  }
+
+  uint32_t start_of(uint32_t node) const {
+    return std::max(
+        {now_, nodes_[node].ready_at, pipe_free_[static_cast<size_t>(graph_.timing(node).pipe)]});
+  }
+
+  uint32_t take_best() {
+    // Nothing that needs more room may overtake this instruction.
+    uint32_t tightest = graph_.end();
+    while (true) {
+      size_t best = 0;
+      uint64_t best_rank = ~uint64_t{0};
+      for (size_t k = 0; k < ready_.size(); ++k) {
+        const uint32_t i = ready_[k];
+        const uint64_t rank = uint64_t{start_of(i) - now_} << 48 |
+                              uint64_t{~nodes_[i].height} << 16 | (i - first_left_);
+        if (rank >= best_rank || (i > tightest && graph_.growth(i) > 0)) continue;
+        best = k;
+        best_rank = rank;
+      }
+      const uint32_t chosen = ready_[best];
+      tightest = reserve_room(chosen);
+      if (tightest != none) continue;
+      ready_[best] = ready_.back();
+      ready_.pop_back();
+      return chosen;
+    }
+  }
+
+  // Returns the first overtaken instruction that has no room, or else none.
+  uint32_t reserve_room(uint32_t node) {
+    if (node == first_left_) return none;
+    const int bytes = graph_.growth(node);
+    for (uint32_t i = first_left_; bytes > 0 && i < node; ++i) {
+      if (pressure_[i] + bytes > limit_) return i;
+    }
+    for (uint32_t i = first_left_; bytes != 0 && i < node; ++i) pressure_[i] += bytes;
+    return none;
+  }
+
+  BlockGraph graph_;
+  int limit_;
+  std::vector<int> pressure_;
+  std::vector<Node> nodes_;
+  uint32_t first_left_ = 0;
+  std::vector<uint32_t> ready_;
+  uint32_t now_ = 0;
+  std::array<uint32_t, 5> pipe_free_{};
+};
+
+}  // namespace
+
+void schedule_for_latency(Program& program, const isa::Target& target,
+                          const PerReg<Interval>& lifetimes, Scalars scalars,
+                          unsigned register_limit) {
+  LatencyScheduler(program, target, lifetimes, scalars, register_limit).run();
+}
+
+}  // namespace genslc::backend
