@@ -14,7 +14,7 @@ namespace genslc::tools {
 namespace {
 
 // Each may have cost a whole step limit.
-constexpr unsigned most_void_trials = 16;
+constexpr unsigned most_void_trials = 24;
 
 // The less of the code has run, the longer it is worth looking for inputs that reach the rest.
 unsigned trials_wanted(double executed_share) {

@@ -15,7 +15,7 @@ using ir::Builtin;
 using ir::SystemValue;
 
 // Instructions times invocations.
-constexpr uint64_t work_limit = 10'000'000;
+constexpr uint64_t work_limit = 30'000'000;
 
 uint64_t float_bits(double value) { return ir::from_double(value, ir::Type::f32); }
 
@@ -169,7 +169,7 @@ class Reference : public ir::Environment {
   ir::Execution interpret(unsigned invocations, unsigned kept_together) {
     order_ = noise_.order(invocations, kept_together);
     ir::Execution execution =
-        ir::interpret(*shader_, invocations, *this, work_limit / std::max(invocations, 64U));
+        ir::interpret(*shader_, invocations, *this, work_limit / std::max(invocations, Scene::pixels));
     is_void_ |= !execution.finished || execution.strayed;
     missed_neighbour_ |= execution.missed_neighbour;
     work_ += execution.work;
