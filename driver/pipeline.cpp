@@ -36,6 +36,7 @@ constexpr Pass to_scalars[] = {
 constexpr Pass control_flow[] = {
     {"dissolve-blocks", dissolve_blocks},
     {"convert-ifs",     convert_ifs},
+    {"merge-ifs",       merge_ifs},
     {"unroll-loops",    unroll_loops},
     {"promote-locals",  promote_locals},
 };
@@ -45,6 +46,7 @@ constexpr Pass before_linking[] = {
 };
 
 constexpr Pass to_gen[] = {
+    {"merge-memory",          merge_small_accesses},
     {"lower-types",           lower_types,                    false},
     {"lower-functions",       lower_functions,                false},
     {"lower-resource-arrays", backend::lower_resource_arrays, false},
@@ -146,7 +148,7 @@ std::vector<std::string_view> optimisation_names() {
   for (std::span<const Pass> list : std::initializer_list<std::span<const Pass>>{
            to_scalars, control_flow, before_linking, to_gen}) {
     for (const Pass& pass : list) {
-      if (pass.is_optional) names.push_back(pass.name);
+      if (pass.is_optional && std::ranges::count(names, pass.name) == 0) names.push_back(pass.name);
     }
   }
   names.insert(names.end(), {scheduler_name, pairing_name});

@@ -76,7 +76,8 @@ enum class Op : uint8_t {
   store_local,   // [local] (element, value)
 
   // The index is a resource, `element` picks from an array of them, and offsets count bytes.
-  // Booleans are not stored: they travel as 32-bit integers.
+  // Booleans are not stored: they travel as 32-bit integers. An offset is a multiple of the
+  // component's size, unless a load's or store's detail is `unaligned_access`.
   load_constant,  // (element, offset) from memory that nothing writes while the shader runs
   load,           // (element, offset)
   store,          // (element, offset, value)
@@ -120,6 +121,8 @@ enum class Atomic : uint8_t {
   exchange,
   compare_exchange
 };
+
+inline constexpr uint32_t unaligned_access = 1;
 
 enum MemoryKind : uint8_t { buffer_memory = 1, image_memory = 2, shared_memory = 4 };
 

@@ -23,6 +23,8 @@ bool promote_locals(Shader& shader, const Context& context);
 bool dissolve_blocks(Shader& shader, const Context& context);
 // Turns short ifs into selects.
 bool convert_ifs(Shader& shader, const Context& context);
+// Joins neighbouring ifs that have the same condition.
+bool merge_ifs(Shader& shader, const Context& context);
 bool unroll_loops(Shader& shader, const Context& context);
 // Moves a loop's opening test to its end, where it can share the jump back.
 bool rotate_loops(Shader& shader, const Context& context);
@@ -30,6 +32,9 @@ bool rotate_loops(Shader& shader, const Context& context);
 bool forward_memory(Shader& shader, const Context& context);
 // Joins loads, and stores, of neighbouring addresses.
 bool merge_memory(Shader& shader, const Context& context);
+// The same, but only for a shader that has some of less than a dword: those are cut up by
+// lower_types.
+bool merge_small_accesses(Shader& shader, const Context& context);
 // Forms ffma, and applies the late rules.
 bool fuse_multiply_add(Shader& shader, const Context& context);
 // Hoists loop invariants, and sinks values towards their users.

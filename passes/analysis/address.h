@@ -6,6 +6,15 @@ namespace genslc::passes {
 
 using namespace ir;
 
+inline Type accessed_type(Inst access) {
+  return access.is(Op::store) ? access.operand(2).type() : access.type();
+}
+
+// Whether a load or store moves less than whole, aligned dwords.
+inline bool is_bytewise(Inst access) {
+  return accessed_type(access).bits < 32 || access.detail() == unaligned_access;
+}
+
 // The bytes that a load, store or atomic touches: a constant distance from a base value.
 struct Address {
   uint32_t resource;
@@ -17,7 +26,7 @@ struct Address {
 
   static Address of(const Shader& shader, Inst access) {
     const Inst offset = access.operand(1);
-    const Type type = access.is(Op::store) ? access.operand(2).type() : access.type();
+    const Type type = accessed_type(access);
     Address address{access.index(), shader.resource(access).kind, access.operand(0), offset, 0, 0};
     if (offset.is_constant()) {
       address.base = Value::none;

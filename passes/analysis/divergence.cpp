@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passes/analysis/address.h"
 #include "passes/analysis/uses.h"
 
 namespace genslc::passes {
@@ -81,6 +82,7 @@ bool Divergence::is_divergent(Inst inst) const {
       // Texels come back in every channel, and not all instructions take a lone double.
       if (inst.has(convergent) || is_texture(inst.op()) || inst.type() == Type::f64) return true;
       if (inst.operand_count() != 0 && inst.operand(0).type() == Type::f64) return true;
+      if (is_between(inst.op(), Op::load_constant, Op::load) && is_bytewise(inst)) return true;
       if (inst.is(Op::load) && shader_.resource(inst).kind == ResourceKind::scratch) return true;
       if (!inst.has(pure) && !inst.is(Op::param) && !inst.is(Op::load)) return true;
       return std::ranges::any_of(inst.operands(),

@@ -31,6 +31,14 @@ IntegerRange either(IntegerRange a, IntegerRange b) {
   return {std::min(a.low, b.low), std::max(a.high, b.high), a.zeros & b.zeros, a.ones & b.ones};
 }
 
+// The low bits that are known in both terms are known in the sum.
+IntegerRange sum(Type type, IntegerRange a, IntegerRange b) {
+  const uint64_t known = low_bits(std::countr_one((a.zeros | a.ones) & (b.zeros | b.ones)));
+  IntegerRange range = bounded(type, a.low + b.low, a.high + b.high, ~(a.ones + b.ones) & known);
+  range.ones = (a.ones + b.ones) & known;
+  return range;
+}
+
 IntegerRange product(Type type, IntegerRange a, IntegerRange b) {
   const auto [low, high] =
       std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
@@ -101,9 +109,7 @@ IntegerRange IntegerRanges::arithmetic(Inst inst) const {
   const auto a_most = static_cast<int64_t>(a.unsigned_high(type));
   const auto b_most = static_cast<int64_t>(b.unsigned_high(type));
   switch (inst.op()) {
-    case Op::iadd:
-      return bounded(type, a.low + b.low, a.high + b.high,
-                     low_bits(std::min(trailing_zeros(a), trailing_zeros(b))));
+    case Op::iadd: return sum(type, a, b);
     case Op::imul: return product(type, a, b);
     case Op::imul_32x16:
       return product(type, a, b.is_within(-32768, 32767) ? b : IntegerRange{-32768, 32767});

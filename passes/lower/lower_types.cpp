@@ -184,66 +184,79 @@ class TypeLowerer final : public Rewriter {
     return op == Op::bit_reverse ? ushr(value, i32(32 - bits)) : value;
   }
 
-  bool is_dword_aligned(Value offset) { return (integer_range(offset).zeros & 3) == 3; }
+  // How far the offset is past a multiple of four, if that is known.
+  std::optional<unsigned> misalignment(Value offset) {
+    const IntegerRange range = integer_range(offset);
+    return ((range.zeros | range.ones) & 3) == 3 ? std::optional<unsigned>(range.ones & 3)
+                                                 : std::nullopt;
+  }
 
-  // Whole dwords, from which the components are cut. No component straddles two.
+  // The most bytes, of `left`, that one access can move, and what it must be told of them.
+  struct Chunk {
+    Type type;
+    Immediates immediates;
+  };
+  Chunk chunk_of(Inst access, Value offset, unsigned left) {
+    const Type type = left >= 4 ? Type::i32 : left >= 2 ? Type::i16 : Type::i8;
+    return {type, {access.index(), left >= 4 && misalignment(offset) != 0 ? unaligned_access : 0}};
+  }
+
   Value visit_load(Inst load) {
     const unsigned size = load.type().element_bytes();
+    const Value element = map(load.operand(0));
     const Value offset = map(load.operand(1));
-    const auto dword_at = [&](Value at) {
-      return emit(load.op(), Type::i32, {map(load.operand(0)), at}, load.immediates());
+    const std::optional<unsigned> skew = misalignment(offset);
+    const auto dword_at = [&](int64_t distance) {
+      return emit(load.op(), Type::i32, {element, iadd(offset, i32(distance))}, {load.index()});
     };
     std::array<Value, max_rows>& components = loaded_[load];
-    Value dword = Value::none;
-    for (unsigned i = 0; i < load.type().rows; ++i) {
-      const Value at = iadd(offset, i32(int64_t{i} * size));
+    Value bytes = Value::none;
+    for (unsigned i = 0, first = 0, end = 0; i < load.type().rows; ++i) {
+      const unsigned at = i * size + skew.value_or(0);
       if (size == 8) {
-        const Value low = dword_at(at);
-        components[i] = vec({low, dword_at(iadd(at, i32(4)))});
-      } else if (is_dword_aligned(offset)) {
-        if (i * size % 4 == 0) dword = dword_at(at);
-        components[i] = ushr(dword, i32(i * size % 4 * 8));
-      } else {
-        dword = dword_at(iand(at, i32(~3)));
-        components[i] = ushr(dword, ishl(at, i32(3)));
+        const Value low = dword_at(int64_t{i} * size);
+        components[i] = vec({low, dword_at(int64_t{i} * size + 4)});
+        continue;
       }
+      // Whole dwords can be pushed, shared and merged, so they are read wherever their place is
+      // known.
+      if (at >= end && skew) {
+        first = at & ~3U;
+        end = first + 4;
+        bytes = dword_at(int64_t{first} - *skew);
+      } else if (at >= end) {
+        const Chunk chunk = chunk_of(load, offset, load.type().rows * size - at);
+        first = at;
+        end = first + chunk.type.element_bytes();
+        bytes = convert(
+            Op::u2u, Type::i32,
+            emit(load.op(), chunk.type, {element, iadd(offset, i32(at))}, chunk.immediates));
+      }
+      components[i] = ushr(bytes, i32(int64_t{at - first} * 8));
     }
     return load.type().is_scalar() ? components[0] : Value::none;
   }
 
-  // Small components go a dword at a time where they fill one, and otherwise each alone.
   Value visit_store(Inst store) {
     const Inst stored = store.operand(2);
     const Type type = stored.type();
     const unsigned size = type.element_bytes();
-    const Value offset = map(store.operand(1));
-    const auto component = [&](unsigned i) {
-      return map(stored.is(Op::vec) ? stored.operand(i) : stored);
-    };
-    const auto put = [&](unsigned distance, Value value) {
-      emit(Op::store, Type::none, {map(store.operand(0)), iadd(offset, i32(distance)), value},
-           store.immediates());
-    };
-    const bool is_loaded_whole = !stored.is(Op::vec) && !type.is_scalar();
     const auto carrier = [&](unsigned i) {
-      return is_loaded_whole ? loaded_[stored][i] : component(i);
+      return stored.is(Op::vec) ? map(stored.operand(i))
+             : type.is_scalar() ? map(stored)
+                                : loaded_[stored][i];
     };
     for (unsigned i = 0; i < type.rows;) {
-      if (size == 8) {
-        put(i * size, carrier(i));
-        ++i;
-      } else if (is_dword_aligned(offset) && (type.rows - i) * size >= 4) {
-        const unsigned distance = i * size;
-        Value dword = i32(0);
-        for (unsigned shift = 0; shift < 32; shift += type.bits) {
-          const Value bits = iand(carrier(i++), i32(static_cast<int64_t>(type.mask())));
-          dword = ior(dword, ishl(bits, i32(shift)));
-        }
-        put(distance, dword);
-      } else {
-        put(i * size, convert(Op::u2u, type.as_int(), carrier(i)));
-        ++i;
+      const Value offset = iadd(map(store.operand(1)), i32(int64_t{i} * size));
+      const Chunk chunk = chunk_of(store, offset, (type.rows - i) * size);
+      Value bytes = carrier(i++);
+      for (unsigned shift = type.bits; shift < chunk.type.bits; shift += type.bits) {
+        const Value below = iand(bytes, i32((int64_t{1} << shift) - 1));
+        bytes = ior(below, ishl(carrier(i++), i32(shift)));
       }
+      emit(Op::store, Type::none,
+           {map(store.operand(0)), offset, size == 8 ? bytes : convert(Op::u2u, chunk.type, bytes)},
+           size == 8 ? store.immediates() : chunk.immediates);
     }
     return Value::none;
   }

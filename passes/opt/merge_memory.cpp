@@ -1,5 +1,5 @@
-// One message moves up to four neighbouring dwords. Between branches, accesses from one base gather
-// into bundles: loads move up to the first of theirs, and stores down to the last.
+// One access moves up to four neighbouring values of a size. Between branches, accesses from one
+// base gather into bundles: loads move up to the first of theirs, and stores down to the last.
 
 #include <algorithm>
 
@@ -10,7 +10,6 @@
 namespace genslc::passes {
 namespace {
 
-constexpr int64_t dword = 4;
 constexpr size_t most_open_bundles = 24;
 
 bool is_mergeable(const Shader& shader, Inst inst) {
@@ -18,8 +17,8 @@ bool is_mergeable(const Shader& shader, Inst inst) {
   const Resource& resource = shader.resource(inst);
   const bool is_pushable = inst.is(Op::load_constant) && inst.operand(1).is_constant() &&
                            resource.kind != ResourceKind::storage_buffer;
-  const Type type = inst.is(Op::store) ? inst.operand(2).type() : inst.type();
-  return type.bits == 32 && !is_pushable && resource.kind != ResourceKind::scratch;
+  return accessed_type(inst).bits <= 32 && inst.detail() != unaligned_access && !is_pushable &&
+         resource.kind != ResourceKind::scratch;
 }
 
 class Merger final : public Rewriter {
@@ -44,17 +43,21 @@ class Merger final : public Rewriter {
 
   struct Bundle {
     Op op;
+    Type unit;
     Address address;
     std::vector<Value> members;
     std::vector<Address> stored_since;  // A load must not move up past a store to its bytes.
     Value loaded = Value::none;
   };
 
-  static bool can_join(const Bundle& bundle, Op op, const Address& address) {
+  static bool can_join(const Bundle& bundle, Inst access, const Address& address) {
+    const Op op = access.op();
+    const int64_t size = bundle.unit.element_bytes();
     const Address& own = bundle.address;
-    if (bundle.op != op || !own.has_same_base(address) || (own.begin - address.begin) % dword != 0)
+    if (bundle.op != op || bundle.unit.bits != accessed_type(access).bits ||
+        !own.has_same_base(address) || (own.begin - address.begin) % size != 0)
       return false;
-    if (std::max(own.end, address.end) - std::min(own.begin, address.begin) > max_rows * dword)
+    if (std::max(own.end, address.end) - std::min(own.begin, address.begin) > max_rows * size)
       return false;
     if (op == Op::store) return address.begin <= own.end && own.begin <= address.end;
     return std::ranges::none_of(bundle.stored_since,
@@ -64,13 +67,13 @@ class Merger final : public Rewriter {
   void gather(Inst access) {
     const Op op = access.op();
     const Address address = Address::of(shader_, access);
-    const auto joined =
-        std::ranges::find_if(open_, [&](uint32_t i) { return can_join(bundles_[i], op, address); });
+    const auto joined = std::ranges::find_if(
+        open_, [&](uint32_t i) { return can_join(bundles_[i], access, address); });
     const uint32_t own = joined != open_.end() ? *joined : static_cast<uint32_t>(bundles_.size());
     if (joined == open_.end()) {
       if (open_.size() == most_open_bundles) open_.erase(open_.begin());
       open_.push_back(own);
-      bundles_.push_back({op, address});
+      bundles_.push_back({op, accessed_type(access).scalar().as_int(), address});
     }
     Bundle& bundle = bundles_[own];
     bundle.address.begin = std::min(bundle.address.begin, address.begin);
@@ -94,27 +97,29 @@ class Merger final : public Rewriter {
     return address.base == Value::none ? distance : iadd(map(address.base), distance);
   }
 
-  unsigned first_dword(const Bundle& bundle, Inst member) const {
-    return (Address::of(shader_, member).begin - bundle.address.begin) / dword;
+  unsigned first_unit(const Bundle& bundle, Inst member) const {
+    return (Address::of(shader_, member).begin - bundle.address.begin) /
+           bundle.unit.element_bytes();
   }
 
   Value visit(Inst inst) override {
     if (bundle_of_[inst] == alone || bundles_[bundle_of_[inst]].members.size() == 1)
       return copy(inst);
     Bundle& bundle = bundles_[bundle_of_[inst]];
-    const Type type = Type::i32.vector((bundle.address.end - bundle.address.begin) / dword);
+    const Type type = bundle.unit.vector((bundle.address.end - bundle.address.begin) /
+                                         bundle.unit.element_bytes());
     std::array<Value, max_rows> scalars;
     if (inst.is(Op::store)) {
       if (inst.value() != bundle.members.back()) return Value::none;
       for (Value member : bundle.members) {
         const Value stored = map(source_[member].operand(2));
         for (unsigned i = 0; i < type_of(stored).rows; ++i) {
-          scalars[first_dword(bundle, source_[member]) + i] =
-              convert(Op::bitcast, Type::i32, extract(stored, i));
+          scalars[first_unit(bundle, source_[member]) + i] =
+              convert(Op::bitcast, bundle.unit, extract(stored, i));
         }
       }
-      const Value dwords = vec(std::span(scalars).first(type.rows));
-      return emit(Op::store, Type::none, {map(inst.operand(0)), offset_of(bundle.address), dwords},
+      const Value units = vec(std::span(scalars).first(type.rows));
+      return emit(Op::store, Type::none, {map(inst.operand(0)), offset_of(bundle.address), units},
                   inst.immediates());
     }
     if (bundle.loaded == Value::none) {
@@ -123,7 +128,7 @@ class Merger final : public Rewriter {
     }
     for (unsigned i = 0; i < inst.type().rows; ++i) {
       scalars[i] =
-          convert(Op::bitcast, inst.type(), extract(bundle.loaded, first_dword(bundle, inst) + i));
+          convert(Op::bitcast, inst.type(), extract(bundle.loaded, first_unit(bundle, inst) + i));
     }
     return vec(std::span(scalars).first(inst.type().rows));
   }
@@ -142,6 +147,12 @@ bool merge_memory(Shader& shader, const Context& context) {
   if (!merger.has_work()) return false;
   shader.code = merger.run();
   return true;
+}
+
+bool merge_small_accesses(Shader& shader, const Context& context) {
+  return contains(shader.code,
+                  [&](Inst inst) { return is_mergeable(shader, inst) && is_bytewise(inst); }) &&
+         merge_memory(shader, context);
 }
 
 }  // namespace genslc::passes

@@ -116,6 +116,36 @@ TEST(ConvertIfs, KeepsABranchAroundAStore) {
   )");
 }
 
+TEST(MergeIfs, JoinsIfsOnOneCondition) {
+  expect_rewrite(merge_ifs, R"(
+    %c = $c:bool
+    a: if %c
+      %y = fsin.f32 $x
+      exit a %y
+    else
+      exit a 0.5
+    end
+    %first = result.f32
+    b: if %c
+      %z = fcos.f32 %first
+      exit b %z
+    else
+      exit b %first
+    end
+    $out = result.f32
+  )",
+                 R"(
+    a: if $c
+      %y = fsin.f32 $x
+      %z = fcos.f32 %y
+      exit a %z
+    else
+      exit a 0.5
+    end
+    $out = result.f32
+  )");
+}
+
 constexpr std::string_view doubling_loop = R"(
     %x = $x
     l: loop

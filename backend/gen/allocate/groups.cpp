@@ -65,10 +65,11 @@ class Grouper {
         payload[i] = copy_of(payload[i], false);
     }
     size_t cut = payload.size();
-    // Two short runs are easier to seat than a long one, unless its ends are together already.
+    // Two short runs are easier to seat than a long one, unless it has begun to form already.
     const uint32_t first_group = seats_[payload.front()].group;
     const bool is_together =
-        first_group != ungrouped && first_group == seats_[payload.back()].group;
+        first_group != ungrouped &&
+        std::ranges::count(payload, first_group, [&](Reg reg) { return seats_[reg].group; }) > 1;
     unsigned fewest = is_together ? best_fit(payload).copies : ~0U;
     for (size_t at = std::max<size_t>(send.leading_uses, 1);
          can_split_ && at < payload.size() && fewest != 0; ++at) {

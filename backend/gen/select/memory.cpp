@@ -2,6 +2,7 @@
 
 #include "backend/gen/select/selection.h"
 #include "isa/gen/messages.h"
+#include "passes/analysis/address.h"
 
 namespace genslc::backend {
 namespace {
@@ -92,22 +93,27 @@ void access_untyped(Selection& s, Inst access) {
   });
 }
 
-// The message takes the low bytes of a dword.
-Operand bytes_to_store(Selection& s, Inst value) {
-  return s.values.read_any(value.is(Op::u2u) ? value.operand(0) : value);
-}
-
-void store_bytes(Selection& s, Inst store) {
-  const Inst value = store.operand(2);
-  const SurfaceIndex surface = surface_of(s, store);
-  const ChannelMessage message{
-      .parameters = {s.values.read_any(store.operand(1)), bytes_to_store(s, value)},
-      .memory = Memory::writes,
-      .predicate = s.live_pixels(),
-      .descriptor_offset = surface.offset};
+// The message moves the low bytes of each channel's dword.
+void access_bytes(Selection& s, Inst access) {
+  const SurfaceIndex surface = surface_of(s, access);
+  const ir::Type type = passes::accessed_type(access);
+  const bool writes = access.is(Op::store);
+  ChannelMessage message{.parameters = {s.values.read_any(access.operand(1))},
+                         .descriptor_offset = surface.offset};
+  if (writes) {
+    const Inst value = access.operand(2);
+    message.parameters.push_back(
+        s.values.read_any(type.bits < 32 && value.is(Op::u2u) ? value.operand(0) : value));
+    message.memory = Memory::writes;
+    message.predicate = s.live_pixels();
+  } else {
+    message.results = {s.emit.per_channel(Type::d)};
+    message.memory = access.is(Op::load) ? Memory::reads : Memory::none;
+    s.values.set(access, message.results[0].part(hardware_type(type), 0));
+  }
   s.emit.send(message, [&](Channels channels) {
-    return gen::ByteScattered{true, uint8_t(channels.count), surface.first,
-                              uint8_t(value.type().element_bytes())}
+    return gen::ByteScattered{writes, uint8_t(channels.count), surface.first,
+                              uint8_t(type.element_bytes())}
         .encode();
   });
 }
@@ -230,7 +236,7 @@ void select_memory(Selection& s, Inst inst) {
   const ResourceKind kind = s.plan.shader.resource(inst).kind;
   if (inst.is(Op::buffer_size)) return select_buffer_size(s, inst);
   if (kind == ResourceKind::scratch) return access_scratch(s, inst);
-  if (inst.is(Op::store) && inst.operand(2).type().bits < 32) return store_bytes(s, inst);
+  if (!inst.is(Op::atomic) && passes::is_bytewise(inst)) return access_bytes(s, inst);
   if (inst.is(Op::atomic)) {
     const SurfaceIndex surface = surface_of(s, inst);
     ChannelMessage message{.parameters = {s.values.read_any(inst.operand(1))},
