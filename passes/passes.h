@@ -30,7 +30,7 @@ bool unroll_loops(Shader& shader, const Context& context);
 bool rotate_loops(Shader& shader, const Context& context);
 // Reuses what was loaded or stored instead of loading it again.
 bool forward_memory(Shader& shader, const Context& context);
-// Joins loads, and stores, of neighbouring addresses.
+// Joins loads, and stores, of neighbouring dwords.
 bool merge_memory(Shader& shader, const Context& context);
 // The same, but only for a shader that has some of less than a dword: those are cut up by
 // lower_types.

@@ -12,22 +12,25 @@ namespace {
 
 constexpr size_t most_open_bundles = 24;
 
-bool is_mergeable(const Shader& shader, Inst inst) {
+enum class Sizes : bool { small, dword };
+
+bool is_mergeable(const Shader& shader, Inst inst, Sizes sizes) {
   if (!is_between(inst.op(), Op::load_constant, Op::store)) return false;
   const Resource& resource = shader.resource(inst);
   const bool is_pushable = inst.is(Op::load_constant) && inst.operand(1).is_constant() &&
                            resource.kind != ResourceKind::storage_buffer;
-  return accessed_type(inst).bits <= 32 && inst.detail() != unaligned_access && !is_pushable &&
-         resource.kind != ResourceKind::scratch;
+  const unsigned bits = accessed_type(inst).bits;
+  return (sizes == Sizes::small ? bits < 32 : bits == 32) && inst.detail() != unaligned_access &&
+         !is_pushable && resource.kind != ResourceKind::scratch;
 }
 
 class Merger final : public Rewriter {
  public:
-  Merger(const Shader& shader, const Context& context)
+  Merger(const Shader& shader, const Context& context, Sizes sizes)
       : Rewriter(shader, context, early | lowering), bundle_of_(source_.size(), alone) {
     for (Inst inst : source_) {
       if (!uses().is_live(inst) && !inst.is(Op::else_) && !inst.is(Op::end)) continue;
-      if (is_mergeable(shader, inst))
+      if (is_mergeable(shader, inst, sizes))
         gather(inst);
       else if (inst.has(has_effect))
         open_.clear();
@@ -139,20 +142,22 @@ class Merger final : public Rewriter {
   bool has_work_ = false;
 };
 
-}  // namespace
-
-bool merge_memory(Shader& shader, const Context& context) {
-  if (!contains(shader.code, [&](Inst inst) { return is_mergeable(shader, inst); })) return false;
-  Merger merger(shader, context);
+bool merge(Shader& shader, const Context& context, Sizes sizes) {
+  if (!contains(shader.code, [&](Inst inst) { return is_mergeable(shader, inst, sizes); }))
+    return false;
+  Merger merger(shader, context, sizes);
   if (!merger.has_work()) return false;
   shader.code = merger.run();
   return true;
 }
 
+}  // namespace
+
+bool merge_memory(Shader& shader, const Context& context) {
+  return merge(shader, context, Sizes::dword);
+}
 bool merge_small_accesses(Shader& shader, const Context& context) {
-  return contains(shader.code,
-                  [&](Inst inst) { return is_mergeable(shader, inst) && is_bytewise(inst); }) &&
-         merge_memory(shader, context);
+  return merge(shader, context, Sizes::small);
 }
 
 }  // namespace genslc::passes
