@@ -1,4 +1,5 @@
 genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
+  channels/lanes.cpp channels/packer.cpp
   gen/compile.cpp gen/finish.cpp gen/pair_moves.cpp gen/schedule/block_graph.cpp gen/schedule/for_latency.cpp
   gen/schedule/for_pressure.cpp
   gen/allocate/allocate.cpp gen/allocate/assign.cpp gen/allocate/coalesce.cpp
@@ -10,3 +11,8 @@ genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
   gen/select/alu.cpp gen/select/emitter.cpp gen/select/flags.cpp gen/select/inputs.cpp
   gen/select/memory.cpp gen/select/outputs.cpp gen/select/selection.cpp gen/select/texture.cpp
   gen/select/subgroups.cpp gen/select/values.cpp)
+
+target_sources(genslc_backend PRIVATE
+  i915/allocate.cpp i915/arithmetic.cpp i915/combine.cpp i915/compile.cpp i915/constants.cpp
+  i915/cpu.cpp i915/emit.cpp i915/inputs.cpp i915/schedule.cpp i915/select.cpp
+  i915/lower/flatten.cpp i915/lower/index_uniforms.cpp i915/lower/uniforms.cpp)

@@ -4,3 +4,4 @@ genslc_library(genslc_driver
 
 genslc_test(driver_test SOURCES tests/code_shape_test.cpp tests/named_optimisations_test.cpp
   tests/object_test.cpp LINKS genslc_driver)
+genslc_test(i915_test SOURCES tests/i915_test.cpp LINKS genslc_driver)

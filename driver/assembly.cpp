@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 
 #include "isa/gen/disassembler.h"
+#include "isa/i915/disassembler.h"
+#include "isa/i915/encoding.h"
 
 namespace genslc::driver {
 namespace {
@@ -21,6 +24,39 @@ std::string with_label_prefix(std::string_view text, std::string_view prefix) {
   return result;
 }
 
+std::string describe(const i915::InputChannel& channel, const ir::Interface& interface) {
+  using Kind = i915::InputChannel::Kind;
+  const auto component = [](std::string_view name, size_t i) {
+    return fmt::format("{}.{}", name, "xyzw"[i % 4]);
+  };
+  if (channel.kind == Kind::window_position) return component("gl_FragCoord", channel.index);
+  if (channel.kind == Kind::point_coordinate) return component("gl_PointCoord", channel.index);
+  if (channel.kind == Kind::facing) return "gl_FrontFacing";
+  for (const ir::Varying& input : interface.inputs) {
+    const auto* place = std::ranges::find(input.places, static_cast<int32_t>(channel.index));
+    if (channel.kind == Kind::varying && place != input.places.end())
+      return component(input.name, place - input.places.begin());
+  }
+  return "-";
+}
+
+std::string i915_assembly(const isa::Target& target,
+                          const backend::i915::CompiledProgram& program) {
+  std::string text = fmt::format("// {}: {}\n", target.description, to_string(program.usage));
+  for (size_t number = 0; const i915::InputRegister& input : program.inputs) {
+    text += fmt::format("// T{}:", number++);
+    for (const i915::InputChannel& channel : input.channels)
+      text += " " + describe(channel, program.interface);
+    text += '\n';
+  }
+  for (size_t number = 0; const auto [index, element] : program.samplers) {
+    const ir::Resource& resource = program.interface.resources.at(index);
+    text += fmt::format("// S{}: {}{}\n", number++, resource.name,
+                        resource.array_size > 1 ? fmt::format("[{}]", element) : "");
+  }
+  return text + i915::disassemble(i915::decode(program.packet));
+}
+
 }  // namespace
 
 std::string kernel_assembly(const isa::Target& target, const backend::CompiledStage& stage,
@@ -32,6 +68,7 @@ std::string kernel_assembly(const isa::Target& target, const backend::CompiledSt
 }
 
 std::string object_assembly(const Object& object) {
+  if (object.i915) return i915_assembly(*object.target, *object.i915);
   std::string text;
   for (const backend::CompiledStage& stage : object.stages) {
     for (const backend::Kernel& kernel : stage.kernels) {

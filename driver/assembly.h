@@ -1,4 +1,4 @@
-// Kernels as text that Intel's iga64 assembles.
+// Kernels as text that Intel's iga64 assembles, and i915 programs as intel_dump_decode prints them.
 
 #pragma once
 

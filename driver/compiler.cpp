@@ -6,9 +6,11 @@
 #include <map>
 
 #include "driver/interfaces.h"
+#include "frontend/arb/program.h"
 #include "frontend/files.h"
 #include "frontend/large_stack.h"
 #include "frontend/spirv/binary.h"
+#include "ir/fields.h"
 
 namespace genslc::driver {
 namespace {
@@ -47,8 +49,20 @@ std::optional<Module> read_spirv(const frontend::Source& source, const Options& 
   return fail(diagnostics, source.name, error.what());
 }
 
+std::optional<Module> read_assembly(const Input& input, const Options& options,
+                                    Diagnostics& diagnostics) try {
+  ir::Shader shader = frontend::import_arb_program(input.source, options.glsl.depth_texture_mode);
+  if (input.stage.value_or(shader.stage()) != shader.stage())
+    throw ir::Error::invalid(
+        fmt::format("the header is that of a {} program", ir::name_of(shader.stage())));
+  return Module{.name = input.source.name, .assembly = std::move(shader)};
+} catch (const ir::Error& error) {
+  return fail(diagnostics, input.source.name, error.what(), error.location().line);
+}
+
 std::optional<ir::Shader> import(const Module& module, const Options& options,
                                  Diagnostics& diagnostics) try {
+  if (module.assembly) return module.assembly;
   frontend::ImportOptions settings = module.spirv.import_options;
   settings.entry_point = options.entry_point;
   settings.specializations = options.specializations;
@@ -74,8 +88,10 @@ std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const
   std::map<ir::Stage, std::vector<frontend::Source>> glsl;
   bool succeeded = true;
   for (const Input& input : inputs) {
-    if (is_spirv(input.source)) {
-      std::optional<Module> module = read_spirv(input.source, options, diagnostics);
+    const bool is_assembly = frontend::is_arb_program(input.source.text);
+    if (is_assembly || is_spirv(input.source)) {
+      std::optional<Module> module = is_assembly ? read_assembly(input, options, diagnostics)
+                                                 : read_spirv(input.source, options, diagnostics);
       if (module) modules.push_back(std::move(*module));
       succeeded &= module.has_value();
     } else if (input.source.name.ends_with(".spv")) {
@@ -126,8 +142,7 @@ std::optional<Object> to_object(ImportedPipeline pipeline, const Options& option
   std::vector<std::vector<std::string>> files;
   for (const ir::Shader& shader : pipeline.shaders) files.push_back(shader.files);
   try {
-    return Object{options.pipeline.target,
-                  compile_pipeline(std::move(pipeline.shaders), options.pipeline)};
+    return compile_pipeline(std::move(pipeline.shaders), options.pipeline);
   } catch (const StageError& error) {
     return fail(diagnostics, error, files[error.shader], pipeline.names[error.shader]);
   }

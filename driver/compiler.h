@@ -31,6 +31,7 @@ std::optional<Object> compile(std::span<const Input> inputs, const Options& opti
 struct Module {
   std::string name;
   frontend::SpirvModule spirv;
+  std::optional<ir::Shader> assembly;  // An ARB program goes straight to IR, and has no SPIR-V.
 };
 
 struct ImportedPipeline {

@@ -9,7 +9,8 @@
 
 namespace genslc::driver {
 
-// GLSL, binary SPIR-V (known by its magic number) or SPIR-V assembly (by the suffix .spvasm).
+// GLSL, an ARB program (known by its header), binary SPIR-V (by its magic number) or SPIR-V
+// assembly (by the suffix .spvasm).
 struct Input {
   frontend::Source source;
   std::optional<ir::Stage> stage;  // Overrides what the source and its name say.

@@ -7,6 +7,8 @@
 #include "driver/object_fields.h"
 #include "ir/error.h"
 #include "ir/fields.h"
+#include "ir/text.h"
+#include "ir/validate.h"
 
 namespace genslc::driver {
 namespace {
@@ -82,6 +84,31 @@ struct Reader {
   }
 };
 
+void write_i915(Writer& writer, const backend::i915::CompiledProgram& program) {
+  const std::array<std::string, 2> texts = {ir::print(program.constants),
+                                            program.vertex ? ir::print(*program.vertex) : ""};
+  transfer(writer, program);
+  transfer(writer, texts);
+}
+
+ir::Shader parse_stored(const std::string& text) try {
+  ir::Shader shader = ir::parse(text);
+  ir::validate(shader);
+  return shader;
+} catch (const ir::Error& error) {
+  throw ir::Error::invalid(fmt::format("not a valid genslc object: {}", error.what()));
+}
+
+backend::i915::CompiledProgram read_i915(Reader& reader) {
+  backend::i915::CompiledProgram program;
+  std::array<std::string, 2> texts;
+  transfer(reader, program);
+  transfer(reader, texts);
+  program.constants = parse_stored(texts[0]);
+  if (!texts[1].empty()) program.vertex = parse_stored(texts[1]);
+  return program;
+}
+
 }  // namespace
 
 void require_intact(bool holds, std::string_view fault) {
@@ -94,6 +121,7 @@ void append_metadata(const Object& object, std::vector<uint8_t>& bytes) {
   transfer(writer, object_version);
   transfer(writer, target);
   transfer(writer, object.stages);
+  if (object.i915) write_i915(writer, *object.i915);
 }
 
 Object read_metadata(std::span<const uint8_t> bytes) {
@@ -106,6 +134,7 @@ Object read_metadata(std::span<const uint8_t> bytes) {
   Object object{isa::find_target(target)};
   require_intact(object.target != nullptr, "its target is unknown");
   transfer(reader, object.stages);
+  if (object.target->family == isa::Family::i915) object.i915 = read_i915(reader);
   require_intact(reader.bytes.empty(), "the metadata is too long");
   return object;
 }

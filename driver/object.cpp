@@ -83,18 +83,22 @@ class ElfWriter {
     header.sh_size = file_.size() - header.sh_offset;
   }
 
+  void append_code(std::string_view symbol, const std::vector<uint8_t>& code) {
+    align(kernel_alignment);
+    symbols_.push_back({.st_name = add_string(symbol),
+                        .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
+                        .st_shndx = text,
+                        .st_value = file_.size() - sections_[text].sh_offset,
+                        .st_size = code.size()});
+    append(code);
+  }
+
   void append_kernels(const Object& object) {
     for (const backend::CompiledStage& stage : object.stages) {
-      for (const backend::Kernel& kernel : stage.kernels) {
-        align(kernel_alignment);
-        symbols_.push_back({.st_name = add_string(kernel_symbol(stage, kernel)),
-                            .st_info = ELF64_ST_INFO(STB_GLOBAL, STT_FUNC),
-                            .st_shndx = text,
-                            .st_value = file_.size() - sections_[text].sh_offset,
-                            .st_size = kernel.code.size()});
-        append(kernel.code);
-      }
+      for (const backend::Kernel& kernel : stage.kernels)
+        append_code(kernel_symbol(stage, kernel), kernel.code);
     }
+    if (object.i915) append_code(i915_symbol, object.i915->packet);
     file_.resize(file_.size() + prefetch_bytes);
     align(kernel_alignment);
   }
@@ -140,13 +144,15 @@ Object read_object(Bytes file) {
 
   Object object = read_metadata(contents(metadata));
   size_t next_symbol = 1;
+  const auto next_code = [&] {
+    const auto symbol = read_entry<Elf64_Sym>(contents(symbols), next_symbol++);
+    const Bytes code = slice(contents(text), symbol.st_value, symbol.st_size);
+    return std::vector(code.begin(), code.end());
+  };
   for (backend::CompiledStage& stage : object.stages) {
-    for (backend::Kernel& kernel : stage.kernels) {
-      const auto symbol = read_entry<Elf64_Sym>(contents(symbols), next_symbol++);
-      const Bytes code = slice(contents(text), symbol.st_value, symbol.st_size);
-      kernel.code.assign(code.begin(), code.end());
-    }
+    for (backend::Kernel& kernel : stage.kernels) kernel.code = next_code();
   }
+  if (object.i915) object.i915->packet = next_code();
   return object;
 }
 

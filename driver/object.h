@@ -7,13 +7,16 @@
 #include <vector>
 
 #include "backend/gen/compiled_stage.h"
+#include "backend/i915/program.h"
 #include "isa/target.h"
 
 namespace genslc::driver {
 
+// It has Gen stages or an i915 program, by the family of its target.
 struct Object {
   const isa::Target* target = nullptr;
   std::vector<backend::CompiledStage> stages;  // In pipeline order.
+  std::optional<backend::i915::CompiledProgram> i915;
 };
 
 // Raised whenever the metadata's layout or meaning changes.
@@ -21,6 +24,8 @@ inline constexpr uint32_t object_version = 1;
 
 // Such as "frag_simd16".
 std::string kernel_symbol(const backend::CompiledStage& stage, const backend::Kernel& kernel);
+
+inline constexpr std::string_view i915_symbol = "frag";
 
 std::vector<uint8_t> write_object(const Object& object);
 // Throws ir::Error if the file is damaged, of another version, or not genslc's.

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "backend/gen/compiled_stage.h"
+#include "backend/i915/program.h"
 
 namespace genslc::driver {
 
@@ -103,6 +104,32 @@ void visit_fields(record_of<ir::Interface> auto& record, auto&& visit) {
 void visit_fields(record_of<backend::CompiledStage> auto& record, auto&& visit) {
   auto& [interface, state, layout, kernels] = record;
   visit(interface, state, layout, kernels);
+}
+
+void visit_fields(record_of<i915::Usage> auto& record, auto&& visit) {
+  auto& [alu, texture, phases, temporaries, constants, inputs, samplers] = record;
+  visit(alu, texture, phases, temporaries, constants, inputs, samplers);
+}
+
+void visit_fields(record_of<i915::InputChannel> auto& record, auto&& visit) {
+  auto& [kind, index, back_index] = record;
+  visit(kind, index, back_index);
+}
+
+void visit_fields(record_of<i915::InputRegister> auto& record, auto&& visit) {
+  auto& [interpolation, channels] = record;
+  visit(interpolation, channels);
+}
+
+void visit_fields(record_of<backend::i915::SamplerUnit> auto& record, auto&& visit) {
+  auto& [resource, element] = record;
+  visit(resource, element);
+}
+
+// The packet is code. The two shaders follow as IR text, empty for one that is absent.
+void visit_fields(record_of<backend::i915::CompiledProgram> auto& record, auto&& visit) {
+  [[maybe_unused]] auto& [packet, usage, interface, inputs, samplers, constants, vertex] = record;
+  visit(usage, interface, inputs, samplers);
 }
 
 }  // namespace genslc::driver

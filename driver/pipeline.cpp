@@ -6,6 +6,9 @@
 
 #include "backend/gen/compile.h"
 #include "backend/gen/lower/passes.h"
+#include "backend/i915/compile.h"
+#include "backend/i915/lower/passes.h"
+#include "ir/fields.h"
 #include "ir/validate.h"
 #include "passes/algebraic/rule.h"
 #include "passes/link/varyings.h"
@@ -60,17 +63,35 @@ constexpr Pass to_gen[] = {
     {"fuse-multiply-add",     fuse_multiply_add},
     {"move-code",             move_code},
 };
+
+// Before all others, for i915's fragment stage.
+constexpr Pass prepare_for_i915[] = {
+    {"index-uniforms", backend::i915::index_uniforms, false},
+};
+
+constexpr Pass to_i915[] = {
+    {"flatten",         backend::i915::flatten,         false},
+    {"lower-functions", lower_functions,                false},
+    {"gather-uniforms", backend::i915::gather_uniforms},
+};
 // clang-format on
 
 constexpr std::string_view scheduler_name = "schedule";
+constexpr std::string_view hoisting_name = "hoist-uniforms";
+
+bool is_i915(const PipelineOptions& options) { return options.target->family == isa::Family::i915; }
+
+// The CPU runs i915's vertex stage, and it can do everything.
+ir::Features features_of(const PipelineOptions& options, Stage stage) {
+  if (!is_i915(options)) return backend::gen_features(*options.target);
+  return stage == Stage::fragment ? backend::i915::features() : ir::Features{};
+}
 constexpr std::string_view pairing_name = "pair-moves";
 
 class Pipeline {
  public:
   explicit Pipeline(const PipelineOptions& options)
-      : options_(options),
-        context_{backend::gen_features(*options.target), options.optimise, 0,
-                 options.rule_observer} {
+      : options_(options), context_{{}, options.optimise, 0, options.rule_observer} {
     for (unsigned number = 0; const RuleGroup* group : rule_groups()) {
       if (!is_enabled(group->name)) context_.disabled_groups |= 1U << number;
       ++number;
@@ -79,7 +100,9 @@ class Pipeline {
 
   void optimise(Shader& shader) const {
     report("import", shader);
-    apply_color_state(shader, context_, options_.key.flat_shade, options_.key.clamp_color);
+    if (is_i915(options_) && shader.stage() == Stage::fragment) run(prepare_for_i915, shader);
+    apply_color_state(shader, context_for(shader), options_.key.flat_shade,
+                      options_.key.clamp_color);
     run(to_scalars, shader);
     for (unsigned round = 0; round < most_rounds && run(control_flow, shader); ++round) {
     }
@@ -87,7 +110,7 @@ class Pipeline {
   }
 
   void link(Shader& producer, Shader& consumer) const {
-    link_varyings(producer, consumer, context_, options_.key.two_sided_color);
+    link_varyings(producer, consumer, context_for(consumer), options_.key.two_sided_color);
     report("link", producer);
     report("link", consumer);
   }
@@ -101,7 +124,18 @@ class Pipeline {
          is_enabled(pairing_name), options_.simd, options_.register_limit});
   }
 
+  backend::i915::CompiledProgram generate_i915(Shader fragment) const {
+    run(to_i915, fragment);
+    return backend::i915::compile(fragment, {is_enabled(hoisting_name), options_.optimise});
+  }
+
  private:
+  Context context_for(const Shader& shader) const {
+    Context context = context_;
+    context.features = features_of(options_, shader.stage());
+    return context;
+  }
+
   bool is_enabled(std::string_view name) const {
     return options_.optimise && std::ranges::count(options_.disabled, name) == 0;
   }
@@ -110,7 +144,7 @@ class Pipeline {
     bool found_work = false;
     for (const Pass& pass : list) {
       if (pass.is_optional && !is_enabled(pass.name)) continue;
-      if (!pass.run(shader, context_)) continue;
+      if (!pass.run(shader, context_for(shader))) continue;
       found_work = true;
       report(pass.name, shader);
     }
@@ -137,6 +171,13 @@ bool has_clip_distances(const Shader& shader) {
 
 bool is_graphics(const Shader& shader) { return shader.stage() != ir::Stage::compute; }
 
+void require_i915_stage(const Shader& shader, bool is_last) {
+  if (shader.stage() != Stage::vertex && shader.stage() != Stage::fragment)
+    throw Error::unsupported(fmt::format("{} shaders on i915", ir::name_of(shader.stage())));
+  if (is_last && shader.stage() == Stage::vertex)
+    throw Error::unsupported("a vertex shader alone on i915, which has no vertex hardware");
+}
+
 }  // namespace
 
 std::vector<std::string_view> optimisation_names() {
@@ -146,17 +187,16 @@ std::vector<std::string_view> optimisation_names() {
       names.push_back(group->name);
   }
   for (std::span<const Pass> list : std::initializer_list<std::span<const Pass>>{
-           to_scalars, control_flow, before_linking, to_gen}) {
+           to_scalars, control_flow, before_linking, to_gen, to_i915}) {
     for (const Pass& pass : list) {
       if (pass.is_optional && std::ranges::count(names, pass.name) == 0) names.push_back(pass.name);
     }
   }
-  names.insert(names.end(), {scheduler_name, pairing_name});
+  names.insert(names.end(), {scheduler_name, pairing_name, hoisting_name});
   return names;
 }
 
-std::vector<backend::CompiledStage> compile_pipeline(std::vector<Shader> shaders,
-                                                     const PipelineOptions& options) {
+Object compile_pipeline(std::vector<Shader> shaders, const PipelineOptions& options) {
   const Pipeline pipeline(options);
   size_t current = 0;
   try {
@@ -164,7 +204,10 @@ std::vector<backend::CompiledStage> compile_pipeline(std::vector<Shader> shaders
       if (std::ranges::count(optimisation_names(), name) == 0)
         throw Error::invalid(fmt::format("no optimisation is called '{}'", name));
     }
-    for (; current < shaders.size(); ++current) pipeline.optimise(shaders[current]);
+    for (; current < shaders.size(); ++current) {
+      if (is_i915(options)) require_i915_stage(shaders[current], current + 1 == shaders.size());
+      pipeline.optimise(shaders[current]);
+    }
 
     // From the last stage to the first, so that what one drops is not kept for it by another.
     const auto graphics = static_cast<size_t>(std::ranges::count_if(shaders, is_graphics));
@@ -174,12 +217,18 @@ std::vector<backend::CompiledStage> compile_pipeline(std::vector<Shader> shaders
     if (graphics != 0 && shaders[graphics - 1].stage() != Stage::fragment)
       place_by_location(shaders[graphics - 1].interface.outputs);
 
+    Object object{options.target};
+    if (is_i915(options) && !shaders.empty()) {
+      current = shaders.size() - 1;
+      object.i915 = pipeline.generate_i915(std::move(shaders[current]));
+      if (current != 0) object.i915->vertex = std::move(shaders[0]);
+      return object;
+    }
     const bool reserves_clip_slots =
         graphics < 2 || std::ranges::any_of(shaders, has_clip_distances);
-    std::vector<backend::CompiledStage> stages;
     for (current = 0; current < shaders.size(); ++current)
-      stages.push_back(pipeline.generate(std::move(shaders[current]), reserves_clip_slots));
-    return stages;
+      object.stages.push_back(pipeline.generate(std::move(shaders[current]), reserves_clip_slots));
+    return object;
   } catch (const Error& error) {
     throw StageError(error, current);
   }

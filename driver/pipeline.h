@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "backend/gen/compiled_stage.h"
 #include "backend/pipeline_key.h"
+#include "driver/object.h"
 #include "ir/shader.h"
 #include "isa/target.h"
 #include "passes/context.h"
@@ -38,7 +38,6 @@ struct StageError : ir::Error {
 
 // Compiles the stages of one pipeline, given in pipeline order, and links neighbours. A stage
 // without its neighbour keeps all its varyings, placed by location. Throws StageError.
-std::vector<backend::CompiledStage> compile_pipeline(std::vector<ir::Shader> shaders,
-                                                     const PipelineOptions& options);
+Object compile_pipeline(std::vector<ir::Shader> shaders, const PipelineOptions& options);
 
 }  // namespace genslc::driver

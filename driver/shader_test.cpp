@@ -61,6 +61,10 @@ class Parser {
     if (stage != std::end(shader_headings)) {
       test_.shaders.push_back({{name_}, static_cast<ir::Stage>(stage - shader_headings)});
       shader_ = &test_.shaders.back().source.text;
+    } else if (heading == "[vertex program]" || heading == "[fragment program]") {
+      test_.shaders.push_back(
+          {{name_}, heading == "[vertex program]" ? ir::Stage::vertex : ir::Stage::fragment});
+      shader_ = &test_.shaders.back().source.text;
     } else if (heading == "[vertex shader passthrough]") {
       test_.shaders.push_back({{name_, std::string(passthrough_shader)}, ir::Stage::vertex});
     } else if (heading == "[require]") {

@@ -7,6 +7,7 @@ find_package(SPIRV-Headers CONFIG REQUIRED)
 genslc_library(genslc_frontend
   SOURCES
     files.cpp large_stack.cpp
+    arb/bindings.cpp arb/machine.cpp arb/opcodes.cpp arb/program.cpp arb/tokens.cpp
     glsl/compiler.cpp glsl/log.cpp glsl/text.cpp
     spirv/access.cpp spirv/arithmetic.cpp spirv/binary.cpp spirv/composites.cpp spirv/constants.cpp
     spirv/control_flow.cpp spirv/extended.cpp spirv/import.cpp spirv/instruction.cpp
@@ -20,3 +21,4 @@ target_link_libraries(genslc_frontend PRIVATE
 
 genslc_test(frontend_test SOURCES tests/glsl_test.cpp tests/import_test.cpp
   LINKS genslc_frontend SPIRV-Tools-opt)
+genslc_test(arb_test SOURCES tests/arb_test.cpp LINKS genslc_frontend)

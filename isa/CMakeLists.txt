@@ -10,9 +10,13 @@ genslc_library(genslc_isa SOURCES
   gen/disassembler.cpp
   gen/launch_state.cpp
   gen/messages.cpp
-  gen/timing.cpp)
+  gen/timing.cpp
+  i915/checker.cpp
+  i915/disassembler.cpp
+  i915/encoding.cpp)
 
 genslc_test(isa_tests LINKS genslc_isa SOURCES
   tests/checker_test.cpp
   tests/encoding_test.cpp
+  tests/i915_test.cpp
   tests/messages_test.cpp)

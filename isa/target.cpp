@@ -38,6 +38,7 @@ constexpr Target all_targets[] = {
     {"skl", "Skylake", "9", Encoding::gen9, gen9_capabilities.with(erratum_cos_exceeds_one),
      gen9_limits},
     {"kbl", "Kaby Lake", "9", Encoding::gen9, gen9_capabilities, gen9_limits},
+    {.name = "i915", .description = "GMA 900 to 3150", .family = Family::i915},
 };
 
 }  // namespace

@@ -50,6 +50,9 @@ class Capabilities {
 // Which tables lay out a target's instructions.
 enum class Encoding : uint8_t { gen9 };
 
+// Which back end compiles for a target.
+enum class Family : uint8_t { gen, i915 };
+
 struct Limits {
   unsigned threads_per_group;
   unsigned shared_bytes;
@@ -67,6 +70,7 @@ struct Target {
   Encoding encoding;
   Capabilities capabilities;
   Limits limits;
+  Family family = Family::gen;  // Only Gen has the four fields above.
 
   constexpr bool has(Capability capability) const { return capabilities.contains(capability); }
 };

@@ -27,3 +27,20 @@ genslc_run_test(checks --check ${here}/checks ${examples} ${generated})
 add_test(NAME iga_agrees
   COMMAND Python3::Interpreter ${here}/check_with_iga.py --genslc-db $<TARGET_FILE:genslc-db>
     ${examples} ${here}/scripts ${here}/checks)
+
+set(assembly ${CMAKE_CURRENT_BINARY_DIR}/assembly)
+add_test(NAME generate_assembly
+  COMMAND Python3::Interpreter -B ${here}/generator/generate_assembly.py ${assembly} --count 100)
+set_tests_properties(generate_assembly PROPERTIES FIXTURES_SETUP assembly)
+
+foreach(target i915 skl)
+  add_test(NAME old_scripts_${target} COMMAND genslc-run --target ${target} ${here}/i915)
+  add_test(NAME assembly_checks_${target} COMMAND genslc-run --target ${target} --check ${assembly})
+  set_tests_properties(old_scripts_${target} assembly_checks_${target} PROPERTIES
+    PASS_REGULAR_EXPRESSION " passed, 0 failed, 0 skipped" FIXTURES_REQUIRED assembly TIMEOUT 600)
+endforeach()
+
+add_test(NAME dump_decode_agrees
+  COMMAND Python3::Interpreter ${here}/check_with_dump_decode.py
+    --genslc-db $<TARGET_FILE:genslc-db> ${here}/i915 ${assembly})
+set_tests_properties(dump_decode_agrees PROPERTIES FIXTURES_REQUIRED assembly)

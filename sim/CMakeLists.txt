@@ -14,6 +14,8 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   eu/step.cpp
   eu/thread.cpp
   eu/trace.cpp
+  i915/draw.cpp
+  i915/shader.cpp
   pipeline/assembly.cpp
   pipeline/clipper.cpp
   pipeline/output_merger.cpp

@@ -87,6 +87,8 @@ class PixelStage {
   uint32_t tested_ = 0, passed_ = 0;
 };
 
+}  // namespace
+
 // Clipping leaves a guard band, so the viewport also acts as a scissor.
 Rectangle drawable_area(const RasterState& raster) {
   if (raster.window_space) return raster.bounds;
@@ -98,8 +100,6 @@ Rectangle drawable_area(const RasterState& raster) {
   return {std::max(bounds.left, edge(0, -1)), std::max(bounds.top, edge(1, -1)),
           std::min(bounds.right, edge(0, 1)), std::min(bounds.bottom, edge(1, 1))};
 }
-
-}  // namespace
 
 void draw(const Draw& state, const Options& options) {
   const std::vector<Assembled> primitives =

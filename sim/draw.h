@@ -118,6 +118,8 @@ struct Draw {
   Color blend_constant = {};
 };
 
+Rectangle drawable_area(const RasterState& raster);
+
 // Throws Trap.
 void draw(const Draw& state, const Options& options = {});
 

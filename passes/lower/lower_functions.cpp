@@ -142,7 +142,8 @@ Value spell_out(Rewriter& b, Inst inst) {
 
 bool lower_functions(Shader& shader, const Context& context) {
   const auto needs_lowering = [&](Inst inst) {
-    return !context.features.has(inst.op()) || (context.optimise && divides_by_constant(inst));
+    return !context.features.has(inst.op()) ||
+           (context.optimise && divides_by_constant(inst) && context.features.has(Op::umul_high));
   };
   if (!contains(shader.code, needs_lowering)) return false;
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {

@@ -95,7 +95,7 @@ bool lower_locals(Shader& shader, const Context& context) {
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
     if (!is_access(inst)) return b.copy(inst);
     const Local& local = shader.locals[inst.index()];
-    if (local.length <= most_selected_elements) {
+    if (local.length <= most_selected_elements || !context.features.has(Op::store)) {
       return inst.operand(0).is_literal() ? b.copy(inst) : access_by_selects(b, inst, local);
     }
     std::optional<uint32_t>& base = bases[inst.index()];

@@ -12,6 +12,8 @@ namespace genslc::tools {
 
 void print_estimates(const isa::Target& target, const std::string& folder) {
   namespace fs = std::filesystem;
+  if (target.family != isa::Family::gen)
+    throw ToolError(fmt::format("{} has no cycle model", target.name));
   if (!fs::is_directory(folder)) throw ToolError(fmt::format("'{}' is not a folder", folder));
   std::set<fs::path> kernels;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {

@@ -2,6 +2,7 @@
 
 #include "tools/common/files.h"
 #include "tools/common/settings.h"
+#include "tools/genslc-db/disassemble.h"
 #include "tools/genslc-db/estimate.h"
 #include "tools/genslc-db/report.h"
 #include "tools/genslc-db/rules.h"
@@ -48,6 +49,11 @@ int main(int count, char** words) try {
   estimate.add_option("--target", settings.target, "The GPU")->capture_default_str();
   estimate.add_option("DIR", folder)->required();
 
+  std::string dumped;
+  CLI::App& disassemble = *app.add_subcommand("disassemble", "Print one kernel that --dump wrote");
+  disassemble.add_option("--target", settings.target, "The GPU")->capture_default_str();
+  disassemble.add_option("FILE", dumped)->required();
+
   std::string before;
   std::string after;
   CLI::App& compare =
@@ -63,6 +69,7 @@ int main(int count, char** words) try {
   if (stats) print_stats(settings);
   if (rules) print_rule_counts(settings);
   if (estimate) print_estimates(target_named(settings.target), folder);
+  if (disassemble) print_disassembly(target_named(settings.target), dumped);
   if (compare) write_file("-", report(before, after));
   return 0;
 } catch (const std::exception& error) {

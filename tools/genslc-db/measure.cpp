@@ -31,6 +31,7 @@ Duration fastest(unsigned repeat, auto&& run) {
 
 // Stages are linked, so only the sum is measured. Each gets a share by its instruction count.
 std::vector<uint64_t> share_out(Duration time, const driver::Object& object) {
+  if (object.i915) return {static_cast<uint64_t>(time.count() + 500) / 1000};
   std::vector<uint64_t> shares;
   uint64_t total = 0;
   for (const backend::CompiledStage& stage : object.stages) {

@@ -26,6 +26,13 @@ std::string kernel_row(std::string_view shader, std::string_view stage, std::str
                      s.fills, s.code_bytes, microseconds);
 }
 
+// There is no cycle model for it.
+std::string i915_row(std::string_view shader, const i915::Usage& usage, size_t code_bytes,
+                     std::string_view microseconds) {
+  return fmt::format("{},frag,4,ok,{},{},0,,0,0,{},{}\n", path_field(shader), usage.instructions(),
+                     usage.texture, code_bytes, microseconds);
+}
+
 std::string failure_row(std::string_view shader, std::string_view stage, std::string_view reason) {
   return fmt::format("{},{},,{},,,,,,,,\n", path_field(shader), path_field(stage),
                      csv_field(fmt::format("error: {}", reason)));

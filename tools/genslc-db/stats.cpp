@@ -22,6 +22,9 @@ std::string failure_rows(const std::string& name, const Measurement& measurement
 // A stage's time is on its first row only, so that the column can be summed.
 std::string rows_of(const ShaderFile& file, const Measurement& measurement) {
   if (!measurement.object) return failure_rows(file.name, measurement);
+  if (const auto& program = measurement.object->i915)
+    return i915_row(file.name, program->usage, program->packet.size(),
+                    std::to_string(measurement.microseconds[0]));
   std::string rows;
   for (size_t i = 0; const backend::CompiledStage& stage : measurement.object->stages) {
     std::string time = std::to_string(measurement.microseconds[i++]);
@@ -36,6 +39,10 @@ std::string rows_of(const ShaderFile& file, const Measurement& measurement) {
 
 void dump(const driver::Object& object, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
+  if (object.i915) {
+    write_file(folder / "frag.simd4.bin", as_text(object.i915->packet));
+    write_file(folder / "frag.simd4.asm", driver::object_assembly(object));
+  }
   for (const backend::CompiledStage& stage : object.stages) {
     for (const backend::Kernel& kernel : stage.kernels) {
       const std::string stem =

@@ -3,7 +3,7 @@ find_package(PNG REQUIRED)
 
 genslc_library(genslc_runner
   SOURCES
-    batch.cpp launch.cpp run.cpp
+    batch.cpp launch.cpp launch_i915.cpp run.cpp check/machine_i915.cpp
     check/check.cpp check/judge.cpp check/machine.cpp check/noise.cpp check/outcome.cpp
     check/races.cpp check/reference.cpp check/scene.cpp check/texels.cpp check/world.cpp
     script/drawing.cpp script/probes.cpp script/program.cpp script/script.cpp

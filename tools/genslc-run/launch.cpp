@@ -7,11 +7,7 @@ namespace {
 
 Binding binding_of(const backend::CompiledStage& stage, const Bindings& bindings, uint32_t index,
                    uint32_t element) {
-  const ir::Resource& resource = stage.interface.resources.at(index);
-  if (resource.kind != ir::ResourceKind::constant_data) return bindings.resource(resource, element);
-  // A surface can be written, but no kernel writes its tables.
-  auto& table = const_cast<std::vector<uint32_t>&>(resource.initial_data);
-  return {sim::buffer_surface(bytes_of(std::span(table)))};
+  return bind_resource(stage.interface.resources.at(index), element, bindings);
 }
 
 sim::Surface surface_of(const backend::CompiledStage& stage, const Bindings& bindings,
@@ -42,6 +38,13 @@ void append_bytes(std::vector<uint32_t>& words, std::span<const uint8_t> source,
 }
 
 }  // namespace
+
+Binding bind_resource(const ir::Resource& resource, uint32_t element, const Bindings& bindings) {
+  if (resource.kind != ir::ResourceKind::constant_data) return bindings.resource(resource, element);
+  // A surface can be written, but no kernel writes its tables.
+  auto& table = const_cast<std::vector<uint32_t>&>(resource.initial_data);
+  return {sim::buffer_surface(bytes_of(std::span(table)))};
+}
 
 sim::Shader bind(const backend::CompiledStage& stage, const Bindings& bindings) {
   const backend::BindingLayout& layout = stage.layout;

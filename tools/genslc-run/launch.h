@@ -19,6 +19,9 @@ struct Bindings {
   std::span<uint32_t> workgroup_count;
 };
 
+// The compiler's own tables need no binding.
+Binding bind_resource(const ir::Resource& resource, uint32_t element, const Bindings& bindings);
+
 // The result has no kernels yet, and refers to the stage's constant tables.
 sim::Shader bind(const backend::CompiledStage& stage, const Bindings& bindings);
 

@@ -29,7 +29,8 @@ struct Verdict {
   static Verdict skip(std::string why) { return {Kind::skip, std::move(why)}; }
 };
 
-// The first error. It is a skip only if the compiler refused a feature by name.
+// The first error. It is a skip only if the compiler refused a feature by name, or the shader is
+// too big for an i915.
 Verdict verdict_of(const driver::Diagnostics& diagnostics);
 
 }  // namespace genslc::tools

@@ -56,6 +56,7 @@ const auto& only(const Items& stages, std::string_view kind) {
 
 std::string machine_code(const driver::Object& object, Emit emit) {
   if (emit == Emit::assembly) return driver::object_assembly(object);
+  if (emit == Emit::raw && object.i915) return std::string(as_text(object.i915->packet));
   if (emit == Emit::raw) return std::string(as_text(only(object.stages, "raw").kernels[0].code));
   return std::string(as_text(driver::write_object(object)));
 }
@@ -76,6 +77,8 @@ std::optional<std::string> build(std::span<const driver::Input> inputs,
   if (emit == Emit::preprocessed) return preprocess(inputs, options, result);
   const auto modules = driver::to_spirv(inputs, options, result.diagnostics);
   if (!modules) return std::nullopt;
+  if (emit == Emit::spirv && only(*modules, "spirv").assembly)
+    throw ToolError("an ARB program has no SPIR-V; --emit=ir shows what it becomes");
   if (emit == Emit::spirv) return std::string(as_text(only(*modules, "spirv").spirv.words));
 
   auto pipeline = driver::to_ir(*modules, options, result.diagnostics);

@@ -34,6 +34,16 @@ Json to_json(const backend::CompiledStage& stage, const backend::Kernel& kernel)
             {"output", s.busy.output}}}};
 }
 
+Json to_json(const backend::i915::CompiledProgram& program) {
+  Json usage;
+  for (const auto& [key, label, count] : i915::usage_fields)
+    usage[std::string(key)] = {{"used", program.usage.*count}, {"limit", i915::limits.*count}};
+  return {{"stage", "frag"},
+          {"instructions", program.usage.instructions()},
+          {"code_bytes", program.packet.size()},
+          {"usage", usage}};
+}
+
 std::string as_json(std::span<const CompiledPipeline> pipelines) {
   Json entries = Json::array();
   for (const auto& [inputs, object] : pipelines) {
@@ -41,6 +51,7 @@ std::string as_json(std::span<const CompiledPipeline> pipelines) {
     for (const backend::CompiledStage& stage : object.stages) {
       for (const backend::Kernel& kernel : stage.kernels) kernels.push_back(to_json(stage, kernel));
     }
+    if (object.i915) kernels.push_back(to_json(*object.i915));
     entries.push_back({{"inputs", inputs}, {"target", object.target->name}, {"kernels", kernels}});
   }
   // File names need not be UTF-8.
@@ -51,6 +62,8 @@ std::string as_json(std::span<const CompiledPipeline> pipelines) {
 std::string as_lines(std::span<const CompiledPipeline> pipelines) {
   std::string text;
   for (const auto& [inputs, object] : pipelines) {
+    if (object.i915)
+      text += fmt::format("{}: frag: {}\n", fmt::join(inputs, "+"), to_string(object.i915->usage));
     for (const backend::CompiledStage& stage : object.stages) {
       for (const backend::Kernel& kernel : stage.kernels) {
         text += fmt::format("{}: {} SIMD{}: {}\n", fmt::join(inputs, "+"),

@@ -8,6 +8,7 @@
 #include "tools/common/files.h"
 #include "tools/genslc-run/check/judge.h"
 #include "tools/genslc-run/check/machine.h"
+#include "tools/genslc-run/check/machine_i915.h"
 #include "tools/genslc-run/check/reference.h"
 
 namespace genslc::tools {
@@ -33,6 +34,13 @@ bool reads_subgroup_layout(const ir::Shader& shader) {
   return false;
 }
 
+size_t count_undefined(const Outcome& outcome) {
+  size_t count = 0;
+  for (const auto& [label, cells] : outcome)
+    count += std::ranges::count(cells, Cell::State::undefined, &Cell::state);
+  return count;
+}
+
 class Check {
  public:
   Check(const driver::Object& object, std::span<const ir::Shader> shaders,
@@ -40,6 +48,7 @@ class Check {
       : object_(object), shaders_(shaders), settings_(settings) {}
 
   Verdict run() {
+    if (object_.i915) return run_i915_trials();
     unsigned number = 0;
     while (number < trials_wanted(executed_share()) && void_trials_ < most_void_trials) {
       run_trial({settings_.seed, number++});
@@ -55,6 +64,26 @@ class Check {
   }
 
  private:
+  // Every instruction runs in every trial, but one trial does not take both sides of each select.
+  Verdict run_i915_trials() {
+    constexpr unsigned trials = 12;
+    for (unsigned number = 0; number < trials; ++number) {
+      Trial trial{settings_.seed, number};
+      std::optional<Judge> judge = judge_for(trial, 4);
+      if (!judge) continue;
+      const Outcome outcome = run_i915(*object_.i915, shaders_, trial);
+      const Judgement judgement = judge->judge(outcome);
+      if (!judgement.wrong.empty())
+        return Verdict::fail(fmt::format("trial {}: {}", number, judgement.wrong));
+      unproven_ += judgement.unproven;
+      // Channels that the source does not write either say nothing against a trial.
+      if (judgement.right + count_undefined(outcome) >= judgement.unproven)
+        right_ += judgement.right;
+    }
+    const std::string tally = fmt::format("{} values agree, {} prove nothing", right_, unproven_);
+    return right_ == 0 ? Verdict::skip(tally) : Verdict{.reason = tally};
+  }
+
   // Only the last stage can have several widths.
   void run_trial(Trial trial) {
     std::optional<Judge> judge;

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "sim/dispatch.h"
+#include "sim/i915/draw.h"
+#include "tools/genslc-run/launch_i915.h"
 
 namespace genslc::tools {
 namespace {
@@ -33,6 +35,14 @@ sim::RasterState raster_state(const GlState& state) {
           .bounds = {0, 0, static_cast<int>(size.width), static_cast<int>(size.height)},
           .clip_distance_enables = state.key.clip_planes,
           .point_origin_at_top = false};
+}
+
+// As assembly programs see it.
+void set_matrix_rows(Uniforms& uniforms, std::string_view name, const Matrix& m) {
+  for (size_t row = 0; row < 4; ++row) {
+    uniforms.set_floats(fmt::format("state.matrix.{}.row[{}]", name, row),
+                        {{m[row], m[4 + row], m[8 + row], m[12 + row]}});
+  }
 }
 
 }  // namespace
@@ -87,6 +97,10 @@ void Renderer::draw_arrays(Words& words, bool is_instanced) {
 
 void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
   const Program::Variant& variant = prepare(false);
+  draw.raster = raster_state(state_);
+  if (state_.depth_test && !state_.target_unit) draw.depth = {state_.depth.surface(), true, true};
+  if (!state_.keeps_alpha) draw.blend[0].write_mask = 0x7;
+  if (variant.object.i915) return draw_on_i915(draw, *variant.object.i915, attributes);
   const backend::CompiledStage& vertex_stage = variant.object.stages.front();
   draw_parameters_ = {draw.first_vertex, draw.first_instance};
   for (const backend::VertexAttribute attribute : vertex_stage.layout.attributes) {
@@ -94,10 +108,29 @@ void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
   }
   draw.vertex = bind_stage(variant, 0);
   draw.fragment = bind_stage(variant, 1);
-  draw.raster = raster_state(state_);
-  if (state_.depth_test && !state_.target_unit) draw.depth = {state_.depth.surface(), true, true};
-  if (!state_.keeps_alpha) draw.blend[0].write_mask = 0x7;
   sim::draw(draw, options_);
+}
+
+void Renderer::draw_on_i915(sim::Draw& draw, const backend::i915::CompiledProgram& program,
+                            const Attributes& attributes) {
+  gen::VertexState& outputs = draw.vertex.state.vertex;
+  for (const ir::Varying& output : program.vertex.value().interface.outputs) {
+    if (output.builtin == ir::Builtin::clip_distance)
+      outputs.clip_distance_mask |= 1U << output.location;
+    outputs.writes_point_size |= output.builtin == ir::Builtin::point_size;
+  }
+  draw.fragment.surfaces = {state_.target()};
+  const auto resource = [&](ir::Stage, const ir::Resource& bound, uint32_t element) {
+    return binding_of(bound, element);
+  };
+  const auto attribute = [&](const ir::Varying& input, unsigned vertex, unsigned component) {
+    return attributes.value_for(input, draw.first_vertex + vertex).at(input.component + component);
+  };
+  for (uint32_t instance = 0; instance < draw.instance_count; ++instance) {
+    I915Driver driver(program, {resource, attribute, draw.first_vertex, instance});
+    const sim::i915::Shader shader = driver.bind_fragment_stage();
+    sim::i915::draw(draw, shader, driver.run_vertex_stage(draw.vertex_count), options_);
+  }
 }
 
 sim::VertexElement Renderer::element_of(const backend::CompiledStage& stage,
@@ -136,6 +169,9 @@ void Renderer::set_builtin_uniforms() {
   uniforms.set_floats("gl_ModelViewMatrix", identity);
   uniforms.set_floats("gl_ProjectionMatrix", state_.projection);
   uniforms.set_floats("gl_ModelViewProjectionMatrix", state_.projection);
+  set_matrix_rows(uniforms, "modelview", identity);
+  set_matrix_rows(uniforms, "projection", state_.projection);
+  set_matrix_rows(uniforms, "mvp", state_.projection);
   uniforms.set_floats("gl_NormalMatrix", {{1, 0, 0, 0, 1, 0, 0, 0, 1}});
   uniforms.set_floats("gl_DepthRange.far", {{1}});
   uniforms.set_floats("gl_DepthRange.diff", {{1}});

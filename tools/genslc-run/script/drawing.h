@@ -19,6 +19,8 @@ class Renderer {
   void draw_rectangle(Words& words, uint32_t instances);
   void draw_arrays(Words& words, bool is_instanced);
   void draw(sim::Draw& draw, const Attributes& attributes);
+  void draw_on_i915(sim::Draw& draw, const backend::i915::CompiledProgram& program,
+                    const Attributes& attributes);
   void compute(Words& words);
 
   const Program::Variant& prepare(bool is_compute);

@@ -108,9 +108,8 @@ Verdict run_script(const frontend::Source& file, const RunSettings& settings) tr
         run_commands(test.commands, state, {state, program, width, settings.simulator});
     if (!settings.image_path.empty()) save_image(state.target(), settings.image_path);
     if (verdict.kind == Verdict::Kind::pass) continue;
-    const auto& kernels = first.kernels.back();
-    if (width != 0 && width < kernels.size()) {
-      verdict.reason += fmt::format(" (SIMD{})", kernels[width]->simd());
+    if (width != 0 && width < first.kernels.back().size()) {
+      verdict.reason += fmt::format(" (SIMD{})", first.kernels.back()[width]->simd());
     }
     return verdict;
   }

@@ -73,6 +73,20 @@ void set_uniform(Words& words, GlState& state) {
   state.uniforms.set(std::move(name), type, std::move(components));
 }
 
+void set_program_parameter(Words& words, GlState& state) {
+  const auto array = words.choose<std::string_view>({{"env_vp", "vertex_program.env"},
+                                                     {"local_vp", "vertex_program.local"},
+                                                     {"env_fp", "fragment_program.env"},
+                                                     {"local_fp", "fragment_program.local"}});
+  const std::string name = fmt::format("{}[{}]", array, words.index(last_binding));
+  state.uniforms.set_floats(name, words.color());
+}
+
+void set_texture_coordinate(Words& words, GlState& state) {
+  const std::string name = fmt::format("gl_MultiTexCoord{}", words.index(last_binding));
+  state.attributes.set(name, {{words.color()}});
+}
+
 std::string light_member(unsigned light, std::string_view member) {
   return fmt::format("gl_LightSource[{}].{}", light, member);
 }
@@ -130,6 +144,8 @@ struct Command {
 
 constexpr Command commands[] = {
     {"uniform", set_uniform},
+    {"parameter", set_program_parameter},
+    {"texcoord", set_texture_coordinate},
     {"clear color", [](Words& words, GlState& state) { state.clear_color = words.color(); }},
     {"clear depth", [](Words& words, GlState& state) { state.clear_depth = words.single(); }},
     {"clear", clear},

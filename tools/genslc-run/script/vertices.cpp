@@ -63,14 +63,23 @@ void Attributes::set_rectangle(const std::string& name, sim::Color origin_and_si
   set(name, corners);
 }
 
-sim::VertexElement Attributes::element_for(const ir::Varying& input) const {
+std::span<const sim::Texel> Attributes::values_for(const ir::Varying& input) const {
   static const std::vector<sim::Texel> unset = {sim::to_texel({0, 0, 0, 1})};
   auto found = values_.find(input.name);
   // Generic attribute 0 is the position.
   if (found == values_.end() && input.location == 0 && !input.name.starts_with("gl_")) {
     found = values_.find("gl_Vertex");
   }
-  const std::span<const sim::Texel> values = found == values_.end() ? unset : found->second;
+  return found == values_.end() ? unset : found->second;
+}
+
+sim::Texel Attributes::value_for(const ir::Varying& input, size_t vertex) const {
+  const std::span<const sim::Texel> values = values_for(input);
+  return values.size() == 1 ? values[0] : vertex < values.size() ? values[vertex] : sim::Texel{};
+}
+
+sim::VertexElement Attributes::element_for(const ir::Varying& input) const {
+  const std::span<const sim::Texel> values = values_for(input);
   return {.data = {reinterpret_cast<const uint8_t*>(values.data()), values.size_bytes()},
           .stride = values.size() > 1 ? uint32_t{sizeof(sim::Texel)} : 0,
           .format = input.type.is_float() ? sim::Format::rgba32_float : sim::Format::rgba32_uint};

@@ -19,8 +19,12 @@ class Attributes {
   void set_rectangle(const std::string& name, sim::Color origin_and_size);
 
   sim::VertexElement element_for(const ir::Varying& input) const;
+  // Zeros past the end of the table.
+  sim::Texel value_for(const ir::Varying& input, size_t vertex) const;
 
  private:
+  std::span<const sim::Texel> values_for(const ir::Varying& input) const;
+
   std::map<std::string, std::vector<sim::Texel>> values_;
 };
 

@@ -1,0 +1,68 @@
+// A bundle is a set of nodes that must share a register, because one instruction reads or writes
+// them together. Swizzles are free, so only nodes with a home care which channel they get.
+
+#pragma once
+
+#include <bit>
+
+#include "backend/channels/graph.h"
+
+namespace genslc::backend::channels {
+
+// A union-find whose joins can be taken back.
+class Bundles {
+ public:
+  explicit Bundles(const Graph& graph) {
+    std::vector<NodeId> first_at_home(graph.is_closed.size(), no_home);
+    for (NodeId id = 0; const Node& node : graph.nodes) {
+      const bool has_home = node.home != no_home;
+      sets_.push_back({id, has_home ? std::popcount(node.channels) : 1, node.channels,
+                       has_home && graph.is_closed[node.home]});
+      if (has_home && first_at_home[node.home] == no_home) first_at_home[node.home] = id;
+      if (has_home && first_at_home[node.home] != id) link(first_at_home[node.home], id);
+      ++id;
+    }
+  }
+
+  // The node that stands for the bundle.
+  NodeId find(NodeId node) const {
+    while (sets_[node].parent != node) node = sets_[node].parent;
+    return node;
+  }
+
+  // False if one register cannot hold both.
+  bool join(NodeId first, NodeId second) {
+    const Set a = sets_[find(first)];
+    const Set b = sets_[find(second)];
+    if (a.parent == b.parent) return true;
+    if (a.is_closed || b.is_closed || a.size + b.size > 4 || (a.fixed & b.fixed) != 0) return false;
+    history_.insert(history_.end(), {a, b});
+    link(a.parent, b.parent);
+    return true;
+  }
+
+  size_t checkpoint() const { return history_.size(); }
+  void restore(size_t checkpoint) {
+    for (; history_.size() > checkpoint; history_.pop_back())
+      sets_[history_.back().parent] = history_.back();
+  }
+
+ private:
+  struct Set {
+    NodeId parent;
+    int size;       // In channels.
+    uint8_t fixed;  // The channels that are spoken for.
+    bool is_closed;
+  };
+
+  void link(NodeId root, NodeId other) {
+    sets_[root].size += sets_[other].size;
+    sets_[root].fixed |= sets_[other].fixed;
+    sets_[other].parent = root;
+  }
+
+  std::vector<Set> sets_;
+  std::vector<Set> history_;
+};
+
+}  // namespace genslc::backend::channels

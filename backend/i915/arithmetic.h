@@ -1,0 +1,77 @@
+// Arithmetic and logic from the operations that i915 has. Integers and booleans are floats.
+
+#pragma once
+
+#include <map>
+
+#include "backend/channels/graph.h"
+#include "backend/i915/program.h"
+
+namespace genslc::backend::i915 {
+
+using channels::Form;
+using channels::Graph;
+using channels::Node;
+using channels::NodeId;
+using channels::one;
+using channels::Operand;
+using channels::zero;
+
+constexpr uint8_t code_of(hw::Opcode opcode) { return static_cast<uint8_t>(opcode); }
+
+inline Node move_of(Operand value) {
+  return {Form::multiply_add, code_of(hw::Opcode::mad), {value, one, zero}};
+}
+
+// What a channel of a constant register holds: a uniform value of the shader, or else `number`.
+struct Constant {
+  ir::Value value = ir::Value::none;
+  float number = 0;
+};
+
+// A boolean in each form that a user may want. Those that none does are dead code.
+struct Truth {
+  Operand number;      // 1 or 0.
+  Operand complement;  // 0 or 1.
+  Operand sign;        // What CMP and TEXKILL take.
+  bool is_true_when_negative = true;
+
+  Truth operator!() const { return {complement, number, sign, !is_true_when_negative}; }
+};
+
+class Arithmetic {
+ public:
+  Arithmetic(Graph& graph, std::vector<Constant>& constants)
+      : graph_(graph), constants_(constants) {}
+
+  Operand number(float value);
+  Operand uniform(ir::Value value);
+
+  Operand apply(hw::Opcode opcode, Operand a, Operand b = zero, Operand c = zero);
+  Operand add(Operand a, Operand b);
+  Operand multiply(Operand a, Operand b);
+  Operand multiply_add(Operand a, Operand b, Operand c) { return add(multiply(a, b), c); }
+  Operand saturate(Operand a);
+  Operand absolute(Operand a);
+  Operand sign(Operand a);
+  // The cosine of an angle given in turns, less half a turn.
+  Operand cosine_about_half(Operand turns);
+  // Of whole numbers. `rounding` is TRC or FLR.
+  Operand quotient(Operand a, Operand b, hw::Opcode rounding);
+
+  Truth truth_of(Operand zero_or_one);
+  Truth less(Operand a, Operand b);
+  Truth equal(Operand a, Operand b);
+  Truth both(const Truth& a, const Truth& b);
+  Operand choose(const Truth& condition, Operand if_true, Operand if_false);
+
+ private:
+  Operand emit(const Node& node);
+
+  Graph& graph_;
+  std::vector<Constant>& constants_;
+  std::map<Node, NodeId> numbered_;
+  std::map<uint32_t, uint32_t> literals_;  // By their bits.
+};
+
+}  // namespace genslc::backend::i915

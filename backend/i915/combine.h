@@ -1,0 +1,20 @@
+// Rewrites of the selected graph that need to know how often each node is used.
+
+#pragma once
+
+#include "backend/i915/select.h"
+
+namespace genslc::backend::i915 {
+
+// Drops dead nodes, forms MADs, and folds each move into the node that it alone reads.
+void combine(Graph& graph);
+
+// Lets a texture read write the colour itself, if that is all its result is for. It saves a move
+// and may cost a phase.
+void sample_into_color(Graph& graph);
+
+// Gives a home to each coordinate that is not in place in a T register or in another read's result.
+// With `shares`, a node that has other users too moves there rather than being copied.
+void place_coordinates(Graph& graph, const std::vector<bool>& is_in_input, bool shares);
+
+}  // namespace genslc::backend::i915

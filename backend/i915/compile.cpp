@@ -1,0 +1,142 @@
+// A shader either fits or cannot run at all, and programs are tiny. So several ways to compile one
+// are tried, and many more if it only just misses.
+
+#include "backend/i915/compile.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backend/i915/combine.h"
+#include "backend/i915/emit.h"
+#include "isa/i915/encoding.h"
+
+namespace genslc::backend::i915 {
+namespace {
+
+constexpr uint32_t usual_seeds = 8, most_seeds = 256;
+constexpr unsigned near_miss = 10;  // Units over the limits.
+constexpr size_t batch_limits[] = {32, 15, 14, 12, 10, 8, 6, 4};
+
+unsigned excess_of(const hw::Usage& usage) {
+  unsigned excess = 0;
+  for (const auto& [key, label, count] : hw::usage_fields)
+    excess += usage.*count - std::min(usage.*count, hw::limits.*count);
+  return excess;
+}
+
+auto cost_of(const hw::Usage& usage) {
+  return std::tuple(excess_of(usage), usage.instructions(), usage.phases, usage.temporaries);
+}
+
+hw::SamplerKind sampler_kind(ir::Dimension dimension) {
+  if (dimension == ir::Dimension::cube) return hw::SamplerKind::cube;
+  return dimension == ir::Dimension::d3 ? hw::SamplerKind::volume : hw::SamplerKind::flat;
+}
+
+class Search {
+ public:
+  Search(const ir::Shader& shader, bool hoists)
+      : shader_(shader), selection_(select(shader, hoists)) {
+    combine(selection_.graph);
+    inputs_ = lay_out_inputs(selection_);
+    for (const SamplerUnit unit : selection_.samplers)
+      samplers_.push_back(sampler_kind(shader.interface.resources[unit.resource].dimension));
+    for (const bool samples_into_color : {true, false}) {
+      for (const bool shares : {true, false}) add_graph(samples_into_color, shares);
+    }
+  }
+
+  void run(bool is_thorough) {
+    for (uint32_t seed = 0; seed < (is_thorough ? seeds_wanted() : 1); ++seed) {
+      for (const Graph& graph : graphs_) try_packing(graph, channels::pack(graph, seed));
+    }
+  }
+
+  const hw::Usage& usage() const { return best_->usage; }
+
+  CompiledProgram finish() const {
+    std::vector<uint8_t> packet = hw::encode(best_->program);
+    const auto faults = hw::check(hw::decode(packet), hw::PhaseRule::cautious);
+    if (!faults.empty()) throw ir::Error::internal(faults[0]);
+    return {std::move(packet),   usage(),
+            shader_.interface,   vertex_format(inputs_, selection_),
+            selection_.samplers, constant_program(shader_, selection_.constants, best_->constants)};
+  }
+
+ private:
+  struct Candidate {
+    hw::Program program;
+    hw::Usage usage;
+    ConstantLayout constants;
+  };
+
+  void add_graph(bool samples_into_color, bool shares) {
+    Graph graph = selection_.graph;
+    if (samples_into_color) sample_into_color(graph);
+    std::vector<bool> is_in_input;
+    for (const Node& node : graph.nodes)
+      is_in_input.push_back(inputs_.find_coordinate(node).has_value());
+    place_coordinates(graph, is_in_input, shares);
+    if (graph.nodes.size() > channels::most_nodes) {
+      throw ir::Error::over_limit(fmt::format(
+          "the shader does not fit i915: it has {} scalar operations, and there is room for {}",
+          graph.nodes.size(), 4 * hw::limits.instructions()));
+    }
+    if (std::ranges::count(graphs_, graph.nodes, &Graph::nodes) == 0)
+      graphs_.push_back(std::move(graph));
+  }
+
+  uint32_t seeds_wanted() const {
+    if (!best_) return 1;
+    const unsigned excess = excess_of(usage());
+    return excess != 0 && excess <= near_miss ? most_seeds : usual_seeds;
+  }
+
+  void try_packing(const Graph& graph, const channels::Packing& packing) {
+    if (best_ && usage().fits() && packing.packs.size() >= usage().instructions()) return;
+    const ConstantLayout constants(packing.packs);
+    for (const size_t batch_limit : batch_limits) {
+      const std::vector<Step> steps = schedule(graph, packing.packs, batch_limit);
+      const std::vector<Place> places = allocate(graph, packing.bundles, steps);
+      hw::Program program = emit(graph, steps, {places, inputs_, constants}, samplers_);
+      hw::Usage used = hw::measure(program, hw::PhaseRule::cautious);
+      used.inputs = inputs_.registers.size();
+      if (!best_ || cost_of(used) < cost_of(usage())) best_ = {std::move(program), used, constants};
+      if (used.temporaries <= hw::limits.temporaries) return;
+    }
+  }
+
+  const ir::Shader& shader_;
+  Selection selection_;
+  InputLayout inputs_;
+  std::vector<hw::SamplerKind> samplers_;
+  std::vector<Graph> graphs_;
+  std::optional<Candidate> best_;
+};
+
+}  // namespace
+
+// Integers are floats here, so rules must not turn their arithmetic into work on bits.
+ir::Features features() {
+  using enum ir::Op;
+  ir::Features features;
+  for (const ir::Op op :
+       {fdiv,       fmod,       frem, fexp, flog,    ftan,        fasin, facos,     fatan,
+        fatan2,     ult,        uge,  umin, umax,    udiv,        umod,  imul_high, umul_high,
+        imul_32x16, umul_32x16, u2f,  f2u,  bitcast, fround_even, load,  store}) {
+    features.remove(op);
+  }
+  for (auto op = static_cast<unsigned>(ishl); op <= static_cast<unsigned>(extract_u16); ++op)
+    features.remove(static_cast<ir::Op>(op));
+  return features;
+}
+
+CompiledProgram compile(const ir::Shader& fragment, const Options& options) {
+  Search search(fragment, options.hoists_uniforms);
+  search.run(options.searches);
+  if (search.usage().fits()) return search.finish();
+  throw ir::Error::over_limit("the shader does not fit i915: " + to_string(search.usage()));
+}
+
+}  // namespace genslc::backend::i915

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "backend/i915/program.h"
+#include "ir/features.h"
+
+namespace genslc::backend::i915 {
+
+struct Options {
+  bool hoists_uniforms = true;  // Leaves arithmetic on uniforms alone to the CPU.
+  bool searches = true;         // Tries several packings and keeps the best.
+};
+
+// Of the fragment stage.
+ir::Features features();
+
+// Takes flattened scalar code whose inputs have places. Throws ir::Error, with the table of usage
+// if the shader does not fit.
+CompiledProgram compile(const ir::Shader& fragment, const Options& options);
+
+}  // namespace genslc::backend::i915

@@ -1,0 +1,31 @@
+// From flattened, scalar IR to a graph of machine operations.
+
+#pragma once
+
+#include "backend/i915/arithmetic.h"
+
+namespace genslc::backend::i915 {
+
+// The first two homes of every graph.
+inline constexpr uint32_t color_home = 0, depth_home = 1;
+
+struct Interpolant {
+  hw::InputChannel channel;
+  hw::Interpolation interpolation = hw::Interpolation::perspective;
+
+  auto operator<=>(const Interpolant&) const = default;
+};
+
+// The lists say what the graph's constants, inputs and samplers are.
+struct Selection {
+  Graph graph;
+  std::vector<Constant> constants;
+  std::vector<Interpolant> inputs;
+  std::vector<SamplerUnit> samplers;
+};
+
+// With `hoists`, arithmetic on uniforms alone becomes constants. The graph still has dead nodes,
+// and its coordinates are not yet in registers. Throws ir::Error.
+Selection select(const ir::Shader& shader, bool hoists);
+
+}  // namespace genslc::backend::i915

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sim/draw.h"
+#include "sim/i915/shader.h"
+
+namespace genslc::sim::i915 {
+
+// Draws finished vertices. Of the state's two shaders, only the vertex state's clip mask and point
+// size flag count, and the first surface, which is the render target. Throws Trap.
+void draw(const Draw& state, const Shader& shader, std::span<const hw::Vertex> vertices,
+          const Options& options = {});
+
+}  // namespace genslc::sim::i915
