@@ -93,6 +93,16 @@ void absorb_moves(Graph& graph) {
   remove_dead(graph);
 }
 
+// The operands of a copy of the chain whose last product has an addend.
+std::array<Operand, 4> with_addend(Graph& graph, Operand chain, Operand addend) {
+  Node link = graph.nodes[chain.index];
+  if (chain.negated) negate(link);
+  const auto [a, b, rest, unused] = link.operands;
+  if (rest == zero) return {a, b, addend};
+  link.operands = with_addend(graph, rest, addend);
+  return {a, b, Operand::of(graph.add(link))};
+}
+
 // Whether the coordinate's channels are those of one register already.
 bool is_in_place(const Graph& graph, const Node& texture) {
   for (unsigned i = 0; i < 4; ++i) {
@@ -130,6 +140,27 @@ void combine(Graph& graph) {
   fuse_products(graph);
   remove_dead(graph);
   absorb_moves(graph);
+}
+
+void sink_addends(Graph& graph) {
+  const std::vector<unsigned> old_uses = graph.use_counts();
+  std::vector<bool> is_chain;  // Used once, and multiply-adds all the way down to a product.
+  const auto starts_chain = [&](Operand operand) {
+    return operand.is_node() && is_chain[operand.index];
+  };
+  rebuild(graph, [&](NodeId id, Node& node) {
+    if (is_true_sum(node)) {
+      Operand chain = node.operands[0];
+      Operand addend = node.operands[2];
+      if (!starts_chain(chain)) std::swap(chain, addend);
+      if (starts_chain(chain)) node.operands = with_addend(graph, chain, addend);
+    }
+    is_chain.resize(graph.nodes.size());
+    is_chain.push_back(node.form == Form::multiply_add && old_uses[id] == 1 && !node.saturate &&
+                       (node.is_product() || starts_chain(node.operands[2])));
+    return true;
+  });
+  remove_dead(graph);
 }
 
 void sample_into_color(Graph& graph) {

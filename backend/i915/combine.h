@@ -9,6 +9,9 @@ namespace genslc::backend::i915 {
 // Drops dead nodes, forms MADs, and folds each move into the node that it alone reads.
 void combine(Graph& graph);
 
+// k + (a * b + c * d) becomes a * b + (c * d + k), which saves the ADD but may spoil a dot product.
+void sink_addends(Graph& graph);
+
 // Lets a texture read write the colour itself, if that is all its result is for. It saves a move
 // and may cost a phase.
 void sample_into_color(Graph& graph);

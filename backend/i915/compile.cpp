@@ -6,10 +6,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "backend/i915/combine.h"
 #include "backend/i915/emit.h"
 #include "isa/i915/encoding.h"
+#include "passes/rewriter.h"
 
 namespace genslc::backend::i915 {
 namespace {
@@ -42,9 +44,11 @@ class Search {
     inputs_ = lay_out_inputs(selection_);
     for (const SamplerUnit unit : selection_.samplers)
       samplers_.push_back(sampler_kind(shader.interface.resources[unit.resource].dimension));
-    for (const bool samples_into_color : {true, false}) {
-      for (const bool shares : {true, false}) add_graph(samples_into_color, shares);
-    }
+    add_variants(selection_.graph);
+    if (passes::contains(shader.code, std::mem_fn(&ir::Inst::exact))) return;
+    Graph reassociated = selection_.graph;
+    sink_addends(reassociated);
+    add_variants(reassociated);
   }
 
   void run(bool is_thorough) {
@@ -71,8 +75,13 @@ class Search {
     ConstantLayout constants;
   };
 
-  void add_graph(bool samples_into_color, bool shares) {
-    Graph graph = selection_.graph;
+  void add_variants(const Graph& graph) {
+    for (const bool samples_into_color : {true, false}) {
+      for (const bool shares : {true, false}) add_graph(graph, samples_into_color, shares);
+    }
+  }
+
+  void add_graph(Graph graph, bool samples_into_color, bool shares) {
     if (samples_into_color) sample_into_color(graph);
     std::vector<bool> is_in_input;
     for (const Node& node : graph.nodes)

@@ -24,6 +24,8 @@ class Cpu : public ir::Environment {
 
   void run(const ir::Shader& shader, unsigned invocations);
   void output(unsigned invocation, uint32_t output, unsigned component, uint64_t bits) final;
+  // As a GPU would.
+  uint64_t subnormal(uint64_t) final { return 0; }
 
   const ir::Shader* shader_ = nullptr;
   std::vector<Outputs> outputs_;  // For each invocation.

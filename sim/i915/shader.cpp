@@ -80,7 +80,8 @@ class Pixel {
       sources[i] = read(instruction.sources[i]);
     for (unsigned c = 0; c < 4; ++c) {
       if ((instruction.mask >> c & 1) == 0) continue;
-      const float result = compute(instruction.opcode, sources, c);
+      const float exact = compute(instruction.opcode, sources, c);
+      const float result = std::fpclassify(exact) == FP_SUBNORMAL ? 0 : exact;
       (*this)[instruction.destination][c] =
           instruction.saturate ? std::fmin(std::fmax(result, 0.0F), 1.0F) : result;
     }

@@ -1,5 +1,5 @@
-// Running an i915 fragment program. Arithmetic is IEEE single precision, with no fused operation;
-// the hardware's own precision is not documented.
+// Running an i915 fragment program. Arithmetic is IEEE single precision, with no fused operation
+// and no subnormal result; the hardware's own precision is not documented.
 #pragma once
 
 #include "isa/i915/instruction.h"

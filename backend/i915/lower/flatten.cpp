@@ -87,17 +87,18 @@ class Flattener final : public Rewriter {
     for (std::optional values = first_values(begin); values; values = walk(next(begin))) {
       if (begin.is(Op::loop) && (++trips_ > most_trips || code().size() > most_instructions)) {
         throw Error::unsupported("a loop that does not end after a small, constant number of trips",
-                                 loop_location(begin));
+                                 location_of_test(begin));
       }
       bind_merges(begin, *values);
     }
   }
 
-  Location loop_location(Inst begin) const {
-    Inst located = begin;
-    while (located.location().line == 0 && located.value() < source_[begin.region()].end)
-      located = source_[next(located)];
-    return located.location();
+  // A loop itself has the line of the statement before it.
+  Location location_of_test(Inst loop) const {
+    for (Value at = loop; at < source_[loop.region()].end; at = next(at)) {
+      if (is_comparison(source_[at].op())) return source_[at].location();
+    }
+    return loop.location();
   }
 
   void note_exit(Inst exit) {
