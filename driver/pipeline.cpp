@@ -30,7 +30,7 @@ struct Pass {
 
 // clang-format off
 constexpr Pass to_scalars[] = {
-    {"mark-invariant", mark_invariant, false},
+    {"mark-exact",     mark_exact, false},
     {"construct-ssa",  construct_ssa,  false},
     {"scalarise",      scalarise,      false},
 };

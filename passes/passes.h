@@ -12,8 +12,8 @@ using ir::Shader;
 
 // opt/
 
-// Marks all that an `invariant` output depends on as exact.
-bool mark_invariant(Shader& shader, const Context& context);
+// Marks as exact all that an `invariant` output depends on, and products that test for NaN.
+bool mark_exact(Shader& shader, const Context& context);
 // SSA construction, for the locals that have only constant indices. The first run, on whole
 // vectors, also applies the GLSL-level rules.
 bool construct_ssa(Shader& shader, const Context& context);
@@ -32,8 +32,7 @@ bool rotate_loops(Shader& shader, const Context& context);
 bool forward_memory(Shader& shader, const Context& context);
 // Joins loads, and stores, of neighbouring dwords.
 bool merge_memory(Shader& shader, const Context& context);
-// The same, but only for a shader that has some of less than a dword: those are cut up by
-// lower_types.
+// The same for bytes and words, ahead of lower_types.
 bool merge_small_accesses(Shader& shader, const Context& context);
 // Forms ffma, and applies the late rules.
 bool fuse_multiply_add(Shader& shader, const Context& context);

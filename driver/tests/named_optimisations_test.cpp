@@ -109,6 +109,14 @@ TEST(SetCompare, KeepsTheAnswerForNan) {
   EXPECT_EQ(count_lines(object, R"(\(ge\))"), 0);
 }
 
+TEST(InexactRules, KeepTestsForNanAndInfinity) {
+  for (const char* test :
+       {"a != a", "isnan(a)", "isinf(a)", "a * 0.0 != 0.0", "isnan(0.0 * a)", "a - a == 0.0",
+        "!(a < 0.0 || a >= 0.0)", "abs(a) >= 0.0", "a + 1.0 == a"}) {
+    EXPECT_GT(count_lines(compile_body("float", choice(test)), "sel "), 0) << test;
+  }
+}
+
 int products_in(const Object& object) { return count_lines(object, "mul |mad "); }
 
 TEST(NegateChains, SharesAProductWhateverItsSigns) {

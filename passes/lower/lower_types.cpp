@@ -103,15 +103,23 @@ class TypeLowerer final : public Rewriter {
           return alu(Op::shuffle, {dword, map(inst.operand(1))});
         });
       case Op::bitcast: return map(inst.operand(0));
+      case Op::load_input: refuse("inputs", inst.type());
+      case Op::store_output: refuse("outputs", inst.operand(0).type());
+      case Op::atomic:
+      case Op::image_atomic: refuse("atomics", inst.type());
       default:
-        if (inst.has(componentwise) || (is_scan(inst.op()) && inst.type().bits < 64))
-          return carrier_of(compute(inst));
-        throw Error::unsupported(
-            fmt::format("{} of {}", info(inst.op()).name,
-                        to_string(inst.type().is_none() ? source_[inst.operands().back()].type()
-                                                        : inst.type())),
-            inst.location());
+        if (is_scan(inst.op()) && inst.type().bits == 64)
+          refuse("subgroup arithmetic", inst.type());
+        if (inst.has(componentwise) || is_scan(inst.op())) return carrier_of(compute(inst));
+        throw Error::unsupported("texture and image operations on types that are not 32-bit",
+                                 location());
     }
+  }
+
+  [[noreturn]] void refuse(std::string_view what, Type type) const {
+    throw Error::unsupported(
+        fmt::format("{} of {}-bit {}", what, type.bits, type.is_float() ? "floats" : "integers"),
+        location());
   }
 
   Value each_dword(Value carrier, auto&& function) {

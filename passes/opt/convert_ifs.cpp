@@ -64,7 +64,7 @@ class IfConverter final : public Rewriter {
     const Value condition = map(begin.operand(0));
     std::vector<Value> results = speculate(begin, {condition, true});
     const std::vector<Value> otherwise = speculate(region.otherwise, {condition, false});
-    set_exact(begin.exact());
+    set_exact(false);
     for (size_t i = 0; i < results.size(); ++i)
       results[i] = select(condition, results[i], otherwise[i]);
     bind_merges(region.end, results);

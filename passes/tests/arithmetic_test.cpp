@@ -33,8 +33,8 @@ TEST(Simplify, DecidesByRange) {
                  "$out = ushr.i32 $x, 28");
 }
 
-TEST(MarkInvariant, ProtectsWhatAnInvariantOutputDependsOn) {
-  expect_rewrite(mark_invariant, R"(
+TEST(MarkExact, ProtectsWhatAnInvariantOutputDependsOn) {
+  expect_rewrite(mark_exact, R"(
     output name="position" invariant=true
     $position = fmul.f32 $x, 2.0
     $other = fmul.f32 $x, 3.0

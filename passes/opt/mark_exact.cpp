@@ -6,8 +6,29 @@
 
 namespace genslc::passes {
 
+namespace {
+
+bool is_zero(Inst inst) {
+  if (inst.is(Op::vec)) inst = inst.operand(0);
+  return inst.is_constant() && inst.as_double() == 0;
+}
+
+// Comparing `x * 0.0` is a way to ask whether x is finite.
+bool mark_tests_for_nan(Code& code) {
+  bool found = false;
+  for (Inst inst : code) {
+    if (!is_between(inst.op(), Op::flt, Op::fne)) continue;
+    for (Inst side : inst.operands<2>()) {
+      if (!side.is(Op::fmul) || !(is_zero(side.operand(0)) || is_zero(side.operand(1)))) continue;
+      code.make_exact(side);
+      found = true;
+    }
+  }
+  return found;
+}
+
 // A backward slice, through operands, through locals and through the branches that decide either.
-bool mark_invariant(Shader& shader, const Context&) {
+bool mark_invariants(Shader& shader) {
   if (std::ranges::none_of(shader.interface.outputs, &Varying::invariant)) return false;
   Code& code = shader.code;
   const Uses uses(code);
@@ -36,6 +57,13 @@ bool mark_invariant(Shader& shader, const Context&) {
     if (code[inst.region()].repeat != Value::none) reach(code[inst.region()].repeat);
   }
   return true;
+}
+
+}  // namespace
+
+bool mark_exact(Shader& shader, const Context&) {
+  const bool has_tests = mark_tests_for_nan(shader.code);
+  return mark_invariants(shader) || has_tests;
 }
 
 }  // namespace genslc::passes
