@@ -34,9 +34,10 @@ add_test(NAME generate_assembly
 set_tests_properties(generate_assembly PROPERTIES FIXTURES_SETUP assembly)
 
 foreach(target i915 skl)
-  add_test(NAME old_scripts_${target} COMMAND genslc-run --target ${target} ${here}/i915)
-  add_test(NAME assembly_checks_${target} COMMAND genslc-run --target ${target} --check ${assembly})
-  set_tests_properties(old_scripts_${target} assembly_checks_${target} PROPERTIES
+  add_test(NAME old_scripts_${target} COMMAND genslc-run --target ${target} ${here}/i915/scripts)
+  add_test(NAME old_checks_${target} COMMAND genslc-run --target ${target} --check
+    ${here}/i915/checks ${assembly})
+  set_tests_properties(old_scripts_${target} old_checks_${target} PROPERTIES
     PASS_REGULAR_EXPRESSION " passed, 0 failed, 0 skipped" FIXTURES_REQUIRED assembly TIMEOUT 600)
 endforeach()
 

@@ -25,8 +25,8 @@ Operand Arithmetic::number(float value) {
   return {Operand::Kind::constant, entry->second};
 }
 
-Operand Arithmetic::uniform(ir::Value value) {
-  constants_.push_back({value});
+Operand Arithmetic::uniform(ir::Value value, unsigned component) {
+  constants_.push_back({value, component});
   return {Operand::Kind::constant, static_cast<uint32_t>(constants_.size() - 1)};
 }
 
@@ -70,6 +70,15 @@ Operand Arithmetic::absolute(Operand a) {
 
 Operand Arithmetic::sign(Operand a) {
   return apply(Opcode::cmp, a, apply(Opcode::slt, zero, a), -one);
+}
+
+Operand Arithmetic::round_to_even(Operand a) {
+  const Operand half = number(0.5F);
+  const Operand below = apply(Opcode::flr, a);
+  const Operand fraction = apply(Opcode::frc, a);
+  const Operand odd_half = apply(Opcode::frc, multiply(below, half));
+  return add(below, apply(Opcode::cmp, -odd_half, apply(Opcode::slt, half, fraction),
+                          apply(Opcode::sge, fraction, half)));
 }
 
 // A Chebyshev fit in the square of the reduced angle; its error is about 1e-6.

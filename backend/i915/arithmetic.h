@@ -26,6 +26,7 @@ inline Node move_of(Operand value) {
 // What a channel of a constant register holds: a uniform value of the shader, or else `number`.
 struct Constant {
   ir::Value value = ir::Value::none;
+  unsigned component = 0;
   float number = 0;
 };
 
@@ -45,7 +46,7 @@ class Arithmetic {
       : graph_(graph), constants_(constants) {}
 
   Operand number(float value);
-  Operand uniform(ir::Value value);
+  Operand uniform(ir::Value value, unsigned component = 0);
 
   Operand apply(hw::Opcode opcode, Operand a, Operand b = zero, Operand c = zero);
   Operand add(Operand a, Operand b);
@@ -54,6 +55,7 @@ class Arithmetic {
   Operand saturate(Operand a);
   Operand absolute(Operand a);
   Operand sign(Operand a);
+  Operand round_to_even(Operand a);
   // The cosine of an angle given in turns, less half a turn.
   Operand cosine_about_half(Operand turns);
   // Of whole numbers. `rounding` is TRC or FLR.

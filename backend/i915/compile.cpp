@@ -131,9 +131,9 @@ ir::Features features() {
   using enum ir::Op;
   ir::Features features;
   for (const ir::Op op :
-       {fdiv,       fmod,       frem, fexp, flog,    ftan,        fasin, facos,     fatan,
-        fatan2,     ult,        uge,  umin, umax,    udiv,        umod,  imul_high, umul_high,
-        imul_32x16, umul_32x16, u2f,  f2u,  bitcast, fround_even, load,  store}) {
+       {fdiv,       fmod,       frem, fexp, flog,    ftan, fasin, facos,     fatan,
+        fatan2,     ult,        uge,  umin, umax,    udiv, umod,  imul_high, umul_high,
+        imul_32x16, umul_32x16, u2f,  f2u,  bitcast, load, store}) {
     features.remove(op);
   }
   for (auto op = static_cast<unsigned>(ishl); op <= static_cast<unsigned>(extract_u16); ++op)

@@ -82,8 +82,9 @@ Shader constant_program(const Shader& fragment, std::span<const Constant> consta
     program.interface.outputs.push_back(
         {"C" + std::to_string(number), Type::f32.vector(reg.size())});
     for (uint32_t channel = 0; channel < reg.size(); ++channel) {
-      const auto [value, literal] = constants[reg[channel]];
-      const Value stored = value == Value::none ? b.f32(literal) : as_float(b, copies[value]);
+      const auto [value, component, literal] = constants[reg[channel]];
+      const Value stored =
+          value == Value::none ? b.f32(literal) : as_float(b, b.extract(copies[value], component));
       b.emit(Op::store_output, Type::none, {stored}, {number, channel});
     }
     ++number;

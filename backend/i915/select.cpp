@@ -103,6 +103,7 @@ class Selector {
   Operand component(Inst vector, unsigned index) {
     if (vector.type().is_scalar()) return value(vector);
     if (vector.is(Op::vec)) return value(vector.operand(index));
+    if (is_constant(vector)) return m_.uniform(vector, index);
     if (!is_texture(vector.op())) refuse(shader_.code[current_], describe(vector));
     return Operand::of(value(vector).index + index);
   }
@@ -178,6 +179,7 @@ class Selector {
       case Op::imax: return m_.apply(Opcode::max, a, b);
       case Op::ffloor: return m_.apply(Opcode::flr, a);
       case Op::fceil: return -m_.apply(Opcode::flr, -a);
+      case Op::fround_even: return m_.round_to_even(a);
       case Op::ftrunc:
       case Op::f2i: return m_.apply(Opcode::trc, a);
       case Op::ffract: return m_.apply(Opcode::frc, a);
