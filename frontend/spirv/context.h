@@ -15,7 +15,7 @@ struct Context {
         locals(b, shader.locals),
         values(source.id_bound(), b, locals, escapes),
         memory(b, locals, shader.interface.resources),
-        resources(b, memory, shader.interface.resources) {}
+        resources(memory, shader.interface.resources) {}
 
   void define(Instruction inst, Value value) {
     values.define(inst.result(), types[inst.type()], value);

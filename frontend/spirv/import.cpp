@@ -63,14 +63,17 @@ class Importer {
   ir::Modes& modes() { return c_.shader.interface.modes; }
 
   void declare_types_and_constants() {
+    std::vector<Instruction> only_initialised;  // These go last, out of the way of what is pushed.
     for (const Instruction inst : c_.module.declarations()) {
       if (inst.op() == SpvOpVariable) {
-        if (is_in_use(inst)) variables_.push_back(inst);
+        if (is_in_use(inst))
+          (c_.module.use(inst.result()).used ? variables_ : only_initialised).push_back(inst);
         continue;
       }
       const uint64_t length = inst.op() == SpvOpTypeArray ? c_.values.constant(inst[3]) : 0;
       if (!translate_constant(c_, inst) && !c_.types.declare(inst, length)) refuse(inst.op());
     }
+    variables_.insert(variables_.end(), only_initialised.begin(), only_initialised.end());
   }
 
   bool is_in_use(Instruction variable) const {
@@ -144,8 +147,6 @@ class Importer {
   }
 
   void declare_variables(Varyings& varyings) {
-    std::ranges::stable_partition(
-        variables_, [&](Instruction variable) { return c_.module.use(variable.result()).used; });
     for (const Instruction variable : variables_) {
       if (!is_varying(variable)) continue;
       varyings.reserve(begin_variable(variable), static_cast<SpvStorageClass>(variable[3]),

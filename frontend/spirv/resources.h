@@ -10,8 +10,8 @@ namespace genslc::frontend {
 
 class Resources {
  public:
-  Resources(ir::Builder& builder, Memory& memory, std::vector<ir::Resource>& resources)
-      : b_(builder), memory_(memory), resources_(resources) {}
+  Resources(Memory& memory, std::vector<ir::Resource>& resources)
+      : memory_(memory), resources_(resources) {}
 
   // A uniform, storage or push-constant block, or an array of them.
   Pointer add_block(const Type& type, SpvStorageClass storage, const Decorations& decorations);
@@ -33,7 +33,6 @@ class Resources {
   void add_opaque_fields(const Type& type, const std::string& name, uint64_t count,
                          const Decorations& decorations);
 
-  ir::Builder& b_;
   Memory& memory_;
   std::vector<ir::Resource>& resources_;
   std::vector<std::pair<Id, Pointer>> tables_;

@@ -168,8 +168,8 @@ class Reference : public ir::Environment {
 
   ir::Execution interpret(unsigned invocations, unsigned kept_together) {
     order_ = noise_.order(invocations, kept_together);
-    ir::Execution execution =
-        ir::interpret(*shader_, invocations, *this, work_limit / std::max(invocations, Scene::pixels));
+    ir::Execution execution = ir::interpret(*shader_, invocations, *this,
+                                            work_limit / std::max(invocations, Scene::pixels));
     is_void_ |= !execution.finished || execution.strayed;
     missed_neighbour_ |= execution.missed_neighbour;
     work_ += execution.work;
