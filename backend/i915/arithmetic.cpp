@@ -77,8 +77,9 @@ Operand Arithmetic::round_to_even(Operand a) {
   const Operand below = apply(Opcode::flr, a);
   const Operand fraction = apply(Opcode::frc, a);
   const Operand odd_half = apply(Opcode::frc, multiply(below, half));
-  return add(below, apply(Opcode::cmp, -odd_half, apply(Opcode::slt, half, fraction),
-                          apply(Opcode::sge, fraction, half)));
+  const Operand from_even = apply(Opcode::slt, half, fraction);
+  const Operand from_odd = apply(Opcode::sge, fraction, half);
+  return add(below, apply(Opcode::cmp, -odd_half, from_even, from_odd));
 }
 
 // A Chebyshev fit in the square of the reduced angle; its error is about 1e-6.
@@ -96,7 +97,8 @@ Operand Arithmetic::cosine_about_half(Operand turns) {
 Operand Arithmetic::quotient(Operand a, Operand b, Opcode rounding) {
   const Operand half = number(0.5F);
   const Operand nudge = apply(Opcode::cmp, rounding == Opcode::trc ? a : b, half, -half);
-  return apply(rounding, multiply(add(a, nudge), apply(Opcode::rcp, b)));
+  const Operand reciprocal = apply(Opcode::rcp, b);
+  return apply(rounding, multiply(add(a, nudge), reciprocal));
 }
 
 Truth Arithmetic::truth_of(Operand zero_or_one) {

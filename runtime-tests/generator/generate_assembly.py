@@ -37,7 +37,8 @@ def program(chance: random.Random) -> str:
     lines = [arithmetic(chance) for _ in range(chance.randrange(2, 11))]
     extras = [f"{chance.choice(['TEX', 'TXP', 'TXB'])} {destination(chance)}, {source(chance)}, texture[{unit}], 2D;"
               for unit in range(2)]
-    extras += [f"EX2 {destination(chance)}, {chance.choice(TEMPORARIES)}.y;", "MOV result.depth, b;"]
+    extras += [f"EX2 {destination(chance)}, {chance.choice(TEMPORARIES)}.y;", "MOV result.depth, b;",
+               f"KIL {chance.choice(TEMPORARIES)}.{chance.choice('xyzw')};"]
     for extra in chance.sample(extras, chance.randrange(len(extras) + 1)):
         lines.insert(chance.randrange(len(lines) + 1), extra)
     start = [f"MOV {name}, fragment.texcoord[{unit}];" for unit, name in enumerate(TEMPORARIES)]
