@@ -24,6 +24,11 @@ bool is_plain_move(const Instruction& in) {
           (source.is_grf() && !source.indirect && source.region.is_scalar()));
 }
 
+// A partial move keeps what its disabled channels held, as a subgroup scan keeps its identity.
+bool can_be_paired(const Allocation::Step& step, bool is_outside_branches) {
+  return is_plain_move(step.hw) && (step.hw.no_mask || (is_outside_branches && !step.partial));
+}
+
 // The source that gives `low` to the first eight channels and `high` to the rest.
 std::optional<gen::Operand> joined_source(const gen::Operand& low, const gen::Operand& high) {
   if (low.is_immediate() || high.is_immediate())
@@ -71,7 +76,7 @@ void pair_first(std::span<Allocation::Step> steps, bool is_outside_branches) {
     if (steps[i].role >= Role::loop_begin || is_branch(second.opcode) ||
         second.descriptor_in_register)
       break;
-    if (!is_plain_move(second) || !(is_outside_branches || second.no_mask)) continue;
+    if (!can_be_paired(steps[i], is_outside_branches)) continue;
     const std::optional<Instruction> pair = joined(first, second);
     if (!pair) continue;
     const auto can_pass = [&](const Instruction& move) {
@@ -96,7 +101,7 @@ void pair_moves(Allocation& allocation) {
     const Instruction& in = steps[i].hw;
     if (in.opcode == Opcode::if_ || steps[i].role == Role::loop_begin) ++depth;
     if (in.opcode == Opcode::endif || in.opcode == Opcode::while_) --depth;
-    if (is_plain_move(in) && (depth == 0 || in.no_mask)) pair_first(steps.subspan(i), depth == 0);
+    if (can_be_paired(steps[i], depth == 0)) pair_first(steps.subspan(i), depth == 0);
   }
   std::erase_if(allocation.steps,
                 [](const Allocation::Step& step) { return step.role == Role::release; });

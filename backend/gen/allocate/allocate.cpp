@@ -41,7 +41,7 @@ class Binder {
       if (instr.role == Role::indirect_move)
         add_indirect_move(allocation, bound(instr));
       else if (instr.has_code())
-        allocation.steps.push_back({bound(instr), instr.role});
+        allocation.steps.push_back({bound(instr), instr.role, instr.partial});
       for (; copy != copies.end() && copy->position == i; ++copy)
         allocation.steps.push_back({bound(*copy)});
     }

@@ -12,6 +12,7 @@ struct Allocation {
   struct Step {
     gen::Instruction hw;
     Role role = Role::ordinary;
+    bool partial = false;
   };
 
   std::vector<Step> steps;
