@@ -22,7 +22,8 @@ struct Treatment {
   bool saturates : 1 = false;   // Does the work of the fsat that is its only user.
   bool is_address : 1 = false;  // A scalar that a message takes as it is.
   bool only_tested : 1 =
-      false;               // A float compared with zero for selects alone: `csel` can do both.
+      false;  // A float compared with zero for selects alone: `csel` can do both.
+  bool reads_block : 1 = false;  // A uniform load that may read whole 16-byte words around it.
   uint8_t in_eights = 0;   // Components kept eight channels to a register, for SIMD8 messages.
   uint8_t components = 0;  // Those of a vector that are used, as bits.
 };

@@ -1,4 +1,6 @@
 #include "backend/gen/plan/stage_plan.h"
+#include "passes/analysis/address.h"
+#include "passes/analysis/integer_range.h"
 
 namespace genslc::backend {
 namespace {
@@ -66,7 +68,8 @@ class Chooser {
         uses_(uses),
         divergence_(divergence),
         treatments_(code_.size()),
-        demands_(code_.size()) {}
+        demands_(code_.size()),
+        ranges_(code_, shader.interface.modes) {}
 
   PerValue<Treatment> run() {
     for (uint32_t i = code_.size(); i-- > 0;) {
@@ -85,6 +88,7 @@ class Chooser {
     bool in_every_channel : 1 = false;
     bool beyond_float_selects : 1 = false;
     bool saturated : 1 = false;
+    bool beyond_blocks : 1 = false;  // Not only as the sum that a block load makes for itself.
     bool beyond_simd8_messages : 1 = false;
     bool whole : 1 = false;  // By something that cannot be split.
   };
@@ -96,10 +100,12 @@ class Chooser {
     const bool is_better_wide = demand.in_every_channel && !demand.as_scalar &&
                                 inst.has(componentwise) && !inst.type().is_bool();
     treatment.scalar = divergence_.is_uniform(inst) && !is_better_wide;
-    treatment.on_demand = folds_into_users(inst);
+    treatment.on_demand = folds_into_users(inst) || (inst.is(Op::iadd) && !demand.beyond_blocks);
     treatment.saturates = demand.saturated && uses_.count(inst) == 1 && can_saturate(inst, shader_);
     treatment.only_tested = !demand.beyond_float_selects && compares_with_zero(inst);
     if (inst.type().is_scalar()) treatment.components = 1;
+    treatment.reads_block =
+        inst.is(Op::load_constant) && treatment.scalar && has_aligned_base(inst);
 
     // Two half-width instructions beat one and two copies, but not two and two copies.
     if (can_split(inst)) treatment.in_eights = !demand.beyond_simd8_messages;
@@ -107,6 +113,13 @@ class Chooser {
         (!demand.beyond_simd8_messages || (!demand.whole && uses_.count(inst) == 1))) {
       treatments_[inst.operand(0)].in_eights |= 1 << inst.index();
     }
+  }
+
+  // Drivers pad a uniform buffer to whole words, so an aligned word is all in bounds or all out.
+  bool has_aligned_base(Inst load) {
+    const Address address = Address::of(shader_, load);
+    return address.base != Value::none && address.kind != ResourceKind::storage_buffer &&
+           load.operand(0).is_literal() && (ranges_[address.base].zeros & 15) == 15;
   }
 
   void pass_on_demands(Inst inst) {
@@ -122,10 +135,10 @@ class Chooser {
       const Inst operand = inst.operand(i);
       Demand& demand = demands_[operand];
       if (picks_resource(inst, i)) {
-        demand.as_scalar = demand.beyond_float_selects = true;
+        demand.as_scalar = demand.beyond_float_selects = demand.beyond_blocks = true;
         continue;
       }
-      if (is_scalar_load) treatments_[operand].is_address = true;
+      if (is_scalar_load && !treatment.reads_block) treatments_[operand].is_address = true;
       demand.as_scalar |= treatment.scalar && !inst.type().is_none() && !inst.is(Op::vec) &&
                           divergence_.is_uniform(operand);
       demand.in_every_channel |= (is_message && !is_scalar_load) ||
@@ -133,6 +146,7 @@ class Chooser {
                                  (inst.is(Op::param) && !treatment.scalar);
       demand.beyond_float_selects |= i != 0 || !inst.is(Op::select, Type::f32) || treatment.scalar;
       demand.saturated = inst.is(Op::fsat);
+      demand.beyond_blocks |= !treatment.reads_block || Address::of(shader_, inst).base == operand;
       demand.beyond_simd8_messages |=
           is_alias ? own.beyond_simd8_messages : !is_simd8_message(inst);
       demand.whole |= !can_split(inst) || inst.is(Op::fsat);
@@ -148,7 +162,8 @@ class Chooser {
       Demand& demand = demands_[jump.operand(merge.detail())];
       demand.as_scalar |= divergence_.is_uniform(merge);
       demand.in_every_channel |= !divergence_.is_uniform(merge);
-      demand.beyond_float_selects = demand.beyond_simd8_messages = demand.whole = true;
+      demand.beyond_float_selects = demand.beyond_simd8_messages = demand.beyond_blocks =
+          demand.whole = true;
     });
   }
 
@@ -169,6 +184,7 @@ class Chooser {
   const Divergence& divergence_;
   PerValue<Treatment> treatments_;
   PerValue<Demand> demands_;
+  IntegerRanges ranges_;
 };
 
 }  // namespace

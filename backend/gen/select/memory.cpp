@@ -27,6 +27,14 @@ void append_components(Selection& s, OperandList& list, Inst vector) {
     list.push_back(s.values.read_component(vector, i));
 }
 
+// The unit ignores all of the header but the offset, so that may be in every dword.
+Operand read_block(Selection& s, Operand header, gen::OwordBlock kind) {
+  kind.owords = constant_block_bytes / 16;
+  const Operand block = s.emit.block(constant_block_bytes / register_bytes);
+  s.emit.send_registers(kind.encode(), std::nullopt, {header.reg}, {block.reg}, Memory::none);
+  return block;
+}
+
 void load_at_constant_offset(Selection& s, Inst load) {
   const Type type = hardware_type(load.type());
   OperandList components;
@@ -42,6 +50,41 @@ void load_at_constant_offset(Selection& s, Inst load) {
           load_constant_block(s, surface_of(s, load).first, offset & -constant_block_bytes);
       components.push_back(block.as(type).element(offset % constant_block_bytes / 4));
     }
+  }
+  s.values.set_components(load, components);
+}
+
+// A dword at a distance from a uniform base, from a recent block that holds it or else a new one.
+Operand dword_near(Selection& s, uint8_t surface, Inst base, uint32_t distance) {
+  constexpr uint32_t word = 16;
+  const uint32_t own_start = distance & -word;
+  const auto key = [&](uint32_t start) {
+    return MemoKey{MemoKey::Kind::constant_block, surface, start, base};
+  };
+  for (uint32_t before = word; before < constant_block_bytes; before += word) {
+    const uint32_t start = own_start - before;
+    if (const std::optional<Operand> block = s.values.recall(key(start)))
+      return block->element((distance - start) / 4);
+  }
+  const Operand block = s.values.memo(key(own_start), [&] {
+    const Operand header = s.emit.block(1, Type::d);
+    s.emit.unmasked(8, Opcode::add, header, s.values.read(base, narrow),
+                    gen::imm_d(static_cast<int32_t>(own_start)));
+    return read_block(s, header, {.aligned = false, .surface = surface});
+  });
+  return block.element((distance - own_start) / 4);
+}
+
+void load_from_blocks(Selection& s, Inst load) {
+  const passes::Address address = passes::Address::of(s.plan.shader, load);
+  const uint8_t surface = surface_of(s, load).first;
+  OperandList components;
+  for (unsigned i = 0; i < load.type().rows; ++i) {
+    const bool is_used = (s.treatment(load).components >> i & 1) != 0;
+    components.push_back(
+        is_used ? dword_near(s, surface, load.code()[address.base], address.begin + int64_t{4} * i)
+                      .as(hardware_type(load.type()))
+                : Operand());
   }
   s.values.set_components(load, components);
 }
@@ -208,13 +251,9 @@ SurfaceIndex surface_of(Selection& s, Inst access) {
 
 Operand load_constant_block(Selection& s, uint8_t surface, uint32_t offset) {
   return s.values.memo({MemoKey::Kind::constant_block, surface, offset}, [&] {
-    // The unit ignores all of this header but the offset, so one move will do.
     const Operand header = s.emit.block(1);
     s.emit.unmasked(8, Opcode::mov, header, gen::imm_ud(offset / 16));
-    const Operand block = s.emit.block(constant_block_bytes / register_bytes);
-    const gen::OwordBlock read{.owords = constant_block_bytes / 16, .surface = surface};
-    s.emit.send_registers(read.encode(), std::nullopt, {header.reg}, {block.reg}, Memory::none);
-    return block;
+    return read_block(s, header, {.surface = surface});
   });
 }
 
@@ -250,6 +289,7 @@ void select_memory(Selection& s, Inst inst) {
   }
   if (inst.is(Op::store) || !s.treatment(inst).scalar) return access_untyped(s, inst);
   if (inst.is(Op::load)) return load_at_uniform_offset(s, inst);
+  if (s.treatment(inst).reads_block) return load_from_blocks(s, inst);
   // Drivers pad a uniform buffer to whole blocks, but not a storage buffer.
   if (inst.operand(0).is_literal() && inst.operand(1).is_literal() &&
       kind != ResourceKind::storage_buffer)

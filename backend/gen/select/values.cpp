@@ -146,6 +146,15 @@ void Values::set_components(Inst vector, const OperandList& components) {
   components_.insert(components_.end(), components.begin(), components.end());
 }
 
+std::optional<Operand> Values::recall(MemoKey key) const {
+  // Looking no further back than this also keeps these registers' lives short.
+  constexpr size_t reach = 16;
+  for (size_t i = memos_.size(); i > 0 && i + reach > memos_.size(); --i) {
+    if (memos_[i - 1].first == key) return memos_[i - 1].second;
+  }
+  return std::nullopt;
+}
+
 void Values::end_arm() {
   const auto [values, memos] = arm_starts_.back();
   arm_starts_.pop_back();

@@ -25,6 +25,7 @@ struct MemoKey {
   Kind kind;
   uint32_t first = 0;
   uint32_t second = 0;
+  Value base = Value::none;
 
   bool operator==(const MemoKey&) const = default;
 };
@@ -52,12 +53,9 @@ class Values {
   // What was emitted on demand in an arm is forgotten when it ends.
   void begin_arm() { arm_starts_.push_back({on_demand_.size(), memos_.size()}); }
   void end_arm();
+  std::optional<Operand> recall(MemoKey key) const;
   Operand memo(MemoKey key, auto&& make) {
-    // Looking no further back than this also keeps these registers' lives short.
-    constexpr size_t reach = 16;
-    for (size_t i = memos_.size(); i > 0 && i + reach > memos_.size(); --i) {
-      if (memos_[i - 1].first == key) return memos_[i - 1].second;
-    }
+    if (const std::optional<Operand> known = recall(key)) return *known;
     const Operand operand = make();
     return memos_.emplace_back(key, operand).second;
   }
