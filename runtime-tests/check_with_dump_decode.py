@@ -24,7 +24,7 @@ def decode(packet: bytes) -> list[str]:
 
 
 def their_lines(packet: bytes) -> list[str]:
-    """The decoder leaves out CMP's third source, so that is read from a copy with MAD in its place."""
+    """The decoder leaves out CMP's third source, so that is read from a copy that has MAD."""
     copy = bytearray(packet)
     copy[7::12] = bytes(MAD if opcode == CMP else opcode for opcode in packet[7::12])
     return [f"{line},{as_mad.rsplit(',', 1)[1]}" if line.startswith("CMP") else line
@@ -39,7 +39,8 @@ def agree(ours: str, theirs: str) -> bool:
 def fault_of(packet: Path, genslc_db: Path) -> str | None:
     run = subprocess.run([genslc_db, "disassemble", "--target=i915", packet], capture_output=True,
                          text=True, timeout=60)
-    for ours, theirs in zip([*run.stdout.splitlines(), ""], [*their_lines(packet.read_bytes()), ""]):
+    decoded = their_lines(packet.read_bytes())
+    for ours, theirs in zip([*run.stdout.splitlines(), ""], [*decoded, ""]):
         if not agree(ours, theirs):
             return f"we read '{ours}', intel_dump_decode reads '{theirs}'"
     return None if run.returncode == 0 else f"decoded alike, but {run.stderr.strip()}"

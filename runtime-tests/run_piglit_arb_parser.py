@@ -24,7 +24,8 @@ def surprise_of(test: Path, genslc: Path) -> str | None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--genslc", type=Path, default=Path(__file__).parents[1] / "build/bin/genslc")
+    parser.add_argument("--genslc", type=Path,
+                        default=Path(__file__).parents[1] / "build/bin/genslc")
     parser.add_argument("--piglit", type=Path, default=Path("/usr/lib/x86_64-linux-gnu/piglit"))
     arguments = parser.parse_args()
     found = sorted((arguments.piglit / "tests/asmparsertest/shaders").glob("*/*.txt"))

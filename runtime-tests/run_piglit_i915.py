@@ -49,7 +49,8 @@ def main() -> int:
         return 1
     known = known_failures()
     outcomes = Counter(outcome_of(line, test in known) for test, line in zip(tests, lines))
-    print(*(f"{count:5} {outcome}" for outcome, count in outcomes.most_common()), lines[-1], sep="\n")
+    print(*(f"{count:5} {outcome}" for outcome, count in outcomes.most_common()),
+          lines[-1], sep="\n")
     return 1 if any(outcome.startswith("fail ") for outcome in outcomes) else 0
 
 

@@ -38,7 +38,8 @@ Value as_float(Builder& b, Value value) {
 ConstantLayout::ConstantLayout(std::span<const Pack> packs) {
   std::vector<Group> groups;
   for (const Pack& pack : packs) groups.push_back(constants_of(pack));
-  std::ranges::stable_sort(groups, std::greater(), &Group::size);
+  std::ranges::sort(groups, {},
+                    [](const Group& group) { return std::pair(-std::ssize(group), group); });
   for (const Group& group : groups) {
     if (!group.empty()) add(group);
   }

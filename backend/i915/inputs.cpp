@@ -29,7 +29,8 @@ class Packer {
   InputLayout run(std::span<const Channels> coordinates, bool splits) {
     for (const Channels& coordinate : coordinates) place_coordinate(coordinate);
     std::vector<std::vector<uint32_t>> varyings = varyings_read();
-    std::ranges::stable_sort(varyings, std::greater(), &std::vector<uint32_t>::size);
+    std::ranges::sort(varyings, {},
+                      [](const auto& read) { return std::pair(-std::ssize(read), read[0]); });
     for (const std::vector<uint32_t>& varying : varyings) {
       if (try_existing(varying)) continue;
       if (!splits) add_register(varying);

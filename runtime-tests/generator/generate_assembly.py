@@ -10,15 +10,18 @@ import random
 from pathlib import Path
 
 TEMPORARIES = ["a", "b", "c", "d"]
-OPERANDS = {"MOV": 1, "ABS": 1, "ADD": 2, "SUB": 2, "MUL": 2, "MIN": 2, "MAX": 2, "DP3": 2, "DP4": 2,
-            "DPH": 2, "XPD": 2, "DST": 2, "SLT": 2, "SGE": 2, "MAD": 3, "LRP": 3, "CMP": 3}
+OPERANDS = {"MOV": 1, "ABS": 1, "ADD": 2, "SUB": 2, "MUL": 2, "MIN": 2, "MAX": 2, "DP3": 2,
+            "DP4": 2, "DPH": 2, "XPD": 2, "DST": 2, "SLT": 2, "SGE": 2, "MAD": 3, "LRP": 3,
+            "CMP": 3}
+LITERALS = ["0", "1", "-1", "0.5", "2", "0.3"]
 
 
 def source(chance: random.Random) -> str:
-    literal = "{" + ", ".join(chance.choice(["0", "1", "-1", "0.5", "2", "0.3"]) for _ in range(4)) + "}"
+    literal = "{" + ", ".join(chance.choice(LITERALS) for _ in range(4)) + "}"
     register = chance.choice([*TEMPORARIES * 2, f"fragment.texcoord[{chance.randrange(3)}]",
                               f"program.local[{chance.randrange(3)}]", literal])
-    swizzle = chance.choice(["", "", "." + chance.choice("xyzw"), "." + "".join(chance.choices("xyzw", k=4))])
+    swizzle = chance.choice(["", "", "." + chance.choice("xyzw"),
+                             "." + "".join(chance.choices("xyzw", k=4))])
     return chance.choice(["", "", "", "-"]) + register + swizzle
 
 
@@ -35,9 +38,10 @@ def arithmetic(chance: random.Random) -> str:
 
 def program(chance: random.Random) -> str:
     lines = [arithmetic(chance) for _ in range(chance.randrange(2, 11))]
-    extras = [f"{chance.choice(['TEX', 'TXP', 'TXB'])} {destination(chance)}, {source(chance)}, texture[{unit}], 2D;"
-              for unit in range(2)]
-    extras += [f"EX2 {destination(chance)}, {chance.choice(TEMPORARIES)}.y;", "MOV result.depth, b;",
+    extras = [f"{chance.choice(['TEX', 'TXP', 'TXB'])} {destination(chance)}, {source(chance)}, "
+              f"texture[{unit}], 2D;" for unit in range(2)]
+    extras += [f"EX2 {destination(chance)}, {chance.choice(TEMPORARIES)}.y;",
+               "MOV result.depth, b;",
                f"KIL {chance.choice(TEMPORARIES)}.{chance.choice('xyzw')};"]
     for extra in chance.sample(extras, chance.randrange(len(extras) + 1)):
         lines.insert(chance.randrange(len(lines) + 1), extra)

@@ -60,8 +60,7 @@ class Pixel {
     std::ranges::copy(shader.constants, &(*this)[{File::constant}]);
     const Primitive::Sample sample = primitive.at(x, y);
     const Vector position = {x, y, sample.depth, 1 / sample.w};
-    for (uint8_t number = 0; number < shader.inputs.size(); ++number) {
-      const auto& [interpolation, channels] = shader.inputs[number];
+    for (uint8_t number = 0; const auto& [interpolation, channels] : shader.inputs) {
       const auto [w1, w2] =
           interpolation == hw::Interpolation::linear ? sample.linear : sample.perspective;
       for (unsigned c = 0; c < 4; ++c) {
@@ -71,6 +70,7 @@ class Pixel {
                 ? position.at(channels[c].index)
                 : std::bit_cast<float>(plane.a0) + w1 * plane.delta1 + w2 * plane.delta2;
       }
+      ++number;
     }
   }
 
