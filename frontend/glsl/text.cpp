@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <map>
 #include <utility>
 
 #include "frontend/files.h"
@@ -97,13 +98,18 @@ uint32_t SourceText::extension_line(std::string_view name) const {
 }
 
 bool SourceText::has_tokens(std::initializer_list<std::string_view> wanted) const {
-  if (text_.find(*wanted.begin()) == std::string::npos) return false;
-  for (Tokens tokens(text_);;) {
+  const auto occurs = [&](std::string_view token) {
+    return text_.find(token) != std::string::npos;
+  };
+  if (!std::ranges::all_of(wanted, occurs)) return false;
+  Tokens tokens(text_);
+  for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
+    if (token != *wanted.begin()) continue;
     Tokens ahead = tokens;
-    const auto matches = [&](std::string_view token) { return ahead.next_on_any_line() == token; };
-    if (std::ranges::all_of(wanted, matches)) return true;
-    if (tokens.next().empty()) return false;
+    const auto follows = [&](std::string_view next) { return ahead.next_on_any_line() == next; };
+    if (std::all_of(wanted.begin() + 1, wanted.end(), follows)) return true;
   }
+  return false;
 }
 
 void SourceText::remove_extension(std::string_view name) {
@@ -122,12 +128,17 @@ void SourceText::wrap_calls(bool (*is_wanted)(std::string_view), std::string_vie
   const auto insert = [&](const char* position, std::string_view addition) {
     wrapped.append(std::exchange(copied, position), position).append(addition);
   };
+  std::map<std::string_view, bool> built_in;
+  const auto is_built_in = [&](std::string_view name) {
+    if (!built_in.contains(name)) built_in[name] = !defines(name);
+    return built_in[name];
+  };
   std::vector<bool> open_brackets;  // Whether each is that of a wrapped call.
   std::string_view previous;
   Tokens tokens(text_);
   for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next_on_any_line()) {
     if (token == "(") {
-      open_brackets.push_back(is_wanted(previous) && !defines(previous));
+      open_brackets.push_back(is_wanted(previous) && is_built_in(previous));
       if (open_brackets.back()) insert(previous.data(), before);
     } else if (token == ")" && !open_brackets.empty()) {
       if (open_brackets.back()) insert(token.end(), after);
@@ -140,8 +151,13 @@ void SourceText::wrap_calls(bool (*is_wanted)(std::string_view), std::string_vie
 
 bool SourceText::defines(std::string_view name) const {
   constexpr std::string_view introducers[] = {"define", "int", "float", "vec2", "vec3", "vec4"};
-  return std::ranges::any_of(introducers,
-                             [&](std::string_view word) { return has_tokens({word, name}); });
+  Tokens tokens(text_);
+  std::string_view previous;
+  for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next_on_any_line()) {
+    if (token == name && std::ranges::count(introducers, previous) != 0) return true;
+    previous = token;
+  }
+  return false;
 }
 
 std::vector<std::string_view> SourceText::directive(std::string_view keyword,

@@ -82,7 +82,8 @@ def draw(comparisons: list[Comparison], path: Path) -> None:
     def quoted(text: str) -> str:
         return "'" + text.replace("'", "''").replace("\n", " ") + "'"
 
-    script = ["set terminal pngcairo size 1100,420 noenhanced", "set multiplot layout 1,2", "set logscale xy", "set grid"]
+    script = ["set terminal pngcairo size 1100,420 noenhanced", "set multiplot layout 1,2", "set rmargin 4",
+              "set logscale xy", "set grid"]
     for number, comparison in enumerate(comparisons):
         times = comparison.mesa.microseconds()
         script += [f"$length{number} << END", *(f"{b} {a / b}" for a, b in comparison.pairs("instructions").values()), "END"]
