@@ -30,7 +30,7 @@ struct Pass {
 
 // clang-format off
 constexpr Pass to_scalars[] = {
-    {"mark-exact",     mark_exact, false},
+    {"mark-exact",     mark_exact,     false},
     {"construct-ssa",  construct_ssa,  false},
     {"scalarise",      scalarise,      false},
 };
@@ -77,6 +77,7 @@ constexpr Pass to_i915[] = {
 // clang-format on
 
 constexpr std::string_view scheduler_name = "schedule";
+constexpr std::string_view pairing_name = "pair-moves";
 constexpr std::string_view hoisting_name = "hoist-uniforms";
 
 bool is_i915(const PipelineOptions& options) { return options.target->family == isa::Family::i915; }
@@ -86,7 +87,6 @@ ir::Features features_of(const PipelineOptions& options, Stage stage) {
   if (!is_i915(options)) return backend::gen_features(*options.target);
   return stage == Stage::fragment ? backend::i915::features() : ir::Features{};
 }
-constexpr std::string_view pairing_name = "pair-moves";
 
 class Pipeline {
  public:

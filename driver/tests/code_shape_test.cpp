@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-Object fragment(std::string_view body, PipelineOptions options = {.simd = 8}) {
+Object fragment(std::string_view body, const PipelineOptions& options = {.simd = 8}) {
   return compile_glsl("test.frag",
                       fmt::format(R"(
       layout(location = 0) in vec4 v; layout(location = 0) out vec4 color;

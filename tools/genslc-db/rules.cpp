@@ -21,6 +21,7 @@ struct Tally final : passes::RuleObserver {
 struct Row {
   std::string_view group;
   const passes::Rule* rule;
+  size_t number;
   uint64_t times = 0;
   uint64_t shaders = 0;
 };
@@ -30,7 +31,7 @@ struct Row {
 void print_rule_counts(const StatsSettings& settings) {
   std::vector<Row> rows;
   for (const passes::RuleGroup* group : passes::rule_groups()) {
-    for (const passes::Rule& rule : group->rules) rows.push_back({group->name, &rule});
+    for (const passes::Rule& rule : group->rules) rows.push_back({group->name, &rule, rows.size()});
   }
   const driver::Options shared_options = options_of(settings);
   const std::vector<ShaderFile> files = find_shaders(settings.paths);
@@ -48,7 +49,7 @@ void print_rule_counts(const StatsSettings& settings) {
     };
   });
 
-  std::ranges::stable_sort(rows, std::greater(), &Row::times);
+  std::ranges::sort(rows, {}, [](const Row& row) { return std::pair(~row.times, row.number); });
   std::string text = fmt::format("{:>8} {:>8}  {:16} rule\n", "times", "shaders", "group");
   for (const Row& row : rows)
     text += fmt::format("{:8} {:8}  {:16} {}\n", row.times, row.shaders, row.group,

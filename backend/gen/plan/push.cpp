@@ -128,8 +128,8 @@ PushPlan::PushPlan(Shader& shader, const passes::Uses& uses, const PerValue<Trea
   }
 
   std::vector<Candidate> candidates = joined_into_ranges(registers_read(shader, uses, treatments));
-  std::ranges::stable_sort(candidates, std::greater(),
-                           [](const Candidate& c) { return std::pair(c.is_on_cpu, c.reads); });
+  std::ranges::sort(candidates, {},
+                    [](const Candidate& c) { return std::tuple(!c.is_on_cpu, ~c.reads, c.key()); });
   unsigned room = (budget - registers()) * register_bytes;
   unsigned buffer_ranges = 0;
   for (Candidate& candidate : candidates) {
