@@ -18,10 +18,32 @@ void visit_fields(record_of<gen::GeneratedInput> auto& record, auto&& visit) {
   visit(enabled, attribute, component);
 }
 
+void visit_fields(record_of<gen::VertexOutputs> auto& record, auto&& visit) {
+  auto& [clip_mask, cull_mask, point_size] = record;
+  visit(clip_mask, cull_mask, point_size);
+}
+
 void visit_fields(record_of<gen::VertexState> auto& record, auto&& visit) {
-  auto& [read_length, entry_size, clip_mask, cull_mask, point_size, vertex_id, instance_id] =
-      record;
-  visit(read_length, entry_size, clip_mask, cull_mask, point_size, vertex_id, instance_id);
+  auto& [read_length, entry_size, vertex_id, instance_id] = record;
+  visit(read_length, entry_size, vertex_id, instance_id);
+}
+
+void visit_fields(record_of<gen::TessControlState> auto& record, auto&& visit) {
+  auto& [instances, entry_size] = record;
+  visit(instances, entry_size);
+}
+
+void visit_fields(record_of<gen::TessEvaluationState> auto& record, auto&& visit) {
+  auto& [domain, partitioning, output, computes_w, read_offset, read_length, entry_size] = record;
+  visit(domain, partitioning, output, computes_w, read_offset, read_length, entry_size);
+}
+
+void visit_fields(record_of<gen::GeometryState> auto& record, auto&& visit) {
+  auto& [input_vertices, invocations, primitive_id, vertex_handles, read_offset, read_length,
+         output, vertex_size, control_data, control_data_size, has_static_count, static_count,
+         entry_size] = record;
+  visit(input_vertices, invocations, primitive_id, vertex_handles, read_offset, read_length, output,
+        vertex_size, control_data, control_data_size, has_static_count, static_count, entry_size);
 }
 
 void visit_fields(record_of<gen::AttributeSource> auto& record, auto&& visit) {
@@ -45,10 +67,15 @@ void visit_fields(record_of<gen::ComputeState> auto& record, auto&& visit) {
 
 void visit_fields(record_of<gen::LaunchState> auto& record, auto&& visit) {
   auto& [stage, start_register, push_registers, binding_table_entries, sampler_count, scratch_bytes,
-         writes_memory, alternate_float_mode, vertex, fragment, compute] = record;
+         writes_memory, alternate_float_mode, outputs, vertex, tess_control, tess_evaluation,
+         geometry, fragment, compute] = record;
   visit(stage, start_register, push_registers, binding_table_entries, sampler_count, scratch_bytes,
         writes_memory, alternate_float_mode);
+  if (gen::writes_urb(stage)) visit(outputs);
   if (stage == gen::Stage::vertex) visit(vertex);
+  if (stage == gen::Stage::tess_control) visit(tess_control);
+  if (stage == gen::Stage::tess_evaluation) visit(tess_evaluation);
+  if (stage == gen::Stage::geometry) visit(geometry);
   if (stage == gen::Stage::fragment) visit(fragment);
   if (stage == gen::Stage::compute) visit(compute);
 }

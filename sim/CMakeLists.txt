@@ -3,14 +3,17 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   draw.cpp
   format.cpp
   fragment_thread.cpp
+  geometry_thread.cpp
   sampler.cpp
   surface.cpp
+  tessellation_threads.cpp
   vertex_thread.cpp
   batch/command_streamer.cpp
   batch/draw_state.cpp
   batch/shader_state.cpp
   batch/surface_state.cpp
   eu/alu.cpp
+  eu/group.cpp
   eu/step.cpp
   eu/thread.cpp
   eu/trace.cpp

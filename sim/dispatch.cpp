@@ -1,14 +1,9 @@
 #include "sim/dispatch.h"
 
-#include <list>
-
-#include "sim/eu/thread.h"
+#include "sim/eu/group.h"
 
 namespace genslc::sim {
 namespace {
-
-// A thread that spins on memory must let the one that it waits for run.
-constexpr uint64_t instructions_per_turn = 100'000;
 
 void fill_payload(Thread& thread, unsigned index, std::array<uint32_t, 3> group_id) {
   using namespace gen::thread_header;
@@ -21,45 +16,28 @@ void fill_payload(Thread& thread, unsigned index, std::array<uint32_t, 3> group_
                         state.push_registers + index * own);
 }
 
-void run_to_end(std::list<Thread>& threads, const Group& group) {
-  while (!threads.empty()) {
-    const unsigned barriers = group.barriers_passed;
-    bool progress = false;
-    for (auto thread = threads.begin(); thread != threads.end();) {
-      const Thread::Status status = thread->run(instructions_per_turn);
-      progress |= status != Thread::Status::waiting;
-      thread = status == Thread::Status::ended ? threads.erase(thread) : std::next(thread);
-    }
-    if (!progress && barriers == group.barriers_passed)
-      throw Trap("S10: threads wait at a barrier that others have ended without reaching");
-  }
-}
-
 void run_group(const Shader& shader, std::array<uint32_t, 3> id, const Options& options) {
   const gen::ComputeState& state = shader.state.compute;
-  Kernel& kernel = *shader.kernels.front();
+  const Kernel& kernel = *shader.kernels.front();
   const Trace& trace = options.trace;
   const bool traced = trace.on_step && trace.stage == gen::Stage::compute && trace.position == id;
 
   Group group;
   group.shared.reset(state.shared_bytes);
-  std::list<Thread> threads;
   for (unsigned i = 0; i < state.threads_per_group; ++i) {
     const uint32_t mask = i + 1 == state.threads_per_group ? state.last_thread_mask : ~0u;
-    Thread& thread = threads.emplace_back(shader, kernel, options, mask & low_bits(kernel.simd()),
-                                          Environment{.group = &group});
+    Thread& thread = group.add(shader, options, mask & low_bits(kernel.simd()));
     fill_payload(thread, i, id);
     if (traced && trace.invocation / kernel.simd() == i)
       thread.trace(trace.invocation % kernel.simd());
   }
-  run_to_end(threads, group);
+  group.run();
 }
 
 }  // namespace
 
 void dispatch(const Shader& shader, std::array<uint32_t, 3> groups, const Options& options) {
-  if (shader.state.stage != gen::Stage::compute || shader.kernels.size() != 1)
-    throw Trap("a dispatch needs a compute shader with one kernel");
+  require_one_kernel(shader, gen::Stage::compute);
   for (uint32_t z = 0; z < groups[2]; ++z)
     for (uint32_t y = 0; y < groups[1]; ++y)
       for (uint32_t x = 0; x < groups[0]; ++x) run_group(shader, {x, y, z}, options);

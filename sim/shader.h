@@ -71,9 +71,12 @@ std::string to_string(const TraceStep& step);
 
 struct Trace {
   gen::Stage stage = gen::Stage::fragment;
-  // A pixel's x and y; a vertex's place in its draw, and its instance; or a compute group's id.
+  // A pixel's x and y; a vertex's place in its draw, and its instance; a primitive's id; or a
+  // compute group's id.
   std::array<uint32_t, 3> position = {};
-  unsigned invocation = 0;  // Within a compute group: thread times SIMD width, plus channel.
+  // Within a primitive, its invocation or domain point. Within a compute group, thread times SIMD
+  // width, plus channel.
+  unsigned invocation = 0;
   std::function<void(const TraceStep&)> on_step;  // Tracing is off while this is empty.
 };
 

@@ -1,5 +1,7 @@
 #include "sim/surface.h"
 
+#include <utility>
+
 #include "sim/trap.h"
 
 namespace genslc::sim {
@@ -59,6 +61,12 @@ TexelPosition Surface::position_of(int u, int v, int r, int level) const {
     case SurfaceType::d2: return {u, v, is_array ? r : 0, level};
     default: return {u, v, r, level};
   }
+}
+
+Surface samples_as_layers(Surface surface) {
+  surface.extent.depth *= std::exchange(surface.samples, 1);
+  surface.is_array = true;
+  return surface;
 }
 
 Surface buffer_surface(std::span<uint8_t> memory, Format format) {

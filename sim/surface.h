@@ -31,7 +31,7 @@ struct Surface {
   bool is_array = false;
   Extent extent;  // Of level 0. A buffer's width counts its elements; `depth` counts z.
   unsigned levels = 1;
-  unsigned samples = 1;  // Each is a slice of its own. Render targets have one.
+  unsigned samples = 1;  // Each is a slice of its own.
   std::array<Swizzle, 4> swizzle = {Swizzle::red, Swizzle::green, Swizzle::blue, Swizzle::alpha};
 
   // Memory is one plane of texels, in which each level and each z has its place.
@@ -60,6 +60,9 @@ struct Surface {
   // The position that a shader's integer coordinates name: a 1D array's layer is its second.
   TexelPosition position_of(int u, int v, int r, int level = 0) const;
 };
+
+// A multisample surface as image messages need it: a 2D array whose z is layer * samples + sample.
+Surface samples_as_layers(Surface surface);
 
 Surface buffer_surface(std::span<uint8_t> memory, Format format = Format::raw);
 

@@ -28,7 +28,29 @@ unsigned lay_out_pixel_groups(const FragmentState& state, unsigned simd, Payload
   return next;
 }
 
+// Returns the number of registers used.
+unsigned lay_out_geometry(const GeometryState& state, Payload& payload) {
+  payload.urb_handles = 1;
+  payload.pushed_slots = state.read_length * 2;
+  payload.has_handles_per_channel = state.invocations == 1;
+  unsigned next = 2;
+  if (state.includes_primitive_id) payload.primitive_ids = next++;
+  if (!state.includes_vertex_handles) return next;
+  payload.input_handles = next;
+  return next + (payload.has_handles_per_channel ? state.input_vertices : 1);
+}
+
 }  // namespace
+
+unsigned LaunchState::entry_slots() const {
+  switch (stage) {
+    case Stage::vertex: return vertex.entry_size * 4;
+    case Stage::tess_control: return tess_control.entry_size * 4;
+    case Stage::tess_evaluation: return tess_evaluation.entry_size * 4;
+    case Stage::geometry: return geometry.entry_size * 4;
+    default: return 0;
+  }
+}
 
 void LaunchState::enable_width(unsigned simd) {
   start_register[width_index(simd)] = payload_layout(*this, simd).fixed_registers;
@@ -39,8 +61,23 @@ Payload payload_layout(const LaunchState& state, unsigned simd) {
   unsigned input_registers = 0;
   switch (state.stage) {
     case Stage::vertex:
+      payload.urb_handles = 1;
       payload.fixed_registers = 2;
       input_registers = state.vertex.read_length * 8;
+      break;
+    case Stage::tess_control:
+      payload.input_handles = 1;
+      payload.fixed_registers = 5;
+      break;
+    case Stage::tess_evaluation:
+      payload.tess_coordinates = 1;
+      payload.urb_handles = 4;
+      payload.fixed_registers = 5;
+      input_registers = state.tess_evaluation.read_length;
+      break;
+    case Stage::geometry:
+      payload.fixed_registers = lay_out_geometry(state.geometry, payload);
+      input_registers = state.geometry.input_vertices * state.geometry.read_length * 8;
       break;
     case Stage::fragment:
       payload.fixed_registers = lay_out_pixel_groups(state.fragment, simd, payload);

@@ -8,11 +8,16 @@
 
 namespace genslc::gen {
 
-enum class Stage : uint8_t { vertex, fragment, compute };
+enum class Stage : uint8_t { vertex, tess_control, tess_evaluation, geometry, fragment, compute };
 
 constexpr const char* name_of(Stage stage) {
-  return std::array{"vertex", "fragment", "compute"}[static_cast<unsigned>(stage)];
+  return std::array{
+      "vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment",
+      "compute"}[static_cast<unsigned>(stage)];
 }
+
+// The stages ahead of the rasteriser. They are SIMD8, and end on a URB write.
+constexpr bool writes_urb(Stage stage) { return stage < Stage::fragment; }
 
 // A vertex's outputs are vec4 slots in the URB. These have fixed places; the clip distances' two
 // slots exist only if the clip or cull mask is not zero.
@@ -25,6 +30,15 @@ inline constexpr unsigned viewport_component = 2;
 inline constexpr unsigned point_size_component = 3;
 }  // namespace vue
 
+// What the clipper and setup take from the vertices of the stage that comes last before them.
+struct VertexOutputs {
+  uint8_t clip_distance_mask = 0;
+  uint8_t cull_distance_mask = 0;
+  bool writes_point_size = false;
+
+  bool operator==(const VertexOutputs&) const = default;
+};
+
 // A component of a vertex attribute that vertex fetch overwrites with a generated value.
 struct GeneratedInput {
   bool enabled = false;
@@ -35,15 +49,101 @@ struct GeneratedInput {
 };
 
 struct VertexState {
-  uint8_t read_length = 0;  // Pairs of attributes in the payload.
-  uint8_t entry_size = 1;   // In 64 bytes (four slots); covers the larger of inputs and outputs.
-  uint8_t clip_distance_mask = 0;
-  uint8_t cull_distance_mask = 0;
-  bool writes_point_size = false;
+  uint8_t read_length = 0;     // Pairs of attributes in the payload.
+  uint8_t entry_size = 1;      // In 64 bytes (four slots); covers the larger of inputs and outputs.
   GeneratedInput vertex_id;    // Without the first vertex of a draw that has no indices.
   GeneratedInput instance_id;  // Without the first instance.
 
   bool operator==(const VertexState&) const = default;
+};
+
+// Single-patch dispatch: `instances` threads share one patch, and one output entry that starts with
+// the patch header. The rest of that entry is whatever the two tessellation stages agree on.
+//
+// All eight channels are dispatched. Channel n is invocation 8 * instance + n, and the kernel must
+// mask those beyond its output vertices. Nothing is pushed: inputs, and outputs that are read back,
+// come by URB reads. The payload does not give the number of input vertices.
+struct TessControlState {
+  uint8_t instances = 1;    // 1-4. A single thread needs no barrier.
+  uint16_t entry_size = 1;  // In 64 bytes, at most 512.
+
+  bool operator==(const TessControlState&) const = default;
+};
+
+enum class Domain : uint8_t { quads, triangles, isolines };
+enum class Partitioning : uint8_t { equal, fractional_odd, fractional_even };
+// The hardware's v axis points down, as Vulkan's does by default. So OpenGL's `ccw` is `clockwise`.
+enum class TessellatorOutput : uint8_t { points, lines, clockwise, counter_clockwise };
+
+// The first two slots of a patch's entry. Dwords that hold no level may stay unwritten, but dword 0
+// takes only zero: a kernel that has no other write to end on can write that.
+namespace patch_header {
+inline constexpr unsigned slots = 2;
+
+constexpr unsigned outer_levels(Domain domain) {
+  return domain == Domain::quads ? 4 : domain == Domain::triangles ? 3 : 2;
+}
+constexpr unsigned inner_levels(Domain domain) { return outer_levels(domain) - 2; }
+
+// Where gl_TessLevelOuter[index] and gl_TessLevelInner[index] are, if the domain has them.
+constexpr unsigned outer_dword(Domain domain, unsigned index) {
+  return domain == Domain::isolines ? 6 + index : 7 - index;
+}
+constexpr unsigned inner_dword(Domain domain, unsigned index) {
+  return 7 - outer_levels(domain) - index;
+}
+}  // namespace patch_header
+
+// The tessellator, and the threads that it feeds with up to eight points of one patch.
+struct TessEvaluationState {
+  Domain domain = Domain::triangles;
+  Partitioning partitioning = Partitioning::equal;
+  TessellatorOutput output = TessellatorOutput::clockwise;
+  bool computes_w = false;  // For triangles. Without it the third coordinate is zero.
+  uint8_t read_offset = 0;  // Pairs of the patch's slots to skip.
+  uint8_t read_length = 0;  // Pairs of slots pushed, a register each; at most 32.
+  uint8_t entry_size = 1;   // Of an output vertex, in 64 bytes.
+
+  bool operator==(const TessEvaluationState&) const = default;
+};
+
+enum class GeometryOutput : uint8_t { points, line_strips, triangle_strips };
+
+// The bits of the control data, packed from bit 0 of its first dword.
+enum class ControlData : uint8_t {
+  cuts,     // One for each vertex, set if its strip ends after it.
+  streams,  // Two for each vertex: its stream. Points only. Stream 0 is rasterised.
+};
+
+// With one invocation each channel has a primitive of its own. With more, a thread has one
+// primitive and each channel is an invocation; its inputs must then come by URB reads.
+//
+// Each channel writes one entry. That holds, in order:
+// - unless the count is static, a pair of slots whose first dword is the number of vertices;
+// - the control data, in which every dword with a bit for an emitted vertex must be written;
+// - the vertices, each laid out as `vue` says.
+struct GeometryState {
+  uint8_t input_vertices = 3;  // 1, 2, 3, 4 or 6.
+  uint8_t invocations = 1;     // At most 32.
+  bool includes_primitive_id = false;
+  bool includes_vertex_handles = false;  // Needed if `read_length` is zero.
+  uint8_t read_offset = 0;               // Pairs of each input vertex's slots to skip.
+  uint8_t read_length = 0;               // Pairs of slots pushed for each vertex: 8 registers each.
+
+  GeometryOutput output = GeometryOutput::triangle_strips;
+  uint8_t vertex_size = 1;  // Pairs of slots, at most 31.
+  ControlData control_data = ControlData::cuts;
+  uint8_t control_data_size = 0;  // Pairs of slots (256 bits). Zero means no cuts, and stream 0.
+  bool has_static_count = false;
+  uint16_t static_count = 0;
+  uint16_t entry_size = 1;  // In 64 bytes, at most 512.
+
+  unsigned control_data_slot() const { return has_static_count ? 0 : 2; }
+  unsigned vertex_slot(unsigned vertex) const {
+    return control_data_slot() + 2 * (control_data_size + vertex * vertex_size);
+  }
+
+  bool operator==(const GeometryState&) const = default;
 };
 
 // In payload order. Each is a bit of FragmentState::barycentric_modes.
@@ -81,7 +181,7 @@ struct FragmentState {
   bool uses_depth = false;
   bool uses_w = false;  // Clip-space w; gl_FragCoord.w is its reciprocal.
   bool uses_sample_offsets = false;
-  bool uses_coverage = false;
+  bool uses_coverage = false;  // All the pixel's covered samples, even when shading per sample.
   bool uses_pixel_interpolator = false;
 
   uint8_t attribute_count = 0;
@@ -95,7 +195,7 @@ struct FragmentState {
   ComputedDepth computed_depth = ComputedDepth::off;
   bool writes_stencil = false;
   bool writes_sample_mask = false;
-  bool per_sample = false;
+  bool per_sample = false;  // Each quad is shaded once for each sample; the payload says which.
   bool early_tests = false;
   bool vector_mask = true;  // Helper pixels execute.
 
@@ -126,12 +226,18 @@ struct LaunchState {
   bool writes_memory = false;  // Also forces the dispatch of pixels that have no other effect.
   bool alternate_float_mode = false;
 
+  VertexOutputs outputs;  // Vertex, tessellation evaluation and geometry.
+
   // Only the one for `stage` counts.
   VertexState vertex;
+  TessControlState tess_control;
+  TessEvaluationState tess_evaluation;
+  GeometryState geometry;
   FragmentState fragment;
   ComputeState compute;
 
   bool has_width(unsigned simd) const { return start_register[width_index(simd)] != 0; }
+  unsigned entry_slots() const;  // Of the URB entry that the stage writes.
   // Declares a kernel of this width, with its push constants straight after the fixed payload.
   void enable_width(unsigned simd);
 
@@ -142,10 +248,17 @@ struct LaunchState {
 namespace thread_header {
 inline constexpr unsigned facing_dword = 0;  // Fragment.
 inline constexpr unsigned back_facing_bit = 15;
+inline constexpr unsigned layer_shift = 16, layer_bits = 11;  // In the facing dword.
+inline constexpr unsigned viewport_shift = 27, viewport_bits = 4;
 inline constexpr unsigned sampler_state_dword = 3;  // Bits 31:5; bits 3:0 give the scratch size.
 inline constexpr unsigned scratch_base_dword = 5;   // Bits 31:10.
 inline constexpr unsigned barrier_dword = 2;        // Compute.
 inline constexpr unsigned group_id_dwords[3] = {1, 6, 7};
+// Both tessellation stages. A URB message needs the handle copied to each of its channels.
+inline constexpr unsigned patch_handle_dword = 0;
+inline constexpr unsigned primitive_id_dword = 1;
+inline constexpr unsigned instance_dword = 2;  // Tessellation control.
+inline constexpr unsigned instance_shift = 17, instance_bits = 7;
 }  // namespace thread_header
 
 // Dwords of a fragment thread's quad register. Channels 4n to 4n+3 are the top left, top right,
@@ -156,9 +269,23 @@ inline constexpr unsigned first_quad_dword = 2;  // Each quad's top left x (low 
 inline constexpr unsigned pixel_mask_dword = 7;  // In both words: the pixels that are not helpers.
 }  // namespace quad_header
 
+// The dwords of a geometry thread's `urb_handles` register. With several invocations, a message
+// needs the handle alone.
+namespace geometry_handle {
+inline constexpr uint32_t handle_mask = 0xFFFF;
+inline constexpr unsigned invocation_shift = 27;
+}  // namespace geometry_handle
+
 // Register numbers; zero for what the state does not ask for.
 struct Payload {
-  static constexpr unsigned urb_handles = 1;  // Vertex.
+  unsigned urb_handles = 0;    // Each channel's output entry. Not in tessellation control.
+  unsigned input_handles = 0;  // Tessellation control and geometry; see input_handle_byte_offset().
+  unsigned primitive_ids = 0;  // Geometry: one for each channel.
+  unsigned tess_coordinates = 0;  // Evaluation: u, v and w, a register each.
+  // Whether a vertex has a register of handles, one for each channel's primitive. Otherwise it has
+  // one dword for the whole thread.
+  bool has_handles_per_channel = false;
+  unsigned pushed_slots = 0;  // Geometry: for each vertex.
 
   // The fragment inputs of channels 0-15, and of channels 16-31.
   struct PixelGroup {
@@ -181,6 +308,16 @@ struct Payload {
 
   unsigned vertex_attribute(unsigned attribute, unsigned component) const {
     return attributes + attribute * 4 + component;
+  }
+  unsigned input_handle_byte_offset(unsigned vertex) const {
+    return input_handles * 32 + vertex * (has_handles_per_channel ? 32 : 4);
+  }
+  // Slots count from the read offset. A geometry input is a register, and a patch input one dword.
+  unsigned geometry_input(unsigned vertex, unsigned slot, unsigned component) const {
+    return vertex_attribute(vertex * pushed_slots + slot, component);
+  }
+  unsigned patch_input_byte_offset(unsigned slot, unsigned component) const {
+    return attributes * 32 + slot * 16 + component * 4;
   }
   // The offset in the register file of four floats: a1 - a0, a2 - a0, nothing, a0.
   unsigned plane_byte_offset(unsigned attribute, unsigned component) const {

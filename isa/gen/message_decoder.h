@@ -12,7 +12,8 @@ struct UnknownMessage {};
 using DecodedMessage =
     std::variant<UnknownMessage, SamplerMessage, UrbMessage, RenderTargetWrite, UntypedAccess,
                  UntypedAtomic, TypedAccess, TypedAtomic, ByteScattered, DwordScattered, OwordBlock,
-                 GlobalAccess, ScratchBlock, MemoryFence, Barrier, PixelInterpolation, ThreadEnd>;
+                 GlobalAccess, GlobalAtomic, ScratchBlock, MemoryFence, Barrier, PixelInterpolation,
+                 ThreadEnd>;
 
 // The inverse of each struct's encode(). The lengths in `message` are not judged: where they are
 // wrong, encoding the result gives different ones.

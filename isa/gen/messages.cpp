@@ -46,6 +46,7 @@ constexpr Bits type{18, 14}, disabled_components{11, 8}, simd_or_slots{13, 12};
 constexpr Bits atomic_op{11, 8}, atomic_simd8_or_high_slots{12, 12}, atomic_returns{13, 13};
 constexpr Bits scattered_simd16{8, 8}, scattered_legacy{9, 9}, scattered_size{11, 10};
 constexpr Bits global_element{9, 8}, global_simd16{12, 12}, global_unaligned{11, 11};
+constexpr Bits global_atomic_qwords{12, 12};
 constexpr uint8_t block_owords[8] = {1, 0, 2, 4, 8};
 constexpr Bits block_size{10, 8}, fence_commit{13, 13};
 constexpr Bits scratch{18, 18}, scratch_write{17, 17}, scratch_dwords{16, 16};
@@ -70,11 +71,13 @@ enum Cache1Type : unsigned {
   typed_write = 13,
   global_scattered_read = 16,
   global_untyped_read = 17,
+  global_atomic = 18,
   global_block_read = 20,
   global_block_write = 21,
   global_untyped_write = 25,
   global_scattered_write = 26,
   untyped_float_atomic = 27,
+  global_float_atomic = 29,
 };
 }  // namespace port
 
@@ -205,6 +208,14 @@ DecodedMessage decode_global(uint32_t word) {
       return GlobalAccess{Kind::byte_scattered, kind == global_scattered_write,
                           static_cast<uint8_t>(global_simd16.set_in(word) ? 16 : 8),
                           static_cast<uint8_t>(1 << scattered_size.of(word))};
+    case global_atomic:
+    case global_float_atomic: {
+      const unsigned op = atomic_op.of(word);
+      const bool qwords = global_atomic_qwords.set_in(word);
+      if (op == 0 || (kind == global_float_atomic && (op > 3 || qwords))) break;
+      return GlobalAtomic{AtomicOp(op + (kind == global_atomic ? 0 : first_float_atomic)),
+                          static_cast<uint8_t>(qwords ? 8 : 4), atomic_returns.set_in(word)};
+    }
     case global_block_read:
     case global_block_write:
       if (block_owords[block_size.of(word)] == 0) break;
@@ -441,6 +452,17 @@ Message GlobalAccess::encode() const {
   }
   const unsigned dwords = kind == Kind::untyped ? size : 1;
   return make_simd(Unit::data_cache1, control, false, simd, 2 + write * dwords, !write * dwords);
+}
+
+Message GlobalAtomic::encode() const {
+  using namespace port;
+  const bool on_floats = static_cast<unsigned>(op) >= first_float_atomic;
+  const uint32_t control = surface_bits(stateless_incoherent_surface) | atomic_op(op) |
+                           type(on_floats ? global_float_atomic : global_atomic) |
+                           global_atomic_qwords(bytes == 8) | atomic_returns(returns);
+  const unsigned dwords = bytes / 4;
+  return make_simd(Unit::data_cache1, control, false, 8, 2 + operand_count(op) * dwords,
+                   returns * dwords);
 }
 
 Message ScratchBlock::encode() const {

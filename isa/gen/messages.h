@@ -23,7 +23,8 @@ constexpr bool is_stateless(uint8_t surface) {
 // The comments give the parameters in order. Trailing ones may be dropped, and then read as zero.
 // `sample`, `sample_b`, `sample_c` and `sample_d` may end with a minimum LOD.
 // The array index follows the last coordinate, and is rounded by the sampler. A cube's direction
-// must already be divided by its largest component's magnitude.
+// must already be divided by its largest component's magnitude. A multisample texture may be
+// compressed, so `ld2dms_w` takes the first two results of `ld_mcs` for the same texel.
 enum class SamplerOp : uint8_t {
   sample = 0,         // u v r ai
   sample_b = 1,       // bias u v r ai
@@ -80,7 +81,15 @@ struct SamplerHeader {
 
 // Payload: the handles, then per-channel offsets and channel masks (bits 23:16) if present, then a
 // register for each component written. Always SIMD8.
+//
+// Components are consecutive dwords from the start of a slot, so reaching component 2 takes three
+// registers; those that a mask leaves out may be undefined. Per-channel offsets count slots, and
+// add to `offset`. On Skylake all channels of a masked write should have the same mask, where there
+// is a choice, and move at most four components.
 struct UrbMessage {
+  static constexpr unsigned max_offset = 2047;
+  static constexpr unsigned channel_mask_shift = 16;
+
   bool write = true;
   uint16_t offset = 0;     // In vec4 slots.
   uint8_t components = 0;  // 1-8.
@@ -107,9 +116,9 @@ struct RenderTargetWrite {
 
   // The descriptor holds these only through its length. The header and the state declare them.
   bool source0_alpha = false;
-  bool sample_mask = false;
+  bool sample_mask = false;  // 16 words, of which a SIMD8 write uses its own half.
   bool depth = false;
-  bool stencil = false;
+  bool stencil = false;  // Eight packed bytes. SIMD8 only; a header must have `header_stencil`.
 
   // Where each part starts, in registers from the start of the payload.
   struct Layout {
@@ -153,7 +162,8 @@ struct UntypedAtomic {
 };
 
 // Payload: the first `coordinates` of u, v, r and LOD, then for a write each enabled component.
-// Always SIMD8.
+// Always SIMD8. Typed messages cannot name a sample: a multisample image is bound as a 2D array,
+// in which r is layer * samples + sample.
 struct TypedAccess {
   bool write = false;
   uint8_t surface = 0;
@@ -189,9 +199,9 @@ struct ByteScattered {
   Message encode() const;
 };
 
-// Memory by virtual address, with no surface. Payload: a 64-bit address for each channel, then the
-// data of the matching surface message. A block has a header instead, which starts with its
-// address.
+// Memory by virtual address, with no surface. Payload: a 64-bit address for each channel (packed
+// qwords: two registers for eight channels), then the data of the matching surface message. A block
+// has a header instead, which starts with its address.
 struct GlobalAccess {
   enum class Kind : uint8_t { untyped, byte_scattered, oword_block };
 
@@ -199,6 +209,16 @@ struct GlobalAccess {
   bool write = false;
   uint8_t simd = 8;
   uint8_t size = 1;  // Dwords or bytes for each channel, or owords in the block.
+
+  Message encode() const;
+};
+
+// Payload: 64-bit addresses, then the operands. Always SIMD8. Operands and results of 64 bits are
+// packed qwords, like the addresses.
+struct GlobalAtomic {
+  AtomicOp op = AtomicOp::add;
+  uint8_t bytes = 4;  // Or 8, for integers.
+  bool returns = true;
 
   Message encode() const;
 };
@@ -253,6 +273,11 @@ struct MemoryFence {
 struct Barrier {
   static constexpr unsigned id_dword = 2;
   static constexpr uint32_t id_mask = 0x8F000000;
+  // In tessellation control it is (r0.2 & patch_id_mask) << patch_id_shift |
+  // patch_count(instances).
+  static constexpr uint32_t patch_id_mask = 0x0001E000;
+  static constexpr unsigned patch_id_shift = 11;
+  static constexpr uint32_t patch_count(unsigned instances) { return 1 << 15 | instances << 9; }
 
   Message encode() const;
 };
@@ -268,7 +293,9 @@ struct PixelInterpolation {
   bool perspective = true;
   uint8_t channel_offset = 0;
   int8_t offset[2] = {};  // For `shared_offset`.
-  uint8_t sample = 0;     // For `sample`.
+  // For `sample`. One that is known only at run time goes into a descriptor in a0.0.
+  uint8_t sample = 0;
+  static constexpr unsigned sample_shift = 4;
 
   Message encode() const;
 };

@@ -41,6 +41,9 @@ TEST(Messages, HaveTheHardwaresDescriptors) {
   expect_descriptor(OwordBlock{.owords = 4, .surface = 2}, constant_cache, 0x02280302);
   expect_descriptor(OwordBlock{.write = true, .surface = 253}, data_cache, 0x040A02FD);
   expect_descriptor(GlobalAccess{.simd = 16}, data_cache1, 0x08245EFD);
+  expect_descriptor(GlobalAtomic{}, data_cache1, 0x0614A7FD);
+  expect_descriptor(GlobalAtomic{AtomicOp::compare_exchange, 8}, data_cache1, 0x0C24BEFD);
+  expect_descriptor(GlobalAtomic{AtomicOp::fmin, 4, false}, data_cache1, 0x060742FD);
   expect_descriptor(ScratchBlock{true, 2, 5}, data_cache, 0x060F1005);
   expect_descriptor(MemoryFence{}, data_cache, 0x0219E000);
   expect_descriptor(Barrier{}, gateway, 0x02000004);

@@ -100,9 +100,9 @@ void decode_vertex_shader(const Context& context, Shader& shader) {
   gen::VertexState& vertex = shader.state.vertex;
   vertex.read_length = state[vs::read_length];
   vertex.entry_size = context[Command::urb_vs][vs::entry_size] + 1;
-  vertex.clip_distance_mask = context[Command::clip][clip::distances];
-  vertex.cull_distance_mask = state[vs::cull_distances];
-  vertex.writes_point_size = !context[Command::sf].has(sf::point_size_from_state);
+  shader.state.outputs.clip_distance_mask = context[Command::clip][clip::distances];
+  shader.state.outputs.cull_distance_mask = state[vs::cull_distances];
+  shader.state.outputs.writes_point_size = !context[Command::sf].has(sf::point_size_from_state);
   shader.state.start_register[0] = state[vs::start_register];
   load_push_constants(context, context[Command::constants_vs], shader);
   load_kernel(context, shader, state.address(stage::kernel, 6), 8);

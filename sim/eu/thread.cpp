@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "isa/gen/disassembler.h"
+#include "sim/eu/group.h"
 #include "sim/units/request.h"
 
 namespace genslc::sim {
@@ -30,6 +31,11 @@ uint32_t predicate_bits(const gen::Instruction& in, const std::array<uint32_t, 2
 }
 
 }  // namespace
+
+void require_one_kernel(const Shader& shader, gen::Stage stage) {
+  if (shader.state.stage != stage || shader.kernels.size() != 1)
+    throw Trap(fmt::format("the {0} stage needs a {0} shader with one kernel", name_of(stage)));
+}
 
 Kernel::Kernel(const isa::Target& target, std::span<const uint8_t> code, unsigned simd)
     : simd_(simd), listing_(gen::decode(target, code)), executed_(listing_.instructions.size()) {
@@ -77,17 +83,25 @@ void Thread::load_constants(unsigned first_register, unsigned count, unsigned fr
   registers.write(offset::of(first_register), &constants[first], dwords * 4);
 }
 
+void Thread::load_slot(unsigned at, unsigned stride, const Vertex& entry, unsigned slot) {
+  for (unsigned i = 0; i < 4; ++i) registers.set(at + i * stride, component_of(entry, slot, i));
+}
+
+void Thread::trace_if(uint32_t primitive, unsigned invocation, unsigned channel) {
+  const Trace& wanted = options.trace;
+  if (wanted.on_step && wanted.stage == shader.state.stage && wanted.position[0] == primitive &&
+      wanted.invocation == invocation)
+    trace(channel);
+}
+
 void Thread::report_undefined(const char* what) {
   throw Trap(fmt::format("{} is undefined", what));
 }
 
 void Thread::arrive_at_barrier() {
-  Group& group = *environment.group;
   if (barriers_signalled_++ != barriers_awaited_)
     throw Trap("S10: the last barrier was not awaited");
-  if (++group.threads_at_barrier < shader.state.compute.threads_per_group) return;
-  group.threads_at_barrier = 0;
-  ++group.barriers_passed;
+  environment.group->arrive_at_barrier();
 }
 
 Thread::Status Thread::run(uint64_t instructions) {
@@ -154,7 +168,7 @@ Thread::Status Thread::execute(const Step& step) {
   } else if (in.opcode == Opcode::wait) {
     if (barriers_awaited_ == barriers_signalled_)
       throw Trap("S10: `wait` follows no barrier message");
-    if (environment.group->barriers_passed == barriers_awaited_) {
+    if (environment.group->barriers_passed() == barriers_awaited_) {
       --next_;
       return Status::waiting;
     }

@@ -18,15 +18,12 @@ struct PrivateMemory {
   }
 };
 
-struct Group {
-  PrivateMemory shared;
-  unsigned threads_at_barrier = 0;
-  unsigned barriers_passed = 0;
-};
+class Group;
 
 // What a thread's messages reach besides the binding table. Each stage fills in its own part.
 struct Environment {
-  std::span<Vertex> urb;
+  std::span<Vertex> urb;                      // The entries that it writes.
+  std::span<const Vertex* const> urb_inputs;  // Those of the stage before.
   const Primitive* primitive = nullptr;
   const Quads* quads = nullptr;
   const PixelSink* pixel_sink = nullptr;
@@ -40,9 +37,22 @@ inline constexpr uint32_t sampler_states = 0x0001'2000;
 inline constexpr uint32_t scratch_base = 0x0450'0000;
 inline constexpr uint32_t thread_id = 0x2B;
 inline constexpr uint32_t first_urb_handle = 0x0140;
+inline constexpr uint32_t first_input_handle = 0x0A20;
 inline constexpr uint32_t barrier_id = 0x0500'0000;
 inline constexpr uint32_t beside_barrier_id = 0x0000'0130;
 }  // namespace token
+
+// Undefined beyond the end of the entry.
+inline Dword component_of(const Vertex& entry, uint64_t slot, unsigned component) {
+  if (slot >= entry.size()) return {0, ~0u};
+  return {entry[slot].value[component], entry[slot].undefined >> component & 1 ? ~0u : 0};
+}
+
+inline Vertex unwritten_entry(const gen::LaunchState& state) {
+  return Vertex(state.entry_slots(), {.undefined = 0xF});
+}
+
+void require_one_kernel(const Shader& shader, gen::Stage stage);
 
 class Thread {
  public:
@@ -57,7 +67,11 @@ class Thread {
 
   // Copies as many of the shader's push constants as there are.
   void load_constants(unsigned first_register, unsigned registers, unsigned from_register);
+  // Pushes the four components of an entry's slot, `stride` bytes apart.
+  void load_slot(unsigned at, unsigned stride, const Vertex& entry, unsigned slot);
   void trace(unsigned channel) { traced_channel_ = channel; }
+  // Traces the channel if the options ask for this invocation of this primitive.
+  void trace_if(uint32_t primitive, unsigned invocation, unsigned channel);
 
   // Traps, unless the options allow undefined values.
   void require_defined(uint32_t undefined_bits, const char* what) const {

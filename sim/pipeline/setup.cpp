@@ -60,9 +60,9 @@ class Setup {
   const Vertex& corner(unsigned index) const { return vertices_[assembled_.vertices[index]]; }
   const Vertex& provoking() const { return vertices_[assembled_.provoking]; }
   unsigned clip_mask() const {
-    return draw_.vertex.state.vertex.clip_distance_mask & raster_.clip_distance_enables;
+    return draw_.vertex.state.outputs.clip_distance_mask & raster_.clip_distance_enables;
   }
-  unsigned cull_mask() const { return draw_.vertex.state.vertex.cull_distance_mask; }
+  unsigned cull_mask() const { return draw_.vertex.state.outputs.cull_distance_mask; }
 
   uint32_t defined(const Vertex& vertex, unsigned slot, unsigned component,
                    const char* what) const {
@@ -120,7 +120,7 @@ class Setup {
   // A point's two weights are its s and t coordinates.
   bool expand_point() {
     float size = raster_.point_size;
-    if (draw_.vertex.state.vertex.writes_point_size)
+    if (draw_.vertex.state.outputs.writes_point_size)
       size = std::bit_cast<float>(header_field(gen::vue::point_size_component, "the point size"));
     const double half = std::clamp(size, 0.125f, largest_point) / 2;
     const auto [x, y] = window_[0];

@@ -103,7 +103,7 @@ TEST(Draw, APredicateDiscards) {
 
 TEST(Draw, ClipsAgainstDistancesAndTheNearPlane) {
   Scene scene;
-  scene.state.vertex.state.vertex.clip_distance_mask = 1;
+  scene.state.vertex.state.outputs.clip_distance_mask = 1;
   EXPECT_EQ(scene.fill(-2, 6), rows("0 1 3 5"));
   EXPECT_EQ(Scene().paint(
                 Topology::triangle_fan,

@@ -1,6 +1,7 @@
 // The data port: buffers, images, shared memory and scratch space. Channels are served in order.
 #include <cmath>
 
+#include "sim/eu/group.h"
 #include "sim/units/request.h"
 
 namespace genslc::sim {
@@ -105,7 +106,9 @@ uint32_t dword_address_of(const Request& request, unsigned lane, unsigned simd) 
   return address;
 }
 
-uint32_t atomic_result(AtomicOp op, uint32_t old, uint32_t a, uint32_t b) {
+template <std::unsigned_integral Word>
+Word atomic_result(AtomicOp op, Word old, Word a, Word b) {
+  using Signed = std::make_signed_t<Word>;
   const auto as_float = [](uint32_t bits) { return std::bit_cast<float>(bits); };
   switch (op) {
     case AtomicOp::and_: return old & a;
@@ -118,8 +121,8 @@ uint32_t atomic_result(AtomicOp op, uint32_t old, uint32_t a, uint32_t b) {
     case AtomicOp::add: return old + a;
     case AtomicOp::subtract: return old - a;
     case AtomicOp::reverse_subtract: return a - old;
-    case AtomicOp::imax: return std::max<int32_t>(old, a);
-    case AtomicOp::imin: return std::min<int32_t>(old, a);
+    case AtomicOp::imax: return std::max<Signed>(old, a);
+    case AtomicOp::imin: return std::min<Signed>(old, a);
     case AtomicOp::umax: return std::max(old, a);
     case AtomicOp::umin: return std::min(old, a);
     case AtomicOp::compare_exchange: return old == a ? b : old;
@@ -196,12 +199,33 @@ void write_texel(const Request& request, const gen::TypedAccess& message, const 
                 message.component_mask);
 }
 
-Memory global_memory(const Request& request, unsigned reg, unsigned dword) {
-  const uint64_t low = request.defined(reg, dword, an_address);
-  const uint64_t address = uint64_t{request.defined(reg, dword + 1, an_address)} << 32 | low;
+uint64_t qword_of(const Request& request, unsigned reg, unsigned lane, const char* what) {
+  const uint64_t low = request.defined(reg, lane * 2, what);
+  return uint64_t{request.defined(reg, lane * 2 + 1, what)} << 32 | low;
+}
+
+// The memory from a channel's address onwards.
+Memory global_memory(const Request& request, unsigned lane, unsigned alignment) {
+  const uint64_t address = qword_of(request, 0, lane, an_address);
+  if (address % alignment) throw Trap("S9: a virtual address is not aligned to its data");
   const auto& memory_at = request.thread.shader.memory_at;
   return {request.thread, memory_at ? memory_at(address) : std::span<uint8_t>(),
           Memory::Kind::global};
+}
+
+void run_qword_atomic(const Request& request, const gen::GlobalAtomic& message, unsigned lane,
+                      const Memory& memory) {
+  uint64_t operands[2] = {};
+  for (unsigned i = 0; i < operand_count(message.op); ++i)
+    operands[i] = qword_of(request, 2 + 2 * i, lane, stored_data);
+  const uint64_t old = uint64_t{memory.read(4).value} << 32 | memory.read(0).value;
+  const uint64_t updated = atomic_result(message.op, old, operands[0], operands[1]);
+  const uint64_t result = message.op == AtomicOp::predecrement ? updated : old;
+  for (unsigned half = 0; half < 2; ++half) {
+    memory.write(half * 4, {static_cast<uint32_t>(updated >> half * 32), 0});
+    if (message.returns)
+      request.respond(0, lane * 2 + half, 8, {static_cast<uint32_t>(result >> half * 32), 0});
+  }
 }
 
 }  // namespace
@@ -288,18 +312,32 @@ void serve(const Request& request, const gen::ScratchBlock& message) {
 void serve(const Request& request, const gen::GlobalAccess& message) {
   using Kind = gen::GlobalAccess::Kind;
   if (message.kind == Kind::oword_block)
-    return move_block(request, global_memory(request, 0, 0), 0, message.size * 4, message.write,
+    return move_block(request, global_memory(request, 0, 4), 0, message.size * 4, message.write,
                       ~0u);
   const uint32_t lanes = masked_lanes(request, message.simd);
   if (message.write) forbid_helpers(request, lanes);
   const unsigned size = message.kind == Kind::untyped ? 4 : message.size;
   const unsigned count = message.kind == Kind::untyped ? message.size : 1;
   for_each_bit(lanes, [&](unsigned lane) {
-    const Memory memory = global_memory(request, 0, lane * 2);
+    // A helper pixel skips atomics and stores, so the addresses that it reads from may be wild.
+    const bool is_helper = !(request.thread.real_lanes(request.instruction) >> lane & 1);
+    if (is_helper && (request.at(0, lane * 2).undefined || request.at(0, lane * 2 + 1).undefined))
+      return;
+    const Memory memory = global_memory(request, lane, message.kind == Kind::untyped ? 4 : 1);
     for (unsigned i = 0; i < count; ++i) {
       message.write ? memory.write(i * 4, request.parameter(2 + i, lane, message.simd), size)
                     : request.respond(i, lane, message.simd, memory.read(i * 4, size));
     }
+  });
+}
+
+void serve(const Request& request, const gen::GlobalAtomic& message) {
+  const uint32_t lanes = masked_lanes(request, 8);
+  forbid_helpers(request, lanes);
+  for_each_bit(lanes, [&](unsigned lane) {
+    const Memory memory = global_memory(request, lane, message.bytes);
+    message.bytes == 8 ? run_qword_atomic(request, message, lane, memory)
+                       : run_atomic(request, message, 2, lane, 8, memory, 0);
   });
 }
 

@@ -14,10 +14,15 @@ void serve(const Request& request, const gen::MemoryFence& fence) {
 
 void serve(const Request& request, const gen::Barrier&) {
   Thread& thread = request.thread;
-  if (!thread.environment.group || !thread.shader.state.compute.uses_barrier)
+  const gen::LaunchState& state = thread.shader.state;
+  const bool in_patch = state.stage == gen::Stage::tess_control;
+  if (!thread.environment.group || !(in_patch || state.compute.uses_barrier))
     throw Trap("S10: the state does not enable the barrier");
-  if (request.header(gen::Barrier::id_dword) != token::barrier_id)
-    throw Trap("S10: the message does not hold the masked barrier id from r0.2");
+  const uint32_t count = in_patch ? gen::Barrier::patch_count(state.tess_control.instances) : 0;
+  if (request.header(gen::Barrier::id_dword) != (token::barrier_id | count))
+    throw Trap(
+        "S10: the message does not hold the masked barrier id from r0.2, or a patch's thread "
+        "count");
   thread.arrive_at_barrier();
 }
 

@@ -60,6 +60,7 @@ void serve(const Request& request, const gen::ByteScattered& message);
 void serve(const Request& request, const gen::DwordScattered& message);
 void serve(const Request& request, const gen::OwordBlock& message);
 void serve(const Request& request, const gen::GlobalAccess& message);
+void serve(const Request& request, const gen::GlobalAtomic& message);
 void serve(const Request& request, const gen::ScratchBlock& message);
 
 void serve(const Request& request, const gen::UrbMessage& message);

@@ -80,15 +80,16 @@ void plan_vertex(StagePlan& plan) {
   for (Value value : plan.output_stores) {
     const Inst store = plan.shader.code[value];
     const Varying& output = plan.shader.interface.outputs[store.index()];
-    state.writes_point_size |= output.builtin == Builtin::point_size;
+    plan.state.outputs.writes_point_size |= output.builtin == Builtin::point_size;
     if (output.builtin != Builtin::clip_distance && output.builtin != Builtin::cull_distance)
       continue;
     const unsigned distance =
         *vertex_entry_place(output, 0, plan) - 4 * gen::vue::clip_distance_slot;
     if (distance >= most_distances)
       throw Error::over_limit("more than 8 clip and cull distances", store.location());
-    (output.builtin == Builtin::clip_distance ? state.clip_distance_mask
-                                              : state.cull_distance_mask) |= 1 << distance;
+    (output.builtin == Builtin::clip_distance ? plan.state.outputs.clip_distance_mask
+                                              : plan.state.outputs.cull_distance_mask) |=
+        1 << distance;
   }
 }
 

@@ -55,7 +55,7 @@ void write_vertex(Selection& s) {
   const auto last =
       std::ranges::min_element(writes.rbegin(), writes.rend(), {}, &Write::attributes).base() - 1;
   std::rotate(last, last + 1, writes.end());
-  const Reg handles = s.payload.registers(gen::Payload::urb_handles, 1, Type::ud).reg;
+  const Reg handles = s.payload.registers(s.payload.layout().urb_handles, 1, Type::ud).reg;
   for (const Write& write : writes) {
     RegList payload = {handles};
     for (size_t i = write.first; i < write.end; ++i) {

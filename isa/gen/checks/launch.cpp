@@ -1,5 +1,6 @@
 // Launch state that the hardware's fields cannot hold, or that would hang it.
 #include "isa/gen/checks/context.h"
+#include "isa/gen/messages.h"
 
 namespace genslc::gen {
 namespace {
@@ -9,11 +10,43 @@ bool is_allocation_size(uint32_t bytes, uint32_t limit) {
 }
 
 void check_vertex(CheckContext& c, const VertexState& vertex) {
-  c.require(c.simd == 8, "L1", "vertex kernels are SIMD8");
   c.require(vertex.read_length * 2u <= c.target.limits.vertex_attributes, "L1",
             "there are too many vertex attributes");
-  c.require(vertex.entry_size > 0 && vertex.read_length <= vertex.entry_size * 2, "L1",
+  c.require(vertex.read_length <= vertex.entry_size * 2, "L1",
             "the URB entry is smaller than the inputs");
+}
+
+void check_tess_control(CheckContext& c, const TessControlState& control) {
+  c.require(control.instances >= 1 && control.instances <= 4, "L1",
+            "the number of threads for a patch is out of range");
+}
+
+void check_tess_evaluation(CheckContext& c, const TessEvaluationState& evaluation) {
+  c.require(evaluation.read_length <= 32 && evaluation.read_offset < 64, "L1",
+            "the patch's read offset or length is out of range");
+  c.require(evaluation.output == TessellatorOutput::points ||
+                (evaluation.output == TessellatorOutput::lines) ==
+                    (evaluation.domain == Domain::isolines),
+            "L1", "the tessellator's output does not suit its domain");
+  c.forbid(evaluation.computes_w && evaluation.domain != Domain::triangles, "L1",
+           "only triangles have a third coordinate");
+}
+
+void check_geometry(CheckContext& c, const GeometryState& geometry) {
+  c.require(geometry.input_vertices >= 1 && geometry.input_vertices <= 6 &&
+                geometry.invocations >= 1 && geometry.invocations <= 32,
+            "L1", "the number of input vertices or of invocations is out of range");
+  c.require(geometry.read_length > 0 || geometry.includes_vertex_handles, "L1",
+            "a geometry payload needs pushed inputs or vertex handles");
+  c.require(
+      geometry.vertex_size >= 1 && geometry.vertex_size <= 31 && geometry.control_data_size <= 8,
+      "L1", "the size of a vertex or of the control data is out of range");
+  c.forbid(geometry.control_data == ControlData::streams && geometry.control_data_size > 0 &&
+               geometry.output != GeometryOutput::points,
+           "L1", "only points have streams");
+  c.require(geometry.vertex_slot(geometry.has_static_count ? geometry.static_count : 0) <=
+                geometry.entry_size * 4u,
+            "L1", "the URB entry is smaller than the outputs");
 }
 
 void check_fragment(CheckContext& c, const LaunchState& state) {
@@ -48,8 +81,16 @@ void check_launch_state(CheckContext& c) {
             "there are too many push constants");
   c.require(is_allocation_size(state.scratch_bytes, c.target.limits.scratch_bytes), "L1",
             "the scratch size is not a power of two that the hardware offers");
+  if (writes_urb(state.stage)) {
+    c.require(c.simd == 8, "L1", "kernels ahead of the rasteriser are SIMD8");
+    c.require(state.entry_slots() > 0 && state.entry_slots() <= UrbMessage::max_offset + 1, "L1",
+              "the size of the URB entry is out of range");
+  }
   switch (state.stage) {
     case Stage::vertex: return check_vertex(c, state.vertex);
+    case Stage::tess_control: return check_tess_control(c, state.tess_control);
+    case Stage::tess_evaluation: return check_tess_evaluation(c, state.tess_evaluation);
+    case Stage::geometry: return check_geometry(c, state.geometry);
     case Stage::fragment: return check_fragment(c, state);
     case Stage::compute: return check_compute(c, state.compute);
   }

@@ -30,8 +30,11 @@ void check_end_of_thread(CheckContext& c, const Instruction& in) {
                 (!in.src[1].is_grf() || in.src[1].reg >= first_end_of_thread_register),
             "S2", "the last message's payload is not in r112-r127");
   if (!c.state) return;
-  constexpr Unit final_units[] = {Unit::urb, Unit::render_cache, Unit::thread_spawner};
-  c.require(in.message.unit == final_units[static_cast<size_t>(c.state->stage)], "S2",
+  const Stage stage = c.state->stage;
+  const Unit final_unit = writes_urb(stage)          ? Unit::urb
+                          : stage == Stage::fragment ? Unit::render_cache
+                                                     : Unit::thread_spawner;
+  c.require(in.message.unit == final_unit, "S2",
             "the last message goes to the wrong unit for this stage");
 }
 
@@ -67,13 +70,17 @@ class MessageChecks {
   void operator()(const UrbMessage& m) {
     c_.require(in_.message.has_header() && in_.exec_size <= 8, "S7",
                "a URB message must be SIMD8 and have a header");
-    c_.require(m.components >= 1 && m.components <= 8, "S7",
+    // A geometry thread that emits nothing has no data to end on.
+    const bool may_be_empty = in_.end_of_thread && in_stage(Stage::geometry);
+    c_.require((m.components >= 1 || may_be_empty) && m.components <= 8, "S7",
                "a URB message must move 1 to 8 registers");
     check_form(m);
     c_.forbid(in_.end_of_thread && !m.write, "S2", "the thread ends on a read");
-    c_.forbid(
-        in_stage(Stage::vertex) && m.offset * 4u + m.components > state_->vertex.entry_size * 16u,
-        "L1", "a URB message passes the end of the entry");
+    if (!state_) return;
+    c_.require(writes_urb(state_->stage), "S7", "this stage has no URB entry");
+    c_.forbid(m.write && writes_urb(state_->stage) &&
+                  m.offset * 4u + m.components > state_->entry_slots() * 4,
+              "L1", "a URB message passes the end of the entry");
   }
 
   void operator()(RenderTargetWrite m) {
@@ -114,6 +121,14 @@ class MessageChecks {
     c_.require(in_.message.length() == m.encode().length() &&
                    in_.message.response_length() == m.encode().response_length(),
                "S1", "the lengths do not suit the message");
+    if (m.kind != GlobalAccess::Kind::oword_block) check_width(m.simd, "S9");
+  }
+
+  void operator()(const GlobalAtomic& m) {
+    check_form(m);
+    check_width(8, "S9");
+    c_.forbid(state_ && !state_->writes_memory, "L1",
+              "the kernel writes memory, but the state does not say so");
   }
 
   void operator()(const ScratchBlock& m) {
@@ -131,8 +146,9 @@ class MessageChecks {
     check_form(m);
     c_.require(in_.no_mask, "S10", "a barrier message lacks NoMask");
     c_.require(wait_follows(), "S10", "a barrier message is not followed by `wait`");
-    c_.forbid(state_ && !(in_stage(Stage::compute) && state_->compute.uses_barrier), "S10",
-              "the state does not enable the barrier");
+    c_.forbid(state_ && !in_stage(Stage::tess_control) &&
+                  !(in_stage(Stage::compute) && state_->compute.uses_barrier),
+              "S10", "the state does not enable the barrier");
   }
 
   void operator()(const PixelInterpolation& m) {

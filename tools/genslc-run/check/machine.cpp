@@ -19,7 +19,7 @@ std::optional<unsigned> entry_place(const CompiledStage& stage, const ir::Varyin
                                     unsigned component) {
   namespace vue = gen::vue;
   const auto clip_distances =
-      static_cast<unsigned>(std::bit_width(stage.state.vertex.clip_distance_mask));
+      static_cast<unsigned>(std::bit_width(stage.state.outputs.clip_distance_mask));
   switch (varying.builtin) {
     case Builtin::position: return 4 * vue::position_slot + component;
     case Builtin::point_size: return vue::point_size_component;
@@ -56,6 +56,7 @@ class Machine {
         case gen::Stage::vertex: run_vertices(shader); break;
         case gen::Stage::fragment: run_pixels(shader); break;
         case gen::Stage::compute: sim::dispatch(shader, scene_.workgroups, options_); break;
+        default: throw sim::Trap("the check does not run this stage");
       }
     }
     record_memory(shaders_, world_, outcome_);

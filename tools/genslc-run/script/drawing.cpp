@@ -113,7 +113,7 @@ void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
 
 void Renderer::draw_on_i915(sim::Draw& draw, const backend::i915::CompiledProgram& program,
                             const Attributes& attributes) {
-  gen::VertexState& outputs = draw.vertex.state.vertex;
+  gen::VertexOutputs& outputs = draw.vertex.state.outputs;
   for (const ir::Varying& output : program.vertex.value().interface.outputs) {
     if (output.builtin == ir::Builtin::clip_distance)
       outputs.clip_distance_mask |= 1U << output.location;

@@ -1,0 +1,27 @@
+// Running a geometry shader on given primitives.
+#pragma once
+
+#include "sim/vertex_thread.h"
+
+namespace genslc::sim {
+
+// What a geometry or tessellation control shader takes: entries that the stage before has written.
+struct InputPrimitive {
+  std::vector<Vertex> vertices;
+  uint32_t id = 0;
+};
+
+struct EmittedVertex {
+  Vertex slots;
+  uint8_t stream = 0;
+  bool ends_strip = false;  // By its cut bit. The last vertex ends its strip without one.
+};
+using Emitted = std::vector<EmittedVertex>;
+
+// Runs as many threads as it takes. Returns what each invocation of each primitive emitted, at
+// primitive * invocations + invocation. Throws Trap.
+std::vector<Emitted> run_geometry_threads(const Shader& shader,
+                                          std::span<const InputPrimitive> primitives,
+                                          const Options& options = {});
+
+}  // namespace genslc::sim

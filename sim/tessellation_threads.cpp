@@ -1,0 +1,81 @@
+#include "sim/tessellation_threads.h"
+
+#include "isa/gen/messages.h"
+#include "sim/eu/group.h"
+
+namespace genslc::sim {
+namespace {
+
+namespace header = gen::thread_header;
+
+void run_evaluation_thread(const Shader& shader, const Vertex& patch, uint32_t primitive_id,
+                           std::span<const DomainPoint> points, unsigned first,
+                           std::span<Vertex> vertices, const Options& options) {
+  const gen::TessEvaluationState& state = shader.state.tess_evaluation;
+  const Vertex* const inputs[] = {&patch};
+  Thread thread(shader, *shader.kernels.front(), options, low_bits(vertices.size()),
+                {.urb = vertices, .urb_inputs = inputs});
+  const gen::Payload& payload = thread.payload;
+  RegisterFile& registers = thread.registers;
+  registers.set(offset::of(0, header::patch_handle_dword), token::first_input_handle);
+  registers.set(offset::of(0, header::primitive_id_dword), primitive_id);
+  for (unsigned slot = 0; slot < state.read_length * 2u; ++slot) {
+    thread.load_slot(payload.patch_input_byte_offset(slot, 0), sizeof(uint32_t), patch,
+                     state.read_offset * 2 + slot);
+  }
+  for (unsigned lane = 0; lane < vertices.size(); ++lane) {
+    const auto [u, v] = points[first + lane];
+    registers.set_float(offset::of(payload.tess_coordinates, lane), u);
+    registers.set_float(offset::of(payload.tess_coordinates + 1, lane), v);
+    registers.set_float(offset::of(payload.tess_coordinates + 2, lane),
+                        state.computes_w ? 1 - u - v : 0);
+    registers.set(offset::of(payload.urb_handles, lane), token::first_urb_handle + lane);
+    thread.trace_if(primitive_id, first + lane, lane);
+  }
+  thread.run();
+}
+
+}  // namespace
+
+Vertex run_control_threads(const Shader& shader, const InputPrimitive& patch,
+                           const Options& options) {
+  require_one_kernel(shader, gen::Stage::tess_control);
+  if (patch.vertices.size() > max_patch_vertices) throw Trap("a patch has at most 32 vertices");
+  std::vector<const Vertex*> inputs;
+  for (const Vertex& vertex : patch.vertices) inputs.push_back(&vertex);
+  Vertex entry = unwritten_entry(shader.state);
+
+  Group group;
+  for (unsigned instance = 0; instance < shader.state.tess_control.instances; ++instance) {
+    Thread& thread = group.add(shader, options, low_bits(vertices_per_thread),
+                               {.urb = {&entry, 1}, .urb_inputs = inputs});
+    RegisterFile& registers = thread.registers;
+    registers.set(offset::of(0, header::patch_handle_dword), token::first_urb_handle);
+    registers.set(offset::of(0, header::primitive_id_dword), patch.id);
+    registers.set(offset::of(0, header::instance_dword),
+                  instance << header::instance_shift |
+                      token::barrier_id >> gen::Barrier::patch_id_shift | token::beside_barrier_id);
+    for (unsigned v = 0; v < inputs.size(); ++v)
+      registers.set(thread.payload.input_handle_byte_offset(v), token::first_input_handle + v);
+    for (unsigned lane = 0; lane < vertices_per_thread; ++lane)
+      thread.trace_if(patch.id, instance * vertices_per_thread + lane, lane);
+  }
+  group.run();
+  return entry;
+}
+
+std::vector<Vertex> run_evaluation_threads(const Shader& shader, const Vertex& patch,
+                                           uint32_t primitive_id,
+                                           std::span<const DomainPoint> points,
+                                           const Options& options) {
+  require_one_kernel(shader, gen::Stage::tess_evaluation);
+  std::vector<Vertex> vertices(points.size(), unwritten_entry(shader.state));
+  for (size_t first = 0; first < points.size(); first += vertices_per_thread) {
+    const size_t count = std::min<size_t>(vertices_per_thread, points.size() - first);
+    run_evaluation_thread(shader, patch, primitive_id, points, first, {&vertices[first], count},
+                          options);
+  }
+  return vertices;
+}
+
+}  // namespace genslc::sim
