@@ -17,11 +17,20 @@ struct Local {
   bool operator==(const Local&) const = default;
 };
 
+// A constant that the pipeline may set, and the value that it was imported with.
+struct SpecializationConstant {
+  uint32_t id = 0;
+  std::string name;
+  Type type;
+  uint64_t bits = 0;
+};
+
 // One entry point, with every call inlined.
 struct Shader {
   Interface interface;
   std::vector<Local> locals;
   std::vector<std::string> files;  // What Location::file refers to.
+  std::vector<SpecializationConstant> constants;
   Code code;
 
   Stage stage() const { return interface.modes.stage; }

@@ -15,13 +15,17 @@ uint64_t literal_bits(Instruction inst) {
   }
 }
 
-uint64_t specialised_bits(const Context& c, Instruction inst) {
-  const std::vector<Specialization>& given = c.options.specializations;
-  if (given.empty()) return literal_bits(inst);
-  const std::optional<uint32_t> id = c.module.decorations(inst.result()).spec_id;
-  const auto found = std::ranges::find_if(given, [&](const auto& one) { return one.id == id; });
-  if (found == given.end()) return literal_bits(inst);
-  return inst.op() == SpvOpSpecConstant ? found->bits : uint64_t{found->bits != 0};
+uint64_t specialised_bits(Context& c, Instruction inst) {
+  const Decorations decorations = c.module.decorations(inst.result());
+  uint64_t bits = literal_bits(inst);
+  if (!decorations.spec_id) return bits;
+  for (const Specialization& given : c.options.specializations) {
+    if (given.id != *decorations.spec_id) continue;
+    bits = inst.op() == SpvOpSpecConstant ? given.bits : uint64_t{given.bits != 0};
+  }
+  c.shader.constants.push_back(
+      {*decorations.spec_id, std::string(decorations.name), c.types.numeric(inst.type()), bits});
+  return bits;
 }
 
 // Rewrites OpSpecConstantOp as the instruction that it wraps, which the builder then folds.

@@ -24,6 +24,7 @@ struct Verdict {
   std::string reason;
   // Of a check: the share of the kernels' instructions that ran in trials which proved something.
   std::optional<double> executed;
+  size_t agreed = 0;  // Values, in those trials.
 
   static Verdict fail(std::string why) { return {Kind::fail, std::move(why)}; }
   static Verdict skip(std::string why) { return {Kind::skip, std::move(why)}; }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "tools/common/files.h"
 #include "tools/genslc-run/check/judge.h"
 #include "tools/genslc-run/check/machine.h"
 #include "tools/genslc-run/check/machine_i915.h"
@@ -14,8 +13,9 @@
 namespace genslc::tools {
 namespace {
 
-// Each may have cost a whole step limit.
+// Each may have cost a whole step limit. Fewer are allowed while every trial has been void.
 constexpr unsigned most_void_trials = 24;
+constexpr unsigned most_void_trials_at_first = 8;
 
 // The less of the code has run, the longer it is worth looking for inputs that reach the rest.
 unsigned trials_wanted(double executed_share) {
@@ -52,6 +52,7 @@ class Check {
     unsigned number = 0;
     while (number < trials_wanted(executed_share()) && void_trials_ < most_void_trials) {
       run_trial({settings_.seed, number++});
+      if (void_trials_ == number && number == most_void_trials_at_first) break;
     }
     if (right_ == 0 && executed_share() < 1)
       return Verdict::skip(fmt::format(
@@ -60,7 +61,8 @@ class Check {
           number, void_trials_, unproven_));
     return {.reason = fmt::format("{:.0f}% of instructions ran; {} values agree, {} prove nothing",
                                   100 * executed_share(), right_, unproven_),
-            .executed = executed_share()};
+            .executed = executed_share(),
+            .agreed = right_};
   }
 
  private:
@@ -81,7 +83,7 @@ class Check {
         right_ += judgement.right;
     }
     const std::string tally = fmt::format("{} values agree, {} prove nothing", right_, unproven_);
-    return right_ == 0 ? Verdict::skip(tally) : Verdict{.reason = tally};
+    return right_ == 0 ? Verdict::skip(tally) : Verdict{.reason = tally, .agreed = right_};
   }
 
   // Only the last stage can have several widths.
@@ -192,18 +194,6 @@ Verdict check_object(const driver::Object& object, std::span<const ir::Shader> s
   return Check(object, shaders, settings).run();
 } catch (const Verdict& verdict) {
   return verdict;
-}
-
-Verdict check_file(const frontend::Source& file, const RunSettings& settings) {
-  driver::Options options = settings.compiler;
-  const std::vector<driver::Input> inputs = inputs_of({file}, options);
-  driver::Diagnostics diagnostics;
-  const auto modules = driver::to_spirv(inputs, options, diagnostics);
-  const auto pipeline = modules ? driver::to_ir(*modules, options, diagnostics) : std::nullopt;
-  const auto object = pipeline ? driver::to_object(*pipeline, options, diagnostics) : std::nullopt;
-  if (!object) return verdict_of(diagnostics);
-  return check_object(driver::read_object(driver::write_object(*object)), pipeline->shaders,
-                      settings);
 }
 
 }  // namespace genslc::tools

@@ -105,8 +105,11 @@ uint64_t Numbers::parameter(ir::Type type, NumberKind kind) {
 uint64_t Numbers::datum(ir::Type type, NumberKind kind) {
   if (type.is_float() || kind == NumberKind::boolean || trial_ % 3 != 2)
     return parameter(type, kind);
+  // In every other such trial the halves are small and rising, as packed offsets and boxes are.
+  const uint64_t floor = 2 * (drawn_++ % 32);
   uint64_t bits = 0;
-  for (unsigned i = 0; i < type.bits; i += 16) bits = bits << 16 | below(1 << 16);
+  for (unsigned i = 0; i < type.bits; i += 16)
+    bits = bits << 16 | (trial_ % 2 == 0 ? below(1 << 16) : floor + below(2));
   return bits & type.mask();
 }
 

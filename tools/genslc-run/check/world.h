@@ -32,6 +32,7 @@ class Numbers {
   unsigned trial_;
   std::minstd_rand random_;
   size_t integer_range_;
+  uint64_t drawn_ = 0;
 };
 
 // One number in a buffer.

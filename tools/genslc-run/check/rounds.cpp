@@ -1,0 +1,87 @@
+// Compiles a file and checks it, under as many seeds and specializations as proof takes.
+
+#include <fmt/core.h>
+
+#include <map>
+#include <random>
+#include <utility>
+
+#include "tools/common/files.h"
+#include "tools/genslc-run/check/check.h"
+
+namespace genslc::tools {
+namespace {
+
+// If no value gets compared, the check starts again with other seeds and specializations.
+constexpr unsigned most_rounds = 24;
+constexpr double enough_executed = 0.5;
+
+// Defaults often switch all the work off, or leave a workgroup of one that the code cannot run in.
+std::vector<frontend::Specialization> pick_specializations(
+    std::span<const ir::SpecializationConstant> constants, uint64_t seed) {
+  std::mt19937 random(seed);
+  // Constants depend on each other, so most of those that have a telling default keep it.
+  const unsigned changed_one_in = 1 + seed % 4;
+  std::map<uint32_t, uint64_t> values;
+  for (const ir::SpecializationConstant& constant : constants) {
+    if (constant.type.is_float()) continue;
+    const bool is_workgroup_size = constant.name.empty() && constant.bits == 1;
+    if (random() % changed_one_in != 0 && !is_workgroup_size) continue;
+    values[constant.id] = constant.type.is_bool() ? random() % 2
+                          : is_workgroup_size     ? uint64_t{1} << random() % 9
+                                                  : uint64_t{1} << random() % 6;
+  }
+  std::vector<frontend::Specialization> picked;
+  for (const auto& [id, bits] : values) picked.push_back({id, bits});
+  return picked;
+}
+
+std::string describe_round(const RunSettings& settings) {
+  std::string text = fmt::format(" (seed {}", settings.seed);
+  for (const frontend::Specialization& one : settings.compiler.specializations)
+    text += fmt::format(", constant {}={}", one.id, one.bits);
+  return text + ")";
+}
+
+}  // namespace
+
+Verdict check_file(const frontend::Source& file, const RunSettings& given) {
+  RunSettings settings = given;
+  driver::Options& options = settings.compiler;
+  const std::vector<driver::Input> inputs = inputs_of({file}, options);
+  driver::Diagnostics diagnostics;
+  const auto modules = driver::to_spirv(inputs, options, diagnostics);
+  if (!modules) return verdict_of(diagnostics);
+
+  Verdict best;
+  std::vector<ir::SpecializationConstant> constants;
+  for (unsigned round = 0; round < most_rounds; ++round) {
+    if (round != 0) {
+      settings.seed = given.seed + round;
+      options.specializations = pick_specializations(constants, settings.seed);
+    }
+    const auto pipeline = driver::to_ir(*modules, options, diagnostics);
+    const auto object =
+        pipeline ? driver::to_object(*pipeline, options, diagnostics) : std::nullopt;
+    if (!object) {
+      // Values picked at random may well break a limit.
+      Verdict verdict = verdict_of(std::exchange(diagnostics, {}));
+      if (round == 0 || verdict.reason.find("internal compiler error") != std::string::npos)
+        return verdict;
+      continue;
+    }
+    Verdict verdict = check_object(driver::read_object(driver::write_object(*object)),
+                                   pipeline->shaders, settings);
+    if (round != 0) verdict.reason += describe_round(settings);
+    const bool is_enough = round == 0 || verdict.executed >= enough_executed;
+    if (verdict.kind == Verdict::Kind::fail || (verdict.agreed != 0 && is_enough)) return verdict;
+    if (round == 0 || verdict.agreed > best.agreed) best = verdict;
+    if (round != 0) continue;
+    for (const ir::Shader& shader : pipeline->shaders)
+      constants.insert(constants.end(), shader.constants.begin(), shader.constants.end());
+    if (verdict.kind == Verdict::Kind::pass && constants.empty()) break;
+  }
+  return best;
+}
+
+}  // namespace genslc::tools
