@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "backend/gen/analysis.h"
 #include "backend/gen/compiled_stage.h"
 #include "backend/pipeline_key.h"
 #include "ir/features.h"
@@ -17,8 +18,9 @@ struct Options {
   bool reserves_clip_slots = true;  // In the vertex entry; both neighbours must agree.
   bool schedule = true;
   bool pair_moves = true;
-  unsigned simd = 0;            // 0: the back end chooses.
-  unsigned register_limit = 0;  // 0: all of them.
+  unsigned simd = 0;                               // 0: the back end chooses.
+  unsigned register_limit = 0;                     // 0: all of them.
+  std::vector<StageAnalysis>* analyses = nullptr;  // If given, gains one for this stage.
 };
 
 ir::Features gen_features(const isa::Target& target);

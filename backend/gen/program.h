@@ -61,6 +61,7 @@ struct Instr {
   uint8_t def_count = 0;
   uint8_t use_count = 0;
   uint32_t first_reg = 0;
+  ir::Location location;
 
   bool is_send() const { return gen::is_send(hw.opcode); }
   // A send's uses are its payload, and then perhaps src[2]: a scalar to add to its descriptor.
@@ -84,6 +85,7 @@ struct Program {
   PerReg<RegInfo> regs;
   Reg thread_header = Reg::none;  // r0.
   unsigned scratch_registers = 0;
+  ir::Location location;  // Of the source that is being selected. make() passes it on.
 
   Reg add_reg(RegInfo info) {
     regs.push_back(info);
@@ -92,6 +94,7 @@ struct Program {
 
   Instr make(Instr instr, std::span<const Reg> defs, std::span<const Reg> uses) {
     instr.first_reg = references_.size();
+    if (instr.location.line == 0) instr.location = location;
     instr.def_count = defs.size();
     instr.use_count = uses.size();
     for (Reg reg : defs) references_.push_back(reg);

@@ -105,8 +105,8 @@ Emitted Emitter::unmasked(unsigned exec_size, Opcode opcode, Operand dst, Operan
 
 Emitted Emitter::marker(Role role, Opcode opcode, bool divergent) {
   copies_.clear();
-  program_.code.push_back(
-      {.hw = gen::branch(opcode, simd()), .role = role, .divergent = divergent});
+  const Instr instr{.hw = gen::branch(opcode, simd()), .role = role, .divergent = divergent};
+  program_.code.push_back(program_.make(instr, {}, {}));
   return {program_, position() - 1};
 }
 

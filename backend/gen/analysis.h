@@ -1,0 +1,48 @@
+// What the back end can tell about its kernels beyond their statistics. It is gathered only on
+// request, and never changes the code.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ir/error.h"
+
+namespace genslc::backend {
+
+// The most registers that are live at once, and the source lines whose values are in them.
+struct RegisterPeak {
+  struct Holder {
+    ir::Location location;  // Unknown for what the thread starts with.
+    unsigned bytes = 0;
+  };
+
+  unsigned registers = 0;
+  ir::Location location;
+  std::vector<Holder> holders;  // Largest first.
+};
+
+struct KernelAnalysis {
+  struct Note {
+    ir::Location location;
+    uint16_t live_registers = 0;  // With uniform scalars counted eight to a register.
+  };
+
+  std::vector<Note> notes;  // One for each instruction.
+  RegisterPeak peak;
+};
+
+// A SIMD width that the stage has on this hardware, but that was not built.
+struct DroppedWidth {
+  unsigned simd = 0;
+  std::string reason;
+  RegisterPeak peak;  // Empty unless registers were the reason.
+};
+
+struct StageAnalysis {
+  std::vector<std::string> files;       // What the locations refer to.
+  std::vector<KernelAnalysis> kernels;  // In the order of the stage's kernels.
+  std::vector<DroppedWidth> dropped;
+};
+
+}  // namespace genslc::backend

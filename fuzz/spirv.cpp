@@ -1,0 +1,10 @@
+// The importer alone, without the validator that stands before it in the compiler.
+
+#include "frontend/spirv/binary.h"
+#include "frontend/spirv/import.h"
+#include "fuzz/target.h"
+
+void genslc::fuzz::feed(Bytes bytes) try {
+  frontend::import_spirv(frontend::spirv_words(as_text(bytes)));
+} catch (const ir::Error&) {
+}
