@@ -3,55 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <map>
 #include <utility>
 
 #include "frontend/files.h"
+#include "frontend/glsl/tokens.h"
 
 namespace genslc::frontend {
-namespace {
-
-bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
-
-// Words, single marks and line feeds, without comments.
-class Tokens {
- public:
-  explicit Tokens(std::string_view text) : rest_(text) {}
-
-  // Empty at the end.
-  std::string_view next() {
-    skip_blanks();
-    const size_t word = std::ranges::find_if_not(rest_, is_word_character) - rest_.begin();
-    const std::string_view token = rest_.substr(0, std::max<size_t>(word, 1));
-    rest_.remove_prefix(token.size());
-    return token;
-  }
-
-  std::string_view next_on_any_line() {
-    std::string_view token = next();
-    while (token == "\n") token = next();
-    return token;
-  }
-
- private:
-  void skip(size_t count) { rest_.remove_prefix(std::min(count, rest_.size())); }
-
-  void skip_blanks() {
-    for (;;) {
-      skip(rest_.find_first_not_of(" \t\v\f"));
-      if (rest_.starts_with("//")) skip(rest_.find('\n'));
-      if (!rest_.starts_with("/*")) return;
-      skip(rest_.find("*/", 2));
-      skip(2);
-    }
-  }
-
-  std::string_view rest_;
-};
-
-}  // namespace
 
 SourceText::SourceText(std::string_view bytes) {
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);

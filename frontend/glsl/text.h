@@ -8,16 +8,9 @@
 #include <vector>
 
 #include "frontend/diagnostic.h"
+#include "frontend/glsl/options.h"
 
 namespace genslc::frontend {
-
-struct Version {
-  unsigned number = 0;
-  bool compatibility = false;
-
-  bool is_es() const { return number == 100 || (number >= 300 && number <= 320); }
-  bool exists_in_vulkan() const { return number >= (is_es() ? 310 : 140) && !compatibility; }
-};
 
 class SourceText {
  public:

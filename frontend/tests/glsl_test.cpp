@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "frontend/glsl/compiler.h"
+#include "frontend/glsl/repairs.h"
 
 namespace genslc::frontend {
 namespace {
@@ -62,6 +63,37 @@ TEST(Glsl, RefusesTextThatIsNotGlsl) {
   EXPECT_THAT(messages({"\n\0", 2}), ElementsAre("a:1.frag:2: error: the source holds a NUL byte"));
   EXPECT_THAT(messages("\n#extension GL_ARB_bindless_texture : require"),
               ElementsAre("a:1.frag:2: error: not supported: GL_ARB_bindless_texture"));
+}
+
+TEST(Glsl, RefusesAConvertedOutArgumentWhoseIndexCannotGoFirst) {
+  const auto call = [](const std::string& arguments) {
+    return messages(
+        "#version 120\nuniform int u;\nvoid f(out int x, int y) { x = y; }\n"
+        "void main() { vec4 v; int i = u;\nf(" +
+        arguments + ");\ngl_FragColor = v; }");
+  };
+  for (const char* fine : {"v[i], i + 1", "v[i], int(i <= 2)", "v[1], i++", "v.y, i = 2"})
+    EXPECT_THAT(call(fine), IsEmpty()) << fine;
+  for (const char* refused : {"v[i], i++", "v[i], i = 2", "v[i++], i", "v[u > 0 ? i + 1 : 0], 1"})
+    EXPECT_THAT(call(refused), ElementsAre(StartsWith("a:1.frag:5: error: not supported: an ind")))
+        << refused;
+}
+
+TEST(GlslRepairs, RoundsOnlyDigitsThatAFloatCannotHold) {
+  EXPECT_EQ(repair_for_glslang("3.1415926535f 0.7 16777217.0 2147483500.0 123456789 0x1234567e+1"),
+            "3.1415927 0.7 16777216.0 2147483520.0 123456789 0x1234567e+1");
+  EXPECT_EQ(repair_for_glslang("0.1 0.1lf"), "0.10000000149011612 0.1lf");
+  for (const char* kept : {"#include <1.23456789012>\n", "#define D 1.23456789012 ## lf\n"})
+    EXPECT_EQ(repair_for_glslang(kept), kept);
+}
+
+TEST(GlslRepairs, BracesOnlyABareLoopBody) {
+  EXPECT_EQ(repair_for_glslang("do\nint i;\nwhile (c);"), "do {\nint i;\n} while (c);");
+  EXPECT_EQ(repair_for_glslang("#define M do f(); while (c)\n"),
+            "#define M do { f(); } while (c)\n");
+  for (const char* kept : {"do if (a) while (b) f(); while (c);", "#define A do\nf(); while (c);",
+                           "do f();\n#if A\nwhile (a);\n#else\nwhile (b);\n#endif\n"})
+    EXPECT_EQ(repair_for_glslang(kept), kept);
 }
 
 TEST(Glsl, SurvivesAVeryLongExpression) {

@@ -1,0 +1,33 @@
+#include "frontend/glsl/includes.h"
+
+#include "frontend/files.h"
+#include "frontend/glsl/repairs.h"
+#include "frontend/glsl/text.h"
+
+namespace genslc::frontend {
+
+namespace fs = std::filesystem;
+
+const IncludeFiles::File* IncludeFiles::beside(std::string_view includer, std::string_view name) {
+  return open(fs::path(includer).parent_path() / name);
+}
+
+const IncludeFiles::File* IncludeFiles::in_directories(std::string_view name) {
+  for (const std::string& directory : directories_) {
+    if (const File* found = open(fs::path(directory) / name)) return found;
+  }
+  return nullptr;
+}
+
+const IncludeFiles::File* IncludeFiles::open(const fs::path& path) {
+  if (const auto known = files_.find(path); known != files_.end()) return &known->second;
+  std::error_code ignored;
+  const auto bytes = fs::is_regular_file(path, ignored) ? read_source(path) : std::nullopt;
+  if (!bytes) return nullptr;
+  const SourceText text(*bytes);
+  return &(files_[path] = {{path, text.text()},
+                           repair_for_glslang(text.text()),
+                           text.fault().value_or(Diagnostic{}).message});
+}
+
+}  // namespace genslc::frontend

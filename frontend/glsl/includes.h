@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "frontend/glsl/options.h"
+
+namespace genslc::frontend {
+
+inline constexpr size_t max_include_depth = 64;
+inline constexpr size_t max_includes = 10'000;
+
+// Finds included files, and reads each only once.
+class IncludeFiles {
+ public:
+  struct File {
+    Source source;         // With line feeds, and without a byte order mark.
+    std::string repaired;  // What glslang compiles.
+    std::string fault;     // Why it cannot be GLSL, or empty.
+  };
+
+  explicit IncludeFiles(const std::vector<std::string>& directories) : directories_(directories) {}
+
+  // Each returns null if there is no such file.
+  const File* beside(std::string_view includer, std::string_view name);
+  const File* in_directories(std::string_view name);
+
+ private:
+  const File* open(const std::filesystem::path& path);
+
+  const std::vector<std::string>& directories_;
+  std::map<std::string, File> files_;
+};
+
+}  // namespace genslc::frontend

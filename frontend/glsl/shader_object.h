@@ -1,0 +1,53 @@
+// One source on its way into glslang: its version and dialect, its preamble and its includes.
+
+#pragma once
+
+#include <glslang/Public/ShaderLang.h>
+
+#include "frontend/glsl/includes.h"
+#include "frontend/glsl/text.h"
+
+namespace genslc::frontend {
+
+EShLanguage language_of(ir::Stage stage);
+
+class ShaderObject {
+ public:
+  ShaderObject(const Source& source, const GlslOptions& options);
+
+  const std::string& name() const { return name_; }
+  const SourceText& text() const { return text_; }
+  Version version() const { return version_; }
+  // Whether it is OpenGL source that glslang is not told will become SPIR-V.
+  bool is_opengl() const;
+  bool can_be_desktop() const;
+  EShMessages messages() const;
+
+  // Why glslang must not see it.
+  std::optional<Diagnostic> fault();
+
+  // `newer_version` replaces the source's own, unless it is 0. The object must outlive the shader.
+  bool parse(glslang::TShader& shader, unsigned newer_version);
+  bool preprocess(glslang::TShader& shader, std::string& output);
+
+ private:
+  void apply_depth_texture_mode();
+  bool overrides_version() const;
+  EProfile profile() const;
+  void give_text(glslang::TShader& shader, const std::string& text, std::string_view macros = {});
+  void set_environment(glslang::TShader& shader) const;
+  void set_mapping(glslang::TShader& shader) const;
+  std::string make_preamble() const;
+
+  std::string name_;
+  SourceText text_;
+  const GlslOptions& options_;
+  Version version_;
+  IncludeFiles includes_;
+  // glslang keeps pointers to these.
+  std::string repaired_, preamble_;
+  const char* text_pointer_ = nullptr;
+  const char* name_pointer_ = nullptr;
+};
+
+}  // namespace genslc::frontend
