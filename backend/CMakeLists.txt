@@ -3,7 +3,7 @@ genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
   gen/compile.cpp gen/finish.cpp gen/pair_moves.cpp gen/schedule/block_graph.cpp gen/schedule/for_latency.cpp
   gen/schedule/for_pressure.cpp
   gen/allocate/allocate.cpp gen/allocate/assign.cpp gen/allocate/coalesce.cpp
-  gen/allocate/groups.cpp gen/allocate/lifetimes.cpp gen/allocate/spill.cpp
+  gen/allocate/groups.cpp gen/allocate/lifetimes.cpp gen/allocate/register_use.cpp gen/allocate/spill.cpp
   gen/lower/images.cpp gen/lower/lower_for_gen.cpp gen/lower/lower_resource_arrays.cpp
   gen/lower/lower_terminate.cpp gen/lower/narrow_multiplies.cpp gen/lower/textures.cpp
   gen/plan/compute.cpp gen/plan/fragment.cpp gen/plan/push.cpp gen/plan/stage_plan.cpp

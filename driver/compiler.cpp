@@ -65,7 +65,7 @@ std::optional<ir::Shader> import(const Module& module, const Options& options,
   if (module.assembly) return module.assembly;
   frontend::ImportOptions settings = module.spirv.import_options;
   settings.entry_point = options.entry_point;
-  settings.specializations = options.specializations;
+  std::ranges::copy(options.specializations, std::back_inserter(settings.specializations));
   settings.clip_planes = options.clip_planes;
   settings.fine_derivatives = options.fine_derivatives;
   return frontend::import_spirv(module.spirv.words, settings);

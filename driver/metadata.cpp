@@ -23,6 +23,44 @@ template <class T>
 concept interface_record = record_of<T, ir::Varying> || record_of<T, ir::Member> ||
                            record_of<T, ir::Resource> || record_of<T, ir::Modes>;
 
+using driver::visit_fields;
+
+void visit_fields(record_of<backend::RegisterPeak::Holder> auto& record, auto&& visit) {
+  auto& [location, bytes] = record;
+  visit(location, bytes);
+}
+
+void visit_fields(record_of<backend::RegisterPeak> auto& record, auto&& visit) {
+  auto& [registers, location, holders] = record;
+  visit(registers, location, holders);
+}
+
+void visit_fields(record_of<backend::KernelAnalysis::Note> auto& record, auto&& visit) {
+  auto& [location, live_registers] = record;
+  visit(location, live_registers);
+}
+
+void visit_fields(record_of<backend::KernelAnalysis> auto& record, auto&& visit) {
+  auto& [notes, peak, before_spilling] = record;
+  visit(notes, peak, before_spilling);
+}
+
+void visit_fields(record_of<backend::DroppedWidth> auto& record, auto&& visit) {
+  auto& [simd, reason, peak] = record;
+  visit(simd, reason, peak);
+}
+
+void visit_fields(record_of<backend::StageAnalysis> auto& record, auto&& visit) {
+  auto& [files, kernels, dropped] = record;
+  visit(files, kernels, dropped);
+}
+
+void visit_fields(record_of<ir::Location> auto& record, auto&& visit) {
+  uint32_t file = record.file, line = record.line;
+  visit(file, line);
+  if constexpr (requires { record = {}; }) record = {line, file};
+}
+
 // Walks a value for a Writer or a Reader, which see only numbers and the lengths of lists.
 template <class Stream, class T>
 void transfer(Stream& stream, T& value) {
@@ -55,7 +93,10 @@ struct Writer {
 };
 
 struct Reader {
+  static constexpr size_t max_metadata_memory = size_t{256} << 20;
+
   std::span<const uint8_t> bytes;
+  size_t allocated = 0;
 
   uint64_t next() {
     uint64_t bits = 0;
@@ -80,6 +121,9 @@ struct Reader {
   void length(auto& items) {
     const uint64_t count = next();
     require_intact(count <= bytes.size(), "the metadata is cut short");
+    // An item in memory can be a thousand times its stored size.
+    require_intact((allocated += count * sizeof items[0]) <= max_metadata_memory,
+                   "the metadata is too large");
     items.resize(count);
   }
 };
@@ -122,6 +166,7 @@ void append_metadata(const Object& object, std::vector<uint8_t>& bytes) {
   transfer(writer, target);
   transfer(writer, object.stages);
   if (object.i915) write_i915(writer, *object.i915);
+  transfer(writer, object.analyses);
 }
 
 Object read_metadata(std::span<const uint8_t> bytes) {
@@ -135,6 +180,7 @@ Object read_metadata(std::span<const uint8_t> bytes) {
   require_intact(object.target != nullptr, "its target is unknown");
   transfer(reader, object.stages);
   if (object.target->family == isa::Family::i915) object.i915 = read_i915(reader);
+  transfer(reader, object.analyses);
   require_intact(reader.bytes.empty(), "the metadata is too long");
   return object;
 }

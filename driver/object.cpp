@@ -7,6 +7,8 @@
 
 #include "driver/inputs.h"
 #include "driver/metadata.h"
+#include "isa/gen/assembler.h"
+#include "isa/i915/encoding.h"
 
 namespace genslc::driver {
 namespace {
@@ -123,6 +125,35 @@ Record read_entry(Bytes table, size_t index) {
   return record;
 }
 
+void check_i915(const backend::i915::CompiledProgram& program) try {
+  i915::decode(program.packet);
+  for (const backend::i915::SamplerUnit& unit : program.samplers)
+    require_intact(unit.resource < program.interface.resources.size(), "a sampler is unknown");
+} catch (const i915::EncodingError& error) {
+  require_intact(false, error.what());
+}
+
+void check_stages(const Object& object) try {
+  require_intact(object.target->family == isa::Family::gen || object.stages.empty(),
+                 "its stages are for another target");
+  const bool has_analyses = !object.analyses.empty();
+  require_intact(!has_analyses || object.analyses.size() == object.stages.size(),
+                 "the analysis is of other stages");
+  for (size_t i = 0; i < object.stages.size(); ++i) {
+    const std::vector<backend::Kernel>& kernels = object.stages[i].kernels;
+    require_intact(!kernels.empty(), "a stage has no kernel");
+    require_intact(!has_analyses || object.analyses[i].kernels.size() == kernels.size(),
+                   "the analysis is of other kernels");
+    for (size_t k = 0; k < kernels.size(); ++k) {
+      const size_t length = gen::decode(*object.target, kernels[k].code).instructions.size();
+      require_intact(!has_analyses || object.analyses[i].kernels[k].notes.size() == length,
+                     "the analysis is of other code");
+    }
+  }
+} catch (const gen::EncodingError& error) {
+  require_intact(false, error.what());
+}
+
 }  // namespace
 
 std::string kernel_symbol(const backend::CompiledStage& stage, const backend::Kernel& kernel) {
@@ -131,6 +162,8 @@ std::string kernel_symbol(const backend::CompiledStage& stage, const backend::Ke
 }
 
 std::vector<uint8_t> write_object(const Object& object) { return ElfWriter().write(object); }
+
+bool is_object(std::string_view bytes) { return bytes.starts_with(ELFMAG); }
 
 Object read_object(Bytes file) {
   const auto header = read_entry<Elf64_Ehdr>(file, 0);
@@ -143,16 +176,19 @@ Object read_object(Bytes file) {
   };
 
   Object object = read_metadata(contents(metadata));
-  size_t next_symbol = 1;
+  size_t next_symbol = 1, code_bytes = 0;
   const auto next_code = [&] {
     const auto symbol = read_entry<Elf64_Sym>(contents(symbols), next_symbol++);
     const Bytes code = slice(contents(text), symbol.st_value, symbol.st_size);
+    require_intact((code_bytes += code.size()) <= file.size(), "its kernels overlap");
     return std::vector(code.begin(), code.end());
   };
   for (backend::CompiledStage& stage : object.stages) {
     for (backend::Kernel& kernel : stage.kernels) kernel.code = next_code();
   }
   if (object.i915) object.i915->packet = next_code();
+  check_stages(object);
+  if (object.i915) check_i915(*object.i915);
   return object;
 }
 

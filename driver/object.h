@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "backend/gen/analysis.h"
 #include "backend/gen/compiled_stage.h"
 #include "backend/i915/program.h"
 #include "isa/target.h"
@@ -17,6 +18,7 @@ struct Object {
   const isa::Target* target = nullptr;
   std::vector<backend::CompiledStage> stages;  // In pipeline order.
   std::optional<backend::i915::CompiledProgram> i915;
+  std::vector<backend::StageAnalysis> analyses;  // None, or one for each stage.
 };
 
 // Raised whenever the metadata's layout or meaning changes.
@@ -28,6 +30,8 @@ std::string kernel_symbol(const backend::CompiledStage& stage, const backend::Ke
 inline constexpr std::string_view i915_symbol = "frag";
 
 std::vector<uint8_t> write_object(const Object& object);
+// Whether it starts as an ELF file does.
+bool is_object(std::string_view bytes);
 // Throws ir::Error if the file is damaged, of another version, or not genslc's.
 Object read_object(std::span<const uint8_t> file);
 

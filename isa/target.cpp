@@ -1,6 +1,7 @@
 #include "isa/target.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace genslc::isa {
 namespace {
@@ -41,6 +42,27 @@ constexpr Target all_targets[] = {
     {.name = "i915", .description = "GMA 900 to 3150", .family = Family::i915},
 };
 
+struct Alias {
+  std::string_view name, target;
+};
+constexpr Alias aliases[] = {{"gen3", "i915"},      {"i945", "i915"},     {"pineview", "i915"},
+                             {"gen9", "skl"},       {"skylake", "skl"},   {"kabylake", "kbl"},
+                             {"aml", "kbl"},        {"amberlake", "kbl"}, {"cfl", "kbl"},
+                             {"coffeelake", "kbl"}, {"whl", "kbl"},       {"whiskeylake", "kbl"},
+                             {"cml", "kbl"},        {"cometlake", "kbl"}};
+
+struct DeviceIds {
+  uint16_t first, last;
+  std::string_view target;
+};
+constexpr DeviceIds devices[] = {
+    {0x2582, 0x2582, "i915"}, {0x258A, 0x258A, "i915"}, {0x2592, 0x2592, "i915"},
+    {0x2772, 0x2772, "i915"}, {0x27A2, 0x27A2, "i915"}, {0x27AE, 0x27AE, "i915"},
+    {0x29B2, 0x29B2, "i915"}, {0x29C2, 0x29C2, "i915"}, {0x29D2, 0x29D2, "i915"},
+    {0xA001, 0xA001, "i915"}, {0xA011, 0xA011, "i915"}, {0x1902, 0x193D, "skl"},
+    {0x5902, 0x593B, "kbl"},  {0x87C0, 0x87CA, "kbl"},  {0x3E90, 0x3EA9, "kbl"},
+    {0x9B21, 0x9BF6, "kbl"}};
+
 }  // namespace
 
 std::span<const Target> targets() { return all_targets; }
@@ -50,6 +72,18 @@ const Target& default_target() { return all_targets[0]; }
 const Target* find_target(std::string_view name) {
   const Target* found = std::ranges::find(all_targets, name, &Target::name);
   return found == std::end(all_targets) ? nullptr : found;
+}
+
+const Target* find_target_for_device(std::string_view device) {
+  const Alias* alias = std::ranges::find(aliases, device, &Alias::name);
+  if (alias != std::end(aliases)) return find_target(alias->target);
+  if (!device.starts_with("0x")) return find_target(device);
+  uint16_t id = 0;
+  if (std::from_chars(device.begin() + 2, device.end(), id, 16).ptr != device.end()) return nullptr;
+  for (const auto& [first, last, target] : devices) {
+    if (first <= id && id <= last) return find_target(target);
+  }
+  return nullptr;
 }
 
 }  // namespace genslc::isa

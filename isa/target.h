@@ -78,5 +78,7 @@ struct Target {
 std::span<const Target> targets();
 const Target& default_target();
 const Target* find_target(std::string_view name);  // Null if there is none.
+// Also by a code name ("skylake", "cfl"), a generation ("gen9") or a PCI device id ("0x1912").
+const Target* find_target_for_device(std::string_view device);
 
 }  // namespace genslc::isa

@@ -30,6 +30,7 @@ struct KernelAnalysis {
 
   std::vector<Note> notes;  // One for each instruction.
   RegisterPeak peak;
+  RegisterPeak before_spilling;  // Empty unless the kernel spills.
 };
 
 // A SIMD width that the stage has on this hardware, but that was not built.

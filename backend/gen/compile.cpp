@@ -25,11 +25,21 @@ class StageCompiler {
     if (plan_.state.stage == gen::Stage::vertex) add_kernel(8, true);
     if (plan_.state.stage == gen::Stage::fragment) add_fragment_kernels();
     if (plan_.state.stage == gen::Stage::compute) add_compute_kernel();
+    if (is_analysing()) {
+      analysis_.files = plan_.shader.files;
+      options_.analyses->push_back(std::move(analysis_));
+    }
     stage_.layout = std::move(plan_.layout);
     return std::move(stage_);
   }
 
  private:
+  bool is_analysing() const { return options_.analyses != nullptr; }
+
+  void drop(unsigned simd, std::string_view reason, RegisterPeak demand = {}) {
+    if (is_analysing()) analysis_.dropped.push_back({simd, std::string(reason), std::move(demand)});
+  }
+
   // The hardware picks among the widths for each group of pixels. Only the narrowest may spill.
   void add_fragment_kernels() {
     const bool is_dual_source =
@@ -42,11 +52,14 @@ class StageCompiler {
     // Dispatch for each sample allows only one width.
     if (plan_.state.fragment.per_sample) {
       if (!add_kernel(16, false)) add_kernel(8, true);
-      return;
+      return drop(32, "shading each sample allows only one width");
     }
     add_kernel(8, true);
-    if (!has_spilled_ && add_kernel(16, false) && widest == 32 && leaves_units_idle())
-      add_kernel(32, false);
+    if (has_spilled_) drop(16, "SIMD8 already spills");
+    if (has_spilled_ || !add_kernel(16, false)) return drop(32, "SIMD16 does not fit");
+    if (is_dual_source) return drop(32, "dual-source blending has no SIMD32 form");
+    if (!leaves_units_idle()) return drop(32, "SIMD16 threads already keep a unit busy");
+    add_kernel(32, false);
   }
 
   // More channels in a thread help only if a full set of threads cannot keep any unit busy.
@@ -67,6 +80,7 @@ class StageCompiler {
     }
     const unsigned fallback = std::max(options_.simd, narrowest);
     const bool tries_wider = options_.simd == 0 && narrowest == 8 && invocations > 8;
+    if (options_.simd == 0 && invocations <= 8) drop(16, "the workgroup fits in one SIMD8 thread");
     if (!tries_wider || !add_kernel(16, false)) add_kernel(fallback, true);
     plan_.layout.per_thread_data = plan_.per_thread_data(stage_.kernels[0].simd);
   }
@@ -76,17 +90,30 @@ class StageCompiler {
       if (may_spill)
         throw ir::Error::over_limit(
             fmt::format("the inputs do not fit in the registers of a SIMD{} thread", simd));
+      drop(simd, "the inputs alone fill the registers");
       return false;
     }
     Program program = select_instructions(plan_, simd);
     const unsigned for_arrays = program.scratch_registers;
     std::optional<Allocation> allocation = allocate(std::move(program), options_, may_spill);
-    if (!allocation) return false;
+    if (!allocation) {
+      drop(simd, "it would spill", demand_at(simd));
+      return false;
+    }
     if (options_.pair_moves) pair_moves(*allocation);
     has_spilled_ = allocation->scratch_registers != for_arrays;
     update_state(simd, allocation->scratch_registers * register_bytes);
-    stage_.kernels.push_back(encode(finish(*allocation, target_), simd));
+    KernelAnalysis analysis{.peak = std::move(allocation->peak)};
+    stage_.kernels.push_back(
+        encode(finish(*allocation, target_, is_analysing() ? &analysis.notes : nullptr), simd));
+    if (has_spilled_) analysis.before_spilling = demand_at(simd);
+    if (is_analysing()) analysis_.kernels.push_back(std::move(analysis));
     return true;
+  }
+
+  RegisterPeak demand_at(unsigned simd) {
+    if (!is_analysing()) return {};
+    return register_demand(select_instructions(plan_, simd), options_);
   }
 
   void update_state(unsigned simd, unsigned scratch_bytes) {
@@ -121,6 +148,7 @@ class StageCompiler {
   const isa::Target& target_;
   StagePlan plan_;
   CompiledStage stage_;
+  StageAnalysis analysis_;
   bool has_spilled_ = false;
 };
 

@@ -36,7 +36,8 @@ class Finisher {
  public:
   explicit Finisher(const isa::Target& target) : target_(target), blocks_(1) {}
 
-  std::vector<Instruction> run(std::span<const Allocation::Step> steps) {
+  std::vector<Instruction> run(std::span<const Allocation::Step> steps,
+                               std::vector<KernelAnalysis::Note>* notes) {
     code_.reserve(steps.size() + 8);
     for (const Allocation::Step& step : steps) {
       if (step.role == Role::loop_begin)
@@ -47,6 +48,7 @@ class Finisher {
         add_branch(step.hw);
       else
         add_guarded(step.hw);
+      if (notes != nullptr) notes->resize(code_.size(), step.note);
     }
     return std::move(code_);
   }
@@ -151,8 +153,9 @@ class Finisher {
 
 }  // namespace
 
-std::vector<Instruction> finish(const Allocation& allocation, const isa::Target& target) {
-  return Finisher(target).run(allocation.steps);
+std::vector<Instruction> finish(const Allocation& allocation, const isa::Target& target,
+                                std::vector<KernelAnalysis::Note>* notes) {
+  return Finisher(target).run(allocation.steps, notes);
 }
 
 }  // namespace genslc::backend

@@ -5,6 +5,8 @@
 namespace genslc::backend {
 
 // Works around the target's errata and aims the jumps. The result is ready to be encoded.
-std::vector<gen::Instruction> finish(const Allocation& allocation, const isa::Target& target);
+// If given, `notes` gets one for each instruction.
+std::vector<gen::Instruction> finish(const Allocation& allocation, const isa::Target& target,
+                                     std::vector<KernelAnalysis::Note>* notes = nullptr);
 
 }  // namespace genslc::backend

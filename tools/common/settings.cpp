@@ -9,7 +9,7 @@
 namespace genslc::tools {
 
 const isa::Target& target_named(std::string_view name) {
-  if (const isa::Target* target = isa::find_target(name)) return *target;
+  if (const isa::Target* target = isa::find_target_for_device(name)) return *target;
   throw ToolError(fmt::format("no target '{}'; the targets are {}", name, target_names()));
 }
 

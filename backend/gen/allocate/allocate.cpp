@@ -5,6 +5,7 @@
 
 #include "backend/gen/allocate/assign.h"
 #include "backend/gen/allocate/coalesce.h"
+#include "backend/gen/allocate/register_use.h"
 #include "backend/gen/allocate/spill.h"
 #include "backend/gen/schedule/schedule.h"
 
@@ -29,12 +30,13 @@ class Binder {
   Binder(const Program& program, const PerReg<uint16_t>& locations)
       : program_(program), locations_(locations) {}
 
-  Allocation run(std::span<const PayloadCopy> copies) {
+  Allocation run(std::span<const PayloadCopy> copies, std::span<const KernelAnalysis::Note> notes) {
     Allocation allocation{.scratch_registers = program_.scratch_registers};
     allocation.steps.reserve(program_.code.size() + copies.size());
     auto copy = copies.begin();
     for (uint32_t i = 0; i < program_.code.size(); ++i) {
       const Instr& instr = program_.code[i];
+      const size_t first_step = allocation.steps.size();
       for (; copy != copies.end() && copy->position == i && !copy->is_after; ++copy)
         allocation.steps.push_back({bound(*copy)});
       if (instr.hw.descriptor_in_register) allocation.steps.push_back({load_descriptor(instr)});
@@ -44,6 +46,9 @@ class Binder {
         allocation.steps.push_back({bound(instr), instr.role, instr.partial});
       for (; copy != copies.end() && copy->position == i; ++copy)
         allocation.steps.push_back({bound(*copy)});
+      if (notes.empty()) continue;
+      for (Allocation::Step& step : std::span(allocation.steps).subspan(first_step))
+        step.note = notes[i];
     }
     return allocation;
   }
@@ -125,7 +130,11 @@ std::optional<Allocation> try_to_fit(const Program& given, const PerReg<Interval
   const Grouping grouping = form_groups(program, lifetimes, *options.target, attempt.in_place);
   const auto locations = assign_registers(program, lifetimes, grouping.groups, attempt.scalars);
   if (!locations) return std::nullopt;
-  return Binder(program, *locations).run(grouping.copies);
+  if (options.analyses == nullptr) return Binder(program, *locations).run(grouping.copies, {});
+  RegisterUse use = find_register_use(program);
+  Allocation allocation = Binder(program, *locations).run(grouping.copies, use.notes);
+  allocation.peak = std::move(use.peak);
+  return allocation;
 }
 
 // Returns whether it found an order that needs fewer registers.
@@ -162,6 +171,12 @@ std::optional<Allocation> fit(const Program& program, const Options& options, un
 }
 
 }  // namespace
+
+RegisterPeak register_demand(Program program, const Options& options) {
+  coalesce_merges(program);
+  if (options.schedule) lower_pressure(program, *options.target);
+  return find_register_use(program).peak;
+}
 
 std::optional<Allocation> allocate(Program program, const Options& options, bool may_spill) {
   coalesce_merges(program);

@@ -207,6 +207,7 @@ class Splitter {
 
   void split(Instr instr, uint32_t position) {
     if (instr.role == Role::release) return;
+    program_.location = instr.location;
     const std::vector<Reg> refs(program_.refs(instr).begin(), program_.refs(instr).end());
     for (Reg reg : refs) {
       if (!is_spilled(reg)) continue;
