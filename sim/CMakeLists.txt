@@ -10,7 +10,9 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   vertex_thread.cpp
   batch/command_streamer.cpp
   batch/draw_state.cpp
+  batch/raster_state.cpp
   batch/shader_state.cpp
+  batch/stage_state.cpp
   batch/surface_state.cpp
   eu/alu.cpp
   eu/group.cpp
@@ -22,8 +24,11 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   pipeline/assembly.cpp
   pipeline/clipper.cpp
   pipeline/output_merger.cpp
+  pipeline/pixel_stage.cpp
+  pipeline/primitive_stages.cpp
   pipeline/rasterizer.cpp
   pipeline/setup.cpp
+  pipeline/tessellator.cpp
   pipeline/vertex_fetch.cpp
   units/data_port.cpp
   units/pixel_units.cpp

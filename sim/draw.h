@@ -1,5 +1,5 @@
-// The 3D pipeline: vertex fetch, vertex shader, clipping, rasterisation, fragment shader, depth
-// test and blending. Surfaces have one sample.
+// The 3D pipeline: vertex fetch, the vertex, tessellation and geometry stages, clipping,
+// rasterisation, the fragment shader, the stencil and depth tests, and blending.
 #pragma once
 
 #include "sim/shader.h"
@@ -19,6 +19,11 @@ enum class Topology : uint8_t {
   quad_strip,
   polygon,
   rectangles,
+  lines_adjacency,
+  line_strip_adjacency,
+  triangles_adjacency,
+  triangle_strip_adjacency,
+  patches,
 };
 
 // One attribute of the vertex shader. A read past the end of `data` gives zeros.
@@ -34,15 +39,16 @@ struct VertexElement {
                                          Component::fetched};
 };
 
+struct Rectangle {
+  int left = 0, top = 0, right = 0, bottom = 0;  // Right and bottom are exclusive.
+};
+
 // Window = scale * normalised device coordinate + offset. Window y is the surface's row.
 struct Viewport {
   std::array<float, 3> scale = {1, 1, 1};
   std::array<float, 3> offset = {};
   float min_depth = 0, max_depth = 1;
-};
-
-struct Rectangle {
-  int left = 0, top = 0, right = 0, bottom = 0;  // Right and bottom are exclusive.
+  std::optional<Rectangle> scissor;
 };
 
 // As seen with row 0 at the top. OpenGL's counter-clockwise, with row 0 at the bottom, is
@@ -50,9 +56,9 @@ struct Rectangle {
 enum class Winding : uint8_t { clockwise, counter_clockwise };
 
 struct RasterState {
-  Viewport viewport;
-  Rectangle bounds;           // The framebuffer, cut down by any scissor.
-  bool window_space = false;  // Positions need no clipping, division or viewport.
+  std::vector<Viewport> viewports = {{}};  // If there are several, the vertex header selects.
+  Rectangle bounds;                        // The framebuffer.
+  bool window_space = false;               // Positions need no clipping, division or viewport.
   bool discard = false;
 
   uint8_t clip_distance_enables = 0xFF;  // Those that the vertex state's mask also has are used.
@@ -60,12 +66,30 @@ struct RasterState {
   bool depth_from_zero = false;  // The near plane is z = 0, not z = -w.
   bool layered = false;          // The vertex header selects the layer.
 
+  unsigned samples = 1;     // Of the targets.
+  bool multisample = true;  // Otherwise a pixel's centre decides for all its samples.
+  uint16_t sample_mask = 0xFFFF;
+
   Winding front = Winding::clockwise;
   bool cull_front = false, cull_back = false;
   bool first_vertex_provokes = false;
-  float point_size = 1;  // Unless the vertex shader writes it.
+  float point_size = 1;  // Unless the vertices hold it.
   float line_width = 1;
   bool point_origin_at_top = true;  // Whether a point's t coordinate grows with the row.
+};
+
+// clang-format off
+enum class StencilOp : uint8_t {
+  keep, zero, replace, increment_clamped, decrement_clamped, increment, decrement, invert,
+};
+// clang-format on
+
+struct StencilFace {
+  Compare compare = Compare::always;
+  StencilOp stencil_fails = StencilOp::keep, depth_fails = StencilOp::keep,
+            passes = StencilOp::keep;
+  uint8_t reference = 0;  // Unless the fragment shader writes it.
+  uint8_t test_mask = 0xFF, write_mask = 0xFF;
 };
 
 struct DepthState {
@@ -73,6 +97,11 @@ struct DepthState {
   bool test = false;
   bool write = false;
   Compare compare = Compare::less;
+
+  Surface stencil;  // Of r8_uint. The stencil test is off while this is null.
+  StencilFace front, back;
+
+  bool has_effect() const { return test || write || stencil.type != SurfaceType::null; }
 };
 
 // clang-format off
@@ -99,6 +128,7 @@ struct BlendState {
 
 struct Draw {
   Topology topology = Topology::triangles;
+  uint32_t patch_vertices = 3;
   uint32_t first_vertex = 0;  // With indices, the first index.
   uint32_t vertex_count = 0;
   uint32_t first_instance = 0;
@@ -110,17 +140,21 @@ struct Draw {
 
   // A shader without kernels is off: attributes then pass through as outputs, or pixels have only
   // depth. The fragment shader's binding table holds the render targets.
-  Shader vertex, fragment;
+  Shader vertex, tess_control, tess_evaluation, geometry, fragment;
 
   RasterState raster;
   DepthState depth;
   std::array<BlendState, 8> blend;
   Color blend_constant = {};
+
+  const Shader& last_vertex_stage() const {
+    return !geometry.kernels.empty()          ? geometry
+           : !tess_evaluation.kernels.empty() ? tess_evaluation
+                                              : vertex;
+  }
 };
 
-Rectangle drawable_area(const RasterState& raster);
-
-// Throws Trap.
-void draw(const Draw& state, const Options& options = {});
+// Returns the number of samples that pass the stencil and depth tests. Throws Trap.
+uint64_t draw(const Draw& state, const Options& options = {});
 
 }  // namespace genslc::sim

@@ -5,8 +5,6 @@
 namespace genslc::sim {
 namespace {
 
-constexpr uint16_t pixel_centre = 0x0808;  // In sixteenths, x and y.
-
 // The topology shares a word with the facing bit. Kernels may rely on its never being zero.
 constexpr uint32_t triangle_list = 4;
 
@@ -18,32 +16,40 @@ uint32_t with_helpers(uint32_t lit) {
 void load_quads(Thread& thread, const Quads& quads, unsigned group) {
   std::array<uint32_t, 8> header = {};
   std::memcpy(&header[gen::quad_header::first_quad_dword], &quads.corners[group * 4], 16);
+  for (unsigned quad = 0; quad < 4; ++quad)
+    header[gen::quad_header::sample_ids_dword] |= quads.sample_ids[group * 4 + quad] << quad * 4;
   header[gen::quad_header::pixel_mask_dword] = (quads.lit >> group * 16 & 0xFFFF) * 0x10001;
   thread.registers.write(offset::of(thread.payload.pixels[group].quads), header.data(),
                          sizeof header);
 }
 
-// With one sample, the centroid and the sample are both at the pixel's centre.
 void load_pixel(Thread& thread, const Primitive& primitive, const Quads& quads, unsigned channel) {
+  const gen::FragmentState& state = thread.shader.state.fragment;
   const gen::Payload::PixelGroup& group = thread.payload.pixels[channel / 16];
   const unsigned lane = channel % 16;
   RegisterFile& registers = thread.registers;
-  const Primitive::Sample sample =
-      primitive.at(quads.x_of(channel) + 0.5, quads.y_of(channel) + 0.5);
-  for_each_bit(
-      thread.shader.state.fragment.barycentric_modes & low_bits(gen::barycentric_mode_count),
-      [&](unsigned mode) {
-        const bool linear = gen::Barycentric(mode) >= gen::Barycentric::linear_pixel;
-        for (unsigned i = 0; i < 2; ++i) {
-          registers.set_float(offset::of(group.barycentrics[mode] + lane / 8 * 2 + i, lane % 8),
-                              (linear ? sample.linear : sample.perspective)[i]);
-        }
-      });
+  const SamplePosition own = state.per_sample
+                                 ? sample_position(quads.samples, quads.sample_ids[channel / 4])
+                                 : SamplePosition{};
+  const Primitive::Sample sample = quads.interpolate(primitive, channel, own.x, own.y);
+  for_each_bit(state.barycentric_modes & low_bits(gen::barycentric_mode_count), [&](unsigned mode) {
+    // Each kind of interpolation has a mode for the pixel, the centroid and the sample.
+    const auto [x, y] = mode % 3 == 1 ? quads.centroid_of(channel) : SamplePosition{};
+    const Primitive::Sample at =
+        quads.samples == 1 || mode % 3 == 2 ? sample : quads.interpolate(primitive, channel, x, y);
+    const bool linear = gen::Barycentric(mode) >= gen::Barycentric::linear_pixel;
+    for (unsigned i = 0; i < 2; ++i) {
+      registers.set_float(offset::of(group.barycentrics[mode] + lane / 8 * 2 + i, lane % 8),
+                          (linear ? at.linear : at.perspective)[i]);
+    }
+  });
   if (group.depth) registers.set_float(offset::of(group.depth, lane), sample.depth);
   if (group.w) registers.set_float(offset::of(group.w, lane), sample.w);
-  if (group.coverage) registers.set(offset::of(group.coverage, lane), quads.lit >> channel & 1);
-  if (group.sample_offsets)
-    registers.write(offset::of(group.sample_offsets) + lane * 2, &pixel_centre, 2);
+  if (group.coverage) {
+    registers.set(offset::of(group.coverage, lane),
+                  quads.lit >> channel & 1 ? quads.coverage_of(channel) : 0);
+  }
+  if (group.sample_offsets) registers.write(offset::of(group.sample_offsets) + lane * 2, &own, 2);
 }
 
 void load_planes(Thread& thread, const Primitive& primitive) {
@@ -75,6 +81,12 @@ Primitive::Sample Primitive::at(double x, double y) const {
           .w = float(w)};
 }
 
+SamplePosition Quads::centroid_of(unsigned channel) const {
+  const uint32_t covered = coverage_of(channel);
+  if (covered == 0 || covered == low_bits(samples)) return {};
+  return sample_position(samples, std::countr_zero(covered));
+}
+
 void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& primitive,
                          const Quads& quads, const PixelSink& sink, const Options& options) {
   if (shader.state.stage != gen::Stage::fragment)
@@ -87,7 +99,8 @@ void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& 
   thread.registers.set(offset::of(0, gen::thread_header::facing_dword),
                        triangle_list |
                            primitive.back_facing << gen::thread_header::back_facing_bit |
-                           primitive.layer << 16);
+                           primitive.layer << gen::thread_header::layer_shift |
+                           primitive.viewport << gen::thread_header::viewport_shift);
   for (unsigned group = 0; group * 16 < kernel.simd(); ++group) load_quads(thread, quads, group);
   load_planes(thread, primitive);
 

@@ -1,6 +1,7 @@
 // Running a fragment shader on given quads of one primitive.
 #pragma once
 
+#include "sim/sample_positions.h"
 #include "sim/shader.h"
 
 namespace genslc::sim {
@@ -31,7 +32,7 @@ struct Primitive {
   std::array<double, 3> inverse_w = {1, 1, 1};
   std::vector<std::array<Component, 4>> attributes;
   bool back_facing = false;
-  unsigned layer = 0;
+  unsigned layer = 0, viewport = 0;
 
   Sample at(double x, double y) const;
 };
@@ -43,9 +44,19 @@ struct Quads {
   };
   std::array<Corner, 8> corners;
   uint32_t lit = 0;  // A bit for each channel. The other pixels of a lit quad are helpers.
+  unsigned samples = 1;
+  std::array<uint16_t, 32> missed = {};    // Each channel's samples that the primitive misses.
+  std::array<uint8_t, 8> sample_ids = {};  // Each quad's, when the state shades per sample.
 
+  uint16_t coverage_of(unsigned channel) const { return ((1 << samples) - 1) & ~missed[channel]; }
+  // The centre of a pixel that is wholly covered, and otherwise its first covered sample.
+  SamplePosition centroid_of(unsigned channel) const;
   unsigned x_of(unsigned channel) const { return corners[channel / 4].x + (channel & 1); }
   unsigned y_of(unsigned channel) const { return corners[channel / 4].y + (channel >> 1 & 1); }
+  // At a position in sixteenths, from the pixel's top left corner.
+  Primitive::Sample interpolate(const Primitive& primitive, unsigned channel, int x, int y) const {
+    return primitive.at(x_of(channel) + x / 16.0, y_of(channel) + y / 16.0);
+  }
 };
 
 // What one render target write says about one pixel that is lit and not discarded.
@@ -57,6 +68,8 @@ struct PixelOutput {
   Texel color = {};
   Texel second_color = {};
   std::optional<float> depth;
+  std::optional<uint8_t> stencil;
+  uint16_t sample_mask = 0xFFFF;
 };
 
 // Called for each render target write. It may throw Trap, which then names the instruction.

@@ -9,12 +9,27 @@ namespace {
 
 constexpr size_t tile_bytes = 4096;
 
-// An X tile is 8 rows of 512 bytes. A Y tile is 8 columns, each 32 rows of 16 bytes.
+// Puts a zero after each of three bits.
+size_t spread(size_t bits) { return (bits & 1) | (bits & 2) << 1 | (bits & 4) << 2; }
+
+// Each block of 2 by 2 pixels grows to hold one such block for each sample.
+TexelPosition interleave(TexelPosition at, unsigned samples) {
+  const int s = at.sample, bits = std::countr_zero(samples);
+  at.x = (at.x & ~1) << (bits + 1) / 2 | (s & 4) | (s & 1) << 1 | (at.x & 1);
+  at.y = (at.y & ~1) << bits / 2 | (s & 8) >> 1 | (s & 2) | (at.y & 1);
+  return at;
+}
+
+// An X tile is 8 rows of 512 bytes. A Y tile is 8 columns, each 32 rows of 16 bytes. A W tile
+// holds 64 by 64 stencil values in the room of a Y tile.
 size_t offset_in_plane(Tiling tiling, size_t pitch, size_t byte, size_t row) {
   switch (tiling) {
     case Tiling::x:
       return row / 8 * 8 * pitch + byte / 512 * tile_bytes + row % 8 * 512 + byte % 512;
     case Tiling::y: return row / 32 * 32 * pitch + byte / 16 * 512 + row % 32 * 16 + byte % 16;
+    case Tiling::w:
+      return row / 64 * 32 * pitch + byte / 64 * tile_bytes + byte % 64 / 8 * 512 +
+             row % 64 / 8 * 64 + spread(row % 8) * 2 + spread(byte % 8);
     case Tiling::linear: break;
   }
   return row * pitch + byte;
@@ -32,7 +47,9 @@ bool Surface::contains(TexelPosition position) const {
 
 uint8_t* Surface::address_of(TexelPosition position, unsigned texel_bytes) const {
   const Point origin = level_origins[position.level];
-  const size_t slice = size_t{samples} * position.z + (position.sample & (samples - 1));
+  position.sample &= samples - 1;
+  if (interleaved) position = interleave(position, samples);
+  const size_t slice = interleaved ? position.z : size_t{samples} * position.z + position.sample;
   const size_t x = origin.x + z_step.x * slice + position.x;
   const size_t y = origin.y + z_step.y * slice + position.y;
   const size_t offset = type == SurfaceType::buffer
@@ -84,7 +101,8 @@ Image::Image(SurfaceType type, Format format, Extent extent, unsigned levels, bo
                .is_array = is_array,
                .extent = extent,
                .levels = levels,
-               .samples = samples} {
+               .samples = samples,
+               .has_control_surface = samples > 1} {
   if (!std::has_single_bit(samples)) throw Trap("an image's sample count must be a power of two");
   if (levels == 0 || levels > max_levels) throw Trap("an image must have 1 to 15 levels");
   surface_.row_pitch = extent.width * info_of(format).bytes;

@@ -10,7 +10,7 @@
 namespace genslc::sim {
 
 enum class SurfaceType : uint8_t { null, buffer, d1, d2, d3, cube };
-enum class Tiling : uint8_t { linear, x, y };
+enum class Tiling : uint8_t { linear, x, y, w };
 enum class Swizzle : uint8_t { zero, one, red = 4, green, blue, alpha };
 
 inline constexpr unsigned max_levels = 15;
@@ -31,7 +31,12 @@ struct Surface {
   bool is_array = false;
   Extent extent;  // Of level 0. A buffer's width counts its elements; `depth` counts z.
   unsigned levels = 1;
-  unsigned samples = 1;  // Each is a slice of its own.
+  unsigned samples = 1;
+  // A sample is a slice of its own, unless the samples are interleaved, as in depth buffers.
+  bool interleaved = false;
+  // Multisample only. Nothing here is really compressed, but the sampler needs `ld_mcs` as if it
+  // were.
+  bool has_control_surface = false;
   std::array<Swizzle, 4> swizzle = {Swizzle::red, Swizzle::green, Swizzle::blue, Swizzle::alpha};
 
   // Memory is one plane of texels, in which each level and each z has its place.

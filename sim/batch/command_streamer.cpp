@@ -73,8 +73,10 @@ void CommandStreamer::execute(Command command, const Words& words) {
     case Command::pipe_control: return pipe_control(words);
     case Command::primitive: {
       const Draw state = decode_draw(context_, words);
-      return observe({&state.vertex, &state.fragment}, state.topology == Topology::rectangles,
-                     [&] { draw(state, options_); });
+      return observe({&state.vertex, &state.tess_control, &state.tess_evaluation, &state.geometry,
+                      &state.fragment},
+                     state.topology == Topology::rectangles,
+                     [&] { samples_passed_ += draw(state, options_); });
     }
     case Command::walker: {
       const Dispatch state = decode_dispatch(context_, words);
@@ -138,11 +140,11 @@ void CommandStreamer::set_base_addresses(const Words& words) {
 void CommandStreamer::pipe_control(const Words& words) {
   enum { nothing, immediate, pixel_count, timestamp };
   const unsigned operation = words[post_sync_operation];
-  refuse(operation == pixel_count, "occlusion queries");
   if (operation == nothing) return;
-  const auto time = std::bit_cast<std::array<uint32_t, 2>>(++clock_);
+  const auto count =
+      std::bit_cast<std::array<uint32_t, 2>>(operation == timestamp ? ++clock_ : samples_passed_);
   context_.memory.write(words.address(2, 2),
-                        operation == timestamp ? time : std::array{words[4], words[5]});
+                        operation == immediate ? std::array{words[4], words[5]} : count);
 }
 
 void CommandStreamer::observe(std::initializer_list<const Shader*> shaders, bool is_blit,

@@ -35,6 +35,7 @@ class CommandStreamer {
   Context context_;
   Options options_;
   Observer observer_;
+  uint64_t samples_passed_ = 0;
   uint64_t clock_ = 0;
 };
 

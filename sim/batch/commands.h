@@ -54,19 +54,49 @@ constexpr bool is_plain_state(Command command) {
          command == sample_pattern;
 }
 
-// 3DSTATE_VS and 3DSTATE_PS begin alike.
-namespace stage {
-inline constexpr unsigned kernel = 1;
-inline constexpr Field alternate_floats = bit(3, 16), surfaces{3, 25, 18},
-                       sampler_groups{3, 29, 27};
-inline constexpr unsigned scratch = 4;
-}  // namespace stage
+// What every shader's command has. Only 3DSTATE_HS has it elsewhere.
+struct StageFields {
+  unsigned kernel, scratch;
+  Field alternate_floats, surfaces, sampler_groups;
+};
+inline constexpr StageFields usual_stage_fields{1, 4, bit(3, 16), {3, 25, 18}, {3, 29, 27}};
+
+inline constexpr Field urb_entry_size{1, 24, 16};
+inline constexpr Field sample_count_log2{1, 3, 1};  // In 3DSTATE_MULTISAMPLE.
 
 namespace vs {
 inline constexpr Field read_offset{6, 9, 4}, read_length{6, 16, 11}, start_register{6, 24, 20};
 inline constexpr Field enabled = bit(7, 0), simd8 = bit(7, 2), cull_distances{8, 7, 0};
-inline constexpr Field entry_size{1, 24, 16};  // In 3DSTATE_URB_VS.
 }  // namespace vs
+
+namespace hs {
+inline constexpr StageFields fields{3, 5, bit(1, 16), {1, 25, 18}, {1, 29, 27}};
+inline constexpr Field last_instance{2, 3, 0}, enabled = bit(2, 31);
+inline constexpr Field read_length{7, 16, 11}, dispatch_mode{7, 18, 17}, start_register{7, 23, 19};
+}  // namespace hs
+
+namespace te {
+inline constexpr Field enabled = bit(1, 0), domain{1, 5, 4}, output{1, 9, 8};
+inline constexpr Field partitioning{1, 13, 12};
+}  // namespace te
+
+namespace ds {
+inline constexpr Field read_offset{6, 9, 4}, read_length{6, 17, 11}, start_register{6, 24, 20};
+inline constexpr Field enabled = bit(7, 0), computes_w = bit(7, 2), dispatch_mode{7, 4, 3};
+inline constexpr Field cull_distances{8, 7, 0};
+inline constexpr unsigned simd8_single_patch = 1;
+}  // namespace ds
+
+namespace gs {
+inline constexpr Field input_vertices{3, 5, 0}, start_register{6, 3, 0}, read_offset{6, 9, 4};
+inline constexpr Field vertex_handles = bit(6, 10), read_length{6, 16, 11}, topology{6, 22, 17};
+inline constexpr Field last_vertex_slot{6, 28, 23}, start_register_high{6, 30, 29};
+inline constexpr Field enabled = bit(7, 0), primitive_id = bit(7, 4), dispatch_mode{7, 12, 11};
+inline constexpr Field last_invocation{7, 19, 15}, control_data_size{7, 23, 20};
+inline constexpr Field static_count{8, 26, 16}, has_static_count = bit(8, 30);
+inline constexpr Field control_data = bit(8, 31), cull_distances{9, 7, 0};
+inline constexpr unsigned simd8 = 3;
+}  // namespace gs
 
 namespace ps {
 inline constexpr Field vector_mask = bit(3, 30), widths{6, 2, 0}, sample_offsets{6, 4, 3};
@@ -101,6 +131,7 @@ inline constexpr Field source{0, 4, 0}, by_facing = bit(0, 6), constant{0, 10, 9
 namespace clip {
 inline constexpr Field provoking_vertex{2, 5, 4}, mode{2, 15, 13}, distances{2, 23, 16};
 inline constexpr Field depth_from_zero = bit(2, 30), force_layer_zero = bit(3, 5);
+inline constexpr Field last_viewport{3, 3, 0};
 inline constexpr unsigned reject_all = 3;
 }  // namespace clip
 
@@ -112,7 +143,7 @@ inline constexpr Field point_size{3, 10, 0}, point_size_from_state = bit(3, 11);
 namespace raster {
 inline constexpr Field clip_near = bit(1, 0), scissor = bit(1, 1), fill_modes{1, 6, 3};
 inline constexpr Field depth_offset{1, 9, 7}, cull{1, 17, 16}, counter_clockwise = bit(1, 21);
-inline constexpr Field clip_far = bit(1, 26);
+inline constexpr Field multisample = bit(1, 12), clip_far = bit(1, 26);
 enum Cull : unsigned { both, none, front, back };
 }  // namespace raster
 
@@ -122,11 +153,26 @@ inline constexpr Field type{1, 31, 29}, level{4, 3, 0}, width{4, 17, 4}, height{
 inline constexpr Field first_layer{5, 20, 10}, layers{5, 31, 21}, layer_pitch{7, 14, 0};
 inline constexpr unsigned address = 2;
 // In 3DSTATE_WM_DEPTH_STENCIL.
-inline constexpr Field write = bit(1, 0), test = bit(1, 1), stencil{1, 3, 2}, compare{1, 7, 5};
+inline constexpr Field write = bit(1, 0), test = bit(1, 1), compare{1, 7, 5};
 }  // namespace depth_state
+
+namespace stencil_state {
+inline constexpr Field pitch{1, 16, 0}, present = bit(1, 31), layer_pitch{4, 14, 0};
+inline constexpr unsigned address = 2;
+// In 3DSTATE_WM_DEPTH_STENCIL.
+inline constexpr Field write = bit(1, 2), test = bit(1, 3), two_sided = bit(1, 4);
+struct Face {
+  Field compare, passes, depth_fails, stencil_fails, write_mask, test_mask, reference;
+};
+inline constexpr Face front{{1, 10, 8},  {1, 25, 23}, {1, 28, 26}, {1, 31, 29},
+                            {2, 23, 16}, {2, 31, 24}, {3, 15, 8}};
+inline constexpr Face back{{1, 22, 20}, {1, 13, 11}, {1, 16, 14}, {1, 19, 17},
+                           {2, 7, 0},   {2, 15, 8},  {3, 7, 0}};
+}  // namespace stencil_state
 
 namespace blend {
 inline constexpr Field alpha_test = bit(0, 27), independent_alpha = bit(0, 30);
+inline constexpr Field alpha_to_coverage = bit(0, 31);
 // Then two dwords for each target.
 inline constexpr Field disabled_channels{0, 3, 0}, enabled = bit(0, 31), logic_op = bit(1, 31);
 inline constexpr Field color[3] = {{0, 30, 26}, {0, 25, 21}, {0, 20, 18}};
@@ -138,7 +184,8 @@ inline constexpr Field restart = bit(0, 8), index_size{1, 9, 8};
 inline constexpr Field stride{0, 11, 0}, null_buffer = bit(0, 13), buffer{0, 31, 26};
 inline constexpr Field offset{0, 11, 0}, format{0, 24, 16};
 inline constexpr Field components[4] = {{1, 30, 28}, {1, 26, 24}, {1, 22, 20}, {1, 18, 16}};
-inline constexpr Field element{1, 5, 0}, instanced = bit(1, 8);
+inline constexpr Field element{1, 5, 0}, instanced = bit(1, 8), topology{1, 5, 0};
+inline constexpr unsigned patches_of_one = 32;
 }  // namespace vf
 
 // 3DPRIMITIVE and GPGPU_WALKER.
@@ -165,7 +212,7 @@ inline constexpr unsigned dwords = 16, address = 8;
 inline constexpr Field tiling{0, 13, 12}, align_x{0, 15, 14}, align_y{0, 17, 16}, format{0, 27, 18};
 inline constexpr Field is_array = bit(0, 28), type{0, 31, 29}, layer_pitch{1, 14, 0};
 inline constexpr Field width{2, 13, 0}, height{2, 29, 16}, pitch{3, 17, 0}, depth{3, 31, 21};
-inline constexpr Field samples{4, 5, 3}, first_layer{4, 28, 18};
+inline constexpr Field samples{4, 5, 3}, interleaved = bit(4, 6), first_layer{4, 28, 18};
 inline constexpr Field last_level{5, 3, 0}, first_level{5, 7, 4}, y_offset{5, 23, 21};
 inline constexpr Field x_offset{5, 31, 25}, auxiliary{6, 2, 0};
 inline constexpr Field swizzle[4] = {{7, 27, 25}, {7, 24, 22}, {7, 21, 19}, {7, 18, 16}};

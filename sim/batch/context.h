@@ -23,6 +23,7 @@ struct Context {
     const auto found = latest.find(command);
     return found == latest.end() ? never_sent : found->second;
   }
+  unsigned samples() const { return 1 << (*this)[Command::multisample][sample_count_log2]; }
   Words dynamic_state(uint32_t offset, size_t dwords) const {
     return memory.read(dynamic_base + offset, dwords);
   }
@@ -37,6 +38,7 @@ inline Compare compare_from(unsigned code) { return Compare((code + 7) % 8); }
 
 Surface decode_surface(const Context& context, const Words& state, bool is_render_target);
 Surface decode_depth_buffer(const Context& context);
+Surface decode_stencil_buffer(const Context& context);
 SamplerState decode_sampler(const Context& context, const Words& state);
 
 // Where a stage's binding table and samplers are. The counts are only the driver's prefetch hints.
@@ -51,6 +53,9 @@ void bind(const Context& context, Shader& shader, const Tables& tables);
 // From a 64-bit field that holds the scratch base and, in its low bits, the size.
 uint32_t scratch_bytes(const Words& state, unsigned dword);
 
+Topology topology_from(unsigned code);
+void decode_shaders(const Context& context, Draw& draw);
+void decode_fixed_stages(const Context& context, Draw& draw);
 Draw decode_draw(const Context& context, const Words& primitive);
 
 struct Dispatch {

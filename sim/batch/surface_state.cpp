@@ -24,8 +24,9 @@ void place_levels(Surface& surface, const View& view) {
     throw Trap("a surface has more than 15 levels");
   const bool in_a_row = surface.type == SurfaceType::d1 && surface.tiling == Tiling::linear;
   if (in_a_row) std::swap(surface.z_step.x, surface.z_step.y);
-  Surface::Point next = {view.offset.x + view.first_layer * surface.z_step.x,
-                         view.offset.y + view.first_layer * surface.z_step.y};
+  const unsigned first_slice = view.first_layer * (surface.interleaved ? 1 : surface.samples);
+  Surface::Point next = {view.offset.x + first_slice * surface.z_step.x,
+                         view.offset.y + first_slice * surface.z_step.y};
   for (unsigned level = 0; level < view.first_level + surface.levels; ++level) {
     if (level >= view.first_level) surface.level_origins[level - view.first_level] = next;
     const Extent extent = surface.extent_at(level);
@@ -47,6 +48,20 @@ void size_buffer(Surface& surface, const Words& state) {
   surface.memory = surface.memory.first(std::min(bytes, surface.memory.size()));
 }
 
+// The stencil buffer takes its size and its view from the depth buffer's command.
+Surface as_depth_view(const Context& context, Surface surface, Surface::Point alignment) {
+  using namespace depth_state;
+  const Words& state = context[Command::depth_buffer];
+  surface.type = SurfaceType::d2;
+  surface.extent = {state[width] + 1, state[height] + 1, state[layers] + 1};
+  surface.samples = context.samples();
+  surface.interleaved = true;
+  place_levels(
+      surface,
+      {.alignment = alignment, .first_level = state[level], .first_layer = state[first_layer]});
+  return surface;
+}
+
 }  // namespace
 
 Surface decode_surface(const Context& context, const Words& state, bool is_render_target) {
@@ -54,9 +69,8 @@ Surface decode_surface(const Context& context, const Words& state, bool is_rende
   using enum SurfaceType;
   if (state[type] == null_surface) return {};
   refuse(state[type] > 4, "structured buffers");
-  refuse(state[tiling] == 1, "W-tiled surfaces");
-  refuse(state.has(samples), "multisample surfaces");
-  refuse(state.has(auxiliary), "compressed surfaces (set INTEL_DEBUG=noccs,nofc,nohiz)");
+  refuse(state.has(auxiliary) && !state.has(samples),
+         "compressed surfaces (set INTEL_DEBUG=noccs,nofc,nohiz)");
 
   Surface surface{
       .type = std::array{d1, d2, d3, cube, buffer}[state[type]],
@@ -64,8 +78,11 @@ Surface decode_surface(const Context& context, const Words& state, bool is_rende
       .is_array = state.has(is_array),
       .extent = {state[width] + 1, state[height] + 1, state[depth] + 1},
       .levels = is_render_target ? 1 : state[last_level] + 1,
+      .samples = 1u << state[samples],
+      .interleaved = state.has(interleaved),
+      .has_control_surface = state.has(auxiliary),
       .memory = context.memory.from(state.address(address)),
-      .tiling = std::array{Tiling::linear, Tiling::linear, Tiling::x, Tiling::y}[state[tiling]],
+      .tiling = std::array{Tiling::linear, Tiling::w, Tiling::x, Tiling::y}[state[tiling]],
       .row_pitch = state[pitch] + 1,
       .z_step = {0, state[layer_pitch] * 4}};
   for (unsigned i = 0; i < 4; ++i) surface.swizzle[i] = Swizzle(state[swizzle[i]]);
@@ -84,22 +101,29 @@ Surface decode_surface(const Context& context, const Words& state, bool is_rende
 Surface decode_depth_buffer(const Context& context) {
   using namespace depth_state;
   const Words& state = context[Command::depth_buffer];
-  if (state.dwords.empty() || state[type] == null_surface) return {};
+  if (state.address(address) == 0 || state[type] == null_surface) return {};
   refuse(state.has(hiz), "hierarchical depth (set INTEL_DEBUG=noccs,nofc,nohiz)");
   const bool is_16_bit = state[format] == 5;
-  Surface surface{.type = SurfaceType::d2,
-                  .format = is_16_bit            ? Format::r16_unorm
-                            : state[format] == 3 ? Format::r24_unorm_x8
-                                                 : Format::r32_float,
-                  .extent = {state[width] + 1, state[height] + 1, state[layers] + 1},
-                  .memory = context.memory.from(state.address(address)),
-                  .tiling = Tiling::y,
-                  .row_pitch = state[pitch] + 1,
-                  .z_step = {0, state[layer_pitch] * 4}};
-  place_levels(surface, {.alignment = {is_16_bit ? 8u : 4u, 4},
-                         .first_level = state[level],
-                         .first_layer = state[first_layer]});
-  return surface;
+  const Surface surface{.format = is_16_bit            ? Format::r16_unorm
+                                  : state[format] == 3 ? Format::r24_unorm_x8
+                                                       : Format::r32_float,
+                        .memory = context.memory.from(state.address(address)),
+                        .tiling = Tiling::y,
+                        .row_pitch = state[pitch] + 1,
+                        .z_step = {0, state[layer_pitch] * 4}};
+  return as_depth_view(context, surface, {is_16_bit ? 8u : 4u, 4});
+}
+
+Surface decode_stencil_buffer(const Context& context) {
+  using namespace stencil_state;
+  const Words& state = context[Command::stencil_buffer];
+  if (!state.has(present)) return {};
+  const Surface surface{.format = Format::r8_uint,
+                        .memory = context.memory.from(state.address(address)),
+                        .tiling = Tiling::w,
+                        .row_pitch = state[pitch] + 1,
+                        .z_step = {0, state[layer_pitch] * 4}};
+  return as_depth_view(context, surface, {8, 8});
 }
 
 SamplerState decode_sampler(const Context& context, const Words& state) {

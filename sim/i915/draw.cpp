@@ -19,9 +19,9 @@ Vertex header_of(const hw::Vertex& vertex) {
 void merge(const Draw& state, const Primitive& primitive, Quads::Corner corner,
            const PixelOutput& output, const Options& options) {
   const TexelPosition at{corner.x + (output.channel & 1), corner.y + (output.channel >> 1)};
-  const bool has_depth = state.depth.test || state.depth.write;
-  if (has_depth &&
-      !test_depth(state, at, output.depth.value_or(primitive.at(at.x + 0.5, at.y + 0.5).depth)))
+  if (state.depth.has_effect() &&
+      !test_depth_and_stencil(state, primitive, at,
+                              output.depth.value_or(primitive.at(at.x + 0.5, at.y + 0.5).depth)))
     return;
   if (output.undefined != hw::all_channels) write_color(state, at, output, options);
 }
@@ -40,7 +40,7 @@ void draw(const Draw& state, const Shader& shader, std::span<const hw::Vertex> v
     Primitive& primitive = shape->primitive;
     set_attributes(primitive, shader, {&vertices[a], &vertices[b], &vertices[c]},
                    vertices[assembled.provoking]);
-    rasterize(shape->outline, drawable_area(state.raster), [&](Quads::Corner corner, unsigned lit) {
+    rasterize(shape->outline, shape->area, 1, [&](Quads::Corner corner, Coverage lit) {
       for (const PixelOutput& output : run_quad(shader, primitive, corner, lit))
         merge(state, primitive, corner, output, options);
     });

@@ -2,6 +2,13 @@
 
 namespace genslc::sim {
 
+std::vector<uint32_t> Assembled::with_neighbours() const {
+  if (!neighbours) return {vertices.begin(), vertices.begin() + count};
+  const auto [a, b, c] = *neighbours;
+  if (count == 2) return {a, vertices[0], vertices[1], b};
+  return {vertices[0], a, vertices[1], b, vertices[2], c};
+}
+
 std::vector<Assembled> assemble_primitives(Topology topology, uint32_t count,
                                            bool first_vertex_provokes) {
   std::vector<Assembled> primitives;
@@ -18,6 +25,11 @@ std::vector<Assembled> assemble_primitives(Topology topology, uint32_t count,
   const auto quad = [&](std::array<uint32_t, 4> corners, uint32_t provoking) {
     primitives.push_back({{corners[0], corners[1], corners[3]}, 3, provoking, id});
     triangle({corners[1], corners[2], corners[3]}, provoking);
+  };
+  // Every other triangle is turned over, about the vertex that provokes.
+  const auto strip_triangle = [&](uint32_t a, uint32_t b, uint32_t c, bool is_odd) {
+    if (!is_odd) return triangle({a, b, c}, provoker(a, c));
+    triangle(first_vertex_provokes ? std::array{a, c, b} : std::array{b, a, c}, provoker(a, c));
   };
 
   switch (topology) {
@@ -37,8 +49,7 @@ std::vector<Assembled> assemble_primitives(Topology topology, uint32_t count,
       for (uint32_t i = 0; i + 2 < count; i += 3) triangle({i, i + 1, i + 2}, provoker(i, i + 2));
       break;
     case Topology::triangle_strip:
-      for (uint32_t i = 0; i + 2 < count; ++i)
-        triangle({i, i + 1 + i % 2, i + 2 - i % 2}, provoker(i, i + 2));
+      for (uint32_t i = 0; i + 2 < count; ++i) strip_triangle(i, i + 1, i + 2, i % 2);
       break;
     case Topology::triangle_fan:
       for (uint32_t i = 1; i + 1 < count; ++i) triangle({0, i, i + 1}, provoker(i, i + 1));
@@ -54,6 +65,30 @@ std::vector<Assembled> assemble_primitives(Topology topology, uint32_t count,
       for (uint32_t i = 0; i + 3 < count; i += 2)
         quad({i, i + 1, i + 3, i + 2}, provoker(i, i + 3));
       break;
+    case Topology::lines_adjacency:
+    case Topology::line_strip_adjacency:
+      for (uint32_t i = 0; i + 3 < count; i += topology == Topology::lines_adjacency ? 4 : 1) {
+        line(i + 1, i + 2);
+        primitives.back().neighbours = {i, i + 3};
+      }
+      break;
+    case Topology::triangles_adjacency:
+      for (uint32_t i = 0; i + 5 < count; i += 6) {
+        triangle({i, i + 2, i + 4}, provoker(i, i + 4));
+        primitives.back().neighbours = {i + 1, i + 3, i + 5};
+      }
+      break;
+    case Topology::triangle_strip_adjacency:
+      for (uint32_t i = 0; i + 5 < count; i += 2) {
+        const uint32_t behind = i == 0 ? 1 : i - 2, ahead = i + 7 < count ? i + 6 : i + 5;
+        const bool is_odd = i / 2 % 2;
+        strip_triangle(i, i + 2, i + 4, is_odd);
+        primitives.back().neighbours = !is_odd                 ? std::array{behind, ahead, i + 3}
+                                       : first_vertex_provokes ? std::array{i + 3, ahead, behind}
+                                                               : std::array{behind, i + 3, ahead};
+      }
+      break;
+    case Topology::patches: break;
   }
   return primitives;
 }

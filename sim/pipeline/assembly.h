@@ -10,8 +10,14 @@ struct Assembled {
   unsigned count;
   uint32_t provoking;  // The vertex that supplies flat attributes.
   uint32_t id;
+  // The vertices before and after a line, or across each of a triangle's edges.
+  std::optional<std::array<uint32_t, 3>> neighbours;
+
+  // In the order that a geometry shader sees.
+  std::vector<uint32_t> with_neighbours() const;
 };
 
+// Patches make none.
 std::vector<Assembled> assemble_primitives(Topology topology, uint32_t vertex_count,
                                            bool first_vertex_provokes);
 

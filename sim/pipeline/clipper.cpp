@@ -37,7 +37,7 @@ void cut(std::vector<ClipVertex>& vertices, bool closed, auto distance) {
 }  // namespace
 
 std::vector<ClipVertex> clip(std::vector<ClipVertex> vertices, const RasterState& state,
-                             unsigned distance_mask) {
+                             const Viewport& viewport, unsigned distance_mask) {
   const bool closed = vertices.size() > 2;
   const auto cut_by_axis = [&](unsigned axis, double sign, double reach) {
     cut(vertices, closed,
@@ -47,7 +47,7 @@ std::vector<ClipVertex> clip(std::vector<ClipVertex> vertices, const RasterState
   if (state.clip_near) cut_by_axis(2, 1, state.depth_from_zero ? 0 : 1);
   if (state.clip_far) cut_by_axis(2, -1, 1);
   for (unsigned axis = 0; axis < 2; ++axis) {
-    const double reach = guard_band_pixels / std::max(std::abs(state.viewport.scale[axis]), 1.0f);
+    const double reach = guard_band_pixels / std::max(std::abs(viewport.scale[axis]), 1.0f);
     cut_by_axis(axis, 1, reach);
     cut_by_axis(axis, -1, reach);
   }

@@ -14,6 +14,6 @@ struct ClipVertex {
 // The part of a point, line or convex polygon that lies inside the view volume and has no negative
 // distance among those in `distance_mask`. Beyond the viewport there is a wide guard band.
 std::vector<ClipVertex> clip(std::vector<ClipVertex> vertices, const RasterState& state,
-                             unsigned distance_mask);
+                             const Viewport& viewport, unsigned distance_mask);
 
 }  // namespace genslc::sim

@@ -75,12 +75,9 @@ unsigned channels_of(const FormatInfo& format) {
   return mask;
 }
 
-}  // namespace
-
-bool test_depth(const Draw& draw, TexelPosition position, float depth) {
-  const DepthState& state = draw.depth;
+bool test_depth(const DepthState& state, const Viewport& viewport, TexelPosition position,
+                float depth) {
   if (!state.surface.contains(position)) return true;
-  const Viewport& viewport = draw.raster.viewport;
   const Texel incoming =
       to_texel({std::min(std::max(depth, viewport.min_depth), viewport.max_depth)});
   if (state.test) {
@@ -94,6 +91,41 @@ bool test_depth(const Draw& draw, TexelPosition position, float depth) {
   }
   if (state.write) state.surface.store(position, incoming, 1);
   return true;
+}
+
+uint8_t updated_stencil(StencilOp op, uint8_t stored, uint8_t reference) {
+  switch (op) {
+    case StencilOp::zero: return 0;
+    case StencilOp::replace: return reference;
+    case StencilOp::increment_clamped: return std::min(stored + 1, 0xFF);
+    case StencilOp::decrement_clamped: return std::max(stored - 1, 0);
+    case StencilOp::increment: return stored + 1;
+    case StencilOp::decrement: return stored - 1;
+    case StencilOp::invert: return ~stored;
+    case StencilOp::keep: break;
+  }
+  return stored;
+}
+
+}  // namespace
+
+bool test_depth_and_stencil(const Draw& draw, const Primitive& primitive, TexelPosition position,
+                            float depth, std::optional<uint8_t> stencil_reference) {
+  const DepthState& state = draw.depth;
+  const Viewport& viewport = draw.raster.viewports[primitive.viewport];
+  if (!state.stencil.contains(position)) return test_depth(state, viewport, position, depth);
+
+  const StencilFace& face = primitive.back_facing ? state.back : state.front;
+  const uint8_t reference = stencil_reference.value_or(face.reference);
+  uint8_t& stored = *state.stencil.address_of(position, 1);
+  const bool stencil_passes =
+      passes(face.compare, reference & face.test_mask, stored & face.test_mask);
+  const bool both_pass = stencil_passes && test_depth(state, viewport, position, depth);
+  const StencilOp op = both_pass        ? face.passes
+                       : stencil_passes ? face.depth_fails
+                                        : face.stencil_fails;
+  stored ^= (stored ^ updated_stencil(op, stored, reference)) & face.write_mask;
+  return both_pass;
 }
 
 void write_color(const Draw& draw, TexelPosition position, const PixelOutput& output,

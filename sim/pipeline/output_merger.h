@@ -1,4 +1,4 @@
-// What happens to a pixel after its shader: the depth test and blending.
+// What happens to a pixel after its shader: the stencil and depth tests, and blending.
 #pragma once
 
 #include "sim/draw.h"
@@ -6,8 +6,9 @@
 
 namespace genslc::sim {
 
-// Also writes the depth of a pixel that passes.
-bool test_depth(const Draw& draw, TexelPosition position, float depth);
+// For one sample. Also updates both buffers.
+bool test_depth_and_stencil(const Draw& draw, const Primitive& primitive, TexelPosition position,
+                            float depth, std::optional<uint8_t> stencil_reference = {});
 
 void write_color(const Draw& draw, TexelPosition position, const PixelOutput& output,
                  const Options& options);

@@ -20,10 +20,9 @@ struct Edge {
   int64_t x0, y0, x1, y1;
 
   bool crosses(int64_t y) const { return y0 <= y && y < y1; }
-  // The first pixel whose centre is on the edge or to its right.
-  int64_t first_pixel(int64_t y) const {
-    return divide_rounding_up((x0 - subpixels / 2) * (y1 - y0) + (x1 - x0) * (y - y0),
-                              (y1 - y0) * subpixels);
+  // The first pixel whose sample, at `x` within it, is on the edge or to its right.
+  int64_t first_pixel(int64_t x, int64_t y) const {
+    return divide_rounding_up((x0 - x) * (y1 - y0) + (x1 - x0) * (y - y0), (y1 - y0) * subpixels);
   }
 };
 
@@ -36,13 +35,14 @@ struct Span {
   }
 };
 
-Span span_of_row(std::span<const Edge> edges, const Rectangle& bounds, int row) {
+Span span_of_row(std::span<const Edge> edges, const Rectangle& bounds, int row,
+                 SamplePosition sample) {
   if (row < bounds.top || row >= bounds.bottom) return {};
-  const int64_t centre = row * subpixels + subpixels / 2;
+  const int64_t y = row * subpixels + sample.y * subpixels / 16;
   Span span{INT64_MAX, INT64_MIN};
   for (const Edge& edge : edges) {
-    if (!edge.crosses(centre)) continue;
-    const int64_t x = edge.first_pixel(centre);
+    if (!edge.crosses(y)) continue;
+    const int64_t x = edge.first_pixel(sample.x * subpixels / 16, y);
     span = {std::min(span.begin, x), std::max(span.end, x)};
   }
   span = {std::max<int64_t>({span.begin, bounds.left, 0}),
@@ -61,7 +61,7 @@ double signed_area(std::span<const WindowPoint> polygon) {
   return sum;
 }
 
-void rasterize(std::span<const WindowPoint> polygon, const Rectangle& bounds,
+void rasterize(std::span<const WindowPoint> polygon, const Rectangle& bounds, unsigned samples,
                const QuadSink& sink) {
   std::vector<Edge> edges;
   int64_t top = bounds.bottom, bottom = 0;
@@ -75,13 +75,17 @@ void rasterize(std::span<const WindowPoint> polygon, const Rectangle& bounds,
   }
   bottom = std::min<int64_t>(bottom, bounds.bottom);
   for (int y = std::max<int64_t>({top, bounds.top, 0}) & ~1; y < bottom; y += 2) {
-    const Span upper = span_of_row(edges, bounds, y), lower = span_of_row(edges, bounds, y + 1);
-    const int64_t begin = upper.empty()   ? lower.begin
-                          : lower.empty() ? upper.begin
-                                          : std::min(upper.begin, lower.begin);
-    for (int64_t x = begin & ~1; x < std::max(upper.end, lower.end); x += 2) {
-      if (const unsigned covered = upper.pair_at(x) | lower.pair_at(x) << 2)
-        sink({static_cast<uint16_t>(x), static_cast<uint16_t>(y)}, covered);
+    std::array<Span, 2 * max_samples> spans;  // Each sample's upper row, then its lower.
+    Span all{INT64_MAX, 0};
+    for (unsigned i = 0; i < 2 * samples; ++i) {
+      spans[i] = span_of_row(edges, bounds, y + i % 2, sample_position(samples, i / 2));
+      if (!spans[i].empty())
+        all = {std::min(all.begin, spans[i].begin), std::max(all.end, spans[i].end)};
+    }
+    for (int64_t x = all.begin & ~1; x < all.end; x += 2) {
+      Coverage coverage = 0;
+      for (unsigned i = 0; i < 2 * samples; ++i) coverage |= Coverage{spans[i].pair_at(x)} << 2 * i;
+      if (coverage) sink({static_cast<uint16_t>(x), static_cast<uint16_t>(y)}, coverage);
     }
   }
 }

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "sim/eu/step.h"
 #include "sim/pipeline/clipper.h"
 
 namespace genslc::sim {
@@ -25,23 +26,45 @@ Plane plane_from(WindowPoint origin, double per_x, double per_y) {
   return {-origin.x * per_x - origin.y * per_y, per_x, per_y};
 }
 
+Rectangle intersection(const Rectangle& a, const Rectangle& b) {
+  return {std::max(a.left, b.left), std::max(a.top, b.top), std::min(a.right, b.right),
+          std::min(a.bottom, b.bottom)};
+}
+
+// Clipping leaves a guard band, so the viewport also acts as a scissor.
+Rectangle drawable_area(const RasterState& raster, const Viewport& viewport) {
+  const Rectangle area = intersection(raster.bounds, viewport.scissor.value_or(raster.bounds));
+  if (raster.window_space) return area;
+  const auto edge = [&](unsigned axis, float side) -> int {
+    const float at = viewport.offset[axis] + side * std::abs(viewport.scale[axis]);
+    return std::ceil(std::clamp(at, 0.0f, 65535.0f) - 0.5f);
+  };
+  return intersection(area, {edge(0, -1), edge(1, -1), edge(0, 1), edge(1, 1)});
+}
+
 class Setup {
  public:
   Setup(const Draw& draw, std::span<const Vertex> vertices, const Assembled& assembled,
         const Options& options)
       : draw_(draw),
         raster_(draw.raster),
+        outputs_(draw.last_vertex_stage().state.outputs),
         vertices_(vertices),
         assembled_(assembled),
         options_(options) {}
 
   std::optional<Shape> run() {
+    if (raster_.viewports.size() > 1) {
+      const uint32_t index = header_field(gen::vue::viewport_component, "the viewport index");
+      shape_.primitive.viewport = index < raster_.viewports.size() ? index : 0;
+    }
+    shape_.area = drawable_area(raster_, viewport());
     std::vector<ClipVertex> corners;
     for (unsigned i = 0; i < assembled_.count; ++i) corners.push_back(clip_vertex(corner(i)));
     if (is_culled_by_distance(corners)) return std::nullopt;
     for (unsigned i = 0; i < 3; ++i) place_corner(i, corners[i < corners.size() ? i : 0]);
 
-    if (!raster_.window_space) corners = clip(std::move(corners), raster_, clip_mask());
+    if (!raster_.window_space) corners = clip(std::move(corners), raster_, viewport(), clip_mask());
     if (corners.size() < assembled_.count) return std::nullopt;
     for (const ClipVertex& vertex : corners) shape_.outline.push_back(to_window(vertex));
     const bool visible = assembled_.count == 1   ? expand_point()
@@ -50,7 +73,8 @@ class Setup {
     if (!visible) return std::nullopt;
 
     if (raster_.layered)
-      shape_.primitive.layer = header_field(gen::vue::layer_component, "the layer");
+      shape_.primitive.layer = header_field(gen::vue::layer_component, "the layer") &
+                               low_bits(gen::thread_header::layer_bits);
     for (unsigned i = 0; i < draw_.fragment.state.fragment.attribute_count; ++i)
       shape_.primitive.attributes.push_back(attribute(i));
     return std::move(shape_);
@@ -59,10 +83,9 @@ class Setup {
  private:
   const Vertex& corner(unsigned index) const { return vertices_[assembled_.vertices[index]]; }
   const Vertex& provoking() const { return vertices_[assembled_.provoking]; }
-  unsigned clip_mask() const {
-    return draw_.vertex.state.outputs.clip_distance_mask & raster_.clip_distance_enables;
-  }
-  unsigned cull_mask() const { return draw_.vertex.state.outputs.cull_distance_mask; }
+  const Viewport& viewport() const { return raster_.viewports[shape_.primitive.viewport]; }
+  unsigned clip_mask() const { return outputs_.clip_distance_mask & raster_.clip_distance_enables; }
+  unsigned cull_mask() const { return outputs_.cull_distance_mask; }
 
   uint32_t defined(const Vertex& vertex, unsigned slot, unsigned component,
                    const char* what) const {
@@ -103,8 +126,8 @@ class Setup {
 
   double window_coordinate(const ClipVertex& vertex, unsigned axis) const {
     if (raster_.window_space) return vertex.position[axis];
-    return vertex.position[axis] * inverse_w(vertex) * raster_.viewport.scale[axis] +
-           raster_.viewport.offset[axis];
+    return vertex.position[axis] * inverse_w(vertex) * viewport().scale[axis] +
+           viewport().offset[axis];
   }
 
   WindowPoint to_window(const ClipVertex& vertex) const {
@@ -120,7 +143,7 @@ class Setup {
   // A point's two weights are its s and t coordinates.
   bool expand_point() {
     float size = raster_.point_size;
-    if (draw_.vertex.state.outputs.writes_point_size)
+    if (outputs_.writes_point_size)
       size = std::bit_cast<float>(header_field(gen::vue::point_size_component, "the point size"));
     const double half = std::clamp(size, 0.125f, largest_point) / 2;
     const auto [x, y] = window_[0];
@@ -213,6 +236,7 @@ class Setup {
 
   const Draw& draw_;
   const RasterState& raster_;
+  const gen::VertexOutputs& outputs_;
   std::span<const Vertex> vertices_;
   const Assembled& assembled_;
   const Options& options_;

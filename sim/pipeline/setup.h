@@ -9,6 +9,7 @@ namespace genslc::sim {
 // A primitive that is ready to rasterise.
 struct Shape {
   std::vector<WindowPoint> outline;  // Convex.
+  Rectangle area;                    // Where it may be drawn.
   Primitive primitive;
 };
 

@@ -33,7 +33,7 @@ struct Scene {
                     "0x25 0x08031400 {{EOT}}",
                     body, predicate));
     state.fragment.surfaces = {target.surface()};
-    state.raster = {.viewport = {{2, 2, 0.5f}, {2, 2, 0.5f}}, .bounds = {0, 0, 4, 4}};
+    state.raster = {.viewports = {{{2, 2, 0.5f}, {2, 2, 0.5f}}}, .bounds = {0, 0, 4, 4}};
   }
 
   // Returns the rows of the target.
@@ -158,8 +158,8 @@ TEST(Rasterizer, TrianglesThatShareEdgesCoverEachPixelOnce) {
     const WindowPoint hub{random() % 33 / 2.0, random() % 33 / 2.0};
     std::vector<int> hits(16 * 16);
     for (int i = 0; i < 4; ++i) {
-      rasterize(std::array{hub, corners[i], corners[(i + 1) % 4]}, {0, 0, 16, 16},
-                [&](Quads::Corner at, unsigned covered) {
+      rasterize(std::array{hub, corners[i], corners[(i + 1) % 4]}, {0, 0, 16, 16}, 1,
+                [&](Quads::Corner at, Coverage covered) {
                   for (int pixel = 0; pixel < 4; ++pixel)
                     hits.at((at.y + pixel / 2) * 16 + at.x + pixel % 2) += covered >> pixel & 1;
                 });

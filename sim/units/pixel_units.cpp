@@ -20,6 +20,8 @@ void add_optional_parts(const Request& request, RenderTargetWrite& message) {
   message.source0_alpha = message.header && (request.header(0) & message.header_source0_alpha);
   if (request.message.length() != message.layout().length)
     throw Trap("S8: the render target payload disagrees with the state");
+  if (message.header && message.stencil != bool(request.header(0) & message.header_stencil))
+    throw Trap("S8: the header and the state disagree about the stencil reference");
   if (request.instruction.exec_size != message.simd ||
       request.instruction.channel_offset != message.channel_offset)
     throw Trap("S8: the render target write is for other channels than the send");
@@ -45,11 +47,18 @@ uint32_t live_lanes(const Request& request, const RenderTargetWrite& message, co
 }
 
 // The sample masks are 16 words, of which a SIMD8 write uses one half.
-bool covers_sample(const Request& request, unsigned reg, unsigned channel) {
+uint16_t read_sample_mask(const Request& request, unsigned reg, unsigned channel,
+                          unsigned samples) {
   const Dword pair = request.at(reg, channel % 16 / 2);
-  const uint32_t bit = 1 << channel % 2 * 16;
-  request.thread.require_defined(pair.undefined & bit, "a sample mask");
-  return pair.value & bit;
+  const unsigned shift = channel % 2 * 16;
+  request.thread.require_defined(pair.undefined >> shift & low_bits(samples), "a sample mask");
+  return pair.value >> shift & low_bits(samples);
+}
+
+uint8_t read_stencil(const Request& request, unsigned reg, unsigned lane) {
+  const Dword four = request.at(reg, lane / 4);
+  request.thread.require_defined(four.undefined >> lane % 4 * 8 & 0xFF, "a stencil reference");
+  return four.value >> lane % 4 * 8;
 }
 
 // Returns a bit for each channel that is undefined.
@@ -76,8 +85,12 @@ void serve(const Request& request, RenderTargetWrite message) {
   size_t count = 0;
   for_each_bit(live_lanes(request, message, quads), [&](unsigned lane) {
     const unsigned channel = message.channel_offset + lane;
-    if (message.sample_mask && !covers_sample(request, layout.sample_mask, channel)) return;
+    const uint16_t samples =
+        message.sample_mask ? read_sample_mask(request, layout.sample_mask, channel, quads.samples)
+                            : 0xFFFF;
+    if (samples == 0) return;
     PixelOutput& output = outputs[count++];
+    output.sample_mask = samples;
     output.channel = channel;
     output.surface = message.surface;
     output.target = target;
@@ -88,6 +101,7 @@ void serve(const Request& request, RenderTargetWrite message) {
             : 0xF0;
     if (message.depth)
       output.depth = std::bit_cast<float>(request.defined(layout.depth, lane, "a pixel's depth"));
+    if (message.stencil) output.stencil = read_stencil(request, layout.stencil, lane);
   });
   (*request.thread.environment.pixel_sink)({outputs.data(), count});
 }
@@ -100,18 +114,21 @@ void serve(const Request& request, const gen::PixelInterpolation& message) {
   for_each_bit(request.lanes, [&](unsigned lane) {
     const unsigned channel =
         (request.instruction.channel_offset + lane) % 16 + message.channel_offset;
-    double position[2] = {quads.x_of(channel) + 0.5, quads.y_of(channel) + 0.5};
+    SamplePosition start;
+    if (message.location == Location::centroid) start = quads.centroid_of(channel);
+    if (message.location == Location::sample)
+      start = sample_position(quads.samples, message.sample);
+    int position[2] = {start.x, start.y};
     uint32_t undefined = 0;
     for (unsigned axis = 0; axis < 2; ++axis) {
-      if (message.location == Location::shared_offset)
-        position[axis] += message.offset[axis] / 16.0;
+      if (message.location == Location::shared_offset) position[axis] += message.offset[axis];
       if (message.location != Location::per_channel_offset) continue;
       const Dword sixteenths = request.parameter(axis, lane, message.simd);
-      position[axis] += (static_cast<int32_t>(sixteenths.value << 28) >> 28) / 16.0;
+      position[axis] += static_cast<int32_t>(sixteenths.value << 28) >> 28;
       undefined |= sixteenths.undefined ? ~0u : 0;
     }
     const Primitive::Sample sample =
-        request.thread.environment.primitive->at(position[0], position[1]);
+        quads.interpolate(*request.thread.environment.primitive, channel, position[0], position[1]);
     for (unsigned i = 0; i < 2; ++i) {
       const float weight = (message.perspective ? sample.perspective : sample.linear)[i];
       request.respond(lane / 8 * 2 + i, lane % 8, 8, {std::bit_cast<uint32_t>(weight), undefined});

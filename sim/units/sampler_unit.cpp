@@ -15,7 +15,7 @@ using gen::SamplerOp;
 // A letter for each parameter, in payload order.
 //   u v r a  coordinates       c  shadow reference   l  level of detail or bias   m  least level
 //   x y      the gradients of the last coordinate    o p  offsets                 s  sample
-//   -        ignored
+//   k K      the low and high halves of the texel's multisample control value      -  ignored
 std::string_view parameters_of(SamplerOp op) {
   switch (op) {
     case SamplerOp::sample: return "uvram";
@@ -38,8 +38,8 @@ std::string_view parameters_of(SamplerOp op) {
     case SamplerOp::sample_lz:
     case SamplerOp::ld_lz: return "uvra";
     case SamplerOp::ld_mcs: return "uvrl";
-    case SamplerOp::ld2dms: return "s-uvrl";
-    case SamplerOp::ld2dms_w: return "s--uvrl";
+    case SamplerOp::ld2dms: return "skuvrl";
+    case SamplerOp::ld2dms_w: return "skKuvrl";
   }
   return {};
 }
@@ -57,6 +57,7 @@ bool is_gather(SamplerOp op) {
 struct Parameters {
   SampleRequest request;
   unsigned sample = 0;
+  uint64_t control = 0;
   unsigned axis = 0;           // Of the last coordinate taken.
   uint8_t undefined_axes = 0;  // A bit for each coordinate, with its gradients.
   bool others_undefined = false;
@@ -68,7 +69,7 @@ struct Parameters {
     const bool is_gradient = letter == 'x' || letter == 'y';
     if (is_coordinate) axis = coordinates.find(letter);
     if (is_gradient && !request.gradients) request.gradients.emplace();
-    if (dword.undefined && letter != '-') {
+    if (dword.undefined && letter != '-' && letter != 'K') {
       undefined_axes |= (is_coordinate || is_gradient) << axis;
       others_undefined |= !is_coordinate && !is_gradient;
     }
@@ -77,6 +78,8 @@ struct Parameters {
       case 'l': request.lod = value; break;
       case 'm': request.min_lod = value; break;
       case 's': sample = dword.value; break;
+      case 'k': control |= dword.value; break;
+      case 'K': control |= uint64_t{dword.value} << 32; break;
       case 'x': request.gradients->dx[axis] = value; break;
       case 'y': request.gradients->dy[axis] = value; break;
       case 'o':
@@ -168,6 +171,24 @@ class SamplerUnit {
       throw Trap("S5: a cube's direction is not divided by its largest component");
   }
 
+  // A control value says in which slice each sample is kept. Here each has its own.
+  unsigned control_bits() const {
+    return surface_.samples == 2 ? 1 : surface_.samples == 4 ? 2 : 4;
+  }
+
+  Texel control_value() const {
+    uint64_t value = 0;
+    for (unsigned i = 0; surface_.has_control_surface && i < surface_.samples; ++i)
+      value |= uint64_t{i} << i * control_bits();
+    return {static_cast<uint32_t>(value), static_cast<uint32_t>(value >> 32)};
+  }
+
+  unsigned slice_of(const Parameters& parsed) const {
+    if (!surface_.has_control_surface) return parsed.sample;
+    return parsed.control >> parsed.sample % surface_.samples * control_bits() &
+           low_bits(control_bits());
+  }
+
   Texel evaluate(const Parameters& parsed) const {
     const SampleRequest& sample_request = parsed.request;
     const int level = std::bit_cast<int>(sample_request.lod);
@@ -181,10 +202,10 @@ class SamplerUnit {
       case SamplerOp::ld2dms:
       case SamplerOp::ld2dms_w: {
         TexelPosition position = surface_.position_of(texel(0), texel(1), texel(2), level);
-        position.sample = parsed.sample;
+        position.sample = slice_of(parsed);
         return fetch(surface_, position);
       }
-      case SamplerOp::ld_mcs: return {};  // No surface here is compressed.
+      case SamplerOp::ld_mcs: return control_value();
       case SamplerOp::resinfo: return query_size(surface_, level);
       case SamplerOp::sampleinfo:
         return {surface_.type == SurfaceType::null ? 0 : surface_.samples};

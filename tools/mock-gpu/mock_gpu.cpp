@@ -33,6 +33,9 @@ void check_kernels(const isa::Target& target, const sim::Shader& shader) {
 
 std::string_view feature_of(const gen::Instruction& in) {
   if (in.opcode == gen::Opcode::while_) return "loops";
+  if (!is_send(in.opcode) && (in.dst.type == gen::Type::df || in.src[0].type == gen::Type::df))
+    return "doubles";
+  if (in.message.unit == gen::Unit::pixel_interpolator) return "pixel-interpolator";
   if (!is_send(in.opcode) || in.descriptor_in_register) return {};
   if (in.message.unit == gen::Unit::render_cache && in.predicate != gen::Predicate::none)
     return "discard";
@@ -44,10 +47,9 @@ std::string_view feature_of(const gen::Instruction& in) {
   if (const auto* block = std::get_if<gen::OwordBlock>(&message);
       block && gen::is_stateless(block->surface))
     return "spills";
-  if (holds_alternative<gen::UntypedAtomic>(message) ||
-      holds_alternative<gen::TypedAtomic>(message))
-    return "atomics";
-  if (holds_alternative<gen::TypedAccess>(message)) return "images";
+  if (holds_alternative<gen::UntypedAtomic>(message)) return "atomics";
+  if (holds_alternative<gen::TypedAccess>(message) || holds_alternative<gen::TypedAtomic>(message))
+    return "images";
   if (holds_alternative<gen::Barrier>(message)) return "barriers";
   const auto* untyped = std::get_if<gen::UntypedAccess>(&message);
   return untyped && untyped->surface == gen::shared_memory_surface ? "shared-memory" : "";

@@ -31,7 +31,7 @@ sim::RasterState raster_state(const GlState& state) {
   const sim::Extent size = state.target().extent;
   const std::array half = {static_cast<float>(size.width) / 2, static_cast<float>(size.height) / 2,
                            0.5F};
-  return {.viewport = {half, half},
+  return {.viewports = {{half, half}},
           .bounds = {0, 0, static_cast<int>(size.width), static_cast<int>(size.height)},
           .clip_distance_enables = state.key.clip_planes,
           .point_origin_at_top = false};

@@ -1,0 +1,125 @@
+// The commands that set up the fixed stages around the fragment shader.
+#include "sim/batch/context.h"
+
+namespace genslc::sim::batch {
+namespace {
+
+// Two dwords of 16-bit coordinates, both corners inclusive.
+Rectangle rectangle_from(uint32_t least, uint32_t most) {
+  return {int(least & 0xFFFF), int(least >> 16), int(most & 0xFFFF) + 1, int(most >> 16) + 1};
+}
+
+Viewport decode_viewport(const Context& context, unsigned index) {
+  const auto entry = [&](Command pointer, unsigned low_bit, unsigned dwords) {
+    return context.dynamic_state(context[pointer].in_place({1, 31, low_bit}) + index * dwords * 4,
+                                 dwords);
+  };
+  const Words range = entry(Command::depth_range_pointer, 5, 2);
+  Viewport viewport{.min_depth = range.real(0), .max_depth = range.real(1)};
+  if (context[Command::raster].has(raster::scissor)) {
+    const Words corners = entry(Command::scissor_pointer, 5, 2);
+    viewport.scissor = rectangle_from(corners[0], corners[1]);
+  }
+  if (!context[Command::sf].has(sf::viewport_transform)) return viewport;
+  const Words matrix = entry(Command::viewport_pointer, 6, 16);
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    viewport.scale[axis] = matrix.real(axis);
+    viewport.offset[axis] = matrix.real(3 + axis);
+  }
+  return viewport;
+}
+
+RasterState decode_raster(const Context& context) {
+  const Words& state = context[Command::raster];
+  const Words& clipper = context[Command::clip];
+  const Words& setup = context[Command::sf];
+  const unsigned cull = state[raster::cull];
+  const Words& drawing = context[Command::drawing_rectangle];
+  std::vector<Viewport> viewports;
+  for (unsigned i = 0; i <= clipper[clip::last_viewport]; ++i)
+    viewports.push_back(decode_viewport(context, i));
+  return {.viewports = std::move(viewports),
+          .bounds = rectangle_from(drawing[1], drawing[2]),
+          .window_space = !setup.has(sf::viewport_transform),
+          .discard = clipper[clip::mode] == clip::reject_all,
+          .clip_near = state.has(raster::clip_near),
+          .clip_far = state.has(raster::clip_far),
+          .depth_from_zero = clipper.has(clip::depth_from_zero),
+          .layered = !clipper.has(clip::force_layer_zero),
+          .samples = context.samples(),
+          .multisample = state.has(raster::multisample),
+          .sample_mask = static_cast<uint16_t>(context[Command::sample_mask][1]),
+          .front = state.has(raster::counter_clockwise) ? Winding::counter_clockwise
+                                                        : Winding::clockwise,
+          .cull_front = cull == raster::both || cull == raster::front,
+          .cull_back = cull == raster::both || cull == raster::back,
+          .first_vertex_provokes = !clipper.has(clip::provoking_vertex),
+          .point_size = setup.fixed_point(sf::point_size, 3),
+          .line_width = setup.fixed_point(sf::line_width, 7),
+          .point_origin_at_top = !context[Command::sbe].has(sbe::point_origin_at_bottom)};
+}
+
+BlendState decode_target_blend(const Words& entry, bool independent_alpha) {
+  const auto equation = [&](const Field(&fields)[3]) {
+    return BlendState::Equation{BlendFactor(entry[fields[0]]), BlendFactor(entry[fields[1]]),
+                                BlendOp(entry[fields[2]])};
+  };
+  const unsigned bgra = ~entry[blend::disabled_channels];
+  return {.enabled = entry.has(blend::enabled),
+          .color = equation(blend::color),
+          .alpha = equation(independent_alpha ? blend::alpha : blend::color),
+          .write_mask = static_cast<uint8_t>((bgra & 0b1010) | (bgra >> 2 & 1) | (bgra & 1) << 2)};
+}
+
+void decode_blending(const Context& context, Draw& draw) {
+  const uint32_t table = context[Command::blend_pointer].in_place({1, 31, 6});
+  const Words common = context.dynamic_state(table, 1);
+  refuse(common.has(blend::alpha_test), "the fixed alpha test");
+  refuse(common.has(blend::alpha_to_coverage) && context.samples() > 1, "alpha to coverage");
+  // Render targets come first in the binding table, so there are no more than it has entries.
+  const size_t targets = std::min(draw.blend.size(), draw.fragment.surfaces.size());
+  for (size_t i = 0; i < targets; ++i) {
+    const Words entry = context.dynamic_state(table + 4 + i * 8, 2);
+    refuse(i == 0 && entry.has(blend::logic_op), "logic operations");
+    draw.blend[i] = decode_target_blend(entry, common.has(blend::independent_alpha));
+  }
+  if (!draw.blend[0].enabled) return;
+  const Words constants =
+      context.dynamic_state(context[Command::color_calc_pointer].in_place({1, 31, 6}), 6);
+  for (unsigned i = 0; i < 4; ++i) draw.blend_constant[i] = constants.real(2 + i);
+}
+
+StencilFace decode_stencil_face(const Words& state, const stencil_state::Face& fields) {
+  return {
+      .compare = compare_from(state[fields.compare]),
+      .stencil_fails = StencilOp(state[fields.stencil_fails]),
+      .depth_fails = StencilOp(state[fields.depth_fails]),
+      .passes = StencilOp(state[fields.passes]),
+      .reference = state.byte(fields.reference),
+      .test_mask = state.byte(fields.test_mask),
+      .write_mask = state.has(stencil_state::write) ? state.byte(fields.write_mask) : uint8_t{0}};
+}
+
+DepthState decode_tests(const Context& context) {
+  using namespace stencil_state;
+  const Words& state = context[Command::depth_stencil];
+  DepthState tests{.test = state.has(depth_state::test),
+                   .write = state.has(depth_state::write) &&
+                            context[Command::depth_buffer].has(depth_state::writable),
+                   .compare = compare_from(state[depth_state::compare]),
+                   .front = decode_stencil_face(state, front),
+                   .back = decode_stencil_face(state, state.has(two_sided) ? back : front)};
+  if (tests.test || tests.write) tests.surface = decode_depth_buffer(context);
+  if (state.has(test)) tests.stencil = decode_stencil_buffer(context);
+  return tests;
+}
+
+}  // namespace
+
+void decode_fixed_stages(const Context& context, Draw& draw) {
+  draw.raster = decode_raster(context);
+  draw.depth = decode_tests(context);
+  if (!draw.fragment.kernels.empty()) decode_blending(context, draw);
+}
+
+}  // namespace genslc::sim::batch

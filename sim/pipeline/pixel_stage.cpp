@@ -1,0 +1,136 @@
+#include "sim/pipeline/pixel_stage.h"
+
+#include "sim/eu/step.h"
+#include "sim/pipeline/output_merger.h"
+
+namespace genslc::sim {
+namespace {
+
+using SampleMasks = std::array<uint16_t, 4>;  // For each pixel of a quad.
+
+class PixelStage {
+ public:
+  PixelStage(const Draw& draw, const Primitive& primitive, const Options& options)
+      : draw_(draw),
+        state_(draw.fragment.state.fragment),
+        primitive_(primitive),
+        options_(options),
+        sink_([this](std::span<const PixelOutput> outputs) { merge(outputs); }),
+        all_samples_(low_bits(draw.raster.samples)),
+        quads_{.samples = draw.raster.samples} {
+    for (const auto& kernel : draw.fragment.kernels)
+      capacity_ = std::max(capacity_, kernel->simd() / 4);
+  }
+
+  void add_quad(Quads::Corner corner, Coverage coverage) {
+    const SampleMasks covered = by_pixel(coverage);
+    SampleMasks alive = covered;
+    for (unsigned pixel = 0; pixel < 4 && tests_early(); ++pixel)
+      alive[pixel] =
+          test({corner.x + int(pixel & 1), corner.y + int(pixel >> 1)}, alive[pixel], {});
+    if (capacity_ == 0) return;
+    if (!state_.per_sample) return add_slot(corner, covered, alive, all_samples_);
+    for_each_bit(all_samples_, [&](unsigned i) { add_slot(corner, covered, alive, 1 << i); });
+  }
+
+  void flush() {
+    if (count_ == 0) return;
+    tested_ = tests_early() ? quads_.lit : 0;
+    run_fragment_thread(draw_.fragment, narrowest_kernel(), primitive_, quads_, sink_, options_);
+    quads_.lit = count_ = 0;
+  }
+
+  uint64_t samples_passed() const { return samples_passed_; }
+
+ private:
+  bool tests_early() const { return capacity_ == 0 || state_.early_tests; }
+
+  SampleMasks by_pixel(Coverage coverage) const {
+    SampleMasks masks = {};
+    for (unsigned pixel = 0; pixel < 4; ++pixel) {
+      for_each_bit(draw_.raster.sample_mask & all_samples_, [&](unsigned sample) {
+        const unsigned tested = draw_.raster.multisample ? sample : 0;
+        masks[pixel] |= (coverage >> (4 * tested + pixel) & 1) << sample;
+      });
+    }
+    return masks;
+  }
+
+  // Four channels of a thread, which stand for `samples`.
+  void add_slot(Quads::Corner corner, const SampleMasks& covered, const SampleMasks& alive,
+                uint16_t samples) {
+    quads_.corners[count_] = corner;
+    quads_.sample_ids[count_] = std::countr_zero(samples);
+    for (unsigned pixel = 0; pixel < 4; ++pixel) {
+      const unsigned channel = count_ * 4 + pixel;
+      quads_.missed[channel] = ~covered[pixel];
+      alive_[channel] = alive[pixel] & samples;
+      quads_.lit |= uint32_t{alive_[channel] != 0} << channel;
+    }
+    if (quads_.lit >> count_ * 4 && ++count_ == capacity_) flush();
+  }
+
+  Kernel& narrowest_kernel() const {
+    Kernel* best = nullptr;
+    for (const auto& kernel : draw_.fragment.kernels)
+      if (kernel->simd() >= count_ * 4 && (!best || kernel->simd() < best->simd()))
+        best = kernel.get();
+    return *best;
+  }
+
+  // Returns the samples that pass.
+  uint16_t test(TexelPosition at, uint16_t samples, const PixelOutput& output) {
+    at.z = primitive_.layer;
+    for_each_bit(draw_.depth.has_effect() ? samples : 0, [&](unsigned sample) {
+      at.sample = sample;
+      const auto [x, y] = sample_position(draw_.raster.multisample ? quads_.samples : 1, sample);
+      const float depth =
+          output.depth ? *output.depth : primitive_.at(at.x + x / 16.0, at.y + y / 16.0).depth;
+      if (!test_depth_and_stencil(draw_, primitive_, at, depth, output.stencil))
+        samples &= ~(1 << sample);
+    });
+    samples_passed_ += std::popcount(samples);
+    return samples;
+  }
+
+  // A pixel is tested at its first write, and the outcome holds for the other targets.
+  void merge(std::span<const PixelOutput> outputs) {
+    for (const PixelOutput& output : outputs) {
+      TexelPosition at{int(quads_.x_of(output.channel)), int(quads_.y_of(output.channel)),
+                       int(primitive_.layer)};
+      uint16_t& alive = alive_[output.channel];
+      alive &= output.sample_mask;
+      if (!(tested_ >> output.channel & 1)) alive = test(at, alive, output);
+      tested_ |= 1u << output.channel;
+      for_each_bit(alive, [&](unsigned sample) {
+        at.sample = sample;
+        write_color(draw_, at, output, options_);
+      });
+    }
+  }
+
+  const Draw& draw_;
+  const gen::FragmentState& state_;
+  const Primitive& primitive_;
+  const Options& options_;
+  const PixelSink sink_;
+  const uint16_t all_samples_;
+  unsigned capacity_ = 0;  // In quads; zero without a shader.
+  unsigned count_ = 0;
+  Quads quads_;
+  std::array<uint16_t, 32> alive_ = {};  // The samples that each channel will write.
+  uint32_t tested_ = 0;
+  uint64_t samples_passed_ = 0;
+};
+
+}  // namespace
+
+uint64_t shade_pixels(const Draw& draw, const Shape& shape, const Options& options) {
+  PixelStage pixels(draw, shape.primitive, options);
+  rasterize(shape.outline, shape.area, draw.raster.multisample ? draw.raster.samples : 1,
+            std::bind_front(&PixelStage::add_quad, &pixels));
+  pixels.flush();
+  return pixels.samples_passed();
+}
+
+}  // namespace genslc::sim
