@@ -47,8 +47,8 @@ void visit_fields(record_of<gen::GeometryState> auto& record, auto&& visit) {
 }
 
 void visit_fields(record_of<gen::AttributeSource> auto& record, auto&& visit) {
-  auto& [slot, back_face_reads_next, constant] = record;
-  visit(slot, back_face_reads_next, constant);
+  auto& [slot, back_face_reads_next, constant, constant_components] = record;
+  visit(slot, back_face_reads_next, constant, constant_components);
 }
 
 void visit_fields(record_of<gen::FragmentState> auto& record, auto&& visit) {

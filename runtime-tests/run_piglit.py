@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs piglit's shader tests, from Debian's package, and compares with the known failures.
 
-The execution tests are those with GLSL for vertex, fragment or compute stages only, a probe, and no
-expected link error. It fails if one that is not listed does not pass, or if a listed one does.
+The execution tests are those with GLSL, a probe, and no expected link error. It fails if one that is
+not listed does not pass, or if a listed one does.
 """
 
 import argparse
@@ -14,16 +14,20 @@ import zlib
 from pathlib import Path
 
 HERE = Path(__file__).parent
-FOLDERS = ("glsl-1.10", "glsl-1.20", "glsl-1.30", "glsl-1.40", "glsl-3.30", "glsl-es-1.00",
-           "glsl-es-3.00", "arb_compute_shader")
+FOLDERS = ("glsl-1.10", "glsl-1.20", "glsl-1.30", "glsl-1.40", "glsl-1.50", "glsl-3.30",
+           "glsl-4.00", "glsl-4.30", "glsl-es-1.00", "glsl-es-3.00", "arb_arrays_of_arrays",
+           "arb_compute_shader", "arb_enhanced_layouts", "arb_gpu_shader5", "arb_gpu_shader_fp64",
+           "arb_gpu_shader_int64", "arb_shader_atomic_counters", "arb_shader_bit_encoding",
+           "arb_shader_image_load_store", "arb_shader_storage_buffer_object",
+           "arb_shader_texture_lod", "arb_shading_language_packing", "arb_tessellation_shader",
+           "arb_uniform_buffer_object")
 
 
 def is_execution_test(text: str) -> bool:
     def has(pattern: str) -> bool:
         return re.search(pattern, text, re.MULTILINE) is not None
 
-    return (has(r"^\[(vertex|fragment|compute) shader") and has(r"^\s*(relative )?probe")
-            and not has(r"^\[(geometry|tessellation)") and not has(r"^\s*link error"))
+    return has(r"^\[.* shader") and has(r"^\s*(relative )?probe") and not has(r"^\s*link error")
 
 
 def find_tests(piglit: Path, one_in: int) -> list[str]:

@@ -166,6 +166,7 @@ struct AttributeSource {
   uint8_t slot = 0;                    // Counted from the read offset.
   bool back_face_reads_next = false;   // Two-sided colour: the next slot holds the back colour.
   Constant constant = Constant::none;  // Replaces the slot.
+  uint8_t constant_components = 0xF;   // Or only these of its components.
 
   bool operator==(const AttributeSource&) const = default;
 };

@@ -126,16 +126,15 @@ void decode_attribute_sources(const Context& context, gen::FragmentState& fragme
   const Words& state = context[Command::sbe];
   for (unsigned i = 0; state.has(sbe::swizzle) && i < fragment.sources.size(); ++i) {
     const Words detail{{context[Command::sbe_swizzle][1 + i / 2] >> i % 2 * 16}};
-    refuse(detail.has(sbe::overrides) && detail[sbe::overrides] != 0xF,
-           "overriding part of an attribute");
     fragment.sources[i] = {
         detail.byte(sbe::source), detail.has(sbe::by_facing),
-        detail.has(sbe::overrides) ? Constant(detail[sbe::constant] + 1) : Constant::none};
+        detail.has(sbe::overrides) ? Constant(detail[sbe::constant] + 1) : Constant::none,
+        detail.byte(sbe::overrides)};
   }
   if (!state.has(sbe::primitive_id)) return;
   refuse(state[sbe::primitive_id_attribute] >= fragment.sources.size(),
          "a primitive id beyond attribute 15");
-  fragment.sources[state[sbe::primitive_id_attribute]].constant = Constant::primitive_id;
+  fragment.sources[state[sbe::primitive_id_attribute]] = {.constant = Constant::primitive_id};
 }
 
 gen::FragmentState decode_fragment_state(const Context& context) {

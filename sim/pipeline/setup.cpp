@@ -205,19 +205,25 @@ class Setup {
     const gen::AttributeSource source = index < state.sources.size()
                                             ? state.sources[index]
                                             : gen::AttributeSource{static_cast<uint8_t>(index)};
-    switch (source.constant) {
-      case Constant::zero: return constant({});
-      case Constant::zero_zero_zero_one: return constant(to_texel({0, 0, 0, 1}));
-      case Constant::one: return constant(to_texel({1, 1, 1, 1}));
-      case Constant::primitive_id:
-        return constant({assembled_.id, assembled_.id, assembled_.id, assembled_.id});
-      case Constant::none: break;
-    }
     const unsigned slot =
         source.slot + (source.back_face_reads_next && shape_.primitive.back_facing);
     // What lies beyond the read length was never fetched.
     const unsigned in_entry = slot < state.read_length * 2u ? state.read_offset * 2 + slot : ~0u;
-    return interpolated(in_entry, state.flat_mask >> index & 1);
+    Components components = interpolated(in_entry, state.flat_mask >> index & 1);
+    if (source.constant == Constant::none) return components;
+    for_each_bit(source.constant_components & 0xF,
+                 [&](unsigned i) { components[i] = {.a0 = value_of(source.constant)[i]}; });
+    return components;
+  }
+
+  Texel value_of(Constant which) const {
+    switch (which) {
+      case Constant::zero_zero_zero_one: return to_texel({0, 0, 0, 1});
+      case Constant::one: return to_texel({1, 1, 1, 1});
+      case Constant::primitive_id:
+        return {assembled_.id, assembled_.id, assembled_.id, assembled_.id};
+      default: return {};
+    }
   }
 
   Components interpolated(unsigned slot, bool flat) const {

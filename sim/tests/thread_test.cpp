@@ -236,15 +236,22 @@ TEST(DataPort, TypedReadsDoNotConvertNormalisedFormats) {
   EXPECT_THAT([&] { read.run(); }, traps_with("S9: typed reads"));
 }
 
-TEST(SamplerUnit, FetchesOneSampleOfATexel) {
-  Compute read(
-      "mov (16) r10.0<1>:ud 0:ud\nmov (8) r9.0<1>:ud r1.0<8;8,1>:ud\nsend (8) r3 r9 0x2 "
-      "0x0613C001");
+TEST(SamplerUnit, FindsASampleThroughTheControlValue) {
   Image image(SurfaceType::d2, Format::r32_uint, {}, 1, false, 4);
   for (unsigned sample = 0; sample < 4; ++sample)
     image.surface().store({.sample = sample}, {sample * 10});
-  read.shader.surfaces.push_back(image.surface());
-  EXPECT_THAT(read.run(), ElementsAre(0, 10, 20, 30, 0, 10, 20, 30));
+  const auto fetch = [&](std::string_view fetch_control) {
+    Compute read(fmt::format(R"(
+        (W) mov (16) r10.0<1>:ud 0:ud
+        mov (8) r9.0<1>:ud r1.0<8;8,1>:ud
+        {}
+        send (8) r3 r9 0x2 0x0613C001)",
+                             fetch_control));
+    read.shader.surfaces.push_back(image.surface());
+    return read.run();
+  };
+  EXPECT_THAT(fetch("send (8) r10 r11 0x2 0x0213D001"), ElementsAre(0, 10, 20, 30, 0, 10, 20, 30));
+  EXPECT_THAT(fetch(""), testing::Each(0));
 }
 
 constexpr const char* barrier = R"(

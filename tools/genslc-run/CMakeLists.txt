@@ -6,9 +6,9 @@ genslc_library(genslc_runner
     batch.cpp launch.cpp launch_i915.cpp run.cpp check/machine_i915.cpp
     check/check.cpp check/judge.cpp check/machine.cpp check/noise.cpp check/outcome.cpp
     check/races.cpp check/reference.cpp check/rounds.cpp check/scene.cpp check/texels.cpp check/world.cpp
-    script/drawing.cpp script/probes.cpp script/program.cpp script/script.cpp
-    script/state_commands.cpp script/textures.cpp script/uniforms.cpp script/vertices.cpp
-    script/words.cpp
+    script/drawing.cpp script/framebuffers.cpp script/probes.cpp script/program.cpp
+    script/queries.cpp script/script.cpp script/state_commands.cpp script/textures.cpp
+    script/uniforms.cpp script/vertices.cpp script/words.cpp
   LINKS genslc_tools_common genslc_sim PNG::PNG)
 
 genslc_program(genslc-run SOURCES main.cpp LINKS genslc_runner CLI11::CLI11)

@@ -7,6 +7,7 @@
 #include "sim/dispatch.h"
 #include "sim/i915/draw.h"
 #include "tools/genslc-run/launch_i915.h"
+#include "tools/genslc-run/script/queries.h"
 
 namespace genslc::tools {
 namespace {
@@ -24,16 +25,25 @@ sim::Topology read_topology(Words& words) {
                                       {"GL_TRIANGLE_FAN", triangle_fan},
                                       {"GL_QUADS", quads},
                                       {"GL_QUAD_STRIP", quad_strip},
-                                      {"GL_POLYGON", polygon}});
+                                      {"GL_POLYGON", polygon},
+                                      {"GL_LINES_ADJACENCY", lines_adjacency},
+                                      {"GL_LINE_STRIP_ADJACENCY", line_strip_adjacency},
+                                      {"GL_TRIANGLES_ADJACENCY", triangles_adjacency},
+                                      {"GL_TRIANGLE_STRIP_ADJACENCY", triangle_strip_adjacency},
+                                      {"GL_PATCHES", patches}});
 }
 
 sim::RasterState raster_state(const GlState& state) {
-  const sim::Extent size = state.target().extent;
+  const sim::Surface& target = state.framebuffers.drawn();
+  const sim::Extent size = target.extent;
   const std::array half = {static_cast<float>(size.width) / 2, static_cast<float>(size.height) / 2,
                            0.5F};
   return {.viewports = {{half, half}},
           .bounds = {0, 0, static_cast<int>(size.width), static_cast<int>(size.height)},
           .clip_distance_enables = state.key.clip_planes,
+          .layered = size.depth > 1,
+          .samples = target.samples,
+          .first_vertex_provokes = state.first_vertex_provokes,
           .point_origin_at_top = false};
 }
 
@@ -49,26 +59,29 @@ void set_matrix_rows(Uniforms& uniforms, std::string_view name, const Matrix& m)
 
 bool Renderer::run(Words& words) {
   if (words.take("draw rect")) {
-    draw_rectangle(words, 1);
+    draw_rectangle(words, false);
   } else if (words.take("draw instanced rect")) {
-    draw_rectangle(words, words.index(largest_count));
+    draw_rectangle(words, true);
   } else if (words.take("draw arrays")) {
     draw_arrays(words, words.take("instanced"));
   } else if (words.take("compute")) {
     compute(words);
+  } else if (words.take("active uniform")) {
+    expect_uniform_property(words, prepare(program_.has_compute_shader()).object);
   } else {
     return false;
   }
   return true;
 }
 
-void Renderer::draw_rectangle(Words& words, uint32_t instances) {
+void Renderer::draw_rectangle(Words& words, bool is_instanced) {
   const bool in_pixels = words.take("ortho");
   const bool is_textured = words.take("tex");
-  if (words.take("patch")) words.unknown();
+  const bool is_patch = words.take("patch");
+  const uint32_t instances = is_instanced ? words.index(largest_count) : 1;
   sim::Color place = words.color();
   if (in_pixels) {
-    const sim::Extent size = state_.target().extent;
+    const sim::Extent size = state_.framebuffers.drawn().extent;
     for (size_t i = 0; i < place.size(); ++i) {
       const auto side = static_cast<float>(i % 2 == 0 ? size.width : size.height);
       place[i] = 2 * place[i] / side - (i < 2 ? 1.0F : 0.0F);
@@ -82,13 +95,16 @@ void Renderer::draw_rectangle(Words& words, uint32_t instances) {
       attributes.set_rectangle(name, coordinates);
     }
   }
-  sim::Draw strip{
-      .topology = sim::Topology::triangle_strip, .vertex_count = 4, .instance_count = instances};
-  draw(strip, attributes);
+  sim::Draw corners{.topology = is_patch ? sim::Topology::patches : sim::Topology::triangle_strip,
+                    .patch_vertices = 4,
+                    .vertex_count = 4,
+                    .instance_count = instances};
+  draw(corners, attributes);
 }
 
 void Renderer::draw_arrays(Words& words, bool is_instanced) {
   sim::Draw arrays{.topology = read_topology(words),
+                   .patch_vertices = state_.patch_vertices,
                    .first_vertex = words.index(largest_count),
                    .vertex_count = words.index(largest_count)};
   if (is_instanced) arrays.instance_count = words.index(largest_count);
@@ -98,7 +114,9 @@ void Renderer::draw_arrays(Words& words, bool is_instanced) {
 void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
   const Program::Variant& variant = prepare(false);
   draw.raster = raster_state(state_);
-  if (state_.depth_test && !state_.target_unit) draw.depth = {state_.depth.surface(), true, true};
+  if (state_.depth_test && state_.framebuffers.draws_to_window()) {
+    draw.depth = {state_.framebuffers.depth(), true, true};
+  }
   if (!state_.keeps_alpha) draw.blend[0].write_mask = 0x7;
   if (variant.object.i915) return draw_on_i915(draw, *variant.object.i915, attributes);
   const backend::CompiledStage& vertex_stage = variant.object.stages.front();
@@ -106,8 +124,13 @@ void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
   for (const backend::VertexAttribute attribute : vertex_stage.layout.attributes) {
     draw.elements.push_back(element_of(vertex_stage, attribute, attributes));
   }
-  draw.vertex = bind_stage(variant, 0);
-  draw.fragment = bind_stage(variant, 1);
+  const std::array by_stage = {&draw.vertex, &draw.tess_control, &draw.tess_evaluation,
+                               &draw.geometry, &draw.fragment};
+  for (size_t i = 0; i < variant.object.stages.size(); ++i) {
+    sim::Shader shader = bind_stage(variant, i);
+    shader.state.outputs.writes_point_size &= state_.program_point_size;
+    *by_stage.at(static_cast<size_t>(shader.state.stage)) = std::move(shader);
+  }
   sim::draw(draw, options_);
 }
 
@@ -117,9 +140,10 @@ void Renderer::draw_on_i915(sim::Draw& draw, const backend::i915::CompiledProgra
   for (const ir::Varying& output : program.vertex.value().interface.outputs) {
     if (output.builtin == ir::Builtin::clip_distance)
       outputs.clip_distance_mask |= 1U << output.location;
-    outputs.writes_point_size |= output.builtin == ir::Builtin::point_size;
+    outputs.writes_point_size |=
+        output.builtin == ir::Builtin::point_size && state_.program_point_size;
   }
-  draw.fragment.surfaces = {state_.target()};
+  draw.fragment.surfaces = {state_.framebuffers.drawn()};
   const auto resource = [&](ir::Stage, const ir::Resource& bound, uint32_t element) {
     return binding_of(bound, element);
   };
@@ -176,7 +200,7 @@ void Renderer::set_builtin_uniforms() {
   uniforms.set_floats("gl_DepthRange.far", {{1}});
   uniforms.set_floats("gl_DepthRange.diff", {{1}});
   uniforms.set_floats(std::string(frontend::target_height_uniform),
-                      {{static_cast<float>(state_.target().extent.height)}});
+                      {{static_cast<float>(state_.framebuffers.drawn().extent.height)}});
   for (size_t i = 0; i < state_.clip_planes.size(); ++i) {
     const sim::Color& plane = state_.clip_planes[i];
     if (plane == sim::Color{} && (state_.key.clip_planes >> i & 1) == 0) continue;
@@ -186,10 +210,9 @@ void Renderer::set_builtin_uniforms() {
 }
 
 sim::Shader Renderer::bind_stage(const Program::Variant& variant, size_t stage) {
-  const sim::Surface target = state_.target();
   sim::Shader shader =
       bind(variant.object.stages[stage], {.resource = std::bind_front(&Renderer::binding_of, this),
-                                          .render_targets = {&target, 1},
+                                          .render_targets = state_.framebuffers.targets(),
                                           .workgroup_count = workgroups_});
   const auto& kernels = variant.kernels[stage];
   shader.kernels = {kernels[std::min(width_, kernels.size() - 1)]};
@@ -199,15 +222,17 @@ sim::Shader Renderer::bind_stage(const Program::Variant& variant, size_t stage) 
 Binding Renderer::binding_of(const ir::Resource& resource, uint32_t element) {
   if (!resource.is_memory()) {
     const uint32_t preset = resource.binding + element;
-    return state_.textures.binding(state_.uniforms.unit_of(resource, element).value_or(preset));
+    const uint32_t unit = state_.uniforms.unit_of(resource, element).value_or(preset);
+    return resource.kind == ir::ResourceKind::image ? state_.textures.image_binding(unit)
+                                                    : state_.textures.binding(unit);
   }
   if (resource.kind == ir::ResourceKind::storage_buffer) {
     const bool holds_counters = resource.set == frontend::atomic_counter_set;
     auto& buffers = holds_counters ? state_.counter_buffers : state_.storage_buffers;
     return {sim::buffer_surface(buffers[resource.binding + element])};
   }
-  const auto [block, is_new] = uniform_blocks_.try_emplace(&resource);
-  if (is_new) block->second = state_.uniforms.lay_out(resource);
+  const auto [block, is_new] = uniform_blocks_.try_emplace({&resource, element});
+  if (is_new) block->second = state_.uniforms.lay_out(resource, element);
   return {sim::buffer_surface(block->second)};
 }
 

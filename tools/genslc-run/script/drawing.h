@@ -12,11 +12,11 @@ class Renderer {
   Renderer(GlState& state, Program& program, size_t width, const sim::Options& options)
       : state_(state), program_(program), width_(width), options_(options) {}
 
-  // False, having taken no word, if the command is not `draw` or `compute`.
+  // False, having taken no word, if the command is not `draw`, `compute` or a query.
   bool run(Words& words);
 
  private:
-  void draw_rectangle(Words& words, uint32_t instances);
+  void draw_rectangle(Words& words, bool is_instanced);
   void draw_arrays(Words& words, bool is_instanced);
   void draw(sim::Draw& draw, const Attributes& attributes);
   void draw_on_i915(sim::Draw& draw, const backend::i915::CompiledProgram& program,
@@ -36,7 +36,7 @@ class Renderer {
   const sim::Options& options_;
 
   // What the current command's bindings point into.
-  std::map<const ir::Resource*, std::vector<uint8_t>> uniform_blocks_;
+  std::map<std::pair<const ir::Resource*, uint32_t>, std::vector<uint8_t>> uniform_blocks_;
   std::array<uint32_t, 3> workgroups_ = {};
   sim::Texel draw_parameters_ = {};
 };

@@ -1,9 +1,9 @@
-// The OpenGL state that scripts can reach. Row 0 of a surface is the bottom one.
+// The OpenGL state that scripts can reach.
 
 #pragma once
 
+#include "tools/genslc-run/script/framebuffers.h"
 #include "tools/genslc-run/script/program.h"
-#include "tools/genslc-run/script/textures.h"
 #include "tools/genslc-run/script/uniforms.h"
 #include "tools/genslc-run/script/vertices.h"
 
@@ -15,11 +15,13 @@ inline constexpr Matrix identity = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0,
 struct GlState {
   explicit GlState(sim::Extent size);
 
-  sim::Image window, depth;
-  std::optional<uint32_t> target_unit;  // The texture that is drawn to and probed, if any.
+  Framebuffers framebuffers;
   sim::Color clear_color = {};
   float clear_depth = 1;
   bool depth_test = false;
+  bool program_point_size = false;
+  bool first_vertex_provokes = false;
+  uint32_t patch_vertices = 3;
   // Off if no probe reads alpha, which a shader may then leave undefined.
   bool keeps_alpha = true;
   sim::Color tolerance = {0.01F, 0.01F, 0.01F, 0.01F};
@@ -32,10 +34,6 @@ struct GlState {
   Textures textures;
   Attributes attributes;
   std::map<uint32_t, std::vector<uint8_t>> storage_buffers, counter_buffers;  // By binding.
-
-  sim::Surface target() const {
-    return target_unit ? textures.binding(*target_unit).surface : window.surface();
-  }
 };
 
 // Each runs a command of one kind, and returns false, having taken no word, for any other.

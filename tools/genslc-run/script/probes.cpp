@@ -48,7 +48,8 @@ Area read_area(Words& words, sim::Extent size, bool is_relative, bool is_rectang
 }
 
 void probe_color(Words& words, const GlState& state, bool is_relative) {
-  const sim::Surface target = state.target();
+  const sim::Surface& target = state.framebuffers.read();
+  if (target.samples > 1) throw Verdict::fail("a multisample framebuffer cannot be probed");
   const bool is_whole = words.take("all") || words.take("warn all");
   const bool is_rectangle = words.take("rect");
   const unsigned channels = read_channels(words);
@@ -61,10 +62,10 @@ void probe_color(Words& words, const GlState& state, bool is_relative) {
 
 void probe_depth(Words& words, const GlState& state) {
   const Area area = read_area(words, {}, false, false);
-  expect_color(state.depth.surface(), area, {{words.single()}}, {0.01F});
+  expect_color(state.framebuffers.depth(), area, {{words.single()}}, {0.01F});
 }
 
-bool compares(Words& words, std::string_view relation, double found, double expected) {
+bool compares(Words& words, std::string_view relation, long double found, long double expected) {
   if (relation == "==") return found == expected;
   if (relation == "!=") return found != expected;
   if (relation == "<") return found < expected;
@@ -79,13 +80,14 @@ void expect_scalars(Words& words, const std::map<uint32_t, std::vector<uint8_t>>
                     uint32_t binding, size_t offset, ir::Type type, bool is_signed) {
   if (!buffers.contains(binding)) words.invalid();
   const std::vector<uint8_t>& buffer = buffers.at(binding);
-  const auto number = [&](uint64_t bits) {
+  const auto number = [&](uint64_t bits) -> long double {
     if (type.is_float()) return ir::to_double(bits, type);
-    return is_signed ? static_cast<double>(ir::to_signed(bits, type)) : static_cast<double>(bits);
+    if (is_signed) return ir::to_signed(bits, type);
+    return bits;
   };
   const std::string_view relation = words.next();
   do {
-    const double expected = number(words.scalar(type));
+    const long double expected = number(words.scalar(type));
     if (offset + type.element_bytes() > buffer.size()) words.invalid();
     uint64_t bits = 0;
     std::memcpy(&bits, &buffer[offset], type.element_bytes());
@@ -100,7 +102,6 @@ void expect_scalars(Words& words, const std::map<uint32_t, std::vector<uint8_t>>
 void probe_storage_buffer(Words& words, const GlState& state) {
   const bool is_signed = words.peek().starts_with('i');
   const ir::Type type = parse_glsl_type(words).scalar();
-  if (type == ir::Type::i64) words.unknown();
   const uint32_t binding = words.index(~0U);
   expect_scalars(words, state.storage_buffers, binding, words.index(~0U), type, is_signed);
 }

@@ -9,6 +9,10 @@
 
 namespace genslc::tools {
 
+// The vec4 uniforms from which a program without a control shader takes its levels.
+inline constexpr const char* default_outer_levels = "genslc_default_outer_levels";
+inline constexpr const char* default_inner_levels = "genslc_default_inner_levels";
+
 struct ProgramKey {
   bool compute = false;
   backend::PipelineKey pipeline{.clamp_color = true};

@@ -28,6 +28,37 @@ sim::Extent read_requirements(std::span<const Line> lines) {
   return size;
 }
 
+bool is_es(const driver::ShaderTest& test) {
+  return std::ranges::any_of(test.requirements,
+                             [](const Line& line) { return Words(line.text).take("GLSL ES"); });
+}
+
+// Replaces each `calllist` with the commands of the display list.
+std::vector<Line> expand_display_lists(std::span<const Line> commands) {
+  std::vector<Line> expanded, list;
+  bool records = false;
+  bool executes = true;
+  for (const Line& line : commands) {
+    Words words(line.text);
+    if (words.take("newlist")) {
+      list.clear();
+      records = true;
+      executes = words.take("GL_COMPILE_AND_EXECUTE");
+    } else if (words.take("endlist")) {
+      records = false;
+      executes = true;
+    } else if (words.take("deletelist")) {
+      list.clear();
+    } else if (words.take("calllist")) {
+      expanded.insert(expanded.end(), list.begin(), list.end());
+    } else {
+      if (records) list.push_back(line);
+      if (executes) expanded.push_back(line);
+    }
+  }
+  return expanded;
+}
+
 bool has_command(const driver::ShaderTest& test, std::string_view phrase) {
   return std::ranges::any_of(test.commands,
                              [&](const Line& line) { return Words(line.text).take(phrase); });
@@ -98,15 +129,16 @@ Verdict run_script(const frontend::Source& file, const RunSettings& settings) tr
   if (test.commands.empty()) return Verdict::skip("there are no commands; --check needs none");
   if (has_command(test, "link error")) return expect_link_error(test, settings.compiler);
 
+  const std::vector<Line> commands = expand_display_lists(test.commands);
   Program program(test, settings.compiler);
   const Program::Variant& first = program.variant({.compute = program.has_compute_shader()});
   for (size_t width = 0; width < program.width_count(); ++width) {
     GlState state(size);
     state.keeps_alpha = probes_alpha(test);
+    state.program_point_size = is_es(test);
     state.attributes.read_table(test.vertex_data);
-    Verdict verdict =
-        run_commands(test.commands, state, {state, program, width, settings.simulator});
-    if (!settings.image_path.empty()) save_image(state.target(), settings.image_path);
+    Verdict verdict = run_commands(commands, state, {state, program, width, settings.simulator});
+    if (!settings.image_path.empty()) save_image(state.framebuffers.read(), settings.image_path);
     if (verdict.kind == Verdict::Kind::pass) continue;
     if (width != 0 && width < first.kernels.back().size()) {
       verdict.reason += fmt::format(" (SIMD{})", first.kernels.back()[width]->simd());

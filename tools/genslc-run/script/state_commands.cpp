@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "sim/tessellation_threads.h"
 #include "tools/genslc-run/script/gl_state.h"
 
 namespace genslc::tools {
@@ -38,7 +39,7 @@ void set_perspective(GlState& state, Box box) {
 }
 
 void ortho(Words& words, GlState& state) {
-  const sim::Extent size = state.target().extent;
+  const sim::Extent size = state.framebuffers.drawn().extent;
   const auto [left, right, bottom, top] =
       words.peek().empty()
           ? sim::Color{0, static_cast<float>(size.width), 0, static_cast<float>(size.height)}
@@ -49,18 +50,6 @@ void ortho(Words& words, GlState& state) {
 void frustum(Words& words, GlState& state) {
   const auto [left, right, bottom, top] = words.color();
   set_perspective(state, {left, right, bottom, top, words.single(), words.single()});
-}
-
-void clear(Words&, GlState& state) {
-  const sim::Surface target = state.target();
-  const size_t row_bytes = size_t{target.extent.width} * sim::info_of(target.format).bytes;
-  for (int x = 0; x < static_cast<int>(target.extent.width); ++x) {
-    target.store({x}, sim::to_texel(state.clear_color));
-  }
-  for (size_t y = 1; y < target.extent.height; ++y) {
-    std::memcpy(&target.memory[y * target.row_pitch], target.memory.data(), row_bytes);
-  }
-  state.depth.fill(sim::to_texel({state.clear_depth}));
 }
 
 void set_uniform(Words& words, GlState& state) {
@@ -107,6 +96,8 @@ void set_enabled(Words& words, GlState& state, bool on) {
     return;
   }
   *words.choose<bool*>({{"GL_DEPTH_TEST", &state.depth_test},
+                        {"GL_PROGRAM_POINT_SIZE", &state.program_point_size},
+                        {"GL_VERTEX_PROGRAM_POINT_SIZE", &state.program_point_size},
                         {"GL_VERTEX_PROGRAM_TWO_SIDE", &state.key.pipeline.two_sided_color}}) = on;
 }
 
@@ -127,14 +118,29 @@ void set_storage_buffer(Words& words, GlState& state) {
   }
 }
 
-void set_target(Words& words, GlState& state) {
-  state.target_unit = words.index(last_binding);
-  if (state.target().type != sim::SurfaceType::d2) words.invalid();
+void set_patch_parameter(Words& words, GlState& state) {
+  if (words.take("vertices")) {
+    state.patch_vertices = words.index(sim::max_patch_vertices);
+    return;
+  }
+  const bool is_outer =
+      words.choose<bool>({{"default level outer", true}, {"default level inner", false}});
+  state.uniforms.set_floats(is_outer ? default_outer_levels : default_inner_levels,
+                            words.color(is_outer ? 4 : 2));
 }
 
-// Image unit n is always the texture of unit n, in its own format.
-void check_image_unit(Words& words, GlState& state) {
-  if (state.textures.binding(words.index(last_binding)).surface.memory.empty()) words.invalid();
+void create_counters(Words& words, std::vector<uint8_t>& buffer) {
+  buffer.assign(size_t{4} * words.index(largest_buffer / 4), 0);
+}
+
+void set_counter(Words& words, GlState& state) {
+  const bool creates = words.take("buffer");
+  std::vector<uint8_t>& buffer = state.counter_buffers[words.index(last_binding)];
+  if (creates) return create_counters(words, buffer);
+  const size_t offset = size_t{4} * words.index(largest_buffer);
+  const uint32_t value = words.index(~0U);
+  if (offset >= buffer.size()) words.invalid();
+  std::memcpy(&buffer[offset], &value, sizeof value);
 }
 
 struct Command {
@@ -148,7 +154,10 @@ constexpr Command commands[] = {
     {"texcoord", set_texture_coordinate},
     {"clear color", [](Words& words, GlState& state) { state.clear_color = words.color(); }},
     {"clear depth", [](Words& words, GlState& state) { state.clear_depth = words.single(); }},
-    {"clear", clear},
+    {"clear",
+     [](Words&, GlState& state) {
+       state.framebuffers.clear(state.clear_color, state.clear_depth);
+     }},
     {"ortho", ortho},
     {"frustum", frustum},
     {"tolerance", [](Words& words, GlState& state) { state.tolerance = words.color(); }},
@@ -162,12 +171,20 @@ constexpr Command commands[] = {
     {"clip plane", set_clip_plane},
     {"texture", [](Words& words, GlState& state) { state.textures.create(words); }},
     {"texparameter", [](Words& words, GlState& state) { state.textures.set_parameter(words); }},
-    {"image texture", check_image_unit},
-    {"fb tex 2d", set_target},
+    {"image texture", [](Words& words, GlState& state) { state.textures.bind_image(words); }},
+    {"fb", [](Words& words, GlState& state) { state.framebuffers.bind(words, state.textures); }},
+    {"blit color", [](Words&, GlState& state) { state.framebuffers.blit_color(); }},
     {"ssbo", set_storage_buffer},
+    {"ubo array index",
+     [](Words& words, GlState& state) { state.uniforms.select_block(words.index(last_binding)); }},
     {"atomic counters",
+     [](Words& words, GlState& state) { create_counters(words, state.counter_buffers[0]); }},
+    {"atomic counter", set_counter},
+    {"memory barrier", [](Words&, GlState&) {}},  // The simulator's memory is always coherent.
+    {"patch parameter", set_patch_parameter},
+    {"provoking vertex",
      [](Words& words, GlState& state) {
-       state.counter_buffers[0].assign(size_t{4} * words.index(largest_buffer / 4), 0);
+       state.first_vertex_provokes = words.choose<bool>({{"first", true}, {"last", false}});
      }},
     {"hint GL_FRAGMENT_SHADER_DERIVATIVE_HINT",
      [](Words& words, GlState& state) { state.key.fine_derivatives = words.take("GL_NICEST"); }},
@@ -175,9 +192,9 @@ constexpr Command commands[] = {
 
 }  // namespace
 
-GlState::GlState(sim::Extent size)
-    : window(sim::SurfaceType::d2, sim::Format::rgba8_unorm, size),
-      depth(sim::SurfaceType::d2, sim::Format::r32_float, size) {
+GlState::GlState(sim::Extent size) : framebuffers(size) {
+  for (const char* levels : {default_outer_levels, default_inner_levels})
+    uniforms.set_floats(levels, {{1, 1, 1, 1}});
   for (unsigned light = 0; light <= last_light; ++light) {
     const float lit = light == 0 ? 1 : 0;
     uniforms.set_floats(light_member(light, "ambient"), {{0, 0, 0, 1}});

@@ -9,7 +9,7 @@ using sim::SurfaceType;
 using sim::TexelPosition;
 using sim::Wrap;
 
-constexpr uint32_t last_unit = 255;
+constexpr uint32_t most_layers = 64;
 constexpr uint32_t largest_side = 4096;
 constexpr Color rgbw[] = {{1, 0, 0, 1}, {0, 1, 0, 1}, {0, 0, 1, 1}, {1, 1, 1, 1}};
 
@@ -33,6 +33,9 @@ Format read_format(Words& words) {
   if (words.peek().empty()) return Format::rgba8_unorm;
   return words.choose<Format>({{"GL_RGBA", Format::rgba8_unorm},
                                {"GL_RGBA8", Format::rgba8_unorm},
+                               {"GL_R32F", Format::r32_float},
+                               {"GL_R32I", Format::r32_sint},
+                               {"GL_R32UI", Format::r32_uint},
                                {"GL_RGBA16F", Format::rgba16_float},
                                {"GL_RGBA32F", Format::rgba32_float}});
 }
@@ -74,7 +77,9 @@ void Textures::create(Words& words) {
     words.unknown();
   }
   if (words.take("rgbw")) return create_rgbw(words);
-  if (words.take("checkerboard")) return create_checkerboard(words);
+  if (words.take("checkerboard")) return create_tiles(words, true);
+  if (words.take("quads")) return create_tiles(words, false);
+  if (words.take("junk 2DArray")) return create_array(words);
   if (words.take("miptree")) return create_miptree(words);
   if (words.take("shadow1D")) return create_depth(words, SurfaceType::d1, true);
   if (words.take("shadow2D")) return create_depth(words, SurfaceType::d2, true);
@@ -82,17 +87,17 @@ void Textures::create(Words& words) {
   words.unknown();
 }
 
-Textures::Texture& Textures::add(uint32_t unit, sim::Image image) {
+Binding& Textures::add(uint32_t unit, sim::Image image) {
   active_unit_ = unit;
   const sim::SamplerState sampler{.wrap = {Wrap::clamp, Wrap::clamp, Wrap::clamp}};
-  return units_.insert_or_assign(unit, Texture{std::move(image), sampler}).first->second;
+  return units_[unit] = {images_.emplace_back(std::move(image)).surface(), sampler};
 }
 
 void Textures::create_rgbw(Words& words) {
   const uint32_t unit = words.index(last_unit);
   const sim::Extent size = read_extent(words);
-  const Texture& texture = add(unit, {SurfaceType::d2, read_format(words), size});
-  paint(texture.image.surface(), [&](TexelPosition at) {
+  const Binding& texture = add(unit, {SurfaceType::d2, read_format(words), size});
+  paint(texture.surface, [&](TexelPosition at) {
     const bool is_right = at.x >= static_cast<int>(size.width / 2);
     const bool is_top = at.y >= static_cast<int>(size.height / 2);
     return rgbw[is_right + 2 * is_top];
@@ -100,37 +105,51 @@ void Textures::create_rgbw(Words& words) {
 }
 
 void Textures::create_rgbw_row(Words& words) {
-  const Texture& texture =
+  const Binding& texture =
       add(words.index(last_unit), {SurfaceType::d1, Format::rgba8_unorm, {std::size(rgbw)}});
-  paint(texture.image.surface(), [](TexelPosition at) { return rgbw[at.x]; });
+  paint(texture.surface, [](TexelPosition at) { return rgbw[at.x]; });
 }
 
 void Textures::create_rgbw_volume(Words& words) {
   constexpr Color far[] = {{1, 1, 0, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {0, 0, 0, 1}};
-  const Texture& texture =
+  const Binding& texture =
       add(words.index(last_unit), {SurfaceType::d3, Format::rgba8_unorm, {2, 2, 2}});
-  paint(texture.image.surface(),
+  paint(texture.surface,
         [&](TexelPosition at) { return (at.z == 0 ? rgbw : far)[at.x + 2 * at.y]; });
 }
 
-void Textures::create_checkerboard(Words& words) {
+// Four colours, that repeat in both directions. A checkerboard has two, and half its size for a
+// tile.
+void Textures::create_tiles(Words& words, bool is_checkerboard) {
   const uint32_t unit = words.index(last_unit);
   if (words.integer() != 0) words.unknown();  // The level.
   const sim::Extent size = read_extent(words);
-  const Color colors[] = {words.color(), words.color()};
-  Texture& texture = add(unit, {SurfaceType::d2, Format::rgba8_unorm, size});
+  const sim::Extent tile =
+      is_checkerboard ? sim::Extent{std::max(size.width / 2, 1U), std::max(size.height / 2, 1U)}
+                      : read_extent(words);
+  std::array<Color, 4> colors = {words.color(), words.color()};
+  colors[2] = is_checkerboard ? colors[1] : words.color();
+  colors[3] = is_checkerboard ? colors[0] : words.color();
+  Binding& texture = add(unit, {SurfaceType::d2, Format::rgba8_unorm, size});
   texture.sampler.wrap = {Wrap::border, Wrap::border, Wrap::border};
   texture.sampler.border = sim::to_texel(rgbw[0]);
-  paint(texture.image.surface(), [&](TexelPosition at) {
-    return colors[(at.x / std::max(size.width / 2, 1U) ^ at.y / std::max(size.height / 2, 1U)) & 1];
+  paint(texture.surface, [&](TexelPosition at) {
+    return colors[at.x / tile.width % 2 + at.y / tile.height % 2 * 2];
   });
 }
 
+void Textures::create_array(Words& words) {
+  const uint32_t unit = words.index(last_unit);
+  const sim::Extent size{read_side(words), read_side(words),
+                         std::max(words.index(most_layers), 1U)};
+  add(unit, {SurfaceType::d2, Format::rgba8_unorm, size, 1, true});
+}
+
 void Textures::create_miptree(Words& words) {
-  Texture& texture =
+  Binding& texture =
       add(words.index(last_unit), {SurfaceType::d2, Format::rgba8_unorm, {8, 8}, std::size(rgbw)});
   texture.sampler.mip_filter = sim::MipFilter::nearest;
-  paint(texture.image.surface(), [](TexelPosition at) { return rgbw[at.level]; });
+  paint(texture.surface, [](TexelPosition at) { return rgbw[at.level]; });
 }
 
 // Depth rises from 0 at the left to 1 at the right.
@@ -138,10 +157,10 @@ void Textures::create_depth(Words& words, SurfaceType type, bool normalized) {
   const uint32_t unit = words.index(last_unit);
   const sim::Extent size =
       type == SurfaceType::d1 ? sim::Extent{read_side(words)} : read_extent(words);
-  Texture& texture = add(unit, {type, Format::r24_unorm_x8, size});
+  Binding& texture = add(unit, {type, Format::r24_unorm_x8, size});
   texture.sampler.normalized = normalized;
   texture.sampler.compare = sim::Compare::greater;
-  paint(texture.image.surface(), [&](TexelPosition at) {
+  paint(texture.surface, [&](TexelPosition at) {
     return Color{static_cast<float>(at.x) / static_cast<float>(std::max(size.width - 1, 1U))};
   });
 }
@@ -174,10 +193,25 @@ void Textures::set_depth_mode(Words& words) {
       {{"luminance", luminance}, {"intensity", intensity}, {"alpha", alpha}, {"red", red}});
 }
 
+// The image unit takes the texture of the same number, perhaps in another format of the same size.
+void Textures::bind_image(Words& words) {
+  const uint32_t unit = words.index(last_unit);
+  Binding image = binding(unit);
+  const Format format = read_format(words);
+  if (image.surface.type == SurfaceType::null ||
+      sim::info_of(format).bytes != sim::info_of(image.surface.format).bytes) {
+    words.invalid();
+  }
+  image.surface.format = format;
+  image_units_[unit] = image;
+}
+
 Binding Textures::binding(uint32_t unit) const {
-  const auto found = units_.find(unit);
-  if (found == units_.end()) return {};
-  return {found->second.image.surface(), found->second.sampler};
+  return units_.contains(unit) ? units_.at(unit) : Binding{};
+}
+
+Binding Textures::image_binding(uint32_t unit) const {
+  return image_units_.contains(unit) ? image_units_.at(unit) : Binding{};
 }
 
 }  // namespace genslc::tools

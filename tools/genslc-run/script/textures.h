@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <list>
 #include <map>
 
 #include "frontend/glsl/compiler.h"
@@ -12,31 +13,32 @@ namespace genslc::tools {
 
 class Textures {
  public:
-  // The `texture` and `texparameter` commands, after their first word.
+  static constexpr uint32_t last_unit = 255;
+
+  // The `texture`, `texparameter` and `image texture` commands, after their names.
   void create(Words& words);
   void set_parameter(Words& words);
+  void bind_image(Words& words);
 
   // A null surface if the unit is empty.
   Binding binding(uint32_t unit) const;
+  Binding image_binding(uint32_t unit) const;
   // The mode that was set last. It is compiled into the shader.
   frontend::DepthTextureMode depth_mode() const { return depth_mode_; }
 
  private:
-  struct Texture {
-    sim::Image image;
-    sim::SamplerState sampler;
-  };
-
-  Texture& add(uint32_t unit, sim::Image image);
+  Binding& add(uint32_t unit, sim::Image image);
   void create_rgbw(Words& words);
   void create_rgbw_row(Words& words);
   void create_rgbw_volume(Words& words);
-  void create_checkerboard(Words& words);
+  void create_tiles(Words& words, bool is_checkerboard);
+  void create_array(Words& words);
   void create_miptree(Words& words);
   void create_depth(Words& words, sim::SurfaceType type, bool normalized);
   void set_depth_mode(Words& words);
 
-  std::map<uint32_t, Texture> units_;
+  std::list<sim::Image> images_;  // A framebuffer or an image unit may outlast a texture's unit.
+  std::map<uint32_t, Binding> units_, image_units_;
   uint32_t active_unit_ = 0;
   frontend::DepthTextureMode depth_mode_ = frontend::DepthTextureMode::luminance;
 };

@@ -9,14 +9,6 @@
 namespace genslc::tools {
 namespace {
 
-std::string element_name(const ir::Member& member, uint32_t element) {
-  std::string name = member.name;
-  if (member.array_stride == 0) return name;
-  const size_t gap = name.find("[]");
-  return gap == std::string::npos ? fmt::format("{}[{}]", name, element)
-                                  : name.insert(gap + 1, std::to_string(element));
-}
-
 // The resource's name has the length of each array but the innermost: "lights[4].shadows".
 std::string element_name(const ir::Resource& resource, uint32_t element) {
   std::string name = resource.name;
@@ -31,9 +23,17 @@ std::string element_name(const ir::Resource& resource, uint32_t element) {
 
 }  // namespace
 
+std::string element_name(const ir::Member& member, uint32_t element) {
+  std::string name = member.name;
+  if (member.array_stride == 0) return name;
+  const size_t gap = name.find("[]");
+  return gap == std::string::npos ? fmt::format("{}[{}]", name, element)
+                                  : name.insert(gap + 1, std::to_string(element));
+}
+
 void Uniforms::set(std::string name, ir::Type type, std::vector<uint64_t> components) {
   if (name.ends_with("[0]")) name.resize(name.size() - 3);
-  values_[std::move(name)] = {type, std::move(components)};
+  block_values_[selected_block_][name] = values_[name] = {type, std::move(components)};
 }
 
 void Uniforms::set_floats(std::string name, std::span<const float> components) {
@@ -43,20 +43,22 @@ void Uniforms::set_floats(std::string name, std::span<const float> components) {
 }
 
 // An array's own name stands for its first element.
-const Uniforms::Uniform* Uniforms::find(const std::string& name) const {
-  const auto found = values_.find(name.ends_with("[0]") ? name.substr(0, name.size() - 3) : name);
-  return found == values_.end() ? nullptr : &found->second;
+const Uniforms::Uniform* Uniforms::find(const Values& values, const std::string& name) {
+  const auto found = values.find(name.ends_with("[0]") ? name.substr(0, name.size() - 3) : name);
+  return found == values.end() ? nullptr : &found->second;
 }
 
-std::vector<uint8_t> Uniforms::lay_out(const ir::Resource& block) const {
+std::vector<uint8_t> Uniforms::lay_out(const ir::Resource& block, uint32_t block_element) const {
   std::vector<uint8_t> bytes(block.size);
   std::copy_n(reinterpret_cast<const uint8_t*>(block.initial_data.data()),
               4 * block.initial_data.size(), bytes.begin());
+  if (block.array_size > 1 && !block_values_.contains(block_element)) return bytes;
+  const Values& values = block.array_size > 1 ? block_values_.at(block_element) : values_;
   for (const ir::Member& member : block.members) {
     for (uint32_t element = 0; element < member.array_size; ++element) {
       const std::string name = element_name(member, element);
-      const Uniform* uniform = find(name);
-      if (!uniform) uniform = find(block.name + "." + name);
+      const Uniform* uniform = find(values, name);
+      if (!uniform) uniform = find(values, block.name + "." + name);
       if (!uniform) continue;
       const size_t count = std::min<size_t>(member.type.components(), uniform->components.size());
       for (unsigned i = 0; i < count; ++i) {
@@ -72,7 +74,7 @@ std::vector<uint8_t> Uniforms::lay_out(const ir::Resource& block) const {
 }
 
 std::optional<uint32_t> Uniforms::unit_of(const ir::Resource& resource, uint32_t element) const {
-  const Uniform* uniform = find(element_name(resource, element));
+  const Uniform* uniform = find(values_, element_name(resource, element));
   return uniform ? std::optional<uint32_t>(uniform->components.front()) : std::nullopt;
 }
 

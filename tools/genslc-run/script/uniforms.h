@@ -12,13 +12,18 @@
 
 namespace genslc::tools {
 
+// As GL spells it: "lights[2].color", "weights[3]".
+std::string element_name(const ir::Member& member, uint32_t element);
+
 class Uniforms {
  public:
   // Column by column. An element of an array has its subscript in its name.
   void set(std::string name, ir::Type type, std::vector<uint64_t> components);
   void set_floats(std::string name, std::span<const float> components);
+  // Picks the element of an array of blocks that is set from now on.
+  void select_block(uint32_t element) { selected_block_ = element; }
 
-  std::vector<uint8_t> lay_out(const ir::Resource& block) const;
+  std::vector<uint8_t> lay_out(const ir::Resource& block, uint32_t block_element) const;
   // The texture or image unit of an opaque uniform, if one was set.
   std::optional<uint32_t> unit_of(const ir::Resource& resource, uint32_t element) const;
 
@@ -28,9 +33,13 @@ class Uniforms {
     std::vector<uint64_t> components;
   };
 
-  const Uniform* find(const std::string& name) const;
+  using Values = std::map<std::string, Uniform>;
 
-  std::map<std::string, Uniform> values_;
+  static const Uniform* find(const Values& values, const std::string& name);
+
+  Values values_;
+  std::map<uint32_t, Values> block_values_;
+  uint32_t selected_block_ = 0;
 };
 
 }  // namespace genslc::tools

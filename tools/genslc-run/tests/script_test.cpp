@@ -26,7 +26,7 @@ TEST(Script, AProbePassesOnlyIfEveryPixelMatches) {
 }
 
 TEST(Script, AnUnknownCommandIsASkipAndABrokenOneAFailure) {
-  EXPECT_EQ(run("blit color").kind, Kind::skip);
+  EXPECT_EQ(run("polygon mode GL_FRONT GL_LINE").kind, Kind::skip);
   EXPECT_EQ(run("probe rgb 0 0 zero").kind, Kind::fail);
   EXPECT_EQ(run("link error").kind, Kind::fail);
 }
