@@ -52,6 +52,10 @@ Span span_of_row(std::span<const Edge> edges, const Rectangle& bounds, int row,
 
 }  // namespace
 
+WindowPoint snapped(WindowPoint point) {
+  return {std::rint(point.x * subpixels) / subpixels, std::rint(point.y * subpixels) / subpixels};
+}
+
 double signed_area(std::span<const WindowPoint> polygon) {
   double sum = 0;
   for (size_t i = 2; i < polygon.size(); ++i) {

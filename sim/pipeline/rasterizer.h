@@ -12,6 +12,9 @@ struct WindowPoint {
 // Twice the area of a polygon; positive if it winds clockwise with row 0 at the top.
 double signed_area(std::span<const WindowPoint> polygon);
 
+// To the 1/256 of a pixel that the hardware keeps.
+WindowPoint snapped(WindowPoint point);
+
 // Bit 4 * sample + pixel, for each sample of a quad that is covered.
 using Coverage = uint64_t;
 using QuadSink = std::function<void(Quads::Corner corner, Coverage coverage)>;

@@ -135,7 +135,7 @@ class Setup {
   }
 
   void place_corner(unsigned index, const ClipVertex& vertex) {
-    window_[index] = to_window(vertex);
+    window_[index] = snapped(to_window(vertex));
     shape_.primitive.depth[index] = window_coordinate(vertex, 2);
     shape_.primitive.inverse_w[index] = inverse_w(vertex);
   }

@@ -131,6 +131,7 @@ void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
     shader.state.outputs.writes_point_size &= state_.program_point_size;
     *by_stage.at(static_cast<size_t>(shader.state.stage)) = std::move(shader);
   }
+  if (!draw.fragment.state.writes_memory) draw.raster.viewports[0].scissor = state_.probed_area;
   sim::draw(draw, options_);
 }
 

@@ -24,6 +24,8 @@ struct GlState {
   uint32_t patch_vertices = 3;
   // Off if no probe reads alpha, which a shader may then leave undefined.
   bool keeps_alpha = true;
+  // Pixels outside this are not shaded, unless shading them writes memory.
+  std::optional<sim::Rectangle> probed_area;
   sim::Color tolerance = {0.01F, 0.01F, 0.01F, 0.01F};
 
   ProgramKey key;
@@ -40,5 +42,9 @@ struct GlState {
 // They throw a Verdict to end the script.
 bool run_state_command(Words& words, GlState& state);
 bool run_probe(Words& words, const GlState& state);
+
+// Whole blocks of pixels around all that the script probes. Nothing if it leaves the window.
+std::optional<sim::Rectangle> probed_area(std::span<const driver::ShaderTest::Line> commands,
+                                          sim::Extent window);
 
 }  // namespace genslc::tools

@@ -47,15 +47,23 @@ Area read_area(Words& words, sim::Extent size, bool is_relative, bool is_rectang
   return area;
 }
 
-void probe_color(Words& words, const GlState& state, bool is_relative) {
-  const sim::Surface& target = state.framebuffers.read();
-  if (target.samples > 1) throw Verdict::fail("a multisample framebuffer cannot be probed");
+struct ColorProbe {
+  Area area;
+  unsigned channels;
+};
+
+ColorProbe read_color_probe(Words& words, sim::Extent size, bool is_relative) {
   const bool is_whole = words.take("all") || words.take("warn all");
   const bool is_rectangle = words.take("rect");
   const unsigned channels = read_channels(words);
-  const Area whole{0, 0, static_cast<int>(target.extent.width),
-                   static_cast<int>(target.extent.height)};
-  const Area area = is_whole ? whole : read_area(words, target.extent, is_relative, is_rectangle);
+  const Area whole{0, 0, static_cast<int>(size.width), static_cast<int>(size.height)};
+  return {is_whole ? whole : read_area(words, size, is_relative, is_rectangle), channels};
+}
+
+void probe_color(Words& words, const GlState& state, bool is_relative) {
+  const sim::Surface& target = state.framebuffers.read();
+  if (target.samples > 1) throw Verdict::fail("a multisample framebuffer cannot be probed");
+  const auto [area, channels] = read_color_probe(words, target.extent, is_relative);
   const sim::Color expected = words.color(channels);
   expect_color(target, area, std::span(expected).first(channels), state.tolerance);
 }
@@ -107,6 +115,27 @@ void probe_storage_buffer(Words& words, const GlState& state) {
 }
 
 }  // namespace
+
+std::optional<sim::Rectangle> probed_area(std::span<const driver::ShaderTest::Line> commands,
+                                          sim::Extent window) try {
+  constexpr int block = 16;  // Enough quads to fill the widest thread.
+  std::optional<sim::Rectangle> all;
+  for (const driver::ShaderTest::Line& line : commands) {
+    Words words(line.text);
+    if (words.take("fb") || words.take("probe depth")) return std::nullopt;
+    const bool is_relative = words.take("relative");
+    if (!words.take("probe") || words.take("ssbo") || words.take("atomic")) continue;
+    const auto [x, y, width, height] = read_color_probe(words, window, is_relative).area;
+    const sim::Rectangle own{x & -block, y & -block, (x + width + block - 1) & -block,
+                             (y + height + block - 1) & -block};
+    const sim::Rectangle rest = all.value_or(own);
+    all = {std::min(rest.left, own.left), std::min(rest.top, own.top),
+           std::max(rest.right, own.right), std::max(rest.bottom, own.bottom)};
+  }
+  return all;
+} catch (const Verdict&) {
+  return std::nullopt;  // The probe is reported when its turn comes.
+}
 
 bool run_probe(Words& words, const GlState& state) {
   if (words.take("relative probe")) {

@@ -135,6 +135,9 @@ Verdict run_script(const frontend::Source& file, const RunSettings& settings) tr
   for (size_t width = 0; width < program.width_count(); ++width) {
     GlState state(size);
     state.keeps_alpha = probes_alpha(test);
+    if (settings.image_path.empty() && !settings.simulator.trace.on_step) {
+      state.probed_area = probed_area(commands, size);
+    }
     state.program_point_size = is_es(test);
     state.attributes.read_table(test.vertex_data);
     Verdict verdict = run_commands(commands, state, {state, program, width, settings.simulator});
