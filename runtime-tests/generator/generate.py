@@ -6,17 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from expressions import SIZED_FORMS, SUBGROUP_FORMS, TAME, Scope, Variable
+from expressions import (FULL_SUBGROUP_FORMS, SIZED_FORMS, SIZED_SUBGROUP_FORMS, SUBGROUP_FORMS,
+                         TAME, Scope, Variable)
 from statements import Place, Writer
 
-EXTENSIONS = """#extension GL_EXT_shader_explicit_arithmetic_types : require
-#extension GL_EXT_shader_subgroup_extended_types_int16 : require
-#extension GL_KHR_shader_subgroup_arithmetic : require
-#extension GL_KHR_shader_subgroup_ballot : require
-#extension GL_KHR_shader_subgroup_clustered : require
-#extension GL_KHR_shader_subgroup_shuffle : require
-#extension GL_KHR_shader_subgroup_vote : require
-"""
+EXTENSIONS = "".join(f"#extension GL_{name} : require\n" for name in (
+    "EXT_shader_explicit_arithmetic_types",
+    *(f"EXT_shader_subgroup_extended_types_{name}" for name in ("int8", "int16", "int64", "float16")),
+    *(f"KHR_shader_subgroup_{name}" for name in
+      ("arithmetic", "ballot", "clustered", "quad", "shuffle", "shuffle_relative", "vote")),
+)) + "#define LIVE subgroupBallotFindMSB(subgroupBallot(true))"
 PRELUDE = f"""layout(std140, binding = 0) uniform Parameters {{ int p0, p1, p2; ivec4 p3; int table[8]; }};
 {TAME}"""
 UNIFORMS = [Variable(text, kind, writable=False, uniform=True) for text, kind in
@@ -32,6 +31,8 @@ class Stage:
     effects: tuple[str, ...] = ()
     exchange: str = ""  # Lets invocations trade values before any has returned.
     more_int_forms: tuple[str, ...] = ()
+    variables: tuple[Variable, ...] = ()  # In memory that is the invocation's own.
+    invocations: int = 0  # In a workgroup.
 
 
 def vertex_stage() -> Stage:
@@ -58,7 +59,29 @@ shared int traded[{size}];
         "given[SELF] + ivec4(gl_GlobalInvocationID, SELF) * 37", "results[SELF + 128u] = sum;",
         effects=("results[SELF].x += I;", "results[SELF].zw = V.xy;", "atomicAdd(total, I);"),
         exchange=f"traded[gl_LocalInvocationIndex] = seed.x; barrier(); "
-                 f"seed.y ^= traded[uint(seed.z) % {size}u];")
+                 f"seed.y ^= traded[uint(seed.z) % {size}u];",
+        invocations=size)
+
+
+def with_sized_storage(stage: Stage) -> Stage:
+    """The floats are only written, since the check fills them with values that are not exact."""
+    return replace(
+        stage,
+        declarations=stage.declarations + """
+layout(std430, binding = 3) buffer Sized {
+  uint8_t bytes[128]; int16_t shorts[128]; i16vec3 triples[128]; int64_t longs[128];
+  float16_t halves[128]; dvec3 doubles[128];
+};
+shared uint8_t traded_bytes[64];
+shared int64_t traded_longs[64];""",
+        variables=(Variable("bytes[SELF]", "C"), Variable("shorts[SELF]", "S"),
+                   Variable("triples[SELF].y", "S"), Variable("longs[SELF]", "Q")),
+        effects=(*stage.effects, "halves[SELF] = H;", "doubles[SELF].zx = dvec2(D, D);",
+                 "triples[SELF] = i16vec3(S, S, S);"),
+        exchange="traded_bytes[gl_LocalInvocationIndex] = uint8_t(seed.z); "
+                 "traded_longs[gl_LocalInvocationIndex] = packInt2x32(seed.xw); "
+                 f"{stage.exchange} uint other = uint(seed.x) % {stage.invocations}u; "
+                 "seed.w += int(traded_longs[other] >> 9) * int(traded_bytes[other]);")
 
 
 def function(writer: Writer, stage: Stage) -> list[str]:
@@ -75,7 +98,9 @@ def function(writer: Writer, stage: Stage) -> list[str]:
 
 def checksum(scope: Scope) -> list[str]:
     """Reads every variable, so that all stay live to the end."""
-    as_vector = {"I": "ivec4({})", "V": "{}", "B": "ivec4({})", "F": "ivec4({} * 2.0)"}
+    as_vector = {"I": "ivec4({})", "V": "{}", "B": "ivec4({})", "F": "ivec4({} * 2.0)",
+                 "Q": "unpackInt2x32({}).xyxy", "S": "ivec4({})", "C": "ivec4({})",
+                 "H": "ivec4({} * 2.0hf)", "D": "ivec4({} * 2.0)"}
     return [f"sum = sum.yzwx * 31 + {as_vector[v.kind].format(scope.fill(v.text, 0))};"
             for v in scope.variables if v.writable]
 
@@ -83,11 +108,13 @@ def checksum(scope: Scope) -> list[str]:
 def main_function(writer: Writer, stage: Stage) -> list[str]:
     random = writer.random
     lines = [f"ivec4 seed = {stage.seed};", stage.exchange, "int first = seed.x;"]
-    scope = Scope(random, [*UNIFORMS, Variable("seed", "V"), Variable("first", "I"),
+    scope = Scope(random, [*UNIFORMS, Variable("seed", "V"), Variable("first", "I"), *stage.variables,
                            *(Variable(f"seed.{c}", "I", writable=False) for c in "xyzw")],
                   stage.more_int_forms)
+    if SUBGROUP_FORMS[0] in stage.more_int_forms and stage.invocations % 8 == 0:
+        lines += [scope.fill(f"first ^= {form};", 1) for form in random.sample(FULL_SUBGROUP_FORMS, 2)]
     for _ in range(random.choice((3, 6, 6, 12, 25, 70))):
-        scope = writer.declare(scope, random.choice("IIIBFV"), lines)
+        scope = writer.declare(scope, random.choice(scope.kinds("IIIBFV")), lines)
     for _ in range(random.choice((0, 0, 1, 2))):
         scope = writer.declare_array(scope, lines)
     writer.budget = random.choice((5, 15, 40))
@@ -117,8 +144,12 @@ def program(number: int) -> tuple[str, str]:
         return suffix, (f"[require]\nGLSL >= 4.50\n[vertex shader]\n{shader(random, vertex_stage())}"
                         f"[fragment shader]\n{shader(random, fragment_stage())}")
     stages = {"vert": vertex_stage(), "frag": fragment_stage(), "comp": compute_stage(random)}
-    extras = [(), SIZED_FORMS, *([SUBGROUP_FORMS] if suffix == "comp" else [])]
-    return suffix, shader(random, replace(stages[suffix], more_int_forms=random.choice(extras)))
+    subgroups = [SUBGROUP_FORMS, SIZED_FORMS + SUBGROUP_FORMS + SIZED_SUBGROUP_FORMS]
+    extras = random.choice([(), SIZED_FORMS, *(subgroups if suffix == "comp" else [SIZED_FORMS])])
+    stage = replace(stages[suffix], more_int_forms=extras)
+    if suffix == "comp" and SIZED_FORMS[0] in extras and random.random() < 0.5:
+        stage = with_sized_storage(stage)
+    return suffix, shader(random, stage)
 
 
 def main() -> None:

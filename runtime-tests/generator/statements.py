@@ -36,7 +36,7 @@ class Writer:
         return scope.with_variables(Variable(name, kind))
 
     def declare_array(self, scope: Scope, lines: list[str]) -> Scope:
-        name, kind = self.name("a"), self.random.choice("IIFV")
+        name, kind = self.name("a"), self.random.choice(scope.kinds("IIFV"))
         length = self.random.choice((2, 4, 4, 8, 16, 32))
         values = ", ".join(scope.expression(kind, 0) for _ in range(length))
         lines.append(f"{TYPE_NAMES[kind]} {name}[{length}] = {TYPE_NAMES[kind]}[]({values});")
@@ -48,7 +48,7 @@ class Writer:
         for _ in range(length):
             self.budget -= 1
             if self.random.random() < 0.1:
-                scope = self.declare(scope, self.random.choice("IIBFV"), lines)
+                scope = self.declare(scope, self.random.choice(scope.kinds("IIBFV")), lines)
             else:
                 lines += self._statement(scope, place)
         return lines
@@ -73,9 +73,11 @@ class Writer:
         return scope.fill(variable.text, 0), variable.kind
 
     def _assignment(self, scope: Scope, _: Place) -> list[str]:
-        target, kind = self._target(scope, "IBFV")
+        target, kind = self._target(scope, scope.kinds("IBFV"))
         forms = {"I": (" = I", " += I", " ^= I", " += 1", " *= I | 1"), "B": (" = B",),
-                 "F": (" = F",), "V": (" = V", " += V", ".y = I", ".zx = V.xy", "[I & 3] += I")}
+                 "F": (" = F",), "V": (" = V", " += V", ".y = I", ".zx = V.xy", "[I & 3] += I"),
+                 "Q": (" = Q", " += Q", " ^= Q"), "S": (" = S", " -= S"), "C": (" = C", " += C"),
+                 "H": (" = H",), "D": (" = D",)}
         source = scope.uniform_part() if self.random.random() < 0.15 else scope
         return [f"{target}{source.fill(self.random.choice(forms[kind]), 2)};"]
 
