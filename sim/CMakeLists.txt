@@ -42,5 +42,7 @@ set_source_files_properties(eu/alu.cpp PROPERTIES
 
 genslc_test(sim_tests LINKS genslc_sim SOURCES
   tests/draw_test.cpp
+  tests/primitive_stages_test.cpp
   tests/sampler_test.cpp
+  tests/tessellator_test.cpp
   tests/thread_test.cpp)

@@ -29,25 +29,35 @@ uint64_t draw_mesh(const Draw& state, Mesh mesh, const Options& options) {
   return samples;
 }
 
+uint64_t draw_instance(const Draw& state, uint32_t instance, const Options& options) {
+  uint64_t samples = 0;
+  uint32_t next_id = 0;
+  for (const VertexRun run : split_at_restarts(state)) {
+    Mesh mesh{shade_vertices(state, run, instance, options)};
+    if (state.topology == Topology::patches) {
+      const size_t size = state.patch_vertices;
+      for (size_t first = 0; first + size <= run.count; first += size) {
+        Mesh patch = tessellate_patch(state, {&mesh.vertices[first], size}, next_id++, options);
+        samples += draw_mesh(state, std::move(patch), options);
+      }
+      continue;
+    }
+    mesh.primitives =
+        assemble_primitives(state.topology, run.count, state.raster.first_vertex_provokes);
+    for (Assembled& primitive : mesh.primitives) primitive.id += next_id;
+    if (!mesh.primitives.empty()) next_id = mesh.primitives.back().id + 1;
+    samples += draw_mesh(state, std::move(mesh), options);
+  }
+  return samples;
+}
+
 }  // namespace
 
 uint64_t draw(const Draw& state, const Options& options) {
   check_state(state);
-  const std::vector<Assembled> primitives =
-      assemble_primitives(state.topology, state.vertex_count, state.raster.first_vertex_provokes);
   uint64_t samples = 0;
-  for (uint32_t instance = 0; instance < state.instance_count; ++instance) {
-    std::vector<Vertex> vertices = shade_vertices(state, instance, options);
-    if (state.topology != Topology::patches) {
-      samples += draw_mesh(state, {std::move(vertices), primitives}, options);
-      continue;
-    }
-    const size_t size = state.patch_vertices;
-    for (uint32_t id = 0; id < vertices.size() / size; ++id) {
-      samples += draw_mesh(
-          state, tessellate_patch(state, {&vertices[id * size], size}, id, options), options);
-    }
-  }
+  for (uint32_t instance = 0; instance < state.instance_count; ++instance)
+    samples += draw_instance(state, instance, options);
   return samples;
 }
 

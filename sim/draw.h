@@ -135,6 +135,7 @@ struct Draw {
   uint32_t instance_count = 1;
   std::span<const uint8_t> indices;
   unsigned index_bytes = 0;  // 1, 2 or 4; zero for a draw without indices.
+  std::optional<uint32_t> restart_index;
   int32_t base_vertex = 0;
   std::vector<VertexElement> elements;
 

@@ -275,6 +275,48 @@ TEST(Checker, Errata) {
   });
 }
 
+// A change that also makes the kernel one of another stage.
+Change as(Stage stage, const std::function<void(LaunchState&)>& change) {
+  return [=](Kernel& k) {
+    k.state.stage = stage;
+    k.state.start_register = {};
+    k.state.geometry.includes_vertex_handles = true;
+    change(k.state);
+    k.state.enable_width(8);
+  };
+}
+
+TEST(Checker, TessellationAndGeometryState) {
+  using enum Stage;
+  for (const Stage stage : {tess_control, tess_evaluation, geometry})
+    EXPECT_EQ(violations_of(end_vertex, as(stage, [](auto&) {})), "");
+  expect_violations({
+      {"L1", "threads for a patch", end_vertex,
+       as(tess_control, [](auto& s) { s.tess_control.instances = 5; })},
+      {"L1", "size of the URB entry", end_vertex,
+       as(tess_control, [](auto& s) { s.tess_control.entry_size = 513; })},
+      {"L1", "read offset or length", end_vertex,
+       as(tess_evaluation, [](auto& s) { s.tess_evaluation.read_length = 33; })},
+      {"L1", "suit its domain", end_vertex,
+       as(tess_evaluation, [](auto& s) { s.tess_evaluation.domain = Domain::isolines; })},
+      {"L1", "third coordinate", end_vertex,
+       as(tess_evaluation,
+          [](auto& s) { s.tess_evaluation = {.domain = Domain::quads, .computes_w = true}; })},
+      {"L1", "invocations", end_vertex, as(geometry, [](auto& s) { s.geometry.invocations = 33; })},
+      {"L1", "vertex handles", end_vertex, as(geometry, [](auto& s) { s.geometry = {}; })},
+      {"L1", "size of a vertex", end_vertex,
+       as(geometry, [](auto& s) { s.geometry.vertex_size = 32; })},
+      {"L1", "only points", end_vertex,
+       as(geometry,
+          [](auto& s) {
+            s.geometry = {.control_data = ControlData::streams, .control_data_size = 1};
+          })},
+      {"L1", "smaller than the outputs", end_vertex,
+       as(geometry, [](auto& s) { s.geometry = {.has_static_count = true, .static_count = 3}; })},
+      {"S7", "no URB entry", "send (8) r2 r9 0x6 0x02180008"},
+  });
+}
+
 TEST(Checker, LaunchState) {
   expect_violations({
       {"L1", "this width", end_compute, [](Kernel& k) { k.simd = 16; }},

@@ -8,7 +8,6 @@ void refuse_missing_features(const Context& context, const Words& primitive) {
   refuse(primitive.has(launch::predicated) || primitive.has(launch::indirect),
          "predicated or indirect draws");
   refuse(context[Command::stream_out].has(bit(1, 31)), "transform feedback");
-  refuse(context[Command::vf].has(vf::restart), "primitive restart");
   refuse(context[Command::wm].has(wm::stipple), "stippling");
   refuse(context[Command::raster].has(raster::fill_modes), "polygon modes");
   refuse(context[Command::raster].has(raster::depth_offset), "depth offsets");
@@ -44,6 +43,7 @@ void decode_vertex_fetch(const Context& context, const Words& primitive, Draw& d
   if (primitive.has(launch::indexed)) {
     const Words& indices = context[Command::index_buffer];
     draw.index_bytes = 1 << std::min(indices[vf::index_size], 2u);
+    if (context[Command::vf].has(vf::restart)) draw.restart_index = context[Command::vf][1];
     draw.indices = context.memory.at(indices.address(2), indices[4]);
   }
   const Words& elements = context[Command::vertex_elements];

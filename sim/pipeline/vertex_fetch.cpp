@@ -54,14 +54,28 @@ Vertex fetch_vertex(const Draw& draw, uint32_t position, uint32_t instance) {
 
 }  // namespace
 
-std::vector<Vertex> shade_vertices(const Draw& draw, uint32_t instance, const Options& options) {
+std::vector<VertexRun> split_at_restarts(const Draw& draw) {
+  if (!draw.index_bytes || !draw.restart_index) return {{0, draw.vertex_count}};
+  std::vector<VertexRun> runs(1);
+  for (uint32_t i = 0; i < draw.vertex_count; ++i) {
+    if (index_at(draw, size_t{draw.first_vertex} + i) == draw.restart_index) {
+      runs.push_back({i + 1});
+    } else {
+      ++runs.back().count;
+    }
+  }
+  return runs;
+}
+
+std::vector<Vertex> shade_vertices(const Draw& draw, VertexRun run, uint32_t instance,
+                                   const Options& options) {
   std::vector<Vertex> vertices;
-  for (uint32_t i = 0; i < draw.vertex_count; ++i)
-    vertices.push_back(fetch_vertex(draw, i, instance));
+  for (uint32_t i = 0; i < run.count; ++i)
+    vertices.push_back(fetch_vertex(draw, run.first + i, instance));
   if (draw.vertex.kernels.empty()) return vertices;
-  for (uint32_t first = 0; first < draw.vertex_count; first += vertices_per_thread) {
-    const size_t count = std::min(vertices_per_thread, draw.vertex_count - first);
-    run_vertex_thread(draw.vertex, {&vertices[first], count}, options, {first, instance});
+  for (uint32_t i = 0; i < run.count; i += vertices_per_thread) {
+    const size_t count = std::min(vertices_per_thread, run.count - i);
+    run_vertex_thread(draw.vertex, {&vertices[i], count}, options, {run.first + i, instance});
   }
   return vertices;
 }

@@ -5,7 +5,16 @@
 
 namespace genslc::sim {
 
-// Fetches one instance's vertices, in the order of the draw, and runs the vertex shader on them.
-std::vector<Vertex> shade_vertices(const Draw& draw, uint32_t instance, const Options& options);
+// Consecutive positions in a draw.
+struct VertexRun {
+  uint32_t first = 0, count = 0;
+};
+
+// What lies between restart indices.
+std::vector<VertexRun> split_at_restarts(const Draw& draw);
+
+// Fetches and shades the vertices of one run of one instance.
+std::vector<Vertex> shade_vertices(const Draw& draw, VertexRun run, uint32_t instance,
+                                   const Options& options);
 
 }  // namespace genslc::sim

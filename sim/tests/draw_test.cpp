@@ -119,6 +119,59 @@ TEST(Draw, CullsByWinding) {
   EXPECT_EQ(scene.fill(1, 1), rows("1 1 1 1"));
 }
 
+TEST(Draw, ARestartIndexEndsAStrip) {
+  Scene scene;
+  std::vector<uint8_t> indices = {0, 1, 2, 9, 1, 3};
+  scene.state.indices = indices;
+  scene.state.index_bytes = 1;
+  scene.state.restart_index = 9;
+  EXPECT_EQ(
+      scene.paint(
+          Topology::triangle_strip,
+          {{{-1, -1, 0, 1}, 1}, {{1, -1, 0, 1}, 1}, {{-1, 1, 0, 1}, 1}, {{1, 1, 0, 1}, 1}, {}, {}}),
+      "1 1 1 0 / 1 1 0 0 / 1 0 0 0 / 0 0 0 0");
+}
+
+TEST(Draw, TheStencilTestCountsAndMasks) {
+  Scene scene;
+  Image stencil(SurfaceType::d2, Format::r8_uint, {4, 4});
+  for (int y = 0; y < 4; ++y) stencil.surface().store({1, y}, {5});
+  scene.state.depth.stencil = stencil.surface();
+  scene.state.depth.front = {.compare = Compare::equal,
+                             .stencil_fails = StencilOp::invert,
+                             .passes = StencilOp::increment,
+                             .reference = 5,
+                             .write_mask = 0x0F};
+  EXPECT_EQ(scene.fill(0, 8), rows("0 3 0 0"));
+  EXPECT_EQ(stencil.surface().load({0, 0})[0], 0x0Fu);
+  EXPECT_EQ(stencil.surface().load({1, 0})[0], 6u);
+}
+
+// The four samples of pixel (1, 0), which is covered as far as its middle. The attribute is x.
+std::vector<float> half_covered_pixel(gen::Barycentric mode) {
+  Scene scene;
+  scene.target = Image(SurfaceType::d2, Format::r32_float, {4, 4}, 1, false, 4);
+  scene.state.fragment.surfaces = {scene.target.surface()};
+  scene.state.raster.samples = 4;
+  gen::FragmentState& fragment = scene.state.fragment.state.fragment;
+  fragment.barycentric_modes = 1 << static_cast<unsigned>(mode);
+  fragment.per_sample = mode == gen::Barycentric::perspective_sample;
+  scene.paint(Topology::triangles,
+              {{{-0.25f, -3, 0, 1}, 1.5f}, {{-0.25f, 3, 0, 1}, 1.5f}, {{-2.25f, -1, 0, 1}, -2.5f}});
+  std::vector<float> samples;
+  for (unsigned i = 0; i < 4; ++i)
+    samples.push_back(to_color(scene.target.surface().load({.x = 1, .sample = i}))[0]);
+  return samples;
+}
+
+TEST(Draw, InterpolatesAtTheCentreTheCentroidOrEachSample) {
+  using enum gen::Barycentric;
+  using testing::ElementsAre;
+  EXPECT_THAT(half_covered_pixel(perspective_pixel), ElementsAre(1.5, 0, 1.5, 0));
+  EXPECT_THAT(half_covered_pixel(perspective_centroid), ElementsAre(1.375, 0, 1.375, 0));
+  EXPECT_THAT(half_covered_pixel(perspective_sample), ElementsAre(1.375, 0, 1.125, 0));
+}
+
 TEST(Draw, PointsAndLines) {
   Scene scene;
   scene.state.raster.point_size = 2;

@@ -236,6 +236,27 @@ TEST(DataPort, TypedReadsDoNotConvertNormalisedFormats) {
   EXPECT_THAT([&] { read.run(); }, traps_with("S9: typed reads"));
 }
 
+TEST(DataPort, AnAtomicByVirtualAddressCarriesAcrossDwords) {
+  constexpr uint64_t base = 0x7'0000'1000;
+  std::vector<uint64_t> memory = {0xFFFFFFFC};
+  const auto add_one = [&](uint64_t address) {
+    Compute add(fmt::format(R"(
+        mov (8) r10.0<1>:uq {:#x}:uq
+        mov (8) r12.0<1>:uq 1:uq
+        send (8) r14 r10 0xC 0x0824B7FD
+        mov (8) r3.0<1>:ud r14.1<8;4,2>:ud)",
+                            address));
+    add.shader.memory_at = [&](uint64_t at) {
+      return at - base < 8 ? bytes_of(memory).subspan(at - base) : std::span<uint8_t>();
+    };
+    return add.run();
+  };
+  EXPECT_THAT(add_one(base), ElementsAre(0, 0, 0, 0, 1, 1, 1, 1));
+  EXPECT_EQ(memory[0], 0x1'0000'0004u);
+  EXPECT_THAT([&] { add_one(base + 4); }, traps_with("not aligned"));
+  EXPECT_THAT([&] { add_one(base + 8); }, traps_with("nothing is mapped"));
+}
+
 TEST(SamplerUnit, FindsASampleThroughTheControlValue) {
   Image image(SurfaceType::d2, Format::r32_uint, {}, 1, false, 4);
   for (unsigned sample = 0; sample < 4; ++sample)
