@@ -46,12 +46,11 @@ std::vector<sim::Surface> Framebuffers::read_attachments(Words& words, const Tex
   if (words.take("tex layered")) return {read_texture(words, textures)};
   if (words.take("tex slice 2DArray")) return {read_slice(words, textures)};
   if (words.take("ms")) {
+    const sim::Format format = read_format(words);
     const sim::Extent size{words.index(largest_side), words.index(largest_side)};
     const unsigned samples = std::bit_ceil(words.index(sim::max_samples));
     if (size.width == 0 || size.height == 0) words.invalid();
-    return {multisampled_
-                .emplace_back(SurfaceType::d2, sim::Format::rgba8_unorm, size, 1, false, samples)
-                .surface()};
+    return {multisampled_.emplace_back(SurfaceType::d2, format, size, 1, false, samples).surface()};
   }
   if (!words.take("tex 2d")) words.unknown();
   std::vector<sim::Surface> attachments;

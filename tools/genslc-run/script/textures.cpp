@@ -29,17 +29,6 @@ void paint(const sim::Surface& surface, auto&& color_at) {
 uint32_t read_side(Words& words) { return std::max(words.index(largest_side), 1U); }
 sim::Extent read_extent(Words& words) { return {read_side(words), read_side(words)}; }
 
-Format read_format(Words& words) {
-  if (words.peek().empty()) return Format::rgba8_unorm;
-  return words.choose<Format>({{"GL_RGBA", Format::rgba8_unorm},
-                               {"GL_RGBA8", Format::rgba8_unorm},
-                               {"GL_R32F", Format::r32_float},
-                               {"GL_R32I", Format::r32_sint},
-                               {"GL_R32UI", Format::r32_uint},
-                               {"GL_RGBA16F", Format::rgba16_float},
-                               {"GL_RGBA32F", Format::rgba32_float}});
-}
-
 Wrap read_wrap(Words& words) {
   return words.choose<Wrap>({{"repeat", Wrap::repeat},
                              {"clamp_to_edge", Wrap::clamp},
@@ -69,6 +58,17 @@ std::pair<sim::Filter, sim::MipFilter> read_filter(Words& words) {
 }
 
 }  // namespace
+
+Format read_format(Words& words) {
+  if (words.peek().empty()) return Format::rgba8_unorm;
+  return words.choose<Format>({{"GL_RGBA", Format::rgba8_unorm},
+                               {"GL_RGBA8", Format::rgba8_unorm},
+                               {"GL_R32F", Format::r32_float},
+                               {"GL_R32I", Format::r32_sint},
+                               {"GL_R32UI", Format::r32_uint},
+                               {"GL_RGBA16F", Format::rgba16_float},
+                               {"GL_RGBA32F", Format::rgba32_float}});
+}
 
 void Textures::create(Words& words) {
   if (words.take("rgbw 3D")) return create_rgbw_volume(words);

@@ -11,6 +11,9 @@
 
 namespace genslc::tools {
 
+// GL_RGBA8 if no word is left.
+sim::Format read_format(Words& words);
+
 class Textures {
  public:
   static constexpr uint32_t last_unit = 255;
