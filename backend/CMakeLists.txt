@@ -4,13 +4,14 @@ genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
   gen/schedule/for_pressure.cpp
   gen/allocate/allocate.cpp gen/allocate/assign.cpp gen/allocate/coalesce.cpp
   gen/allocate/groups.cpp gen/allocate/lifetimes.cpp gen/allocate/register_use.cpp gen/allocate/spill.cpp
+  gen/entry_layout.cpp gen/lower/emits.cpp gen/lower/patch_outputs.cpp gen/lower/vertex_inputs.cpp
   gen/lower/images.cpp gen/lower/lower_for_gen.cpp gen/lower/lower_resource_arrays.cpp
   gen/lower/lower_terminate.cpp gen/lower/narrow_multiplies.cpp gen/lower/textures.cpp
   gen/plan/compute.cpp gen/plan/fragment.cpp gen/plan/push.cpp gen/plan/stage_plan.cpp
-  gen/plan/treatments.cpp gen/plan/vertex.cpp
+  gen/plan/primitives.cpp gen/plan/treatments.cpp gen/plan/vertex.cpp
   gen/select/alu.cpp gen/select/emitter.cpp gen/select/flags.cpp gen/select/inputs.cpp
   gen/select/memory.cpp gen/select/outputs.cpp gen/select/selection.cpp gen/select/texture.cpp
-  gen/select/subgroups.cpp gen/select/values.cpp)
+  gen/select/device_memory.cpp gen/select/entries.cpp gen/select/subgroups.cpp gen/select/values.cpp)
 
 target_sources(genslc_backend PRIVATE
   i915/allocate.cpp i915/arithmetic.cpp i915/combine.cpp i915/compile.cpp i915/constants.cpp

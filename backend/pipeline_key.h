@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include "ir/interface.h"
 
 namespace genslc::backend {
 
@@ -10,6 +10,20 @@ struct PipelineKey {
   bool flat_shade = false;       // glShadeModel(GL_FLAT).
   bool two_sided_color = false;  // Back faces read gl_BackColor.
   bool clamp_color = false;      // Clamps GL's colour varyings to 0..1.
+
+  bool sample_shading = false;  // The fragment shader runs for each sample, whether or not it asks.
+  // Every access to a buffer is checked against its size, so none is pushed.
+  bool robust_buffer_access = false;
+  // The views to draw, as bits, or 0 without multiview. The driver multiplies each draw's instance
+  // count, and each attribute's divisor, by their number. A view is drawn to its own layer.
+  uint32_t view_mask = 0;
+  // In each patch of the draw. 0: three, or more if the shader names more.
+  uint8_t patch_vertices = 0;
+
+  // What a stage that is compiled apart cannot learn from its neighbour.
+  // Lines, triangles or quads. If unknown, the one that has the levels which the shader writes.
+  ir::Primitive patch_domain = ir::Primitive::unknown;
+  bool has_geometry_stage = false;
 
   // The descriptors that the pipeline layout gives an array which the shader leaves unsized.
   uint16_t unsized_array_length = 32;

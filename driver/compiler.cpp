@@ -6,6 +6,7 @@
 #include <map>
 
 #include "driver/interfaces.h"
+#include "driver/tessellation.h"
 #include "frontend/arb/program.h"
 #include "frontend/files.h"
 #include "frontend/large_stack.h"
@@ -125,6 +126,11 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
     const auto place = std::ranges::upper_bound(shaders, shader->stage(), {}, &ir::Shader::stage);
     names.insert(names.begin() + (place - shaders.begin()), module.name);
     shaders.insert(place, std::move(*shader));
+  }
+  try {
+    complete_tessellation(shaders, names, options.pipeline.key);
+  } catch (const ir::Error& error) {
+    return fail(diagnostics, names[shaders[0].stage() == ir::Stage::vertex ? 1 : 0], error.what());
   }
   for (size_t i = 1; i < shaders.size(); ++i) {
     std::string reason = conflict(shaders[i - 1].stage(), shaders[i].stage());

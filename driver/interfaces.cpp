@@ -24,13 +24,13 @@ bool clash(const ir::Varying& output, const ir::Varying& input) {
   if (output.location == ir::unassigned || input.location == ir::unassigned) {
     return output.name == input.name && output.type != input.type;
   }
-  return output.location == input.location && output.component == input.component &&
-         output.type.scalar() != input.type.scalar();
+  return output.location == input.location && output.per_patch == input.per_patch &&
+         output.component == input.component && output.type.scalar() != input.type.scalar();
 }
 
 ir::Location first_load(const ir::Shader& shader, size_t input) {
   for (const ir::Inst inst : shader.code) {
-    if (inst.is(ir::Op::load_input) && inst.index() == input) return inst.location();
+    if (reads_input(inst.op()) && inst.index() == input) return inst.location();
   }
   return {};
 }

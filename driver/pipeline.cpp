@@ -98,11 +98,13 @@ class Pipeline {
     }
   }
 
-  void optimise(Shader& shader) const {
+  void optimise(Shader& shader, bool feeds_rasteriser) const {
     report("import", shader);
     if (is_i915(options_) && shader.stage() == Stage::fragment) run(prepare_for_i915, shader);
-    apply_color_state(shader, context_for(shader), options_.key.flat_shade,
-                      options_.key.clamp_color);
+    const backend::PipelineKey& key = options_.key;
+    apply_pipeline_state(
+        shader, context_for(shader),
+        {key.flat_shade, key.clamp_color && feeds_rasteriser, key.sample_shading, key.view_mask});
     run(to_scalars, shader);
     for (unsigned round = 0; round < most_rounds && run(control_flow, shader); ++round) {
     }
@@ -116,12 +118,14 @@ class Pipeline {
   }
 
   backend::CompiledStage generate(Shader shader, bool reserves_clip_slots) const {
+    if (backend::lower_entries(shader, context_for(shader), reserves_clip_slots))
+      report("lower-entries", shader);
     run(to_gen, shader);
 
     return backend::compile_gen(
         std::move(shader),
         {options_.target, options_.key, reserves_clip_slots, is_enabled(scheduler_name),
-         is_enabled(pairing_name), options_.simd, options_.register_limit});
+         is_enabled(pairing_name), options_.simd, options_.register_limit, options_.analyses});
   }
 
   backend::i915::CompiledProgram generate_i915(Shader fragment) const {
@@ -161,12 +165,8 @@ class Pipeline {
 };
 
 bool has_clip_distances(const Shader& shader) {
-  const auto is_distance = [](const ir::Varying& varying) {
-    return varying.builtin == ir::Builtin::clip_distance ||
-           varying.builtin == ir::Builtin::cull_distance;
-  };
-  return std::ranges::any_of(shader.interface.inputs, is_distance) ||
-         std::ranges::any_of(shader.interface.outputs, is_distance);
+  return std::ranges::any_of(shader.interface.inputs, &ir::Varying::is_distance) ||
+         std::ranges::any_of(shader.interface.outputs, &ir::Varying::is_distance);
 }
 
 bool is_graphics(const Shader& shader) { return shader.stage() != ir::Stage::compute; }
@@ -206,16 +206,19 @@ Object compile_pipeline(std::vector<Shader> shaders, const PipelineOptions& opti
     }
     for (; current < shaders.size(); ++current) {
       if (is_i915(options)) require_i915_stage(shaders[current], current + 1 == shaders.size());
-      pipeline.optimise(shaders[current]);
+      const bool is_last = current + 1 == shaders.size();
+      pipeline.optimise(shaders[current],
+                        shaders[current].stage() < Stage::fragment &&
+                            (is_last || shaders[current + 1].stage() == Stage::fragment));
     }
 
     // From the last stage to the first, so that what one drops is not kept for it by another.
     const auto graphics = static_cast<size_t>(std::ranges::count_if(shaders, is_graphics));
     for (current = graphics; current-- > 1;) pipeline.link(shaders[current - 1], shaders[current]);
     if (graphics != 0 && shaders[0].stage() != Stage::vertex)
-      place_by_location(shaders[0].interface.inputs);
+      place_inputs_by_location(shaders[0].interface, options.key.has_geometry_stage);
     if (graphics != 0 && shaders[graphics - 1].stage() != Stage::fragment)
-      place_by_location(shaders[graphics - 1].interface.outputs);
+      place_outputs_by_location(shaders[graphics - 1].interface);
 
     Object object{options.target};
     if (is_i915(options) && !shaders.empty()) {
@@ -224,8 +227,9 @@ Object compile_pipeline(std::vector<Shader> shaders, const PipelineOptions& opti
       if (current != 0) object.i915->vertex = std::move(shaders[0]);
       return object;
     }
-    const bool reserves_clip_slots =
-        graphics < 2 || std::ranges::any_of(shaders, has_clip_distances);
+    const bool is_whole = graphics >= 2 && shaders[0].stage() == Stage::vertex &&
+                          shaders[graphics - 1].stage() == Stage::fragment;
+    const bool reserves_clip_slots = !is_whole || std::ranges::any_of(shaders, has_clip_distances);
     for (current = 0; current < shaders.size(); ++current)
       object.stages.push_back(pipeline.generate(std::move(shaders[current]), reserves_clip_slots));
     return object;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "backend/gen/analysis.h"
 #include "backend/pipeline_key.h"
 #include "driver/object.h"
 #include "ir/shader.h"
@@ -25,6 +26,8 @@ struct PipelineOptions {
   bool validate = false;              // Validates the IR after each pass.
   std::function<void(std::string_view pass, const ir::Shader&)> after_pass;
   passes::RuleObserver* rule_observer = nullptr;
+  std::vector<backend::StageAnalysis>* analyses =
+      nullptr;  // If given, gains one for each Gen stage.
 };
 
 // What `disabled` may name: rule groups, then passes in the order they run.

@@ -15,6 +15,7 @@ genslc_library(genslc_frontend
     spirv/layout.cpp spirv/locals.cpp spirv/matrices.cpp spirv/memory.cpp spirv/module.cpp
     spirv/reflection.cpp spirv/resources.cpp spirv/subgroups.cpp spirv/synchronisation.cpp spirv/system_values.cpp
     spirv/textures.cpp spirv/types.cpp spirv/values.cpp spirv/varyings.cpp
+    spirv/direct_varyings.cpp spirv/modes.cpp spirv/varying_leaf.cpp
   LINKS genslc_ir)
 target_link_libraries(genslc_frontend PRIVATE
   glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits

@@ -11,22 +11,36 @@ std::span<const std::string_view> names_of(Stage) {
 
 std::span<const std::string_view> names_of(SystemValue) {
   static constexpr std::string_view names[] = {
-      "vertex_id",       "instance_id",         "base_vertex",         "base_instance",
-      "draw_id",         "frag_coord",          "front_facing",        "sample_id",
-      "sample_position", "sample_mask_in",      "local_invocation_id", "local_invocation_index",
-      "workgroup_id",    "workgroup_count",     "subgroup_size",       "subgroup_invocation",
-      "subgroup_id",     "vertex_id_from_zero", "first_vertex",        "pixel_coord",
-      "clip_w",          "facing_sign"};
+      "vertex_id",       "instance_id",     "base_vertex",         "base_instance",
+      "draw_id",         "frag_coord",      "front_facing",        "sample_id",
+      "sample_position", "sample_mask_in",  "local_invocation_id", "local_invocation_index",
+      "workgroup_id",    "workgroup_count", "subgroup_size",       "subgroup_invocation",
+      "subgroup_id",     "view_index",      "primitive_id",        "invocation_id",
+      "patch_vertices",  "tess_coord",      "vertex_id_from_zero", "first_vertex",
+      "pixel_coord",     "clip_w",          "output_handle",       "patch_handle",
+      "facing_sign"};
   static_assert(std::size(names) == size_t(SystemValue::facing_sign) + 1);
   return names;
 }
 
 std::span<const std::string_view> names_of(Builtin) {
-  static constexpr std::string_view names[] = {
-      "none",        "position",   "point_size",   "clip_distance", "cull_distance",
-      "clip_vertex", "layer",      "viewport",     "primitive_id",  "point_coord",
-      "frag_color",  "frag_depth", "frag_stencil", "sample_mask"};
-  static_assert(std::size(names) == size_t(Builtin::sample_mask) + 1);
+  static constexpr std::string_view names[] = {"none",
+                                               "position",
+                                               "point_size",
+                                               "clip_distance",
+                                               "cull_distance",
+                                               "clip_vertex",
+                                               "layer",
+                                               "viewport",
+                                               "primitive_id",
+                                               "point_coord",
+                                               "frag_color",
+                                               "frag_depth",
+                                               "frag_stencil",
+                                               "sample_mask",
+                                               "tess_level_outer",
+                                               "tess_level_inner"};
+  static_assert(std::size(names) == size_t(Builtin::tess_level_inner) + 1);
   return names;
 }
 
@@ -44,8 +58,9 @@ std::span<const std::string_view> names_of(Sampling) {
 
 std::span<const std::string_view> names_of(ResourceKind) {
   static constexpr std::string_view names[] = {
-      "uniform_buffer", "storage_buffer", "push_constants", "constant_data",    "shared",
-      "scratch",        "texture",        "sampler",        "combined_sampler", "image"};
+      "uniform_buffer", "storage_buffer",   "device_memory", "push_constants",
+      "constant_data",  "shared",           "scratch",       "texture",
+      "sampler",        "combined_sampler", "image"};
   static_assert(std::size(names) == size_t(ResourceKind::image) + 1);
   return names;
 }
@@ -81,6 +96,25 @@ std::span<const std::string_view> names_of(ImageFormat) {
 std::span<const std::string_view> names_of(DepthLayout) {
   static constexpr std::string_view names[] = {"any", "greater", "less", "unchanged"};
   static_assert(std::size(names) == size_t(DepthLayout::unchanged) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(Primitive) {
+  static constexpr std::string_view names[] = {"unknown", "points", "lines", "triangles", "quads"};
+  static_assert(std::size(names) == size_t(Primitive::quads) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(Spacing) {
+  static constexpr std::string_view names[] = {"unknown", "equal", "fractional_odd",
+                                               "fractional_even"};
+  static_assert(std::size(names) == size_t(Spacing::fractional_even) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(Winding) {
+  static constexpr std::string_view names[] = {"unknown", "clockwise", "counter_clockwise"};
+  static_assert(std::size(names) == size_t(Winding::counter_clockwise) + 1);
   return names;
 }
 

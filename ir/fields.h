@@ -21,6 +21,9 @@ std::span<const std::string_view> names_of(Dimension);
 std::span<const std::string_view> names_of(NumberKind);
 std::span<const std::string_view> names_of(ImageFormat);
 std::span<const std::string_view> names_of(DepthLayout);
+std::span<const std::string_view> names_of(Primitive);
+std::span<const std::string_view> names_of(Spacing);
+std::span<const std::string_view> names_of(Winding);
 
 template <class Enum>
 std::string_view name_of(Enum value) {
@@ -31,6 +34,7 @@ std::string_view name_of(Enum value) {
 void for_each_field(const Varying&, auto&& visit) {
   visit("name", &Varying::name);
   visit("type", &Varying::type);
+  visit("declared_element", &Varying::declared_element);
   visit("builtin", &Varying::builtin);
   visit("location", &Varying::location);
   visit("component", &Varying::component);
@@ -38,6 +42,7 @@ void for_each_field(const Varying&, auto&& visit) {
   visit("interpolation", &Varying::interpolation);
   visit("sampling", &Varying::sampling);
   visit("invariant", &Varying::invariant);
+  visit("per_patch", &Varying::per_patch);
   visit("two_sided", &Varying::two_sided);
   visit("places", &Varying::places);
 }
@@ -76,6 +81,18 @@ void for_each_field(const Modes&, auto&& visit) {
   visit("workgroup_size", &Modes::workgroup_size);
   visit("early_fragment_tests", &Modes::early_fragment_tests);
   visit("depth_layout", &Modes::depth_layout);
+  visit("per_sample", &Modes::per_sample);
+  visit("input_vertices", &Modes::input_vertices);
+  visit("output_vertices", &Modes::output_vertices);
+  visit("invocations", &Modes::invocations);
+  visit("primitive", &Modes::primitive);
+  visit("spacing", &Modes::spacing);
+  visit("winding", &Modes::winding);
+  visit("point_mode", &Modes::point_mode);
+  visit("patch_slots", &Modes::patch_slots);
+  visit("vertex_slots", &Modes::vertex_slots);
+  visit("constant_vertex_count", &Modes::constant_vertex_count);
+  visit("control_bits", &Modes::control_bits);
 }
 
 void for_each_field(const Local&, auto&& visit) {

@@ -32,13 +32,20 @@ enum class SystemValue : uint8_t {
   subgroup_size,
   subgroup_invocation,
   subgroup_id,
+  view_index,
+  primitive_id,    // In tessellation and geometry. A fragment shader has it as an input.
+  invocation_id,   // Of tessellation control or geometry.
+  patch_vertices,  // How many come in.
+  tess_coord,      // Three f32.
 
   // The parts that a back end makes some of the above from.
   vertex_id_from_zero,
   first_vertex,
-  pixel_coord,  // Two components.
-  clip_w,       // f32
-  facing_sign,  // Negative on a back face.
+  pixel_coord,    // Two components.
+  clip_w,         // f32
+  output_handle,  // Names the entry that the thread writes.
+  patch_handle,   // Names the entry of a patch.
+  facing_sign,    // Negative on a back face.
 };
 
 // Varyings with a meaning for the fixed pipeline.
@@ -57,6 +64,8 @@ enum class Builtin : uint8_t {
   frag_depth,
   frag_stencil,
   sample_mask,
+  tess_level_outer,  // Numbered as the distances are.
+  tess_level_inner,
 };
 
 // A `shade_model` varying is one of GL's unqualified colours: pipeline state picks smooth or flat.
@@ -66,19 +75,29 @@ enum class Sampling : uint8_t { center, centroid, sample };
 inline constexpr int32_t unassigned = -1;
 
 // One scalar or vector of an input or output. Arrays, structs and matrices have one for each leaf.
+// Its type is always 32-bit. Smaller numbers are widened, and a 64-bit one is two integers, low
+// first; those of a third and fourth component go in a second varying, at the next location. A GL
+// vertex attribute has only one, so there the second starts at component 4.
 struct Varying {
   std::string name;  // "light[1].color", "m[2]". Those without a location are linked by name.
   Type type = Type::f32;
   Builtin builtin = Builtin::none;
   int32_t location = unassigned;
-  uint32_t component = 0;
+  uint32_t component = 0;    // Of a cull distance, how many clip distances come before them all.
   uint32_t blend_index = 0;  // 1 for the second colour of dual-source blending.
   Interpolation interpolation = Interpolation::smooth;
   Sampling sampling = Sampling::center;
   bool invariant = false;
-  bool two_sided = false;  // Set by linking: back faces read the next slot.
+  bool per_patch = false;
+  Type declared_element = Type::none;  // If the source has numbers of another size.
+  bool two_sided = false;              // Set by linking: back faces read the next slot.
   // Between stages, where linking put each component: 4 * slot + channel. Unassigned if removed.
+  // What is per patch is numbered apart.
   std::array<int32_t, max_rows> places = {unassigned, unassigned, unassigned, unassigned};
+
+  bool is_distance() const {
+    return builtin == Builtin::clip_distance || builtin == Builtin::cull_distance;
+  }
 
   bool operator==(const Varying&) const = default;
 };
@@ -86,6 +105,7 @@ struct Varying {
 enum class ResourceKind : uint8_t {
   uniform_buffer,
   storage_buffer,
+  device_memory,   // All that buffer device addresses reach. It needs no binding.
   push_constants,  // Also GL's loose uniforms: bytes that the driver holds on the CPU.
   constant_data,   // Tables that the compiler made; the bytes are in `initial_data`.
   shared,          // The workgroup's memory. A shader has at most one.
@@ -167,11 +187,31 @@ struct Resource {
 
 enum class DepthLayout : uint8_t { any, greater, less, unchanged };
 
+// Of tessellation, or of a geometry shader's output, where lines and triangles come in strips.
+enum class Primitive : uint8_t { unknown, points, lines, triangles, quads };
+enum class Spacing : uint8_t { unknown, equal, fractional_odd, fractional_even };
+// With the domain's origin at the upper left, as Vulkan has it.
+enum class Winding : uint8_t { unknown, clockwise, counter_clockwise };
+
 struct Modes {
   Stage stage = Stage::fragment;
   std::array<uint32_t, 3> workgroup_size = {1, 1, 1};
   bool early_fragment_tests = false;
   DepthLayout depth_layout = DepthLayout::any;
+  bool per_sample = false;
+
+  uint32_t input_vertices = 0;   // Of a patch or a primitive.
+  uint32_t output_vertices = 0;  // Of a patch, or the most that one geometry invocation emits.
+  uint32_t invocations = 1;      // Geometry, for each primitive.
+  Primitive primitive = Primitive::unknown;
+  Spacing spacing = Spacing::unknown;
+  Winding winding = Winding::unknown;
+  bool point_mode = false;
+  // Set by linking: the slots that a patch's own outputs take, and those of each of its vertices.
+  uint32_t patch_slots = 0, vertex_slots = 0;
+  // Set by a back end: what a geometry shader's entry holds besides vertices.
+  int32_t constant_vertex_count = unassigned;
+  uint32_t control_bits = 0;  // For each vertex: one if strips are cut, two if there are streams.
 
   uint32_t workgroup_invocations() const {
     return workgroup_size[0] * workgroup_size[1] * workgroup_size[2];

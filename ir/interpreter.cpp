@@ -16,6 +16,12 @@ uint64_t Environment::system_value(unsigned, SystemValue, unsigned) {
 void Environment::output(unsigned, uint32_t, unsigned, uint64_t) {
   throw Error::internal("no outputs");
 }
+uint64_t Environment::stage_operation(unsigned, Inst inst, std::span<const uint64_t>) {
+  throw Error::unsupported(std::string(info(inst.op()).name), inst.location());
+}
+std::span<std::byte> Environment::device_memory(uint64_t) {
+  throw Error::internal("no device memory");
+}
 std::span<std::byte> Environment::buffer(uint32_t, uint32_t) {
   throw Error::internal("no buffers");
 }
@@ -309,6 +315,8 @@ class Interpreter {
     if (is_derivative(op)) return execute_derivative(inst, i);
     if (is_between(op, Op::load_constant, Op::buffer_size)) return execute_memory(inst, i);
     if (is_between(op, Op::tex, Op::image_atomic)) return execute_texel(inst, i);
+    if (is_between(op, Op::interpolate_at_offset, Op::write_entry))
+      return execute_for_stage(inst, i);
     switch (op) {
       case Op::load_input: at(inst, i) = environment_.input(i, inst.index(), inst.detail()); break;
       case Op::load_system:
@@ -327,6 +335,13 @@ class Interpreter {
       case Op::is_helper: at(inst, i) = helper_[i] ? 1 : 0; break;
       default: break;  // Lockstep satisfies barriers and fences.
     }
+  }
+
+  void execute_for_stage(Inst inst, unsigned i) {
+    std::vector<uint64_t> operands;
+    for (Value operand : inst.operands()) operands.push_back(at(operand, i));
+    const uint64_t result = environment_.stage_operation(i, inst, operands);
+    if (!inst.type().is_none()) at(inst, i) = result;
   }
 
   void execute_alu(Inst inst, unsigned i) {
@@ -441,12 +456,18 @@ class Interpreter {
     }
   }
 
+  uint64_t address_of(Inst inst, unsigned i) {
+    return at(inst.operand(0), i, 0) | at(inst.operand(0), i, 1) << 32;
+  }
+
   std::span<std::byte> memory_of(Inst inst, unsigned i) {
     const Resource& resource = shader_.resource(inst);
     const std::span<std::byte> own = own_memory_[inst.index()];
     if (resource.kind == ResourceKind::scratch)
       return own.subspan(size_t{i} * resource.size, resource.size);
     if (resource.kind >= ResourceKind::constant_data) return own;
+    if (resource.kind == ResourceKind::device_memory)
+      return environment_.device_memory(address_of(inst, i) + at(inst.operand(1), i));
     return environment_.buffer(inst.index(), at(inst.operand(0), i));
   }
 
@@ -463,7 +484,8 @@ class Interpreter {
   void access_scalar(Inst inst, unsigned i, unsigned c, Type type, std::span<std::byte> memory) {
     const ResourceKind kind = shader_.resource(inst).kind;
     const unsigned size = type.element_bytes();
-    const uint64_t offset = at(inst.operand(1), i) + uint64_t{c} * size;
+    const bool has_address = kind == ResourceKind::device_memory;
+    const uint64_t offset = (has_address ? 0 : at(inst.operand(1), i)) + uint64_t{c} * size;
     const bool is_inside = offset + size <= memory.size();
     const bool strays = !is_inside && kind != ResourceKind::storage_buffer;
     const uint64_t old =
@@ -479,8 +501,10 @@ class Interpreter {
       execution_.strayed |= strays;
     }
     if (is_inside && !inst.is(Op::load_constant) && kind != ResourceKind::scratch) {
+      const uint64_t first = has_address ? address_of(inst, i) + at(inst.operand(1), i) : 0;
+      const uint64_t element = has_address ? first >> 32 : at(inst.operand(0), i);
       environment_.accessed(
-          {i, inst, uint32_t(at(inst.operand(0), i)), uint32_t(offset), bits != old, barriers_});
+          {i, inst, uint32_t(element), uint32_t(first + offset), bits != old, barriers_});
     }
   }
 

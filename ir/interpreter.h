@@ -23,7 +23,7 @@ struct TexelRequest {
 struct Access {
   unsigned invocation;
   Inst inst;
-  uint32_t element, offset;
+  uint32_t element, offset;  // In device memory, the halves of the address.
   bool changes;
   uint64_t barriers;  // How many the workgroup has passed.
 };
@@ -36,6 +36,12 @@ class Environment {
   virtual uint64_t input(unsigned invocation, uint32_t input, unsigned component);
   virtual uint64_t system_value(unsigned invocation, SystemValue value, unsigned component);
   virtual void output(unsigned invocation, uint32_t output, unsigned component, uint64_t bits);
+  // For the operations from interpolate_at_offset to end_primitive, with the bits of their
+  // operands.
+  virtual uint64_t stage_operation(unsigned invocation, Inst inst,
+                                   std::span<const uint64_t> operands);
+  // The bytes from an address onwards.
+  virtual std::span<std::byte> device_memory(uint64_t address);
   // A buffer's bytes. Past the end of a storage buffer, loads give zero and stores are dropped.
   virtual std::span<std::byte> buffer(uint32_t resource, uint32_t element);
   // Any texture or image operation. For those with an implicit level of detail, texture_ddx and

@@ -70,14 +70,33 @@ enum class Op : uint8_t {
   ddx_coarse, ddy_coarse, ddx_fine, ddy_fine,
 
   load_input,    // [input, component] a scalar
-  store_output,  // [output, component] (scalar), once each and outside every region
+  // [output, component] (scalar), once each and outside every region. In a geometry shader, once
+  // each directly before an emit_vertex.
+  store_output,
   load_system,   // [SystemValue, component] a scalar
+
+  // [varying, component] a scalar, as above. What belongs to a whole patch is at vertex 0.
+  interpolate_at_offset,  // (x, y) in pixels from the centre
+  interpolate_at_sample,  // (sample)
+  load_vertex_input,      // (vertex)
+  load_patch_output,      // (vertex) of tessellation control, whose invocations share outputs
+  store_patch_output,     // (vertex, scalar)
+  emit_vertex, end_primitive,  // [stream]
+
+  // What a back end makes of those that involve several vertices. An entry holds the outputs of a
+  // stage, in slots of four dwords.
+  input_handle,  // (vertex) names the entry of an input vertex
+  read_entry,    // [slot] (handle, further slots) four dwords
+  reread_entry,  // The same, of an entry that the shader writes.
+  write_entry,   // [slot, a mask of dwords, or 0 for all] (handle, further slots, scalars...)
+
   load_local,    // [local] (element)
   store_local,   // [local] (element, value)
 
   // The index is a resource, `element` picks from an array of them, and offsets count bytes.
   // Booleans are not stored: they travel as 32-bit integers. An offset is a multiple of the
-  // component's size, unless a load's or store's detail is `unaligned_access`.
+  // component's size, unless a load's or store's detail is `unaligned_access`. In device memory,
+  // `element` is the address that the offset counts from, as two dwords.
   load_constant,  // (element, offset) from memory that nothing writes while the shader runs
   load,           // (element, offset)
   store,          // (element, offset, value)
@@ -182,6 +201,12 @@ inline bool has(Op op, uint16_t properties) { return (info(op).properties & prop
 constexpr bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
 constexpr bool is_comparison(Op op) { return is_between(op, Op::flt, Op::ine); }
 constexpr bool is_derivative(Op op) { return is_between(op, Op::ddx_coarse, Op::ddy_fine); }
+constexpr bool reads_input(Op op) {
+  return op == Op::load_input || is_between(op, Op::interpolate_at_offset, Op::load_vertex_input);
+}
+constexpr bool writes_output(Op op) {
+  return op == Op::store_output || op == Op::store_patch_output;
+}
 constexpr bool is_texture(Op op) { return is_between(op, Op::tex, Op::tex_samples); }
 constexpr bool is_scan(Op op) { return is_between(op, Op::reduce, Op::exclusive_scan); }
 constexpr bool is_subgroup(Op op) { return is_between(op, Op::ballot, Op::exclusive_scan); }

@@ -98,7 +98,8 @@ class Validator {
         return;
       case Op::param: return check_merge(inst, Op::loop);
       case Op::result: return check_merge(inst, Op::end);
-      case Op::store_output: return require(arms_.empty(), "inside a region");
+      case Op::store_output:
+        return require(arms_.empty() || shader_.stage() == Stage::geometry, "inside a region");
       default: return;
     }
   }
@@ -188,8 +189,10 @@ class Validator {
   void check_reference(Inst inst) const {
     const Interface& interface = shader_.interface;
     const Op op = inst.op();
-    if (op == Op::load_input) check_varying(inst, interface.inputs, inst.type());
-    if (op == Op::store_output) check_varying(inst, interface.outputs, inst.operand(0).type());
+    if (reads_input(op)) check_varying(inst, interface.inputs, inst.type());
+    if (op == Op::load_patch_output) check_varying(inst, interface.outputs, inst.type());
+    if (writes_output(op))
+      check_varying(inst, interface.outputs, inst.operand(inst.operand_count() - 1).type());
     if (is_subgroup(op)) require(inst.type().is_scalar(), "not a scalar");
     if (is_scan(op)) {
       require(inst.index() < op_count && has(Op(inst.index()), commutative) &&
@@ -209,7 +212,8 @@ class Validator {
     }
     if (!is_between(op, Op::load_constant, Op::image_atomic)) return;
     require(inst.index() < interface.resources.size(), "no such resource");
-    require(inst.operand(0).type() == Type::i32, "the element is not an i32");
+    const bool has_address = shader_.resource(inst).kind == ResourceKind::device_memory;
+    require(inst.operand(0).type() == Type::i32.vector(has_address ? 2 : 1), "a bad element");
     require(shader_.resource(inst).is_memory() == (op <= Op::buffer_size),
             "wrong kind of resource");
     if (op <= Op::atomic) require(inst.operand(1).type() == Type::i32, "the offset is not an i32");

@@ -41,8 +41,14 @@ bool move_code(Shader& shader, const Context& context);
 
 // lower/
 
-// GL's shade model and colour clamp.
-void apply_color_state(Shader& shader, const Context& context, bool flat_shade, bool clamp_color);
+// As backend::PipelineKey has them.
+struct PipelineState {
+  bool flat_shade = false;
+  bool clamp_color = false;
+  bool sample_shading = false;
+  uint32_t view_mask = 0;
+};
+void apply_pipeline_state(Shader& shader, const Context& context, const PipelineState& state);
 
 // After this, only loads, stores and texture operations have vectors.
 bool scalarise(Shader& shader, const Context& context);

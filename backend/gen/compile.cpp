@@ -22,7 +22,7 @@ class StageCompiler {
       : options_(options), target_(*options.target), plan_(shader, options) {}
 
   CompiledStage run() {
-    if (plan_.state.stage == gen::Stage::vertex) add_kernel(8, true);
+    if (gen::writes_urb(plan_.state.stage)) add_kernel(8, true);
     if (plan_.state.stage == gen::Stage::fragment) add_fragment_kernels();
     if (plan_.state.stage == gen::Stage::compute) add_compute_kernel();
     if (is_analysing()) {
@@ -42,11 +42,10 @@ class StageCompiler {
 
   // The hardware picks among the widths for each group of pixels. Only the narrowest may spill.
   void add_fragment_kernels() {
-    const bool is_dual_source =
-        std::ranges::count(plan_.shader.interface.outputs, 1U, &ir::Varying::blend_index) != 0;
-    const unsigned widest = is_dual_source ? 16 : 32;
-    if (options_.simd != 0) {
-      add_kernel(std::min(options_.simd, widest), true);
+    const unsigned widest = plan_.widest_simd;
+    if (options_.simd != 0 || widest == 8) {
+      add_kernel(std::clamp(options_.simd, 8U, widest), true);
+      if (widest == 8) drop(16, "stencil output has only a SIMD8 form");
       return;
     }
     // Dispatch for each sample allows only one width.
@@ -57,7 +56,7 @@ class StageCompiler {
     add_kernel(8, true);
     if (has_spilled_) drop(16, "SIMD8 already spills");
     if (has_spilled_ || !add_kernel(16, false)) return drop(32, "SIMD16 does not fit");
-    if (is_dual_source) return drop(32, "dual-source blending has no SIMD32 form");
+    if (widest == 16) return drop(32, "dual-source blending has no SIMD32 form");
     if (!leaves_units_idle()) return drop(32, "SIMD16 threads already keep a unit busy");
     add_kernel(32, false);
   }

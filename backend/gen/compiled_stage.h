@@ -54,6 +54,7 @@ struct PushRange {
 struct VertexAttribute {
   enum class Kind : uint8_t {
     input,            // The application's attribute at `location`.
+    input_upper,      // Its bytes from 16 on. Only GL's, of three or four 64-bit numbers, has them.
     draw_parameters,  // x: the first vertex, or the base vertex if indexed. y: the base instance.
     draw_id,          // x: the draw's number. y: gl_BaseVertex.
   };

@@ -42,7 +42,7 @@ Parts load_parts(Context& c, const Pointer& pointer) {
 }
 
 void load(Context& c, Instruction inst) {
-  const Pointer pointer = c.values.pointer(inst[3]);
+  const Pointer pointer = c.pointer(inst[3]);
   const Type& type = *pointer.type;
   if (type.is(Type::Kind::numeric)) {
     c.values.define(inst.result(), type, c.memory.load(pointer));
@@ -54,21 +54,43 @@ void load(Context& c, Instruction inst) {
 }
 
 void store(Context& c, Instruction inst) {
-  const Pointer pointer = c.values.pointer(inst[1]);
+  const Pointer pointer = c.pointer(inst[1]);
   if (pointer.type->is(Type::Kind::numeric)) return c.memory.store(pointer, c.values[inst[2]]);
   if (!is_table(c, pointer)) c.memory.store(pointer, c.values.parts(inst[2]));
 }
 
 void access_chain(Context& c, Instruction inst) {
   c.types[inst.type()].require_support();
-  Pointer pointer = c.values.pointer(inst[3]);
+  Pointer pointer = c.pointer(inst[3]);
   for (Id index : inst.from(4)) c.memory.step(pointer, c.values.index(index));
   c.values.define(inst.result(), pointer);
 }
 
+// A pointer into device memory, as a number.
+Value address_of(Context& c, Id id) {
+  if (!c.values.is_pointer(id)) return c.values[id];
+  const Pointer pointer = c.values.pointer(id);
+  require(pointer.address != Value::none, "a pointer has no address");
+  return c.b.iadd(pointer.address, c.b.convert(Op::u2u, ir::Type::i64, pointer.offset.value(c.b)));
+}
+
+void pointer_access_chain(Context& c, Instruction inst) {
+  if (c.types[inst.type()].pointee == no_id) throw ir::Error::unsupported("variable pointers");
+  const Type& type = *c.pointer(inst[3]).type;
+  const Id base_type =
+      c.values.is_pointer(inst[3]) ? inst.type() : c.values.type_of(inst[3]).definition[1];
+  const Value stride = c.b.constant(ir::Type::i64, c.module.decorations(base_type).array_stride);
+  const Value element = c.b.convert(Op::i2i, ir::Type::i64, c.values[inst[4]]);
+  const Value address = c.b.iadd(address_of(c, inst[3]), c.b.imul(element, stride));
+  Pointer pointer = c.resources.at_address(type, address);
+  for (Id index : inst.from(5)) c.memory.step(pointer, c.values.index(index));
+  c.values.define(inst.result(), pointer);
+}
+
 void array_length(Context& c, Instruction inst) {
-  const Pointer array = c.memory.stepped(c.values.pointer(inst[3]), inst[4]);
-  require(array.space == Pointer::Space::memory && array.type->is(Type::Kind::array),
+  const Pointer array = c.memory.stepped(c.pointer(inst[3]), inst[4]);
+  require(array.space == Pointer::Space::memory && array.address == Value::none &&
+              array.type->is(Type::Kind::array),
           "the length of what is not an array in a buffer");
   ir::Builder& b = c.b;
   const Value size =
@@ -98,9 +120,14 @@ bool translate_access(Context& c, Instruction inst) {
     case SpvOpStore: store(c, inst); break;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain: access_chain(c, inst); break;
+    case SpvOpPtrAccessChain: pointer_access_chain(c, inst); break;
+    case SpvOpConvertUToPtr:
+    case SpvOpConvertPtrToU:
+      c.define(inst, c.b.convert(Op::u2u, c.types.numeric(inst.type()), address_of(c, inst[3])));
+      break;
     case SpvOpArrayLength: array_length(c, inst); break;
     case SpvOpCopyMemory:
-      c.memory.store(c.values.pointer(inst[1]), load_parts(c, c.values.pointer(inst[2])));
+      c.memory.store(c.pointer(inst[1]), load_parts(c, c.pointer(inst[2])));
       break;
     case SpvOpVariable:
       if (const VariableUse& use = c.module.use(inst.result()); use.used) {

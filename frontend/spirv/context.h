@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "frontend/spirv/import.h"
 #include "frontend/spirv/resources.h"
 
@@ -14,7 +16,8 @@ struct Context {
         types(source),
         locals(b, shader.locals),
         values(source.id_bound(), b, locals, escapes),
-        memory(b, locals, shader.interface.resources),
+        direct_varyings(b, shader.interface),
+        memory(b, locals, direct_varyings, shader.interface.resources),
         resources(memory, shader.interface.resources) {}
 
   void define(Instruction inst, Value value) {
@@ -30,6 +33,14 @@ struct Context {
     values.define(inst.result(), type, parts);
   }
 
+  // Also of a value that is a buffer device address.
+  Pointer pointer(Id id) {
+    if (values.is_pointer(id)) return values.pointer(id);
+    const Id pointee = values.type_of(id).pointee;
+    require(pointee != no_id, "an operand is not a pointer");
+    return resources.at_address(types[pointee], values[id]);
+  }
+
   // Functions, comparisons and selections carry no mark, so where anything is precise they all are.
   bool may_be_precise() const { return options.has_precise || module.has_exact(); }
 
@@ -40,8 +51,10 @@ struct Context {
   Types types;
   Locals locals;
   Values values;
+  DirectVaryings direct_varyings;
   Memory memory;
   Resources resources;
+  std::function<void()> store_outputs;  // For each vertex that a geometry shader emits.
 };
 
 // Each of these translates the instructions of one subject, and returns false for any other.
@@ -54,6 +67,7 @@ bool translate_subgroup(Context& context, Instruction inst);
 bool translate_extended(Context& context, Instruction inst);
 bool translate_constant(Context& context, Instruction inst);
 
+void clear_shared_memory(Context& context, uint32_t resource);
 // A Function or Private variable.
 void declare_private_variable(Context& context, Instruction inst);
 

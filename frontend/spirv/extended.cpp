@@ -78,9 +78,12 @@ class Call {
       case GLSLstd450Modf:
       case GLSLstd450Frexp: {
         const auto [result, stored] = split();
-        c_.memory.store(c_.values.pointer(inst_[6]), stored);
+        c_.memory.store(c_.pointer(inst_[6]), stored);
         return c_.define(inst_, result);
       }
+      case GLSLstd450InterpolateAtCentroid:
+      case GLSLstd450InterpolateAtSample:
+      case GLSLstd450InterpolateAtOffset: return c_.define(inst_, interpolate());
       case GLSLstd450ModfStruct:
       case GLSLstd450FrexpStruct: {
         const auto [first, second] = split();
@@ -89,7 +92,11 @@ class Call {
       default: {
         type_ = c_.types.numeric(inst_.type());
         const Op op = same_operation(inst_[4]);
-        return c_.define(inst_, op != Op::undef ? direct(op) : expanded());
+        // These promise what they make of a NaN.
+        const bool was_exact = b_.exact();
+        b_.set_exact(was_exact || (inst_[4] >= GLSLstd450NMin && inst_[4] <= GLSLstd450NClamp));
+        c_.define(inst_, op != Op::undef ? direct(op) : expanded());
+        return b_.set_exact(was_exact);
       }
     }
   }
@@ -105,6 +112,23 @@ class Call {
   Value argument(unsigned i) { return argument(i, type_.rows); }
   Value number(double value) { return b_.real(type_, value); }
   Value apply(Op op, Value x) { return b_.alu(op, {x}); }
+
+  Value interpolate() {
+    const Pointer input = c_.pointer(inst_[5]);
+    require(input.space == Pointer::Space::varying && input.type->is(Type::Kind::numeric) &&
+                !input.type->ir.is_matrix() && c_.shader.stage() == ir::Stage::fragment,
+            "an interpolation of what is not a fragment input");
+    DirectVaryings& varyings = c_.direct_varyings;
+    if (inst_[4] == GLSLstd450InterpolateAtCentroid)
+      return varyings.interpolate(input, Op::load_input, {});
+    if (inst_[4] == GLSLstd450InterpolateAtSample) {
+      return varyings.interpolate(input, Op::interpolate_at_sample,
+                                  std::array{c_.values.index(inst_[6]).value(b_)});
+    }
+    const Value offset = b_.convert(Op::f2f, ir::Type::f32, argument(1, 2));
+    return varyings.interpolate(input, Op::interpolate_at_offset,
+                                std::array{b_.extract(offset, 0), b_.extract(offset, 1)});
+  }
 
   Value direct(Op op) {
     std::array<Value, 3> arguments;
@@ -151,9 +175,6 @@ class Call {
       case GLSLstd450UnpackHalf2x16: return unpack_halves();
       case GLSLstd450PackDouble2x32:
       case GLSLstd450UnpackDouble2x32: return reinterpret(b_, any_argument(0), type_);
-      case GLSLstd450InterpolateAtCentroid: throw ir::Error::unsupported("interpolateAtCentroid");
-      case GLSLstd450InterpolateAtSample: throw ir::Error::unsupported("interpolateAtSample");
-      case GLSLstd450InterpolateAtOffset: throw ir::Error::unsupported("interpolateAtOffset");
       default: throw ir::Error::unsupported(fmt::format("GLSL.std.450 function {}", inst_[4]));
     }
   }

@@ -5,12 +5,11 @@
 #include <algorithm>
 
 #include "frontend/spirv/control_flow.h"
+#include "frontend/spirv/modes.h"
 #include "frontend/spirv/varyings.h"
 
 namespace genslc::frontend {
 namespace {
-
-constexpr uint64_t max_workgroup_invocations = 1U << 16;
 
 Instruction find_entry_point(const Module& module, std::string_view name) {
   for (const Instruction entry : module.entry_points()) {
@@ -25,10 +24,9 @@ ir::Stage stage_of(Instruction entry) {
     case SpvExecutionModelVertex: return ir::Stage::vertex;
     case SpvExecutionModelFragment: return ir::Stage::fragment;
     case SpvExecutionModelGLCompute: return ir::Stage::compute;
-    case SpvExecutionModelGeometry: throw ir::Error::unsupported("geometry shaders");
-    case SpvExecutionModelTessellationControl:
-    case SpvExecutionModelTessellationEvaluation:
-      throw ir::Error::unsupported("tessellation shaders");
+    case SpvExecutionModelGeometry: return ir::Stage::geometry;
+    case SpvExecutionModelTessellationControl: return ir::Stage::tess_control;
+    case SpvExecutionModelTessellationEvaluation: return ir::Stage::tess_evaluation;
     case SpvExecutionModelKernel: throw ir::Error::unsupported("OpenCL kernels");
     default: throw ir::Error::unsupported("task, mesh and ray tracing shaders");
   }
@@ -38,18 +36,21 @@ ir::Stage stage_of(Instruction entry) {
 class Importer {
  public:
   Importer(const Module& module, const ImportOptions& options, Escapes& escapes)
-      : c_(module, options, escapes), entry_(find_entry_point(module, options.entry_point)) {}
+      : c_(module, options, escapes),
+        entry_(find_entry_point(module, options.entry_point)),
+        escapes_(escapes) {}
 
   ir::Shader run() {
     c_.b.set_location(c_.module.function(entry_[2]).location);
     modes().stage = stage_of(entry_);
     declare_types_and_constants();
-    read_execution_modes();
 
-    Varyings varyings(c_, convention_);
+    Varyings varyings(c_, read_execution_modes(c_, entry_[2]), escapes_);
+    c_.store_outputs = [&] { varyings.store_outputs(); };
     declare_variables(varyings);
+    if (cleared_memory_) clear_shared_memory(c_, *cleared_memory_);
     translate_function(c_, entry_[2]);
-    varyings.store_outputs();
+    varyings.finish();
 
     c_.resources.finish();
     c_.shader.files = c_.module.files();
@@ -79,6 +80,10 @@ class Importer {
   bool is_in_use(Instruction variable) const {
     // Another stage may read what an initialiser gives an output or a uniform.
     const bool offers_value = variable.size() > 4 && variable[3] != SpvStorageClassPrivate;
+    const bool is_bound = variable[3] == SpvStorageClassUniform ||
+                          variable[3] == SpvStorageClassStorageBuffer ||
+                          variable[3] == SpvStorageClassUniformConstant;
+    if (is_bound && c_.options.keep_unused_resources) return true;
     if (!c_.module.use(variable.result()).used && !offers_value) return false;
     if (!is_varying(variable) || c_.module.entry_points().size() == 1) return true;
     const std::span<const Id> listed = entry_.from(3 + entry_.string(3).size() / 4 + 1);
@@ -87,53 +92,6 @@ class Importer {
 
   static bool is_varying(Instruction variable) {
     return variable[3] == SpvStorageClassInput || variable[3] == SpvStorageClassOutput;
-  }
-
-  void read_execution_modes() {
-    for (const Instruction inst : c_.module.execution_modes()) {
-      if (inst[1] == entry_[2]) read_execution_mode(inst);
-    }
-    const Id constant = c_.module.workgroup_size_constant();
-    if (constant != no_id && modes().stage == ir::Stage::compute) {
-      const Value size = c_.values[constant];
-      require(c_.b.type_of(size) == ir::Type::i32.vector(3), "a bad workgroup size");
-      set_workgroup_size([&](unsigned i) { return c_.b[c_.b.extract(size, i)].bits(); });
-    }
-  }
-
-  void read_execution_mode(Instruction inst) {
-    switch (inst[2]) {
-      case SpvExecutionModeLocalSize:
-        return set_workgroup_size([&](unsigned i) { return inst[3 + i]; });
-      case SpvExecutionModeLocalSizeId:
-        return set_workgroup_size([&](unsigned i) { return c_.values.constant(inst[3 + i]); });
-      case SpvExecutionModeOriginUpperLeft: convention_.flipped = c_.options.opengl; return;
-      case SpvExecutionModePixelCenterInteger: convention_.integer_centre = true; return;
-      case SpvExecutionModeEarlyFragmentTests: modes().early_fragment_tests = true; return;
-      case SpvExecutionModeDepthGreater: modes().depth_layout = ir::DepthLayout::greater; return;
-      case SpvExecutionModeDepthLess: modes().depth_layout = ir::DepthLayout::less; return;
-      case SpvExecutionModeDepthUnchanged:
-        modes().depth_layout = ir::DepthLayout::unchanged;
-        return;
-      case SpvExecutionModeOriginLowerLeft:
-      case SpvExecutionModeDepthReplacing:
-      case SpvExecutionModeStencilRefReplacingEXT: return;
-      case SpvExecutionModeXfb: throw ir::Error::unsupported("transform feedback");
-      case SpvExecutionModePostDepthCoverage: throw ir::Error::unsupported("post-depth coverage");
-      default: throw ir::Error::unsupported(fmt::format("SPIR-V execution mode {}", inst[2]));
-    }
-  }
-
-  void set_workgroup_size(auto&& size_along) {
-    uint64_t invocations = 1;
-    for (unsigned i = 0; i < 3; ++i) {
-      modes().workgroup_size[i] = static_cast<uint32_t>(size_along(i));
-      invocations *= modes().workgroup_size[i];
-      if (invocations == 0) throw ir::Error::invalid("the workgroup is empty");
-      if (invocations > max_workgroup_invocations) {
-        throw ir::Error::over_limit("the workgroup is too large");
-      }
-    }
   }
 
   const Type& begin_variable(Instruction variable) {
@@ -167,7 +125,8 @@ class Importer {
     const Decorations decorations = c_.module.decorations(variable.result());
     const Parts initial = variable.size() > 4 ? c_.values.parts(variable[4]) : Parts{};
     switch (storage) {
-      case SpvStorageClassInput: return varyings.add_input(type, decorations);
+      case SpvStorageClassInput:
+        return varyings.add_input(type, decorations, c_.module.use(variable.result()).interpolated);
       case SpvStorageClassOutput: {
         const Pointer pointer = varyings.add_output(type, decorations, location());
         if (!initial.empty()) c_.memory.store(pointer, initial);
@@ -179,16 +138,20 @@ class Importer {
       case SpvStorageClassStorageBuffer:
       case SpvStorageClassPushConstant: return c_.resources.add_block(type, storage, decorations);
       case SpvStorageClassAtomicCounter: return c_.resources.add_atomic_counter(type, decorations);
-      case SpvStorageClassWorkgroup:
-        if (!initial.empty()) throw ir::Error::unsupported("initialised shared variables");
-        return c_.resources.add_shared(type);
+      case SpvStorageClassWorkgroup: {
+        const Pointer pointer = c_.resources.add_shared(type);
+        if (!initial.empty()) cleared_memory_ = pointer.buffer;
+        return pointer;
+      }
       default: throw ir::Error::unsupported(fmt::format("SPIR-V storage class {}", variable[3]));
     }
   }
 
   Context c_;
   Instruction entry_;
-  FragCoordConvention convention_;
+  Escapes& escapes_;
+  std::optional<uint32_t>
+      cleared_memory_;  // The initialiser of a shared variable can only be null.
   std::vector<Instruction> variables_;
 };
 

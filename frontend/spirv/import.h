@@ -29,6 +29,7 @@ struct ImportOptions {
   std::vector<std::string> smooth_colors;
   // The source says `precise` somewhere. glslang marks only the sums and products that it covers.
   bool has_precise = false;
+  bool keep_unused_resources = false;
 };
 
 // The push_constants resource that holds GL's loose uniforms. No block can have this name.

@@ -19,7 +19,7 @@ constexpr Feature features[] = {
     {"Ray", "ray tracing"},
     {"Acceleration", "ray tracing"},
     {"Cooperative", "cooperative matrices"},
-    {"Ptr", "buffer device addresses"},
+    {"Ptr", "variable pointers"},
     {"Interlock", "fragment shader interlock"},
     {"AtomicF", "floating-point atomics"},
 };

@@ -26,7 +26,7 @@ void Memory::step_to_member(Pointer& pointer, Index index) {
   require(index.is_fixed() && index.fixed < pointer.type->members.size(), "no such member");
   const StructMember& member = pointer.type->members[index.fixed];
   pointer.type = member.type;
-  if (pointer.space == Space::local) {
+  if (pointer.space == Space::local || pointer.space == Space::varying) {
     pointer.first_field += member.first_field;
     return;
   }
@@ -45,6 +45,18 @@ void Memory::step_to_member(Pointer& pointer, Index index) {
 
 void Memory::step_to_element(Pointer& pointer, Index index) {
   const Type& array = *pointer.type;
+  if (pointer.space == Space::vertices) {
+    pointer.space = Space::varying;
+    pointer.vertex = index;
+    return;
+  }
+  // An array without bounds may reach further than an offset can.
+  if (pointer.address != Value::none && array.length == 0) {
+    const Value stride = b_.constant(ir::Type::i64, array_stride(array, pointer.layout));
+    const Value element = b_.convert(Op::u2u, ir::Type::i64, index.value(b_));
+    pointer.address = b_.iadd(pointer.address, b_.imul(element, stride));
+    return;
+  }
   if (pointer.space != Space::memory) descend(pointer.element, index, array.length);
   if (pointer.space == Space::memory || pointer.space == Space::opaque) {
     advance(pointer.offset, index, array_stride(array, pointer.layout));
@@ -57,7 +69,8 @@ void Memory::step_to_element(Pointer& pointer, Index index) {
 
 void Memory::step_to_column(Pointer& pointer, Index index) {
   const ir::Type matrix = pointer.type->ir;
-  if (pointer.space == Space::local) return descend(pointer.element, index, matrix.columns);
+  if (pointer.space == Space::local || pointer.space == Space::varying)
+    return descend(pointer.element, index, matrix.columns);
   const uint32_t stride = matrix_stride(matrix, pointer.layout);
   advance(pointer.offset, index, pointer.layout.row_major ? matrix.element_bytes() : stride);
   pointer.component_stride = pointer.layout.row_major ? stride : 0;
@@ -119,6 +132,7 @@ Value Memory::load(const Pointer& pointer) {
     return make_vector(b_, type.rows,
                        [&](unsigned i) { return load_bytes(pointer, type.scalar(), i * stride); });
   }
+  if (pointer.space == Space::varying) return varyings_.load(pointer);
   require(pointer.space == Space::local || pointer.space == Space::held, "a load of no memory");
   const Value whole = pointer.space == Space::held
                           ? pointer.held
@@ -146,7 +160,7 @@ Value Memory::load_bytes(const Pointer& pointer, ir::Type type, uint32_t extra_o
       resource.kind == ir::ResourceKind::constant_data && offset.is_fixed()
           ? read_table(resource, stored, offset.fixed)
           : b_.emit(pointer.read_only ? Op::load_constant : Op::load, stored,
-                    {pointer.element.value(b_), offset.value(b_)}, {pointer.buffer});
+                    {pointer.element_operand(b_), offset.value(b_)}, {pointer.buffer});
   return type.is_bool() ? b_.ine(value, b_.constant(stored, 0)) : value;
 }
 
@@ -167,6 +181,8 @@ void Memory::store(const Pointer& pointer, Value value) {
           "a stored value has the wrong type");
   if (type.is_matrix()) {
     for (unsigned c = 0; c < type.columns; ++c) store(stepped(pointer, c), b_.column(value, c));
+  } else if (pointer.space == Space::varying) {
+    varyings_.store(pointer, value);
   } else if (pointer.space == Space::local) {
     if (pointer.vector) {
       const Value whole = locals_.load(pointer.first_field, pointer.element);
@@ -178,8 +194,8 @@ void Memory::store(const Pointer& pointer, Value value) {
   } else {
     require(pointer.space == Space::memory && !pointer.read_only, "a store to what is read-only");
     if (type.is_bool()) value = b_.convert(Op::b2i, ir::Type::i32, value);
-    b_.emit(Op::store, ir::Type::none, {pointer.element.value(b_), pointer.offset.value(b_), value},
-            {pointer.buffer});
+    b_.emit(Op::store, ir::Type::none,
+            {pointer.element_operand(b_), pointer.offset.value(b_), value}, {pointer.buffer});
   }
 }
 

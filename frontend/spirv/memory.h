@@ -2,14 +2,16 @@
 
 #pragma once
 
+#include "frontend/spirv/direct_varyings.h"
 #include "frontend/spirv/values.h"
 
 namespace genslc::frontend {
 
 class Memory {
  public:
-  Memory(ir::Builder& builder, Locals& locals, std::vector<ir::Resource>& resources)
-      : b_(builder), locals_(locals), resources_(resources) {}
+  Memory(ir::Builder& builder, Locals& locals, DirectVaryings& varyings,
+         std::vector<ir::Resource>& resources)
+      : b_(builder), locals_(locals), varyings_(varyings), resources_(resources) {}
 
   // Moves to a member, an element, a column or a component.
   void step(Pointer& pointer, Index index);
@@ -41,6 +43,7 @@ class Memory {
 
   ir::Builder& b_;
   Locals& locals_;
+  DirectVaryings& varyings_;
   std::vector<ir::Resource>& resources_;
 };
 

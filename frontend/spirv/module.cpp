@@ -35,6 +35,7 @@ void apply_decoration(Instruction inst, unsigned word, Decorations& to) {
     case SpvDecorationNoPerspective: to.noperspective = true; break;
     case SpvDecorationCentroid: to.centroid = true; break;
     case SpvDecorationSample: to.sample = true; break;
+    case SpvDecorationPatch: to.per_patch = true; break;
     case SpvDecorationInvariant: to.invariant = true; break;
     case SpvDecorationPerVertexKHR:
     case SpvDecorationExplicitInterpAMD: to.per_vertex = true; break;
@@ -75,7 +76,7 @@ Decorations Module::decorations(Id id) const {
   for (uint32_t i = info(id).annotation; i != 0; i = annotations_[i - 1].earlier) {
     const Instruction inst = annotations_[i - 1].instruction;
     if (inst.op() == SpvOpName) found.name = inst.string(2);
-    if (inst.op() == SpvOpDecorate) apply_decoration(inst, 2, found);
+    if (inst.op() == SpvOpDecorate && !annotations_[i - 1].member) apply_decoration(inst, 2, found);
   }
   return found;
 }
@@ -84,12 +85,13 @@ std::vector<Decorations> Module::member_decorations(Id structure, size_t count) 
   std::vector<Decorations> members(count);
   for (uint32_t i = info(structure).annotation; i != 0; i = annotations_[i - 1].earlier) {
     const Instruction inst = annotations_[i - 1].instruction;
-    if (inst.op() != SpvOpMemberName && inst.op() != SpvOpMemberDecorate) continue;
-    require(inst[2] < count, "no such member");
+    const std::optional<uint32_t> member = annotations_[i - 1].member;
+    if (!member) continue;
+    require(*member < count, "no such member");
     if (inst.op() == SpvOpMemberName) {
-      members[inst[2]].name = inst.string(3);
+      members[*member].name = inst.string(3);
     } else {
-      apply_decoration(inst, 3, members[inst[2]]);
+      apply_decoration(inst, inst.op() == SpvOpDecorate ? 2 : 3, members[*member]);
     }
   }
   return members;
@@ -116,9 +118,11 @@ void Module::assign(Id id, Role role, size_t index) {
 void Module::index_global(Instruction inst) {
   switch (inst.op()) {
     case SpvOpName:
+    case SpvOpDecorate: return index_annotation(inst, inst[1], std::nullopt);
     case SpvOpMemberName:
-    case SpvOpDecorate:
-    case SpvOpMemberDecorate: return index_annotation(inst);
+    case SpvOpMemberDecorate: return index_annotation(inst, inst[1], inst[2]);
+    case SpvOpGroupDecorate:
+    case SpvOpGroupMemberDecorate: return index_group(inst);
     case SpvOpEntryPoint: return entry_points_.push_back(inst);
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId: return execution_modes_.push_back(inst);
@@ -143,6 +147,7 @@ void Module::index_global(Instruction inst) {
     case SpvOpSourceContinued:
     case SpvOpSourceExtension:
     case SpvOpModuleProcessed:
+    case SpvOpDecorationGroup:
     case SpvOpDecorateId:
     case SpvOpDecorateString:
     case SpvOpMemberDecorateString:
@@ -157,16 +162,30 @@ void Module::index_global(Instruction inst) {
   }
 }
 
-void Module::index_annotation(Instruction inst) {
-  IdInfo& target = edit(inst[1]);
+void Module::index_group(Instruction inst) {
+  const bool has_members = inst.op() == SpvOpGroupMemberDecorate;
+  const uint32_t latest = info(inst[1]).annotation;
+  for (unsigned word = 2; word < inst.size(); word += has_members ? 2 : 1) {
+    for (uint32_t i = latest; i != 0; i = annotations_[i - 1].earlier) {
+      if (annotations_.size() > limits::ids) throw ir::Error::over_limit("too many decorations");
+      const Instruction decoration = annotations_[i - 1].instruction;
+      if (decoration.op() != SpvOpDecorate) continue;
+      index_annotation(decoration, inst[word],
+                       has_members ? std::optional(inst[word + 1]) : std::nullopt);
+    }
+  }
+}
+
+void Module::index_annotation(Instruction inst, Id id, std::optional<uint32_t> member) {
+  IdInfo& target = edit(id);
   if (inst.op() == SpvOpDecorate) {
     if (inst[2] == SpvDecorationRelaxedPrecision) return;
     if (inst[2] == SpvDecorationNoContraction) has_exact_ = target.exact = true;
     if (inst[2] == SpvDecorationBuiltIn && inst[3] == SpvBuiltInWorkgroupSize) {
-      workgroup_size_constant_ = inst[1];
+      workgroup_size_constant_ = id;
     }
   }
-  annotations_.push_back({inst, target.annotation});
+  annotations_.push_back({inst, target.annotation, member});
   target.annotation = static_cast<uint32_t>(annotations_.size());
 }
 
@@ -212,7 +231,10 @@ void Module::index_accesses(Instruction inst) {
       for (Id argument : inst.from(4)) note_write(argument);
       return;
     case SpvOpExtInst:
-      if (inst.size() > 5) note_use(inst[5]);
+      if (VariableUse* use = inst.size() > 5 ? note_use(inst[5]) : nullptr) {
+        use->interpolated |=
+            inst[4] >= GLSLstd450InterpolateAtCentroid && inst[4] <= GLSLstd450InterpolateAtOffset;
+      }
       if (inst.size() > 6 && (inst[4] == GLSLstd450Modf || inst[4] == GLSLstd450Frexp)) {
         note_write(inst[6]);
       }

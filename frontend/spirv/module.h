@@ -21,7 +21,7 @@ struct Decorations {
   uint32_t array_stride = 0, matrix_stride = 0;
   bool block = false, buffer_block = false, row_major = false;
   bool flat = false, noperspective = false, centroid = false, sample = false, invariant = false;
-  bool per_vertex = false, read_only = false, is_volatile = false;
+  bool per_patch = false, per_vertex = false, read_only = false, is_volatile = false;
 };
 
 struct Block {
@@ -41,6 +41,7 @@ struct Function {
 
 struct VariableUse {
   bool used = false;
+  bool interpolated = false;  // By one of the interpolateAt functions.
   ir::Location first_use;
   uint32_t writes = 0;     // Also counts whatever might write, such as a call.
   Id whole_value = no_id;  // What was last stored to the whole variable.
@@ -96,6 +97,7 @@ class Module {
   struct Annotation {
     Instruction instruction;
     uint32_t earlier;
+    std::optional<uint32_t> member;
   };
 
   const IdInfo& info(Id id) const {
@@ -110,7 +112,8 @@ class Module {
   void assign(Id id, Role role, size_t index);
 
   void index_global(Instruction inst);
-  void index_annotation(Instruction inst);
+  void index_annotation(Instruction inst, Id target, std::optional<uint32_t> member);
+  void index_group(Instruction inst);
   void index_variable(Id id);
   void index_function_part(Instruction inst);
   void index_terminator(Instruction inst);

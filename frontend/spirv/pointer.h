@@ -23,8 +23,11 @@ struct Index {
 // Where a SPIR-V pointer points. It also stands for a loaded image or sampler.
 struct Pointer {
   enum class Space : uint8_t {
-    local,        // `element` of the locals from `first_field` on.
-    held,         // An input scalar or vector, which is `held`.
+    local,  // `element` of the locals from `first_field` on.
+    held,   // An input scalar or vector, which is `held`.
+    // `element` of the direct varyings from `first_field` on, at `vertex`.
+    varying,
+    vertices,     // An array of those with an element for each vertex, not yet indexed.
     descriptors,  // An array of buffers, not yet fully indexed.
     memory,       // `offset` in `element` of the resource `buffer`.
     // `element` of the resources from `first_field` on. GL lets a struct hold samplers beside
@@ -41,14 +44,23 @@ struct Pointer {
   uint32_t buffer = 0;
   uint32_t sampler = 0;           // Of a sampled image.
   uint32_t component_stride = 0;  // In a row-major matrix's column; otherwise 0.
-  Index element, offset, sampler_element;
-  Index component;  // Of a local or held vector, if `vector` is set.
+  Index element, offset, sampler_element, vertex;
+  Index component;  // Of a vector that is not in memory, if `vector` is set.
   const Type* vector = nullptr;
   Value held = Value::none;
+  Value address = Value::none;  // In device memory, the i64 that `offset` counts from.
+
+  // The first operand of an access to memory.
+  Value element_operand(ir::Builder& b) const {
+    if (address == Value::none) return element.value(b);
+    const Value low = b.convert(Op::u2u, ir::Type::i32, address);
+    return b.vec({low, b.convert(Op::u2u, ir::Type::i32, b.ushr(address, b.i32(32)))});
+  }
 
   auto values() {
-    return std::array{&element.dynamic, &offset.dynamic, &sampler_element.dynamic,
-                      &component.dynamic, &held};
+    return std::array{&element.dynamic, &offset.dynamic,    &sampler_element.dynamic,
+                      &vertex.dynamic,  &component.dynamic, &held,
+                      &address};
   }
 };
 

@@ -184,9 +184,24 @@ Pointer Resources::add_table(const Type& type, Id constant, Parts parts) {
   return pointer;
 }
 
+Pointer Resources::at_address(const Type& type, Value address) {
+  type.require_support();
+  const uint32_t buffer = only(ResourceKind::device_memory, "device memory");
+  resources_[buffer].is_volatile |= std::ranges::any_of(
+      type.members, [](const StructMember& member) { return member.decorations.is_volatile; });
+  return {.type = &type,
+          .space = Space::memory,
+          .layout = {Packing::std430},
+          .buffer = buffer,
+          .address = address};
+}
+
 Value Resources::load_state_uniform(std::string_view name, ir::Type type) {
   const Type described{.kind = Type::Kind::numeric, .ir = type};
-  return memory_.load(add_uniform(described, {.name = name}, {}));
+  auto [entry, is_new] = state_uniforms_.try_emplace(std::string(name));
+  if (is_new) entry->second = add_uniform(described, {.name = name}, {});
+  entry->second.type = &described;
+  return memory_.load(entry->second);
 }
 
 void Resources::finish() {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <optional>
+#include <map>
 
 #include "frontend/spirv/memory.h"
 
@@ -21,7 +21,9 @@ class Resources {
   Pointer add_shared(const Type& type);
   Pointer add_table(const Type& type, Id constant, Parts parts);
 
-  // Adds a loose uniform of the importer's own, and loads it.
+  Pointer at_address(const Type& type, Value address);
+
+  // Loads a loose uniform of the importer's own, which it adds the first time.
   Value load_state_uniform(std::string_view name, ir::Type type);
 
   void finish();
@@ -36,6 +38,7 @@ class Resources {
   Memory& memory_;
   std::vector<ir::Resource>& resources_;
   std::vector<std::pair<Id, Pointer>> tables_;
+  std::map<std::string, Pointer> state_uniforms_;
 };
 
 }  // namespace genslc::frontend

@@ -1,4 +1,4 @@
-// Atomics, barriers, and helper invocations.
+// Atomics, barriers, helper invocations, and the vertices that a geometry shader emits.
 
 #include "frontend/spirv/context.h"
 
@@ -39,14 +39,14 @@ struct Update {
 // `word` is that of the pointer, which the scope and the semantics follow.
 Value atomic(Context& c, Instruction inst, unsigned word, Update update) {
   ir::Builder& b = c.b;
-  const Pointer pointer = c.values.pointer(inst[word]);
+  const Pointer pointer = c.pointer(inst[word]);
   const bool is_texel = pointer.space == Pointer::Space::texel;
   require(is_texel || pointer.space == Pointer::Space::memory, "an atomic on private memory");
   const uint64_t semantics = c.values.constant(inst[word + 2]);
   if ((semantics & releasing) != 0) fence(c, semantics);
   const Value old =
       b.emit(is_texel ? Op::image_atomic : Op::atomic, b.type_of(update.value),
-             {pointer.element.value(b), is_texel ? pointer.held : pointer.offset.value(b),
+             {pointer.element_operand(b), is_texel ? pointer.held : pointer.offset.value(b),
               update.value, update.comparator == Value::none ? b.absent() : update.comparator},
              {is_texel ? pointer.first_field : pointer.buffer, static_cast<uint32_t>(update.kind)});
   if ((semantics & acquiring) != 0) fence(c, semantics);
@@ -84,12 +84,43 @@ Value atomic_on_bits(Context& c, Instruction inst, unsigned word, Update update)
   return c.b.emit(Op::bitcast, type, {atomic(c, inst, word, update)});
 }
 
+void emit(Context& c, Op op, uint64_t stream) {
+  require(c.shader.stage() == ir::Stage::geometry, "only a geometry shader emits vertices");
+  if (stream >= 4) throw ir::Error::over_limit("there are only four vertex streams");
+  if (op == Op::emit_vertex) c.store_outputs();
+  c.b.emit(op, ir::Type::none, {}, {static_cast<uint32_t>(stream)});
+}
+
 }  // namespace
+
+void clear_shared_memory(Context& c, uint32_t resource) {
+  ir::Builder& b = c.b;
+  const Value own = b.emit(Op::load_system, ir::Type::i32, {},
+                           {uint32_t(ir::SystemValue::local_invocation_index)});
+  const Value first = b.imul(own, b.i32(4));
+  const ir::RegionId loop = b.begin_loop();
+  const Value offset = b.param(first);
+  b.begin_if(b.alu(Op::uge, {offset, b.i32(c.shader.interface.resources[resource].size)}));
+  b.exit(loop);
+  b.end();
+  b.emit(Op::store, ir::Type::none, {b.i32(0), offset, b.i32(0)}, {resource});
+  b.repeat(std::array{
+      b.iadd(offset, b.i32(int64_t{4} * c.shader.interface.modes.workgroup_invocations()))});
+  b.end();
+  fence(c, SpvMemorySemanticsWorkgroupMemoryMask);
+  b.emit(Op::barrier, ir::Type::none, {});
+}
 
 bool translate_synchronisation(Context& c, Instruction inst) {
   switch (inst.op()) {
     case SpvOpControlBarrier: control_barrier(c, inst); return true;
     case SpvOpMemoryBarrier: fence(c, c.values.constant(inst[2])); return true;
+    case SpvOpEmitVertex: emit(c, Op::emit_vertex, 0); return true;
+    case SpvOpEndPrimitive: emit(c, Op::end_primitive, 0); return true;
+    case SpvOpEmitStreamVertex: emit(c, Op::emit_vertex, c.values.constant(inst[1])); return true;
+    case SpvOpEndStreamPrimitive:
+      emit(c, Op::end_primitive, c.values.constant(inst[1]));
+      return true;
     case SpvOpAtomicStore:
       atomic_on_bits(c, inst, 1, {Atomic::exchange, c.values[inst[4]]});
       return true;

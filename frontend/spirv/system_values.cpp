@@ -70,9 +70,14 @@ Value load_builtin(Context& c, SpvBuiltIn builtin, std::string_view name,
     case SpvBuiltInBaseVertex: return load(b, SystemValue::base_vertex);
     case SpvBuiltInBaseInstance: return load(b, SystemValue::base_instance);
     case SpvBuiltInDrawIndex: return load(b, SystemValue::draw_id);
-    // A pipeline has one view and one device.
-    case SpvBuiltInViewIndex:
-    case SpvBuiltInDeviceIndex: return b.i32(0);
+    case SpvBuiltInViewIndex: return load(b, SystemValue::view_index);
+    // A pipeline has one device, and no target shades more than a pixel at once.
+    case SpvBuiltInDeviceIndex:
+    case SpvBuiltInShadingRateKHR: return b.i32(0);
+    case SpvBuiltInPrimitiveId: return load(b, SystemValue::primitive_id);
+    case SpvBuiltInInvocationId: return load(b, SystemValue::invocation_id);
+    case SpvBuiltInPatchVertices: return load(b, SystemValue::patch_vertices);
+    case SpvBuiltInTessCoord: return load(b, SystemValue::tess_coord, ir::Type::f32.vector(3));
     case SpvBuiltInFragCoord: return frag_coord(c, convention);
     case SpvBuiltInFrontFacing: return load(b, SystemValue::front_facing, ir::Type::boolean);
     case SpvBuiltInHelperInvocation: return b.emit(Op::is_helper, ir::Type::boolean, {});

@@ -32,6 +32,13 @@ Type opaque(const Type* element) {
   return {.kind = Kind::opaque, .element = element, .opaque_field_count = 1};
 }
 
+Type address(Id pointee) {
+  return {.kind = Kind::numeric,
+          .number = ir::NumberKind::unsigned_int,
+          .ir = ir::Type::i64,
+          .pointee = pointee};
+}
+
 Type unsupported(std::string_view feature) { return {.kind = Kind::unsupported, .name = feature}; }
 
 }  // namespace
@@ -73,7 +80,7 @@ bool Types::declare(Instruction inst, uint64_t array_length) {
     case SpvOpTypeSampler: add(inst, opaque(nullptr)); break;
     case SpvOpTypeImage:
     case SpvOpTypeSampledImage: add(inst, opaque(&(*this)[inst[2]])); break;
-    case SpvOpTypeForwardPointer: add(inst, unsupported("buffer device addresses")); break;
+    case SpvOpTypeForwardPointer: add(inst, address(no_id)); break;
     case SpvOpTypeRayQueryKHR:
     case SpvOpTypeAccelerationStructureKHR: add(inst, unsupported("ray tracing")); break;
     case SpvOpTypeCooperativeMatrixNV: add(inst, unsupported("cooperative matrices")); break;
@@ -145,8 +152,7 @@ Type Types::structure(Instruction inst) const {
 }
 
 Type Types::pointer(Instruction inst) const {
-  if (inst[2] == SpvStorageClassPhysicalStorageBuffer)
-    return unsupported("buffer device addresses");
+  if (inst[2] == SpvStorageClassPhysicalStorageBuffer) return address(inst[3]);
   return {.kind = Kind::pointer, .element = &(*this)[inst[3]]};
 }
 
@@ -156,7 +162,14 @@ void Types::add(Instruction inst, Type type) {
     throw ir::Error::over_limit(fmt::format("types nest more than {} deep", limits::type_nesting));
   }
   type.definition = inst;
-  by_id_[inst[1]] = &types_.emplace_back(std::move(type));
+  // Structs may already hold a pointer that was declared ahead.
+  Type*& entry = by_id_[inst[1]];
+  if (entry != nullptr && entry->definition.op() == SpvOpTypeForwardPointer &&
+      type.pointee != no_id) {
+    *entry = std::move(type);
+  } else {
+    entry = &types_.emplace_back(std::move(type));
+  }
 }
 
 }  // namespace genslc::frontend

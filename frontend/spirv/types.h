@@ -49,6 +49,7 @@ struct Type {
   const Type* element = nullptr;
   uint32_t length = 0;  // How many elements; 0 for a runtime array.
   uint32_t array_stride = 0;
+  Id pointee = no_id;  // Of a buffer device address, which is otherwise a 64-bit integer.
   // These three stop growing once they are past every limit.
   uint32_t part_count = 1, field_count = 1, opaque_field_count = 0;
   Instruction definition;
@@ -95,7 +96,7 @@ class Types {
 
   const Module& module_;
   std::vector<Type> types_;  // Never reallocated.
-  std::vector<const Type*> by_id_;
+  std::vector<Type*> by_id_;
 };
 
 }  // namespace genslc::frontend

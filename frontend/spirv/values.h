@@ -16,6 +16,8 @@ using Parts = std::span<const Value>;
 
 struct Escapes {
   std::vector<bool> ids;  // Empty until the first is found.
+  // Likewise the outputs of a geometry shader that a loop writes after it has emitted a vertex.
+  std::vector<bool> written_outputs;
   bool found_more = false;
 };
 

@@ -12,15 +12,6 @@ namespace {
 
 using ir::Builtin;
 
-uint32_t locations_of(ir::Type vector) { return vector.bits * vector.rows > 128 ? 2 : 1; }
-
-uint32_t locations_of(const Type& type) {
-  if (type.is(Type::Kind::array)) return type.length * locations_of(*type.element);
-  uint32_t count = type.is_aggregate() ? 0 : type.ir.columns * locations_of(type.ir);
-  for (const StructMember& member : type.members) count += locations_of(*member.type);
-  return count;
-}
-
 Builtin varying_builtin(SpvBuiltIn builtin) {
   switch (builtin) {
     case SpvBuiltInPosition: return Builtin::position;
@@ -33,6 +24,8 @@ Builtin varying_builtin(SpvBuiltIn builtin) {
     case SpvBuiltInPointCoord: return Builtin::point_coord;
     case SpvBuiltInFragDepth: return Builtin::frag_depth;
     case SpvBuiltInFragStencilRefEXT: return Builtin::frag_stencil;
+    case SpvBuiltInTessLevelOuter: return Builtin::tess_level_outer;
+    case SpvBuiltInTessLevelInner: return Builtin::tess_level_inner;
     default: return Builtin::none;
   }
 }
@@ -43,7 +36,13 @@ Decorations inherit(Decorations member, const Decorations& outer) {
   member.centroid |= outer.centroid;
   member.sample |= outer.sample;
   member.invariant |= outer.invariant;
+  member.per_patch |= outer.per_patch;
   return member;
+}
+
+bool is_per_patch(const Decorations& decorations) {
+  return decorations.per_patch || decorations.builtin == SpvBuiltInTessLevelOuter ||
+         decorations.builtin == SpvBuiltInTessLevelInner;
 }
 
 void require_small(const Type& type) {
@@ -58,14 +57,38 @@ void require_small(const Type& type) {
 
 // Varyings between stages may go without locations: the linker matches them by name.
 bool Varyings::needs_locations(SpvStorageClass storage) const {
-  const bool is_vertex = c_.shader.stage() == ir::Stage::vertex;
-  return storage == (is_vertex ? SpvStorageClassInput : SpvStorageClassOutput);
+  return c_.shader.stage() ==
+         (storage == SpvStorageClassInput ? ir::Stage::vertex : ir::Stage::fragment);
+}
+
+bool Varyings::is_gl_attribute(SpvStorageClass storage) const {
+  return c_.options.opengl && storage == SpvStorageClassInput && needs_locations(storage);
+}
+
+uint32_t Varyings::locations_of(const Type& type, SpvStorageClass storage) const {
+  if (type.is(Type::Kind::array)) return type.length * locations_of(*type.element, storage);
+  const bool takes_two = type.ir.bits * type.ir.rows > 128 && !is_gl_attribute(storage);
+  uint32_t count = type.is_aggregate() ? 0 : type.ir.columns * (takes_two ? 2 : 1);
+  for (const StructMember& member : type.members) count += locations_of(*member.type, storage);
+  return count;
+}
+
+// Whether the variable's outermost array has an element for each vertex.
+bool Varyings::has_vertices(const Type& type, SpvStorageClass storage,
+                            const Decorations& decorations) const {
+  const ir::Stage stage = c_.shader.stage();
+  const bool is_arrayed = storage == SpvStorageClassInput
+                              ? stage >= ir::Stage::tess_control && stage <= ir::Stage::geometry
+                              : stage == ir::Stage::tess_control;
+  if (!is_arrayed || !type.is(Type::Kind::array) || is_per_patch(decorations)) return false;
+  const std::vector<StructMember>& members = type.without_arrays().members;
+  return members.empty() || !members[0].decorations.per_patch;
 }
 
 void Varyings::reserve(const Type& type, SpvStorageClass storage, const Decorations& decorations) {
-  require_small(type);
+  require_small(has_vertices(type, storage, decorations) ? *type.element : type);
   if (!needs_locations(storage) || !decorations.location) return;
-  const uint64_t end = uint64_t{*decorations.location} + locations_of(type);
+  const uint64_t end = uint64_t{*decorations.location} + locations_of(type, storage);
   if (end > location_count) throw ir::Error::over_limit("a location is too high");
   for (size_t i = *decorations.location; i < end; ++i) taken_locations_.set(i);
 }
@@ -77,7 +100,7 @@ Varyings::Leaf Varyings::root_of(const Pointer& pointer, SpvStorageClass storage
   if (element.is_block) decorations.name = element.name;
   if (decorations.name == "gl_FragData") decorations.location = 0;
   if (needs_locations(storage) && !decorations.location && !decorations.builtin) {
-    const uint32_t count = locations_of(*pointer.type);
+    const uint32_t count = locations_of(*pointer.type, storage);
     uint32_t end = 0;
     for (uint32_t free = 0; free < count; ++end) {
       if (end == location_count) throw ir::Error::over_limit("too many inputs or outputs");
@@ -86,7 +109,7 @@ Varyings::Leaf Varyings::root_of(const Pointer& pointer, SpvStorageClass storage
     decorations.location = end - count;
     reserve(*pointer.type, storage, decorations);
   }
-  return {pointer, decorations};
+  return {pointer, storage, decorations};
 }
 
 template <class Visit>
@@ -107,35 +130,50 @@ void Varyings::walk(const Leaf& at, Visit& visit) {
       if (!type.is_block || !own.name.starts_with("gl_")) name_.append(prefix).append(".");
       name_ += own.name;
       if (own.location) location_ = static_cast<int32_t>(*own.location);
-      walk({c_.memory.stepped(at.pointer, i), inherit(own, at.decorations)}, visit);
+      walk({c_.memory.stepped(at.pointer, i), at.storage, inherit(own, at.decorations)}, visit);
     }
   } else if (type.is(Type::Kind::array) || type.ir.is_matrix()) {
     const std::string prefix = name_;
     for (uint32_t i = 0; i < type.length; ++i) {
       name_.assign(prefix).append("[").append(std::to_string(i)).append("]");
-      walk({c_.memory.stepped(at.pointer, i), at.decorations, i}, visit);
+      walk({c_.memory.stepped(at.pointer, i), at.storage, at.decorations, i}, visit);
     }
   } else {
     visit(at);
-    if (location_ >= 0) location_ = static_cast<int32_t>(location_ + locations_of(type.ir));
+    if (location_ >= 0)
+      location_ = static_cast<int32_t>(location_ + locations_of(type, at.storage));
   }
 }
 
-ir::Varying Varyings::describe(const Leaf& leaf, Builtin builtin) const {
+Builtin Varyings::builtin_of(const Leaf& leaf) const {
+  const SpvStorageClass storage = leaf.storage;
+  const std::optional<SpvBuiltIn> given = leaf.decorations.builtin;
+  if (!given) return name_ == "gl_FragColor" ? Builtin::frag_color : Builtin::none;
+  if (storage == SpvStorageClassOutput)
+    return given == SpvBuiltInSampleMask ? Builtin::sample_mask : varying_builtin(*given);
+  const bool is_system = given == SpvBuiltInPrimitiveId && c_.shader.stage() != ir::Stage::fragment;
+  return is_system ? Builtin::none : varying_builtin(*given);
+}
+
+VaryingLeaf Varyings::describe(const Leaf& leaf) const {
+  const SpvStorageClass storage = leaf.storage;
   const Decorations& d = leaf.decorations;
+  const Builtin builtin = builtin_of(leaf);
   ir::Varying varying{.name = name_,
                       .type = leaf.pointer.type->ir,
                       .builtin = builtin,
                       .location = d.builtin ? ir::unassigned : location_,
                       .component = d.component,
                       .blend_index = d.blend_index,
-                      .invariant = d.invariant};
+                      .invariant = d.invariant,
+                      .per_patch = is_per_patch(d)};
   require(d.component < ir::max_rows && varying.location >= ir::unassigned, "a bad location");
-  if (builtin == Builtin::clip_distance || builtin == Builtin::cull_distance) {
+  if (varying.is_distance() || builtin >= Builtin::tess_level_outer) {
     varying.location = static_cast<int32_t>(leaf.array_index);
   }
   const bool is_fragment = c_.shader.stage() == ir::Stage::fragment;
-  if (d.flat) {
+  const bool interpolates = varying.type.is_float() && varying.type.bits <= 32;
+  if (d.flat || (is_fragment && storage == SpvStorageClassInput && !interpolates)) {
     varying.interpolation = ir::Interpolation::flat;
   } else if (d.noperspective) {
     varying.interpolation = ir::Interpolation::noperspective;
@@ -145,14 +183,39 @@ ir::Varying Varyings::describe(const Leaf& leaf, Builtin builtin) const {
   }
   if (d.centroid) varying.sampling = ir::Sampling::centroid;
   if (d.sample) varying.sampling = ir::Sampling::sample;
-  return varying;
+  ir::Interface& interface = c_.shader.interface;
+  return {std::move(varying), leaf.pointer.type->number,
+          storage == SpvStorageClassInput ? interface.inputs : interface.outputs,
+          is_gl_attribute(storage)};
 }
 
-Pointer Varyings::add_input(const Type& type, const Decorations& decorations) {
+Pointer Varyings::add_direct(const Type& type, SpvStorageClass storage,
+                             const Decorations& decorations) {
+  const bool is_arrayed = has_vertices(type, storage, decorations);
+  Pointer pointer = c_.direct_varyings.create_variable(is_arrayed ? *type.element : type,
+                                                       storage == SpvStorageClassOutput);
+  for_each_leaf(root_of(pointer, storage, decorations), [&](const Leaf& leaf) {
+    c_.direct_varyings.add_leaf(leaf.pointer, describe(leaf));
+  });
+  if (is_arrayed) {
+    pointer.type = &type;
+    pointer.space = Pointer::Space::vertices;
+  }
+  return pointer;
+}
+
+Pointer Varyings::add_input(const Type& type, const Decorations& decorations,
+                            bool is_interpolated) {
+  constexpr SpvStorageClass storage = SpvStorageClassInput;
+  const bool is_of_patch = c_.shader.stage() == ir::Stage::tess_evaluation &&
+                           (!decorations.builtin || is_per_patch(decorations));
+  if (is_interpolated || is_of_patch || has_vertices(type, storage, decorations))
+    return add_direct(type, storage, decorations);
+
   const bool is_held = type.is(Type::Kind::numeric) && !type.ir.is_matrix();
   Pointer pointer = is_held ? Pointer{.type = &type, .space = Pointer::Space::held}
                             : c_.locals.create_variable(type);
-  for_each_leaf(root_of(pointer, SpvStorageClassInput, decorations), [&](const Leaf& leaf) {
+  for_each_leaf(root_of(pointer, storage, decorations), [&](const Leaf& leaf) {
     const Value value = load_input(leaf);
     require(c_.b.type_of(value) == leaf.pointer.type->ir, "a built-in has the wrong type");
     if (is_held) {
@@ -166,74 +229,88 @@ Pointer Varyings::add_input(const Type& type, const Decorations& decorations) {
 
 Value Varyings::load_input(const Leaf& leaf) {
   const std::optional<SpvBuiltIn> given = leaf.decorations.builtin;
-  const Builtin builtin = given ? varying_builtin(*given) : Builtin::none;
-  if (given && builtin == Builtin::none) return load_builtin(c_, *given, name_, convention_);
-
-  std::vector<ir::Varying>& inputs = c_.shader.interface.inputs;
-  const auto index = static_cast<uint32_t>(inputs.size());
-  ir::Varying& input = inputs.emplace_back(describe(leaf, builtin));
-  if (!input.type.is_float() && c_.shader.stage() == ir::Stage::fragment) {
-    input.interpolation = ir::Interpolation::flat;
-  }
-  return make_vector(c_.b, input.type.rows, [&](unsigned i) {
-    return c_.b.emit(Op::load_input, input.type.scalar(), {}, {index, i});
-  });
+  if (given && builtin_of(leaf) == Builtin::none)
+    return load_builtin(c_, *given, name_, convention_);
+  require(needs_locations(SpvStorageClassInput) || c_.shader.stage() == ir::Stage::fragment,
+          "an input has no element for each vertex");
+  VaryingLeaf input = describe(leaf);
+  return make_vector(c_.b, leaf.pointer.type->ir.rows,
+                     [&](unsigned i) { return input.read(c_.b, Op::load_input, {}, i); });
 }
 
 Pointer Varyings::add_output(const Type& type, const Decorations& decorations,
                              ir::Location location) {
+  constexpr SpvStorageClass storage = SpvStorageClassOutput;
+  if (c_.shader.stage() == ir::Stage::tess_control) return add_direct(type, storage, decorations);
   const Pointer pointer = c_.locals.create_variable(type);
-  outputs_.push_back({root_of(pointer, SpvStorageClassOutput, decorations), location});
+  for_each_leaf(root_of(pointer, storage, decorations), [&](const Leaf& leaf) {
+    outputs_.push_back({leaf.pointer, describe(leaf), location});
+    const std::optional<SpvBuiltIn> given = leaf.decorations.builtin;
+    if (given && builtin_of(leaf) == Builtin::none) outputs_.back().refused = given;
+  });
   return pointer;
+}
+
+bool Varyings::may_be_written(const Output& output) const {
+  const size_t number = &output - outputs_.data();
+  return c_.locals.may_be_written(output.local.first_field, output.local.element.fixed) ||
+         (number < escapes_.written_outputs.size() && escapes_.written_outputs[number]);
 }
 
 void Varyings::store_outputs() {
   if (!c_.b.reachable()) return;
-  for (const Output& output : outputs_) {
+  const ir::Location location = c_.b.location();
+  Value position = Value::none;
+  Value clip_vertex = Value::none;
+  bool has_clip_distances = false;
+  for (Output& output : outputs_) {
+    if (!may_be_written(output)) {
+      output.was_skipped = true;
+      continue;
+    }
     c_.b.set_location(output.location);
-    for_each_leaf(output.root, [&](const Leaf& leaf) { store_output(leaf); });
+    const ir::Varying& declared = output.leaf.declared();
+    if (output.refused) refuse_builtin(*output.refused, declared.name);
+    const Value value = c_.memory.load(output.local);
+    store_output(output.leaf, value);
+    if (declared.builtin == Builtin::position) position = value;
+    if (declared.name == "gl_ClipVertex") clip_vertex = value;
+    has_clip_distances |= declared.builtin == Builtin::clip_distance;
   }
-  store_user_clip_distances();
+  if (!has_clip_distances)
+    store_user_clip_distances(clip_vertex != Value::none ? clip_vertex : position);
+  c_.b.set_location(location);
 }
 
-void Varyings::store_output(const Leaf& leaf) {
-  if (!c_.locals.may_be_written(leaf.pointer.first_field, leaf.pointer.element.fixed)) return;
-  const Value value = c_.memory.load(leaf.pointer);
-  if (name_ == "gl_ClipVertex") {
-    clip_vertex_ = value;
-    return;
+void Varyings::finish() {
+  if (c_.shader.stage() != ir::Stage::geometry) return store_outputs();
+  std::vector<bool> written;
+  for (const Output& output : outputs_) {
+    written.push_back(may_be_written(output));
+    escapes_.found_more |= written.back() && output.was_skipped;
   }
-  Builtin builtin = name_ == "gl_FragColor" ? Builtin::frag_color : Builtin::none;
-  if (const std::optional<SpvBuiltIn> given = leaf.decorations.builtin) {
-    builtin = *given == SpvBuiltInSampleMask ? Builtin::sample_mask : varying_builtin(*given);
-    if (builtin == Builtin::none) refuse_builtin(*given, name_);
-  }
-  if (builtin == Builtin::position) position_ = value;
-  emit_output(describe(leaf, builtin), value);
+  escapes_.written_outputs = std::move(written);
 }
 
-void Varyings::emit_output(ir::Varying varying, Value value) {
-  std::vector<ir::Varying>& outputs = c_.shader.interface.outputs;
-  const auto index = static_cast<uint32_t>(outputs.size());
-  for (unsigned i = 0; i < varying.type.rows; ++i) {
-    c_.b.emit(Op::store_output, ir::Type::none, {c_.b.extract(value, i)}, {index, i});
-  }
-  outputs.push_back(std::move(varying));
+void Varyings::store_output(VaryingLeaf& leaf, Value value) {
+  for (unsigned i = 0; i < leaf.declared().type.rows; ++i)
+    leaf.write(c_.b, Op::store_output, {}, i, c_.b.extract(value, i));
 }
 
-void Varyings::store_user_clip_distances() {
-  const Value vertex = clip_vertex_ != Value::none ? clip_vertex_ : position_;
-  if (c_.options.clip_planes == 0 || vertex == Value::none) return;
-  const std::vector<ir::Varying>& outputs = c_.shader.interface.outputs;
-  if (std::ranges::count(outputs, Builtin::clip_distance, &ir::Varying::builtin) != 0) return;
+void Varyings::store_user_clip_distances(Value vertex) {
+  if (vertex == Value::none) return;
+  size_t used = 0;
   for (int32_t i = 0; c_.options.clip_planes >> i != 0; ++i) {
     if ((c_.options.clip_planes >> i & 1) == 0) continue;
+    if (used == user_clip_distances_.size()) {
+      user_clip_distances_.emplace_back(ir::Varying{.name = fmt::format("gl_ClipDistance[{}]", i),
+                                                    .builtin = Builtin::clip_distance,
+                                                    .location = i},
+                                        ir::NumberKind::floating, c_.shader.interface.outputs);
+    }
     const Value plane = c_.resources.load_state_uniform(fmt::format("{}{}", clip_plane_uniform, i),
                                                         c_.b.type_of(vertex));
-    emit_output({.name = fmt::format("gl_ClipDistance[{}]", i),
-                 .builtin = Builtin::clip_distance,
-                 .location = i},
-                c_.b.alu(Op::fdot, {vertex, plane}));
+    store_output(user_clip_distances_[used++], c_.b.alu(Op::fdot, {vertex, plane}));
   }
 }
 

@@ -1,4 +1,5 @@
-// Inputs are loaded once, at the start. Outputs are locals, stored once, at the end.
+// Inputs are loaded once, at the start. Outputs are locals, stored at the end or for each vertex
+// that is emitted. direct_varyings.h has the exceptions.
 
 #pragma once
 
@@ -10,14 +11,15 @@ namespace genslc::frontend {
 
 class Varyings {
  public:
-  Varyings(Context& context, FragCoordConvention convention)
-      : c_(context), convention_(convention) {}
+  Varyings(Context& context, FragCoordConvention convention, Escapes& escapes)
+      : c_(context), convention_(convention), escapes_(escapes) {}
 
   // Every Input and Output variable in use must be reserved before any is added.
   void reserve(const Type& type, SpvStorageClass storage, const Decorations& decorations);
-  Pointer add_input(const Type& type, const Decorations& decorations);
+  Pointer add_input(const Type& type, const Decorations& decorations, bool is_interpolated);
   Pointer add_output(const Type& type, const Decorations& decorations, ir::Location location);
   void store_outputs();
+  void finish();
 
  private:
   static constexpr size_t location_count = 128;
@@ -25,32 +27,42 @@ class Varyings {
   // A scalar or vector on the way down from its variable, with what it inherits.
   struct Leaf {
     Pointer pointer;
+    SpvStorageClass storage;
     Decorations decorations;
     uint32_t array_index = 0;
   };
   struct Output {
-    Leaf root;
+    Pointer local;
+    VaryingLeaf leaf;
     ir::Location location;
+    std::optional<SpvBuiltIn> refused;  // Only once it is written.
+    bool was_skipped = false;
   };
 
   bool needs_locations(SpvStorageClass storage) const;
+  bool is_gl_attribute(SpvStorageClass storage) const;
+  uint32_t locations_of(const Type& type, SpvStorageClass storage) const;
   Leaf root_of(const Pointer& pointer, SpvStorageClass storage, Decorations decorations);
   template <class Visit>
   void for_each_leaf(const Leaf& root, Visit&& visit);
   template <class Visit>
   void walk(const Leaf& at, Visit& visit);
-  ir::Varying describe(const Leaf& leaf, ir::Builtin builtin) const;
+  bool has_vertices(const Type& type, SpvStorageClass storage,
+                    const Decorations& decorations) const;
+  Pointer add_direct(const Type& type, SpvStorageClass storage, const Decorations& decorations);
+  ir::Builtin builtin_of(const Leaf& leaf) const;
+  VaryingLeaf describe(const Leaf& leaf) const;
   Value load_input(const Leaf& leaf);
-  void store_output(const Leaf& leaf);
-  void emit_output(ir::Varying varying, Value value);
-  void store_user_clip_distances();
+  bool may_be_written(const Output& output) const;
+  void store_output(VaryingLeaf& leaf, Value value);
+  void store_user_clip_distances(Value vertex);
 
   Context& c_;
   FragCoordConvention convention_;
+  Escapes& escapes_;
   std::bitset<location_count> taken_locations_;
   std::vector<Output> outputs_;
-  Value position_ = Value::none;
-  Value clip_vertex_ = Value::none;
+  std::vector<VaryingLeaf> user_clip_distances_;
 
   std::string name_;  // Of the leaf being visited, as is the location.
   int32_t location_ = ir::unassigned;

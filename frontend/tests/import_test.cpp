@@ -220,10 +220,10 @@ TEST(Import, NamesWhatItLacksAndWhere) {
                     "#version 450\n#extension GL_EXT_shader_realtime_clock : require\n"
                     "void main() {\n  clockRealtime2x32EXT();\n}"),
             "4: not supported: SPIR-V instruction 5056 (OpReadClockKHR)");
-  EXPECT_THAT(refusal(Stage::geometry,
-                      "#version 450\nlayout(points) in;\n"
-                      "layout(points, max_vertices = 1) out; void main() { EmitVertex(); }"),
-              "3: not supported: geometry shaders");
+  EXPECT_THAT(refusal(Stage::vertex,
+                      "#version 450\nlayout(location = 0, xfb_offset = 0) out vec4 captured;\n"
+                      "void main() { captured = vec4(1); }"),
+              "3: not supported: transform feedback");
 }
 
 TEST(Import, RefusesWhatIsTooLarge) {

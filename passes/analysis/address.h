@@ -43,11 +43,13 @@ struct Address {
     return resource == other.resource && element == other.element && base == other.base;
   }
 
-  // Two storage buffers may be views of the same memory.
+  // Storage buffers and addresses may be views of the same memory.
+  static bool is_view(ResourceKind kind) {
+    return kind == ResourceKind::storage_buffer || kind == ResourceKind::device_memory;
+  }
   bool may_overlap(const Address& other) const {
     if (has_same_base(other)) return begin < other.end && other.begin < end;
-    return kind == other.kind &&
-           (resource == other.resource || kind == ResourceKind::storage_buffer);
+    return resource == other.resource || (is_view(kind) && is_view(other.kind));
   }
 };
 

@@ -12,7 +12,8 @@ namespace {
 bool is_uniform_system_value(SystemValue value) {
   return value == SystemValue::front_facing || value == SystemValue::facing_sign ||
          value == SystemValue::workgroup_id || value == SystemValue::workgroup_count ||
-         value == SystemValue::subgroup_size || value == SystemValue::subgroup_id;
+         value == SystemValue::subgroup_size || value == SystemValue::subgroup_id ||
+         value == SystemValue::patch_handle;
 }
 
 }  // namespace
@@ -75,6 +76,12 @@ bool Divergence::is_divergent(Inst inst) const {
     case Op::shuffle: return divergent_[inst.operand(0)] && divergent_[inst.operand(1)];
     case Op::reduce: return inst.detail() < widest_subgroup;
     case Op::load_system: return !is_uniform_system_value(static_cast<SystemValue>(inst.index()));
+    case Op::interpolate_at_offset:
+    case Op::interpolate_at_sample:
+    case Op::read_entry: return true;
+    // A tessellation thread holds part of one patch.
+    case Op::load_vertex_input:
+    case Op::input_handle: return shader_.stage() == Stage::geometry || divergent_[inst.operand(0)];
     case Op::load_input:
       return shader_.stage() != Stage::fragment ||
              shader_.interface.inputs[inst.index()].interpolation != Interpolation::flat;
@@ -82,8 +89,12 @@ bool Divergence::is_divergent(Inst inst) const {
       // Texels come back in every channel, and not all instructions take a lone double.
       if (inst.has(convergent) || is_texture(inst.op()) || inst.type() == Type::f64) return true;
       if (inst.operand_count() != 0 && inst.operand(0).type() == Type::f64) return true;
-      if (is_between(inst.op(), Op::load_constant, Op::load) && is_bytewise(inst)) return true;
-      if (inst.is(Op::load) && shader_.resource(inst).kind == ResourceKind::scratch) return true;
+      if (is_between(inst.op(), Op::load_constant, Op::load)) {
+        const ResourceKind kind = shader_.resource(inst).kind;
+        if (is_bytewise(inst) || kind == ResourceKind::scratch ||
+            kind == ResourceKind::device_memory)
+          return true;
+      }
       if (!inst.has(pure) && !inst.is(Op::param) && !inst.is(Op::load)) return true;
       return std::ranges::any_of(inst.operands(),
                                  [&](Value operand) { return divergent_[operand]; });

@@ -177,6 +177,11 @@ IntegerRange IntegerRanges::system_value(Inst inst) const {
     // Both APIs' limit on the groups of one dispatch, as Intel's drivers report it.
     case SystemValue::workgroup_id:
     case SystemValue::workgroup_count: return {0, 65535};
+    case SystemValue::invocation_id:
+      // A patch's threads have eight channels each, whether or not it needs them all.
+      return {0, (modes_.stage == Stage::geometry ? modes_.invocations
+                                                  : (modes_.output_vertices + 7) / 8 * 8) -
+                     int64_t{1}};
     case SystemValue::pixel_coord: return {0, 65535};
     case SystemValue::subgroup_size: return {1, widest_subgroup};
     case SystemValue::subgroup_invocation: return {0, widest_subgroup - 1};

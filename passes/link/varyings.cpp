@@ -10,6 +10,9 @@
 namespace genslc::passes {
 namespace {
 
+// Each API's limit, for a vertex and for a patch.
+constexpr int32_t most_slots = 32;
+
 // One component of a varying.
 struct Channel {
   uint32_t varying;
@@ -33,6 +36,18 @@ const Color* color_of(const Varying& input) {
   return found == std::end(colors) ? nullptr : found;
 }
 
+// Cull distances follow the clip distances that the writer has.
+void place_cull_distances(std::vector<Varying>& varyings, std::span<const Varying> written) {
+  int32_t clip_distances = 0;
+  for (const Varying& varying : written) {
+    if (varying.builtin == Builtin::clip_distance)
+      clip_distances = std::max(clip_distances, varying.location + 1);
+  }
+  for (Varying& varying : varyings) {
+    if (varying.builtin == Builtin::cull_distance) varying.component = clip_distances;
+  }
+}
+
 class Linker {
  public:
   Linker(Shader& producer, Shader& consumer, const Context& context, bool two_sided_color)
@@ -42,37 +57,58 @@ class Linker {
         inputs_(consumer.interface.inputs),
         context_(context),
         two_sided_color_(two_sided_color),
-        stores_(outputs_.size() * max_rows, Value::none) {
+        stored_(outputs_.size() * max_rows) {
     for (Inst inst : producer.code) {
-      if (inst.is(Op::store_output)) stores_[Channel::of(inst).number()] = inst;
+      if (!writes_output(inst.op())) continue;
+      Stored& stored = stored_[Channel::of(inst).number()];
+      const Value value = inst.operands().back();
+      stored = {true, !stored.is_written || stored.value == value ? value : Value::none};
     }
   }
 
   void run() {
+    place_cull_distances(outputs_, outputs_);
+    place_cull_distances(inputs_, outputs_);
     propagate();
     pack();
     rewrite(producer_, context_, early | lowering, [&](Rewriter& b, Inst inst) {
-      if (!inst.is(Op::store_output)) return b.copy(inst);
+      if (!writes_output(inst.op())) return b.copy(inst);
       const Varying& output = outputs_[inst.index()];
-      const bool is_read =
-          output.builtin != Builtin::none || output.places[inst.detail()] != unassigned;
+      const bool is_read = !is_packed(output) || output.places[inst.detail()] != unassigned;
       return is_read ? b.copy(inst) : Value::none;
     });
   }
 
  private:
+  struct Stored {
+    bool is_written = false;
+    Value value = Value::none;  // If every store has the same one.
+  };
+
+  // The other built-ins have places of their own.
+  bool is_packed(const Varying& varying) const {
+    return varying.builtin == Builtin::none ||
+           (varying.builtin == Builtin::primitive_id && producer_.stage() == Stage::geometry);
+  }
+
   bool is_two_sided(const Varying& input) const {
     return two_sided_color_ && color_of(input) != nullptr;
   }
 
-  std::optional<Channel> find_by_name(std::string_view name, unsigned component) const {
-    const auto found = std::ranges::find(outputs_, name, &Varying::name);
+  std::optional<Channel> find(unsigned component, auto&& matches) const {
+    const auto found = std::ranges::find_if(outputs_, matches);
     if (found == outputs_.end() || component >= found->type.rows) return std::nullopt;
     return Channel{static_cast<uint32_t>(found - outputs_.begin()), component};
   }
 
+  std::optional<Channel> find_by_name(std::string_view name, unsigned component) const {
+    return find(component, [&](const Varying& output) { return output.name == name; });
+  }
+
   std::optional<Channel> source_of(Channel channel) const {
     const Varying& input = inputs_[channel.varying];
+    if (input.builtin != Builtin::none)
+      return find(0, [&](const Varying& output) { return output.builtin == input.builtin; });
     if (input.location == unassigned) {
       const Color* color = color_of(input);
       return find_by_name(color != nullptr ? color->front : input.name, channel.component);
@@ -81,11 +117,13 @@ class Linker {
       const Varying& output = outputs_[i];
       const uint32_t component = input.component + channel.component - output.component;
       if (output.builtin == Builtin::none && output.location == input.location &&
-          component < output.type.rows) {
+          output.per_patch == input.per_patch && component < output.type.rows) {
         return Channel{i, component};
       }
     }
-    return std::nullopt;
+    return find(channel.component, [&](const Varying& output) {
+      return output.location == unassigned && output.name == input.name;
+    });
   }
 
   void propagate() {
@@ -96,16 +134,19 @@ class Linker {
                                  !contains(producer_.code, [](Inst inst) {
                                    return is_subgroup(inst.op()) || inst.is(Op::load);
                                  });
+    // A patch's outputs may get one value at different vertices.
+    const bool shares_equals = producer_.stage() != Stage::tess_control;
     std::map<std::tuple<Value, Interpolation, Sampling>, Channel> first_reader;
     rewrite(consumer_, context_, early | lowering, [&](Rewriter& b, Inst inst) {
-      if (!inst.is(Op::load_input)) return b.copy(inst);
+      if (!reads_input(inst.op())) return b.copy(inst);
       const Varying& input = inputs_[inst.index()];
-      if (input.builtin != Builtin::none || is_two_sided(input)) return b.copy(inst);
+      if (!is_packed(input) || is_two_sided(input)) return b.copy(inst);
       const std::optional<Channel> source = source_of(Channel::of(inst));
-      if (!source || stores_[source->number()] == Value::none) return b.constant(inst.type(), 0);
-      const Inst value = producer_.code[stores_[source->number()]].operand(0);
+      if (!source || !stored_[source->number()].is_written) return b.constant(inst.type(), 0);
+      if (stored_[source->number()].value == Value::none) return b.copy(inst);
+      const Inst value = producer_.code[stored_[source->number()].value];
       if (value.is_literal()) return b.constant(inst.type(), value.bits());
-      if (value.type() != inst.type()) return b.copy(inst);
+      if (value.type() != inst.type() || !shares_equals) return b.copy(inst);
       const bool is_flat = input.interpolation == Interpolation::flat ||
                            (is_same_for_all && divergence.is_uniform(value));
       const auto [entry, is_new] =
@@ -119,56 +160,80 @@ class Linker {
         first.varying = inputs_.size();
         inputs_.push_back(std::move(flat));
       }
-      return b.emit(Op::load_input, inst.type(), {}, {first.varying, first.component});
+      std::vector<Value> operands;
+      for (Value operand : inst.operands()) operands.push_back(b.map(operand));
+      return b.emit(inst.op(), inst.type(), operands, {first.varying, first.component});
     });
   }
 
   // Hardware chooses between flat and interpolated for a whole slot.
-  static int slot_class(const Varying& input) {
-    return input.interpolation == Interpolation::flat ? 1 : 0;
+  int slot_class(const Varying& input) const {
+    return consumer_.stage() == Stage::fragment && input.interpolation == Interpolation::flat;
+  }
+
+  static std::vector<Channel> live_reads(const Shader& shader, auto&& is_read) {
+    std::vector<Channel> channels;
+    const Uses uses(shader.code);
+    for (Inst inst : shader.code) {
+      if (uses.is_live(inst) && is_read(inst)) channels.push_back(Channel::of(inst));
+    }
+    return channels;
   }
 
   void pack() {
-    std::vector<Channel> channels;
-    const Uses uses(consumer_.code);
-    for (Inst inst : consumer_.code) {
-      if (inst.is(Op::load_input) && uses.is_live(inst) &&
-          inputs_[inst.index()].builtin == Builtin::none) {
-        channels.push_back(Channel::of(inst));
-      }
-    }
+    std::vector<Channel> channels = live_reads(consumer_, [&](Inst inst) {
+      return reads_input(inst.op()) && is_packed(inputs_[inst.index()]);
+    });
     const auto order = [&](Channel c) {
       return std::pair(slot_class(inputs_[c.varying]), c.number());
     };
     std::ranges::sort(channels, {}, order);
 
     // Only the first sixteen slots can have two sides.
-    int32_t place = 0;
     for (Varying& input : inputs_) {
-      if (is_two_sided(input)) place = place_two_sided(input, place);
+      if (is_two_sided(input)) place_two_sided(input);
     }
     int open_class = 0;
     for (Channel channel : channels) {
       Varying& input = inputs_[channel.varying];
       if (input.places[channel.component] != unassigned) continue;
       if (std::exchange(open_class, slot_class(input)) != slot_class(input))
-        place = (place + 3) / 4 * 4;
-      const Channel source = *source_of(channel);
-      int32_t& output_place = outputs_[source.varying].places[source.component];
-      if (output_place == unassigned) output_place = place++;
-      input.places[channel.component] = output_place;
+        vertex_places_ = (vertex_places_ + 3) / 4 * 4;
+      input.places[channel.component] = place(*source_of(channel));
+    }
+    if (producer_.stage() == Stage::tess_control) finish_patch();
+  }
+
+  int32_t place(Channel source) {
+    Varying& output = outputs_[source.varying];
+    int32_t& given = output.places[source.component];
+    if (given == unassigned) given = (output.per_patch ? patch_places_ : vertex_places_)++;
+    return given;
+  }
+
+  // What the invocations of a patch pass to each other needs a place too.
+  void finish_patch() {
+    std::vector<Channel> channels = live_reads(producer_, [&](Inst inst) {
+      return inst.is(Op::load_patch_output) && is_packed(outputs_[inst.index()]);
+    });
+    std::ranges::sort(channels, {}, &Channel::number);
+    for (Channel channel : channels) place(channel);
+    for (Modes* modes : {&producer_.interface.modes, &consumer_.interface.modes}) {
+      modes->patch_slots = (patch_places_ + 3) / 4;
+      modes->vertex_slots = (vertex_places_ + 3) / 4;
     }
   }
 
-  int32_t place_two_sided(Varying& input, int32_t place) {
-    for (unsigned i = 0; i < max_rows; ++i) input.places[i] = place + static_cast<int32_t>(i);
+  void place_two_sided(Varying& input) {
+    for (unsigned i = 0; i < max_rows; ++i)
+      input.places[i] = vertex_places_ + static_cast<int32_t>(i);
     for (std::string_view side : {color_of(input)->front, color_of(input)->back}) {
-      for (unsigned i = 0; i < max_rows; ++i, ++place) {
-        if (const auto source = find_by_name(side, i)) outputs_[source->varying].places[i] = place;
+      for (unsigned i = 0; i < max_rows; ++i, ++vertex_places_) {
+        if (const auto source = find_by_name(side, i))
+          outputs_[source->varying].places[i] = vertex_places_;
       }
     }
     input.two_sided = true;
-    return place;
   }
 
   Shader& producer_;
@@ -177,17 +242,13 @@ class Linker {
   std::vector<Varying>& inputs_;
   const Context& context_;
   bool two_sided_color_;
-  std::vector<Value> stores_;
+  std::vector<Stored> stored_;
+  int32_t vertex_places_ = 0;
+  int32_t patch_places_ = 0;
 };
 
-}  // namespace
-
-void link_varyings(Shader& producer, Shader& consumer, const Context& context,
-                   bool two_sided_color) {
-  Linker(producer, consumer, context, two_sided_color).run();
-}
-
-void place_by_location(std::vector<Varying>& varyings) {
+void place_by_location(std::vector<Varying>& varyings, bool has_primitive_id) {
+  place_cull_distances(varyings, varyings);
   int32_t free_location = 0;
   for (const Varying& varying : varyings) {
     if (varying.builtin == Builtin::none)
@@ -200,6 +261,30 @@ void place_by_location(std::vector<Varying>& varyings) {
       varying.places[i] = slot * 4 + static_cast<int32_t>(varying.component + i);
     }
   }
+  const auto id = std::ranges::find(varyings, Builtin::primitive_id, &Varying::builtin);
+  if (id == varyings.end() || !has_primitive_id) return;
+  if (free_location >= most_slots)
+    throw Error::over_limit("gl_PrimitiveID needs the last location when stages are not linked");
+  id->places[0] = 4 * (most_slots - 1);
+}
+
+void reserve_whole_patch(Modes& modes) { modes.patch_slots = modes.vertex_slots = most_slots; }
+
+}  // namespace
+
+void link_varyings(Shader& producer, Shader& consumer, const Context& context,
+                   bool two_sided_color) {
+  Linker(producer, consumer, context, two_sided_color).run();
+}
+
+void place_inputs_by_location(Interface& interface, bool follows_geometry) {
+  place_by_location(interface.inputs, follows_geometry);
+  if (interface.modes.stage == Stage::tess_evaluation) reserve_whole_patch(interface.modes);
+}
+
+void place_outputs_by_location(Interface& interface) {
+  place_by_location(interface.outputs, true);
+  if (interface.modes.stage == Stage::tess_control) reserve_whole_patch(interface.modes);
 }
 
 }  // namespace genslc::passes

@@ -12,6 +12,8 @@ void link_varyings(ir::Shader& producer, ir::Shader& consumer, const Context& co
                    bool two_sided_color);
 
 // For a stage whose neighbour is compiled apart: a varying's location is its slot.
-void place_by_location(std::vector<ir::Varying>& varyings);
+// A geometry shader's gl_PrimitiveID takes the last, and a patch has room for every location.
+void place_inputs_by_location(ir::Interface& interface, bool follows_geometry);
+void place_outputs_by_location(ir::Interface& interface);
 
 }  // namespace genslc::passes

@@ -103,8 +103,7 @@ class TypeLowerer final : public Rewriter {
           return alu(Op::shuffle, {dword, map(inst.operand(1))});
         });
       case Op::bitcast: return map(inst.operand(0));
-      case Op::load_input: refuse("inputs", inst.type());
-      case Op::store_output: refuse("outputs", inst.operand(0).type());
+
       case Op::atomic:
       case Op::image_atomic: refuse("atomics", inst.type());
       default:
@@ -192,8 +191,9 @@ class TypeLowerer final : public Rewriter {
     return op == Op::bit_reverse ? ushr(value, i32(32 - bits)) : value;
   }
 
-  // How far the offset is past a multiple of four, if that is known.
-  std::optional<unsigned> misalignment(Value offset) {
+  // How far the place is past a multiple of four, if that is known.
+  std::optional<unsigned> misalignment(Inst access, Value offset) {
+    if (shader_.resource(access).kind == ResourceKind::device_memory) return std::nullopt;
     const IntegerRange range = integer_range(offset);
     return ((range.zeros | range.ones) & 3) == 3 ? std::optional<unsigned>(range.ones & 3)
                                                  : std::nullopt;
@@ -206,14 +206,16 @@ class TypeLowerer final : public Rewriter {
   };
   Chunk chunk_of(Inst access, Value offset, unsigned left) {
     const Type type = left >= 4 ? Type::i32 : left >= 2 ? Type::i16 : Type::i8;
-    return {type, {access.index(), left >= 4 && misalignment(offset) != 0 ? unaligned_access : 0}};
+    return {
+        type,
+        {access.index(), left >= 4 && misalignment(access, offset) != 0 ? unaligned_access : 0}};
   }
 
   Value visit_load(Inst load) {
     const unsigned size = load.type().element_bytes();
     const Value element = map(load.operand(0));
     const Value offset = map(load.operand(1));
-    const std::optional<unsigned> skew = misalignment(offset);
+    const std::optional<unsigned> skew = misalignment(load, offset);
     const auto dword_at = [&](int64_t distance) {
       return emit(load.op(), Type::i32, {element, iadd(offset, i32(distance))}, {load.index()});
     };

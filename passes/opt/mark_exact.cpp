@@ -42,7 +42,7 @@ bool mark_invariants(Shader& shader) {
   std::vector<std::vector<Value>> stores(shader.locals.size());
   for (Inst inst : code) {
     if (inst.is(Op::store_local)) stores[inst.index()].push_back(inst);
-    if (inst.is(Op::store_output) && shader.interface.outputs[inst.index()].invariant) reach(inst);
+    if (writes_output(inst.op()) && shader.interface.outputs[inst.index()].invariant) reach(inst);
   }
   while (!pending.empty()) {
     const Inst inst = code[pending.back()];

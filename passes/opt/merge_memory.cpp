@@ -18,7 +18,7 @@ bool is_mergeable(const Shader& shader, Inst inst, Sizes sizes) {
   if (!is_between(inst.op(), Op::load_constant, Op::store)) return false;
   const Resource& resource = shader.resource(inst);
   const bool is_pushable = inst.is(Op::load_constant) && inst.operand(1).is_constant() &&
-                           resource.kind != ResourceKind::storage_buffer;
+                           !Address::is_view(resource.kind);
   const unsigned bits = accessed_type(inst).bits;
   return (sizes == Sizes::small ? bits < 32 : bits == 32) && inst.detail() != unaligned_access &&
          !is_pushable && resource.kind != ResourceKind::scratch;

@@ -28,6 +28,10 @@ Value lower_system_value(Rewriter& b, const Modes& modes, Inst inst) {
       const Value sign = load(b, SystemValue::facing_sign, Type::i32);
       return b.alu(Op::ige, {sign, b.i32(0)});
     }
+    case SystemValue::invocation_id:
+      return modes.stage == Stage::geometry && modes.invocations == 1 ? b.i32(0) : b.copy(inst);
+    case SystemValue::tess_coord:
+      return component == 2 && modes.primitive != Primitive::triangles ? b.f32(0) : b.copy(inst);
     case SystemValue::local_invocation_id:
       return modes.workgroup_size[component] == 1 ? b.i32(0) : b.copy(inst);
     default: return b.copy(inst);
@@ -42,6 +46,23 @@ Value lower_bit_field(Rewriter& b, Inst inst) {
   return b.select(is_partial, b.copy(inst), whole);
 }
 
+// The pixel interpolator takes an offset in sixteenths.
+Value lower_interpolation(Rewriter& b, const Varying& input, Inst inst) {
+  if (input.interpolation == Interpolation::flat)
+    return b.emit(Op::load_input, inst.type(), {}, inst.immediates());
+  if (inst.is(Op::interpolate_at_sample)) return b.copy(inst);
+  std::array<Value, 2> offset;
+  for (unsigned i = 0; i < 2; ++i) {
+    const Value scaled = b.convert(Op::f2i, Type::i32, b.fmul(b.map(inst.operand(i)), b.f32(16)));
+    offset[i] = b.alu(Op::imin, {scaled, b.i32(7)});
+  }
+  return b.emit(inst.op(), inst.type(), offset, inst.immediates());
+}
+
+bool is_interpolation(Inst inst) {
+  return inst.is(Op::interpolate_at_offset) || inst.is(Op::interpolate_at_sample);
+}
+
 bool is_bit_field(Inst inst) {
   return is_between(inst.op(), Op::bitfield_insert, Op::ubitfield_extract);
 }
@@ -51,12 +72,15 @@ bool is_bit_field(Inst inst) {
 bool lower_for_gen(Shader& shader, const Context& context) {
   const auto needs_lowering = [&](Inst inst) {
     if (is_texture(inst.op())) return needs_texture_lowering(shader, inst);
-    return inst.is(Op::load_system) || is_bit_field(inst) || needs_image_lowering(shader, inst);
+    return inst.is(Op::load_system) || is_bit_field(inst) || is_interpolation(inst) ||
+           needs_image_lowering(shader, inst);
   };
   if (!contains(shader.code, needs_lowering)) return false;
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
     if (!needs_lowering(inst)) return b.copy(inst);
     if (inst.is(Op::load_system)) return lower_system_value(b, shader.interface.modes, inst);
+    if (is_interpolation(inst))
+      return lower_interpolation(b, shader.interface.inputs[inst.index()], inst);
     if (is_bit_field(inst)) return lower_bit_field(b, inst);
     return inst.is(Op::image_load) ? lower_image_load(b, shader, inst)
                                    : lower_texture(b, shader, inst);

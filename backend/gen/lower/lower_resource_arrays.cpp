@@ -10,8 +10,12 @@ namespace {
 
 using namespace passes;
 
+constexpr uint32_t most_samples = 16;
+
 bool has_variable_element(Inst inst) {
+  if (inst.is(Op::interpolate_at_sample)) return !inst.operand(0).is_literal();
   if (!is_between(inst.op(), Op::load_constant, Op::image_atomic)) return false;
+  if (!inst.operand(0).type().is_scalar()) return false;  // An address.
   return !inst.operand(0).is_literal() ||
          (is_texture(inst.op()) && !inst.operand(sampler_element).is_literal());
 }
@@ -59,8 +63,10 @@ bool lower_resource_arrays(Shader& shader, const Context& context) {
       // A stray index must not reach another resource's entries.
       const uint32_t resource =
           slot == 0 ? inst.index() : TextureDetail::unpack(inst.detail()).sampler;
-      operands[slot] = b.alu(
-          Op::umin, {operands[slot], b.i32(shader.interface.resources[resource].array_size - 1)});
+      const uint32_t count = inst.is(Op::interpolate_at_sample)
+                                 ? most_samples
+                                 : shader.interface.resources[resource].array_size;
+      operands[slot] = b.alu(Op::umin, {operands[slot], b.i32(count - 1)});
       if (!divergence.is_uniform(inst.operand(slot))) divergent_slots.push_back(slot);
     }
     if (!divergent_slots.empty())

@@ -9,7 +9,10 @@ namespace genslc::backend {
 
 // Spells system values, texture operations, image loads and bit fields in the hardware's terms.
 bool lower_for_gen(ir::Shader& shader, const passes::Context& context);
-// Makes every variable index into an array of resources uniform, and keeps it in range.
+// Turns what tessellation and geometry shaders do with vertices into reads and writes of entries.
+bool lower_entries(ir::Shader& shader, const passes::Context& context, bool reserves_clip_slots);
+// Makes every variable index into an array of resources uniform, and keeps it in range. So too the
+// sample of an interpolation.
 bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context);
 // Lets terminated pixels help their quads, as far as no loop could then run for ever.
 bool lower_terminate(ir::Shader& shader, const passes::Context& context);

@@ -15,10 +15,15 @@ constexpr unsigned most_color_targets = 8;
 constexpr unsigned point_coord_slot = 254;
 constexpr unsigned primitive_id_slot = 255;
 
+// Otherwise a geometry shader writes it.
+bool has_primitive_id_made_up(const Varying& input) {
+  return input.builtin == Builtin::primitive_id && input.places[0] == unassigned;
+}
+
 unsigned place_of(const Varying& input, unsigned component, const StagePlan& plan) {
   if (input.builtin == Builtin::point_coord) return 4 * point_coord_slot + component;
-  if (input.builtin == Builtin::primitive_id) return 4 * primitive_id_slot;
-  const std::optional<unsigned> place = vertex_entry_place(input, component, plan);
+  if (has_primitive_id_made_up(input)) return 4 * primitive_id_slot;
+  const std::optional<unsigned> place = plan.entries.in_vertex(input, component);
   if (!place) throw Error::unsupported(fmt::format("the fragment input '{}'", input.name));
   if (input.builtin == Builtin::none &&
       *place / 4 >=
@@ -86,13 +91,13 @@ void plan_attributes(StagePlan& plan, std::span<const Value> loads) {
       state.flat_mask |= 1U << attribute;
     } else {
       state.barycentric_modes |= 1 << static_cast<unsigned>(barycentric_of(input));
-      state.per_sample |= input.sampling == Sampling::sample;
+      state.uses_pixel_interpolator |= !inst.is(Op::load_input);
     }
 
     if (input.builtin == Builtin::point_coord) {
       state.point_coordinate_mask |= 1U << attribute;
       if (attribute < state.sources.size()) state.sources[attribute].slot = 0;
-    } else if (input.builtin == Builtin::primitive_id) {
+    } else if (has_primitive_id_made_up(input)) {
       if (attribute >= state.sources.size())
         throw Error::unsupported("gl_PrimitiveID beside 16 other inputs", inst.location());
       state.sources[attribute] = {.constant = gen::AttributeSource::Constant::primitive_id};
@@ -114,12 +119,18 @@ void plan_outputs(StagePlan& plan) {
     switch (output.builtin) {
       case Builtin::none:
         plan.color_targets = std::max<unsigned>(plan.color_targets, output.location + 1);
+        if (output.blend_index != 0) plan.widest_simd = std::min(plan.widest_simd, 16U);
         break;
       case Builtin::frag_color: plan.color_targets = 1; break;
       case Builtin::frag_depth:
         if (interface.modes.early_fragment_tests) break;
         plan.state.fragment.computed_depth =
             depth_modes[static_cast<size_t>(interface.modes.depth_layout)];
+        break;
+      case Builtin::frag_stencil:
+        if (interface.modes.early_fragment_tests) break;
+        plan.state.fragment.writes_stencil = true;
+        plan.widest_simd = 8;
         break;
       case Builtin::sample_mask: plan.state.fragment.writes_sample_mask = true; break;
       default:
@@ -149,12 +160,13 @@ void plan_fragment(StagePlan& plan) {
   plan.state.stage = gen::Stage::fragment;
   gen::FragmentState& state = plan.state.fragment;
   state.early_tests = plan.shader.interface.modes.early_fragment_tests;
+  state.per_sample = plan.shader.interface.modes.per_sample;
   plan.tracks_live_pixels = plan.state.writes_memory;
 
   std::vector<Value> loads;
   for (Inst inst : plan.shader.code) {
     if (!plan.uses.is_live(inst)) continue;
-    if (inst.is(Op::load_input)) loads.push_back(inst);
+    if (reads_input(inst.op())) loads.push_back(inst);
     state.kills_pixels |= inst.is(Op::demote) || inst.is(Op::terminate);
     plan.tracks_live_pixels |= state.kills_pixels || inst.is(Op::is_helper);
     if (!inst.is(Op::load_system)) continue;
@@ -163,7 +175,6 @@ void plan_fragment(StagePlan& plan) {
     state.uses_w |= value == SystemValue::clip_w;
     state.uses_coverage |= value == SystemValue::sample_mask_in;
     state.uses_sample_offsets |= value == SystemValue::sample_position;
-    state.per_sample |= value == SystemValue::sample_id || value == SystemValue::sample_position;
   }
   plan_attributes(plan, loads);
   plan_outputs(plan);

@@ -53,7 +53,7 @@ struct Candidate {
 };
 
 std::vector<Candidate> registers_read(const Shader& shader, const passes::Uses& uses,
-                                      const PerValue<Treatment>& treatments) {
+                                      const PerValue<Treatment>& treatments, bool pushes_buffers) {
   std::vector<Candidate> candidates;
   for (Inst inst : shader.code) {
     if (!inst.is(Op::load_constant) || !uses.is_live(inst) || !inst.operand(0).is_literal() ||
@@ -62,9 +62,7 @@ std::vector<Candidate> registers_read(const Shader& shader, const passes::Uses& 
     const ResourceKind kind = shader.resource(inst).kind;
     const bool is_on_cpu =
         kind == ResourceKind::push_constants || kind == ResourceKind::constant_data;
-    // A compute thread's constants all come from one buffer that the driver writes.
-    if (!is_on_cpu && (kind != ResourceKind::uniform_buffer || shader.stage() == Stage::compute))
-      continue;
+    if (!is_on_cpu && (kind != ResourceKind::uniform_buffer || !pushes_buffers)) continue;
     for (unsigned i = 0; i < inst.type().rows; ++i) {
       if ((treatments[inst].components >> i & 1) == 0) continue;
       const auto offset =
@@ -103,7 +101,7 @@ std::vector<Candidate> joined_into_ranges(std::vector<Candidate> registers) {
 }  // namespace
 
 PushPlan::PushPlan(Shader& shader, const passes::Uses& uses, const PerValue<Treatment>& treatments,
-                   unsigned budget) {
+                   unsigned budget, bool pushes_buffers) {
   const size_t literal_room = std::min(most_literals, budget / 4 * (register_bytes / 4));
   for (Inst inst : shader.code) {
     if (!inst.has(componentwise) || !uses.is_live(inst)) continue;
@@ -127,7 +125,8 @@ PushPlan::PushPlan(Shader& shader, const passes::Uses& uses, const PerValue<Trea
     shader.interface.resources.push_back(std::move(pool));
   }
 
-  std::vector<Candidate> candidates = joined_into_ranges(registers_read(shader, uses, treatments));
+  std::vector<Candidate> candidates =
+      joined_into_ranges(registers_read(shader, uses, treatments, pushes_buffers));
   std::ranges::sort(candidates, {},
                     [](const Candidate& c) { return std::tuple(!c.is_on_cpu, ~c.reads, c.key()); });
   unsigned room = (budget - registers()) * register_bytes;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "ir/fields.h"
 #include "isa/gen/operand.h"
 
 namespace genslc::backend {
@@ -49,6 +48,7 @@ unsigned Bindings::sampler(SamplerSlot wanted, Location location, unsigned count
 StagePlan::StagePlan(Shader& source, const Options& given)
     : shader(source),
       options(given),
+      entries(source.interface, given.reserves_clip_slots),
       uses(source.code),
       divergence(source),
       treatments(choose_treatments(source, uses, divergence)) {
@@ -60,20 +60,24 @@ StagePlan::StagePlan(Shader& source, const Options& given)
       state.writes_memory |= kind != ResourceKind::scratch && kind != ResourceKind::shared;
     }
   }
-  layout.first_varying_slot = gen::vue::clip_distance_slot + (options.reserves_clip_slots ? 2 : 0);
+  layout.first_varying_slot = entries.first_varying_slot();
   inputs.places.resize(shader.interface.inputs.size());
   switch (shader.stage()) {
     case Stage::vertex: plan_vertex(*this); break;
+    case Stage::tess_control: plan_tess_control(*this); break;
+    case Stage::tess_evaluation: plan_tess_evaluation(*this); break;
+    case Stage::geometry: plan_geometry(*this); break;
     case Stage::fragment: plan_fragment(*this); break;
     case Stage::compute: plan_compute(*this); break;
-    default: throw Error::unsupported(fmt::format("{} shaders", name_of(shader.stage())));
   }
 
-  const unsigned widest = state.stage == gen::Stage::vertex ? 8 : std::max(options.simd, 16U);
+  const unsigned widest = gen::writes_urb(state.stage) ? 8 : std::max(options.simd, 16U);
   const unsigned taken = gen::payload_layout(state_for(widest), widest).registers;
   push.emplace(source, uses, treatments,
                std::min(options.target->limits.push_registers,
-                        payload_budget - std::min(taken, payload_budget)));
+                        payload_budget - std::min(taken, payload_budget)),
+               // A compute thread's constants all come from one buffer that the driver writes.
+               state.stage != gen::Stage::compute && !options.key.robust_buffer_access);
   layout.push_ranges = push->ranges();
   state.push_registers = push->registers();
 
@@ -96,30 +100,6 @@ gen::LaunchState StagePlan::state_for(unsigned simd) const {
   }
   result.enable_width(simd);
   return result;
-}
-
-std::optional<unsigned> vertex_entry_place(const Varying& varying, unsigned component,
-                                           const StagePlan& plan) {
-  namespace vue = gen::vue;
-  const auto count = [](const std::vector<Varying>& varyings) {
-    return std::ranges::count(varyings, Builtin::clip_distance, &Varying::builtin);
-  };
-  const Interface& interface = plan.shader.interface;
-  switch (varying.builtin) {
-    case Builtin::position: return 4 * vue::position_slot + component;
-    case Builtin::point_size: return vue::point_size_component;
-    case Builtin::layer: return vue::layer_component;
-    case Builtin::viewport: return vue::viewport_component;
-    case Builtin::clip_distance: return 4 * vue::clip_distance_slot + varying.location;
-    case Builtin::cull_distance:
-      return 4 * vue::clip_distance_slot + count(interface.outputs) + count(interface.inputs) +
-             varying.location;
-    case Builtin::none:
-      if (varying.places[component] != unassigned)
-        return 4 * plan.layout.first_varying_slot + varying.places[component];
-      [[fallthrough]];
-    default: return std::nullopt;
-  }
 }
 
 }  // namespace genslc::backend

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "backend/gen/compile.h"
+#include "backend/gen/entry_layout.h"
 #include "passes/analysis/divergence.h"
 #include "passes/analysis/uses.h"
 
@@ -50,7 +51,7 @@ class PushPlan {
  public:
   // Adds a resource to the shader for the literals that instructions cannot hold themselves.
   PushPlan(ir::Shader& shader, const passes::Uses& uses, const ir::PerValue<Treatment>& treatments,
-           unsigned budget);
+           unsigned budget, bool pushes_buffers);
 
   const std::vector<PushRange>& ranges() const { return ranges_; }
   unsigned registers() const;
@@ -87,6 +88,7 @@ struct StagePlan {
 
   const ir::Shader& shader;
   const Options& options;
+  EntryLayout entries;
   passes::Uses uses;
   passes::Divergence divergence;
   ir::PerValue<Treatment> treatments;
@@ -96,17 +98,20 @@ struct StagePlan {
   std::optional<PushPlan> push;
   std::vector<Value> output_stores;
   unsigned color_targets = 0;
+  unsigned widest_simd = 32;
   bool tracks_live_pixels = false;
 };
 
 // Each fills in its stage's part of the plan.
 void plan_vertex(StagePlan& plan);
+void plan_tess_control(StagePlan& plan);
+void plan_tess_evaluation(StagePlan& plan);
+void plan_geometry(StagePlan& plan);
 void plan_fragment(StagePlan& plan);
 void plan_compute(StagePlan& plan);
 
 gen::Barycentric barycentric_of(const ir::Varying& input);
-// Where an output's component goes in the vertex entry, as 4 * slot + channel.
-std::optional<unsigned> vertex_entry_place(const ir::Varying& varying, unsigned component,
-                                           const StagePlan& plan);
+// Of any stage that can come last before the rasteriser. Returns the slots in a vertex.
+unsigned plan_vertex_outputs(StagePlan& plan);
 
 }  // namespace genslc::backend

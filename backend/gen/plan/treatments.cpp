@@ -38,7 +38,9 @@ bool can_saturate(Inst inst, const Shader& shader) {
 }
 
 bool picks_resource(Inst inst, unsigned operand) {
+  if (inst.is(Op::interpolate_at_sample)) return true;
   return is_between(inst.op(), Op::load_constant, Op::image_atomic) &&
+         inst.operand(0).type().is_scalar() &&
          operand <= (is_texture(inst.op()) ? sampler_element : 0);
 }
 
@@ -126,8 +128,8 @@ class Chooser {
     if (inst.is(Op::exit) || inst.is(Op::repeat)) return demand_for_merges(inst);
     const Treatment treatment = treatments_[inst];
     const Demand own = demands_[inst];
-    const bool is_message =
-        inst.op() >= Op::load_constant ? inst.op() <= Op::image_atomic : inst.is(Op::store_output);
+    const bool is_message = is_between(inst.op(), Op::read_entry, Op::image_atomic) ||
+                            inst.is(Op::store_output) || inst.is(Op::interpolate_at_offset);
     const bool is_scalar_load =
         (inst.is(Op::load_constant) || inst.is(Op::load)) && treatment.scalar;
     const bool is_alias = inst.is(Op::vec) || inst.is(Op::bitcast) || inst.is(Op::fsat);

@@ -11,13 +11,17 @@ using namespace ir;
 
 constexpr unsigned most_distances = 8;
 
+int32_t half_location(const Varying& input) {
+  return 2 * input.location + (input.component < max_rows ? 0 : 1);
+}
+
 void plan_attributes(StagePlan& plan) {
   const std::vector<Varying>& inputs = plan.shader.interface.inputs;
   std::vector<int32_t> locations;
   uint32_t system_values = 0;
   for (Inst inst : plan.shader.code) {
     if (!plan.uses.is_live(inst)) continue;
-    if (inst.is(Op::load_input)) locations.push_back(inputs[inst.index()].location);
+    if (inst.is(Op::load_input)) locations.push_back(half_location(inputs[inst.index()]));
     if (inst.is(Op::load_system)) system_values |= 1U << inst.index();
   }
   std::ranges::sort(locations);
@@ -25,12 +29,14 @@ void plan_attributes(StagePlan& plan) {
 
   std::vector<VertexAttribute>& attributes = plan.layout.attributes;
   for (int32_t location : locations)
-    attributes.push_back({VertexAttribute::Kind::input, static_cast<uint32_t>(location)});
+    attributes.push_back(
+        {location % 2 == 0 ? VertexAttribute::Kind::input : VertexAttribute::Kind::input_upper,
+         static_cast<uint32_t>(location / 2)});
   for (size_t i = 0; i < inputs.size(); ++i) {
     const auto attribute =
-        std::ranges::lower_bound(locations, inputs[i].location) - locations.begin();
+        std::ranges::lower_bound(locations, half_location(inputs[i])) - locations.begin();
     for (unsigned c = 0; c < max_rows; ++c)
-      plan.inputs.places[i][c] = 4 * attribute + inputs[i].component + c;
+      plan.inputs.places[i][c] = 4 * attribute + inputs[i].component % max_rows + c;
   }
 
   using enum SystemValue;
@@ -54,43 +60,31 @@ void plan_attributes(StagePlan& plan) {
 
 }  // namespace
 
+unsigned plan_vertex_outputs(StagePlan& plan) {
+  const unsigned locations = plan.options.target->limits.fragment_attributes;
+  const unsigned slots = plan.entries.output_vertex_slots();
+  if (slots > plan.entries.first_varying_slot() + locations)
+    throw Error::over_limit(fmt::format("the outputs need more than {} locations", locations));
+
+  gen::VertexOutputs& state = plan.state.outputs;
+  for (const Varying& output : plan.shader.interface.outputs) {
+    state.writes_point_size |= output.builtin == Builtin::point_size;
+    if (!output.is_distance()) continue;
+    const unsigned distance = output.component + output.location;
+    if (distance >= most_distances) throw Error::over_limit("more than 8 clip and cull distances");
+    (output.builtin == Builtin::clip_distance ? state.clip_distance_mask
+                                              : state.cull_distance_mask) |= 1 << distance;
+  }
+  return slots;
+}
+
 void plan_vertex(StagePlan& plan) {
   plan.state.stage = gen::Stage::vertex;
   plan_attributes(plan);
-  gen::VertexState& state = plan.state.vertex;
+  const size_t attributes = plan.layout.attributes.size();
   // The hardware reads at least one pair.
-  state.read_length = std::max<size_t>((plan.layout.attributes.size() + 1) / 2, 1);
-
-  const unsigned most_slots =
-      plan.layout.first_varying_slot + plan.options.target->limits.fragment_attributes;
-  unsigned slots =
-      std::max<unsigned>(plan.layout.attributes.size(), plan.layout.first_varying_slot);
-  for (const Varying& output : plan.shader.interface.outputs) {
-    for (unsigned c = 0; c < output.type.rows; ++c) {
-      if (const auto place = vertex_entry_place(output, c, plan))
-        slots = std::max(slots, *place / 4 + 1);
-    }
-  }
-  if (slots > most_slots) {
-    throw Error::over_limit(fmt::format("the outputs need more than {} locations",
-                                        most_slots - plan.layout.first_varying_slot));
-  }
-  state.entry_size = (slots + 3) / 4;
-
-  for (Value value : plan.output_stores) {
-    const Inst store = plan.shader.code[value];
-    const Varying& output = plan.shader.interface.outputs[store.index()];
-    plan.state.outputs.writes_point_size |= output.builtin == Builtin::point_size;
-    if (output.builtin != Builtin::clip_distance && output.builtin != Builtin::cull_distance)
-      continue;
-    const unsigned distance =
-        *vertex_entry_place(output, 0, plan) - 4 * gen::vue::clip_distance_slot;
-    if (distance >= most_distances)
-      throw Error::over_limit("more than 8 clip and cull distances", store.location());
-    (output.builtin == Builtin::clip_distance ? plan.state.outputs.clip_distance_mask
-                                              : plan.state.outputs.cull_distance_mask) |=
-        1 << distance;
-  }
+  plan.state.vertex.read_length = std::max<size_t>((attributes + 1) / 2, 1);
+  plan.state.vertex.entry_size = (std::max<size_t>(attributes, plan_vertex_outputs(plan)) + 3) / 4;
 }
 
 }  // namespace genslc::backend

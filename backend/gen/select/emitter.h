@@ -156,6 +156,7 @@ class Emitter {
     for (unsigned first = 0; first < simd(); first += count)
       send(message, {first, count}, describe(Channels{first, count}));
   }
+  void send(const ChannelMessage& message, Channels channels, gen::Message descriptor);
   // The payload is whole registers. Without channels, the message is sent with NoMask.
   Instr& send_registers(gen::Message message, std::optional<Channels> channels,
                         const RegList& payload, const RegList& results, Memory memory,
@@ -165,7 +166,6 @@ class Emitter {
   Reg parameter(Operand operand, Channels channels, unsigned slot);
 
  private:
-  void send(const ChannelMessage& message, Channels channels, gen::Message descriptor);
   Reg register_for(Channels channels);
   bool is_whole(Operand operand, Channels channels) const;
   void append(const gen::Instruction& hw, Operand dst, std::array<Operand, 3> sources);

@@ -63,6 +63,89 @@ Operand workgroup_count(Selection& s, Inst inst) {
   return load_constant_block(s, surface, 0).as(Type::d).element(inst.detail());
 }
 
+Operand invocation_id(Selection& s) {
+  namespace header = gen::thread_header;
+  if (s.state.stage == gen::Stage::geometry) {
+    const Operand id = s.emit.per_channel(Type::d);
+    s.emit.alu(Opcode::shr, id, s.payload.registers(s.payload.layout().urb_handles, 1, Type::ud),
+               gen::imm_ud(gen::geometry_handle::invocation_shift));
+    return id;
+  }
+  const Operand channel = number_channels(s);
+  if (s.state.tess_control.instances == 1) return channel;
+  constexpr uint32_t field = ((1 << header::instance_bits) - 1) << header::instance_shift;
+  const Operand instance = s.emit.scalar(Type::ud);
+  const Operand first = s.emit.scalar(Type::ud);
+  const Operand id = s.emit.per_channel(Type::d);
+  s.emit.alu(Opcode::and_, instance, s.payload.header().element(header::instance_dword),
+             gen::imm_ud(field));
+  s.emit.alu(Opcode::shr, first, instance, gen::imm_ud(header::instance_shift - 3));
+  s.emit.alu(Opcode::add, id, first.as(Type::d), channel);
+  return id;
+}
+
+Operand pushed_vertex_input(Selection& s, Inst inst) {
+  const gen::Payload& layout = s.payload.layout();
+  const Type type = hardware_type(inst.type());
+  const auto vertex = static_cast<unsigned>(inst.operand(0).bits());
+  const unsigned place = s.plan.entries.of_input(inst, vertex).value();
+  if (s.state.stage == gen::Stage::geometry) {
+    const unsigned slot = place / 4 - 2 * s.state.geometry.read_offset;
+    return s.payload.registers(layout.geometry_input(vertex, slot, place % 4), 1, type);
+  }
+  const unsigned slot = place / 4 - 2 * s.state.tess_evaluation.read_offset;
+  return s.payload.scalar_at(layout.patch_input_byte_offset(slot, place % 4), type);
+}
+
+Operand ask_pixel_interpolator(Selection& s, Inst inst, bool perspective) {
+  using Location = gen::PixelInterpolation::Location;
+  gen::PixelInterpolation kind{.simd = uint8_t(s.emit.width()), .perspective = perspective};
+  OperandList offsets;
+  Operand sample;
+  if (inst.is(Op::interpolate_at_sample)) {
+    kind.location = Location::sample;
+    if (inst.operand(0).is_literal()) {
+      kind.sample = inst.operand(0).bits() & 15;
+    } else {
+      const Operand number = s.values.read(inst.operand(0), plain);
+      sample = s.emit.scalar(Type::d);
+      s.emit.alu(Opcode::shl, sample, number, gen::imm_d(gen::PixelInterpolation::sample_shift));
+    }
+  } else if (inst.operand(0).is_literal() && inst.operand(1).is_literal()) {
+    kind.location = Location::shared_offset;
+    for (unsigned i = 0; i < 2; ++i)
+      kind.offset[i] = static_cast<int8_t>(std::max<int64_t>(inst.operand(i).as_signed(), -8));
+  } else {
+    kind.location = Location::per_channel_offset;
+    for (unsigned i = 0; i < 2; ++i) offsets.push_back(s.values.read_any(inst.operand(i)));
+  }
+
+  const Operand weights = s.emit.block(s.emit.width() / 4, Type::f, true);
+  for (unsigned first = 0; first < s.emit.simd(); first += s.emit.width()) {
+    const Channels channels{first, s.emit.width()};
+    RegList payload;
+    for (const Operand& offset : offsets)
+      payload.push_back(s.emit.parameter(offset, channels, payload.size()));
+    if (payload.empty()) payload.push_back(s.payload.header().reg);
+    kind.channel_offset = first;
+    s.emit.send_registers(kind.encode(), channels, payload,
+                          {s.emit.from_channel(weights, first).reg}, Memory::none, sample);
+  }
+  return weights;
+}
+
+Operand weights_for(Selection& s, Inst inst, const ir::Varying& input) {
+  if (inst.is(Op::load_input)) {
+    const auto mode = static_cast<size_t>(barycentric_of(input));
+    return s.payload.pixel_field([&](const PixelGroup& g) { return g.barycentrics[mode]; },
+                                 s.emit.width() / 4, Type::f);
+  }
+  const bool perspective = input.interpolation != ir::Interpolation::noperspective;
+  const MemoKey key{MemoKey::Kind::weights, 2 * inst.operand_count() + (perspective ? 1 : 0),
+                    to_index(inst.operands().back()), inst.operand(0)};
+  return s.values.memo(key, [&] { return ask_pixel_interpolator(s, inst, perspective); });
+}
+
 std::optional<Operand> system_operand(Selection& s, Inst inst) {
   const InputPlan& inputs = s.plan.inputs;
   const unsigned per_channel = s.emit.width() / 8;
@@ -95,6 +178,16 @@ std::optional<Operand> system_operand(Selection& s, Inst inst) {
           gen::thread_header::group_id_dwords[inst.detail()]);
     case SystemValue::workgroup_count: return workgroup_count(s, inst);
     case SystemValue::subgroup_invocation: return number_channels(s);
+    case SystemValue::invocation_id: return invocation_id(s);
+    case SystemValue::output_handle: return output_handle(s);
+    case SystemValue::patch_handle:
+      return s.payload.header().as(Type::d).element(gen::thread_header::patch_handle_dword);
+    case SystemValue::primitive_id:
+      if (s.state.stage == gen::Stage::geometry)
+        return s.payload.registers(s.payload.layout().primitive_ids, 1, Type::d);
+      return s.payload.header().as(Type::d).element(gen::thread_header::primitive_id_dword);
+    case SystemValue::tess_coord:
+      return s.payload.registers(s.payload.layout().tess_coordinates + inst.detail(), 1, Type::f);
     default: return std::nullopt;
   }
 }
@@ -112,6 +205,7 @@ Operand number_channels(Selection& s) {
 }
 
 void select_input(Selection& s, Inst inst) {
+  if (inst.is(Op::load_vertex_input)) return s.values.set(inst, pushed_vertex_input(s, inst));
   const unsigned place = s.plan.inputs.places[inst.index()][inst.detail()];
   const Type type = hardware_type(inst.type());
   if (s.state.stage == gen::Stage::vertex)
@@ -121,9 +215,7 @@ void select_input(Selection& s, Inst inst) {
   const unsigned plane = s.payload.layout().plane_byte_offset(place / 4, place % 4);
   if (input.interpolation == ir::Interpolation::flat)
     return s.values.set(inst, s.payload.scalar_at(plane + 12, type));
-  const auto mode = static_cast<size_t>(barycentric_of(input));
-  const Operand weights = s.payload.pixel_field(
-      [&](const PixelGroup& g) { return g.barycentrics[mode]; }, s.emit.width() / 4, Type::f);
+  const Operand weights = weights_for(s, inst, input);
   const Emitted emitted = s.emit.alu(Opcode::pln, s.values.define(inst).as(Type::f),
                                      s.payload.scalar_at(plane, Type::f), weights);
   s.flags.note_definition(inst, emitted.saturate(s.treatment(inst).saturates));

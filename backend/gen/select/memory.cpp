@@ -121,10 +121,8 @@ void access_untyped(Selection& s, Inst access) {
   ChannelMessage message{.parameters = {s.values.read_any(access.operand(1))},
                          .descriptor_offset = surface.offset};
   if (kind.write) {
-    append_components(s, message.parameters, access.operand(2));
+    prepare_store(s, access, message);
     kind.component_mask = (1 << access.operand(2).type().rows) - 1;
-    message.memory = Memory::writes;
-    message.predicate = s.live_pixels();
   } else {
     message.results = without_nulls(s.values.define_components(access));
     kind.component_mask = s.treatment(access).components;
@@ -143,17 +141,7 @@ void access_bytes(Selection& s, Inst access) {
   const bool writes = access.is(Op::store);
   ChannelMessage message{.parameters = {s.values.read_any(access.operand(1))},
                          .descriptor_offset = surface.offset};
-  if (writes) {
-    const Inst value = access.operand(2);
-    message.parameters.push_back(
-        s.values.read_any(type.bits < 32 && value.is(Op::u2u) ? value.operand(0) : value));
-    message.memory = Memory::writes;
-    message.predicate = s.live_pixels();
-  } else {
-    message.results = {s.emit.per_channel(Type::d)};
-    message.memory = access.is(Op::load) ? Memory::reads : Memory::none;
-    s.values.set(access, message.results[0].part(hardware_type(type), 0));
-  }
+  (writes ? prepare_store : prepare_byte_load)(s, access, message);
   s.emit.send(message, [&](Channels channels) {
     return gen::ByteScattered{writes, uint8_t(channels.count), surface.first,
                               uint8_t(type.element_bytes())}
@@ -198,7 +186,20 @@ void access_scratch(Selection& s, Inst access) {
   }
 }
 
-// Adds an atomic's operands and result to its message, and returns its operation.
+void select_buffer_size(Selection& s, Inst inst) {
+  const Operand level = s.emit.block(1);
+  s.emit.unmasked(8, Opcode::mov, level, gen::imm_ud(0));
+  const Operand padded = s.emit.block(4);
+  const SurfaceIndex surface = surface_of(s, inst);
+  const gen::SamplerMessage query{
+      .op = gen::SamplerOp::resinfo, .surface = surface.first, .parameters = 1};
+  s.emit.send_registers(query.encode(), std::nullopt, {level.reg}, {padded.reg}, Memory::none,
+                        surface.offset);
+  s.values.set(inst, padded.as(Type::d).element(0));
+}
+
+}  // namespace
+
 AtomicOp prepare_atomic(Selection& s, Inst atomic, ChannelMessage& message) {
   constexpr AtomicOp ops[] = {AtomicOp::add,      AtomicOp::imin,
                               AtomicOp::imax,     AtomicOp::umin,
@@ -220,19 +221,19 @@ AtomicOp prepare_atomic(Selection& s, Inst atomic, ChannelMessage& message) {
   return op;
 }
 
-void select_buffer_size(Selection& s, Inst inst) {
-  const Operand level = s.emit.block(1);
-  s.emit.unmasked(8, Opcode::mov, level, gen::imm_ud(0));
-  const Operand padded = s.emit.block(4);
-  const SurfaceIndex surface = surface_of(s, inst);
-  const gen::SamplerMessage query{
-      .op = gen::SamplerOp::resinfo, .surface = surface.first, .parameters = 1};
-  s.emit.send_registers(query.encode(), std::nullopt, {level.reg}, {padded.reg}, Memory::none,
-                        surface.offset);
-  s.values.set(inst, padded.as(Type::d).element(0));
+void prepare_store(Selection& s, Inst store, ChannelMessage& message) {
+  const Inst value = store.operand(2);
+  const bool is_narrowed = value.type().bits < 32 && value.is(Op::u2u);
+  append_components(s, message.parameters, is_narrowed ? value.operand(0) : value);
+  message.memory = Memory::writes;
+  message.predicate = s.live_pixels();
 }
 
-}  // namespace
+void prepare_byte_load(Selection& s, Inst load, ChannelMessage& message) {
+  message.results = {s.emit.per_channel(Type::d)};
+  message.memory = load.is(Op::load) ? Memory::reads : Memory::none;
+  s.values.set(load, message.results[0].part(hardware_type(load.type()), 0));
+}
 
 SurfaceIndex surface_of(Selection& s, Inst access) {
   const ir::Resource& resource = s.plan.shader.resource(access);
@@ -275,6 +276,7 @@ void select_memory(Selection& s, Inst inst) {
   const ResourceKind kind = s.plan.shader.resource(inst).kind;
   if (inst.is(Op::buffer_size)) return select_buffer_size(s, inst);
   if (kind == ResourceKind::scratch) return access_scratch(s, inst);
+  if (kind == ResourceKind::device_memory) return access_device_memory(s, inst);
   if (!inst.is(Op::atomic) && passes::is_bytewise(inst)) return access_bytes(s, inst);
   if (inst.is(Op::atomic)) {
     const SurfaceIndex surface = surface_of(s, inst);
@@ -317,9 +319,7 @@ void select_image(Selection& s, Inst inst) {
   gen::TypedAccess kind{
       .write = inst.is(Op::image_store), .surface = surface, .coordinates = coordinates};
   if (kind.write) {
-    append_components(s, message.parameters, inst.operand(2));
-    message.memory = Memory::writes;
-    message.predicate = s.live_pixels();
+    prepare_store(s, inst, message);
   } else {
     message.results = without_nulls(s.values.define_components(inst));
     kind.component_mask = s.treatment(inst).components;
@@ -331,8 +331,10 @@ void select_image(Selection& s, Inst inst) {
 }
 
 void select_synchronisation(Selection& s, Inst inst) {
+  const bool is_patch = s.state.stage == gen::Stage::tess_control;
   const bool is_alone =
-      s.state.stage == gen::Stage::compute && s.state.compute.threads_per_group == 1;
+      is_patch ? s.state.tess_control.instances == 1
+               : s.state.stage == gen::Stage::compute && s.state.compute.threads_per_group == 1;
   if (inst.is(Op::fence)) {
     // One thread's accesses to shared memory stay in order by themselves.
     if (inst.index() == ir::shared_memory && is_alone) return;
@@ -347,9 +349,14 @@ void select_synchronisation(Selection& s, Inst inst) {
   const Operand id = s.values.memo({MemoKey::Kind::barrier_id}, [&] {
     const Operand header = s.emit.block(1);
     s.emit.unmasked(8, Opcode::mov, header, gen::imm_ud(0));
-    s.emit.alu(Opcode::and_, header.element(gen::Barrier::id_dword),
-               s.payload.header().element(gen::thread_header::barrier_dword),
-               gen::imm_ud(gen::Barrier::id_mask));
+    const Operand dword = header.element(gen::Barrier::id_dword);
+    s.emit.alu(Opcode::and_, dword, s.payload.header().element(gen::thread_header::barrier_dword),
+               gen::imm_ud(is_patch ? gen::Barrier::patch_id_mask : gen::Barrier::id_mask));
+    if (is_patch) {
+      s.emit.alu(Opcode::shl, dword, dword, gen::imm_ud(gen::Barrier::patch_id_shift));
+      s.emit.alu(Opcode::or_, dword, dword,
+                 gen::imm_ud(gen::Barrier::patch_count(s.state.tess_control.instances)));
+    }
     return header;
   });
   s.emit.send_registers(gen::Barrier{}.encode(), std::nullopt, {id.reg}, {}, Memory::writes);

@@ -63,7 +63,10 @@ class Walker {
 
   void select(Inst inst) {
     const Op op = inst.op();
+    s_.program.location = inst.location();
     if (inst.has(componentwise)) return select_alu(s_, inst);
+    if (reads_input(op)) return select_input(s_, inst);
+    if (is_between(op, Op::input_handle, Op::write_entry)) return select_entry(s_, inst);
     if (is_between(op, Op::load_constant, Op::buffer_size)) return select_memory(s_, inst);
     if (is_texture(op)) return select_texture(s_, inst);
     if (is_subgroup(op)) return select_subgroup(s_, inst);
@@ -74,7 +77,7 @@ class Walker {
       case Op::block: return select_loop(inst);
       case Op::exit: return select_exit(inst);
       case Op::extract: return select_extract(inst);
-      case Op::load_input: return select_input(s_, inst);
+
       case Op::load_system: return select_system_value(s_, inst);
       case Op::barrier:
       case Op::fence: return select_synchronisation(s_, inst);

@@ -5,6 +5,7 @@
 #include "backend/gen/select/flags.h"
 #include "backend/gen/select/thread_payload.h"
 #include "backend/gen/select/values.h"
+#include "isa/gen/messages.h"
 
 namespace genslc::backend {
 
@@ -27,6 +28,7 @@ struct Selection {
   Flags flags;
   Bindings bindings;
   bool has_halted = false;
+  std::optional<uint32_t> last_entry_write;  // The position after it.
 
   // Made at the start of a kernel that has local arrays in memory.
   Operand scratch_header;
@@ -39,6 +41,7 @@ void select_alu(Selection& s, Inst inst);
 void select_input(Selection& s, Inst inst);
 void select_system_value(Selection& s, Inst inst);
 void select_memory(Selection& s, Inst inst);
+void select_entry(Selection& s, Inst inst);
 void select_image(Selection& s, Inst inst);
 void select_texture(Selection& s, Inst inst);
 void select_subgroup(Selection& s, Inst inst);
@@ -54,6 +57,18 @@ struct SurfaceIndex {
   Operand offset;
 };
 SurfaceIndex surface_of(Selection& s, Inst access);
+
+// Each adds the operands and results of an access to its message.
+gen::AtomicOp prepare_atomic(Selection& s, Inst atomic, ChannelMessage& message);
+void prepare_store(Selection& s, Inst store, ChannelMessage& message);
+void prepare_byte_load(Selection& s, Inst load, ChannelMessage& message);
+void access_device_memory(Selection& s, Inst access);
+
+Operand output_handle(Selection& s);
+// Leaves a write to the stage's entry as the last instruction.
+void write_last_entry(Selection& s);
+// Each channel takes the dword of `run` that its number picks.
+void gather_dwords(Selection& s, Operand result, Operand run, Operand number);
 
 void prepare_scratch(Selection& s, const ir::Resource& scratch);
 Operand number_channels(Selection& s);

@@ -70,13 +70,9 @@ void select_shuffle(Selection& s, Inst inst) {
   const Operand run = run_of_channels(s, inst.operand(0));
   const Operand channel = s.values.read(source, zero_extended);
   const Operand result = s.values.define(inst).as(Type::ud);
-  const Operand offset = result.is_scalar() ? s.emit.scalar(Type::d) : s.emit.per_channel(Type::d);
   const Operand within = result.is_scalar() ? s.emit.scalar(Type::d) : s.emit.per_channel(Type::d);
   s.emit.alu(Opcode::and_, within, channel, gen::imm_d(static_cast<int>(s.emit.simd() - 1)));
-  s.emit.alu(Opcode::shl, offset, within, gen::imm_d(2));
-  for (Instr& instr :
-       s.emit.alu(Opcode::mov, result, run.element(0), offset.part(Type::uw, 0)).instrs())
-    instr.role = Role::indirect_move;
+  gather_dwords(s, result, run, within);
 }
 
 // Works in a run of registers with NoMask, where disabled channels hold the identity.
@@ -160,6 +156,14 @@ class Scan {
 };
 
 }  // namespace
+
+void gather_dwords(Selection& s, Operand result, Operand run, Operand number) {
+  const Operand offset = result.is_scalar() ? s.emit.scalar(Type::d) : s.emit.per_channel(Type::d);
+  s.emit.alu(Opcode::shl, offset, number, gen::imm_d(2));
+  for (Instr& instr :
+       s.emit.alu(Opcode::mov, result, run.element(0), offset.part(Type::uw, 0)).instrs())
+    instr.role = Role::indirect_move;
+}
 
 void select_subgroup(Selection& s, Inst inst) {
   if (inst.is(Op::ballot)) return select_ballot(s, inst);

@@ -20,7 +20,15 @@ enum Accepts : uint8_t {
 
 // Something other than an IR value that is worth keeping for a while.
 struct MemoKey {
-  enum class Kind : uint8_t { literal, double_literal, constant_block, sampler_header, barrier_id };
+  enum class Kind : uint8_t {
+    literal,
+    double_literal,
+    constant_block,
+    sampler_header,
+    barrier_id,
+    address,
+    weights
+  };
 
   Kind kind;
   uint32_t first = 0;

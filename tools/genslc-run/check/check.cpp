@@ -34,6 +34,11 @@ bool reads_subgroup_layout(const ir::Shader& shader) {
   return false;
 }
 
+bool uses_addresses(const ir::Shader& shader) {
+  return std::ranges::count(shader.interface.resources, ir::ResourceKind::device_memory,
+                            &ir::Resource::kind) != 0;
+}
+
 size_t count_undefined(const Outcome& outcome) {
   size_t count = 0;
   for (const auto& [label, cells] : outcome)
@@ -51,7 +56,9 @@ class Check {
     if (object_.i915) return run_i915_trials();
     unsigned number = 0;
     while (number < trials_wanted(executed_share()) && void_trials_ < most_void_trials) {
-      run_trial({settings_.seed, number++});
+      run_trial({.seed = settings_.seed,
+                 .number = number++,
+                 .has_addresses = std::ranges::any_of(shaders_, uses_addresses)});
       if (void_trials_ == number && number == most_void_trials_at_first) break;
     }
     if (right_ == 0 && executed_share() < 1)

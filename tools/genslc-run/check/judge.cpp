@@ -51,9 +51,10 @@ Judge::Judge(const Interpretation& reference, Outcome initial_memory, Rerun reru
     const std::vector<Cell>& before = initial_memory[label];
     std::vector<Expectation>& expectations = expected_[label];
     for (size_t i = 0; i < cells.size(); ++i) {
-      // That a pixel survives is no news.
-      const bool is_untouched = label == survivors
-                                    ? cells[i].bits != 0
+      // That a pixel survives, or that a vertex is not emitted, is no news.
+      const bool is_untouched = label == survivors ? cells[i].bits != 0
+                                : label == vertex_streams
+                                    ? cells[i].bits == not_emitted
                                     : i < before.size() && before[i].bits == cells[i].bits;
       expectations.push_back({cells[i], is_untouched});
     }
@@ -83,6 +84,8 @@ Judge::Finding Judge::compare(const Expectation& expected, const Cell& found) co
 Judgement Judge::tally(const Outcome& machine) const {
   Judgement judgement;
   for (const auto& [label, cells] : machine) {
+    // A stage runs only if the one before emits something, and that is judged on its own.
+    if (!expected_.contains(label)) continue;
     const std::vector<Expectation>& expectations = expected_.at(label);
     for (size_t i = 0; i < cells.size(); ++i) {
       const Finding finding = compare(expectations.at(i), cells[i]);
@@ -104,8 +107,9 @@ bool Judge::add_noise() {
       reruns_ >= (has_unstable_values_ ? reruns_among_unstable_values : usual_reruns))
     return false;
   const std::optional<Interpretation> noisy = rerun_(++reruns_);
-  is_indeterminate_ = !noisy || noisy->footprint != footprint_;
-  if (!noisy) return false;
+  is_indeterminate_ =
+      !noisy || noisy->footprint != footprint_ || noisy->outcome.size() != expected_.size();
+  if (is_indeterminate_) return false;
   for (auto& [label, expectations] : expected_) {
     const std::vector<Cell>& cells = noisy->outcome.at(label);
     for (size_t i = 0; i < cells.size(); ++i) {

@@ -6,6 +6,7 @@
 
 #include "sim/dispatch.h"
 #include "sim/pipeline/setup.h"
+#include "tools/genslc-run/check/entries.h"
 #include "tools/genslc-run/check/scene.h"
 
 namespace genslc::tools {
@@ -13,30 +14,6 @@ namespace {
 
 using backend::CompiledStage;
 using ir::Builtin;
-
-// Where in a vertex's entry a component is, as 4 * slot + channel, if it is there at all.
-std::optional<unsigned> entry_place(const CompiledStage& stage, const ir::Varying& varying,
-                                    unsigned component) {
-  namespace vue = gen::vue;
-  const auto clip_distances =
-      static_cast<unsigned>(std::bit_width(stage.state.outputs.clip_distance_mask));
-  switch (varying.builtin) {
-    case Builtin::position: return 4 * vue::position_slot + component;
-    case Builtin::point_size: return vue::point_size_component;
-    case Builtin::layer: return vue::layer_component;
-    case Builtin::viewport: return vue::viewport_component;
-    case Builtin::clip_distance: return 4 * vue::clip_distance_slot + varying.location;
-    case Builtin::cull_distance:
-      return 4 * vue::clip_distance_slot + clip_distances + varying.location;
-    default:
-      if (varying.places[component] == ir::unassigned) return std::nullopt;
-      return 4 * stage.layout.first_varying_slot + varying.places[component];
-  }
-}
-
-Cell cell_of(uint32_t bits, ir::Type type, bool is_undefined) {
-  return {bits, type.scalar(), is_undefined ? Cell::State::undefined : Cell::State::present};
-}
 
 class Machine {
  public:
@@ -54,9 +31,13 @@ class Machine {
       const sim::Shader shader = bound_shader();
       switch (stage().state.stage) {
         case gen::Stage::vertex: run_vertices(shader); break;
-        case gen::Stage::fragment: run_pixels(shader); break;
+        case gen::Stage::tess_control: run_control(shader); break;
+        case gen::Stage::tess_evaluation: run_evaluation(shader); break;
+        case gen::Stage::geometry: run_geometry(shader); break;
+        case gen::Stage::fragment:
+          if (stage_ == 0 || !vertices_.empty()) run_pixels(shader);
+          break;
         case gen::Stage::compute: sim::dispatch(shader, scene_.workgroups, options_); break;
-        default: throw sim::Trap("the check does not run this stage");
       }
     }
     record_memory(shaders_, world_, outcome_);
@@ -73,6 +54,7 @@ class Machine {
     sim::Shader shader =
         bind(stage(), {.resource = resource, .workgroup_count = scene_.workgroups});
     shader.kernels = {kernels_[stage_]};
+    shader.memory_at = std::bind_front(&World::device_memory, &world_);
     return shader;
   }
 
@@ -83,19 +65,15 @@ class Machine {
     if (attribute.kind == Kind::draw_id) return {};
     sim::Slot slot{.undefined = 0xF};
     for (const ir::Varying& input : source_interface().inputs) {
-      if (input.location != static_cast<int32_t>(attribute.location)) continue;
+      if (input.location != static_cast<int32_t>(attribute.location) ||
+          (input.component >= 4) != (attribute.kind == Kind::input_upper))
+        continue;
       for (unsigned c = 0; c < input.type.rows; ++c) {
-        slot.value.at(input.component + c) = world_.input(input, vertex, c);
-        slot.undefined &= ~(1U << (input.component + c));
+        slot.value.at(input.component % 4 + c) = world_.input(input, vertex, c);
+        slot.undefined &= ~(1U << (input.component % 4 + c));
       }
     }
     return slot;
-  }
-
-  static void put(sim::Vertex& vertex, unsigned place, uint32_t bits) {
-    if (place / 4 >= vertex.size()) vertex.resize(place / 4 + 1, {.undefined = 0xF});
-    vertex[place / 4].value[place % 4] = bits;
-    vertex[place / 4].undefined &= ~(1U << place % 4);
   }
 
   void run_vertices(const sim::Shader& shader) {
@@ -111,45 +89,68 @@ class Machine {
       }
     }
     sim::run_vertex_thread(shader, vertices_, options_);
-    for (size_t i = 0; i < source_interface().outputs.size(); ++i) {
-      outcome_[output_label(ir::Stage::vertex, source_interface().outputs[i])] =
-          vertex_cells(stage().interface.outputs[i]);
-    }
+    record_vertices();
   }
 
-  std::vector<Cell> vertex_cells(const ir::Varying& output) const {
-    const bool is_linked = object_.stages.size() > 1;
-    std::vector<Cell> cells;
-    for (const sim::Vertex& vertex : vertices_) {
-      for (unsigned c = 0; c < output.type.rows; ++c) {
-        const std::optional<unsigned> place = entry_place(stage(), output, c);
-        if (place && *place / 4 < vertex.size()) {
-          const sim::Slot& slot = vertex[*place / 4];
-          cells.push_back(
-              cell_of(slot.value[*place % 4], output.type, slot.undefined >> *place % 4 & 1));
-        } else {
-          cells.push_back(is_linked && !place ? Cell{} : cell_of(0, output.type, true));
-        }
-      }
-    }
-    return cells;
+  Entries entries() const { return {stage(), source_interface(), stage_ + 1 < shaders_.size()}; }
+
+  void record_vertices() {
+    std::vector<const sim::Vertex*> all;
+    for (const sim::Vertex& vertex : vertices_) all.push_back(&vertex);
+    entries().record_vertices(all, outcome_);
   }
 
-  void invent_vertices() {
-    vertices_.resize(3);
-    for (size_t i = 0; i < source_interface().inputs.size(); ++i) {
-      const ir::Varying& input = source_interface().inputs[i];
-      for (unsigned c = 0; c < input.type.rows; ++c) {
-        const std::optional<unsigned> place = entry_place(stage(), stage().interface.inputs[i], c);
-        for (unsigned v = 0; v < 3 && place; ++v)
-          put(vertices_[v], *place, world_.input(input, v, c));
+  sim::InputPrimitive primitive(unsigned number) {
+    sim::InputPrimitive primitive{.id = Scene::first_primitive + number};
+    for (unsigned i = number; i < number + source_interface().modes.input_vertices; ++i) {
+      primitive.vertices.push_back(stage_ == 0 ? entries().invent_vertex(world_, i)
+                                               : vertices_[i % vertices_.size()]);
+    }
+    return primitive;
+  }
+
+  void run_control(const sim::Shader& shader) {
+    patch_ = sim::run_control_threads(shader, primitive(0), options_);
+    entries().record_patch(patch_, outcome_);
+  }
+
+  void run_evaluation(const sim::Shader& shader) {
+    if (stage_ == 0) patch_ = entries().invent_patch(world_);
+    vertices_ = sim::run_evaluation_threads(shader, patch_, Scene::first_primitive, scene_.points,
+                                            options_);
+    record_vertices();
+  }
+
+  void run_geometry(const sim::Shader& shader) {
+    const ir::Modes& modes = source_interface().modes;
+    std::vector<sim::InputPrimitive> primitives;
+    for (unsigned i = 0; i < Scene::primitives(modes); ++i) primitives.push_back(primitive(i));
+    const std::vector<sim::Emitted> invocations =
+        sim::run_geometry_threads(shader, primitives, options_);
+    vertices_.clear();
+    std::vector<const sim::Vertex*> all;
+    for (const sim::Emitted& emitted : invocations) {
+      for (size_t i = 0; i < modes.output_vertices; ++i) {
+        const bool exists = i < emitted.size();
+        const bool is_in_strip = exists && modes.primitive != ir::Primitive::points;
+        all.push_back(exists ? &emitted[i].slots : nullptr);
+        if (exists) vertices_.push_back(emitted[i].slots);
+        outcome_[vertex_streams].push_back(
+            Cell::of(exists ? emitted[i].stream : not_emitted, ir::Type::i32));
+        outcome_[strip_starts].push_back(
+            is_in_strip ? Cell::of(i == 0 || emitted[i - 1].ends_strip, ir::Type::boolean)
+                        : Cell{});
       }
     }
+    entries().record_vertices(all, outcome_);
   }
 
   // The simulator's own setup picks the attributes, as the launch state tells it to.
   sim::Primitive set_up_triangle(const sim::Shader& shader) {
-    if (vertices_.empty()) invent_vertices();
+    const size_t produced = vertices_.size();
+    for (unsigned i = produced; i < 3; ++i)
+      vertices_.push_back(stage_ == 0 ? entries().invent_vertex(world_, i)
+                                      : sim::Vertex(vertices_[i % produced]));
     const sim::Color corners[] = {{0, 0, 0, 1}, {8, 0, 0, 1}, {0, 8, 0, 1}};
     for (unsigned i = 0; i < 12; ++i) {
       put(vertices_[i / 4], 4 * gen::vue::position_slot + i % 4,
@@ -175,7 +176,6 @@ class Machine {
       alive.push_back(scene_.is_lit(pixel) ? Cell::of(0, ir::Type::boolean) : Cell{});
     }
     for (const ir::Varying& output : source_interface().outputs) {
-      if (!is_observable(output)) continue;
       outcome_[output_label(ir::Stage::fragment, output)].resize(Scene::pixels * output.type.rows);
     }
     sim::Kernel& kernel = *kernels_[stage_];
@@ -190,11 +190,6 @@ class Machine {
     mark_missing_writes();
   }
 
-  // The simulator has one sample and no stencil.
-  static bool is_observable(const ir::Varying& output) {
-    return output.builtin != Builtin::sample_mask && output.builtin != Builtin::frag_stencil;
-  }
-
   void record_write(unsigned pixel, const sim::PixelOutput& write) {
     const backend::Surface& surface = stage().layout.surfaces.at(write.surface);
     const bool has_color = surface.kind == backend::Surface::Kind::render_target;
@@ -202,11 +197,14 @@ class Machine {
       throw sim::Trap("the blend state is another target's");
     outcome_[survivors].at(pixel) = Cell::of(1, ir::Type::boolean);
     for (const ir::Varying& output : source_interface().outputs) {
-      if (!is_observable(output)) continue;
       Cell* cells = &outcome_[output_label(ir::Stage::fragment, output)][pixel * output.type.rows];
       if (output.builtin == Builtin::frag_depth) {
         *cells =
             cell_of(std::bit_cast<uint32_t>(write.depth.value_or(0)), output.type, !write.depth);
+      } else if (output.builtin == Builtin::frag_stencil) {
+        *cells = cell_of(write.stencil.value_or(0), output.type, !write.stencil);
+      } else if (output.builtin == Builtin::sample_mask) {
+        *cells = Cell::of(write.sample_mask, output.type);
       } else if (has_color && output.location == static_cast<int32_t>(surface.index)) {
         const sim::Texel& color = output.blend_index == 0 ? write.color : write.second_color;
         for (unsigned c = 0; c < output.type.rows; ++c) {
@@ -220,7 +218,6 @@ class Machine {
 
   void mark_missing_writes() {
     for (const ir::Varying& output : source_interface().outputs) {
-      if (!is_observable(output)) continue;
       std::vector<Cell>& cells = outcome_[output_label(ir::Stage::fragment, output)];
       for (size_t i = 0; i < cells.size(); ++i) {
         const bool survives = outcome_[survivors][i / output.type.rows].bits != 0;
@@ -238,6 +235,7 @@ class Machine {
   World world_;
   size_t stage_ = 0;
   std::vector<sim::Vertex> vertices_;
+  sim::Vertex patch_;
   Outcome outcome_;
 };
 

@@ -19,6 +19,12 @@ std::vector<Cell> buffer_cells(const ir::Resource& resource, std::span<const uin
   return cells;
 }
 
+std::vector<Cell> dword_cells(std::span<const uint8_t> bytes) {
+  std::vector<Cell> cells(bytes.size() / 4, Cell::of(0, ir::Type::i32));
+  for (size_t i = 0; i < cells.size(); ++i) std::memcpy(&cells[i].bits, &bytes[4 * i], 4);
+  return cells;
+}
+
 std::vector<Cell> image_cells(const sim::Surface& surface) {
   const ir::Type type = sim::info_of(surface.format).is_integer() ? ir::Type::i32 : ir::Type::f32;
   std::vector<Cell> cells;
@@ -35,12 +41,15 @@ std::string output_label(ir::Stage stage, const ir::Varying& output) {
                                    ? ""
                                    : fmt::format(" (location {}.{})", output.location,
                                                  output.component + output.blend_index);
-  return fmt::format("{} output {}{}", driver::short_name(stage), output.name, location);
+  return fmt::format("{} {}output {}{}", driver::short_name(stage),
+                     output.per_patch ? "patch " : "", output.name, location);
 }
 
 void record_memory(std::span<const ir::Shader> shaders, World& world, Outcome& outcome) {
   for (const ir::Shader& shader : shaders) {
     for (const ir::Resource& resource : shader.interface.resources) {
+      if (resource.kind == ir::ResourceKind::device_memory)
+        outcome[resource.name] = dword_cells(world.device_memory(0));
       const bool is_image = resource.kind == ir::ResourceKind::image;
       if (!is_image && resource.kind != ir::ResourceKind::storage_buffer) continue;
       for (uint32_t element = 0; element < resource.array_size; ++element) {

@@ -25,6 +25,13 @@ struct Cell {
 using Outcome = std::map<std::string, std::vector<Cell>>;
 
 inline constexpr const char* survivors = "the pixels that are not discarded";
+// Each geometry invocation has room for the most vertices that it may emit. Its outputs have a cell
+// for each, and so have these two.
+inline constexpr const char* vertex_streams =
+    "the stream of each vertex, or 4 if it is not emitted";
+inline constexpr const char* strip_starts = "the vertices that start a strip";
+inline constexpr unsigned not_emitted = 4;
+
 std::string output_label(ir::Stage stage, const ir::Varying& output);
 
 // Adds the contents of every buffer and image that the shaders could write.

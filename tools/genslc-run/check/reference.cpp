@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "passes/analysis/address.h"
 #include "tools/genslc-run/check/noise.h"
 #include "tools/genslc-run/check/races.h"
 #include "tools/genslc-run/check/scene.h"
 #include "tools/genslc-run/check/texels.h"
+#include "tools/genslc-run/check/varyings.h"
 
 namespace genslc::tools {
 namespace {
@@ -19,22 +21,15 @@ constexpr uint64_t work_limit = 30'000'000;
 
 uint64_t float_bits(double value) { return ir::from_double(value, ir::Type::f32); }
 
-bool feeds(const ir::Varying& output, const ir::Varying& input, unsigned component) {
-  if (output.builtin != input.builtin) return false;
-  if (input.builtin != Builtin::none) return output.location == input.location;
-  if (output.location != ir::unassigned && input.location != ir::unassigned) {
-    return output.location == input.location &&
-           input.component + component - output.component < output.type.rows;
-  }
-  if (input.name == "gl_Color") return output.name == "gl_FrontColor";
-  if (input.name == "gl_SecondaryColor") return output.name == "gl_FrontSecondaryColor";
-  return output.name == input.name && component < output.type.rows;
-}
-
 class Reference : public ir::Environment {
  public:
   Reference(std::span<const ir::Shader> shaders, Trial trial, unsigned simd, unsigned noise)
-      : shaders_(shaders), simd_(simd), scene_(trial), world_(trial), noise_(noise) {}
+      : shaders_(shaders),
+        simd_(simd),
+        scene_(trial),
+        world_(trial),
+        noise_(noise),
+        varyings_(world_, outcome_) {}
 
   std::optional<Interpretation> run() {
     for (const ir::Shader& shader : shaders_) {
@@ -57,43 +52,66 @@ class Reference : public ir::Environment {
     const ir::Varying& varying = shader_->interface.inputs[index];
     if (shader_->stage() == ir::Stage::vertex)
       return world_.input(varying, order_[invocation], component);
-    const std::array<uint64_t, 3>& corners = corners_[index][component];
-    if (varying.interpolation == ir::Interpolation::flat) return corners[0];
-    const sim::Primitive::Sample sample = scene_.sample_at(order_[invocation]);
-    const auto [w1, w2] = varying.interpolation == ir::Interpolation::noperspective
-                              ? sample.linear
-                              : sample.perspective;
-    const ir::Type type = varying.type.scalar();
-    const double a0 = ir::to_double(corners[0], type);
-    const double d1 = ir::to_double(corners[1], type) - a0;
-    const double d2 = ir::to_double(corners[2], type) - a0;
-    const double value = a0 + w1 * d1 + w2 * d2;
-    if (!std::isfinite(value)) return undefined(type, ir::from_double(value, type));
-    const double magnitude = d1 == 0 && d2 == 0 ? 0 : std::abs(a0) + std::abs(d1) + std::abs(d2);
-    return ir::from_double(noise_.blurred(value, magnitude, type), type);
+    return interpolate(order_[invocation], index, component, {});
+  }
+
+  uint64_t stage_operation(unsigned invocation, ir::Inst inst,
+                           std::span<const uint64_t> operands) override {
+    const unsigned id = order_[invocation];
+    switch (inst.op()) {
+      case ir::Op::interpolate_at_offset:
+        return interpolate(id, inst.index(), inst.detail(),
+                           {pixel_offset(operands[0]), pixel_offset(operands[1])});
+      case ir::Op::interpolate_at_sample:
+        is_void_ |= operands[0] != 0;
+        return interpolate(id, inst.index(), inst.detail(), {});
+      case ir::Op::load_vertex_input:
+        return defined(varyings_.vertex_input(id, inst, operands[0]), inst.type());
+      case ir::Op::load_patch_output:
+      case ir::Op::store_patch_output: return access_patch(inst, operands);
+      case ir::Op::emit_vertex: varyings_.emit_vertex(id, inst.index()); return 0;
+      case ir::Op::end_primitive: varyings_.end_primitive(id); return 0;
+      default: return Environment::stage_operation(invocation, inst, operands);
+    }
+  }
+
+  std::span<std::byte> device_memory(uint64_t address) override {
+    const std::span<uint8_t> bytes = world_.device_memory(address);
+    // The machine may join this access to the one after it, which starts again at the other end.
+    is_void_ |= bytes.size() <= 32;
+    return std::as_writable_bytes(bytes);
   }
 
   uint64_t system_value(unsigned invocation, SystemValue value, unsigned component) override {
     const unsigned id = order_[invocation];
+    const ir::Modes& modes = shader_->interface.modes;
+    const bool is_geometry = modes.stage == ir::Stage::geometry;
     switch (value) {
       case SystemValue::vertex_id: return Scene::first_vertex + id;
       case SystemValue::instance_id: return Scene::instance;
       case SystemValue::base_instance: return Scene::first_instance;
       case SystemValue::base_vertex:
       case SystemValue::draw_id:
+      case SystemValue::view_index:
       case SystemValue::sample_id: return 0;
+      case SystemValue::primitive_id:
+        return Scene::first_primitive + (is_geometry ? id / modes.invocations : 0);
+      case SystemValue::invocation_id: return is_geometry ? id % modes.invocations : id;
+      case SystemValue::patch_vertices: return modes.input_vertices;
+      case SystemValue::tess_coord: return float_bits(tess_coord(id, component));
       case SystemValue::frag_coord: return float_bits(frag_coord(id, component));
       case SystemValue::front_facing: return scene_.triangle.back_facing ? 0 : 1;
       case SystemValue::sample_position: return float_bits(0.5);
       case SystemValue::sample_mask_in: return scene_.is_lit(id) ? 1 : 0;
       case SystemValue::local_invocation_id:
-        return coordinate_of(id, shader_->interface.modes.workgroup_size, component);
+        return coordinate_of(id, modes.workgroup_size, component);
       case SystemValue::local_invocation_index: return id;
       case SystemValue::workgroup_id:
         return coordinate_of(workgroup_, scene_.workgroups, component);
       case SystemValue::workgroup_count: return scene_.workgroups.at(component);
-      case SystemValue::subgroup_size: return simd_;
-      case SystemValue::subgroup_invocation: return id % simd_;
+      case SystemValue::subgroup_size: return modes.stage < ir::Stage::fragment ? 8 : simd_;
+      case SystemValue::subgroup_invocation:
+        return id % (modes.stage < ir::Stage::fragment ? 8 : simd_);
       case SystemValue::subgroup_id: return id / simd_;
       default: throw ir::Error::internal("only passes make this system value");
     }
@@ -101,7 +119,11 @@ class Reference : public ir::Environment {
 
   void output(unsigned invocation, uint32_t index, unsigned component, uint64_t bits) override {
     const ir::Type type = shader_->interface.outputs[index].type;
-    (*outputs_[index])[order_[invocation] * type.rows + component] = Cell::of(bits, type.scalar());
+    const Builtin builtin = shader_->interface.outputs[index].builtin;
+    if (builtin == Builtin::frag_stencil) bits &= 0xFF;
+    if (builtin == Builtin::sample_mask) bits &= 0xFFFF;
+    if (Cell* cell = varyings_.own_output(order_[invocation], index, component))
+      *cell = Cell::of(bits, type.scalar());
   }
 
   std::span<std::byte> buffer(uint32_t resource, uint32_t element) override {
@@ -125,6 +147,7 @@ class Reference : public ir::Environment {
 
   void accessed(const ir::Access& access) override {
     const bool is_shared = shader_->resource(access.inst).kind == ir::ResourceKind::shared;
+    is_void_ |= access.offset % passes::accessed_type(access.inst).element_bytes() != 0;
     if (!is_shared && access.inst.has(ir::writes_memory))
       footprint_ += uint64_t{access.offset} * access.offset + 1;
     if (!noise_.is_on()) races_.note(access, workgroup_, is_shared);
@@ -186,13 +209,9 @@ class Reference : public ir::Environment {
 
   void run_graphics_stage() {
     const bool is_fragment = shader_->stage() == ir::Stage::fragment;
-    const unsigned count = is_fragment ? Scene::pixels : Scene::vertices;
+    if (!varyings_.begin_stage(*shader_)) return;
     if (is_fragment) gather_corners();
-    outputs_.clear();
-    for (const ir::Varying& output : shader_->interface.outputs) {
-      outputs_.push_back(&outcome_[output_label(shader_->stage(), output)]);
-      outputs_.back()->resize(size_t{count} * output.type.rows);
-    }
+    const unsigned count = varyings_.invocations();
     const ir::Execution execution = interpret(count, is_fragment ? 4 : 1);
     if (!is_fragment) return;
     std::vector<Cell>& alive = outcome_[survivors] = std::vector<Cell>(count);
@@ -206,23 +225,57 @@ class Reference : public ir::Environment {
     for (const ir::Varying& input : shader_->interface.inputs) {
       auto& components = corners_.emplace_back();
       for (unsigned c = 0; c < input.type.rows; ++c) {
-        for (unsigned vertex = 0; vertex < 3; ++vertex)
-          components[c][vertex] = corner(input, vertex, c);
+        for (unsigned vertex = 0; vertex < 3; ++vertex) {
+          components[c][vertex] = input.builtin == Builtin::point_coord
+                                      ? float_bits(vertex == c + 1 ? 1 : 0)
+                                      : defined(varyings_.input(input, vertex, c), input.type);
+        }
       }
     }
   }
 
-  uint64_t corner(const ir::Varying& input, unsigned vertex, unsigned component) {
-    if (input.builtin == Builtin::point_coord) return float_bits(vertex == component + 1 ? 1 : 0);
-    if (shaders_.size() == 1 || input.builtin == Builtin::primitive_id) {
-      return world_.input(input, vertex, component);
-    }
-    for (const ir::Varying& output : shaders_.front().interface.outputs) {
-      if (!feeds(output, input, component)) continue;
-      const std::vector<Cell>& cells = outcome_[output_label(ir::Stage::vertex, output)];
-      return cells[vertex * output.type.rows + input.component + component - output.component].bits;
-    }
-    return undefined(input.type.scalar(), 0);
+  uint64_t access_patch(ir::Inst inst, std::span<const uint64_t> operands) {
+    Cell* cell = varyings_.output(operands[0], inst.index(), inst.detail());
+    is_void_ |= cell == nullptr;
+    if (cell == nullptr) return 0;
+    if (inst.is(ir::Op::store_patch_output)) *cell = Cell::of(operands[1], inst.operand(1).type());
+    return cell->state == Cell::State::present ? cell->bits : undefined(inst.type(), 0);
+  }
+
+  uint64_t defined(std::optional<uint64_t> bits, ir::Type type) {
+    return bits ? *bits : undefined(type.scalar(), 0);
+  }
+
+  uint64_t interpolate(unsigned pixel, uint32_t index, unsigned component,
+                       std::array<double, 2> offset) {
+    const ir::Varying& varying = shader_->interface.inputs[index];
+    const std::array<uint64_t, 3>& corners = corners_[index][component];
+    if (varying.interpolation == ir::Interpolation::flat) return corners[0];
+    const sim::Primitive::Sample sample = scene_.sample_at(pixel, offset);
+    const auto [w1, w2] = varying.interpolation == ir::Interpolation::noperspective
+                              ? sample.linear
+                              : sample.perspective;
+    const ir::Type type = varying.type.scalar();
+    const double a0 = ir::to_double(corners[0], type);
+    const double d1 = ir::to_double(corners[1], type) - a0;
+    const double d2 = ir::to_double(corners[2], type) - a0;
+    const double value = a0 + w1 * d1 + w2 * d2;
+    if (!std::isfinite(value)) return undefined(type, ir::from_double(value, type));
+    const double magnitude = d1 == 0 && d2 == 0 ? 0 : std::abs(a0) + std::abs(d1) + std::abs(d2);
+    return ir::from_double(noise_.blurred(value, magnitude, type), type);
+  }
+
+  // The hardware has sixteen places across a pixel.
+  double pixel_offset(uint64_t bits) {
+    const double sixteenths = std::trunc(16 * ir::to_double(bits, ir::Type::f32));
+    is_void_ |= !(sixteenths >= -8);
+    return std::min(sixteenths, 7.0) / 16;
+  }
+
+  double tess_coord(unsigned point, unsigned component) const {
+    const auto [u, v] = scene_.points.at(point);
+    const bool has_third = shader_->interface.modes.primitive == ir::Primitive::triangles;
+    return std::array{u, v, has_third ? 1 - u - v : 0}.at(component);
   }
 
   std::span<const ir::Shader> shaders_;
@@ -231,6 +284,7 @@ class Reference : public ir::Environment {
   World world_;
   Noise noise_;
   Outcome outcome_;
+  ReferenceVaryings varyings_;
   RaceDetector races_;
   bool is_void_ = false;
   bool missed_neighbour_ = false;
@@ -242,7 +296,7 @@ class Reference : public ir::Environment {
   std::vector<unsigned> order_;  // Which vertex, pixel or local index each invocation is.
   unsigned workgroup_ = 0;
   std::map<std::pair<uint32_t, uint32_t>, Binding> bindings_;
-  std::vector<std::vector<Cell>*> outputs_;
+
   std::vector<std::array<std::array<uint64_t, 3>, ir::max_rows>> corners_;
 };
 

@@ -12,6 +12,8 @@ Scene::Scene(Trial trial) {
     const uint32_t lit = random() % 3 == 0 ? 1 + random() % 15 : 0xF;
     quads.lit |= lit << 4 * quad;
   }
+  for (sim::DomainPoint& point : points)
+    point = {static_cast<float>(random() % 33) / 64, static_cast<float>(random() % 33) / 64};
   triangle.weights = {{{0.01, 0.031, 0.002}, {0.02, -0.001, 0.027}}};
   triangle.depth = {0.2, 0.5, 0.9};
   triangle.inverse_w = {1, 0.6, 1.3};

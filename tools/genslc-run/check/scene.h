@@ -1,10 +1,12 @@
-// What one trial draws or dispatches: a thread of vertices, eight quads of a triangle made of the
-// first three, or two workgroups. The triangle's place is fixed, whatever positions are computed.
+// What one trial draws or dispatches: a thread of vertices, a patch, a thread of its points, a few
+// primitives, eight quads of a triangle, or two workgroups. Each stage takes the first vertices of
+// the one before, and starts again if they run out. The triangle's place is fixed, whatever
+// positions are computed.
 
 #pragma once
 
 #include "sim/fragment_thread.h"
-#include "sim/vertex_thread.h"
+#include "sim/tessellation_threads.h"
 #include "tools/genslc-run/check/world.h"
 
 namespace genslc::tools {
@@ -16,13 +18,18 @@ struct Scene {
   static constexpr unsigned pixels = 32;
   static constexpr uint32_t first_vertex = 1, instance = 2, first_instance = 1;
 
+  static constexpr uint32_t first_primitive = 5;
+  // Primitive n starts at vertex n.
+  static unsigned primitives(const ir::Modes& modes) { return modes.invocations == 1 ? 8 : 2; }
+
+  std::array<sim::DomainPoint, vertices> points;
   std::array<uint32_t, 3> workgroups = {1, 1, 1};
   sim::Quads quads;
   sim::Primitive triangle;  // Without attributes.
 
   bool is_lit(unsigned pixel) const { return (quads.lit >> pixel & 1) != 0; }
-  sim::Primitive::Sample sample_at(unsigned pixel) const {
-    return triangle.at(quads.x_of(pixel) + 0.5, quads.y_of(pixel) + 0.5);
+  sim::Primitive::Sample sample_at(unsigned pixel, std::array<double, 2> offset = {}) const {
+    return triangle.at(quads.x_of(pixel) + 0.5 + offset[0], quads.y_of(pixel) + 0.5 + offset[1]);
   }
 };
 

@@ -12,6 +12,11 @@ using ir::NumberKind;
 constexpr size_t runtime_array_bytes = 16384;
 constexpr size_t largest_buffer = size_t{1} << 22;
 
+// Not a power of two, so that the upper half of an address matters.
+constexpr size_t device_memory_bytes = 65520;
+// Close to where sums carry into the upper half.
+constexpr uint64_t first_address = 0x7F12'FFFF'FF80;
+
 template <class T>
 struct Range {
   T low, high;
@@ -84,6 +89,7 @@ sim::SamplerState sampler_for(const ir::Resource& resource, bool has_mipmaps) {
 
 Numbers::Numbers(Trial trial, std::string_view name)
     : trial_(trial.number),
+      has_addresses_(trial.has_addresses),
       random_(std::hash<std::string>()(fmt::format("{} {} {}", trial.seed, trial.number, name))) {
   // Once each range has had a trial to itself, every name picks its own.
   const size_t ranges = std::size(integer_ranges);
@@ -98,19 +104,23 @@ double Numbers::real() {
 uint64_t Numbers::parameter(ir::Type type, NumberKind kind) {
   if (type.is_float()) return ir::from_double(real(), type);
   if (kind == NumberKind::boolean) return below(2);
+  if (has_addresses_ && type.bits == 64) return first_address + 16 * below(256);
   const auto [low, high] = integer_ranges[integer_range_];
   return low + below(high - low + 1);
 }
 
 uint64_t Numbers::datum(ir::Type type, NumberKind kind) {
-  if (type.is_float() || kind == NumberKind::boolean || trial_ % 3 != 2)
+  if (type.is_float() || kind == NumberKind::boolean || trial_ % 3 != 2 ||
+      (has_addresses_ && type.bits == 64))
     return parameter(type, kind);
-  // In every other such trial the halves are small and rising, as packed offsets and boxes are.
+  // In every other such trial they are small and rising, some packed two to a word, as offsets and
+  // boxes are.
   const uint64_t floor = 2 * (drawn_++ % 32);
   uint64_t bits = 0;
   for (unsigned i = 0; i < type.bits; i += 16)
     bits = bits << 16 | (trial_ % 2 == 0 ? below(1 << 16) : floor + below(2));
-  return bits & type.mask();
+  const bool is_plain = trial_ % 2 != 0 && below(2) == 0;
+  return is_plain ? floor : bits & type.mask();
 }
 
 std::string World::label(const ir::Resource& resource, uint32_t element) {
@@ -172,15 +182,35 @@ void World::fill_image(Storage& storage, const ir::Resource& resource,
   }
 }
 
+std::span<uint8_t> World::device_memory(uint64_t address) {
+  if (device_memory_.empty()) {
+    // Nothing says what is there: floats in some trials, and in others what can be an address.
+    Numbers numbers(trial_, "device memory");
+    std::vector<uint32_t> words(device_memory_bytes / 4);
+    for (uint32_t& word : words) {
+      word = trial_.number % 2 == 0
+                 ? numbers.parameter(ir::Type::f32, NumberKind::floating)
+                 : 16 * numbers.parameter(ir::Type::i32, NumberKind::unsigned_int);
+    }
+    const std::span<uint8_t> bytes = bytes_of(std::span(words));
+    device_memory_.assign(bytes.begin(), bytes.end());
+  }
+  return std::span(device_memory_).subspan(address % device_memory_bytes);
+}
+
 uint64_t World::input(const ir::Varying& varying, unsigned vertex, unsigned component) {
   using ir::Builtin;
   // The only primitive is the first, in the first layer and viewport.
   if (varying.builtin >= Builtin::layer && varying.builtin <= Builtin::primitive_id) return 0;
+  const bool is_wide = varying.declared_element.bits == 64;
+  const unsigned half = is_wide ? component % 2 : 0;
   const std::string name =
       varying.location != ir::unassigned && varying.builtin == Builtin::none
-          ? fmt::format("{} {} {}", varying.location, vertex, varying.component + component)
-          : fmt::format("{} {} {}", varying.name, vertex, component);
-  return Numbers(trial_, name).parameter(varying.type.scalar(), NumberKind::signed_int);
+          ? fmt::format("{} {} {}", varying.location, vertex, varying.component + component - half)
+          : fmt::format("{} {} {}", varying.name, vertex, component - half);
+  const ir::Type type = is_wide ? varying.declared_element : varying.type.scalar();
+  return static_cast<uint32_t>(Numbers(trial_, name).parameter(type, NumberKind::signed_int) >>
+                               32 * half);
 }
 
 std::vector<Scalar> World::scalars_of(const ir::Resource& buffer) {

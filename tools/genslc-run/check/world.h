@@ -14,6 +14,7 @@ struct Trial {
   uint64_t seed;
   unsigned number;  // Picks the ranges that numbers are drawn from.
   bool has_mipmaps = true;
+  bool has_addresses = false;  // Any 64-bit integer may be one.
 };
 
 class Numbers {
@@ -30,6 +31,7 @@ class Numbers {
   uint64_t below(uint64_t limit) { return random_() % limit; }
 
   unsigned trial_;
+  bool has_addresses_;
   std::minstd_rand random_;
   size_t integer_range_;
   uint64_t drawn_ = 0;
@@ -46,6 +48,8 @@ class World {
   explicit World(Trial trial) : trial_(trial) {}
 
   Binding binding(ir::Stage stage, const ir::Resource& resource, uint32_t element);
+  // Every address reaches the same few bytes.
+  std::span<uint8_t> device_memory(uint64_t address);
   // A vertex attribute, or a varying from a stage that is not there.
   uint64_t input(const ir::Varying& varying, unsigned vertex, unsigned component);
 
@@ -65,6 +69,7 @@ class World {
 
   Trial trial_;
   std::map<std::string, Storage> storage_;
+  std::vector<uint8_t> device_memory_;
 };
 
 // Calls visit(position) for every texel of a level.

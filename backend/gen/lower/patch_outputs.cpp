@@ -1,0 +1,152 @@
+// The outputs of tessellation control. Stores wait until the next branch or barrier, so that those
+// to one slot, or to two neighbours, share a message, and so that loads find them at hand.
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <utility>
+
+#include "backend/gen/lower/entries.h"
+#include "passes/rewriter.h"
+
+namespace genslc::backend {
+namespace {
+
+using namespace passes;
+
+constexpr unsigned channels = 8;
+
+class PatchWriter final : public Rewriter {
+ public:
+  PatchWriter(const Shader& shader, const Context& context, const EntryLayout& layout)
+      : Rewriter(shader, context, early | lowering),
+        layout_(layout),
+        vertices_(shader.interface.modes.output_vertices) {
+    for (unsigned slot = 0; slot < gen::patch_header::slots; ++slot) occupied_[slot] = 0xF;
+    for (const Varying& output : shader.interface.outputs) {
+      for (unsigned c = 0; c < output.type.rows; ++c) {
+        if (const auto place = layout.in_patch(output, c, 0))
+          occupied_[*place / 4] |= 1 << *place % 4;
+      }
+    }
+  }
+
+  // A thread has eight channels whatever the size of the patch. The spare ones repeat the last
+  // invocation, which costs less than a branch around the shader, unless that could be seen.
+  Code lower() {
+    const bool has_spares = vertices_ % channels != 0;
+    const bool masks_spares =
+        has_spares && contains(source_, [&](Inst inst) {
+          return is_subgroup(inst.op()) ||
+                 (is_between(inst.op(), Op::store, Op::image_atomic) && inst.has(writes_memory) &&
+                  shader_.resource(inst).kind != ResourceKind::scratch);
+        });
+    invocation_ = emit(Op::load_system, Type::i32, {}, {uint32_t(SystemValue::invocation_id)});
+    if (masks_spares) {
+      begin_if(ult(invocation_, i32(vertices_)));
+    } else if (has_spares) {
+      invocation_ = vertices_ == 1 ? i32(0) : alu(Op::umin, {invocation_, i32(vertices_ - 1)});
+    }
+    copy_arm(Value{0});
+    flush();
+    if (masks_spares) end();
+    return finish();
+  }
+
+ private:
+  // A slot of the first vertex or of the patch itself, and the vertex that is meant.
+  struct Slot {
+    Value vertex;
+    unsigned number;
+    auto operator<=>(const Slot&) const = default;
+  };
+  struct Waiting {
+    std::array<Value, 4> values = {Value::none, Value::none, Value::none, Value::none};
+    unsigned mask = 0;
+  };
+
+  void before(Inst inst) override {
+    if (inst.has(structural) || inst.is(Op::barrier)) flush();
+  }
+
+  Value visit(Inst inst) override {
+    if (inst.is(Op::load_system) && inst.index() == uint32_t(SystemValue::invocation_id))
+      return invocation_;
+    const bool is_store = inst.is(Op::store_patch_output);
+    if (!is_store && !inst.is(Op::load_patch_output)) return copy(inst);
+    const auto place = layout_.in_patch(shader_.interface.outputs[inst.index()], inst.detail(), 0);
+    if (!place) return is_store ? Value::none : constant(inst.type(), 0);
+
+    const Value vertex = map(inst.operand(0));
+    const Slot slot{vertex == invocation_ ? vertex : alu(Op::umin, {vertex, i32(vertices_ - 1)}),
+                    *place / 4};
+    const unsigned dword = *place % 4;
+    if (may_alias(slot, dword)) flush();
+    if (!is_store) return convert(Op::bitcast, inst.type(), load(slot, dword));
+    waiting_[slot].values[dword] = map(inst.operand(1));
+    waiting_[slot].mask |= 1 << dword;
+    return Value::none;
+  }
+
+  bool may_alias(Slot slot, unsigned dword) const {
+    return std::ranges::any_of(waiting_, [&](const auto& entry) {
+      const auto& [other, waiting] = entry;
+      return other.number == slot.number && other.vertex != slot.vertex &&
+             (waiting.mask >> dword & 1) != 0;
+    });
+  }
+
+  std::vector<Value> address_of(Slot slot) {
+    return {emit(Op::load_system, Type::i32, {}, {uint32_t(SystemValue::patch_handle)}),
+            imul(slot.vertex, i32(layout_.patch_vertex_slots()))};
+  }
+
+  Value load(Slot slot, unsigned dword) {
+    const auto stored = waiting_.find(slot);
+    if (stored != waiting_.end() && stored->second.values[dword] != Value::none)
+      return stored->second.values[dword];
+    const auto [loaded, is_new] = loaded_.try_emplace(slot);
+    if (is_new)
+      loaded->second = emit(Op::reread_entry, Type::i32.vector(4), address_of(slot), {slot.number});
+    return extract(loaded->second, dword);
+  }
+
+  bool is_whole(const std::pair<const Slot, Waiting>& entry) {
+    return entry.second.mask == occupied_[entry.first.number];
+  }
+
+  void flush() {
+    for (auto entry = waiting_.begin(); entry != waiting_.end(); ++entry) {
+      const Slot slot = entry->first;
+      const uint32_t mask = is_whole(*entry) ? 0 : entry->second.mask;
+      std::vector<Value> operands = address_of(slot);
+      const auto append = [&](const Waiting& waiting, unsigned count) {
+        for (Value value : std::span(waiting.values).first(count))
+          operands.push_back(value != Value::none ? value : undef(Type::i32));
+      };
+      const auto next = std::next(entry);
+      if (mask == 0 && next != waiting_.end() && is_whole(*next) &&
+          next->first == Slot{slot.vertex, slot.number + 1})
+        append(std::exchange(entry, next)->second, 4);
+      append(entry->second, std::bit_width(entry->second.mask));
+      emit(Op::write_entry, Type::none, operands, {slot.number, mask});
+    }
+    waiting_.clear();
+    loaded_.clear();
+  }
+
+  const EntryLayout& layout_;
+  unsigned vertices_;
+  Value invocation_ = Value::none;
+  std::map<unsigned, unsigned> occupied_;  // The dwords of each slot that hold something.
+  std::map<Slot, Waiting> waiting_;
+  std::map<Slot, Value> loaded_;
+};
+
+}  // namespace
+
+void lower_patch_outputs(Shader& shader, const Context& context, const EntryLayout& layout) {
+  shader.code = PatchWriter(shader, context, layout).lower();
+}
+
+}  // namespace genslc::backend

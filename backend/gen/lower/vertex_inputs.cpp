@@ -1,0 +1,118 @@
+// Inputs that have an element for each vertex. Those at a known vertex and within one window of
+// slots stay as they are, to be pushed. The rest are read from the URB, a slot at a time.
+
+#include <algorithm>
+#include <utility>
+
+#include "backend/gen/lower/entries.h"
+#include "backend/gen/lower/passes.h"
+#include "passes/rewriter.h"
+
+namespace genslc::backend {
+namespace {
+
+using namespace passes;
+
+constexpr unsigned pair_dwords = 8;
+constexpr unsigned highest_read_offset = 63;
+constexpr unsigned most_patch_vertices = 32;
+constexpr unsigned most_pushed_patch_pairs = 32;
+constexpr unsigned most_pushed_geometry_registers = 48;
+
+unsigned pushable_pairs(const Modes& modes) {
+  if (modes.stage == Stage::tess_evaluation) return most_pushed_patch_pairs;
+  if (modes.stage == Stage::tess_control || modes.invocations > 1) return 0;
+  return most_pushed_geometry_registers / (pair_dwords * modes.input_vertices);
+}
+
+class InputLowerer final : public Rewriter {
+ public:
+  InputLowerer(const Shader& shader, const Context& context, const EntryLayout& layout)
+      : Rewriter(shader, context, early | lowering),
+        modes_(shader.interface.modes),
+        layout_(layout),
+        // A stray vertex number must still find a handle, and stay in the entry.
+        last_vertex_(
+            (modes_.stage == Stage::geometry ? modes_.input_vertices : most_patch_vertices) - 1) {
+    choose_window();
+  }
+
+ private:
+  std::optional<unsigned> constant_place(Inst load) const {
+    const Inst vertex = load.operand(0);
+    if (!vertex.is_literal() || vertex.bits() > last_vertex_) return std::nullopt;
+    return layout_.of_input(load, vertex.bits());
+  }
+
+  void choose_window() {
+    std::vector<unsigned> pairs;
+    for (Inst inst : source_) {
+      if (!inst.is(Op::load_vertex_input) || !uses().is_live(inst)) continue;
+      const std::optional<unsigned> place = constant_place(inst);
+      if (place) pairs.push_back(*place / pair_dwords);
+    }
+    std::ranges::sort(pairs);
+    ptrdiff_t most = 0;
+    for (auto first = pairs.begin(); first != pairs.end() && *first <= highest_read_offset;
+         ++first) {
+      const ptrdiff_t count =
+          std::lower_bound(first, pairs.end(), *first + pushable_pairs(modes_)) - first;
+      if (count > std::exchange(most, std::max(most, count))) first_pair_ = *first;
+    }
+  }
+
+  bool is_pushed(unsigned pair) const { return pair - first_pair_ < pushable_pairs(modes_); }
+
+  Value visit(Inst inst) override {
+    if (!inst.is(Op::load_vertex_input)) return copy(inst);
+    const std::optional<unsigned> first = layout_.of_input(inst, 0);
+    if (!first) return constant(inst.type(), 0);
+    const std::optional<unsigned> known = constant_place(inst);
+    if (known && is_pushed(*known / pair_dwords)) return copy(inst);
+
+    const Value vertex = alu(Op::umin, {map(inst.operand(0)), i32(last_vertex_)});
+    const bool is_in_patch = modes_.stage == Stage::tess_evaluation;
+    const Value handle =
+        is_in_patch ? emit(Op::load_system, Type::i32, {}, {uint32_t(SystemValue::patch_handle)})
+                    : handle_of(vertex);
+    const Value further = is_in_patch ? imul(vertex, i32(layout_.patch_vertex_slots())) : i32(0);
+    const Value slot = emit(Op::read_entry, Type::i32.vector(4), {handle, further}, {*first / 4});
+    return convert(Op::bitcast, inst.type(), extract(slot, *first % 4));
+  }
+
+  // Where each channel has its own primitive, each vertex has a register of handles.
+  Value handle_of(Value vertex) {
+    const auto handle_at = [&](Value at) { return emit(Op::input_handle, Type::i32, {at}); };
+    if (modes_.stage != Stage::geometry || modes_.invocations > 1 || (*this)[vertex].is_literal())
+      return handle_at(vertex);
+    Value handle = handle_at(i32(0));
+    for (unsigned i = 1; i <= last_vertex_; ++i) {
+      const Value is_chosen = ieq(vertex, i32(i));
+      handle = select(is_chosen, handle_at(i32(i)), handle);
+    }
+    return handle;
+  }
+
+  const Modes& modes_;
+  const EntryLayout& layout_;
+  unsigned last_vertex_;
+  unsigned first_pair_ = 0;
+};
+
+}  // namespace
+
+void lower_vertex_inputs(Shader& shader, const Context& context, const EntryLayout& layout) {
+  shader.code = InputLowerer(shader, context, layout).run();
+}
+
+bool lower_entries(Shader& shader, const Context& context, bool reserves_clip_slots) {
+  const Stage stage = shader.stage();
+  if (stage < Stage::tess_control || stage > Stage::geometry) return false;
+  const EntryLayout layout(shader.interface, reserves_clip_slots);
+  if (stage == Stage::tess_control) lower_patch_outputs(shader, context, layout);
+  if (stage == Stage::geometry) lower_emits(shader, context, layout);
+  lower_vertex_inputs(shader, context, layout);
+  return true;
+}
+
+}  // namespace genslc::backend

@@ -1,0 +1,91 @@
+// The stages that see a whole patch or primitive.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backend/gen/plan/stage_plan.h"
+
+namespace genslc::backend {
+namespace {
+
+using namespace ir;
+
+constexpr unsigned largest_entry = 512;  // In 64 bytes.
+
+uint16_t checked_entry_size(unsigned size) {
+  if (size > largest_entry) {
+    throw Error::over_limit(
+        fmt::format("the outputs of one primitive need more than {} bytes", 64 * largest_entry));
+  }
+  return size;
+}
+
+// The pairs of slots that cover the loads which lowering has left.
+void plan_pushed_inputs(const StagePlan& plan, uint8_t& read_offset, uint8_t& read_length) {
+  unsigned first = ~0U;
+  unsigned end = 0;
+  for (Inst inst : plan.shader.code) {
+    if (!inst.is(Op::load_vertex_input) || !plan.uses.is_live(inst)) continue;
+    const unsigned pair = plan.entries.of_input(inst, inst.operand(0).bits()).value() / 8;
+    first = std::min(first, pair);
+    end = std::max(end, pair + 1);
+  }
+  if (end == 0) return;
+  read_offset = first;
+  read_length = end - first;
+}
+
+gen::TessellatorOutput tessellator_output(const Modes& modes) {
+  using enum gen::TessellatorOutput;
+  if (modes.point_mode) return points;
+  if (modes.primitive == Primitive::lines) return lines;
+  return modes.winding == Winding::clockwise ? clockwise : counter_clockwise;
+}
+
+}  // namespace
+
+void plan_tess_control(StagePlan& plan) {
+  const Modes& modes = plan.shader.interface.modes;
+  for (const Varying& output : plan.shader.interface.outputs) {
+    const unsigned slots = output.per_patch ? modes.patch_slots : modes.vertex_slots;
+    if (std::ranges::max(output.places) >= static_cast<int32_t>(4 * slots))
+      throw Error::over_limit(fmt::format("the location of '{}' is too high", output.name));
+  }
+  plan.state.stage = gen::Stage::tess_control;
+  plan.state.tess_control = {
+      uint8_t((modes.output_vertices + 7) / 8),
+      checked_entry_size((plan.entries.patch_slots(modes.output_vertices) + 3) / 4)};
+}
+
+void plan_tess_evaluation(StagePlan& plan) {
+  const Modes& modes = plan.shader.interface.modes;
+  plan.state.stage = gen::Stage::tess_evaluation;
+  gen::TessEvaluationState& state = plan.state.tess_evaluation;
+  state = {.domain = plan.entries.domain(),
+           .partitioning =
+               modes.spacing == Spacing::fractional_odd    ? gen::Partitioning::fractional_odd
+               : modes.spacing == Spacing::fractional_even ? gen::Partitioning::fractional_even
+                                                           : gen::Partitioning::equal,
+           .output = tessellator_output(modes),
+           .computes_w = modes.primitive == Primitive::triangles,
+           .entry_size = uint8_t((plan_vertex_outputs(plan) + 3) / 4)};
+  plan_pushed_inputs(plan, state.read_offset, state.read_length);
+}
+
+void plan_geometry(StagePlan& plan) {
+  plan.state.stage = gen::Stage::geometry;
+  plan_vertex_outputs(plan);
+  gen::GeometryState& state = plan.state.geometry = plan.entries.geometry_state();
+  checked_entry_size(state.entry_size);
+  plan_pushed_inputs(plan, state.read_offset, state.read_length);
+  state.includes_vertex_handles = state.read_length == 0;
+  for (Inst inst : plan.shader.code) {
+    if (!plan.uses.is_live(inst)) continue;
+    state.includes_vertex_handles |= inst.is(Op::input_handle);
+    state.includes_primitive_id |=
+        inst.is(Op::load_system) && inst.index() == uint32_t(SystemValue::primitive_id);
+  }
+}
+
+}  // namespace genslc::backend

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "frontend/spirv/system_values.h"
+
+namespace genslc::frontend {
+
+// Fills in the shader's modes from those of the entry point with this function.
+FragCoordConvention read_execution_modes(Context& context, Id function);
+
+}  // namespace genslc::frontend

@@ -1,0 +1,137 @@
+// Writes into a shader what the pipeline around it decides.
+
+#include <algorithm>
+#include <bit>
+
+#include "passes/passes.h"
+#include "passes/rewriter.h"
+
+namespace genslc::passes {
+namespace {
+
+bool is_system(Inst inst, SystemValue value) {
+  return inst.is(Op::load_system) && inst.index() == static_cast<uint32_t>(value);
+}
+
+// Any mention counts, even one that has no effect.
+bool asks_for_samples(const Shader& shader) {
+  return std::ranges::count(shader.interface.inputs, Sampling::sample, &Varying::sampling) != 0 ||
+         contains(shader.code, [](Inst inst) {
+           return is_system(inst, SystemValue::sample_id) ||
+                  is_system(inst, SystemValue::sample_position);
+         });
+}
+
+uint32_t layer_among(std::vector<Varying>& varyings) {
+  const auto found = std::ranges::find(varyings, Builtin::layer, &Varying::builtin);
+  if (found != varyings.end()) return found - varyings.begin();
+  varyings.push_back({.name = "gl_Layer",
+                      .type = Type::i32,
+                      .builtin = Builtin::layer,
+                      .interpolation = Interpolation::flat});
+  return varyings.size() - 1;
+}
+
+// With several views, a draw has that many instances for each of its own. The vertex stage tells
+// the two apart, and from there the view travels as the layer that it is drawn to.
+class StateWriter final : public Rewriter {
+ public:
+  StateWriter(Shader& shader, const Context& context, const PipelineState& state)
+      : Rewriter(shader, context, no_rules), interface_(shader.interface), state_(state) {}
+
+  Code write() {
+    copy_arm(Value{0});
+    if (shader_.stage() < Stage::geometry) pass_on_view();
+    return finish();
+  }
+
+ private:
+  Value system(SystemValue value, Type type = Type::i32, unsigned component = 0) {
+    return emit(Op::load_system, type, {}, {static_cast<uint32_t>(value), component});
+  }
+  Value view_count() { return i32(std::popcount(state_.view_mask)); }
+
+  Value view() {
+    if (state_.view_mask == 0) return i32(0);
+    if (shader_.stage() == Stage::fragment)
+      return emit(Op::load_input, Type::i32, {}, {layer_among(interface_.inputs)});
+    if (shader_.stage() != Stage::vertex)
+      return emit(Op::load_vertex_input, Type::i32, {i32(0)}, {layer_among(interface_.inputs)});
+    const Value number = alu(Op::umod, {system(SystemValue::instance_id), view_count()});
+    if (std::has_single_bit(uint64_t{state_.view_mask} + 1)) return number;
+    Value chosen = i32(0);
+    for (uint32_t left = state_.view_mask, i = 0; left != 0; left &= left - 1, ++i)
+      chosen = select(ieq(number, i32(i)), i32(std::countr_zero(left)), chosen);
+    return chosen;
+  }
+
+  void pass_on_view() {
+    if (state_.view_mask == 0) return;
+    const Immediates layer{layer_among(interface_.outputs)};
+    if (shader_.stage() != Stage::tess_control) {
+      emit(Op::store_output, Type::none, {view()}, layer);
+      return;
+    }
+    const Value own_vertex = system(SystemValue::invocation_id);
+    emit(Op::store_patch_output, Type::none, {own_vertex, view()}, layer);
+  }
+
+  Value visit(Inst inst) override {
+    if (inst.is(Op::load_system)) return visit_system_value(inst);
+    if (inst.is(Op::emit_vertex)) pass_on_view();
+    if (!inst.is(Op::store_output)) return copy(inst);
+    const Varying& output = interface_.outputs[inst.index()];
+    if (state_.view_mask != 0 && output.builtin == Builtin::layer)
+      throw Error::invalid("a shader that draws several views writes gl_Layer", inst.location());
+    if (!state_.clamp_color || !output.name.starts_with("gl_") || !output.name.ends_with("Color"))
+      return copy(inst);
+    return emit(Op::store_output, Type::none, {alu(Op::fsat, {map(inst.operand(0))})},
+                inst.immediates());
+  }
+
+  Value visit_system_value(Inst inst) {
+    const bool per_sample = interface_.modes.per_sample;
+    switch (static_cast<SystemValue>(inst.index())) {
+      case SystemValue::view_index: return view();
+      case SystemValue::patch_vertices: return i32(interface_.modes.input_vertices);
+      case SystemValue::instance_id:
+        return state_.view_mask == 0 ? copy(inst) : alu(Op::udiv, {copy(inst), view_count()});
+      case SystemValue::frag_coord: {
+        if (!per_sample || inst.detail() >= 2) return copy(inst);
+        const Value corner = fadd(copy(inst), f32(-0.5));
+        return fadd(corner, system(SystemValue::sample_position, Type::f32, inst.detail()));
+      }
+      case SystemValue::sample_mask_in: {
+        if (!per_sample) return copy(inst);
+        const Value own = ishl(i32(1), system(SystemValue::sample_id));
+        return iand(copy(inst), own);
+      }
+      default: return copy(inst);
+    }
+  }
+
+  Interface& interface_;
+  const PipelineState& state_;
+};
+
+}  // namespace
+
+void apply_pipeline_state(Shader& shader, const Context& context, const PipelineState& state) {
+  Modes& modes = shader.interface.modes;
+  const bool is_fragment = modes.stage == Stage::fragment;
+  modes.per_sample = is_fragment && (state.sample_shading || asks_for_samples(shader));
+  for (Varying& input : shader.interface.inputs) {
+    if (input.interpolation == Interpolation::shade_model)
+      input.interpolation = state.flat_shade ? Interpolation::flat : Interpolation::smooth;
+    if (is_fragment && state.sample_shading && input.sampling == Sampling::center)
+      input.sampling = Sampling::sample;
+  }
+  const auto asks_pipeline = [](Inst inst) {
+    return is_system(inst, SystemValue::view_index) || is_system(inst, SystemValue::patch_vertices);
+  };
+  if (state.clamp_color || state.view_mask != 0 || modes.per_sample ||
+      contains(shader.code, asks_pipeline))
+    shader.code = StateWriter(shader, context, state).write();
+}
+
+}  // namespace genslc::passes
