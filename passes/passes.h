@@ -54,6 +54,8 @@ void apply_pipeline_state(Shader& shader, const Context& context, const Pipeline
 bool scalarise(Shader& shader, const Context& context);
 // Replaces the remaining locals with selects or scratch memory.
 bool lower_locals(Shader& shader, const Context& context);
+// Subgroup arithmetic on 64-bit values. lower_types runs it.
+bool lower_wide_scans(Shader& shader, const Context& context);
 // After this, only the arithmetic of halves and doubles has a size other than 32 bits.
 bool lower_types(Shader& shader, const Context& context);
 // Spells out the functions that the target lacks, and division by constants.

@@ -12,6 +12,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -26,10 +27,30 @@ def compile_all(corpus: Path, target: str, threads: int) -> tuple[list[dict[str,
     return list(csv.DictReader(io.StringIO(table))), kernels
 
 
+def optimise_spirv(corpus: Path, shaders: list[str], folder: Path) -> None:
+    """Writes each Vulkan shader as spirv-opt -O leaves it, which is not how glslang writes SPIR-V."""
+    def convert(name: str) -> None:
+        module = folder / f"{name}.spv"
+        module.parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run([BIN / "genslc", "-w", "--emit=spirv", "--target-env=vulkan1.2", "-o", module, corpus / name], check=True)
+        subprocess.run(["spirv-opt", "-O", "-o", module, module], check=True)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(convert, (name for name in shaders if not name.endswith(".shader_test"))))
+
+
+def check(paths: list[Path], target: str, threads: int) -> bool:
+    run = subprocess.run([BIN / "genslc-run", "--check", "--target", target, f"-j{threads}", *paths],
+                         stdout=subprocess.PIPE, text=True)
+    print(*(line for line in run.stdout.splitlines() if not line.startswith("pass ")), sep="\n")
+    return run.returncode == 0 and run.stdout.endswith(" 0 skipped\n")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--target", default="skl")
+    parser.add_argument("--spirv-opt", action="store_true", help="check the Vulkan ones after spirv-opt -O too")
     arguments = parser.parse_args()
     corpus: Path = arguments.corpus
     threads = max(os.cpu_count() or 1, 2)
@@ -45,11 +66,13 @@ def main() -> int:
     sys.stdout.flush()
     if subprocess.run([HERE / "check_with_iga.py", "--target", arguments.target, "--allow-refusals", corpus]).returncode:
         problems.append("iga64 disagrees")
-    check = subprocess.run([BIN / "genslc-run", "--check", "--target", arguments.target, f"-j{threads}",
-                            *(corpus / name for name in shaders)], capture_output=True, text=True)
-    print(*(line for line in check.stdout.splitlines() if not line.startswith("pass ")), sep="\n")
-    if check.returncode:
-        problems.append(f"--check fails {check.stderr}")
+    if not check([corpus / name for name in shaders], arguments.target, threads):
+        problems.append("--check does not pass them all")
+    if arguments.spirv_opt:
+        with tempfile.TemporaryDirectory() as folder:
+            optimise_spirv(corpus, shaders, Path(folder))
+            if not check([Path(folder)], arguments.target, threads):
+                problems.append("--check does not pass them all after spirv-opt -O")
 
     for problem in problems:
         print("error:", problem)

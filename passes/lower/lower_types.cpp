@@ -107,8 +107,7 @@ class TypeLowerer final : public Rewriter {
       case Op::atomic:
       case Op::image_atomic: refuse("atomics", inst.type());
       default:
-        if (is_scan(inst.op()) && inst.type().bits == 64)
-          refuse("subgroup arithmetic", inst.type());
+
         if (inst.has(componentwise) || is_scan(inst.op())) return carrier_of(compute(inst));
         throw Error::unsupported("texture and image operations on types that are not 32-bit",
                                  location());
@@ -138,6 +137,12 @@ class TypeLowerer final : public Rewriter {
                                                    : op,
                                      source_[operand]));
     }
+    if (first == Type::f16 && result == Type::i64) {
+      operands[0] = convert(Op::f2f, Type::f32, operands[0]);
+      return lower_int64(*this, op, result, Type::f32, operands);
+    }
+    if (first == Type::i64 && result == Type::f16)
+      return convert(Op::f2f, result, lower_int64(*this, op, Type::f32, first, operands));
     if (result == Type::i64 || first == Type::i64)
       return lower_int64(*this, op, result, first, operands);
     if (is_between(op, Op::f2f, Op::b2i)) return compute_conversion(op, result, operands[0]);
@@ -278,6 +283,7 @@ class TypeLowerer final : public Rewriter {
 
 bool lower_types(Shader& shader, const Context& context) {
   if (!contains(shader.code, [](Inst inst) { return is_odd_sized(inst.type()); })) return false;
+  lower_wide_scans(shader, context);
   shader.code = TypeLowerer(shader, context).run();
   return true;
 }
