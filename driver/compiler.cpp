@@ -6,6 +6,7 @@
 #include <map>
 
 #include "driver/interfaces.h"
+#include "driver/spirv_limits.h"
 #include "driver/tessellation.h"
 #include "frontend/arb/program.h"
 #include "frontend/files.h"
@@ -30,8 +31,15 @@ std::nullopt_t fail(Diagnostics& diagnostics, const ir::Error& error,
   return fail(diagnostics, has_file ? files[at.file] : input, error.what(), at.line);
 }
 
-bool is_spirv(const frontend::Source& source) {
-  return frontend::is_spirv(source.text) || source.name.ends_with(".spvasm");
+// What a file's name says it is, if that is something which genslc does not compile.
+std::string_view foreign_kind(const Input& input) {
+  const std::string suffix = std::filesystem::path(input.source.name).extension();
+  if (suffix == ".hlsl" && !input.is_glsl) return "HLSL";
+  if (input.stage) return {};
+  if (suffix == ".task" || suffix == ".mesh") return "task and mesh shaders";
+  constexpr std::string_view ray_stages[] = {".rgen",  ".rint",  ".rahit",
+                                             ".rchit", ".rmiss", ".rcall"};
+  return std::ranges::count(ray_stages, suffix) != 0 ? "ray tracing shaders" : "";
 }
 
 std::optional<Module> read_spirv(const frontend::Source& source, const Options& options,
@@ -40,11 +48,17 @@ std::optional<Module> read_spirv(const frontend::Source& source, const Options& 
     throw ir::Error::over_limit(
         fmt::format("the module is over {} MiB", frontend::max_source_bytes >> 20));
   }
+  if (source.name.ends_with(".spv") && !frontend::is_spirv(source.text))
+    throw ir::Error::invalid("invalid SPIR-V: it lacks the magic number");
   Module module{source.name};
   module.spirv.words = frontend::is_spirv(source.text) ? frontend::spirv_words(source.text)
                                                        : frontend::assemble_spirv(source.text);
-  frontend::validate_spirv(module.spirv.words);
-  module.spirv.import_options.opengl = options.glsl.dialect == frontend::Dialect::opengl;
+  if (options.validate_spirv) {
+    check_validation_cost(module.spirv.words);
+    frontend::validate_spirv(module.spirv.words);
+  }
+  module.spirv.import_options.entry_point = options.entry_point;
+  module.spirv.import_options.opengl = options.glsl.dialect >= frontend::Dialect::opengl;
   return module;
 } catch (const ir::Error& error) {
   return fail(diagnostics, source.name, error.what());
@@ -65,10 +79,10 @@ std::optional<ir::Shader> import(const Module& module, const Options& options,
                                  Diagnostics& diagnostics) try {
   if (module.assembly) return module.assembly;
   frontend::ImportOptions settings = module.spirv.import_options;
-  settings.entry_point = options.entry_point;
   std::ranges::copy(options.specializations, std::back_inserter(settings.specializations));
   settings.clip_planes = options.clip_planes;
   settings.fine_derivatives = options.fine_derivatives;
+  settings.keep_unused_resources = options.keep_unused_resources;
   return frontend::import_spirv(module.spirv.words, settings);
 } catch (const frontend::ImportError& error) {
   return fail(diagnostics, error.file.empty() ? module.name : error.file, error.what(),
@@ -83,6 +97,23 @@ std::string conflict(ir::Stage earlier, ir::Stage later) {
 
 }  // namespace
 
+frontend::BuiltinLimits builtin_limits_of(const isa::Target& target) {
+  if (target.family == isa::Family::gen) {
+    return {{"MaxVertexAttribs", target.limits.vertex_attributes},
+            {"MaxFragmentInputComponents", 4 * target.limits.fragment_attributes}};
+  }
+  const i915::Usage& limits = i915::limits;
+  return {{"MaxDrawBuffers", 1},
+          {"MaxTextureImageUnits", limits.samplers},
+          {"MaxCombinedTextureImageUnits", limits.samplers},
+          {"MaxVertexTextureImageUnits", 0},
+          {"MaxFragmentUniformVectors", limits.constants},
+          {"MaxFragmentUniformComponents", 4 * limits.constants},
+          {"MaxVaryingVectors", limits.inputs},
+          {"MaxVaryingFloats", 4 * limits.inputs},
+          {"MaxVaryingComponents", 4 * limits.inputs}};
+}
+
 std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const Options& options,
                                             Diagnostics& diagnostics) {
   std::vector<Module> modules;
@@ -90,13 +121,13 @@ std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const
   bool succeeded = true;
   for (const Input& input : inputs) {
     const bool is_assembly = frontend::is_arb_program(input.source.text);
-    if (is_assembly || is_spirv(input.source)) {
+    if (is_assembly || is_spirv(input)) {
       std::optional<Module> module = is_assembly ? read_assembly(input, options, diagnostics)
                                                  : read_spirv(input.source, options, diagnostics);
       if (module) modules.push_back(std::move(*module));
       succeeded &= module.has_value();
-    } else if (input.source.name.ends_with(".spv")) {
-      return fail(diagnostics, input.source.name, "invalid SPIR-V: it lacks the magic number");
+    } else if (const std::string_view kind = foreign_kind(input); !kind.empty()) {
+      return fail(diagnostics, input.source.name, fmt::format("not supported: {}", kind));
     } else if (const std::optional<ir::Stage> stage = stage_of_glsl(input)) {
       glsl[*stage].push_back(input.source);
     } else {
@@ -148,7 +179,13 @@ std::optional<Object> to_object(ImportedPipeline pipeline, const Options& option
   std::vector<std::vector<std::string>> files;
   for (const ir::Shader& shader : pipeline.shaders) files.push_back(shader.files);
   try {
-    return compile_pipeline(std::move(pipeline.shaders), options.pipeline);
+    if (!options.analyse) return compile_pipeline(std::move(pipeline.shaders), options.pipeline);
+    std::vector<backend::StageAnalysis> analyses;
+    PipelineOptions analysing = options.pipeline;
+    analysing.analyses = &analyses;
+    Object object = compile_pipeline(std::move(pipeline.shaders), analysing);
+    object.analyses = std::move(analyses);
+    return object;
   } catch (const StageError& error) {
     return fail(diagnostics, error, files[error.shader], pipeline.names[error.shader]);
   }

@@ -18,8 +18,14 @@ struct Options {
   std::vector<frontend::Specialization> specializations;
   uint8_t clip_planes = 0;  // GL's enabled user clip planes.
   bool fine_derivatives = false;
+  bool validate_spirv = true;  // An invalid module may otherwise give wrong code.
+  bool keep_unused_resources = false;
+  bool analyse = false;  // Fills in Object::analyses.
   PipelineOptions pipeline;
 };
+
+// Values for GlslOptions::limits that say what the target can do.
+frontend::BuiltinLimits builtin_limits_of(const isa::Target& target);
 
 // The inputs are the stages of one pipeline, in any order. Several GLSL inputs for one stage are
 // linked into one shader.

@@ -1,6 +1,8 @@
 #include "driver/inputs.h"
 
+#include "frontend/arb/program.h"
 #include "frontend/glsl/text.h"
+#include "frontend/spirv/binary.h"
 
 namespace genslc::driver {
 namespace {
@@ -10,6 +12,16 @@ constexpr std::string_view long_names[] = {"vertex",   "tesscontrol", "tesseval"
                                            "geometry", "fragment",    "compute"};
 
 }  // namespace
+
+bool is_spirv(const Input& input) {
+  const auto& [name, text] = input.source;
+  return frontend::is_spirv(text) ||
+         (!input.is_glsl && (name.ends_with(".spvasm") || name.ends_with(".spv")));
+}
+
+bool is_glsl(const Input& input) {
+  return !is_spirv(input) && !frontend::is_arb_program(input.source.text);
+}
 
 std::string_view short_name(ir::Stage stage) { return short_names[static_cast<size_t>(stage)]; }
 

@@ -14,7 +14,11 @@ namespace genslc::driver {
 struct Input {
   frontend::Source source;
   std::optional<ir::Stage> stage;  // Overrides what the source and its name say.
+  bool is_glsl = false;            // Overrides what its name says.
 };
+
+bool is_spirv(const Input& input);
+bool is_glsl(const Input& input);
 
 // "vert", "tesc", "tese", "geom", "frag" or "comp".
 std::string_view short_name(ir::Stage stage);

@@ -8,7 +8,8 @@ genslc_library(genslc_frontend
   SOURCES
     files.cpp large_stack.cpp
     arb/bindings.cpp arb/machine.cpp arb/opcodes.cpp arb/program.cpp arb/tokens.cpp
-    glsl/builtin_limits.cpp glsl/compiler.cpp glsl/includes.cpp glsl/log.cpp glsl/out_arguments.cpp
+    glsl/builtin_limits.cpp glsl/compiler.cpp glsl/encoding_faults.cpp glsl/includes.cpp
+    glsl/log.cpp glsl/out_arguments.cpp
     glsl/repairs.cpp glsl/shader_object.cpp glsl/size_check.cpp glsl/text.cpp
     spirv/access.cpp spirv/arithmetic.cpp spirv/binary.cpp spirv/composites.cpp spirv/constants.cpp
     spirv/control_flow.cpp spirv/extended.cpp spirv/import.cpp spirv/instruction.cpp

@@ -7,7 +7,7 @@
 namespace genslc::frontend {
 
 struct Diagnostic {
-  enum class Severity : uint8_t { warning, error };
+  enum class Severity : uint8_t { note, warning, error };
 
   Severity severity = Severity::error;
   std::string file;
@@ -15,11 +15,14 @@ struct Diagnostic {
   std::string message;
 
   bool is_error() const { return severity == Severity::error; }
-  // "file:line: error: message"
-  std::string text() const {
-    return file + (line != 0 ? ":" + std::to_string(line) : "") +
-           (is_error() ? ": error: " : ": warning: ") + message;
+  const char* severity_name() const {
+    return is_error() ? "error" : severity == Severity::warning ? "warning" : "note";
   }
+  std::string place() const { return line != 0 ? file + ":" + std::to_string(line) : file; }
+  // "file:line: error: message"
+  std::string text() const { return place() + ": " + severity_name() + ": " + message; }
+
+  bool operator==(const Diagnostic&) const = default;
 };
 
 using Diagnostics = std::vector<Diagnostic>;

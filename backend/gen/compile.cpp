@@ -13,8 +13,6 @@
 namespace genslc::backend {
 namespace {
 
-constexpr unsigned threads_per_execution_unit = 7;
-
 // Builds the kernels of one stage, and the launch state that they share.
 class StageCompiler {
  public:
@@ -57,16 +55,10 @@ class StageCompiler {
     if (has_spilled_) drop(16, "SIMD8 already spills");
     if (has_spilled_ || !add_kernel(16, false)) return drop(32, "SIMD16 does not fit");
     if (widest == 16) return drop(32, "dual-source blending has no SIMD32 form");
-    if (!leaves_units_idle()) return drop(32, "SIMD16 threads already keep a unit busy");
+    // More channels in a thread help only to hide latency.
+    if (!gen::leaves_units_idle(stage_.kernels.back().statistics))
+      return drop(32, "SIMD16 threads already keep a unit busy");
     add_kernel(32, false);
-  }
-
-  // More channels in a thread help only if a full set of threads cannot keep any unit busy.
-  bool leaves_units_idle() const {
-    const isa::Statistics& cost = stage_.kernels.back().statistics;
-    const unsigned busiest = std::max(
-        {cost.busy.alu, cost.busy.math, cost.busy.sampler, cost.busy.memory, cost.busy.output});
-    return cost.cycles > threads_per_execution_unit * busiest;
   }
 
   void add_compute_kernel() {

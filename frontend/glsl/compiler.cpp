@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "frontend/glsl/encoding_faults.h"
 #include "frontend/glsl/log.h"
 #include "frontend/glsl/out_arguments.h"
 #include "frontend/glsl/shader_object.h"
@@ -17,20 +18,12 @@
 namespace genslc::frontend {
 namespace {
 
-constexpr size_t header_words = 5;
 constexpr uint32_t spirv_1_0 = 0x10000;
 
 void ensure_error(const std::string& file, Diagnostics& diagnostics) {
   if (std::ranges::none_of(diagnostics, &Diagnostic::is_error)) {
     diagnostics.push_back({.file = file, .message = "glslang failed and gave no reason"});
   }
-}
-
-// An instruction's length has 16 bits, and glslang lets it wrap.
-bool has_whole_instructions(std::span<const uint32_t> words) {
-  size_t at = header_words;
-  while (at < words.size() && words[at] >> 16 != 0) at += words[at] >> 16;
-  return at == words.size();
 }
 
 std::vector<uint32_t> generate(const glslang::TIntermediate& tree, const GlslOptions& options,
@@ -103,18 +96,18 @@ std::vector<uint32_t> attempt_newer_versions(EShLanguage language, std::span<Sha
   return {};
 }
 
-std::string preprocessed(std::span<ShaderObject> objects) {
+std::string preprocessed(ir::Stage stage, std::span<ShaderObject> objects) {
   std::string all;
   for (ShaderObject& object : objects) {
-    glslang::TShader shader(EShLangVertex);
+    glslang::TShader shader(language_of(stage));
     std::string text;
     all += object.preprocess(shader, text) ? text : object.text().text();
   }
   return all;
 }
 
-ImportOptions import_options_for(std::span<const ShaderObject> objects) {
-  ImportOptions options{.opengl = objects.front().is_opengl()};
+ImportOptions import_options_for(std::span<const ShaderObject> objects, Dialect dialect) {
+  ImportOptions options{.opengl = objects.front().is_opengl() || dialect == Dialect::opengl_spirv};
   for (const ShaderObject& object : objects) {
     options.has_precise |= object.text().has_tokens({"precise"});
     for (const char* color : {"gl_Color", "gl_SecondaryColor"}) {
@@ -147,15 +140,20 @@ std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source>
     words = attempt(language_of(stage), objects, needs_newest ? 460 : 0, options, own);
     if (words.empty()) words = attempt_newer_versions(language_of(stage), objects, options, own);
     if (words.empty()) return;
-    evaluate_out_indices_first(words, sources[0].name, [&] { return preprocessed(objects); }, own);
+    for (const ShaderObject& object : objects) {
+      for (std::string_view name : object.file_names()) restore_file_name(words, name);
+    }
+    evaluate_out_indices_first(
+        words, sources[0].name, [&] { return preprocessed(stage, objects); }, own);
   });
   diagnostics.insert(diagnostics.end(), own.begin(), own.end());
   if (words.empty() || std::ranges::any_of(own, &Diagnostic::is_error)) return std::nullopt;
-  return SpirvModule{std::move(words), import_options_for(objects)};
+  return SpirvModule{std::move(words), import_options_for(objects, options.dialect)};
 }
 
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions& options,
-                                           Diagnostics& diagnostics) {
+                                           Diagnostics& diagnostics,
+                                           std::optional<ir::Stage> stage) {
   GlslOptions unchanged = options;
   unchanged.depth_texture_mode = DepthTextureMode::intensity;
   ShaderObject object(source, unchanged);
@@ -165,12 +163,17 @@ std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptio
   }
   std::optional<std::string> output;
   with_large_stack([&] {
-    glslang::TShader shader(EShLangVertex);  // Every version has this stage.
+    glslang::TShader shader(language_of(stage.value_or(ir::Stage::vertex)));
     if (!object.preprocess(shader, output.emplace())) output.reset();
     read_log(shader.getInfoLog(), source.name, diagnostics);
   });
   if (!output) ensure_error(source.name, diagnostics);
   return output;
+}
+
+std::string glslang_version() {
+  const glslang::Version version = glslang::GetVersion();
+  return fmt::format("{}.{}.{}", version.major, version.minor, version.patch);
 }
 
 }  // namespace genslc::frontend

@@ -20,7 +20,11 @@ struct SpirvModule {
 std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source> objects,
                                         const GlslOptions& options, Diagnostics& diagnostics);
 
+// Some predefined macros depend on the stage.
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions& options,
-                                           Diagnostics& diagnostics);
+                                           Diagnostics& diagnostics,
+                                           std::optional<ir::Stage> stage = {});
+
+std::string glslang_version();
 
 }  // namespace genslc::frontend

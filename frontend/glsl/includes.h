@@ -25,6 +25,8 @@ class IncludeFiles {
   const File* beside(std::string_view includer, std::string_view name);
   const File* in_directories(std::string_view name);
 
+  const std::map<std::string, File>& opened() const { return files_; }
+
  private:
   const File* open(const std::filesystem::path& path);
 

@@ -40,9 +40,16 @@ void read_log(std::string_view log, std::string_view file, Diagnostics& diagnost
   while (!log.empty()) {
     std::string_view text = log.substr(0, log.find('\n'));
     log.remove_prefix(std::min(text.size() + 1, log.size()));
+    if (text.starts_with("    ") && !diagnostics.empty()) {  // Names the functions of a link error.
+      diagnostics.back().message += text.substr(3);
+      continue;
+    }
     Diagnostic diagnostic{.file = std::string(file)};
     if (remove_prefix(text, "WARNING: ")) {
       diagnostic.severity = Diagnostic::Severity::warning;
+    } else if (text.starts_with("Warning, (version")) {
+      diagnostic.severity = Diagnostic::Severity::warning;
+      remove_prefix(text, "Warning, ");
     } else if (!remove_prefix(text, "ERROR: ") && !remove_prefix(text, "INTERNAL ERROR: ")) {
       continue;
     }
@@ -53,6 +60,7 @@ void read_log(std::string_view log, std::string_view file, Diagnostics& diagnost
     if (is_noise(text)) continue;
     diagnostic.message = text == "memory exhausted" ? "the source nests too deeply" : text;
     diagnostics.push_back(std::move(diagnostic));
+    if (text.starts_with("'#include'") && diagnostics.back().is_error()) return;  // The rest follow from it.
   }
 }
 

@@ -63,6 +63,7 @@ struct GlslOptions {
   // OpenGL source that fails under its own version is otherwise tried under newer ones.
   bool strict_version = false;
   bool line_information = true;
+  bool embed_source = false;  // For debuggers that read SPIR-V.
   DepthTextureMode depth_texture_mode = DepthTextureMode::luminance;  // For every texture.
   BuiltinLimits limits;                                               // Those that are changed.
 

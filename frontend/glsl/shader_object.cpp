@@ -15,6 +15,8 @@ namespace {
 // Files without guards may be included again and again.
 constexpr size_t max_included_bytes = size_t{64} << 20;
 
+constexpr std::string_view include_extension = "#extension GL_GOOGLE_include_directive : enable\n";
+
 // Every desktop version contains it, but glslang does not know its name.
 constexpr std::string_view draw_buffers_extension = "GL_ARB_draw_buffers";
 
@@ -111,15 +113,23 @@ ShaderObject::ShaderObject(const Source& source, const GlslOptions& options)
   if (is_opengl() && !text_.fault()) apply_depth_texture_mode();
 }
 
+std::vector<std::string_view> ShaderObject::file_names() const {
+  std::vector<std::string_view> names = {name_};
+  for (const auto& [name, file] : includes_.opened()) names.push_back(name);
+  return names;
+}
+
 bool ShaderObject::is_opengl() const {
   return options_.dialect == Dialect::opengl ||
          (options_.dialect == Dialect::automatic && !version_.exists_in_vulkan());
 }
 
 EShMessages ShaderObject::messages() const {
+  // OpenGL source stops at its first error, since it may yet be tried under another version.
   unsigned rules = options_.hlsl_offsets ? EShMsgHlslOffsets : EShMsgDefault;
-  if (!is_opengl()) rules |= EShMsgSpvRules;
+  if (!is_opengl()) rules |= EShMsgSpvRules | EShMsgCascadingErrors;
   if (!is_opengl() && options_.dialect != Dialect::opengl_spirv) rules |= EShMsgVulkanRules;
+  if (options_.embed_source) rules |= EShMsgDebugInfo;
   return EShMessages(rules);
 }
 
@@ -161,8 +171,24 @@ bool ShaderObject::preprocess(glslang::TShader& shader, std::string& output) {
   give_text(shader, text_.text());
   Includer includer(includes_, options_, false);
   const TBuiltInResource limits = glslang_limits(options_.limits);
-  return shader.preprocess(&limits, static_cast<int>(version_.number), profile(),
-                           overrides_version(), false, messages(), &output, includer);
+  const bool succeeded =
+      shader.preprocess(&limits, static_cast<int>(version_.number), profile(), overrides_version(),
+                        false, messages(), &output, includer);
+  if (output.starts_with(include_extension)) put_version_first(output);
+  return succeeded;
+}
+
+// glslang prints the preamble's #extension ahead of the #version, where it would be an error.
+void ShaderObject::put_version_first(std::string& output) const {
+  const size_t start = output.find("#version ");
+  if (start == std::string::npos) return;
+  const size_t end = output.find('\n', start);
+  if (end == std::string::npos) return;
+  const auto line = std::count(&output[include_extension.size()], &output[end], '\n') + 1;
+  const bool names_next_line = version_.is_es() || version_.number >= 330;
+  output.insert(end + 1, fmt::format("{}#line {} \"{}\"\n", include_extension,
+                                     line + names_next_line, name_));
+  output.erase(0, include_extension.size());
 }
 
 // glslang repeats the result in all four components, and SPIR-V cannot tell that from a splat.
@@ -236,7 +262,7 @@ void ShaderObject::set_mapping(glslang::TShader& shader) const {
 std::string ShaderObject::make_preamble() const {
   std::string preamble;
   if (text_.has_tokens({"include"})) {
-    preamble += "#extension GL_GOOGLE_include_directive : enable\n";
+    preamble += include_extension;
   }
   for (const Define& define : options_.defines) {
     preamble += define.value ? fmt::format("#define {} {}\n", define.name, *define.value)

@@ -16,6 +16,7 @@ class ShaderObject {
   ShaderObject(const Source& source, const GlslOptions& options);
 
   const std::string& name() const { return name_; }
+  std::vector<std::string_view> file_names() const;  // Its own and those of its includes.
   const SourceText& text() const { return text_; }
   Version version() const { return version_; }
   // Whether it is OpenGL source that glslang is not told will become SPIR-V.
@@ -32,6 +33,7 @@ class ShaderObject {
 
  private:
   void apply_depth_texture_mode();
+  void put_version_first(std::string& output) const;
   bool overrides_version() const;
   EProfile profile() const;
   void give_text(glslang::TShader& shader, const std::string& text, std::string_view macros = {});

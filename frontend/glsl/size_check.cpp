@@ -12,11 +12,12 @@
 namespace genslc::frontend {
 namespace {
 
-constexpr size_t max_tokens = 2'000'000;
+constexpr size_t max_tokens = 1'000'000;
 constexpr size_t max_statement_tokens = 400'000;  // glslang recurses for each operator.
 constexpr size_t max_macro_depth = 256;
-constexpr size_t max_macro_work = 4 * max_tokens;  // Arguments are read again at each level.
+constexpr size_t max_macro_work = 8 * max_tokens;  // Arguments are read again at each level.
 constexpr size_t max_distinct_numbers = 16'384;    // glslang's time grows with their square.
+constexpr size_t max_functions = 4096;  // Likewise.
 
 using TokenList = std::span<const std::string_view>;
 
@@ -127,7 +128,15 @@ class Measurer {
       if ((tokens_ += size) > max_tokens) throw OverLimit{too_many_tokens()};
       if (statement_tokens_ > max_statement_tokens)
         throw OverLimit{fmt::format("a statement has over {} tokens", max_statement_tokens)};
+      count_function(first);
     }
+  }
+
+  void count_function(std::string_view token) {
+    if (token == "{" && open_braces_++ == 0 && follows_bracket_ && ++functions_ > max_functions)
+      throw OverLimit{fmt::format("the source has over {} functions", max_functions)};
+    if (token == "}" && open_braces_ != 0) --open_braces_;
+    follows_bracket_ = token == ")";
   }
 
   size_t measure(TokenList tokens, const Arguments& arguments, size_t depth) {
@@ -194,7 +203,8 @@ class Measurer {
   std::deque<std::string> predefined_;
   std::unordered_map<std::string_view, Macro> macros_;
   std::vector<std::string_view> numbers_;
-  size_t tokens_ = 0, statement_tokens_ = 0, work_ = 0;
+  size_t tokens_ = 0, statement_tokens_ = 0, work_ = 0, functions_ = 0, open_braces_ = 0;
+  bool follows_bracket_ = false;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 // not predict a frame time.
 #include "isa/gen/timing.h"
 
+#include <algorithm>
 #include <array>
 
 #include "isa/gen/footprint.h"
@@ -16,6 +17,7 @@ constexpr unsigned math_latency = 18;
 constexpr unsigned branch_cycles = 8;
 constexpr unsigned assumed_loop_trips = 10;
 constexpr unsigned deepest_weighted_loop = 4;
+constexpr unsigned threads_per_execution_unit = 7;
 
 constexpr Timing make(Pipe pipe, unsigned issue, unsigned occupancy, unsigned latency) {
   return {pipe, static_cast<uint16_t>(issue), static_cast<uint16_t>(occupancy),
@@ -174,6 +176,12 @@ Timing timing(const isa::Target&, const Instruction& in) {
   }
   statistics.busy = {busy[0], busy[1], busy[2], busy[3], busy[4]};
   return statistics;
+}
+
+bool leaves_units_idle(const isa::Statistics& statistics) {
+  const auto& [alu, math, sampler, memory, output] = statistics.busy;
+  return statistics.cycles >
+         threads_per_execution_unit * std::max({alu, math, sampler, memory, output});
 }
 
 }  // namespace genslc::gen

@@ -21,4 +21,7 @@ Timing timing(const isa::Target& target, const Instruction& instruction);
 
 isa::Statistics estimate(const isa::Target& target, const Listing& listing);
 
+// Whether even the busiest unit has time to spare with a full set of threads.
+bool leaves_units_idle(const isa::Statistics& statistics);
+
 }  // namespace genslc::gen

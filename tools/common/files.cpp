@@ -56,12 +56,13 @@ frontend::Source read_file(const std::string& path) {
 
 void write_file(const fs::path& path, std::string_view bytes) {
   // A rename would replace a device or a link, not write to it.
-  std::error_code ignored;
-  const fs::file_status status = fs::symlink_status(path, ignored);
-  const bool is_special = fs::exists(status) && !fs::is_regular_file(status);
+  std::error_code unresolved;
+  const fs::path target = fs::is_symlink(path, unresolved) ? fs::canonical(path, unresolved) : path;
+  const fs::file_status status = fs::symlink_status(target, unresolved);
+  const bool is_special = target.empty() || (fs::exists(status) && !fs::is_regular_file(status));
   const bool written = path == "-"  ? write_and_flush(stdout, bytes)
                        : is_special ? write_in_place(path, bytes)
-                                    : write_by_rename(path, bytes);
+                                    : write_by_rename(target, bytes);
   if (!written) {
     throw ToolError(fmt::format("cannot write '{}': {}", path.string(), std::strerror(errno)));
   }

@@ -1,14 +1,21 @@
-find_package(nlohmann_json CONFIG REQUIRED)
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
 
 genslc_program(genslc
-  SOURCES command_line.cpp jobs.cpp main.cpp statistics.cpp
-  LINKS genslc_tools_common nlohmann_json::nlohmann_json)
+  SOURCES
+    arguments.cpp build.cpp command_line.cpp depfile.cpp embedding.cpp help.cpp hints.cpp jobs.cpp
+    main.cpp messages.cpp session.cpp source_options.cpp specialization.cpp spirv_output.cpp
+    state.cpp warnings.cpp
+  LINKS genslc_report SPIRV-Tools-opt)
 target_compile_definitions(genslc PRIVATE GENSLC_VERSION="${PROJECT_VERSION}")
+target_link_options(genslc PRIVATE LINKER:--build-id)
+add_executable(genslc::genslc ALIAS genslc)
 
 if(GENSLC_BUILD_TESTS)
   find_package(Python3 3.11 REQUIRED)
-  add_test(NAME command_line_test
-    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tests/command_line_test.py)
-  set_tests_properties(command_line_test PROPERTIES
-    ENVIRONMENT GENSLC_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  foreach(name analysis command_line glslc)
+    add_test(NAME ${name}_test
+      COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/tests/${name}_test.py)
+    set_tests_properties(${name}_test PROPERTIES
+      ENVIRONMENT GENSLC_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  endforeach()
 endif()

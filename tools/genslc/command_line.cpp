@@ -3,130 +3,132 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "tools/common/files.h"
 #include "tools/common/settings.h"
+#include "tools/genslc/depfile.h"
+#include "tools/genslc/source_options.h"
+#include "tools/genslc/state.h"
 
 namespace genslc::tools {
 namespace {
 
-constexpr std::string_view help = R"(Usage: genslc [options] FILE...
+namespace fs = std::filesystem;
 
-Compiles GLSL or SPIR-V to machine code for Intel GPUs. Several files are linked as the
-stages of one pipeline, unless -c is given. A file named - is standard input.
+// Such as x.spv, x.spvasm or x.spv.h: a build gives what is in these to Vulkan.
+bool names_spirv(const std::string& path) {
+  const fs::path name = fs::path(path).filename();
+  return name.extension() == ".spv" || name.extension() == ".spvasm" ||
+         name.stem().extension() == ".spv";
+}
 
-Output:
-  -c                     Compile each file on its own, to FILE.o
-  -S                     Write assembly; the same as --emit=asm
-  -E                     Only preprocess, to standard output
-  -o FILE                Write to FILE; - is standard output
-  --emit=KIND            object (ELF, the default), raw, asm, spirv or ir
-  --stats[=text|json]    Print the cost of each kernel
-  --print-ir             Print the IR after each pass, to standard error
-
-Source:
-  -DNAME[=VALUE]         Define a macro
-  -I DIRECTORY           Search there for #include files
-  -fshader-stage=STAGE   vert, frag or comp, for the files that follow
-  -fentry-point=NAME     Choose among the entry points of a SPIR-V module
-  --target-env=ENV       vulkan[1.0 to 1.3] or opengl. The default is vulkan1.1,
-                         or opengl for a #version that Vulkan lacks
-  -w, -Werror            Hide warnings; make them errors
-
-Code:
-  --target=GPU           {}; the default is {}
-  --simd=8|16|32         Build only this width of fragment and compute shaders
-  -O0                    Do not optimise
-  -fno-NAME              Leave out one optimisation; --list-passes names them
-  -j N                   Compile on N threads
-
-Examples:
-  genslc -S shader.frag -o -
-  genslc --stats shader.vert shader.frag
-  genslc -c -j 8 shaders/*.comp
-)";
-
-// What glslc takes and genslc does not, by how the argument starts.
-constexpr std::string_view glslc_only[] = {"-M",           "-mfmt",      "-g",
-                                           "-std",         "-x",         "-fauto-",
-                                           "-fhlsl",       "-finvert-y", "-fnan-clamp",
-                                           "-flimit",      "-fmax-id",   "-fpreserve-",
-                                           "-fresource-",  "-fubo-",     "-fcbuffer-",
-                                           "-fssbo-",      "-fimage-",   "-fsampler-",
-                                           "-ftexture-",   "-fuav-",     "--show-limits",
-                                           "--target-spv", "@"};
-
-template <class T>
-using Choices = std::initializer_list<std::pair<std::string_view, T>>;
-
-template <class T>
-T choose(std::string_view option, std::string_view given, Choices<T> choices) {
-  std::string names;
-  for (const auto& [name, value] : choices) {
-    if (name == given) return value;
-    names.append(names.empty() ? "" : ", ").append(name);
-  }
-  throw ToolError(fmt::format("invalid value '{}' for {}; use one of {}", given, option, names));
+void require(bool holds, const char* complaint) {
+  if (!holds) throw ToolError(complaint);
 }
 
 class Parser {
  public:
-  explicit Parser(std::span<const std::string_view> arguments) : rest_(arguments) {}
+  Parser(std::span<const std::string_view> arguments, bool is_glslc)
+      : arguments_(arguments), is_glslc_(is_glslc) {}
 
   CommandLine parse() {
-    while (!rest_.empty()) {
-      argument_ = take();
-      if (!output_option() && !source_option() && !code_option()) other();
+    line_.dependencies.settings_files = arguments_.response_files();
+    while (arguments_.advance()) {
+      if (!output_option() && !dependency_option() && !report_option() && !message_option() &&
+          !code_option() && !take_source_option(arguments_, line_) && !action()) {
+        input();
+      }
     }
-    if (preprocess_) line_.emit = Emit::preprocessed;
+    if (line_.targets.empty()) line_.targets = {&isa::default_target()};
+    settle_output();
+    settle_dialect();
+    if (line_.action == CommandLine::Action::compile) check();
     return std::move(line_);
   }
 
  private:
-  std::string_view take() {
-    if (rest_.empty()) throw ToolError(fmt::format("'{}' needs a value", argument_));
-    const std::string_view first = rest_.front();
-    rest_ = rest_.subspan(1);
-    return first;
-  }
+  bool is(std::string_view name) const { return arguments_.is(name); }
+  bool has_value(std::string_view name) { return arguments_.has_value(name); }
+  std::string value() const { return std::string(arguments_.value()); }
 
-  bool is(std::string_view name) const { return argument_ == name; }
-
-  // Takes the value of "-Xvalue", "-X value", "--name=value" or "--name value".
-  bool has_value(std::string_view name) {
-    if (!argument_.starts_with(name)) return false;
-    value_ = argument_.substr(name.size());
-    if (value_.empty()) {
-      value_ = take();
-    } else if (name.size() > 2) {
-      if (value_.front() != '=') return false;
-      value_.remove_prefix(1);
+  bool output_option() {
+    OutputOptions& output = line_.output;
+    if (is("-c")) {
+      line_.separately = output.is_requested = true;
+    } else if (is("-S")) {
+      as_text_ = output.is_requested = true;
+    } else if (is("-E")) {
+      preprocess_ = true;
+    } else if (has_value("-o")) {
+      output.path = value();
+    } else if (has_value("--emit")) {
+      output.emit = arguments_.choice<Emit>({{"object", Emit::object},
+                                             {"raw", Emit::raw},
+                                             {"asm", Emit::assembly},
+                                             {"spirv", Emit::spirv},
+                                             {"spvasm", Emit::spirv_assembly},
+                                             {"ir", Emit::ir},
+                                             {"none", Emit::none}});
+      kind_is_stated_ = output.is_requested = true;
+    } else if (has_value("-mfmt")) {
+      output.embedding = arguments_.choice<Embedding>({{"bin", Embedding::binary},
+                                                       {"num", Embedding::numbers},
+                                                       {"c", Embedding::initialiser},
+                                                       {"header", Embedding::header}});
+    } else if (has_value("--symbol")) {
+      output.symbol = value();
+    } else if (is("-g")) {
+      output.debug = true;
+    } else if (has_value("-fmax-id-bound")) {
+      output.max_id_bound = arguments_.number();
+    } else {
+      return false;
     }
     return true;
   }
 
-  bool output_option() {
-    if (is("-c")) {
-      line_.separately = true;
-    } else if (is("-S")) {
-      line_.emit = Emit::assembly;
-    } else if (is("-E")) {
-      preprocess_ = line_.separately = true;
-    } else if (has_value("-o")) {
-      line_.output = value_;
-    } else if (has_value("--emit")) {
-      line_.emit = choose<Emit>("--emit", value_,
-                                {{"object", Emit::object},
-                                 {"raw", Emit::raw},
-                                 {"asm", Emit::assembly},
-                                 {"spirv", Emit::spirv},
-                                 {"ir", Emit::ir}});
-    } else if (is("--stats")) {
-      line_.statistics = StatisticsFormat::text;
+  bool dependency_option() {
+    DependencyOptions& dependencies = line_.dependencies;
+    if (is("-M") || is("-MM")) {
+      only_dependencies_ = true;
+    } else if (is("-MD") || is("-MMD")) {
+      dependencies.beside_output = true;
+    } else if (is("-MP")) {
+      dependencies.phony_targets = true;
+    } else if (arguments_.has_joined_value("-MF")) {
+      dependencies.path = value();
+    } else if (arguments_.has_joined_value("-MT")) {
+      dependencies.targets.push_back(value());
+    } else if (arguments_.has_joined_value("-MQ")) {
+      dependencies.targets.push_back(escape_for_make(value()));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool report_option() {
+    ReportOptions& reports = line_.reports;
+    if (is("--stats")) {
+      reports.statistics = StatisticsFormat::text;
     } else if (has_value("--stats")) {
-      line_.statistics = choose<StatisticsFormat>(
-          "--stats", value_, {{"text", StatisticsFormat::text}, {"json", StatisticsFormat::json}});
+      reports.statistics =
+          arguments_.choice<StatisticsFormat>({{"text", StatisticsFormat::text},
+                                               {"full", StatisticsFormat::full},
+                                               {"json", StatisticsFormat::json},
+                                               {"shader-db", StatisticsFormat::shader_db}});
+    } else if (has_value("--stats-file")) {
+      reports.statistics_path = value();
+    } else if (has_value("--html")) {
+      reports.html_path = value();
+    } else if (has_value("--root")) {
+      reports.root = value();
+    } else if (has_value("--budget")) {
+      reports.limits.push_back(report::Limit::parse(value()));
+    } else if (has_value("--baseline")) {
+      reports.baseline_path = line_.dependencies.settings_files.emplace_back(value());
+    } else if (has_value("--write-baseline")) {
+      reports.new_baseline_path = value();
     } else if (is("--print-ir")) {
       line_.print_ir = true;
     } else {
@@ -135,22 +137,22 @@ class Parser {
     return true;
   }
 
-  bool source_option() {
-    if (has_value("-D")) {
-      define();
-    } else if (has_value("-I")) {
-      line_.options.glsl.include_directories.emplace_back(value_);
-    } else if (has_value("-fshader-stage")) {
-      stage_ = driver::find_stage(value_);
-      if (!stage_) throw ToolError(fmt::format("no stage '{}'; use vert, frag or comp", value_));
-    } else if (has_value("-fentry-point")) {
-      line_.options.entry_point = value_;
-    } else if (has_value("--target-env")) {
-      set_environment();
-    } else if (is("-w")) {
-      line_.hide_warnings = true;
+  bool message_option() {
+    WarningOptions& warnings = line_.warnings;
+    if (is("-w")) {
+      warnings.hidden = true;
     } else if (is("-Werror")) {
-      line_.warnings_are_errors = true;
+      warnings.are_errors = true;
+    } else if (is("-Wall")) {
+      warnings.spills = warnings.lost_simd = true;
+    } else if (is("-Wspills") || is("-Wno-spills")) {
+      warnings.spills = is("-Wspills");
+    } else if (is("-Wlost-simd") || is("-Wno-lost-simd")) {
+      warnings.lost_simd = is("-Wlost-simd");
+    } else if (has_value("--diagnostics")) {
+      line_.message_style = arguments_.choice<MessageStyle>({{"plain", MessageStyle::plain},
+                                                             {"source", MessageStyle::source},
+                                                             {"color", MessageStyle::colour}});
     } else {
       return false;
     }
@@ -160,79 +162,157 @@ class Parser {
   bool code_option() {
     driver::PipelineOptions& pipeline = line_.options.pipeline;
     if (has_value("--target")) {
-      pipeline.target = &target_named(value_);
+      set_targets();
     } else if (has_value("--simd")) {
-      pipeline.simd = choose<unsigned>("--simd", value_, {{"8", 8}, {"16", 16}, {"32", 32}});
-    } else if (is("-O0") || is("-O") || is("-Os") || is("-O1") || is("-O2") || is("-O3")) {
-      pipeline.optimise = !is("-O0");
-    } else if (argument_.starts_with("-fno-")) {
-      disable_pass(argument_.substr(2), pipeline);
+      pipeline.simd = arguments_.choice<unsigned>({{"8", 8}, {"16", 16}, {"32", 32}});
+    } else if (is("-O0") || is("-Os")) {
+      line_.output.optimisation = is("-O0") ? Optimisation::none : Optimisation::size;
+    } else if (is("-O") || is("-O1") || is("-O2") || is("-O3")) {
+      line_.output.optimisation = Optimisation::speed;
+    } else if (arguments_.current().starts_with("-fno-")) {
+      disable_pass(arguments_.current().substr(2), pipeline);
+    } else if (has_value("--state")) {
+      for (std::string_view setting : split_at_commas(arguments_.value()))
+        set_state(setting, line_.options);
+    } else if (has_value("--spec")) {
+      for (std::string_view setting : split_at_commas(arguments_.value())) specialize(setting);
     } else if (has_value("-j")) {
-      const auto [end, error] = std::from_chars(value_.begin(), value_.end(), line_.threads);
-      if (error != std::errc() || end != value_.end() || line_.threads == 0) {
-        throw ToolError(fmt::format("invalid value '{}' for -j; use a positive number", value_));
-      }
+      line_.threads = arguments_.number(1);
     } else {
       return false;
     }
     return true;
   }
 
-  void other() {
-    const auto starts = [&](std::string_view prefix) { return argument_.starts_with(prefix); };
-    if (is("-h") || is("--help")) {
-      line_.action = CommandLine::Action::help;
-    } else if (is("--list-passes")) {
-      line_.action = CommandLine::Action::list_passes;
-    } else if (is("--version")) {
-      line_.action = CommandLine::Action::version;
-    } else if (std::ranges::any_of(glslc_only, starts)) {
-      throw ToolError(fmt::format("not supported: the option '{}'", argument_));
-    } else if (starts("-") && !is("-")) {
-      throw ToolError(fmt::format("unknown option '{}'", argument_));
+  void set_targets() {
+    line_.targets.clear();
+    const auto add = [&](const isa::Target& target) {
+      if (std::ranges::count(line_.targets, &target) == 0) line_.targets.push_back(&target);
+    };
+    for (std::string_view name : split_at_commas(arguments_.value())) add(target_named(name));
+  }
+
+  void specialize(std::string_view setting) {
+    const size_t equals = setting.find('=');
+    if (equals == 0 || equals == std::string_view::npos)
+      arguments_.refuse_value("ID=VALUE or NAME=VALUE");
+    line_.specializations.push_back(
+        {std::string(setting.substr(0, equals)), std::string(setting.substr(equals + 1))});
+  }
+
+  bool action() {
+    using enum CommandLine::Action;
+    constexpr std::pair<std::string_view, CommandLine::Action> actions[] = {
+        {"-h", help},
+        {"--help", help},
+        {"--manual", manual},
+        {"--version", version},
+        {"--list-passes", list_passes},
+        {"--show-limits", show_limits}};
+    for (const auto& [name, action] : actions) {
+      if (is(name)) return line_.action = action, true;
+    }
+    return false;
+  }
+
+  void input() {
+    const std::string_view argument = arguments_.current();
+    if (has_value("-fshader-stage")) {
+      next_input_.stage = driver::find_stage(value());
+      if (!next_input_.stage) arguments_.refuse_value("vert, tesc, tese, geom, frag or comp");
+    } else if (has_value("-x")) {
+      require(value() != "hlsl", "not supported: HLSL (-x hlsl)");
+      next_input_.is_glsl = arguments_.choice<bool>({{"glsl", true}});
+    } else if (argument.starts_with("-") && argument != "-") {
+      throw ToolError(fmt::format("unknown option '{}'", argument));
+    } else if (std::error_code ignored; fs::is_directory(argument, ignored)) {
+      add_folder(std::string(argument));
     } else {
-      line_.inputs.push_back({std::string(argument_), stage_});
+      line_.inputs.emplace_back(next_input_).path = argument;
     }
   }
 
-  // As in glslc, a macro without a value is empty.
-  void define() {
-    const std::string_view name = value_.substr(0, value_.find('='));
-    if (name.empty() || name.starts_with("GL_") || value_.find('\n') != std::string_view::npos) {
-      throw ToolError(fmt::format("cannot define '{}'", value_));
-    }
-    line_.options.glsl.defines.push_back(
-        {std::string(name), std::string(value_.substr(std::min(name.size() + 1, value_.size())))});
+  void add_folder(const std::string& folder) {
+    const std::vector<ShaderFile> files = find_shaders({&folder, 1});
+    if (files.empty()) throw ToolError(fmt::format("'{}' holds no shaders", folder));
+    for (const ShaderFile& file : files) line_.inputs.emplace_back(next_input_).path = file.path;
+    line_.separately = true;
   }
 
-  void set_environment() {
-    constexpr int opengl = -1;
-    const int minor = choose<int>("--target-env", value_,
-                                  {{"vulkan", 0},
-                                   {"vulkan1.0", 0},
-                                   {"vulkan1.1", 1},
-                                   {"vulkan1.2", 2},
-                                   {"vulkan1.3", 3},
-                                   {"opengl", opengl},
-                                   {"opengl4.5", opengl}});
+  void settle_output() {
+    OutputOptions& output = line_.output;
+    is_glslc_ |= output.path && names_spirv(*output.path);
+    is_glslc_ &= !kind_is_stated_;
+    if (is_glslc_) output.emit = Emit::spirv;
+    if (as_text_) {
+      require(output.is_spirv() || output.emit == Emit::object || output.emit == Emit::assembly,
+              "-S does not go with this --emit");
+      output.emit = output.is_spirv() ? Emit::spirv_assembly : Emit::assembly;
+    }
+    line_.separately |= preprocess_ || only_dependencies_ || output.emit == Emit::spirv_assembly;
+    // A driver optimises SPIR-V whatever was done to it before.
+    line_.options.pipeline.optimise =
+        output.is_spirv() || output.optimisation != Optimisation::none;
+    output.compiled = output.emit;
+    if (preprocess_) output.emit = Emit::preprocessed;
+    if (only_dependencies_) output.emit = Emit::dependencies;
+    line_.warnings.hidden |= only_dependencies_;
+    if (line_.reports.statistics_path && line_.reports.statistics == StatisticsFormat::none)
+      line_.reports.statistics = line_.reports.statistics_path->ends_with(".json")
+                                     ? StatisticsFormat::json
+                                     : StatisticsFormat::text;
+  }
+
+  void settle_dialect() {
+    using frontend::Dialect;
     frontend::GlslOptions& glsl = line_.options.glsl;
-    glsl.dialect = minor == opengl ? frontend::Dialect::opengl : frontend::Dialect::vulkan;
-    glsl.vulkan_minor_version = std::max(minor, 0);
+    if (is_glslc_ && glsl.dialect == Dialect::automatic) {
+      glsl.dialect = Dialect::vulkan;
+      glsl.vulkan_minor_version = 0;
+    }
+    if (glsl.dialect != Dialect::opengl) return;
+    if (line_.output.is_spirv()) {
+      glsl.dialect = Dialect::opengl_spirv;
+      glsl.assign_bindings = glsl.assign_locations = true;
+    } else {
+      glsl.defines.insert(glsl.defines.begin(), {"GL_SPIRV", "100"});
+    }
   }
 
-  std::span<const std::string_view> rest_;
-  std::string_view argument_, value_;
+  void check() const {
+    const OutputOptions& output = line_.output;
+    const DependencyOptions& dependencies = line_.dependencies;
+    require(!line_.inputs.empty(), "no input files");
+    require(!output.embedding || output.emit == Emit::object || output.emit == Emit::raw ||
+                output.emit == Emit::spirv,
+            "-mfmt needs a binary output");
+    require(output.symbol.empty() || output.embedding == Embedding::header,
+            "--symbol needs -mfmt=header");
+    require(!output.path || output.emit != Emit::none, "--emit=none writes nothing for -o to name");
+    require(!line_.reports.is_wanted() || output.emit < Emit::ir,
+            "a report needs machine code, which -E, -M and --emit=ir do not make");
+    require(line_.specializations.empty() || !output.is_spirv() || line_.needs_machine_code(),
+            "--spec changes only machine code, and none is asked for");
+    const bool names_rule = dependencies.path || !dependencies.targets.empty();
+    require(only_dependencies_ || dependencies.beside_output ||
+                !(names_rule || dependencies.phony_targets),
+            "-MF, -MT, -MQ and -MP need -M or -MD");
+    require(!names_rule || !line_.separately || line_.inputs.size() == 1,
+            "-MF, -MT and -MQ take a single input");
+  }
+
+  Arguments arguments_;
+  bool is_glslc_;
   CommandLine line_;
-  std::optional<ir::Stage> stage_;
-  bool preprocess_ = false;
+  InputFile next_input_;
+  bool preprocess_ = false, only_dependencies_ = false, as_text_ = false, kind_is_stated_ = false;
 };
 
 }  // namespace
 
-CommandLine parse_command_line(std::span<const std::string_view> arguments) {
-  return Parser(arguments).parse();
+CommandLine parse_command_line(std::string_view program,
+                               std::span<const std::string_view> arguments) {
+  return Parser(arguments, fs::path(program).filename() == "glslc").parse();
 }
-
-std::string help_text() { return fmt::format(help, target_names(), isa::default_target().name); }
 
 }  // namespace genslc::tools

@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
 
-#include "driver/assembly.h"
-#include "ir/text.h"
 #include "tools/common/files.h"
 
 namespace genslc::tools {
@@ -14,134 +11,76 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<std::string> output_of(std::span<const InputFile> inputs, const CommandLine& line) {
-  if (line.output) return line.output;
-  if (line.emit == Emit::preprocessed) return "-";
-  const bool asks_for_file = line.separately || line.emit;
-  if (!asks_for_file && line.statistics != StatisticsFormat::none) return std::nullopt;
-
+std::string default_name(std::span<const InputFile> inputs, const CommandLine& line) {
+  constexpr const char* suffixes[] = {".o", ".bin", ".s", ".o", ".spv", ".spvasm", ".ir"};
   fs::path stem = fs::path(inputs.front().path).filename();
-  if (stem.extension() == ".glsl") stem.replace_extension();
-  if (!asks_for_file || inputs.size() > 1 || stem == "-") stem = "a";
-  constexpr const char* suffixes[] = {".o", ".bin", ".s", ".spv", ".ir"};
-  return stem.string() + suffixes[static_cast<size_t>(line.emit.value_or(Emit::object))];
+  for (const char* dropped : {".glsl", ".spvasm", ".o"}) {
+    if (stem.extension() == dropped) stem.replace_extension();
+  }
+  if (!(line.output.is_requested || line.separately) || inputs.size() > 1 || stem == "-")
+    stem = "a";
+  const std::string name = stem.string() + suffixes[static_cast<size_t>(line.output.compiled)];
+  return line.output.embedding == Embedding::header ? name + ".h" : name;
+}
+
+Job plan(std::vector<InputFile> inputs, const CommandLine& line) {
+  const OutputOptions& output = line.output;
+  const std::string name = default_name(inputs, line);
+  Job job{.inputs = std::move(inputs), .rule_target = name};
+  if (output.emit == Emit::dependencies) {
+    job.depfile = line.dependencies.path.value_or(output.path.value_or("-"));
+    return job;
+  }
+  const bool is_only_a_report =
+      output.emit == Emit::none ||
+      (line.reports.is_wanted() && !output.is_requested && !output.is_spirv());
+  job.output = output.path;
+  if (!job.output && !is_only_a_report) job.output = output.emit == Emit::preprocessed ? "-" : name;
+  if (output.path.value_or("-") != "-") job.rule_target = *output.path;
+  if (line.dependencies.beside_output)
+    job.depfile = line.dependencies.path.value_or(job.rule_target + ".d");
+  return job;
 }
 
 void check_outputs(std::span<const Job> jobs, const CommandLine& line) {
-  std::set<fs::path> inputs;
-  for (const InputFile& input : line.inputs) inputs.insert(fs::weakly_canonical(input.path));
-  std::set<std::string> outputs;
+  const auto identity = [](const std::string& path) {
+    std::error_code error;
+    const fs::path canonical = fs::weakly_canonical(fs::absolute(path, error), error);
+    return error ? fs::path(path) : canonical;
+  };
+  std::set<fs::path> inputs, outputs;
+  for (const InputFile& input : line.inputs) inputs.insert(identity(input.path));
+  for (const std::string& path : line.dependencies.settings_files) inputs.insert(identity(path));
+  const auto claim = [&](const std::optional<std::string>& path) {
+    if (!path || (path == "-" && line.output.emit >= Emit::preprocessed)) return;
+    if (path != "/dev/null" && !outputs.insert(identity(*path)).second)
+      throw ToolError(fmt::format("several outputs would be written to '{}'", *path));
+    if (path != "-" && inputs.contains(identity(*path)))
+      throw ToolError(fmt::format("the output '{}' is also an input", *path));
+  };
   for (const Job& job : jobs) {
-    if (!job.output || (job.output == "-" && line.emit == Emit::preprocessed)) continue;
-    const std::string& output = *job.output;
-    if (!outputs.insert(output).second) {
-      throw ToolError(fmt::format("several inputs would be written to '{}'", output));
-    }
-    if (output != "-" && inputs.contains(fs::weakly_canonical(output))) {
-      throw ToolError(fmt::format("the output '{}' is also an input", output));
-    }
-    if (output.ends_with(".spv") && !line.emit) {
-      throw ToolError(fmt::format(
-          "'{}' would hold machine code; say which is meant with --emit=spirv or --emit=object",
-          output));
-    }
+    if (job.output && line.targets.size() > 1 && line.output.emit < Emit::none)
+      throw ToolError("machine code is written for one target; several go only with a report");
+    claim(job.output);
+    claim(job.depfile);
   }
-}
-
-template <class Items>
-const auto& only(const Items& stages, std::string_view kind) {
-  if (stages.size() != 1) throw ToolError(fmt::format("--emit={} takes a single stage", kind));
-  return stages.front();
-}
-
-std::string machine_code(const driver::Object& object, Emit emit) {
-  if (emit == Emit::assembly) return driver::object_assembly(object);
-  if (emit == Emit::raw && object.i915) return std::string(as_text(object.i915->packet));
-  if (emit == Emit::raw) return std::string(as_text(only(object.stages, "raw").kernels[0].code));
-  return std::string(as_text(driver::write_object(object)));
-}
-
-std::optional<std::string> preprocess(std::span<const driver::Input> inputs,
-                                      const driver::Options& options, JobResult& result) {
-  std::string text;
-  for (const driver::Input& input : inputs) {
-    const auto part = frontend::preprocess_glsl(input.source, options.glsl, result.diagnostics);
-    if (!part) return std::nullopt;
-    text += *part;
-  }
-  return text;
-}
-
-std::optional<std::string> build(std::span<const driver::Input> inputs,
-                                 const driver::Options& options, Emit emit, JobResult& result) {
-  if (emit == Emit::preprocessed) return preprocess(inputs, options, result);
-  const auto modules = driver::to_spirv(inputs, options, result.diagnostics);
-  if (!modules) return std::nullopt;
-  if (emit == Emit::spirv && only(*modules, "spirv").assembly)
-    throw ToolError("an ARB program has no SPIR-V; --emit=ir shows what it becomes");
-  if (emit == Emit::spirv) return std::string(as_text(only(*modules, "spirv").spirv.words));
-
-  auto pipeline = driver::to_ir(*modules, options, result.diagnostics);
-  if (!pipeline) return std::nullopt;
-  if (emit == Emit::ir) {
-    std::string text;
-    for (const ir::Shader& shader : pipeline->shaders) text += ir::print(shader);
-    return text;
-  }
-  result.object = driver::to_object(std::move(*pipeline), options, result.diagnostics);
-  if (!result.object) return std::nullopt;
-  return machine_code(*result.object, emit);
-}
-
-void apply_warning_options(const CommandLine& line, JobResult& result) {
-  if (line.hide_warnings) {
-    std::erase_if(result.diagnostics,
-                  [](const driver::Diagnostic& one) { return !one.is_error(); });
-  }
-  if (!line.warnings_are_errors || result.diagnostics.empty()) return;
-  for (driver::Diagnostic& one : result.diagnostics) {
-    one.severity = driver::Diagnostic::Severity::error;
-  }
-  result.bytes.reset();
+  claim(line.reports.statistics_path);
+  claim(line.reports.html_path);
+  if (line.reports.new_baseline_path != line.reports.baseline_path)
+    claim(line.reports.new_baseline_path);
 }
 
 }  // namespace
 
 std::vector<Job> plan_jobs(const CommandLine& line) {
-  if (line.inputs.empty()) throw ToolError("no input files");
-  if (line.statistics != StatisticsFormat::none && line.emit >= Emit::spirv) {
-    throw ToolError("--stats needs machine code, which -E, --emit=spirv and --emit=ir do not make");
-  }
   std::vector<Job> jobs;
   if (line.separately) {
-    for (const InputFile& input : line.inputs) jobs.push_back({{input}});
+    for (const InputFile& input : line.inputs) jobs.push_back(plan({input}, line));
   } else {
-    jobs.push_back({line.inputs});
+    jobs.push_back(plan(line.inputs, line));
   }
-  for (Job& job : jobs) job.output = output_of(job.inputs, line);
   check_outputs(jobs, line);
   return jobs;
-}
-
-JobResult run_job(const Job& job, const CommandLine& line) {
-  JobResult result;
-  driver::Options options = line.options;
-  // As with glslc, SPIR-V for a driver holds no file names.
-  options.glsl.line_information = line.emit != Emit::spirv;
-  if (line.print_ir) {
-    options.pipeline.after_pass = [&](std::string_view pass, const ir::Shader& shader) {
-      result.printed_ir += fmt::format("# {} after {}\n{}\n", driver::short_name(shader.stage()),
-                                       pass, ir::print(shader));
-    };
-  }
-  std::vector<driver::Input> inputs;
-  for (const InputFile& file : job.inputs) {
-    std::ranges::move(inputs_of({read_file(file.path), file.stage}, options),
-                      std::back_inserter(inputs));
-  }
-  result.bytes = build(inputs, options, line.emit.value_or(Emit::object), result);
-  apply_warning_options(line, result);
-  return result;
 }
 
 }  // namespace genslc::tools

@@ -8,18 +8,12 @@ namespace genslc::tools {
 
 struct Job {
   std::vector<InputFile> inputs;
-  std::optional<std::string> output;  // None if only statistics are wanted.
+  std::optional<std::string> output;  // None if only reports are wanted.
+  std::optional<std::string> depfile;
+  std::string rule_target;
 };
 
-struct JobResult {
-  driver::Diagnostics diagnostics;
-  std::string printed_ir;
-  std::optional<std::string> bytes;  // None if the job failed.
-  std::optional<driver::Object> object;
-};
-
-// Both throw ToolError.
+// Throws ToolError if two outputs, or an output and an input, would be one file.
 std::vector<Job> plan_jobs(const CommandLine& line);
-JobResult run_job(const Job& job, const CommandLine& line);
 
 }  // namespace genslc::tools

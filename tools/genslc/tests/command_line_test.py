@@ -1,43 +1,25 @@
-"""Runs genslc and genslc-db as a user would. GENSLC_BIN is the folder that holds them."""
+"""Inputs, outputs and failures of genslc and genslc-db."""
 
 import csv
 import io
 import json
 import os
+import pty
 import re
 import subprocess
-import tempfile
 import unittest
 from pathlib import Path
 
-BIN = Path(os.environ["GENSLC_BIN"])
-EXAMPLES = Path(__file__).parents[3] / "examples"
-SHADER = b"#version 120\n// A comment.\nuniform vec4 c;\nvoid main() {\n  gl_FragColor = c * c;\n}\n"
+from tool_test import BIN, EXAMPLES, SHADER, ToolTest
 
-
-class ToolTest(unittest.TestCase):
-    def setUp(self) -> None:
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.write("a.frag", SHADER)
-
-    def write(self, name: str, contents: bytes) -> None:
-        (self.folder / name).parent.mkdir(exist_ok=True)
-        (self.folder / name).write_bytes(contents)
-
-    def files(self) -> set[str]:
-        return {path.name for path in self.folder.iterdir()}
-
-    def run_tool(self, *command: str | Path, status: int = 0, stdin: bytes = b"") -> tuple[bytes, str]:
-        run = subprocess.run(command, cwd=self.folder, input=stdin, capture_output=True, timeout=60)
-        errors = run.stderr.decode(errors="replace")
-        self.assertEqual(run.returncode, status, errors)
-        return run.stdout, errors
-
-    def genslc(self, *arguments: str | Path, stdin: bytes = b"") -> bytes:
-        return self.run_tool(BIN / "genslc", *arguments, stdin=stdin)[0]
-
-    def refusal(self, *arguments: str | Path) -> str:
-        return self.run_tool(BIN / "genslc", *arguments, status=1)[1]
+SPECIALIZED = b"""#version 450
+layout(local_size_x_id = 7) in;
+layout(constant_id = 0) const int COUNT = 1;
+layout(constant_id = 1) const float SCALE = 0.5;
+layout(constant_id = 2) const bool NEGATE = false;
+layout(binding = 0) buffer B { float v[]; };
+void main() { for (int i = 0; i < COUNT; ++i) v[i] *= NEGATE ? -SCALE : SCALE; }
+"""
 
 
 class Outputs(ToolTest):
@@ -71,6 +53,50 @@ class Outputs(ToolTest):
     def test_spirv_compiles_to_the_same_code_as_its_source(self) -> None:
         self.genslc("--emit=spirv", EXAMPLES / "mesh.vert", "-o", "m.spv")
         self.assertEqual(self.genslc("m.spv", "-o-"), self.genslc(EXAMPLES / "mesh.vert", "-o-"))
+
+    def test_only_an_explicit_emit_puts_machine_code_under_a_spirv_name(self) -> None:
+        for name in "m.spv", "m.spv.bin":
+            self.genslc(EXAMPLES / "mesh.vert", "-o", name, "--stats-file=m.json")
+            self.run_tool("spirv-val", "--target-env", "vulkan1.0", name)
+        self.assertEqual(json.loads(self.read("m.json"))["pipelines"][0]["kernels"][0]["stage"], "vert")
+        self.genslc(EXAMPLES / "mesh.vert", "--emit=object", "-o", "m.spv")
+        self.assertEqual(self.read("m.spv")[:4], b"\x7fELF")
+
+    def test_spirv_is_written_when_the_target_cannot_run_it(self) -> None:
+        said = self.run_tool(BIN / "genslc", EXAMPLES / "prefix_sum.comp", "--target=i915", "--stats", "-o", "a.spv")[1]
+        self.assertIn("warning: no cost for i915: not supported: compute", said)
+        self.run_tool("spirv-val", "a.spv")
+
+    def test_a_header_compiles_and_holds_the_object(self) -> None:
+        self.genslc("a.frag", "-mfmt=header", "-o", "1 *.h")
+        self.write("use.c", b'#include "1 *.h"\n#include <stdio.h>\n'
+                            b"int main(void) { return !fwrite(shader_1__, sizeof shader_1__, 1, stdout); }")
+        self.run_tool("cc", "-Wall", "-Werror", "use.c")
+        self.assertEqual(self.run_tool("./a.out")[0], self.genslc("a.frag", "-o-"))
+
+    def test_an_object_reads_back(self) -> None:
+        for options in [], ["-g"], ["--target=i915"]:
+            self.genslc("-c", *options, "a.frag")
+            self.genslc("-S", "a.frag.o")
+            self.assertEqual(self.read("a.frag.s"), self.genslc("-S", *options, "a.frag", "-o-"))
+        self.assertIn(b"ALU instructions", self.genslc("--stats", "a.frag.o"))
+        self.write("cut.o", self.read("a.frag.o")[:-8])
+        self.assertIn("not a valid genslc object", self.refusal("-S", "cut.o"))
+
+    def test_a_link_keeps_pointing_at_the_new_output(self) -> None:
+        self.write("d/real.o", b"old")
+        (self.folder / "link.o").symlink_to("d/real.o")
+        self.genslc("a.frag", "-o", "link.o")
+        self.assertEqual(self.read("d/real.o"), self.genslc("a.frag", "-o-"))
+
+    def test_the_manual_page_formats_and_has_every_option(self) -> None:
+        self.write("genslc.1", self.genslc("--manual"))
+        page, complaints = self.run_tool("groff", "-man", "-ww", "-Tascii", "-P-cbou", "genslc.1")
+        self.assertEqual(complaints, "")
+        options = re.findall(rb"^  (-[-\w]+)", self.genslc("--help"), re.MULTILINE)
+        self.assertGreater(len(options), 40)
+        for option in options:
+            self.assertIn(option, page)
 
     def test_ir_is_printed_after_passes(self) -> None:
         self.assertIn(b"fmul.f32x4", self.genslc("--emit=ir", "a.frag", "-o-"))
@@ -114,7 +140,61 @@ class Sources(ToolTest):
         self.assertIn("includes nest too deeply", self.refusal("b.frag"))
 
 
+class Settings(ToolTest):
+    def test_specialization_gives_the_code_of_other_defaults(self) -> None:
+        self.write("a.comp", SPECIALIZED)
+        self.write("b.comp", SPECIALIZED.replace(b"= 1;\n", b"= 3;\n", 1).replace(b"0.5", b"-2.5")
+                   .replace(b"false", b"true").replace(b"x_id = 7", b"x = 64"))
+        given = self.genslc("a.comp", "--spec=COUNT=3,1=-2.5", "--spec", "NEGATE=true,7=0x40", "-o-")
+        self.assertEqual(given, self.genslc("b.comp", "-o-"))
+        self.assertNotEqual(given, self.genslc("a.comp", "-o-"))
+        self.assertRegex(self.genslc("a.comp", "--stats", "--spec=0=2"), rb"comp assumes: SCALE=0.5, NEGATE=false, 7=1\n")
+        for value in "1.5", "4294967296", "-2147483649", "":
+            self.assertIn("whose type is i32", self.refusal("a.comp", f"--spec=COUNT={value}"))
+
+    def test_each_state_changes_the_object(self) -> None:
+        self.write("s.vert", b"void main() { gl_Position = gl_FrontColor = gl_Vertex; gl_BackColor = gl_Color; }")
+        self.write("s.frag", b"uniform sampler2DShadow s;\n"
+                             b"void main() { gl_FragColor = dFdy(gl_Color) + shadow2D(s, gl_Color.xyz); }")
+        states = ["color-targets=0", "color-targets=2", "flat-shade", "two-sided-color=yes", "clamp-color",
+                  "clip-planes=5", "fine-derivatives", "depth-texture-mode=red"]
+        objects = {self.genslc("s.vert", "s.frag", f"--state={state}", "-o-") for state in states}
+        self.assertEqual(len(objects), len(states))
+
+    def test_each_vulkan_state_changes_its_stage(self) -> None:
+        self.write("s.tesc", b"#version 450\nlayout(vertices = 3) out;\nvoid main() {\n"
+                             b"gl_TessLevelOuter[0] = gl_TessLevelInner[0] = gl_PatchVerticesIn; }")
+        self.write("p.frag", b"#version 450\nlayout(location = 0) out int c;\nvoid main() { c = gl_PrimitiveID; }")
+        for shader, state in ((EXAMPLES / "mesh.frag", "sample-shading"), (EXAMPLES / "mesh.vert", "robust-buffer-access"),
+                              (EXAMPLES / "mesh.vert", "view-mask=0x3"), ("s.tesc", "patch-vertices=5"),
+                              ("s.tesc", "patch-domain=isolines"), ("p.frag", "geometry-stage")):
+            self.assertNotEqual(self.genslc(shader, f"--state={state}", "-o-"), self.genslc(shader, "-o-"), state)
+
+    def test_a_target_is_named_in_any_way_and_has_a_macro(self) -> None:
+        self.write("b.frag", b"#ifdef GENSLC_TARGET_KBL\n" + SHADER[13:] + b"#endif\n")
+        objects = {self.genslc("b.frag", f"--target={name}", "-o-") for name in ("kbl", "coffeelake", "0x3E92")}
+        self.assertEqual(len(objects), 1)
+        self.refusal("b.frag", "--target=gen9")
+
+
 class Failures(ToolTest):
+    def test_a_terminal_gets_the_source_line_in_colour(self) -> None:
+        self.write("bad.frag", SHADER.replace(b"c * c", b"missing"))
+        for setting, is_coloured in ("", True), ("1", False):
+            screen, terminal = pty.openpty()
+            subprocess.run([BIN / "genslc", "bad.frag"], cwd=self.folder, stderr=terminal,
+                           env=os.environ | {"TERM": "xterm", "NO_COLOR": setting})
+            os.close(terminal)
+            with open(screen, "rb", buffering=0) as shown:
+                text = shown.read(4096)
+            self.assertIn(b"    5 | gl_FragColor = missing;\r\n      |                ^~~~~~~", text)
+            self.assertEqual(b"\x1b[31merror" in text, is_coloured)
+
+    def test_opengl_source_under_vulkans_rules_gets_a_hint_that_works(self) -> None:
+        self.write("b.frag", b"#version 330\nuniform vec4 c;\nout vec4 o;\nvoid main() { o = c; }")
+        self.assertRegex(self.refusal("b.frag"), "b.frag:2: note: .*try --target-env=opengl")
+        self.genslc("b.frag", "--target-env=opengl")
+
     def test_an_error_keeps_the_old_output_and_the_other_inputs_compile(self) -> None:
         self.write("bad.frag", SHADER.replace(b"c * c", b"d"))
         self.write("bad.frag.o", b"old")
@@ -137,9 +217,19 @@ class Failures(ToolTest):
             "a.frag -o /dev/full": "cannot write '/dev/full'",
             "a.frag -o no/a.o": "cannot write 'no/a.o'",
             "a.frag -o a.frag": "is also an input",
-            "a.frag -o a.spv": "would hold machine code",
-            "-c a.frag d/a.frag": "several inputs would be written to 'a.frag.o'",
-            "a.frag -MD": "not supported: the option '-MD'",
+            "-c a.frag d/a.frag": "several outputs would be written to 'a.frag.o'",
+            "a.frag -MD -MF a.frag": "is also an input",
+            "a.frag --target=skl,kbl": "written for one target",
+            "a.frag --target=0x1234": "no target '0x1234'",
+            "a.frag --state=wireframe": "no state 'wireframe'",
+            "a.frag --state=color-targets=9": "use 0..8",
+            "a.frag --spec=3=1": "no shader has the specialization constant '3'",
+            "a.frag -E --stats": "a report needs machine code",
+            "a.frag -mfmt=header --symbol=a;b": "not a C identifier",
+            "a.frag --budget=colour=1": "invalid budget",
+            "a.frag --budget=cycles=+1": "needs --baseline",
+            "a.frag --baseline=a.frag --emit=none": "is not a baseline",
+            "@missing": "cannot read 'missing'",
             "a.frag --wrong": "unknown option '--wrong'",
             "a.frag --target=z80": "the targets are skl",
             "a.frag --simd=4": "use one of 8, 16, 32",

@@ -1,0 +1,11 @@
+# Gives the program genslc::genslc and the function genslc_add_shaders().
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  set(genslc_FOUND FALSE)
+  set(genslc_NOT_FOUND_MESSAGE "genslc needs CMake 3.21 or newer")
+  return()
+endif()
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.21...3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/genslcTargets.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/genslcAddShaders.cmake)
+cmake_policy(POP)

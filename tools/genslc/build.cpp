@@ -1,0 +1,226 @@
+#include "tools/genslc/build.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "driver/spirv_limits.h"
+#include "ir/text.h"
+#include "tools/common/files.h"
+#include "tools/genslc/embedding.h"
+#include "tools/genslc/specialization.h"
+#include "tools/genslc/spirv_output.h"
+#include "tools/genslc/state.h"
+#include "tools/report/listing.h"
+
+namespace genslc::tools {
+namespace {
+
+using driver::Diagnostic;
+using driver::Diagnostics;
+using Modules = std::vector<driver::Module>;
+
+template <class Items>
+auto& only(Items& stages, std::string_view kind) {
+  if (stages.size() != 1)
+    throw ToolError(fmt::format("{} holds a single stage; -c compiles each file on its own", kind));
+  return stages.front();
+}
+
+std::string target_macro(const isa::Target& target) {
+  std::string name = fmt::format("GENSLC_TARGET_{}", target.name);
+  for (char& c : name) c = static_cast<char>(std::toupper(c));
+  return name;
+}
+
+class Builder {
+ public:
+  Builder(const Job& job, const CommandLine& line)
+      : job_(job), line_(line), output_(line.output), options_(line.options) {}
+
+  JobResult run() {
+    read_inputs();
+    if (stored_) {
+      use_stored_object();
+    } else if (output_.emit >= Emit::preprocessed) {
+      preprocess();
+    } else if (output_.emit == Emit::ir) {
+      print_ir();
+    } else {
+      if (output_.is_spirv()) write_spirv();
+      if (line_.needs_machine_code() && (result_.bytes || !output_.is_spirv())) {
+        for (const isa::Target* target : line_.targets) compile_for(*target);
+      }
+    }
+    for (report::Pipeline& pipeline : result_.pipelines) pipeline.sources = result_.sources;
+    if (job_.output && output_.emit < Emit::none && result_.pipelines[0].object)
+      write_machine_code();
+    if (result_.bytes && job_.output)
+      result_.bytes = embed(std::move(*result_.bytes), output_, *job_.output);
+    return std::move(result_);
+  }
+
+ private:
+  void read_inputs() {
+    for (const InputFile& file : job_.inputs) {
+      frontend::Source source = read_file(file.path);
+      names_.push_back(source.name);
+      if (driver::is_object(source.text)) {
+        stored_ = std::move(source);
+        continue;
+      }
+      result_.sources.add(source);
+      std::ranges::move(inputs_of({std::move(source), file.stage, file.is_glsl}, options_),
+                        std::back_inserter(inputs_));
+    }
+    options_.glsl.on_include = [this](const frontend::Source& file) {
+      result_.includes.push_back(file.name);
+      result_.sources.add(file);
+    };
+  }
+
+  // SPIR-V must not depend on which GPU the report beside it is for.
+  driver::Options options_for(const isa::Target& target) const {
+    driver::Options options = options_;
+    options.pipeline.target = &target;
+    if (output_.compiled != Emit::spirv && output_.compiled != Emit::spirv_assembly) {
+      options.glsl.defines.insert(options.glsl.defines.begin(), {target_macro(target), "1"});
+      options.glsl.limits.merge(driver::builtin_limits_of(target));
+    }
+    return options;
+  }
+
+  report::Pipeline& add_pipeline(const isa::Target& target) {
+    return result_.pipelines.emplace_back(
+        report::Pipeline{.inputs = names_, .target = &target, .root = line_.reports.root});
+  }
+
+  void use_stored_object() try {
+    if (job_.inputs.size() > 1 || output_.emit > Emit::none)
+      throw ir::Error::invalid("an object can only be disassembled, measured or copied, by itself");
+    driver::Object object = driver::read_object(
+        {reinterpret_cast<const uint8_t*>(stored_->text.data()), stored_->text.size()});
+    add_pipeline(*object.target).object = std::move(object);
+  } catch (const ir::Error& error) {
+    throw ToolError(fmt::format("'{}': {}", stored_->name, error.what()));
+  }
+
+  void preprocess() {
+    const driver::Options options = options_for(*line_.targets[0]);
+    std::string text;
+    for (const driver::Input& input : inputs_) {
+      if (!driver::is_glsl(input)) {
+        if (output_.emit == Emit::dependencies) continue;
+        throw ToolError(
+            fmt::format("'{}' is not GLSL, so -E has nothing to do", input.source.name));
+      }
+      const auto part = frontend::preprocess_glsl(input.source, options.glsl, result_.diagnostics,
+                                                  driver::stage_of_glsl(input));
+      if (!part) return;
+      text += *part;
+    }
+    result_.bytes = std::move(text);
+  }
+
+  void write_spirv() {
+    driver::Options options = options_;
+    options.glsl.line_information = options.glsl.embed_source = output_.debug;
+    std::optional<Modules> modules = driver::to_spirv(inputs_, options, result_.diagnostics);
+    if (!modules) return;
+    driver::Module& module = only(*modules, "a SPIR-V output");
+    if (module.assembly)
+      throw ToolError("an ARB program has no SPIR-V; --emit=ir shows what it becomes");
+    std::vector<uint32_t>& words = module.spirv.words;
+    try {
+      driver::check_block_sizes(words);
+    } catch (const ir::Error& error) {
+      return result_.diagnostics.push_back({.file = module.name, .message = error.what()});
+    }
+    optimise_spirv(words, line_, output_.debug);
+    result_.bytes =
+        output_.emit == Emit::spirv ? std::string(as_text(words)) : disassemble_spirv(words);
+  }
+
+  std::optional<driver::ImportedPipeline> import(const driver::Options& options,
+                                                 Diagnostics& diagnostics) {
+    std::optional<Modules> modules = driver::to_spirv(inputs_, options, diagnostics);
+    if (!modules) return std::nullopt;
+    for (driver::Module& module : *modules) {
+      if (output_.is_spirv()) optimise_spirv(module.spirv.words, line_, true);
+      specialize(module, line_.specializations, options, result_.used_specializations);
+    }
+    return driver::to_ir(*modules, options, diagnostics);
+  }
+
+  void print_ir() {
+    const auto imported = import(options_for(*line_.targets[0]), result_.diagnostics);
+    if (!imported) return;
+    result_.bytes.emplace();
+    for (const ir::Shader& shader : imported->shaders) *result_.bytes += ir::print(shader);
+  }
+
+  void compile_for(const isa::Target& target) {
+    report::Pipeline& pipeline = add_pipeline(target);
+    driver::Options options = options_for(target);
+    options.analyse = output_.debug || line_.reports.needs_analysis() || line_.warnings.spills ||
+                      line_.warnings.lost_simd;
+    if (line_.print_ir || line_.reports.html_path) {
+      options.pipeline.after_pass = [&](std::string_view pass, const ir::Shader& shader) {
+        pipeline.passes.push_back({std::string(driver::short_name(shader.stage())),
+                                   std::string(pass), ir::print(shader)});
+      };
+    }
+    pipeline.state = state_of(options);
+    Diagnostics diagnostics;
+    if (auto imported = import(options, diagnostics)) {
+      for (const ir::Shader& shader : imported->shaders)
+        pipeline.constants[shader.stage()] = constants_of(shader, line_.specializations);
+      pipeline.object = driver::to_object(std::move(*imported), options, diagnostics);
+    }
+    if (!pipeline.object)
+      pipeline.error = std::ranges::find_if(diagnostics, &Diagnostic::is_error)->message;
+    for (Diagnostic& diagnostic : diagnostics) add(std::move(diagnostic), target);
+  }
+
+  // A build that wants SPIR-V must not break because the target lacks a feature.
+  void add(Diagnostic diagnostic, const isa::Target& target) {
+    if (output_.is_spirv() && diagnostic.is_error()) {
+      diagnostic.severity = Diagnostic::Severity::warning;
+      diagnostic.message = fmt::format("no cost for {}: {}", target.name, diagnostic.message);
+    }
+    if (std::ranges::count(result_.diagnostics, diagnostic) == 0)
+      result_.diagnostics.push_back(std::move(diagnostic));
+  }
+
+  void write_machine_code() {
+    report::Pipeline stripped{.object = result_.pipelines[0].object};
+    const bool keeps_analyses = output_.debug || stored_;
+    if (!keeps_analyses) stripped.object->analyses.clear();
+    const report::Pipeline& pipeline = keeps_analyses ? result_.pipelines[0] : stripped;
+    const driver::Object& object = *pipeline.object;
+    if (output_.emit == Emit::assembly) {
+      result_.bytes = report::annotated_assembly(pipeline);
+    } else if (output_.emit == Emit::raw) {
+      result_.bytes = as_text(object.i915 ? object.i915->packet
+                                          : only(object.stages, "a raw output").kernels[0].code);
+    } else {
+      result_.bytes = as_text(driver::write_object(object));
+    }
+  }
+
+  const Job& job_;
+  const CommandLine& line_;
+  const OutputOptions& output_;
+  driver::Options options_;
+  std::vector<std::string> names_;
+  std::vector<driver::Input> inputs_;
+  std::optional<frontend::Source> stored_;  // An object file.
+  JobResult result_;
+};
+
+}  // namespace
+
+JobResult build(const Job& job, const CommandLine& line) { return Builder(job, line).run(); }
+
+}  // namespace genslc::tools

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace genslc::tools {
+
+// The likely cause of an error on this line of source, or nothing.
+std::string_view hint_for(std::string_view message, std::string_view line);
+
+}  // namespace genslc::tools

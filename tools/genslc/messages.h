@@ -1,0 +1,30 @@
+#pragma once
+
+#include "tools/genslc/command_line.h"
+
+namespace genslc::tools {
+
+// Prints diagnostics to standard error, and counts them.
+class Messages {
+ public:
+  // The default is colour on a terminal, and otherwise glslc's plain lines.
+  explicit Messages(std::optional<MessageStyle> style);
+
+  // Those of one job. A common mistake is followed by a hint, once.
+  void print(const driver::Diagnostics& diagnostics, const report::Sources& sources = {});
+  // One about the command or the file system, which the summary does not count.
+  void print_tool_error(const std::string& message);
+  // "1 warning and 2 errors generated."
+  void print_summary() const;
+
+  bool has_errors() const { return errors_ != 0 || has_tool_error_; }
+
+ private:
+  void print_one(const driver::Diagnostic& diagnostic) const;
+
+  MessageStyle style_;
+  unsigned errors_ = 0, warnings_ = 0;
+  bool has_tool_error_ = false;
+};
+
+}  // namespace genslc::tools

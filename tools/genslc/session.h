@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tools/genslc/command_line.h"
+
+namespace genslc::tools {
+
+// Runs every job, also after one fails, and writes the outputs and reports. Returns whether all
+// went well. Throws ToolError.
+bool run_session(const CommandLine& line);
+
+}  // namespace genslc::tools

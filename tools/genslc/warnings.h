@@ -1,0 +1,12 @@
+#pragma once
+
+#include "tools/genslc/command_line.h"
+
+namespace genslc::tools {
+
+// Adds the named warnings that are on, and then applies -w and -Werror to all.
+void apply_warning_options(const WarningOptions& options,
+                           std::span<const report::Pipeline> pipelines,
+                           driver::Diagnostics& diagnostics);
+
+}  // namespace genslc::tools
