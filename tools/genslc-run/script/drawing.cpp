@@ -112,6 +112,8 @@ void Renderer::draw_arrays(Words& words, bool is_instanced) {
 }
 
 void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
+  state_.key.pipeline.patch_vertices =
+      draw.topology == sim::Topology::patches ? draw.patch_vertices : 0;
   const Program::Variant& variant = prepare(false);
   draw.raster = raster_state(state_);
   if (state_.depth_test && state_.framebuffers.draws_to_window()) {
@@ -168,10 +170,17 @@ sim::VertexElement Renderer::element_of(const backend::CompiledStage& stage,
     return {.data = bytes_of(std::span<uint32_t>(draw_parameters_)),
             .format = sim::Format::rgba32_uint};
   }
-  const auto input = std::ranges::find(
-      stage.interface.inputs, static_cast<int32_t>(attribute.location), &ir::Varying::location);
-  if (input == stage.interface.inputs.end()) throw Verdict::fail("an attribute has no input");
-  return attributes.element_for(*input);
+  // Inputs may share a location, and any of them may name the attribute.
+  const ir::Varying* chosen = nullptr;
+  for (const ir::Varying& input : stage.interface.inputs) {
+    if (input.location != static_cast<int32_t>(attribute.location) ||
+        (input.component >= 4) != (attribute.kind == Kind::input_upper)) {
+      continue;
+    }
+    if (!chosen || attributes.has(input)) chosen = &input;
+  }
+  if (!chosen) throw Verdict::fail("an attribute has no input");
+  return attributes.element_for(*chosen);
 }
 
 void Renderer::compute(Words& words) {

@@ -1,6 +1,7 @@
 #include "tools/genslc-run/script/program.h"
 
 #include <algorithm>
+#include <map>
 
 #include "tools/genslc-run/launch.h"
 
@@ -27,7 +28,9 @@ void supply_missing(std::vector<driver::Input>& inputs, ir::Stage stage, std::st
 }  // namespace
 
 Program::Program(const driver::ShaderTest& test, const driver::Options& options)
-    : options_(options) {
+    : is_separable_(std::ranges::count(test.requirements, "SSO ENABLED",
+                                       &driver::ShaderTest::Line::text) != 0),
+      options_(options) {
   options_.glsl = test.glsl_options(options.glsl);
   for (const driver::Input& input : test.shaders) {
     (input.stage == ir::Stage::compute ? compute_ : graphics_).push_back(input);
@@ -36,27 +39,49 @@ Program::Program(const driver::ShaderTest& test, const driver::Options& options)
   supply_missing(graphics_, ir::Stage::fragment, fixed_fragment_stage);
 }
 
-const Program::Variant& Program::variant(const ProgramKey& key) {
-  const auto found = std::ranges::find(variants_, key, &Variant::key);
-  if (found != variants_.end()) return *found;
-  if (key.compute && compute_.empty()) throw Verdict::fail("there is no compute shader");
-
+driver::Object Program::compile(std::span<const driver::Input> inputs,
+                                const ProgramKey& key) const {
   driver::Options options = options_;
   options.pipeline.key = key.pipeline;
   options.clip_planes = key.clip_planes;
   options.fine_derivatives = key.fine_derivatives;
   options.glsl.depth_texture_mode = key.depth_mode;
   driver::Diagnostics diagnostics;
-  const auto object = driver::compile(key.compute ? compute_ : graphics_, options, diagnostics);
+  const auto object = driver::compile(inputs, options, diagnostics);
   if (!object) throw verdict_of(diagnostics);
-
   // Only what a driver would find in the file is used.
-  Variant& variant =
-      variants_.emplace_back(key, driver::read_object(driver::write_object(*object)));
+  return driver::read_object(driver::write_object(*object));
+}
+
+// The two tessellation stages stay together, since they share one entry.
+driver::Object Program::compile_apart(ProgramKey key) const {
+  std::map<ir::Stage, std::vector<driver::Input>> parts;
+  for (const driver::Input& input : graphics_) {
+    const ir::Stage stage = input.stage.value();
+    parts[stage == ir::Stage::tess_control ? ir::Stage::tess_evaluation : stage].push_back(input);
+  }
+  key.pipeline.has_geometry_stage = parts.contains(ir::Stage::geometry);
+  driver::Object whole{.target = options_.pipeline.target};
+  for (const auto& [stage, inputs] : parts) {
+    driver::Object part = compile(inputs, key);
+    if (part.i915) throw Verdict::skip("i915 has no separate shader objects");
+    std::ranges::move(part.stages, std::back_inserter(whole.stages));
+  }
+  return whole;
+}
+
+const Program::Variant& Program::variant(const ProgramKey& key) {
+  const auto found = std::ranges::find(variants_, key, &Variant::key);
+  if (found != variants_.end()) return *found;
+  if (key.compute && compute_.empty()) throw Verdict::fail("there is no compute shader");
+
+  Variant& variant = variants_.emplace_back(key, key.compute     ? compile(compute_, key)
+                                                 : is_separable_ ? compile_apart(key)
+                                                                 : compile(graphics_, key));
   for (const backend::CompiledStage& stage : variant.object.stages) {
     auto& kernels = variant.kernels.emplace_back();
     for (const backend::Kernel& kernel : stage.kernels) {
-      kernels.push_back(load_kernel(*object->target, kernel));
+      kernels.push_back(load_kernel(*variant.object.target, kernel));
     }
   }
   return variant;

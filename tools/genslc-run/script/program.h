@@ -9,10 +9,6 @@
 
 namespace genslc::tools {
 
-// The vec4 uniforms from which a program without a control shader takes its levels.
-inline constexpr const char* default_outer_levels = "genslc_default_outer_levels";
-inline constexpr const char* default_inner_levels = "genslc_default_inner_levels";
-
 struct ProgramKey {
   bool compute = false;
   backend::PipelineKey pipeline{.clamp_color = true};
@@ -40,6 +36,10 @@ class Program {
   size_t width_count() const;
 
  private:
+  driver::Object compile(std::span<const driver::Input> inputs, const ProgramKey& key) const;
+  driver::Object compile_apart(ProgramKey key) const;
+
+  bool is_separable_;
   std::vector<driver::Input> graphics_, compute_;
   driver::Options options_;
   std::list<Variant> variants_;

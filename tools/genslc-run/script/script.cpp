@@ -23,7 +23,7 @@ sim::Extent read_requirements(std::span<const Line> lines) {
     if (words.take("SIZE")) size = {words.index(largest_window), words.index(largest_window)};
     if (size.width == 0 || size.height == 0) words.invalid();
     const bool wants_less = line.text.starts_with('!') || line.text.find(" <") != std::string::npos;
-    if (wants_less || words.take("SSO ENABLED") || words.take("SPIRV ONLY")) words.unknown();
+    if (wants_less || words.take("SPIRV ONLY")) words.unknown();
   }
   return size;
 }

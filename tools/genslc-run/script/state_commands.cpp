@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "driver/tessellation.h"
 #include "sim/tessellation_threads.h"
 #include "tools/genslc-run/script/gl_state.h"
 
@@ -96,6 +97,7 @@ void set_enabled(Words& words, GlState& state, bool on) {
     return;
   }
   *words.choose<bool*>({{"GL_DEPTH_TEST", &state.depth_test},
+                        {"GL_SAMPLE_SHADING", &state.key.pipeline.sample_shading},
                         {"GL_PROGRAM_POINT_SIZE", &state.program_point_size},
                         {"GL_VERTEX_PROGRAM_POINT_SIZE", &state.program_point_size},
                         {"GL_VERTEX_PROGRAM_TWO_SIDE", &state.key.pipeline.two_sided_color}}) = on;
@@ -125,7 +127,8 @@ void set_patch_parameter(Words& words, GlState& state) {
   }
   const bool is_outer =
       words.choose<bool>({{"default level outer", true}, {"default level inner", false}});
-  state.uniforms.set_floats(is_outer ? default_outer_levels : default_inner_levels,
+  state.uniforms.set_floats(std::string(is_outer ? driver::default_outer_levels_uniform
+                                                 : driver::default_inner_levels_uniform),
                             words.color(is_outer ? 4 : 2));
 }
 
@@ -193,8 +196,10 @@ constexpr Command commands[] = {
 }  // namespace
 
 GlState::GlState(sim::Extent size) : framebuffers(size) {
-  for (const char* levels : {default_outer_levels, default_inner_levels})
-    uniforms.set_floats(levels, {{1, 1, 1, 1}});
+  for (const std::string_view levels :
+       {driver::default_outer_levels_uniform, driver::default_inner_levels_uniform}) {
+    uniforms.set_floats(std::string(levels), {{1, 1, 1, 1}});
+  }
   for (unsigned light = 0; light <= last_light; ++light) {
     const float lit = light == 0 ? 1 : 0;
     uniforms.set_floats(light_member(light, "ambient"), {{0, 0, 0, 1}});

@@ -61,25 +61,26 @@ std::pair<sim::Filter, sim::MipFilter> read_filter(Words& words) {
 
 Format read_format(Words& words) {
   if (words.peek().empty()) return Format::rgba8_unorm;
-  return words.choose<Format>({{"GL_RGBA", Format::rgba8_unorm},
-                               {"GL_RGBA8", Format::rgba8_unorm},
-                               {"GL_R32F", Format::r32_float},
-                               {"GL_R32I", Format::r32_sint},
-                               {"GL_R32UI", Format::r32_uint},
-                               {"GL_RGBA16F", Format::rgba16_float},
-                               {"GL_RGBA32F", Format::rgba32_float}});
+  return words.choose<Format>(
+      {{"GL_RGBA", Format::rgba8_unorm},
+       {"GL_RGBA8", Format::rgba8_unorm},
+       {"GL_R11F_G11F_B10F", Format::rg11b10_float},
+       {"GL_COMPRESSED_RGBA", Format::rgba8_unorm},  // GL may leave it uncompressed.
+       {"GL_R32F", Format::r32_float},
+       {"GL_R32I", Format::r32_sint},
+       {"GL_R32UI", Format::r32_uint},
+       {"GL_RGBA16F", Format::rgba16_float},
+       {"GL_RGBA32F", Format::rgba32_float}});
 }
 
 void Textures::create(Words& words) {
   if (words.take("rgbw 3D")) return create_rgbw_volume(words);
   if (words.take("rgbw 1D")) return create_rgbw_row(words);
-  if (words.take("rgbw 2DArray") || words.take("rgbw 1DArray")) {
-    words.unknown();
-  }
+  if (words.take("rgbw 2DArray") || words.take("junk 2DArray")) return create_array(words);
+  if (words.take("rgbw 1DArray")) words.unknown();
   if (words.take("rgbw")) return create_rgbw(words);
   if (words.take("checkerboard")) return create_tiles(words, true);
   if (words.take("quads")) return create_tiles(words, false);
-  if (words.take("junk 2DArray")) return create_array(words);
   if (words.take("miptree")) return create_miptree(words);
   if (words.take("shadow1D")) return create_depth(words, SurfaceType::d1, true);
   if (words.take("shadow2D")) return create_depth(words, SurfaceType::d2, true);
@@ -142,7 +143,8 @@ void Textures::create_array(Words& words) {
   const uint32_t unit = words.index(last_unit);
   const sim::Extent size{read_side(words), read_side(words),
                          std::max(words.index(most_layers), 1U)};
-  add(unit, {SurfaceType::d2, Format::rgba8_unorm, size, 1, true});
+  const Binding& texture = add(unit, {SurfaceType::d2, Format::rgba8_unorm, size, 1, true});
+  paint(texture.surface, [](TexelPosition at) { return rgbw[at.z % std::size(rgbw)]; });
 }
 
 void Textures::create_miptree(Words& words) {

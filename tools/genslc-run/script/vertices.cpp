@@ -1,6 +1,7 @@
 #include "tools/genslc-run/script/vertices.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "tools/genslc-run/script/words.h"
 
@@ -18,14 +19,24 @@ Column read_heading(Words& line) {
   std::ranges::replace(heading, '/', ' ');
   Words fields(heading);
   Column column{std::string(fields.next())};
-  const std::string_view stored = fields.next();
-  if (stored != "float" && stored != "int" && stored != "uint") line.unknown();
-  const ir::Type scalar = stored == "float" ? ir::Type::f32 : ir::Type::i32;
+  const ir::Type scalar = parse_glsl_type(fields);
   const bool has_count = fields.peek().size() == 1;
   column.type =
       scalar.vector(has_count ? fields.index(ir::max_rows) : parse_glsl_type(fields).rows);
   if (!fields.peek().empty()) column.name.append("[").append(fields.next()).append("]");
   return column;
+}
+
+// Only three or four numbers of 64 bits reach the second half.
+std::array<sim::Texel, 2> read_value(Words& words, ir::Type type) {
+  std::array<sim::Texel, 2> halves = {};
+  const unsigned size = type.element_bytes();
+  for (size_t i = 0; i < ir::max_rows; ++i) {
+    const uint64_t one = type.is_float() ? ir::from_double(1, type.scalar()) : 1;
+    const uint64_t bits = i < type.rows ? words.scalar(type.scalar()) : i == 3 ? one : 0;
+    std::memcpy(reinterpret_cast<uint8_t*>(&halves) + i * size, &bits, size);
+  }
+  return halves;
 }
 
 }  // namespace
@@ -39,16 +50,22 @@ void Attributes::read_table(std::span<const driver::ShaderTest::Line> lines) {
   if (lines.empty()) return;
   std::vector<Column> columns;
   for (Words headings(lines[0].text); !headings.peek().empty();) {
-    values_.erase(columns.emplace_back(read_heading(headings)).name);
+    columns.push_back(read_heading(headings));
   }
+  std::map<std::string, std::vector<sim::Texel>> table;
   for (const driver::ShaderTest::Line& line : lines.subspan(1)) {
     Words words(line.text);
     for (const auto& [name, type] : columns) {
-      sim::Texel value = type.is_float() ? sim::to_texel({0, 0, 0, 1}) : sim::Texel{0, 0, 0, 1};
-      for (unsigned i = 0; i < type.rows; ++i) value[i] = words.scalar(type.scalar());
-      values_[name].push_back(value);
+      const auto [low, high] = read_value(words, type);
+      // An array's own name stands for its first element.
+      for (const std::string& alias : {name, name + "[0]"}) {
+        table[alias].push_back(low);
+        table[alias + ".zw"].push_back(high);
+      }
     }
   }
+  table.merge(values_);
+  values_ = std::move(table);
 }
 
 void Attributes::set(const std::string& name, std::span<const sim::Color> values) {

@@ -18,6 +18,7 @@ class Attributes {
   // Corners in the order of a triangle strip.
   void set_rectangle(const std::string& name, sim::Color origin_and_size);
 
+  bool has(const ir::Varying& input) const { return values_.contains(input.name); }
   sim::VertexElement element_for(const ir::Varying& input) const;
   // Zeros past the end of the table.
   sim::Texel value_for(const ir::Varying& input, size_t vertex) const;
