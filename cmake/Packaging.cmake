@@ -1,29 +1,33 @@
 # What `cmake --install` and `cpack` deliver.
 
 include(CMakePackageConfigHelpers)
-include(GNUInstallDirs)
 
-install(TARGETS genslc EXPORT genslcTargets)
-if(GENSLC_BUILD_ALL_TOOLS)
-  install(TARGETS genslc-db genslc-run)
+if(GENSLC_WITH_GLSLANG)
+  install(TARGETS genslc EXPORT genslcTargets)
+  if(GENSLC_BUILD_ALL_TOOLS)
+    install(TARGETS genslc-db genslc-run)
+  endif()
+
+  # Under this name genslc writes SPIR-V. It stays off the PATH, where the real glslc may be.
+  set(stand_in_folder ${CMAKE_INSTALL_LIBEXECDIR}/genslc)
+  file(RELATIVE_PATH to_program /${stand_in_folder} /${CMAKE_INSTALL_BINDIR}/genslc)
+  file(CREATE_LINK ${to_program} ${PROJECT_BINARY_DIR}/glslc SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/glslc DESTINATION ${stand_in_folder})
+
+  add_custom_command(OUTPUT genslc.1 COMMAND genslc --manual > genslc.1 DEPENDS genslc)
+  add_custom_target(genslc_manual ALL DEPENDS genslc.1)
+  install(FILES ${PROJECT_BINARY_DIR}/genslc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
-# Under this name genslc writes SPIR-V. It stays off the PATH, where the real glslc may be.
-set(stand_in_folder ${CMAKE_INSTALL_LIBEXECDIR}/genslc)
-file(RELATIVE_PATH to_program /${stand_in_folder} /${CMAKE_INSTALL_BINDIR}/genslc)
-file(CREATE_LINK ${to_program} ${PROJECT_BINARY_DIR}/glslc SYMBOLIC)
-install(FILES ${PROJECT_BINARY_DIR}/glslc DESTINATION ${stand_in_folder})
-
-add_custom_command(OUTPUT genslc.1 COMMAND genslc --manual > genslc.1 DEPENDS genslc)
-add_custom_target(genslc_manual ALL DEPENDS genslc.1)
-install(FILES ${PROJECT_BINARY_DIR}/genslc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/genslc)
 write_basic_package_version_file(genslcConfigVersion.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
-install(EXPORT genslcTargets NAMESPACE genslc:: DESTINATION ${package_folder})
+if(GENSLC_WITH_GLSLANG)
+  install(EXPORT genslcTargets NAMESPACE genslc:: DESTINATION ${package_folder})
+endif()
 install(FILES cmake/genslcConfig.cmake cmake/genslcAddShaders.cmake
   ${PROJECT_BINARY_DIR}/genslcConfigVersion.cmake DESTINATION ${package_folder})
 

@@ -2,10 +2,11 @@ find_package(SPIRV-Headers CONFIG REQUIRED)
 
 genslc_library(genslc_driver
   SOURCES
-    assembly.cpp compiler.cpp inputs.cpp interfaces.cpp metadata.cpp object.cpp pipeline.cpp
-    shader_test.cpp spirv_limits.cpp tessellation.cpp
+    assembly.cpp build_id.cpp compiler.cpp inputs.cpp interfaces.cpp metadata.cpp object.cpp
+    pipeline.cpp shader_test.cpp spirv_limits.cpp tessellation.cpp
   LINKS genslc_frontend genslc_backend)
 target_link_libraries(genslc_driver PRIVATE SPIRV-Headers::SPIRV-Headers)
+target_link_options(genslc_driver INTERFACE LINKER:--build-id)
 
 genslc_test(driver_test SOURCES tests/code_shape_test.cpp tests/stages_test.cpp tests/named_optimisations_test.cpp
   tests/object_test.cpp LINKS genslc_driver)

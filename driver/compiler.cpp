@@ -17,9 +17,13 @@
 namespace genslc::driver {
 namespace {
 
-std::nullopt_t fail(Diagnostics& diagnostics, const std::string& file, std::string message,
-                    uint32_t line = 0) {
-  diagnostics.push_back({.file = file, .line = line, .message = std::move(message)});
+std::nullopt_t fail(Diagnostics& diagnostics, const std::string& file, std::string message) {
+  diagnostics.push_back({.file = file, .message = std::move(message)});
+  return std::nullopt;
+}
+
+std::nullopt_t fail(Diagnostics& diagnostics, const std::string& file, const ir::Error& error) {
+  diagnostics.push_back(Diagnostic::of(error, file, error.location().line));
   return std::nullopt;
 }
 
@@ -28,7 +32,7 @@ std::nullopt_t fail(Diagnostics& diagnostics, const ir::Error& error,
                     std::span<const std::string> files, const std::string& input) {
   const ir::Location at = error.location();
   const bool has_file = at.line != 0 && at.file < files.size() && !files[at.file].empty();
-  return fail(diagnostics, has_file ? files[at.file] : input, error.what(), at.line);
+  return fail(diagnostics, has_file ? files[at.file] : input, error);
 }
 
 // What a file's name says it is, if that is something which genslc does not compile.
@@ -61,7 +65,7 @@ std::optional<Module> read_spirv(const frontend::Source& source, const Options& 
   module.spirv.import_options.opengl = options.glsl.dialect >= frontend::Dialect::opengl;
   return module;
 } catch (const ir::Error& error) {
-  return fail(diagnostics, source.name, error.what());
+  return fail(diagnostics, source.name, error);
 }
 
 std::optional<Module> read_assembly(const Input& input, const Options& options,
@@ -72,7 +76,7 @@ std::optional<Module> read_assembly(const Input& input, const Options& options,
         fmt::format("the header is that of a {} program", ir::name_of(shader.stage())));
   return Module{.name = input.source.name, .assembly = std::move(shader)};
 } catch (const ir::Error& error) {
-  return fail(diagnostics, input.source.name, error.what(), error.location().line);
+  return fail(diagnostics, input.source.name, error);
 }
 
 std::optional<ir::Shader> import(const Module& module, const Options& options,
@@ -85,8 +89,7 @@ std::optional<ir::Shader> import(const Module& module, const Options& options,
   settings.keep_unused_resources = options.keep_unused_resources;
   return frontend::import_spirv(module.spirv.words, settings);
 } catch (const frontend::ImportError& error) {
-  return fail(diagnostics, error.file.empty() ? module.name : error.file, error.what(),
-              error.location().line);
+  return fail(diagnostics, error.file.empty() ? module.name : error.file, error);
 }
 
 // Why a shader cannot follow another in one pipeline, or nothing.
@@ -127,7 +130,7 @@ std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const
       if (module) modules.push_back(std::move(*module));
       succeeded &= module.has_value();
     } else if (const std::string_view kind = foreign_kind(input); !kind.empty()) {
-      return fail(diagnostics, input.source.name, fmt::format("not supported: {}", kind));
+      return fail(diagnostics, input.source.name, ir::Error::unsupported(std::string(kind)));
     } else if (const std::optional<ir::Stage> stage = stage_of_glsl(input)) {
       glsl[*stage].push_back(input.source);
     } else {
@@ -161,7 +164,7 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
   try {
     complete_tessellation(shaders, names, options.pipeline.key);
   } catch (const ir::Error& error) {
-    return fail(diagnostics, names[shaders[0].stage() == ir::Stage::vertex ? 1 : 0], error.what());
+    return fail(diagnostics, names[shaders[0].stage() == ir::Stage::vertex ? 1 : 0], error);
   }
   for (size_t i = 1; i < shaders.size(); ++i) {
     std::string reason = conflict(shaders[i - 1].stage(), shaders[i].stage());

@@ -1,6 +1,8 @@
 # Debian's glslang package needs these in this order.
 find_package(SPIRV-Tools-opt CONFIG REQUIRED)
-find_package(glslang CONFIG REQUIRED)
+if(GENSLC_WITH_GLSLANG)
+  find_package(glslang CONFIG REQUIRED)
+endif()
 find_package(SPIRV-Tools CONFIG REQUIRED)
 find_package(SPIRV-Headers CONFIG REQUIRED)
 
@@ -8,9 +10,7 @@ genslc_library(genslc_frontend
   SOURCES
     files.cpp large_stack.cpp
     arb/bindings.cpp arb/machine.cpp arb/opcodes.cpp arb/program.cpp arb/tokens.cpp
-    glsl/builtin_limits.cpp glsl/compiler.cpp glsl/encoding_faults.cpp glsl/includes.cpp
-    glsl/log.cpp glsl/out_arguments.cpp
-    glsl/repairs.cpp glsl/shader_object.cpp glsl/size_check.cpp glsl/text.cpp
+    glsl/text.cpp
     spirv/access.cpp spirv/arithmetic.cpp spirv/binary.cpp spirv/composites.cpp spirv/constants.cpp
     spirv/control_flow.cpp spirv/extended.cpp spirv/import.cpp spirv/instruction.cpp
     spirv/layout.cpp spirv/locals.cpp spirv/matrices.cpp spirv/memory.cpp spirv/module.cpp
@@ -18,8 +18,16 @@ genslc_library(genslc_frontend
     spirv/textures.cpp spirv/types.cpp spirv/values.cpp spirv/varyings.cpp
     spirv/direct_varyings.cpp spirv/modes.cpp spirv/varying_leaf.cpp
   LINKS genslc_ir)
+if(GENSLC_WITH_GLSLANG)
+  target_sources(genslc_frontend PRIVATE
+    glsl/builtin_limits.cpp glsl/compiler.cpp glsl/encoding_faults.cpp glsl/includes.cpp glsl/log.cpp
+    glsl/out_arguments.cpp glsl/repairs.cpp glsl/shader_object.cpp glsl/size_check.cpp)
+  target_link_libraries(genslc_frontend PRIVATE
+    glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+else()
+  target_sources(genslc_frontend PRIVATE glsl/without_glslang.cpp)
+endif()
 target_link_libraries(genslc_frontend PRIVATE
-  glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits
   SPIRV-Tools-opt SPIRV-Headers::SPIRV-Headers Threads::Threads)
 
 genslc_test(frontend_test SOURCES tests/glsl_test.cpp tests/import_test.cpp

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "ir/error.h"
+
 namespace genslc::frontend {
 
 struct Diagnostic {
@@ -13,6 +15,11 @@ struct Diagnostic {
   std::string file;
   uint32_t line = 0;  // 0 if it is about the whole file.
   std::string message;
+  ir::Error::Kind kind = ir::Error::Kind::invalid_input;
+
+  static Diagnostic of(const ir::Error& error, std::string file = {}, uint32_t line = 0) {
+    return {.file = std::move(file), .line = line, .message = error.what(), .kind = error.kind()};
+  }
 
   bool is_error() const { return severity == Severity::error; }
   const char* severity_name() const {

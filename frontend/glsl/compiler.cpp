@@ -22,7 +22,8 @@ constexpr uint32_t spirv_1_0 = 0x10000;
 
 void ensure_error(const std::string& file, Diagnostics& diagnostics) {
   if (std::ranges::none_of(diagnostics, &Diagnostic::is_error)) {
-    diagnostics.push_back({.file = file, .message = "glslang failed and gave no reason"});
+    diagnostics.push_back(
+        Diagnostic::of(ir::Error::internal("glslang failed and gave no reason"), file));
   }
 }
 
@@ -35,14 +36,15 @@ std::vector<uint32_t> generate(const glslang::TIntermediate& tree, const GlslOpt
   glslang::GlslangToSpv(tree, words, &logger, &settings);
   // Whatever it says, the module is wrong.
   if (const std::string said = logger.getAllMessages(); !said.empty()) {
-    diagnostics.push_back(
-        {.file = file, .message = "not supported by glslang: " + said.substr(0, said.find('\n'))});
+    diagnostics.push_back(Diagnostic::of(
+        ir::Error::unsupported(said.substr(0, said.find('\n')) + " (in glslang)"), file));
     return {};
   }
   if (!has_whole_instructions(words)) {
-    diagnostics.push_back({.file = file,
-                           .message = "an array initialiser has over 65,532 elements, which "
-                                      "SPIR-V cannot hold; put them in a buffer"});
+    diagnostics.push_back(
+        Diagnostic::of(ir::Error::over_limit("an array initialiser has over 65,532 elements, which "
+                                             "SPIR-V cannot hold; put them in a buffer"),
+                       file));
     return {};
   }
   words[1] = std::max(words[1], spirv_1_0);

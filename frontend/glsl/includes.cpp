@@ -13,13 +13,14 @@ const IncludeFiles::File* IncludeFiles::beside(std::string_view includer, std::s
 }
 
 const IncludeFiles::File* IncludeFiles::in_directories(std::string_view name) {
-  for (const std::string& directory : directories_) {
+  for (const std::string& directory : options_.include_directories) {
     if (const File* found = open(fs::path(directory) / name)) return found;
   }
   return nullptr;
 }
 
 const IncludeFiles::File* IncludeFiles::open(const fs::path& path) {
+  if (!options_.reads_files) return nullptr;
   if (const auto known = files_.find(path); known != files_.end()) return &known->second;
   std::error_code ignored;
   const auto bytes = fs::is_regular_file(path, ignored) ? read_source(path) : std::nullopt;

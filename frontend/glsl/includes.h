@@ -19,7 +19,7 @@ class IncludeFiles {
     std::string fault;     // Why it cannot be GLSL, or empty.
   };
 
-  explicit IncludeFiles(const std::vector<std::string>& directories) : directories_(directories) {}
+  explicit IncludeFiles(const GlslOptions& options) : options_(options) {}
 
   // Each returns null if there is no such file.
   const File* beside(std::string_view includer, std::string_view name);
@@ -30,7 +30,7 @@ class IncludeFiles {
  private:
   const File* open(const std::filesystem::path& path);
 
-  const std::vector<std::string>& directories_;
+  const GlslOptions& options_;
   std::map<std::string, File> files_;
 };
 

@@ -58,9 +58,14 @@ void read_log(std::string_view log, std::string_view file, Diagnostics& diagnost
     remove_prefix(text, "'' : ");
     text = text.substr(0, text.find_last_not_of(' ') + 1);
     if (is_noise(text)) continue;
-    diagnostic.message = text == "memory exhausted" ? "the source nests too deeply" : text;
+    diagnostic.message = text;
+    if (text == "memory exhausted") {
+      diagnostic.message = "the source nests too deeply";
+      diagnostic.kind = ir::Error::Kind::over_limit;
+    }
     diagnostics.push_back(std::move(diagnostic));
-    if (text.starts_with("'#include'") && diagnostics.back().is_error()) return;  // The rest follow from it.
+    if (text.starts_with("'#include'") && diagnostics.back().is_error())
+      return;  // The rest follow from it.
   }
 }
 

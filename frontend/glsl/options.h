@@ -57,6 +57,7 @@ struct GlslOptions {
   std::optional<unsigned> spirv_minor_version;  // Otherwise the newest that the environment has.
   std::vector<Define> defines;
   std::vector<std::string> include_directories;
+  bool reads_files = true;                        // Otherwise no #include is found.
   std::function<void(const Source&)> on_include;  // May see a file more than once.
   unsigned default_version = 110;  // For source without a #version. 100, 300, 310 and 320 are ES.
   std::optional<Version> forced_version;

@@ -79,10 +79,10 @@ class Mover {
   }
 
   std::vector<uint32_t> run(const std::string& file, Diagnostics& diagnostics) {
-    Diagnostic refusal{.file = file,
-                       .message =
-                           "not supported: an indexed `out` argument that needs a "
-                           "conversion, with branches or side effects among the arguments"};
+    Diagnostic refusal =
+        Diagnostic::of(ir::Error::unsupported("an indexed `out` argument that needs a conversion, "
+                                              "with branches or side effects among the arguments"),
+                       file);
     for (auto at = code_.begin(); at != code_.end(); ++at) {
       if (at->op() == SpvOpLine) {
         if (!names_[(*at)[1]].empty()) refusal.file = names_[(*at)[1]];

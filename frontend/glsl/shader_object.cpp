@@ -108,7 +108,7 @@ ShaderObject::ShaderObject(const Source& source, const GlslOptions& options)
       options_(options),
       version_(options.forced_version.value_or(
           text_.version().value_or(Version{options.default_version}))),
-      includes_(options.include_directories) {
+      includes_(options) {
   [[maybe_unused]] static const bool is_initialised = glslang::InitializeProcess();
   if (is_opengl() && !text_.fault()) apply_depth_texture_mode();
 }
@@ -141,7 +141,7 @@ std::optional<Diagnostic> ShaderObject::fault() {
   std::optional<Diagnostic> found = text_.fault();
   // glslang crashes on it.
   if (const uint32_t line = text_.extension_line("GL_ARB_bindless_texture")) {
-    found = {.line = line, .message = "not supported: GL_ARB_bindless_texture"};
+    found = Diagnostic::of(ir::Error::unsupported("GL_ARB_bindless_texture"), name_, line);
   }
   if (!found) return check_size(name_, text_.text(), options_.defines, includes_);
   found->file = name_;

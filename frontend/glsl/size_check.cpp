@@ -17,7 +17,7 @@ constexpr size_t max_statement_tokens = 400'000;  // glslang recurses for each o
 constexpr size_t max_macro_depth = 256;
 constexpr size_t max_macro_work = 8 * max_tokens;  // Arguments are read again at each level.
 constexpr size_t max_distinct_numbers = 16'384;    // glslang's time grows with their square.
-constexpr size_t max_functions = 4096;  // Likewise.
+constexpr size_t max_functions = 4096;             // Likewise.
 
 using TokenList = std::span<const std::string_view>;
 
@@ -25,10 +25,6 @@ struct Macro {
   bool takes_arguments = false;
   bool is_expanding = false;
   std::vector<std::string_view> parameters, body;
-};
-
-struct OverLimit {
-  std::string message;
 };
 
 class Measurer {
@@ -64,11 +60,9 @@ class Measurer {
     open_files_.pop_back();
   }
 
-  Diagnostic at_current_line(std::string message) const {
+  Diagnostic at_current_line(const ir::Error& error) const {
     const auto& [name, text, position] = open_files_.back();
-    return {.file = std::string(name),
-            .line = 1 + static_cast<uint32_t>(std::count(text.data(), position, '\n')),
-            .message = std::move(message)};
+    return Diagnostic::of(error, std::string(name), 1 + std::count(text.data(), position, '\n'));
   }
 
  private:
@@ -86,9 +80,9 @@ class Measurer {
     return fmt::format("the source has over {} tokens once macros are expanded", max_tokens);
   }
 
-  [[noreturn]] void refuse_at(std::string_view token, std::string message) {
+  [[noreturn]] void refuse_at(std::string_view token, const std::string& message) {
     open_files_.back().position = token.data();
-    throw OverLimit{std::move(message)};
+    throw ir::Error::over_limit(message);
   }
 
   void read_directive(TokenList line) {
@@ -125,23 +119,24 @@ class Measurer {
       open_files_.back().position = first.data();
       const size_t size = take(code, {}, 0);
       statement_tokens_ = first == ";" || first == "}" ? 0 : statement_tokens_ + size;
-      if ((tokens_ += size) > max_tokens) throw OverLimit{too_many_tokens()};
+      if ((tokens_ += size) > max_tokens) throw ir::Error::over_limit(too_many_tokens());
       if (statement_tokens_ > max_statement_tokens)
-        throw OverLimit{fmt::format("a statement has over {} tokens", max_statement_tokens)};
+        throw ir::Error::over_limit(
+            fmt::format("a statement has over {} tokens", max_statement_tokens));
       count_function(first);
     }
   }
 
   void count_function(std::string_view token) {
     if (token == "{" && open_braces_++ == 0 && follows_bracket_ && ++functions_ > max_functions)
-      throw OverLimit{fmt::format("the source has over {} functions", max_functions)};
+      throw ir::Error::over_limit(fmt::format("the source has over {} functions", max_functions));
     if (token == "}" && open_braces_ != 0) --open_braces_;
     follows_bracket_ = token == ")";
   }
 
   size_t measure(TokenList tokens, const Arguments& arguments, size_t depth) {
     if (depth > max_macro_depth)
-      throw OverLimit{fmt::format("macros nest over {} deep", max_macro_depth)};
+      throw ir::Error::over_limit(fmt::format("macros nest over {} deep", max_macro_depth));
     size_t size = 0;
     while (!tokens.empty()) size += take(tokens, arguments, depth);
     return size;
@@ -186,15 +181,15 @@ class Measurer {
   }
 
   size_t charge(size_t tokens) {
-    if ((work_ += tokens) > max_macro_work) throw OverLimit{too_many_tokens()};
+    if ((work_ += tokens) > max_macro_work) throw ir::Error::over_limit(too_many_tokens());
     return tokens;
   }
 
   void check_numbers() {
     if (open_files_.size() > 1 || numbers_.size() <= max_distinct_numbers) return;
     if (std::unordered_set(numbers_.begin(), numbers_.end()).size() > max_distinct_numbers)
-      throw OverLimit{fmt::format("the source has over {} different numbers; put them in a buffer",
-                                  max_distinct_numbers)};
+      throw ir::Error::over_limit(fmt::format(
+          "the source has over {} different numbers; put them in a buffer", max_distinct_numbers));
   }
 
   IncludeFiles& includes_;
@@ -219,8 +214,8 @@ std::optional<Diagnostic> check_size(const std::string& name, std::string_view t
     for (const Define& define : defines) measurer.predefine(define);
     measurer.read_file(name, text);
     return std::nullopt;
-  } catch (const OverLimit& error) {
-    return measurer.at_current_line(error.message);
+  } catch (const ir::Error& error) {
+    return measurer.at_current_line(error);
   }
 }
 

@@ -27,7 +27,8 @@ SourceText::SourceText(std::string_view bytes) {
 
 std::optional<Diagnostic> SourceText::fault() const {
   if (text_.size() > max_source_bytes) {
-    return Diagnostic{.message = fmt::format("the source is over {} MiB", max_source_bytes >> 20)};
+    return Diagnostic::of(
+        ir::Error::over_limit(fmt::format("the source is over {} MiB", max_source_bytes >> 20)));
   }
   if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
     return Diagnostic{.line = 1, .message = "the source is UTF-16; save it as UTF-8"};

@@ -79,6 +79,23 @@ TEST(Glsl, RefusesAConvertedOutArgumentWhoseIndexCannotGoFirst) {
         << refused;
 }
 
+TEST(Glsl, ReadsNoFileWhenToldNotTo) {
+  const std::string source = "#include \"/proc/self/comm\"\n";
+  EXPECT_THAT(messages(source), testing::Not(testing::Contains(HasSubstr("cannot find"))));
+  EXPECT_THAT(messages(source, {.reads_files = false}), ElementsAre(HasSubstr("cannot find")));
+}
+
+TEST(Glsl, RefusesMacrosThatKeepDoublingAsOverALimit) {
+  std::string source = "#define D(a) a a\nvoid main() {\n";
+  for (int i = 0; i < 30; ++i) source += "D(";
+  Diagnostics diagnostics;
+  compile_glsl(ir::Stage::vertex, {{{"a", source + ";" + std::string(30, ')') + "}"}}}, {},
+               diagnostics);
+  ASSERT_EQ(diagnostics.size(), 1U);
+  EXPECT_EQ(diagnostics[0].kind, ir::Error::Kind::over_limit);
+  EXPECT_EQ(diagnostics[0].line, 3U);
+}
+
 TEST(GlslRepairs, RoundsOnlyDigitsThatAFloatCannotHold) {
   EXPECT_EQ(repair_for_glslang("3.1415926535f 0.7 16777217.0 2147483500.0 123456789 0x1234567e+1"),
             "3.1415927 0.7 16777216.0 2147483520.0 123456789 0x1234567e+1");

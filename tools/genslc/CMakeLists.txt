@@ -7,7 +7,6 @@ genslc_program(genslc
     state.cpp warnings.cpp
   LINKS genslc_report SPIRV-Tools-opt)
 target_compile_definitions(genslc PRIVATE GENSLC_VERSION="${PROJECT_VERSION}")
-target_link_options(genslc PRIVATE LINKER:--build-id)
 add_executable(genslc::genslc ALIAS genslc)
 
 if(GENSLC_BUILD_TESTS)

@@ -135,7 +135,7 @@ class Builder {
     try {
       driver::check_block_sizes(words);
     } catch (const ir::Error& error) {
-      return result_.diagnostics.push_back({.file = module.name, .message = error.what()});
+      return result_.diagnostics.push_back(Diagnostic::of(error, module.name));
     }
     optimise_spirv(words, line_, output_.debug);
     result_.bytes =

@@ -1,8 +1,8 @@
 #include "tools/genslc/help.h"
 
-#include <fmt/format.h>
-#include <link.h>
+#include <fmt/core.h>
 
+#include "driver/build_id.h"
 #include "tools/common/settings.h"
 #include "tools/genslc/spirv_output.h"
 #include "tools/genslc/state.h"
@@ -95,23 +95,6 @@ std::vector<Section> sections() {
   };
 }
 
-// The linker's hash of the program, from the notes that the kernel has mapped.
-std::string build_id() {
-  std::string id;
-  const auto find = [](dl_phdr_info* program, size_t, void* result) {
-    for (const ElfW(Phdr) & segment : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
-      if (segment.p_type != PT_NOTE) continue;
-      const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(program->dlpi_addr + segment.p_vaddr);
-      if (note->n_type != NT_GNU_BUILD_ID) continue;
-      const auto* hash = reinterpret_cast<const uint8_t*>(note + 1) + note->n_namesz;
-      *static_cast<std::string*>(result) = fmt::format("{:02x}", fmt::join(hash, hash + 8, ""));
-    }
-    return 1;  // The program comes first.
-  };
-  dl_iterate_phdr(find, &id);
-  return id;
-}
-
 std::string for_roff(std::string_view text) {
   std::string escaped;
   for (const char c : text) escaped += c == '-' ? "\\-" : c == '\'' ? "\\(aq" : std::string(1, c);
@@ -150,8 +133,8 @@ std::string manual_page() {
 
 std::string version_text() {
   return fmt::format("genslc {} (build {})\nglslang {}\nSPIRV-Tools {}\nTargets: {}\n",
-                     GENSLC_VERSION, build_id(), frontend::glslang_version(), spirv_tools_version(),
-                     target_names());
+                     GENSLC_VERSION, driver::build_id(), frontend::glslang_version(),
+                     spirv_tools_version(), target_names());
 }
 
 }  // namespace genslc::tools

@@ -1,0 +1,27 @@
+// In place of compiler.cpp, in a build that takes only SPIR-V.
+
+#include "frontend/glsl/compiler.h"
+
+namespace genslc::frontend {
+namespace {
+
+std::nullopt_t refuse(const Source& source, Diagnostics& diagnostics) {
+  diagnostics.push_back(Diagnostic::of(ir::Error::unsupported("GLSL in this build"), source.name));
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<SpirvModule> compile_glsl(ir::Stage, std::span<const Source> objects,
+                                        const GlslOptions&, Diagnostics& diagnostics) {
+  return refuse(objects.front(), diagnostics);
+}
+
+std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions&,
+                                           Diagnostics& diagnostics, std::optional<ir::Stage>) {
+  return refuse(source, diagnostics);
+}
+
+std::string glslang_version() { return "none"; }
+
+}  // namespace genslc::frontend
