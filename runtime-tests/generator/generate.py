@@ -2,12 +2,14 @@
 """Writes random GLSL programs for `genslc-run --check`. A program depends only on its number."""
 
 import argparse
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 from expressions import (FULL_SUBGROUP_FORMS, SIZED_FORMS, SIZED_SUBGROUP_FORMS, SUBGROUP_FORMS,
                          TAME, Scope, Variable)
+from stages import (Stage, compute_stage, control_stage, evaluation_stage, fragment_stage,
+                    geometry_stage, vertex_stage, with_sized_storage)
 from statements import Place, Writer
 
 EXTENSIONS = "".join(f"#extension GL_{name} : require\n" for name in (
@@ -20,68 +22,6 @@ PRELUDE = f"""layout(std140, binding = 0) uniform Parameters {{ int p0, p1, p2; 
 {TAME}"""
 UNIFORMS = [Variable(text, kind, writable=False, uniform=True) for text, kind in
             (("p0", "I"), ("p1", "I"), ("p2", "I"), ("p3", "V"), ("table[I & 7]", "I"))]
-
-
-@dataclass(frozen=True)
-class Stage:
-    declarations: str
-    seed: str  # An ivec4 that differs between invocations.
-    store: str  # Of the ivec4 `sum`.
-    leave: tuple[str, ...] = ()
-    effects: tuple[str, ...] = ()
-    exchange: str = ""  # Lets invocations trade values before any has returned.
-    more_int_forms: tuple[str, ...] = ()
-    variables: tuple[Variable, ...] = ()  # In memory that is the invocation's own.
-    invocations: int = 0  # In a workgroup.
-
-
-def vertex_stage() -> Stage:
-    return Stage("layout(location = 0) in ivec4 given;\nlayout(location = 0) flat out ivec4 passed;",
-                 "given * 73 + ivec4(1, 20, 300, 4000)",
-                 "passed = sum; gl_Position = vec4(sum & 255);")
-
-
-def fragment_stage() -> Stage:
-    return Stage("layout(location = 0) flat in ivec4 passed;\nlayout(location = 0) out ivec4 result;",
-                 "passed + ivec4(gl_FragCoord.xyxy) * ivec4(1, 3, 37, 101)", "result = sum;",
-                 leave=("discard;",))
-
-
-def compute_stage(random: Random) -> Stage:
-    width, height = random.choice(((1, 1), (5, 1), (8, 1), (4, 4), (7, 3), (32, 1), (12, 5)))
-    size = width * height
-    return Stage(
-        f"""layout(local_size_x = {width}, local_size_y = {height}) in;
-layout(std430, binding = 1) readonly buffer Given {{ ivec4 given[]; }};
-layout(std430, binding = 2) buffer Results {{ int total; ivec4 results[]; }};
-shared int traded[{size}];
-#define SELF (gl_LocalInvocationIndex + {size}u * (gl_WorkGroupID.x + gl_WorkGroupID.y + gl_WorkGroupID.z))""",
-        "given[SELF] + ivec4(gl_GlobalInvocationID, SELF) * 37", "results[SELF + 128u] = sum;",
-        effects=("results[SELF].x += I;", "results[SELF].zw = V.xy;", "atomicAdd(total, I);"),
-        exchange=f"traded[gl_LocalInvocationIndex] = seed.x; barrier(); "
-                 f"seed.y ^= traded[uint(seed.z) % {size}u];",
-        invocations=size)
-
-
-def with_sized_storage(stage: Stage) -> Stage:
-    """The floats are only written, since the check fills them with values that are not exact."""
-    return replace(
-        stage,
-        declarations=stage.declarations + """
-layout(std430, binding = 3) buffer Sized {
-  uint8_t bytes[128]; int16_t shorts[128]; i16vec3 triples[128]; int64_t longs[128];
-  float16_t halves[128]; dvec3 doubles[128];
-};
-shared uint8_t traded_bytes[64];
-shared int64_t traded_longs[64];""",
-        variables=(Variable("bytes[SELF]", "C"), Variable("shorts[SELF]", "S"),
-                   Variable("triples[SELF].y", "S"), Variable("longs[SELF]", "Q")),
-        effects=(*stage.effects, "halves[SELF] = H;", "doubles[SELF].zx = dvec2(D, D);",
-                 "triples[SELF] = i16vec3(S, S, S);"),
-        exchange="traded_bytes[gl_LocalInvocationIndex] = uint8_t(seed.z); "
-                 "traded_longs[gl_LocalInvocationIndex] = packInt2x32(seed.xw); "
-                 f"{stage.exchange} uint other = uint(seed.x) % {stage.invocations}u; "
-                 "seed.w += int(traded_longs[other] >> 9) * int(traded_bytes[other]);")
 
 
 def function(writer: Writer, stage: Stage) -> list[str]:
@@ -136,14 +76,26 @@ def shader(random: Random, stage: Stage) -> str:
     return "\n".join([*lines, *main_function(writer, stage), ""])
 
 
+def pipeline(random: Random) -> str:
+    stages = {"vertex": vertex_stage()}
+    if random.random() < 0.3:
+        stages["tessellation control"] = control_stage(random)
+        stages["tessellation evaluation"] = evaluation_stage()
+    if random.random() < 0.3:
+        stages["geometry"] = geometry_stage(random, ("triangles", 3) if len(stages) > 1 else None)
+    stages["fragment"] = fragment_stage()
+    sections = (f"[{name} shader]\n{shader(random, stage)}" for name, stage in stages.items())
+    return "[require]\nGLSL >= 4.50\n" + "".join(sections)
+
+
 def program(number: int) -> tuple[str, str]:
     """The file's suffix and its text."""
     random = Random(number)
-    suffix = random.choice(("vert", "frag", "frag", "comp", "comp", "shader_test"))
+    stages = {"vert": vertex_stage(), "tesc": control_stage(random), "tese": evaluation_stage(),
+              "geom": geometry_stage(random), "frag": fragment_stage(), "comp": compute_stage(random)}
+    suffix = random.choice((*stages, "frag", "comp", "comp", "comp", "shader_test", "shader_test"))
     if suffix == "shader_test":
-        return suffix, (f"[require]\nGLSL >= 4.50\n[vertex shader]\n{shader(random, vertex_stage())}"
-                        f"[fragment shader]\n{shader(random, fragment_stage())}")
-    stages = {"vert": vertex_stage(), "frag": fragment_stage(), "comp": compute_stage(random)}
+        return suffix, pipeline(random)
     subgroups = [SUBGROUP_FORMS, SIZED_FORMS + SUBGROUP_FORMS + SIZED_SUBGROUP_FORMS]
     extras = random.choice([(), SIZED_FORMS, *(subgroups if suffix == "comp" else [SIZED_FORMS])])
     stage = replace(stages[suffix], more_int_forms=extras)
