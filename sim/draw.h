@@ -55,6 +55,11 @@ struct Viewport {
 // clockwise.
 enum class Winding : uint8_t { clockwise, counter_clockwise };
 
+// For triangles. `constant` counts the depth buffer's smallest steps. A `clamp` of zero is none.
+struct DepthBias {
+  float constant = 0, slope = 0, clamp = 0;
+};
+
 struct RasterState {
   std::vector<Viewport> viewports = {{}};  // If there are several, the vertex header selects.
   Rectangle bounds;                        // The framebuffer.
@@ -69,12 +74,14 @@ struct RasterState {
   unsigned samples = 1;     // Of the targets.
   bool multisample = true;  // Otherwise a pixel's centre decides for all its samples.
   uint16_t sample_mask = 0xFFFF;
+  bool alpha_to_coverage = false;  // The hardware ignores it if the shader writes a sample mask.
 
   Winding front = Winding::clockwise;
   bool cull_front = false, cull_back = false;
   bool first_vertex_provokes = false;
   float point_size = 1;  // Unless the vertices hold it.
   float line_width = 1;
+  DepthBias depth_bias;
   bool point_origin_at_top = true;  // Whether a point's t coordinate grows with the row.
 };
 

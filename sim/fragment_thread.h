@@ -69,6 +69,8 @@ struct PixelOutput {
   Texel second_color = {};
   std::optional<float> depth;
   std::optional<uint8_t> stencil;
+  // For alpha to coverage: the first target's, if the write has it, and otherwise its own.
+  std::optional<float> coverage_alpha;  // Empty if undefined.
   uint16_t sample_mask = 0xFFFF;
 };
 

@@ -142,7 +142,8 @@ inline constexpr Field point_size{3, 10, 0}, point_size_from_state = bit(3, 11);
 
 namespace raster {
 inline constexpr Field clip_near = bit(1, 0), scissor = bit(1, 1), fill_modes{1, 6, 3};
-inline constexpr Field depth_offset{1, 9, 7}, cull{1, 17, 16}, counter_clockwise = bit(1, 21);
+inline constexpr Field biases_points_or_lines{1, 8, 7}, biases_triangles = bit(1, 9);
+inline constexpr Field cull{1, 17, 16}, counter_clockwise = bit(1, 21);
 inline constexpr Field multisample = bit(1, 12), clip_far = bit(1, 26);
 enum Cull : unsigned { both, none, front, back };
 }  // namespace raster

@@ -10,7 +10,8 @@ void refuse_missing_features(const Context& context, const Words& primitive) {
   refuse(context[Command::stream_out].has(bit(1, 31)), "transform feedback");
   refuse(context[Command::wm].has(wm::stipple), "stippling");
   refuse(context[Command::raster].has(raster::fill_modes), "polygon modes");
-  refuse(context[Command::raster].has(raster::depth_offset), "depth offsets");
+  refuse(context[Command::raster].has(raster::biases_points_or_lines),
+         "depth bias for points and lines");
   refuse(context[Command::ps].has(ps::resolve_or_fast_clear),
          "fast clears (set INTEL_DEBUG=noccs,nofc,nohiz)");
 }

@@ -56,6 +56,9 @@ RasterState decode_raster(const Context& context) {
           .first_vertex_provokes = !clipper.has(clip::provoking_vertex),
           .point_size = setup.fixed_point(sf::point_size, 3),
           .line_width = setup.fixed_point(sf::line_width, 7),
+          .depth_bias = state.has(raster::biases_triangles)
+                            ? DepthBias{state.real(2), state.real(3), state.real(4)}
+                            : DepthBias{},
           .point_origin_at_top = !context[Command::sbe].has(sbe::point_origin_at_bottom)};
 }
 
@@ -75,7 +78,7 @@ void decode_blending(const Context& context, Draw& draw) {
   const uint32_t table = context[Command::blend_pointer].in_place({1, 31, 6});
   const Words common = context.dynamic_state(table, 1);
   refuse(common.has(blend::alpha_test), "the fixed alpha test");
-  refuse(common.has(blend::alpha_to_coverage) && context.samples() > 1, "alpha to coverage");
+  draw.raster.alpha_to_coverage = common.has(blend::alpha_to_coverage);
   // Render targets come first in the binding table, so there are no more than it has entries.
   const size_t targets = std::min(draw.blend.size(), draw.fragment.surfaces.size());
   for (size_t i = 0; i < targets; ++i) {

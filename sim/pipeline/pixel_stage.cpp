@@ -1,5 +1,7 @@
 #include "sim/pipeline/pixel_stage.h"
 
+#include <cmath>
+
 #include "sim/eu/step.h"
 #include "sim/pipeline/output_merger.h"
 
@@ -93,13 +95,22 @@ class PixelStage {
     return samples;
   }
 
+  // Without dithering.
+  uint16_t alpha_coverage(const PixelOutput& output) const {
+    if (!draw_.raster.alpha_to_coverage || state_.writes_sample_mask) return all_samples_;
+    if (!output.coverage_alpha && options_.trap_undefined)
+      throw Trap("the alpha that decides a pixel's coverage is undefined");
+    const float alpha = output.coverage_alpha.value_or(1);
+    return alpha > 0 ? low_bits(std::lround(std::min(alpha, 1.0f) * quads_.samples)) : 0;
+  }
+
   // A pixel is tested at its first write, and the outcome holds for the other targets.
   void merge(std::span<const PixelOutput> outputs) {
     for (const PixelOutput& output : outputs) {
       TexelPosition at{int(quads_.x_of(output.channel)), int(quads_.y_of(output.channel)),
                        int(primitive_.layer)};
       uint16_t& alive = alive_[output.channel];
-      alive &= output.sample_mask;
+      alive &= output.sample_mask & alpha_coverage(output);
       if (!(tested_ >> output.channel & 1)) alive = test(at, alive, output);
       tested_ |= 1u << output.channel;
       for_each_bit(alive, [&](unsigned sample) {

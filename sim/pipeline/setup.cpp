@@ -186,7 +186,26 @@ class Setup {
     }
     const bool back = (signed_area(shape_.outline) > 0) != (raster_.front == Winding::clockwise);
     shape_.primitive.back_facing = back;
+    bias_depth();
     return back ? !raster_.cull_back : !raster_.cull_front;
+  }
+
+  void bias_depth() {
+    const auto [constant, slope, clamp] = raster_.depth_bias;
+    if ((constant == 0 && slope == 0) || draw_.depth.surface.type == SurfaceType::null) return;
+    std::array<double, 3>& depth = shape_.primitive.depth;
+    const auto [first, second] = shape_.primitive.weights;
+    const double rise1 = depth[1] - depth[0], rise2 = depth[2] - depth[0];
+    const double steepest = std::max(std::abs(first.per_x * rise1 + second.per_x * rise2),
+                                     std::abs(first.per_y * rise1 + second.per_y * rise2));
+    const FormatInfo& format = info_of(draw_.depth.surface.format);
+    int exponent = 0;
+    if (format.numeric == Numeric::floating) std::frexp(std::ranges::max(depth), &exponent);
+    const double step = std::ldexp(1, exponent - std::min<int>(format.channels[0].bits, 24));
+    double bias = slope * steepest + constant * step;
+    if (clamp != 0)
+      bias = clamp > 0 ? std::min<double>(bias, clamp) : std::max<double>(bias, clamp);
+    for (double& corner_depth : depth) corner_depth += bias;
   }
 
   using Components = std::array<Primitive::Component, 4>;

@@ -147,6 +147,27 @@ TEST(Draw, TheStencilTestCountsAndMasks) {
   EXPECT_EQ(stencil.surface().load({1, 0})[0], 6u);
 }
 
+TEST(Draw, DepthBiasAddsTheSlopeAndIsClamped) {
+  Scene scene;
+  Image depth(SurfaceType::d2, Format::r16_unorm, {4, 4});
+  scene.state.depth = {.surface = depth.surface(), .write = true};
+  const auto corner_depth = [&](DepthBias bias) {
+    scene.state.raster.depth_bias = bias;
+    scene.paint(Topology::triangles,
+                {{{-1, -1, -1, 1}, 0}, {{1, -1, 0, 1}, 0}, {{-1, 1, -1, 1}, 0}});
+    return to_color(depth.surface().load({}))[0];
+  };
+  EXPECT_NEAR(corner_depth({}), 0.0625, 1e-4);
+  EXPECT_NEAR(corner_depth({.constant = 4096, .slope = 2}), 0.0625 + 0.0625 + 0.25, 1e-4);
+  EXPECT_NEAR(corner_depth({.slope = 2, .clamp = 0.1f}), 0.1625, 1e-4);
+}
+
+TEST(Draw, AlphaDecidesCoverage) {
+  Scene scene("mov (8) r115.0<1>:f r112.0<8;8,1>:f");
+  scene.state.raster.alpha_to_coverage = true;
+  EXPECT_EQ(scene.fill(0, 1), rows("0 0 0.625 0.875"));
+}
+
 // The four samples of pixel (1, 0), which is covered as far as its middle. The attribute is x.
 std::vector<float> half_covered_pixel(gen::Barycentric mode) {
   Scene scene;

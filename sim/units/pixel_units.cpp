@@ -99,6 +99,9 @@ void serve(const Request& request, RenderTargetWrite message) {
         message.dual_source
             ? read_color(request, message, layout.second_color, lane, output.second_color) << 4
             : 0xF0;
+    const Dword alpha = message.source0_alpha ? request.at(layout.source0_alpha, lane)
+                                              : Dword{output.color[3], output.undefined & 8u};
+    if (!alpha.undefined) output.coverage_alpha = std::bit_cast<float>(alpha.value);
     if (message.depth)
       output.depth = std::bit_cast<float>(request.defined(layout.depth, lane, "a pixel's depth"));
     if (message.stencil) output.stencil = read_stencil(request, layout.stencil, lane);

@@ -231,7 +231,7 @@ sim::Shader Renderer::bind_stage(const Program::Variant& variant, size_t stage) 
 
 Binding Renderer::binding_of(const ir::Resource& resource, uint32_t element) {
   if (!resource.is_memory()) {
-    const uint32_t preset = resource.binding + element;
+    const uint32_t preset = resource.binding + (state_.has_binding_qualifiers ? element : 0);
     const uint32_t unit = state_.uniforms.unit_of(resource, element).value_or(preset);
     return resource.kind == ir::ResourceKind::image ? state_.textures.image_binding(unit)
                                                     : state_.textures.binding(unit);

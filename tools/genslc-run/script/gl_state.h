@@ -20,6 +20,8 @@ struct GlState {
   float clear_depth = 1;
   bool depth_test = false;
   bool program_point_size = false;
+  // Otherwise all elements of an array of samplers or images start at unit 0.
+  bool has_binding_qualifiers = true;
   bool first_vertex_provokes = false;
   uint32_t patch_vertices = 3;
   // Off if no probe reads alpha, which a shader may then leave undefined.

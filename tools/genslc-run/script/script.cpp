@@ -138,6 +138,8 @@ Verdict run_script(const frontend::Source& file, const RunSettings& settings) tr
     if (settings.image_path.empty() && !settings.simulator.trace.on_step) {
       state.probed_area = probed_area(commands, size);
     }
+    // SPIR-V does not tell a missing binding from binding 0.
+    state.has_binding_qualifiers = file.text.find("binding") != std::string::npos;
     state.program_point_size = is_es(test);
     state.attributes.read_table(test.vertex_data);
     Verdict verdict = run_commands(commands, state, {state, program, width, settings.simulator});
