@@ -71,12 +71,15 @@ std::vector<report::Setting> constants_of(const ir::Shader& shader,
                                           std::span<const SpecializationValue> values) {
   std::vector<report::Setting> settings;
   std::vector<SpecializationConstant> constants = shader.constants;
-  std::ranges::sort(constants, {}, &SpecializationConstant::id);
+  std::ranges::sort(constants, {}, [](const auto& one) { return std::tie(one.id, one.name); });
+  std::set<uint32_t> given_ids;  // A workgroup size may share its id with a named constant.
   for (const SpecializationConstant& constant : constants) {
-    const auto is_for_it = [&](const SpecializationValue& given) { return names(given, constant); };
-    settings.push_back(
-        {name_of(constant), text_of(constant), std::ranges::none_of(values, is_for_it)});
+    for (const SpecializationValue& given : values) {
+      if (names(given, constant)) given_ids.insert(constant.id);
+    }
   }
+  for (const SpecializationConstant& constant : constants)
+    settings.push_back({name_of(constant), text_of(constant), !given_ids.contains(constant.id)});
   return settings;
 }
 
