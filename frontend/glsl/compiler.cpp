@@ -121,6 +121,14 @@ ImportOptions import_options_for(std::span<const ShaderObject> objects, Dialect 
   return options;
 }
 
+std::optional<SpirvModule> compile_under_alias(ir::Stage stage, std::span<const Source> sources,
+                                               GlslOptions options, Diagnostics& diagnostics) {
+  options.defines.push_back({std::string(temporary_name), std::string(temporary_alias)});
+  std::optional<SpirvModule> module = compile_glsl(stage, sources, options, diagnostics);
+  if (module) restore_temporary_name(module->words);
+  return module;
+}
+
 }  // namespace
 
 std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source> sources,
@@ -138,6 +146,7 @@ std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source>
   });
   Diagnostics own;
   std::vector<uint32_t> words;
+  bool needs_alias = false;
   with_large_stack([&] {
     words = attempt(language_of(stage), objects, needs_newest ? 460 : 0, options, own);
     if (words.empty()) words = attempt_newer_versions(language_of(stage), objects, options, own);
@@ -145,9 +154,11 @@ std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source>
     for (const ShaderObject& object : objects) {
       for (std::string_view name : object.file_names()) restore_file_name(words, name);
     }
-    evaluate_out_indices_first(
+    needs_alias = !evaluate_out_indices_first(
         words, sources[0].name, [&] { return preprocessed(stage, objects); }, own);
   });
+  if (needs_alias && std::ranges::count(options.defines, temporary_name, &Define::name) == 0)
+    return compile_under_alias(stage, sources, options, diagnostics);
   diagnostics.insert(diagnostics.end(), own.begin(), own.end());
   if (words.empty() || std::ranges::any_of(own, &Diagnostic::is_error)) return std::nullopt;
   return SpirvModule{std::move(words), import_options_for(objects, options.dialect)};

@@ -12,7 +12,6 @@ namespace genslc::frontend {
 namespace {
 
 constexpr size_t header_words = 5;
-constexpr std::string_view temporary_name = "tempArg";
 
 bool names_a_temporary(const std::vector<uint32_t>& words) {
   for (size_t at = header_words; at < words.size();) {
@@ -169,13 +168,24 @@ class Mover {
 
 }  // namespace
 
-void evaluate_out_indices_first(std::vector<uint32_t>& words, const std::string& file,
+bool evaluate_out_indices_first(std::vector<uint32_t>& words, const std::string& file,
                                 const std::function<std::string()>& source,
                                 Diagnostics& diagnostics) {
-  if (!names_a_temporary(words)) return;
+  if (!names_a_temporary(words)) return true;
   const std::string text = source();
-  if (mentions(text, temporary_name)) return;  // The source's own cannot be told from glslang's.
+  if (mentions(text, temporary_name)) return false;
   words = Mover(words, text).run(file, diagnostics);
+  return true;
+}
+
+void restore_temporary_name(std::vector<uint32_t>& words) {
+  static_assert(temporary_name.size() == temporary_alias.size());
+  for (size_t at = header_words; at < words.size(); at += Instruction(&words[at]).size()) {
+    const Instruction inst(&words[at]);
+    const unsigned name = inst.op() == SpvOpName ? 2 : inst.op() == SpvOpMemberName ? 3 : 0;
+    if (name != 0 && inst.string(name) == temporary_alias)
+      std::ranges::copy(temporary_name, reinterpret_cast<char*>(&words[at + name]));
+  }
 }
 
 }  // namespace genslc::frontend

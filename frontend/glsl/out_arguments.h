@@ -11,10 +11,17 @@
 
 namespace genslc::frontend {
 
+// The source's own variables of this name cannot be told from glslang's, so they need the other.
+inline constexpr std::string_view temporary_name = "tempArg", temporary_alias = "tempAr_";
+
 // Moves each such index in front of its call. One that cannot be moved is an error. `source` gives
-// the preprocessed text, and is called only for a module that has such an argument.
-void evaluate_out_indices_first(std::vector<uint32_t>& words, const std::string& file,
+// the preprocessed text, and is called only for a module that has such an argument. Returns
+// false, and does nothing, if that text uses `temporary_name`.
+bool evaluate_out_indices_first(std::vector<uint32_t>& words, const std::string& file,
                                 const std::function<std::string()>& source,
                                 Diagnostics& diagnostics);
+
+// Gives whatever is called `temporary_alias` its name back.
+void restore_temporary_name(std::vector<uint32_t>& words);
 
 }  // namespace genslc::frontend

@@ -29,7 +29,8 @@ bool names_a_double_type(std::string_view word) {
 // with which int(0.7 * 10.0) would be 6. Where a float may become a double it has to be exact.
 std::optional<std::string> rounded(std::string_view literal, bool may_become_double) {
   if (literal.ends_with('f') || literal.ends_with('F')) literal.remove_suffix(1);
-  const bool survives = literal.size() <= std::numeric_limits<float>::digits10 + 1;
+  const bool survives =
+      std::ranges::count_if(literal, is_digit) <= std::numeric_limits<float>::digits10;
   if ((survives && !may_become_double) || literal.find_first_of(".eE") == std::string_view::npos)
     return std::nullopt;
   double written = 0;

@@ -89,7 +89,7 @@ class Measurer {
     if (line.size() < 3) return;
     open_files_.back().position = line[0].data();
     if (line[1] == "define") define(line.subspan(2));
-    if (line[1] == "include" && line.size() > 4) include(line[2], line.back());
+    if (line[1] == "include") include({line[2].begin(), line.back().end()});
     if (line[1] == "if" || line[1] == "elif") measure(line.subspan(2), {}, 0);
   }
 
@@ -103,9 +103,9 @@ class Measurer {
   }
 
   // A file counts once, as if it had a guard. glslang's includer limits the repeats.
-  void include(std::string_view opening, std::string_view closing) {
-    const std::string_view name(opening.end(), closing.begin());
-    const auto* file = opening == "\"" ? includes_.beside(open_files_.back().name, name) : nullptr;
+  void include(std::string_view quoted) {
+    const std::string_view name = quoted.substr(1, quoted.size() - 2);
+    const auto* file = quoted[0] == '"' ? includes_.beside(open_files_.back().name, name) : nullptr;
     if (file == nullptr) file = includes_.in_directories(name);
     if (file != nullptr && open_files_.size() <= max_include_depth &&
         included_.size() < max_includes && included_.insert(file).second) {

@@ -1,31 +1,50 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 
 namespace genslc::frontend {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_word_character(char c) {
-  return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-}
-constexpr bool starts_number(std::string_view text) {
-  if (text.starts_with('.')) text.remove_prefix(1);
-  return !text.empty() && is_digit(text.front());
+
+inline bool is_word_character(char c) {
+  static constexpr auto table = [] {
+    std::array<bool, 256> is_in_words{};
+    for (char i = '0'; i <= 'z'; ++i)
+      is_in_words[i] = is_digit(i) || (i >= 'A' && i <= 'Z') || i >= 'a' || i == '_';
+    return is_in_words;
+  }();
+  return table[static_cast<unsigned char>(c)];
 }
 
-// The words, numbers, single marks and line feeds of GLSL, without its comments.
+constexpr bool starts_number(std::string_view text) {
+  return !text.empty() &&
+         (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1])));
+}
+
+// The words, numbers, strings, single marks and line feeds of GLSL, without its comments.
 class Tokens {
  public:
-  explicit Tokens(std::string_view text) : rest_(text) {}
+  explicit Tokens(std::string_view text) : at_(text.begin()), end_(text.end()) {}
 
   // Empty at the end.
   std::string_view next() {
-    skip_blanks();
-    const std::string_view token =
-        rest_.substr(0, starts_number(rest_) ? number_length() : word_length());
-    rest_.remove_prefix(token.size());
-    return token;
+    do {
+      while (at_ != end_ && is_blank(*at_)) ++at_;
+      if (at_ == end_) return {};
+    } while ((*at_ == '/' || *at_ == '\\') && skip_comment_or_continuation());
+    const char* start = at_;
+    if (starts_number(rest())) {
+      skip_number();
+    } else if (is_word_character(*at_)) {
+      while (++at_ != end_ && is_word_character(*at_)) {
+      }
+    } else if (*at_++ == '"') {
+      const size_t close = rest().find_first_of("\"\n");
+      if (close != std::string_view::npos && at_[close] == '"') at_ += close + 1;
+    }
+    return {start, at_};
   }
 
   std::string_view next_on_any_line() {
@@ -35,42 +54,34 @@ class Tokens {
   }
 
  private:
-  void skip(size_t count) { rest_.remove_prefix(std::min(count, rest_.size())); }
+  static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; }
+  std::string_view rest() const { return {at_, end_}; }
+  void skip(size_t count) { at_ += std::min(count, rest().size()); }
 
-  void skip_blanks() {
-    while (!rest_.empty()) {
-      const char c = rest_.front();
-      if (c == ' ' || c == '\t' || c == '\v' || c == '\f') {
-        skip(1);
-      } else if (rest_.starts_with("\\\n")) {
-        skip(2);
-      } else if (rest_.starts_with("//")) {
-        skip(rest_.find('\n'));
-      } else if (rest_.starts_with("/*")) {
-        skip(rest_.find("*/", 2));
-        skip(2);
-      } else {
-        return;
-      }
+  bool skip_comment_or_continuation() {
+    const char* start = at_;
+    if (rest().starts_with("//")) {
+      skip(rest().find('\n'));
+    } else if (rest().starts_with("/*")) {
+      skip(rest().find("*/", 2));
+      skip(2);
+    } else if (rest().starts_with("\\\n")) {
+      skip(2);
+    }
+    return at_ != start;
+  }
+
+  void skip_number() {
+    const bool is_hex = rest().starts_with("0x") || rest().starts_with("0X");
+    const auto is_exponent_sign = [&] {
+      return (*at_ == '+' || *at_ == '-') && !is_hex && (at_[-1] == 'e' || at_[-1] == 'E');
+    };
+    while (++at_ != end_ && (is_word_character(*at_) || *at_ == '.' || is_exponent_sign())) {
     }
   }
 
-  size_t word_length() const {
-    return std::max<size_t>(std::ranges::find_if_not(rest_, is_word_character) - rest_.begin(), 1);
-  }
-
-  size_t number_length() const {
-    const bool is_hex = rest_.starts_with("0x") || rest_.starts_with("0X");
-    size_t length = 1;
-    for (; length < rest_.size(); ++length) {
-      const char c = rest_[length];
-      const bool is_in_exponent = !is_hex && (rest_[length - 1] == 'e' || rest_[length - 1] == 'E');
-      if (!is_word_character(c) && c != '.' && !(is_in_exponent && (c == '+' || c == '-'))) break;
-    }
-    return length;
-  }
-
-  std::string_view rest_;
+  const char* at_;
+  const char* end_;
 };
 
 }  // namespace genslc::frontend

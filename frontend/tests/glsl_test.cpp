@@ -100,7 +100,8 @@ TEST(GlslRepairs, RoundsOnlyDigitsThatAFloatCannotHold) {
   EXPECT_EQ(repair_for_glslang("3.1415926535f 0.7 16777217.0 2147483500.0 123456789 0x1234567e+1"),
             "3.1415927 0.7 16777216.0 2147483520.0 123456789 0x1234567e+1");
   EXPECT_EQ(repair_for_glslang("0.1 0.1lf"), "0.10000000149011612 0.1lf");
-  for (const char* kept : {"#include <1.23456789012>\n", "#define D 1.23456789012 ## lf\n"})
+  for (const char* kept :
+       {"#include <1.23456789012>\n", "f(\"1.23456789012\");", "#define D 1.23456789012 ## lf\n"})
     EXPECT_EQ(repair_for_glslang(kept), kept);
 }
 

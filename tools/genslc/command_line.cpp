@@ -18,8 +18,9 @@ namespace fs = std::filesystem;
 // Such as x.spv, x.spvasm or x.spv.h: a build gives what is in these to Vulkan.
 bool names_spirv(const std::string& path) {
   const fs::path name = fs::path(path).filename();
-  return name.extension() == ".spv" || name.extension() == ".spvasm" ||
-         name.stem().extension() == ".spv";
+  const fs::path suffix = name.extension();
+  return suffix == ".spv" || suffix == ".spvasm" ||
+         (name.stem().extension() == ".spv" && suffix != ".o" && suffix != ".s");
 }
 
 void require(bool holds, const char* complaint) {
