@@ -4,6 +4,15 @@
 
 namespace genslc::backend {
 
+// What the driver says of a descriptor. The compiler picks an entry that is negative.
+struct DriverBinding {
+  uint32_t set = 0, binding = 0;
+  uint32_t count = 1;
+  int32_t first_surface = -1, first_sampler = -1;
+
+  bool operator==(const DriverBinding&) const = default;
+};
+
 // The pipeline state that changes the code.
 struct PipelineKey {
   uint8_t color_targets = 0;     // 0: one for each output, and one for gl_FragColor.
@@ -12,6 +21,7 @@ struct PipelineKey {
   bool clamp_color = false;      // Clamps GL's colour varyings to 0..1.
 
   bool sample_shading = false;  // The fragment shader runs for each sample, whether or not it asks.
+  bool alpha_to_coverage = false;
   // Every access to a buffer is checked against its size, so none is pushed.
   bool robust_buffer_access = false;
   // The views to draw, as bits, or 0 without multiview. The driver multiplies each draw's instance
@@ -25,8 +35,20 @@ struct PipelineKey {
   ir::Primitive patch_domain = ir::Primitive::unknown;
   bool has_geometry_stage = false;
 
-  // The descriptors that the pipeline layout gives an array which the shader leaves unsized.
+  // The length of an array of descriptors that neither the shader nor `bindings` gives one.
   uint16_t unsized_array_length = 32;
+  uint32_t push_register_limit = 0;  // 0: the hardware's.
+  std::vector<DriverBinding> bindings;
+
+  // Null if there is none, or the resource is not a descriptor.
+  const DriverBinding* binding_of(const ir::Resource& resource) const {
+    using enum ir::ResourceKind;
+    if (resource.kind > storage_buffer && resource.kind < texture) return nullptr;
+    for (const DriverBinding& given : bindings) {
+      if (given.set == resource.set && given.binding == resource.binding) return &given;
+    }
+    return nullptr;
+  }
 
   bool operator==(const PipelineKey&) const = default;
 };

@@ -19,19 +19,22 @@ if(GENSLC_WITH_GLSLANG)
   install(FILES ${PROJECT_BINARY_DIR}/genslc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
+install(TARGETS genslc_shared EXPORT genslcTargets)
+install(TARGETS genslc_static EXPORT genslcStaticTargets)
+install(DIRECTORY driver/include/ TYPE INCLUDE)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
-set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/genslc)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/genslc)
 write_basic_package_version_file(genslcConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
-if(GENSLC_WITH_GLSLANG)
-  install(EXPORT genslcTargets NAMESPACE genslc:: DESTINATION ${package_folder})
-endif()
-install(FILES cmake/genslcConfig.cmake cmake/genslcAddShaders.cmake
+  COMPATIBILITY SameMinorVersion)
+install(EXPORT genslcTargets NAMESPACE genslc:: DESTINATION ${package_folder})
+install(EXPORT genslcStaticTargets NAMESPACE genslc:: DESTINATION ${package_folder})
+configure_file(cmake/genslcConfig.cmake.in genslcConfig.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/genslcConfig.cmake cmake/genslcAddShaders.cmake
   ${PROJECT_BINARY_DIR}/genslcConfigVersion.cmake DESTINATION ${package_folder})
 
-set(pc_folder ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+set(pc_folder ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pc_to_prefix /${pc_folder} /)
 string(REGEX REPLACE "/$" "" pc_to_prefix ${pc_to_prefix})
 configure_file(cmake/genslc.pc.in genslc.pc @ONLY)

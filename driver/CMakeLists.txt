@@ -8,6 +8,8 @@ genslc_library(genslc_driver
 target_link_libraries(genslc_driver PRIVATE SPIRV-Headers::SPIRV-Headers)
 target_link_options(genslc_driver INTERFACE LINKER:--build-id)
 
+add_subdirectory(api)
+
 genslc_test(driver_test SOURCES tests/code_shape_test.cpp tests/stages_test.cpp tests/named_optimisations_test.cpp
   tests/object_test.cpp LINKS genslc_driver)
 genslc_test(i915_test SOURCES tests/i915_test.cpp LINKS genslc_driver)

@@ -117,6 +117,14 @@ frontend::BuiltinLimits builtin_limits_of(const isa::Target& target) {
           {"MaxVaryingComponents", 4 * limits.inputs}};
 }
 
+void describe_target_to_glsl(Options& options) {
+  const isa::Target& target = *options.pipeline.target;
+  std::string macro = fmt::format("GENSLC_TARGET_{}", target.name);
+  for (char& c : macro) c = static_cast<char>(std::toupper(c));
+  options.glsl.defines.insert(options.glsl.defines.begin(), {macro, "1"});
+  options.glsl.limits.merge(builtin_limits_of(target));
+}
+
 std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const Options& options,
                                             Diagnostics& diagnostics) {
   std::vector<Module> modules;
@@ -155,7 +163,10 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
     std::optional<ir::Shader> shader = import(module, options, diagnostics);
     if (!shader) return std::nullopt;
     for (ir::Resource& resource : shader->interface.resources) {
-      if (resource.array_size == 0) resource.array_size = options.pipeline.key.unsized_array_length;
+      if (resource.array_size != 0) continue;
+      const backend::DriverBinding* given = options.pipeline.key.binding_of(resource);
+      resource.array_size =
+          given != nullptr ? std::max(given->count, 1U) : options.pipeline.key.unsized_array_length;
     }
     const auto place = std::ranges::upper_bound(shaders, shader->stage(), {}, &ir::Shader::stage);
     names.insert(names.begin() + (place - shaders.begin()), module.name);

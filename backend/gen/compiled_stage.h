@@ -20,6 +20,7 @@ struct Surface {
     texture,          // `index` is a resource, seen in its own format.
     image,            // `index` is a resource, seen in `format`, or in its own if that is unknown.
     workgroup_count,  // Three dwords.
+    unused,           // A gap between the entries that the driver has chosen.
   };
 
   Kind kind = Kind::buffer;
@@ -32,6 +33,8 @@ struct Surface {
 
 // One entry of the sampler table.
 struct SamplerSlot {
+  static constexpr uint32_t unused = ~0U;
+
   uint32_t resource = 0;
   uint32_t element = 0;
 

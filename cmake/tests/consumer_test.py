@@ -75,7 +75,7 @@ class ConsumerTest(unittest.TestCase):
         self.check_project(FIND, f"-DCMAKE_PREFIX_PATH={prefix}")
         self.assertIn(f"genslc_DIR:PATH={prefix}/", (self.folder / "build/CMakeCache.txt").read_text())
         stand_in = self.run_command("pkg-config", "--variable=glslc", "genslc",
-                                    PKG_CONFIG_PATH=f"{prefix}/share/pkgconfig").strip()
+                                    PKG_CONFIG_PATH=str(next(Path(prefix).rglob("genslc.pc")).parent)).strip()
         self.run_command(stand_in, "-c", "-DLEVEL=1", "game/shaders/plain.frag")
         self.run_command("spirv-val", "plain.frag.spv")
         self.assertIn(".TH GENSLC", (prefix / "share/man/man1/genslc.1").read_text())

@@ -28,12 +28,6 @@ auto& only(Items& stages, std::string_view kind) {
   return stages.front();
 }
 
-std::string target_macro(const isa::Target& target) {
-  std::string name = fmt::format("GENSLC_TARGET_{}", target.name);
-  for (char& c : name) c = static_cast<char>(std::toupper(c));
-  return name;
-}
-
 class Builder {
  public:
   Builder(const Job& job, const CommandLine& line)
@@ -84,10 +78,8 @@ class Builder {
   driver::Options options_for(const isa::Target& target) const {
     driver::Options options = options_;
     options.pipeline.target = &target;
-    if (output_.compiled != Emit::spirv && output_.compiled != Emit::spirv_assembly) {
-      options.glsl.defines.insert(options.glsl.defines.begin(), {target_macro(target), "1"});
-      options.glsl.limits.merge(driver::builtin_limits_of(target));
-    }
+    if (output_.compiled != Emit::spirv && output_.compiled != Emit::spirv_assembly)
+      driver::describe_target_to_glsl(options);
     return options;
   }
 

@@ -132,7 +132,13 @@ void plan_outputs(StagePlan& plan) {
         plan.state.fragment.writes_stencil = true;
         plan.widest_simd = 8;
         break;
-      case Builtin::sample_mask: plan.state.fragment.writes_sample_mask = true; break;
+      case Builtin::sample_mask:
+        // The hardware would ignore alpha.
+        if (plan.options.key.alpha_to_coverage)
+          throw Error::unsupported("gl_SampleMask together with alpha to coverage",
+                                   store.location());
+        plan.state.fragment.writes_sample_mask = true;
+        break;
       default:
         throw Error::unsupported(fmt::format("the fragment output '{}'", output.name),
                                  store.location());

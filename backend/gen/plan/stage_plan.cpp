@@ -34,7 +34,50 @@ size_t find_or_add(std::vector<Entry>& table, Entry first, size_t count, size_t 
   return table.size() - count;
 }
 
+template <class Entry>
+void reserve(std::vector<Entry>& table, int32_t first, Entry entry, const Entry& gap,
+             const Resource& resource, size_t limit) {
+  if (first < 0) return;
+  const size_t end = size_t{resource.array_size} + first;
+  if (end > limit)
+    throw Error::over_limit(
+        fmt::format("the layout puts '{}' past the end of its table", resource.name));
+  table.resize(std::max(table.size(), end), gap);
+  // An alias of the same descriptor gets entries of its own after the driver's.
+  for (Entry& place : std::span(table).subspan(first, resource.array_size)) {
+    if (place == gap) place = entry;
+    ++entry.element;
+  }
+}
+
+// The selector finds these entries already there.
+void reserve_driver_bindings(StagePlan& plan) {
+  const std::vector<Resource>& resources = plan.shader.interface.resources;
+  const size_t targets = plan.layout.surfaces.size();
+  for (uint32_t i = 0; i < resources.size(); ++i) {
+    const Resource& resource = resources[i];
+    const DriverBinding* given = plan.options.key.binding_of(resource);
+    if (given == nullptr) continue;
+    if (resource.kind != ResourceKind::sampler) {
+      if (static_cast<size_t>(given->first_surface) < targets)
+        throw Error::invalid(
+            fmt::format("the layout gives '{}' the entry of a render target", resource.name));
+      reserve(plan.layout.surfaces, given->first_surface, {surface_kind_of(resource), i},
+              {Surface::Kind::unused}, resource, plan.options.target->limits.binding_table_entries);
+    }
+    if (resource.kind == ResourceKind::sampler || resource.kind == ResourceKind::combined_sampler)
+      reserve(plan.layout.samplers, given->first_sampler, {i}, {SamplerSlot::unused}, resource,
+              most_samplers);
+  }
+}
+
 }  // namespace
+
+Surface::Kind surface_kind_of(const Resource& resource) {
+  return resource.is_memory()                   ? Surface::Kind::buffer
+         : resource.kind == ResourceKind::image ? Surface::Kind::image
+                                                : Surface::Kind::texture;
+}
 
 uint8_t Bindings::surface(Surface wanted, Location location, unsigned count) {
   return find_or_add(layout_.surfaces, wanted, count, target_.limits.binding_table_entries,
@@ -71,11 +114,15 @@ StagePlan::StagePlan(Shader& source, const Options& given)
     case Stage::compute: plan_compute(*this); break;
   }
 
+  reserve_driver_bindings(*this);
+
+  const unsigned most_pushed =
+      options.key.push_register_limit != 0 ? options.key.push_register_limit : ~0U;
   const unsigned widest = gen::writes_urb(state.stage) ? 8 : std::max(options.simd, 16U);
   const unsigned taken = gen::payload_layout(state_for(widest), widest).registers;
   push.emplace(source, uses, treatments,
-               std::min(options.target->limits.push_registers,
-                        payload_budget - std::min(taken, payload_budget)),
+               std::min({options.target->limits.push_registers, most_pushed,
+                         payload_budget - std::min(taken, payload_budget)}),
                // A compute thread's constants all come from one buffer that the driver writes.
                state.stage != gen::Stage::compute && !options.key.robust_buffer_access);
   layout.push_ranges = push->ranges();

@@ -110,6 +110,7 @@ void plan_geometry(StagePlan& plan);
 void plan_fragment(StagePlan& plan);
 void plan_compute(StagePlan& plan);
 
+Surface::Kind surface_kind_of(const ir::Resource& resource);
 gen::Barycentric barycentric_of(const ir::Varying& input);
 // Of any stage that can come last before the rasteriser. Returns the slots in a vertex.
 unsigned plan_vertex_outputs(StagePlan& plan);

@@ -67,7 +67,8 @@ Operand invocation_id(Selection& s) {
   namespace header = gen::thread_header;
   if (s.state.stage == gen::Stage::geometry) {
     const Operand id = s.emit.per_channel(Type::d);
-    s.emit.alu(Opcode::shr, id, s.payload.registers(s.payload.layout().urb_handles, 1, Type::ud),
+    s.emit.alu(Opcode::shr, id.as(Type::ud),
+               s.payload.registers(s.payload.layout().urb_handles, 1, Type::ud),
                gen::imm_ud(gen::geometry_handle::invocation_shift));
     return id;
   }

@@ -240,10 +240,8 @@ SurfaceIndex surface_of(Selection& s, Inst access) {
   if (resource.kind == ResourceKind::shared) return {gen::shared_memory_surface};
   const Inst element = access.operand(0);
   const Surface surface{
-      resource.is_memory()                   ? Surface::Kind::buffer
-      : resource.kind == ResourceKind::image ? Surface::Kind::image
-                                             : Surface::Kind::texture,
-      access.index(), element.is_literal() ? static_cast<uint32_t>(element.bits()) : 0,
+      surface_kind_of(resource), access.index(),
+      element.is_literal() ? static_cast<uint32_t>(element.bits()) : 0,
       static_cast<ir::ImageFormat>(access.is(Op::image_load) ? access.detail() : 0)};
   if (element.is_literal()) return {s.bindings.surface(surface, access.location())};
   return {s.bindings.surface(surface, access.location(), resource.array_size),

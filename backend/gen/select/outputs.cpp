@@ -48,11 +48,7 @@ class PixelWriter {
     if (s_.has_halted) s_.emit.marker(Role::halt_target, Opcode::halt, true);
     if (has_header_ && s_.state.fragment.kills_pixels) put_live_pixels_in_header();
 
-    if (has_header_ && !stencil_.is_null()) {
-      const Operand flags = s_.payload.header().element(0);
-      s_.emit.alu(Opcode::or_, flags, flags, gen::imm_ud(gen::RenderTargetWrite::header_stencil))
-          .partial();
-    }
+    if (has_header_ && !stencil_.is_null()) set_in_header(gen::RenderTargetWrite::header_stencil);
 
     const unsigned count = second_color_.is_written ? 8 : s_.emit.width();
     for (unsigned target = 0; target < colors_.size(); ++target) {
@@ -61,6 +57,7 @@ class PixelWriter {
       if (target != 0)
         s_.emit.mov(s_.payload.header().element(gen::RenderTargetWrite::header_target_dword),
                     gen::imm_ud(target));
+      if (needs_first_alpha(target)) set_in_header(gen::RenderTargetWrite::header_source0_alpha);
       for (unsigned first = 0; first < s_.emit.simd(); first += count)
         write(target, {first, count});
     }
@@ -74,6 +71,16 @@ class PixelWriter {
 
   Operand quads_for(unsigned channel) {
     return s_.emit.from_channel(s_.payload.quads(Type::uw).element(0), channel);
+  }
+
+  // Every target's coverage comes from the alpha of the first.
+  bool needs_first_alpha(unsigned target) const {
+    return target != 0 && s_.plan.options.key.alpha_to_coverage;
+  }
+
+  void set_in_header(uint32_t bit) {
+    const Operand flags = s_.payload.header().element(0);
+    s_.emit.alu(Opcode::or_, flags, flags, gen::imm_ud(bit)).partial();
   }
 
   void put_live_pixels_in_header() {
@@ -109,11 +116,14 @@ class PixelWriter {
         .header = has_header_,
         .channel_offset = uint8_t(channels.first),
         .dual_source = second_color_.is_written,
+        .source0_alpha = needs_first_alpha(target),
         .sample_mask = !sample_mask_.is_null(),
         .depth = s_.state.fragment.computed_depth != gen::ComputedDepth::off,
         .stencil = !stencil_.is_null()};
     RegList payload;
     if (has_header_) payload = {s_.payload.header().reg, quads_for(channels.first).reg};
+    if (kind.source0_alpha)
+      payload.push_back(s_.emit.parameter(colors_[0].channels[3], channels, payload.size()));
     if (kind.sample_mask) payload.push_back(s_.emit.from_channel(sample_mask_, channels.first).reg);
     for (Operand channel : colors_[target].channels)
       payload.push_back(s_.emit.parameter(channel, channels, payload.size()));

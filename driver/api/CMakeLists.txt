@@ -1,0 +1,45 @@
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+set(headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/driver/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+add_library(genslc_api OBJECT caching.cpp compiling.cpp i915.cpp request.cpp result.cpp)
+genslc_configure(genslc_api)
+target_include_directories(genslc_api PRIVATE ${headers} ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(genslc_api PRIVATE GENSLC_WITH_GLSLANG=$<BOOL:${GENSLC_WITH_GLSLANG}>)
+target_link_libraries(genslc_api PRIVATE genslc_driver)
+
+add_library(genslc_shared SHARED $<TARGET_OBJECTS:genslc_api>)
+target_link_libraries(genslc_shared PRIVATE genslc_driver)
+target_link_options(genslc_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(genslc_shared PROPERTIES SOVERSION 1 EXPORT_NAME shared)
+
+# One archive holds all our folders. What they link from outside, its users link too.
+add_library(genslc_static STATIC)
+foreach(folder api driver backend passes frontend ir isa)
+  target_sources(genslc_static PRIVATE $<TARGET_OBJECTS:genslc_${folder}>)
+endforeach()
+target_link_libraries(genslc_static INTERFACE fmt::fmt SPIRV-Tools-opt Threads::Threads)
+if(GENSLC_WITH_GLSLANG)
+  find_package(glslang CONFIG REQUIRED)
+  target_link_libraries(genslc_static INTERFACE
+    glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+endif()
+target_link_options(genslc_static INTERFACE LINKER:--build-id)
+set_target_properties(genslc_static PROPERTIES EXPORT_NAME static
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+foreach(kind shared static)
+  target_include_directories(genslc_${kind} INTERFACE ${headers})
+  set_target_properties(genslc_${kind} PROPERTIES OUTPUT_NAME genslc LINKER_LANGUAGE CXX)
+  add_library(genslc::${kind} ALIAS genslc_${kind})
+endforeach()
+
+if(GENSLC_BUILD_TESTS)
+  genslc_test(api_test SOURCES tests/api_test.cpp LINKS genslc_shared)
+  genslc_program(stress SOURCES tests/stress.cpp LINKS genslc_shared genslc_tools_common)
+  set_target_properties(stress PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  find_package(Python3 3.11 REQUIRED)
+  add_test(NAME library_test
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/tests/library_test.py ${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,66 @@
+// What every function of the C interface does at the boundary.
+
+#pragma once
+
+#include <genslc/genslc.h>
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+#include "ir/error.h"
+
+namespace genslc::api {
+
+struct InvalidArgument {};
+
+inline void require(bool holds) {
+  if (!holds) throw InvalidArgument{};
+}
+
+constexpr genslc_status status_of(ir::Error::Kind kind) {
+  constexpr genslc_status statuses[] = {GENSLC_INVALID_SHADER, GENSLC_UNSUPPORTED,
+                                        GENSLC_OVER_LIMIT, GENSLC_INTERNAL_ERROR};
+  return statuses[static_cast<size_t>(kind)];
+}
+
+// Runs a function that returns a status, and lets no exception out.
+genslc_status guarded(auto&& work) noexcept try { return work(); } catch (const InvalidArgument&) {
+  return GENSLC_INVALID_ARGUMENT;
+} catch (const ir::Error& error) {
+  return status_of(error.kind());
+} catch (const std::bad_alloc&) {
+  return GENSLC_OUT_OF_MEMORY;
+} catch (...) {
+  return GENSLC_INTERNAL_ERROR;
+}
+
+// A caller's structure, of whichever version. What it lacks is zero, and what this library lacks
+// must be zero.
+template <class Structure>
+Structure sized_copy(const Structure* given) {
+  require(given != nullptr && given->size >= sizeof given->size);
+  const std::span bytes(reinterpret_cast<const uint8_t*>(given), given->size);
+  const size_t shared = std::min(bytes.size(), sizeof(Structure));
+  require(std::ranges::all_of(bytes.subspan(shared), [](uint8_t byte) { return byte == 0; }));
+  Structure copy{};
+  std::memcpy(&copy, given, shared);
+  return copy;
+}
+
+template <class Item>
+std::span<const Item> list_of(const Item* items, size_t count) {
+  require(items != nullptr || count == 0);
+  return {items, count};
+}
+
+inline genslc_status write_out(std::span<const std::byte> bytes, void* buffer, size_t* size) {
+  require(size != nullptr);
+  const size_t room = *size;
+  *size = bytes.size();
+  require(buffer == nullptr || room >= bytes.size());
+  if (buffer != nullptr) std::ranges::copy(bytes, static_cast<std::byte*>(buffer));
+  return GENSLC_OK;
+}
+
+}  // namespace genslc::api
