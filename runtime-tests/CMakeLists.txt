@@ -45,3 +45,5 @@ add_test(NAME dump_decode_agrees
   COMMAND Python3::Interpreter ${here}/check_with_dump_decode.py
     --genslc-db $<TARGET_FILE:genslc-db> ${here}/i915 ${assembly})
 set_tests_properties(dump_decode_agrees PROPERTIES FIXTURES_REQUIRED assembly)
+
+add_subdirectory(vulkan)

@@ -1,0 +1,345 @@
+// The instance, its one physical device, and what that says of itself.
+
+#include <cstdio>
+#include <cstring>
+
+#include "tools/vulkan-driver/objects.h"
+
+using namespace genslc::vulkan;
+
+namespace {
+
+constexpr uint32_t api_version = VK_MAKE_API_VERSION(0, 1, 1, VK_HEADER_VERSION);
+constexpr uint32_t intel = 0x8086;
+
+#define EXTENSION(NAME) \
+  VkExtensionProperties { VK_##NAME##_EXTENSION_NAME, VK_##NAME##_SPEC_VERSION }
+
+constexpr VkExtensionProperties instance_extensions[] = {
+    EXTENSION(KHR_SURFACE),
+    EXTENSION(KHR_XCB_SURFACE),
+    EXTENSION(KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2),
+};
+
+constexpr VkExtensionProperties device_extensions[] = {
+    EXTENSION(KHR_16BIT_STORAGE),
+    EXTENSION(KHR_8BIT_STORAGE),
+    EXTENSION(KHR_BUFFER_DEVICE_ADDRESS),
+    EXTENSION(KHR_CREATE_RENDERPASS_2),
+    EXTENSION(KHR_DESCRIPTOR_UPDATE_TEMPLATE),
+    EXTENSION(KHR_DRIVER_PROPERTIES),
+    EXTENSION(KHR_IMAGE_FORMAT_LIST),
+    EXTENSION(KHR_IMAGELESS_FRAMEBUFFER),
+    EXTENSION(KHR_MAINTENANCE_1),
+    EXTENSION(KHR_MAINTENANCE_2),
+    EXTENSION(KHR_MULTIVIEW),
+    EXTENSION(KHR_PIPELINE_EXECUTABLE_PROPERTIES),
+    EXTENSION(KHR_SAMPLER_MIRROR_CLAMP_TO_EDGE),
+    EXTENSION(KHR_SHADER_DRAW_PARAMETERS),
+    EXTENSION(KHR_SHADER_FLOAT16_INT8),
+    EXTENSION(KHR_STORAGE_BUFFER_STORAGE_CLASS),
+    EXTENSION(KHR_SWAPCHAIN),
+    EXTENSION(KHR_SWAPCHAIN_MUTABLE_FORMAT),
+    EXTENSION(KHR_TIMELINE_SEMAPHORE),
+    EXTENSION(EXT_CUSTOM_BORDER_COLOR),
+    EXTENSION(EXT_DEPTH_CLIP_ENABLE),
+    EXTENSION(EXT_PIPELINE_CREATION_FEEDBACK),
+    EXTENSION(EXT_PROVOKING_VERTEX),
+    EXTENSION(EXT_SCALAR_BLOCK_LAYOUT),
+    EXTENSION(EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION),
+};
+
+const genslc_device& device_of(VkPhysicalDevice gpu) {
+  return *genslc_get_device(gpu->compiler.get());
+}
+
+void log_message(void*, const genslc_message* message) {
+  if (message->is_error)
+    std::fprintf(stderr, "genslc: %s: %s\n", message->source_name, message->text);
+}
+
+VkPhysicalDeviceLimits limits_of(const genslc_device& device) {
+  constexpr uint32_t side = 16384;
+  const uint32_t components = 4 * device.max_varying_locations;
+  const uint32_t invocations = device.max_workgroup_invocations;
+  VkPhysicalDeviceLimits l{};
+  l.maxImageDimension1D = l.maxImageDimension2D = l.maxImageDimensionCube = side;
+  l.maxFramebufferWidth = l.maxFramebufferHeight = side;
+  l.maxViewportDimensions[0] = l.maxViewportDimensions[1] = side;
+  l.viewportBoundsRange[0] = -2.0F * side;
+  l.viewportBoundsRange[1] = 2.0F * side - 1;
+  l.maxImageDimension3D = l.maxImageArrayLayers = l.maxFramebufferLayers = 2048;
+  l.maxTexelBufferElements = l.maxStorageBufferRange = 1U << 27;
+  l.maxUniformBufferRange = 1U << 16;
+  l.maxPushConstantsSize = max_push_bytes;
+  l.maxMemoryAllocationCount = l.maxSamplerAllocationCount = 1U << 20;
+  l.bufferImageGranularity = l.optimalBufferCopyOffsetAlignment = 1;
+  l.optimalBufferCopyRowPitchAlignment = l.nonCoherentAtomSize = 1;
+  l.minMemoryMapAlignment = 64;
+  l.minTexelBufferOffsetAlignment = l.minStorageBufferOffsetAlignment = 16;
+  l.minUniformBufferOffsetAlignment = 64;
+
+  // A storage image may take two entries of the binding table, and the compiler a few of its own.
+  l.maxBoundDescriptorSets = max_sets;
+  l.maxPerStageDescriptorSamplers = l.maxPerStageDescriptorSampledImages = 64;
+  l.maxPerStageDescriptorUniformBuffers = l.maxPerStageDescriptorStorageBuffers = 48;
+  l.maxPerStageDescriptorStorageImages = 16;
+  l.maxPerStageDescriptorInputAttachments = l.maxDescriptorSetInputAttachments = 8;
+  l.maxPerStageResources = device.max_surfaces - 24;
+  l.maxDescriptorSetSamplers = l.maxDescriptorSetSampledImages = 384;
+  l.maxDescriptorSetUniformBuffers = l.maxDescriptorSetStorageBuffers = 288;
+  l.maxDescriptorSetUniformBuffersDynamic = l.maxDescriptorSetStorageBuffersDynamic = 16;
+  l.maxDescriptorSetStorageImages = 96;
+
+  // Two elements may go to draw parameters.
+  l.maxVertexInputAttributes = device.max_vertex_attributes - 2;
+  l.maxVertexInputBindings = max_vertex_buffers;
+  l.maxVertexInputAttributeOffset = 2047;
+  l.maxVertexInputBindingStride = 2048;
+  l.maxVertexOutputComponents = l.maxFragmentInputComponents = components;
+  l.maxTessellationControlPerVertexInputComponents = components;
+  l.maxTessellationControlPerVertexOutputComponents = components;
+  l.maxTessellationControlPerPatchOutputComponents = components;
+  l.maxTessellationEvaluationInputComponents = components;
+  l.maxTessellationEvaluationOutputComponents = components;
+  l.maxGeometryInputComponents = l.maxGeometryOutputComponents = components;
+  l.maxTessellationGenerationLevel = 64;
+  l.maxTessellationPatchSize = l.maxGeometryShaderInvocations = 32;
+  l.maxTessellationControlTotalOutputComponents = 2048;
+  l.maxGeometryOutputVertices = 256;
+  l.maxGeometryTotalOutputComponents = 1024;
+  l.maxFragmentOutputAttachments = l.maxColorAttachments = 8;
+  l.maxFragmentDualSrcAttachments = l.maxSampleMaskWords = 1;
+  l.maxFragmentCombinedOutputResources = 72;
+
+  l.maxComputeSharedMemorySize = device.max_shared_bytes;
+  l.maxComputeWorkGroupInvocations = invocations;
+  std::ranges::fill(l.maxComputeWorkGroupSize, invocations);
+  std::ranges::fill(l.maxComputeWorkGroupCount, 65535);
+
+  l.subPixelPrecisionBits = l.subTexelPrecisionBits = l.mipmapPrecisionBits = 8;
+  l.maxDrawIndexedIndexValue = l.maxDrawIndirectCount = UINT32_MAX;
+  l.maxSamplerLodBias = 16;
+  l.maxSamplerAnisotropy = 1;
+  l.maxViewports = max_viewports;
+  l.minTexelOffset = l.minTexelGatherOffset = -8;
+  l.maxTexelOffset = l.maxTexelGatherOffset = 7;
+  l.minInterpolationOffset = -0.5;
+  l.maxInterpolationOffset = 0.4375;
+  l.subPixelInterpolationOffsetBits = 4;
+  l.framebufferColorSampleCounts = l.framebufferDepthSampleCounts = sample_counts;
+  l.framebufferStencilSampleCounts = l.framebufferNoAttachmentsSampleCounts = sample_counts;
+  l.sampledImageColorSampleCounts = l.sampledImageIntegerSampleCounts = sample_counts;
+  l.sampledImageDepthSampleCounts = l.sampledImageStencilSampleCounts = sample_counts;
+  l.storageImageSampleCounts = 1;
+  l.standardSampleLocations = VK_TRUE;
+  l.maxClipDistances = l.maxCullDistances = l.maxCombinedClipAndCullDistances = 8;
+  l.discreteQueuePriorities = 2;
+  l.pointSizeRange[0] = l.lineWidthRange[0] = 1;
+  l.pointSizeRange[1] = 255;
+  l.lineWidthRange[1] = 8;
+  l.pointSizeGranularity = l.lineWidthGranularity = 0.125;
+  return l;
+}
+
+// Sets every feature of a structure in the chain that the members name.
+template <class Structure, class... Members>
+void offer(void* chain, VkStructureType type, VkBool32 Structure::* first, Members... others) {
+  fill_in_chain<Structure>(chain, type, [&](Structure& features) {
+    std::memset(&features.pNext + 1, 0, sizeof features - sizeof(VkBaseOutStructure));
+    for (VkBool32 Structure::* member : {first, others...}) features.*member = VK_TRUE;
+  });
+}
+
+}  // namespace
+
+VkResult vkEnumerateInstanceVersion(uint32_t* version) {
+  *version = api_version;
+  return VK_SUCCESS;
+}
+
+VkResult vkEnumerateInstanceExtensionProperties(const char*, uint32_t* count,
+                                                VkExtensionProperties* list) {
+  return enumerate(instance_extensions, count, list);
+}
+
+VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice, const char*, uint32_t* count,
+                                              VkExtensionProperties* list) {
+  return enumerate(device_extensions, count, list);
+}
+
+VkResult vkCreateInstance(const VkInstanceCreateInfo*, const VkAllocationCallbacks*,
+                          VkInstance* instance) {
+  const genslc_compiler_info info{sizeof info, std::getenv("GENSLC_TARGET"), log_message};
+  genslc_compiler* compiler = nullptr;
+  const genslc_status status = genslc_create_compiler(&info, &compiler);
+  auto made = std::make_unique<VkInstance_T>();
+  made->gpu.compiler.reset(compiler);
+  if (status != GENSLC_OK || genslc_get_device(compiler)->is_i915) {
+    std::fprintf(stderr, "genslc: GENSLC_TARGET names no GPU that can run Vulkan\n");
+    return VK_ERROR_INCOMPATIBLE_DRIVER;
+  }
+  *instance = made.release();
+  return VK_SUCCESS;
+}
+
+VkResult vkEnumeratePhysicalDevices(VkInstance instance, uint32_t* count, VkPhysicalDevice* list) {
+  return enumerate(std::array{&instance->gpu}, count, list);
+}
+
+VkResult vkEnumeratePhysicalDeviceGroups(VkInstance instance, uint32_t* count,
+                                         VkPhysicalDeviceGroupProperties* list) {
+  return enumerate(1, count, list, [&](VkPhysicalDeviceGroupProperties& group, size_t) {
+    group = {group.sType, group.pNext, 1, {&instance->gpu}};
+  });
+}
+
+void vkGetPhysicalDeviceProperties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties* properties) {
+  const genslc_device& device = device_of(gpu);
+  *properties = {.apiVersion = api_version,
+                 .driverVersion = 1,
+                 .vendorID = intel,
+                 .deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU,
+                 .limits = limits_of(device)};
+  copy_text(properties->deviceName, std::string("genslc simulator (") + device.description + ")");
+  // The key of an empty pipeline stands for the library's build and the target.
+  const genslc_pipeline_info nothing{sizeof nothing};
+  genslc_cache_key key{};
+  genslc_get_cache_key(gpu->compiler.get(), &nothing, &key);
+  std::ranges::copy(key.bytes, properties->pipelineCacheUUID);
+}
+
+#define FILL(Name, TYPE, body)           \
+  fill_in_chain<VkPhysicalDevice##Name>( \
+      properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##TYPE, [&](auto& p) body)
+
+void vkGetPhysicalDeviceProperties2(VkPhysicalDevice gpu, VkPhysicalDeviceProperties2* properties) {
+  vkGetPhysicalDeviceProperties(gpu, &properties->properties);
+  // clang-format off
+  FILL(IDProperties, ID_PROPERTIES, {
+    std::ranges::copy(properties->properties.pipelineCacheUUID, p.deviceUUID);
+    std::ranges::copy(properties->properties.pipelineCacheUUID, p.driverUUID);
+    p.deviceLUIDValid = VK_FALSE;
+  });
+  FILL(DriverProperties, DRIVER_PROPERTIES, {
+    p.driverID = {};
+    p.conformanceVersion = {};
+    copy_text(p.driverName, "genslc");
+    copy_text(p.driverInfo, "a simulator, not conformant");
+  });
+  FILL(SubgroupProperties, SUBGROUP_PROPERTIES, {
+    p.subgroupSize = subgroup_size;
+    p.supportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
+    p.supportedOperations = 2 * VK_SUBGROUP_FEATURE_QUAD_BIT - 1;
+    p.quadOperationsInAllStages = VK_FALSE;
+  });
+  FILL(MultiviewProperties, MULTIVIEW_PROPERTIES, {
+    p.maxMultiviewViewCount = 16;
+    p.maxMultiviewInstanceIndex = UINT32_MAX / 16;
+  });
+  FILL(Maintenance3Properties, MAINTENANCE_3_PROPERTIES, {
+    p.maxPerSetDescriptors = 1024;
+    p.maxMemoryAllocationSize = max_allocation;
+  });
+  FILL(PointClippingProperties, POINT_CLIPPING_PROPERTIES,
+       { p.pointClippingBehavior = VK_POINT_CLIPPING_BEHAVIOR_ALL_CLIP_PLANES; });
+  FILL(TimelineSemaphoreProperties, TIMELINE_SEMAPHORE_PROPERTIES,
+       { p.maxTimelineSemaphoreValueDifference = UINT64_MAX; });
+  FILL(CustomBorderColorPropertiesEXT, CUSTOM_BORDER_COLOR_PROPERTIES_EXT,
+       { p.maxCustomBorderColorSamplers = 1U << 20; });
+  FILL(ProvokingVertexPropertiesEXT, PROVOKING_VERTEX_PROPERTIES_EXT,
+       { p.provokingVertexModePerPipeline = VK_TRUE; });
+  // clang-format on
+}
+
+void vkGetPhysicalDeviceFeatures(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures* features) {
+  VkPhysicalDeviceFeatures& f = *features = {};
+  f.robustBufferAccess = f.fullDrawIndexUint32 = f.imageCubeArray = f.independentBlend = VK_TRUE;
+  f.geometryShader = f.tessellationShader = f.shaderTessellationAndGeometryPointSize = VK_TRUE;
+  f.sampleRateShading = f.dualSrcBlend = f.multiDrawIndirect = f.drawIndirectFirstInstance =
+      VK_TRUE;
+  f.depthClamp = f.depthBiasClamp = f.wideLines = f.largePoints = f.multiViewport = VK_TRUE;
+  f.occlusionQueryPrecise = f.vertexPipelineStoresAndAtomics = f.fragmentStoresAndAtomics = VK_TRUE;
+  f.shaderImageGatherExtended = f.shaderClipDistance = f.shaderCullDistance = f.shaderInt16 =
+      VK_TRUE;
+  f.shaderStorageImageExtendedFormats = f.shaderStorageImageWriteWithoutFormat = VK_TRUE;
+  f.shaderUniformBufferArrayDynamicIndexing = f.shaderSampledImageArrayDynamicIndexing = VK_TRUE;
+  f.shaderStorageBufferArrayDynamicIndexing = f.shaderStorageImageArrayDynamicIndexing = VK_TRUE;
+  f.shaderFloat64 = device_of(gpu).has_float64;
+  f.shaderInt64 = device_of(gpu).has_int64;
+}
+
+#define OFFER(Name, TYPE, ...)                                              \
+  {                                                                         \
+    using F = VkPhysicalDevice##Name;                                       \
+    offer(features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##TYPE, __VA_ARGS__); \
+  }
+
+void vkGetPhysicalDeviceFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2* features) {
+  vkGetPhysicalDeviceFeatures(gpu, &features->features);
+  // clang-format off
+  OFFER(16BitStorageFeatures, 16BIT_STORAGE_FEATURES, &F::storageBuffer16BitAccess,
+        &F::uniformAndStorageBuffer16BitAccess, &F::storagePushConstant16, &F::storageInputOutput16)
+  OFFER(8BitStorageFeatures, 8BIT_STORAGE_FEATURES, &F::storageBuffer8BitAccess,
+        &F::uniformAndStorageBuffer8BitAccess, &F::storagePushConstant8)
+  OFFER(ShaderFloat16Int8Features, SHADER_FLOAT16_INT8_FEATURES, &F::shaderFloat16, &F::shaderInt8)
+  OFFER(MultiviewFeatures, MULTIVIEW_FEATURES, &F::multiview, &F::multiviewGeometryShader,
+        &F::multiviewTessellationShader)
+  OFFER(ShaderDrawParametersFeatures, SHADER_DRAW_PARAMETERS_FEATURES, &F::shaderDrawParameters)
+  OFFER(BufferDeviceAddressFeatures, BUFFER_DEVICE_ADDRESS_FEATURES, &F::bufferDeviceAddress)
+  OFFER(ImagelessFramebufferFeatures, IMAGELESS_FRAMEBUFFER_FEATURES, &F::imagelessFramebuffer)
+  OFFER(TimelineSemaphoreFeatures, TIMELINE_SEMAPHORE_FEATURES, &F::timelineSemaphore)
+  OFFER(ScalarBlockLayoutFeatures, SCALAR_BLOCK_LAYOUT_FEATURES, &F::scalarBlockLayout)
+  OFFER(DepthClipEnableFeaturesEXT, DEPTH_CLIP_ENABLE_FEATURES_EXT, &F::depthClipEnable)
+  OFFER(ProvokingVertexFeaturesEXT, PROVOKING_VERTEX_FEATURES_EXT, &F::provokingVertexLast)
+  OFFER(CustomBorderColorFeaturesEXT, CUSTOM_BORDER_COLOR_FEATURES_EXT, &F::customBorderColors,
+        &F::customBorderColorWithoutFormat)
+  OFFER(ShaderDemoteToHelperInvocationFeatures, SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES,
+        &F::shaderDemoteToHelperInvocation)
+  OFFER(PipelineExecutablePropertiesFeaturesKHR, PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+        &F::pipelineExecutableInfo)
+  // clang-format on
+}
+
+void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice, uint32_t* count,
+                                              VkQueueFamilyProperties* list) {
+  constexpr VkQueueFamilyProperties family{
+      VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT, 1, 0, {1, 1, 1}};
+  enumerate(std::array{family}, count, list);
+}
+
+void vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice gpu, uint32_t* count,
+                                               VkQueueFamilyProperties2* list) {
+  vkGetPhysicalDeviceQueueFamilyProperties(
+      gpu, count, list != nullptr ? &list->queueFamilyProperties : nullptr);
+}
+
+void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice,
+                                         VkPhysicalDeviceMemoryProperties* properties) {
+  constexpr VkMemoryPropertyFlags everything =
+      VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+      VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+  *properties = {1, {{everything, 0}}, 1, {{max_allocation, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}}};
+}
+
+void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice gpu,
+                                          VkPhysicalDeviceMemoryProperties2* properties) {
+  vkGetPhysicalDeviceMemoryProperties(gpu, &properties->memoryProperties);
+}
+
+VkResult vkCreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info,
+                        const VkAllocationCallbacks*, VkDevice* device) {
+  for (const std::string_view name :
+       std::span(info->ppEnabledExtensionNames, info->enabledExtensionCount)) {
+    const auto is_it = [&](const VkExtensionProperties& own) { return own.extensionName == name; };
+    if (std::ranges::none_of(device_extensions, is_it)) return VK_ERROR_EXTENSION_NOT_PRESENT;
+  }
+  const auto* chained =
+      find_in_chain<VkPhysicalDeviceFeatures2>(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  const VkPhysicalDeviceFeatures* features = chained ? &chained->features : info->pEnabledFeatures;
+  *device = new VkDevice_T;
+  (*device)->gpu = gpu;
+  (*device)->queue.device = *device;
+  (*device)->is_robust = features != nullptr && features->robustBufferAccess;
+  return VK_SUCCESS;
+}

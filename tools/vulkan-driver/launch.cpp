@@ -1,0 +1,211 @@
+#include "tools/vulkan-driver/launch.h"
+
+#include <cstring>
+
+#include "isa/target.h"
+
+namespace genslc::vulkan {
+namespace {
+
+gen::VertexState state_of(const genslc_vertex_state& s) {
+  const auto generated = [](genslc_generated_input id) {
+    return gen::GeneratedInput{id.enabled, id.element, id.component};
+  };
+  return {s.read_length, s.entry_size, generated(s.vertex_id), generated(s.instance_id)};
+}
+
+gen::TessEvaluationState state_of(const genslc_tess_evaluation_state& s) {
+  return {gen::Domain{s.domain},
+          gen::Partitioning{s.partitioning},
+          gen::TessellatorOutput{s.output_topology},
+          s.computes_w,
+          s.read_offset,
+          s.read_length,
+          s.entry_size};
+}
+
+gen::GeometryState state_of(const genslc_geometry_state& s) {
+  // A point list is 1, a line strip 3 and a triangle strip 5.
+  return {s.input_vertices,
+          s.invocations,
+          s.includes_primitive_id,
+          s.includes_vertex_handles,
+          s.read_offset,
+          s.read_length,
+          static_cast<gen::GeometryOutput>(s.output_topology / 2),
+          s.vertex_size,
+          gen::ControlData{s.control_data_format},
+          s.control_data_size,
+          s.has_static_count,
+          s.static_count,
+          s.entry_size};
+}
+
+gen::FragmentState state_of(const genslc_fragment_state& s) {
+  gen::FragmentState state{.barycentric_modes = s.barycentric_modes,
+                           .uses_depth = s.uses_depth,
+                           .uses_w = s.uses_w,
+                           .uses_sample_offsets = s.uses_sample_offsets,
+                           .uses_coverage = s.uses_coverage,
+                           .uses_pixel_interpolator = s.uses_pixel_interpolator,
+                           .attribute_count = s.attribute_count,
+                           .read_offset = s.read_offset,
+                           .read_length = s.read_length,
+                           .flat_mask = s.flat_mask,
+                           .point_coordinate_mask = s.point_coordinate_mask,
+                           .kills_pixels = s.kills_pixels,
+                           .computed_depth = gen::ComputedDepth{s.computed_depth},
+                           .writes_stencil = s.writes_stencil,
+                           .writes_sample_mask = s.writes_sample_mask,
+                           .per_sample = s.per_sample,
+                           .early_tests = s.early_tests,
+                           .vector_mask = s.vector_mask};
+  std::ranges::transform(s.sources, state.sources.begin(), [](genslc_attribute_source source) {
+    const int constant = source.is_constant ? source.constant + 1 : 0;
+    return gen::AttributeSource{source.slot, source.back_face_reads_next,
+                                static_cast<gen::AttributeSource::Constant>(constant)};
+  });
+  return state;
+}
+
+gen::ComputeState state_of(const genslc_compute_state& s) {
+  return {s.threads_per_group, s.last_thread_mask, s.uses_barrier, s.shared_bytes,
+          s.per_thread_registers};
+}
+
+// The compiler asks only for integers, which come last among SPIR-V's formats.
+sim::Format unpacked_format(uint32_t spirv_format) {
+  using enum sim::Format;
+  constexpr uint32_t first_integer = 21;
+  return std::array{rgba32_sint, rgba16_sint, rgba8_sint, r32_sint,     rg32_sint,
+                    rg16_sint,   rg8_sint,    r16_sint,   r8_sint,      rgba32_uint,
+                    rgba16_uint, rgba8_uint,  r32_uint,   rgb10a2_uint, rg32_uint,
+                    rg16_uint,   rg8_uint,    r16_uint,   r8_uint}
+      .at(spirv_format - first_integer);
+}
+
+template <class T>
+std::span<uint8_t> bytes_at(const T* data, size_t size) {
+  return {static_cast<uint8_t*>(const_cast<void*>(static_cast<const void*>(data))), size};
+}
+
+class Binder {
+ public:
+  Binder(const genslc_stage& stage, Execution& execution, VkPipelineBindPoint point)
+      : stage_(stage), execution_(execution), sets_(execution.bound[point].sets) {}
+
+  // What nothing is bound to reads as zeros.
+  Descriptor descriptor(uint32_t index, uint32_t element) const {
+    const genslc_resource& resource = stage_.resources[index];
+    if (resource.kind == GENSLC_PUSH_CONSTANTS) return {.memory = execution_.push_constants};
+    if (resource.kind == GENSLC_CONSTANT_DATA)
+      return {.memory = bytes_at(resource.initial_data, resource.bytes)};
+    const BoundSet& bound = sets_.at(resource.set);
+    if (bound.set == nullptr) return {};
+    const auto binding = bound.set->layout.bindings.find(resource.binding);
+    if (binding == bound.set->layout.bindings.end() || element >= binding->second.count) return {};
+    const auto& [type, count, first, first_dynamic, immutable_samplers] = binding->second;
+    Descriptor found = bound.set->descriptors[first + element];
+    if (!immutable_samplers.empty()) found.sampler = immutable_samplers[element];
+    if (first_dynamic) {
+      const size_t offset = bound.dynamic_offsets[*first_dynamic + element];
+      found.memory = found.memory.subspan(std::min(offset, found.memory.size()));
+    }
+    found.memory = found.memory.first(std::min(found.range, found.memory.size()));
+    return found;
+  }
+
+  sim::Surface surface(const genslc_surface& entry, std::span<uint32_t> workgroup_count) const {
+    switch (entry.kind) {
+      case GENSLC_RENDER_TARGET: {
+        const std::vector<uint32_t>& colors = execution_.pass.subpass().colors;
+        return entry.index < colors.size() ? execution_.pass.view(colors[entry.index]).main
+                                           : sim::Surface{};
+      }
+      case GENSLC_RAW_BUFFER:
+        return sim::buffer_surface(descriptor(entry.index, entry.element).memory);
+      case GENSLC_SAMPLED_SURFACE:
+      case GENSLC_STORAGE_SURFACE: {
+        sim::Surface image = descriptor(entry.index, entry.element).surface;
+        if (entry.format != 0) image.format = unpacked_format(entry.format);
+        return image;
+      }
+      case GENSLC_WORKGROUP_COUNT:
+        return sim::buffer_surface(bytes_at(workgroup_count.data(), workgroup_count.size_bytes()));
+      default: return {};
+    }
+  }
+
+ private:
+  const genslc_stage& stage_;
+  Execution& execution_;
+  const std::array<BoundSet, max_sets>& sets_;
+};
+
+// Zeros stand for whatever lies past the source's end.
+void push(std::vector<uint32_t>& words, std::span<const uint8_t> source, size_t offset,
+          size_t size) {
+  const size_t first = words.size();
+  words.resize(first + size / 4);
+  if (offset < source.size())
+    std::memcpy(&words[first], &source[offset], std::min(size, source.size() - offset));
+}
+
+std::span<uint8_t> memory_at(VkDevice device, uint64_t address) {
+  auto after = device->allocations.upper_bound(address);
+  if (after == device->allocations.begin()) return {};
+  const auto [start, bytes] = *--after;
+  return bytes.subspan(std::min(address - start, bytes.size()));
+}
+
+}  // namespace
+
+CompiledStage load_stage(const genslc_device& device, const genslc_stage& stage) {
+  sim::Shader shader{.state = {.stage = static_cast<gen::Stage>(stage.kind),
+                               .push_registers = static_cast<uint8_t>(stage.push_registers),
+                               .binding_table_entries = static_cast<uint8_t>(stage.surface_count),
+                               .sampler_count = static_cast<uint8_t>(stage.sampler_count),
+                               .scratch_bytes = stage.scratch_bytes,
+                               .writes_memory = stage.writes_memory,
+                               .alternate_float_mode = stage.alternate_float_mode,
+                               .outputs = {stage.clip_distance_mask, stage.cull_distance_mask,
+                                           stage.writes_point_size}}};
+  gen::LaunchState& state = shader.state;
+  if (const auto* own = stage.vertex) state.vertex = state_of(*own);
+  if (const auto* own = stage.tess_control) state.tess_control = {own->instances, own->entry_size};
+  if (const auto* own = stage.tess_evaluation) state.tess_evaluation = state_of(*own);
+  if (const auto* own = stage.geometry) state.geometry = state_of(*own);
+  if (const auto* own = stage.fragment) state.fragment = state_of(*own);
+  if (const auto* own = stage.compute) state.compute = state_of(*own);
+  for (const genslc_kernel& kernel : std::span(stage.kernels, stage.kernel_count)) {
+    state.start_register[gen::width_index(kernel.simd)] = kernel.start_register;
+    shader.kernels.push_back(std::make_shared<sim::Kernel>(
+        *isa::find_target(device.target), bytes_at(kernel.code, kernel.code_size), kernel.simd));
+  }
+  return {&stage, std::move(shader)};
+}
+
+sim::Shader bind_stage(const CompiledStage& compiled, Execution& execution,
+                       VkPipelineBindPoint point, std::span<uint32_t> workgroup_count) {
+  const genslc_stage& stage = *compiled.description;
+  const Binder binder(stage, execution, point);
+  sim::Shader shader = compiled.shader;
+  for (const genslc_surface& entry : std::span(stage.surfaces, stage.surface_count))
+    shader.surfaces.push_back(binder.surface(entry, workgroup_count));
+  for (const auto [resource, element] : std::span(stage.samplers, stage.sampler_count)) {
+    shader.samplers.push_back(resource < 0 ? sim::SamplerState{}
+                                           : binder.descriptor(resource, element).sampler);
+  }
+  for (const genslc_push_range& range : std::span(stage.push_ranges, stage.push_range_count)) {
+    push(shader.push_constants, binder.descriptor(range.resource, range.element).memory,
+         range.offset, range.bytes);
+  }
+  if (const genslc_compute_state* compute = stage.compute) {
+    const size_t size = compute->per_thread_data_size;
+    push(shader.push_constants, bytes_at(compute->per_thread_data, size), 0, size);
+  }
+  shader.memory_at = std::bind_front(memory_at, execution.device);
+  return shader;
+}
+
+}  // namespace genslc::vulkan
