@@ -154,7 +154,7 @@ bool ShaderObject::parse(glslang::TShader& shader, unsigned newer_version) {
     for (std::string_view extension : extensions_in_core) text_.remove_extension(extension);
   }
   repaired_ = repair_for_glslang(text_.text());
-  give_text(shader, repaired_, newer_version != 0 && version_.is_es() ? "#define GL_ES 1\n" : "");
+  give_text(shader, repaired_, parsing_macros(shader.getStage(), newer_version));
   set_mapping(shader);
   Includer includer(includes_, options_, true);
   const TBuiltInResource limits = glslang_limits(options_.limits);
@@ -276,6 +276,21 @@ std::string ShaderObject::make_preamble() const {
     }
   }
   return preamble;
+}
+
+// Bridges between what the source's own version has and what glslang makes of it.
+std::string ShaderObject::parsing_macros(EShLanguage stage, unsigned newer_version) const {
+  std::string macros;
+  if (!is_opengl()) return macros;
+  if (newer_version != 0 && version_.is_es()) macros += "#define GL_ES 1\n";
+  if (stage == EShLangGeometry && !text_.defines("varying")) macros += "#define varying out\n";
+  if (std::max(newer_version, version_.number) < 460 ||
+      text_.extension_line("GL_ARB_shader_atomic_counter_ops") == 0)
+    return macros;
+  for (std::string_view operation :
+       {"Add", "Subtract", "Min", "Max", "And", "Or", "Xor", "Exchange", "CompSwap"})
+    macros += fmt::format("#define atomicCounter{0}ARB atomicCounter{0}\n", operation);
+  return macros;
 }
 
 EShLanguage language_of(ir::Stage stage) {

@@ -40,6 +40,7 @@ class ShaderObject {
   void set_environment(glslang::TShader& shader) const;
   void set_mapping(glslang::TShader& shader) const;
   std::string make_preamble() const;
+  std::string parsing_macros(EShLanguage stage, unsigned newer_version) const;
 
   std::string name_;
   SourceText text_;

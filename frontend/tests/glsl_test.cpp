@@ -79,6 +79,29 @@ TEST(Glsl, RefusesAConvertedOutArgumentWhoseIndexCannotGoFirst) {
         << refused;
 }
 
+TEST(Glsl, TakesAGeometryShadersVaryingForAnOutput) {
+  EXPECT_THAT(
+      messages(
+          "#version 150 compatibility\nlayout(points) in; layout(points, max_vertices = 1) out;"
+          "varying float v; void main() { v = 1.0; }",
+          {}, ir::Stage::geometry),
+      IsEmpty());
+}
+
+TEST(Glsl, KeepsExtensionsThatANewerVersionContains) {
+  EXPECT_THAT(
+      messages(
+          "#version 460\n#extension GL_ARB_shader_atomic_counter_ops : require\n"
+          "layout(binding = 0) uniform atomic_uint a; void main() { atomicCounterOrARB(a, 1u); }",
+          {.dialect = Dialect::opengl}),
+      IsEmpty());
+  EXPECT_THAT(messages("#version 310 es\n#extension GL_NV_image_formats : require\n#ifdef GL_ES\n"
+                       "layout(r8) uniform writeonly highp image2D i;\n#endif\n"
+                       "void main() { imageStore(i, ivec2(0), vec4(0.0)); }",
+                       {.dialect = Dialect::opengl}),
+              ElementsAre(HasSubstr("warning: compiled as GLSL 460")));
+}
+
 TEST(Glsl, ReadsNoFileWhenToldNotTo) {
   const std::string source = "#include \"/proc/self/comm\"\n";
   EXPECT_THAT(messages(source), testing::Not(testing::Contains(HasSubstr("cannot find"))));
