@@ -121,6 +121,7 @@ class Importer {
   }
 
   Pointer place(Instruction variable, const Type& type, Varyings& varyings) {
+    require(variable[3] <= SpvStorageClassMax, "no such storage class");
     const auto storage = static_cast<SpvStorageClass>(variable[3]);
     const Decorations decorations = c_.module.decorations(variable.result());
     const Parts initial = variable.size() > 4 ? c_.values.parts(variable[4]) : Parts{};

@@ -18,7 +18,10 @@ constexpr uint32_t max_files = 1U << 10;
 void apply_decoration(Instruction inst, unsigned word, Decorations& to) {
   const auto argument = [&] { return inst[word + 1]; };
   switch (inst[word]) {
-    case SpvDecorationBuiltIn: to.builtin = static_cast<SpvBuiltIn>(argument()); break;
+    case SpvDecorationBuiltIn:
+      require(argument() <= SpvBuiltInMax, "no such built-in");
+      to.builtin = static_cast<SpvBuiltIn>(argument());
+      break;
     case SpvDecorationLocation: to.location = argument(); break;
     case SpvDecorationOffset: to.offset = argument(); break;
     case SpvDecorationSpecId: to.spec_id = argument(); break;

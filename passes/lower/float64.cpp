@@ -76,8 +76,9 @@ class Float64 {
     return b.select(b.ieq(exponent, b.i32(0)), is_reciprocal ? infinity : x, finite);
   }
 
+  // As for floats, the lowest power makes a factor of zero.
   Value scale(Value x, Value power) {
-    const Value not_too_low = b.alu(Op::imax, {power, b.i32(2 - 2 * bias)});
+    const Value not_too_low = b.alu(Op::imax, {power, b.i32(int64_t{-2} * bias)});
     const Value clamped = b.alu(Op::imin, {not_too_low, b.i32(2 * bias)});
     const Value half = b.ishr(clamped, b.i32(1));
     for (Value part : {half, b.isub(clamped, half)})

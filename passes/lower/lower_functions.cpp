@@ -76,8 +76,9 @@ constexpr int fraction_bits = 23;
 constexpr int exponent_bias = 127;
 
 // Two factors, as one power of two cannot span the distance between the least and greatest floats.
+// The lowest power makes them zero, which GLSL allows of any exponent below that of a normal float.
 Value scale_by_power_of_two(Builder& b, Value x, Value power) {
-  const Value not_too_low = b.alu(Op::imax, {power, b.i32(2 - 2 * exponent_bias)});
+  const Value not_too_low = b.alu(Op::imax, {power, b.i32(int64_t{-2} * exponent_bias)});
   const Value clamped = b.alu(Op::imin, {not_too_low, b.i32(2 * exponent_bias)});
   const Value half = b.ishr(clamped, b.i32(1));
   b.set_exact(true);

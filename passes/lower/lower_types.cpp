@@ -193,6 +193,11 @@ class TypeLowerer final : public Rewriter {
       return ushr(product, i32(bits));
     }
     const Value value = emit(op, new_type(inst.type()), operands, inst.immediates());
+    // The first invocation gets the identity, whose low bits are right for all but these two.
+    const auto combiner = static_cast<Op>(inst.index());
+    if (op == Op::exclusive_scan && (combiner == Op::imin || combiner == Op::imax))
+      return alu(combiner,
+                 {value, i32(to_signed(identity_of(combiner, inst.type()), inst.type()))});
     return op == Op::bit_reverse ? ushr(value, i32(32 - bits)) : value;
   }
 
