@@ -2,27 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <stdexcept>
+
+#include "runtime-tests/vulkan/objects.h"
 
 namespace genslc::client {
-namespace {
-
-#define TYPE(NAME) VK_STRUCTURE_TYPE_##NAME
-
-void check(VkResult result) {
-  if (result < VK_SUCCESS) throw std::runtime_error("Vulkan error " + std::to_string(result));
-}
-
-template <class Item>
-std::vector<Item> list_of(Item blank, auto function, auto... arguments) {
-  uint32_t count = 0;
-  check(function(arguments..., &count, nullptr));
-  std::vector<Item> items(count, blank);
-  check(function(arguments..., &count, items.data()));
-  return items;
-}
-
-}  // namespace
 
 Gpu::Gpu(std::string_view name) {
   const VkApplicationInfo application{.sType = TYPE(APPLICATION_INFO),
@@ -60,7 +43,8 @@ Gpu::Gpu(std::string_view name) {
   VkPhysicalDevice16BitStorageFeatures words{TYPE(PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES), &bytes};
   VkPhysicalDeviceShaderFloat16Int8Features small{
       TYPE(PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES), &words};
-  VkPhysicalDeviceFeatures2 features{TYPE(PHYSICAL_DEVICE_FEATURES_2), &small};
+  VkPhysicalDeviceMultiviewFeatures views{TYPE(PHYSICAL_DEVICE_MULTIVIEW_FEATURES), &small};
+  VkPhysicalDeviceFeatures2 features{TYPE(PHYSICAL_DEVICE_FEATURES_2), &views};
   vkGetPhysicalDeviceFeatures2(*gpu, &features);
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{
@@ -80,19 +64,8 @@ Gpu::~Gpu() {
 }
 
 // The objects of one dispatch.
-struct Gpu::Run {
-  ~Run() {
-    for (; !cleanups.empty(); cleanups.pop_back()) cleanups.back()();
-  }
-
-  template <class Handle, class Info>
-  Handle make(VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
-              auto destroy, const Info& info) {
-    Handle handle;
-    check(create(device, &info, nullptr, &handle));
-    cleanups.emplace_back([=, this] { destroy(device, handle, nullptr); });
-    return handle;
-  }
+struct Gpu::Run : Objects {
+  Run(VkDevice owner, Dispatch& work) : Objects(owner), dispatch(work) {}
 
   void make_layout() {
     std::vector<std::vector<VkDescriptorSetLayoutBinding>> bindings(
@@ -116,21 +89,19 @@ struct Gpu::Run {
     VkPipelineCache cache =
         make(vkCreatePipelineCache, vkDestroyPipelineCache,
              {TYPE(PIPELINE_CACHE_CREATE_INFO), nullptr, 0, saved.size(), saved.data()});
-    VkShaderModule module = make(vkCreateShaderModule, vkDestroyShaderModule,
-                                 {TYPE(SHADER_MODULE_CREATE_INFO), nullptr, 0,
-                                  dispatch.spirv.size_bytes(), dispatch.spirv.data()});
     VkPipelineCreationFeedback feedback{};
     VkPipelineCreationFeedback of_stage{};
     const VkPipelineCreationFeedbackCreateInfo wanted{TYPE(PIPELINE_CREATION_FEEDBACK_CREATE_INFO),
                                                       nullptr, &feedback, 1, &of_stage};
-    const VkComputePipelineCreateInfo info{TYPE(COMPUTE_PIPELINE_CREATE_INFO),
-                                           &wanted,
-                                           flags,
-                                           {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), nullptr, 0,
-                                            VK_SHADER_STAGE_COMPUTE_BIT, module, "main"},
-                                           layout};
+    const VkComputePipelineCreateInfo info{
+        TYPE(COMPUTE_PIPELINE_CREATE_INFO),
+        &wanted,
+        flags,
+        {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), nullptr, 0, VK_SHADER_STAGE_COMPUTE_BIT,
+         module(dispatch.spirv), "main"},
+        layout};
     check(vkCreateComputePipelines(device, cache, 1, &info, nullptr, &pipeline));
-    cleanups.emplace_back([this] { vkDestroyPipeline(device, pipeline, nullptr); });
+    own(pipeline, vkDestroyPipeline);
     size_t size = 0;
     check(vkGetPipelineCacheData(device, cache, &size, nullptr));
     saved.resize(size);
@@ -156,7 +127,6 @@ struct Gpu::Run {
     check(representations(device, &first, &count, &text));
   }
 
-  // Both drivers' only kind of memory is coherent.
   void bind_buffers() {
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 64},
                                           {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 64}};
@@ -171,16 +141,9 @@ struct Gpu::Run {
     for (const auto& [place, given] : dispatch.buffers) {
       constexpr VkBufferUsageFlags usage =
           VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
-      VkBuffer buffer = make(vkCreateBuffer, vkDestroyBuffer,
-                             {TYPE(BUFFER_CREATE_INFO), nullptr, 0, given.bytes.size(), usage});
-      VkMemoryRequirements needs;
-      vkGetBufferMemoryRequirements(device, buffer, &needs);
-      VkDeviceMemory memory =
-          make(vkAllocateMemory, vkFreeMemory, {TYPE(MEMORY_ALLOCATE_INFO), nullptr, needs.size});
-      check(vkBindBufferMemory(device, buffer, memory, 0));
-      check(vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped[place]));
+      VkBuffer made = buffer(given.bytes.size(), usage, &mapped[place]);
       std::memcpy(mapped[place], given.bytes.data(), given.bytes.size());
-      const VkDescriptorBufferInfo whole{buffer, 0, VK_WHOLE_SIZE};
+      const VkDescriptorBufferInfo whole{made, 0, VK_WHOLE_SIZE};
       const VkWriteDescriptorSet write{TYPE(WRITE_DESCRIPTOR_SET),
                                        nullptr,
                                        sets[place.first],
@@ -195,35 +158,21 @@ struct Gpu::Run {
   }
 
   void execute() {
-    const VkCommandBufferAllocateInfo wanted{
-        TYPE(COMMAND_BUFFER_ALLOCATE_INFO), nullptr,
-        make(vkCreateCommandPool, vkDestroyCommandPool, {TYPE(COMMAND_POOL_CREATE_INFO)}),
-        VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-    VkCommandBuffer commands;
-    check(vkAllocateCommandBuffers(device, &wanted, &commands));
-    const VkCommandBufferBeginInfo begin{TYPE(COMMAND_BUFFER_BEGIN_INFO)};
-    check(vkBeginCommandBuffer(commands, &begin));
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, sets.size(),
-                            sets.data(), 0, nullptr);
-    if (const auto& bytes = dispatch.push_constants; !bytes.empty())
-      vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, bytes.size(),
-                         bytes.data());
-    vkCmdDispatch(commands, dispatch.workgroups[0], dispatch.workgroups[1], dispatch.workgroups[2]);
-    check(vkEndCommandBuffer(commands));
-    VkQueue queue;
-    vkGetDeviceQueue(device, 0, 0, &queue);
-    const VkSubmitInfo submission{
-        .sType = TYPE(SUBMIT_INFO), .commandBufferCount = 1, .pCommandBuffers = &commands};
-    check(vkQueueSubmit(queue, 1, &submission, nullptr));
-    check(vkQueueWaitIdle(queue));
-    for (auto& [place, buffer] : dispatch.buffers)
-      std::memcpy(buffer.bytes.data(), mapped[place], buffer.bytes.size());
+    run([&](VkCommandBuffer commands) {
+      vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+      vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, sets.size(),
+                              sets.data(), 0, nullptr);
+      if (const auto& bytes = dispatch.push_constants; !bytes.empty())
+        vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, bytes.size(),
+                           bytes.data());
+      vkCmdDispatch(commands, dispatch.workgroups[0], dispatch.workgroups[1],
+                    dispatch.workgroups[2]);
+    });
+    for (auto& [place, given] : dispatch.buffers)
+      std::memcpy(given.bytes.data(), mapped[place], given.bytes.size());
   }
 
-  VkDevice device;
   Dispatch& dispatch;
-  std::vector<std::function<void()>> cleanups;
   std::vector<VkDescriptorSetLayout> set_layouts;
   std::vector<VkDescriptorSet> sets;
   std::map<std::pair<uint32_t, uint32_t>, void*> mapped;
@@ -235,7 +184,7 @@ PipelineReport Gpu::run(Dispatch& dispatch, std::vector<uint8_t>* cache) {
   constexpr VkPipelineCreateFlags captures =
       VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
       VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
-  Run one{device_, dispatch};
+  Run one(device_, dispatch);
   std::vector<uint8_t> empty;
   one.make_layout();
   PipelineReport report{

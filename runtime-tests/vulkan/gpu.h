@@ -1,11 +1,10 @@
-// Just enough of a Vulkan client to run a compute shader on buffers.
+// Just enough of a Vulkan client to run a compute shader on buffers, or draw a triangle.
 
 #pragma once
 
 #include <vulkan/vulkan.h>
 
 #include <array>
-#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -25,6 +24,18 @@ struct Dispatch {
   std::array<uint32_t, 3> workgroups = {1, 1, 1};
 };
 
+// Three vertices, clockwise in front, to colour location 1 of a small layered target with four
+// samples.
+struct Drawing {
+  static constexpr uint32_t side = 4, layers = 4;
+  using Pixels = std::array<std::array<std::array<uint8_t, 4>, size_t{side} * side>, layers>;
+
+  std::map<VkShaderStageFlagBits, std::vector<uint32_t>> stages;
+  uint32_t view_mask = 0;
+  uint32_t instances = 1, first_instance = 0;
+  bool alpha_to_coverage = false;
+};
+
 struct PipelineReport {
   bool was_cached = false;
   std::string assembly;
@@ -41,6 +52,8 @@ class Gpu {
 
   // Leaves the results in the buffers. A cache is loaded from the bytes, and saved back to them.
   PipelineReport run(Dispatch& dispatch, std::vector<uint8_t>* cache = nullptr);
+
+  Drawing::Pixels draw(const Drawing& drawing);
 
  private:
   struct Run;
