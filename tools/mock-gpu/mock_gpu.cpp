@@ -19,7 +19,8 @@ namespace {
 
 // Our checker is more cautious than Mesa on these points. Any other violation is a false alarm.
 bool is_allowed_by_mesa(const gen::Violation& violation, const gen::Instruction& in) {
-  return violation.rule == "F10" || (violation.rule == "R10" && in.opcode == gen::Opcode::mov);
+  return violation.rule == "F10" || (violation.rule == "R10" && in.opcode == gen::Opcode::mov) ||
+         (violation.rule == "W3" && is_send(in.opcode));
 }
 
 void check_kernels(const isa::Target& target, const sim::Shader& shader) {
