@@ -50,7 +50,8 @@ void check_validation_cost(std::span<const uint32_t> words) {
 void check_block_sizes(std::span<const uint32_t> words) {
   std::map<Id, uint64_t> strides, constants, array_bytes;
   for_each_instruction(words, [&](Instruction inst) {
-    if (inst.op() == SpvOpDecorate && inst[2] == SpvDecorationArrayStride) strides[inst[1]] = inst[3];
+    if (inst.op() == SpvOpDecorate && inst[2] == SpvDecorationArrayStride)
+      strides[inst[1]] = inst[3];
     if (inst.op() == SpvOpConstant) constants[inst[2]] = inst[3];
     if (inst.op() == SpvOpTypeArray) array_bytes[inst[1]] = strides[inst[1]] * constants[inst[3]];
     if (inst.op() == SpvOpTypeStruct) {

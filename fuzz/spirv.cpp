@@ -5,6 +5,7 @@
 #include "fuzz/target.h"
 
 void genslc::fuzz::feed(Bytes bytes) try {
-  if (frontend::is_spirv(as_text(bytes))) frontend::import_spirv(frontend::spirv_words(as_text(bytes)));
+  if (frontend::is_spirv(as_text(bytes)))
+    frontend::import_spirv(frontend::spirv_words(as_text(bytes)));
 } catch (const ir::Error&) {
 }

@@ -22,7 +22,8 @@ std::vector<uint32_t> packed(std::string_view text) {
 
 bool has_whole_instructions(std::span<const uint32_t> words) {
   size_t at = header_words;
-  while (at < words.size() && Instruction(&words[at]).size() != 0) at += Instruction(&words[at]).size();
+  while (at < words.size() && Instruction(&words[at]).size() != 0)
+    at += Instruction(&words[at]).size();
   return at == words.size();
 }
 

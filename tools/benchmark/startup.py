@@ -15,7 +15,7 @@ def cpu_milliseconds(program: str, shader: Path, output: str) -> float:
     _, status, usage = os.wait4(child, 0)
     if status != 0:
         raise SystemExit(f"{program} failed on {shader}")
-    return 1000 * (usage.ru_utime + usage.ru_stime)
+    return 1000 * float(usage.ru_utime + usage.ru_stime)
 
 
 def main() -> None:

@@ -165,7 +165,10 @@ class Settings(ToolTest):
         self.write("s.tesc", b"#version 450\nlayout(vertices = 3) out;\nvoid main() {\n"
                              b"gl_TessLevelOuter[0] = gl_TessLevelInner[0] = gl_PatchVerticesIn; }")
         self.write("p.frag", b"#version 450\nlayout(location = 0) out int c;\nvoid main() { c = gl_PrimitiveID; }")
-        for shader, state in ((EXAMPLES / "mesh.frag", "sample-shading"), (EXAMPLES / "mesh.vert", "robust-buffer-access"),
+        self.write("m.frag", b"#version 450\nlayout(location = 0) out vec4 c[2];\n"
+                             b"void main() { c[0] = gl_FragCoord; c[1] = vec4(1.0); }")
+        for shader, state in (("m.frag", "alpha-to-coverage"), (EXAMPLES / "mesh.vert", "push-register-limit=1"),
+                              (EXAMPLES / "mesh.frag", "sample-shading"), (EXAMPLES / "mesh.vert", "robust-buffer-access"),
                               (EXAMPLES / "mesh.vert", "view-mask=0x3"), ("s.tesc", "patch-vertices=5"),
                               ("s.tesc", "patch-domain=isolines"), ("p.frag", "geometry-stage")):
             self.assertNotEqual(self.genslc(shader, f"--state={state}", "-o-"), self.genslc(shader, "-o-"), state)
