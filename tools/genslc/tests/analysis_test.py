@@ -28,7 +28,7 @@ class Analysis(ToolTest):
 
     def test_lines_do_not_change_the_code_and_still_assemble(self) -> None:
         self.write("spills.frag", crowded(40))
-        for shader in "spills.frag", *EXAMPLES.iterdir():
+        for shader in "spills.frag", *EXAMPLES.glob("*.*"):
             annotated = self.genslc("-S", "-g", shader, "-o-")
             self.assertEqual(instructions(annotated), instructions(self.genslc("-S", shader, "-o-")))
             self.write("a.s", annotated)
