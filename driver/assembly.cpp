@@ -80,8 +80,10 @@ std::string object_assembly(const Object& object) {
 }
 
 std::string summary(const isa::Statistics& s) {
-  return fmt::format("{} instructions, {} sends, {} loops, {} cycles, {}:{} spills:fills, {} bytes",
-                     s.instructions, s.sends, s.loops, s.cycles, s.spills, s.fills, s.code_bytes);
+  return fmt::format(
+      "{} instructions{}, {} sends, {} loops, {} cycles, {}:{} spills:fills, {} bytes",
+      s.instructions, s.sync_nops != 0 ? fmt::format(" and {} sync.nop", s.sync_nops) : "", s.sends,
+      s.loops, s.cycles, s.spills, s.fills, s.code_bytes);
 }
 
 }  // namespace genslc::driver

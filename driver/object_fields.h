@@ -106,10 +106,10 @@ void visit_fields(record_of<backend::BindingLayout> auto& record, auto&& visit) 
 }
 
 void visit_fields(record_of<isa::Statistics> auto& record, auto&& visit) {
-  auto& [instructions, sends, loops, spills, fills, code_bytes, cycles, busy] = record;
+  auto& [instructions, sync_nops, sends, loops, spills, fills, code_bytes, cycles, busy] = record;
   auto& [alu, math, sampler, memory, output] = busy;
-  visit(instructions, sends, loops, spills, fills, code_bytes, cycles, alu, math, sampler, memory,
-        output);
+  visit(instructions, sync_nops, sends, loops, spills, fills, code_bytes, cycles, alu, math,
+        sampler, memory, output);
 }
 
 // The code is not metadata.

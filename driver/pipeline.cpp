@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <variant>
 
 #include "backend/gen/compile.h"
 #include "backend/gen/lower/passes.h"
@@ -23,9 +24,18 @@ using namespace passes;
 constexpr unsigned most_rounds = 5;
 
 struct Pass {
+  using Plain = bool (*)(Shader&, const Context&);
+  using ForTarget = bool (*)(Shader&, const Context&, const isa::Target&);
+
   std::string_view name;
-  bool (*run)(Shader&, const Context&);
+  std::variant<Plain, ForTarget> function;
   bool is_optional = true;
+
+  bool run(Shader& shader, const Context& context, const isa::Target& target) const {
+    const Plain* plain = std::get_if<Plain>(&function);
+    return plain != nullptr ? (*plain)(shader, context)
+                            : std::get<ForTarget>(function)(shader, context, target);
+  }
 };
 
 // clang-format off
@@ -51,6 +61,7 @@ constexpr Pass before_linking[] = {
 constexpr Pass to_gen[] = {
     {"merge-memory",          merge_small_accesses},
     {"lower-types",           lower_types,                    false},
+    {"soften-doubles",        soften_doubles,                 false},
     {"lower-functions",       lower_functions,                false},
     {"lower-resource-arrays", backend::lower_resource_arrays, false},
     {"lower-for-gen",         backend::lower_for_gen,         false},
@@ -148,7 +159,7 @@ class Pipeline {
     bool found_work = false;
     for (const Pass& pass : list) {
       if (pass.is_optional && !is_enabled(pass.name)) continue;
-      if (!pass.run(shader, context_for(shader))) continue;
+      if (!pass.run(shader, context_for(shader), *options_.target)) continue;
       found_work = true;
       report(pass.name, shader);
     }

@@ -3,13 +3,18 @@ genslc_library(genslc_isa SOURCES
   gen/assembler.cpp
   gen/checker.cpp
   gen/checks/control_flow.cpp
+  gen/checks/dependencies.cpp
   gen/checks/launch.cpp
   gen/checks/operands.cpp
   gen/checks/operations.cpp
   gen/checks/sends.cpp
   gen/disassembler.cpp
+  gen/encoding/gen11.cpp
+  gen/encoding/gen12.cpp
+  gen/encoding/gen8.cpp
   gen/launch_state.cpp
   gen/messages.cpp
+  gen/scoreboard.cpp
   gen/timing.cpp
   i915/checker.cpp
   i915/disassembler.cpp

@@ -6,6 +6,7 @@ namespace genslc::isa {
 // Mesa's.
 struct Statistics {
   unsigned instructions = 0;  // Without the `nop` that an erratum requires after `pow` and `fdiv`.
+  unsigned sync_nops = 0;     // Nor are these among the instructions.
   unsigned sends = 0;         // Without spills and fills.
   unsigned loops = 0;
   unsigned spills = 0;

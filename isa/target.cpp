@@ -8,48 +8,79 @@ namespace {
 
 using enum Capability;
 
-constexpr Capabilities gen9_capabilities = {split_send,
-                                            plane_instruction,
-                                            lrp_instruction,
-                                            csel_instruction,
-                                            multiply_32x32,
-                                            float64,
-                                            int64,
-                                            float16,
-                                            sample_lod_zero,
-                                            short_sampler_response,
-                                            stencil_output,
-                                            erratum_else_skips_endif,
-                                            erratum_unread_flag,
-                                            erratum_empty_pixel_payload,
-                                            erratum_pow_before_wide_write,
-                                            erratum_compute_short_sample};
+// Each generation is its predecessor, with what it gained and what it lost.
+constexpr Capabilities gen8 = {plane_instruction,
+                               lrp_instruction,
+                               pow_instruction,
+                               multiply_32x32,
+                               multiply_modifiers,
+                               byte_second_source,
+                               float64,
+                               int64,
+                               float16,
+                               typed_read_small,
+                               simd32_per_sample,
+                               erratum_else_skips_endif,
+                               erratum_unread_flag,
+                               erratum_pow_before_wide_write};
 
-constexpr Limits gen9_limits = {
-    .threads_per_group = 56,
-    .shared_bytes = 64 << 10,
-    .push_registers = 64,
-    .scratch_bytes = 2 << 20,
-    .binding_table_entries = 240,
-    .fragment_attributes = 32,
-    .vertex_attributes = 30,
-};
+constexpr Capabilities gen9 =
+    gen8.with({csel_instruction, uneven_destinations, split_send, sample_lod_zero,
+               fetch_lod_after_v, wide_multisample_fetch, short_sampler_response, typed_read_plain,
+               typed_without_header, simd16_dual_source, stencil_output,
+               erratum_empty_pixel_payload, erratum_compute_short_sample});
+
+constexpr Capabilities gen11 =
+    gen9.with({align1_three_source, sampler_header_flags, typed_read_normalised,
+               shared_memory_fence, target_in_descriptor, erratum_evaluation_end})
+        .without({plane_instruction, lrp_instruction, multiply_32x32, byte_second_source, float64,
+                  int64, simd16_dual_source, erratum_else_skips_endif, erratum_unread_flag,
+                  erratum_empty_pixel_payload, erratum_pow_before_wide_write,
+                  erratum_compute_short_sample});
+
+constexpr Capabilities gen12 =
+    gen11
+        .with({eight_wide_alu, software_scoreboard, fused_units, wide_extended_descriptor,
+               erratum_accumulator_at_end, erratum_idle_first_instruction})
+        .without({pow_instruction, multiply_modifiers, simd32_per_sample, erratum_evaluation_end});
+
+constexpr Limits limits_with(unsigned threads_per_group) {
+  return {.threads_per_group = threads_per_group,
+          .shared_bytes = 64 << 10,
+          .push_registers = 64,
+          .scratch_bytes = 2 << 20,
+          .binding_table_entries = 240,
+          .fragment_attributes = 32,
+          .vertex_attributes = 30};
+}
+
+constexpr HeaderFields gen8_header = {0x0F000000, 0x0001E000, 11, 9, 17, 0};
+constexpr HeaderFields gen9_header = {0x8F000000, 0x0001E000, 11, 9, 17, 0};
+constexpr HeaderFields gen11_header = {0x7F000000, 0x7F000000, 0, 8, 16, 0};
+constexpr HeaderFields gen12_header = {0x7F000000, 0x7F000000, 0, 8, 16, 9};
 
 constexpr Target all_targets[] = {
-    {"skl", "Skylake", "9", Encoding::gen9, gen9_capabilities.with(erratum_cos_exceeds_one),
-     gen9_limits},
-    {"kbl", "Kaby Lake", "9", Encoding::gen9, gen9_capabilities, gen9_limits},
     {.name = "i915", .description = "GMA 900 to 3150", .family = Family::i915},
+    {"bdw", "Broadwell", "8", Encoding::gen8, gen8.with({erratum_cos_exceeds_one}), limits_with(42),
+     gen8_header},
+    {"skl", "Skylake", "9", Encoding::gen8, gen9.with({erratum_cos_exceeds_one}), limits_with(56),
+     gen9_header},
+    {"kbl", "Kaby Lake", "9", Encoding::gen8, gen9, limits_with(56), gen9_header},
+    {"icl", "Ice Lake", "11", Encoding::gen11, gen11, limits_with(56), gen11_header},
+    {"tgl", "Tiger Lake", "12p1", Encoding::gen12, gen12, limits_with(64), gen12_header},
 };
 
 struct Alias {
   std::string_view name, target;
 };
-constexpr Alias aliases[] = {{"gen3", "i915"},      {"i945", "i915"},     {"pineview", "i915"},
-                             {"gen9", "skl"},       {"skylake", "skl"},   {"kabylake", "kbl"},
-                             {"aml", "kbl"},        {"amberlake", "kbl"}, {"cfl", "kbl"},
-                             {"coffeelake", "kbl"}, {"whl", "kbl"},       {"whiskeylake", "kbl"},
-                             {"cml", "kbl"},        {"cometlake", "kbl"}};
+constexpr Alias aliases[] = {
+    {"gen3", "i915"},   {"i945", "i915"},      {"pineview", "i915"}, {"gen9", "skl"},
+    {"skylake", "skl"}, {"kabylake", "kbl"},   {"aml", "kbl"},       {"amberlake", "kbl"},
+    {"cfl", "kbl"},     {"coffeelake", "kbl"}, {"whl", "kbl"},       {"whiskeylake", "kbl"},
+    {"cml", "kbl"},     {"cometlake", "kbl"},  {"gen8", "bdw"},      {"broadwell", "bdw"},
+    {"gen11", "icl"},   {"icelake", "icl"},    {"gen12", "tgl"},     {"tigerlake", "tgl"},
+    {"rkl", "tgl"},     {"rocketlake", "tgl"}, {"adl", "tgl"},       {"alderlake", "tgl"},
+    {"rpl", "tgl"},     {"raptorlake", "tgl"}};
 
 struct DeviceIds {
   uint16_t first, last;
@@ -61,13 +92,15 @@ constexpr DeviceIds devices[] = {
     {0x29B2, 0x29B2, "i915"}, {0x29C2, 0x29C2, "i915"}, {0x29D2, 0x29D2, "i915"},
     {0xA001, 0xA001, "i915"}, {0xA011, 0xA011, "i915"}, {0x1902, 0x193D, "skl"},
     {0x5902, 0x593B, "kbl"},  {0x87C0, 0x87CA, "kbl"},  {0x3E90, 0x3EA9, "kbl"},
-    {0x9B21, 0x9BF6, "kbl"}};
+    {0x9B21, 0x9BF6, "kbl"},  {0x1602, 0x162E, "bdw"},  {0x8A50, 0x8A71, "icl"},
+    {0x9A40, 0x9AF8, "tgl"},  {0x4C8A, 0x4C9A, "tgl"},  {0x4680, 0x46D4, "tgl"},
+    {0x4626, 0x462A, "tgl"},  {0xA720, 0xA7AD, "tgl"}};
 
 }  // namespace
 
 std::span<const Target> targets() { return all_targets; }
 
-const Target& default_target() { return all_targets[0]; }
+const Target& default_target() { return *find_target("skl"); }
 
 const Target* find_target(std::string_view name) {
   const Target* found = std::ranges::find(all_targets, name, &Target::name);

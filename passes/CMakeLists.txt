@@ -11,7 +11,7 @@ genslc_library(genslc_passes LINKS genslc_ir SOURCES
   lower/pipeline_state.cpp
   lower/division.cpp lower/flatten_exits.cpp lower/lower_functions.cpp lower/lower_locals.cpp
   lower/float64.cpp lower/int64.cpp lower/lower_types.cpp lower/scalarise.cpp
-  lower/wide_scans.cpp
+  lower/soft_doubles.cpp lower/wide_scans.cpp
   opt/convert_ifs.cpp opt/dissolve_blocks.cpp opt/fuse_multiply_add.cpp opt/mark_exact.cpp
   opt/forward_memory.cpp opt/merge_ifs.cpp opt/merge_memory.cpp opt/rotate_loops.cpp
   opt/move_code.cpp opt/promote_locals.cpp opt/unroll_loops.cpp)
@@ -22,7 +22,8 @@ if(GENSLC_BUILD_TESTS)
   genslc_library(genslc_pass_harness SOURCES tests/harness.cpp tests/samples.cpp
     LINKS genslc_passes GTest::gtest)
   genslc_test(passes_test LINKS genslc_pass_harness
-    SOURCES tests/analysis_test.cpp tests/arithmetic_test.cpp tests/control_flow_test.cpp)
+    SOURCES tests/analysis_test.cpp tests/arithmetic_test.cpp
+  tests/soft_doubles_test.cpp tests/control_flow_test.cpp)
   genslc_test(proof_test LINKS genslc_pass_harness PkgConfig::Z3
     SOURCES tests/claim.cpp tests/proof_test.cpp tests/prove.cpp)
 endif()

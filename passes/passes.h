@@ -58,6 +58,8 @@ bool lower_locals(Shader& shader, const Context& context);
 bool lower_wide_scans(Shader& shader, const Context& context);
 // After this, only the arithmetic of halves and doubles has a size other than 32 bits.
 bool lower_types(Shader& shader, const Context& context);
+// After lower_types, for a target without `make_double`.
+bool soften_doubles(Shader& shader, const Context& context);
 // Spells out the functions that the target lacks, and division by constants.
 bool lower_functions(Shader& shader, const Context& context);
 // After this, no exit leaves more than one loop or block.

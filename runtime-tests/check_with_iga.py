@@ -15,7 +15,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-PLATFORMS = {"skl": "9", "kbl": "9"}
+PLATFORMS = {"bdw": "8", "skl": "9", "kbl": "9", "icl": "11", "tgl": "12p1"}
 
 
 class Disagreement(Exception):

@@ -9,6 +9,7 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   tessellation_threads.cpp
   vertex_thread.cpp
   batch/command_streamer.cpp
+  batch/dialect.cpp
   batch/draw_state.cpp
   batch/raster_state.cpp
   batch/shader_state.cpp
@@ -16,6 +17,7 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   batch/surface_state.cpp
   eu/alu.cpp
   eu/group.cpp
+  eu/in_flight.cpp
   eu/step.cpp
   eu/thread.cpp
   eu/trace.cpp

@@ -96,12 +96,12 @@ void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& 
   const uint32_t present = with_helpers(quads.lit);
   Thread thread(shader, kernel, options, shader.state.fragment.vector_mask ? present : quads.lit,
                 {.primitive = &primitive, .quads = &quads, .pixel_sink = &sink});
-  thread.registers.set(offset::of(0, gen::thread_header::facing_dword),
+  for (unsigned group = 0; group * 16 < kernel.simd(); ++group) load_quads(thread, quads, group);
+  thread.registers.set(offset::of(0, thread.target.header.facing_dword),
                        triangle_list |
                            primitive.back_facing << gen::thread_header::back_facing_bit |
                            primitive.layer << gen::thread_header::layer_shift |
                            primitive.viewport << gen::thread_header::viewport_shift);
-  for (unsigned group = 0; group * 16 < kernel.simd(); ++group) load_quads(thread, quads, group);
   load_planes(thread, primitive);
 
   const Trace& trace = options.trace;

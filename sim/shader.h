@@ -24,6 +24,7 @@ class Kernel {
   Kernel(const isa::Target& target, std::span<const uint8_t> code, unsigned simd);
   ~Kernel();
 
+  const isa::Target& target() const { return target_; }
   unsigned simd() const { return simd_; }
   const gen::Listing& listing() const { return listing_; }
   // For each instruction, 1 if some channel has reached it.
@@ -32,6 +33,7 @@ class Kernel {
  private:
   friend class Thread;
 
+  const isa::Target& target_;
   unsigned simd_;
   gen::Listing listing_;
   std::vector<Step> steps_;

@@ -86,6 +86,16 @@ Surface samples_as_layers(Surface surface) {
   return surface;
 }
 
+Surface viewed_as(Surface surface, Format format) {
+  const unsigned pieces = std::max(info_of(surface.format).bytes / info_of(format).bytes, 1);
+  surface.format = format;
+  surface.extent.width *= pieces;
+  surface.level_origins[0].x *= pieces;
+  surface.z_step.x *= pieces;
+  if (surface.type == SurfaceType::buffer) surface.row_pitch /= pieces;
+  return surface;
+}
+
 Surface buffer_surface(std::span<uint8_t> memory, Format format) {
   return {.type = SurfaceType::buffer,
           .format = format,

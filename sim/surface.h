@@ -69,6 +69,9 @@ struct Surface {
 // A multisample surface as image messages need it: a 2D array whose z is layer * samples + sample.
 Surface samples_as_layers(Surface surface);
 
+// The same bytes in another format. One of smaller texels makes the surface so many times wider.
+Surface viewed_as(Surface surface, Format format);
+
 Surface buffer_surface(std::span<uint8_t> memory, Format format = Format::raw);
 
 // A surface together with its memory, which starts as zeros.

@@ -53,8 +53,9 @@ Vertex run_control_threads(const Shader& shader, const InputPrimitive& patch,
     registers.set(offset::of(0, header::patch_handle_dword), token::first_urb_handle);
     registers.set(offset::of(0, header::primitive_id_dword), patch.id);
     registers.set(offset::of(0, header::instance_dword),
-                  instance << header::instance_shift |
-                      token::barrier_id >> gen::Barrier::patch_id_shift | token::beside_barrier_id);
+                  instance << thread.target.header.instance_shift |
+                      token::barrier_id >> thread.target.header.patch_barrier_id_shift |
+                      token::beside_barrier_id);
     for (unsigned v = 0; v < inputs.size(); ++v)
       registers.set(thread.payload.input_handle_byte_offset(v), token::first_input_handle + v);
     for (unsigned lane = 0; lane < vertices_per_thread; ++lane)

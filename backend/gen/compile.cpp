@@ -43,7 +43,7 @@ class StageCompiler {
     const unsigned widest = plan_.widest_simd;
     if (options_.simd != 0 || widest == 8) {
       add_kernel(std::clamp(options_.simd, 8U, widest), true);
-      if (widest == 8) drop(16, "stencil output has only a SIMD8 form");
+      if (widest == 8) drop(16, plan_.why_no_wider);
       return;
     }
     // Dispatch for each sample allows only one width.
@@ -54,7 +54,7 @@ class StageCompiler {
     add_kernel(8, true);
     if (has_spilled_) drop(16, "SIMD8 already spills");
     if (has_spilled_ || !add_kernel(16, false)) return drop(32, "SIMD16 does not fit");
-    if (widest == 16) return drop(32, "dual-source blending has no SIMD32 form");
+    if (widest == 16) return drop(32, plan_.why_no_wider);
     // More channels in a thread help only to hide latency.
     if (!gen::leaves_units_idle(stage_.kernels.back().statistics))
       return drop(32, "SIMD16 threads already keep a unit busy");
@@ -95,8 +95,8 @@ class StageCompiler {
     has_spilled_ = allocation->scratch_registers != for_arrays;
     update_state(simd, allocation->scratch_registers * register_bytes);
     KernelAnalysis analysis{.peak = std::move(allocation->peak)};
-    stage_.kernels.push_back(
-        encode(finish(*allocation, target_, is_analysing() ? &analysis.notes : nullptr), simd));
+    stage_.kernels.push_back(encode(
+        finish(*allocation, target_, simd, is_analysing() ? &analysis.notes : nullptr), simd));
     if (has_spilled_) analysis.before_spilling = demand_at(simd);
     if (is_analysing()) analysis_.kernels.push_back(std::move(analysis));
     return true;
@@ -153,6 +153,8 @@ ir::Features gen_features(const isa::Target& target) {
     features.remove(op);
   }
   if (!target.has(isa::Capability::lrp_instruction)) features.remove(flrp);
+  if (!target.has(isa::Capability::pow_instruction)) features.remove(fpow);
+  if (!target.has(isa::Capability::float64)) features.remove(make_double);
   for (ir::Type type : {ir::Type::f16, ir::Type::f64}) {
     for (ir::Op op : {flrp, fsign, frcp, frsq, fsqrt, fexp2, flog2, fpow, fsin, fcos, ddx_coarse,
                       ddy_coarse, ddx_fine, ddy_fine, reduce, inclusive_scan, exclusive_scan})

@@ -1,5 +1,6 @@
 #include "backend/gen/finish.h"
 
+#include "backend/gen/add_dependencies.h"
 #include "isa/gen/footprint.h"
 
 namespace genslc::backend {
@@ -34,11 +35,13 @@ bool writes_two_registers(const Instruction& in) {
 // where the departing channels resume.
 class Finisher {
  public:
-  explicit Finisher(const isa::Target& target) : target_(target), blocks_(1) {}
+  Finisher(const isa::Target& target, unsigned simd) : target_(target), simd_(simd), blocks_(1) {}
 
   std::vector<Instruction> run(std::span<const Allocation::Step> steps,
                                std::vector<KernelAnalysis::Note>* notes) {
     code_.reserve(steps.size() + 8);
+    if (target_.has(Capability::erratum_idle_first_instruction) && needs_lead_in(steps[0]))
+      add(gen::mov(8, gen::null(), gen::imm_ud(0)).unmasked());
     for (const Allocation::Step& step : steps) {
       if (step.role == Role::loop_begin)
         blocks_.push_back({.start = here(), .is_loop = true});
@@ -64,12 +67,41 @@ class Finisher {
 
   int32_t here() const { return static_cast<int32_t>(code_.size()); }
 
+  // Nothing is lost yet if the first instruction writes the disabled channels too.
+  static bool can_ignore_mask(const Instruction& in) {
+    return is_arithmetic(in.opcode) && !writes_flag(in);
+  }
+
+  bool needs_lead_in(const Allocation::Step& first) const {
+    return first.role == Role::loop_begin ||
+           !(first.hw.no_mask || first.hw.exec_size == simd_ || can_ignore_mask(first.hw));
+  }
+
   void add(const Instruction& in) {
     flags_.note(in);
+    has_used_accumulator_ |= in.write_accumulator;
     code_.push_back(in);
   }
 
-  void add_guarded(const Instruction& in) {
+  void move_extended_descriptor(Instruction& send) {
+    constexpr unsigned dword = 1;
+    add(gen::mov(1, gen::address(2 * dword, gen::Type::ud),
+                 gen::imm_ud(send.message.extended_descriptor() | send.end_of_thread << 5))
+            .unmasked());
+    send.opcode = split_form_of(send.opcode);
+    send.extended_descriptor_in_register = true;
+    send.extended_address = dword;
+  }
+
+  void add_guarded(Instruction in) {
+    if (code_.empty() && in.exec_size != simd_ &&
+        target_.has(Capability::erratum_idle_first_instruction))
+      in.no_mask = true;
+    if (in.message.extended_control % 16 != 0 && !target_.has(Capability::wide_extended_descriptor))
+      move_extended_descriptor(in);
+    if (in.end_of_thread && has_used_accumulator_ &&
+        target_.has(Capability::erratum_accumulator_at_end))
+      add(gen::mov(16, gen::accumulator(gen::Type::f), gen::imm_f(0)).unmasked());
     if (in.end_of_thread && target_.has(Capability::erratum_unread_flag)) {
       flags_.note(in);
       for (unsigned flag = 0; flag < 2; ++flag) {
@@ -145,17 +177,21 @@ class Finisher {
   }
 
   const isa::Target& target_;
+  unsigned simd_;
   std::vector<Instruction> code_;
   std::vector<Block> blocks_;
   std::vector<int32_t> halts_;
   UnreadFlags flags_;
+  bool has_used_accumulator_ = false;
 };
 
 }  // namespace
 
 std::vector<Instruction> finish(const Allocation& allocation, const isa::Target& target,
-                                std::vector<KernelAnalysis::Note>* notes) {
-  return Finisher(target).run(allocation.steps, notes);
+                                unsigned simd, std::vector<KernelAnalysis::Note>* notes) {
+  std::vector<Instruction> code = Finisher(target, simd).run(allocation.steps, notes);
+  if (target.has(Capability::software_scoreboard)) add_dependencies(code, notes);
+  return code;
 }
 
 }  // namespace genslc::backend

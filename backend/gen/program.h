@@ -131,7 +131,8 @@ inline ArchitectureUse architecture_use(const gen::Instruction& in) {
     if (!operand.is(gen::Arf::flag)) return 0;
     return (size_of(operand.type) == 4 ? 3U : 1U) << ((operand.reg & 1) * 2 + operand.subreg / 2);
   };
-  const unsigned own_flag = (in.exec_size == 32 ? 3U : 1U) << (in.flag + in.channel_offset / 16);
+  const unsigned own_flag = (in.exec_size == 32 || in.predicate >= gen::Predicate::any32 ? 3U : 1U)
+                            << (in.flag + in.channel_offset / 16);
   const unsigned accumulates = in.opcode == Opcode::mach ? ArchitectureUse::accumulator : 0;
   const bool sets_flag =
       in.condition != gen::Condition::none && in.opcode != Opcode::sel && in.opcode != Opcode::csel;

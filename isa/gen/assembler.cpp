@@ -3,189 +3,70 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
+#include <array>
 
 #include "isa/gen/disassembler.h"
-#include "isa/gen/encoding/compactor.h"
-#include "isa/gen/encoding/decoder.h"
-#include "isa/gen/encoding/encoder.h"
-#include "isa/gen/encoding/gen9.h"
+#include "isa/gen/encoding/codec.h"
 
 namespace genslc::gen {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-[[noreturn, gnu::noinline]] void reject(const Instruction& instruction, std::string_view problem) {
-  throw EncodingError(fmt::format("`{}` {}", to_string(instruction), problem));
-}
-
-[[noreturn, gnu::noinline]] void reject_bytes(size_t offset, std::string_view problem) {
-  throw EncodingError(fmt::format("the instruction at byte {} has {}", offset, problem));
-}
-
-// Branches stay full size, so that compaction never depends on a distance.
-constexpr bool may_compact(Opcode opcode) { return opcode > Opcode::nop && opcode < Opcode::jmpi; }
-
-// The compaction tables can load a constant only as `ud` or `vf`. A plain move of the same bits can
-// be spelled that way.
-constexpr bool loads_raw_dword(const Instruction& in) {
-  return in.opcode == Opcode::mov && in.src[0].is_immediate() && in.dst.type == in.src[0].type &&
-         (in.dst.type == Type::d || (in.dst.type == Type::f && in.src[0].value == 0)) &&
-         in.dst.is_grf() && in.condition == Condition::none && !in.saturate &&
-         !in.write_accumulator;
-}
-
-template <const Layout& layout>
-class Codec {
- public:
-  static std::vector<uint8_t> assemble(std::span<const Instruction> instructions,
-                                       Compaction compaction) {
-    std::vector<uint8_t> bytes(instructions.size() * native_bytes);
-    std::vector<uint32_t> offsets(instructions.size() + 1);
-    for (size_t i = 0; i < instructions.size(); ++i)
-      offsets[i + 1] = offsets[i] + write(instructions[i], compaction, &bytes[offsets[i]]);
-    bytes.resize(offsets.back());
-    for (size_t i = 0; i < instructions.size(); ++i)
-      if (is_branch(instructions[i].opcode)) patch_jumps(instructions[i], offsets, i, bytes);
-    return bytes;
-  }
-
-  static Listing decode(std::span<const uint8_t> bytes) {
-    Listing listing{.offsets = instruction_offsets(bytes)};
-    listing.instructions.resize(listing.offsets.size() - 1);
-    for (size_t i = 0; i < listing.instructions.size(); ++i) {
-      Instruction& instruction = listing.instructions[i];
-      read(bytes, listing.offsets[i], instruction);
-
-      if (!is_branch(instruction.opcode)) continue;
-      instruction.jip = target_index(listing, i, instruction.jip);
-      if (has_uip(instruction.opcode)) instruction.uip = target_index(listing, i, instruction.uip);
-    }
-    return listing;
-  }
-
-  static size_t kernel_size(std::span<const uint8_t> memory) {
-    int64_t farthest_target = 0;
-    for (int64_t offset = 0;;) {
-      Instruction instruction;
-      const unsigned size = read(memory, offset, instruction);
-      if (instruction.opcode == Opcode::illegal) reject_bytes(offset, "the illegal opcode");
-      farthest_target =
-          std::max(farthest_target, offset + std::max(instruction.jip, instruction.uip));
-      offset += size;
-      if (instruction.end_of_thread && farthest_target < offset) return offset;
-    }
-  }
-
- private:
-  [[gnu::flatten, gnu::noinline]] static Bits native(const Instruction& instruction) {
-    const std::optional<Bits> bits = Encoder<layout>::encode(instruction);
-    if (!bits) reject(instruction, "has no encoding");
-    return *bits;
-  }
-
-  static std::optional<uint64_t> compacted(const Instruction& instruction, const Bits& bits) {
-    if (!loads_raw_dword(instruction))
-      return Compactor<layout>::compact(bits, is_three_source(instruction.opcode));
-    Instruction respelled = instruction;
-    respelled.dst.type = respelled.src[0].type = Type::ud;
-    return Compactor<layout>::compact(native(respelled), false);
-  }
-
-  // Returns the number of bytes written.
-  [[gnu::flatten]] static unsigned write(const Instruction& instruction, Compaction compaction,
-                                         uint8_t* out) {
-    const Bits bits = native(instruction);
-    if (compaction == Compaction::on && may_compact(instruction.opcode)) {
-      if (const std::optional<uint64_t> word = compacted(instruction, bits)) {
-        std::memcpy(out, &*word, compact_bytes);
-        return compact_bytes;
-      }
-    }
-    std::memcpy(out, bits.words, native_bytes);
-    return native_bytes;
-  }
-
-  static void patch_jumps(const Instruction& branch, std::span<const uint32_t> offsets,
-                          size_t index, std::vector<uint8_t>& bytes) {
-    const auto distance = [&](int32_t target) -> int32_t {
-      if (target < 0 || target >= std::ssize(offsets)) reject(branch, "jumps out of the kernel");
-      return offsets[target] - offsets[index];
-    };
-    Bits bits;
-    std::memcpy(bits.words, &bytes[offsets[index]], native_bytes);
-    Encoder<layout>::add_jumps(bits, branch.opcode, distance(branch.jip),
-                               has_uip(branch.opcode) ? distance(branch.uip) : 0);
-    std::memcpy(&bytes[offsets[index]], bits.words, native_bytes);
-  }
-
-  static std::vector<uint32_t> instruction_offsets(std::span<const uint8_t> bytes) {
-    constexpr unsigned flag = layout.control.compacted.low;
-    std::vector<uint32_t> offsets;
-    offsets.reserve(bytes.size() / compact_bytes + 2);
-    for (size_t offset = 0; offset < bytes.size();) {
-      if (offset + compact_bytes > bytes.size()) reject_bytes(offset, "been truncated");
-      offsets.push_back(offset);
-      offset += native_bytes >> (bytes[offset + flag / 8] >> flag % 8 & 1);
-    }
-    offsets.push_back(bytes.size());
-    return offsets;
-  }
-
-  // Returns the number of bytes read.
-  [[gnu::flatten]] static unsigned read(std::span<const uint8_t> bytes, size_t offset,
-                                        Instruction& instruction) {
-    const auto word_at = [&](size_t at) {
-      if (at + sizeof(uint64_t) > bytes.size()) reject_bytes(offset, "been truncated");
-      uint64_t word;
-      std::memcpy(&word, &bytes[at], sizeof word);
-      return word;
-    };
-    Bits bits{{word_at(offset), 0}};
-    const bool is_compacted = bits.get(layout.control.compacted);
-    if (is_compacted) {
-      const Opcode opcode = layout.opcodes.value_of(bits.get(layout.control.opcode));
-      bits = Compactor<layout>::expand(bits.words[0], is_three_source(opcode));
-    } else {
-      bits.words[1] = word_at(offset + sizeof(uint64_t));
-    }
-    if (const char* problem = Decoder<layout>::decode(bits, instruction))
-      reject_bytes(offset, problem);
-    instruction.compacted = is_compacted;
-    return is_compacted ? compact_bytes : native_bytes;
-  }
-
-  static int32_t target_index(const Listing& listing, size_t from, int32_t distance) {
-    const int64_t target = int64_t{listing.offsets[from]} + distance;
-    const auto found = std::ranges::lower_bound(listing.offsets, target, std::less<int64_t>());
-    if (found == listing.offsets.end() || *found != target)
-      reject_bytes(listing.offsets[from], "a jump that does not land on an instruction (F3)");
-    return found - listing.offsets.begin();
-  }
-};
-
-// Calls `action` with the target's codec.
-auto with_codec(const isa::Target& target, auto action) {
+const Codec& codec_of(const isa::Target& target) {
+  if (target.family != isa::Family::gen)
+    throw EncodingError(fmt::format("{} has no Gen encoding", target.name));
   switch (target.encoding) {
-    case isa::Encoding::gen9: return action(Codec<gen9_layout>{});
+    case isa::Encoding::gen8: return gen8_codec();
+    case isa::Encoding::gen11: return gen11_codec();
+    default: return gen12_codec();
   }
-  throw EncodingError(fmt::format("{} has no Gen encoding", target.name));
+}
+
+// A kernel builds a descriptor by merging what it computes with a constant that has the lengths.
+void recover_descriptors(Listing& listing) {
+  std::array<uint32_t, 8> constants = {};
+  for (Instruction& in : listing.instructions) {
+    if (in.dst.is(Arf::address)) {
+      const Operand& last = in.src[source_count(in) == 2 ? 1 : 0];
+      constants[in.dst.subreg / 4] = last.is_immediate() ? last.value : 0;
+    }
+    if (in.descriptor_in_register) in.message.descriptor = constants[0];
+    if (in.extended_descriptor_in_register)
+      in.message.take_extended_descriptor(constants[in.extended_address]);
+  }
 }
 
 }  // namespace
 
+void Codec::reject(const Instruction& instruction, std::string_view problem) {
+  throw EncodingError(fmt::format("`{}` {}", to_string(instruction), problem));
+}
+
+void Codec::reject_bytes(size_t offset, std::string_view problem) {
+  throw EncodingError(fmt::format("the instruction at byte {} has {}", offset, problem));
+}
+
+int32_t Codec::target_index(const Listing& listing, size_t from, int32_t distance) {
+  const int64_t target = int64_t{listing.offsets[from]} + distance;
+  const auto found = std::ranges::lower_bound(listing.offsets, target, std::less<int64_t>());
+  if (found == listing.offsets.end() || *found != target)
+    reject_bytes(listing.offsets[from], "a jump that does not land on an instruction (F3)");
+  return found - listing.offsets.begin();
+}
+
 std::vector<uint8_t> assemble(const isa::Target& target, std::span<const Instruction> instructions,
                               Compaction compaction) {
-  return with_codec(target, [&](auto codec) { return codec.assemble(instructions, compaction); });
+  return codec_of(target).assemble(instructions, compaction);
 }
 
 Listing decode(const isa::Target& target, std::span<const uint8_t> bytes) {
-  return with_codec(target, [&](auto codec) { return codec.decode(bytes); });
+  Listing listing = codec_of(target).decode(bytes);
+  listing.encoding = target.encoding;
+  recover_descriptors(listing);
+  return listing;
 }
 
 size_t kernel_size(const isa::Target& target, std::span<const uint8_t> memory) {
-  return with_codec(target, [&](auto codec) { return codec.kernel_size(memory); });
+  return codec_of(target).kernel_size(memory);
 }
 
 }  // namespace genslc::gen

@@ -42,6 +42,16 @@ class History {
     c.forbid(in.end_of_thread && unread_flags_ && c.target.has(Capability::erratum_unread_flag),
              "W1", "a flag is written and not read before the thread ends");
 
+    c.forbid(in.end_of_thread && accumulator_is_dirty_ &&
+                 c.target.has(Capability::erratum_accumulator_at_end),
+             "W7", "the accumulator is not cleared before the thread ends");
+    c.forbid(c.index == 0 && !in.no_mask && in.exec_size < c.simd &&
+                 c.target.has(Capability::erratum_idle_first_instruction),
+             "W8", "the first instruction may have no channel enabled");
+
+    if (in.write_accumulator || in.dst.is(Arf::accumulator))
+      accumulator_is_dirty_ =
+          !(in.opcode == Opcode::mov && in.no_mask && in.exec_size == 16 && in.src[0] == imm_f(0));
     if (writes_flag(in)) unread_flags_ |= 1 << in.flag / 2;
     if (in.write_accumulator) accumulator_type_ = in.dst.type;
     if (in.dst.file == File::arf && !in.dst.is_null()) note_destination(c, in);
@@ -82,6 +92,7 @@ class History {
 
   bool follows_pow_ = false;
   bool descriptor_is_unmasked_ = false;
+  bool accumulator_is_dirty_ = false;
   unsigned unread_flags_ = 0;  // A bit each for f0 and f1.
   std::optional<Type> accumulator_type_;
 };
@@ -97,13 +108,14 @@ std::vector<Violation> run_checks(CheckContext c) {
       check_send(c, in);
     } else if (is_branch(in.opcode)) {
       has_branches = true;
-    } else if (in.opcode > Opcode::nop && in.opcode != Opcode::wait) {
+    } else if (is_arithmetic(in.opcode)) {
       check_operands(c, in);
       check_operation(c, in);
     }
     ++c.index;
   }
   if (has_branches) check_control_flow(c);
+  if (c.target.has(Capability::software_scoreboard)) check_dependencies(c);
   c.index = c.instructions.empty() ? 0 : c.instructions.size() - 1;
   c.require(!c.instructions.empty() && c.instructions.back().end_of_thread, "S2",
             "the kernel does not end with an EOT send");
@@ -130,7 +142,7 @@ std::string describe(const Violation& violation, const Listing& listing) {
   std::string text = fmt::format("rule {}: {}", violation.rule, violation.problem);
   if (violation.instruction >= listing.instructions.size()) return text;
   return fmt::format("{}, at byte {}: {}", text, listing.offsets[violation.instruction],
-                     to_string(listing.instructions[violation.instruction]));
+                     to_string(listing.instructions[violation.instruction], listing.encoding));
 }
 
 }  // namespace genslc::gen

@@ -11,12 +11,12 @@ namespace {
 // clang-format off
 constexpr std::string_view opcode_names[] = {
     "illegal", "nop",
-    "mov", "sel", "not", "and", "or", "xor", "shr", "shl", "asr", "cmp", "cmpn", "csel", "bfrev",
-    "bfe", "bfi1", "bfi2",
+    "mov", "sel", "not", "and", "or", "xor", "shr", "shl", "asr", "ror", "rol", "cmp", "cmpn",
+    "csel", "bfrev", "bfe", "bfi1", "bfi2",
     "add", "mul", "avg", "frc", "rndu", "rndd", "rnde", "rndz", "mac", "mach", "lzd", "fbh", "fbl",
     "cbit", "addc", "subb",
     "dp4", "dph", "dp3", "dp2", "line", "pln", "mad", "lrp", "math",
-    "jmpi", "if", "else", "endif", "while", "break", "cont", "halt", "wait",
+    "jmpi", "if", "else", "endif", "while", "break", "cont", "halt", "wait", "sync",
     "send", "sendc", "sends", "sendsc"};
 constexpr std::string_view type_names[] = {
     "ud", "d", "uw", "w", "ub", "b", "df", "f", "uq", "q", "hf", "uv", "v", "vf"};
@@ -34,6 +34,10 @@ constexpr std::string_view arf_names[] = {
 constexpr std::string_view unit_names[] = {
     "null", "?", "sampler", "gateway", "sampler cache", "render cache", "URB", "thread spawner",
     "?", "constant cache", "data cache", "pixel interpolator", "data cache 1", "?", "?", "?"};
+constexpr std::string_view unit_suffixes[] = {
+    "null", "?", "smpl", "gtwy", "dc2", "rc", "urb", "ts", "vme", "dcro", "dc0", "pixi", "dc1", "cre",
+    "?", "?"};
+constexpr std::string_view sync_suffixes[] = {"nop", "?", "allrd", "allwr"};
 // clang-format on
 static_assert(std::size(opcode_names) == static_cast<size_t>(Opcode::sendsc) + 1);
 
@@ -78,11 +82,12 @@ std::string location(const Operand& operand) {
   return fmt::format("{}.{}", name, operand.subreg / unit);
 }
 
-std::string region_text(const Instruction& in, unsigned index) {
+std::string region_text(const Instruction& in, unsigned index, isa::Encoding syntax) {
   const Region region = in.src[index].region;
   if (is_three_source(in.opcode)) {
-    if (index == 2) return region.is_scalar() ? "<0>" : "<1>";
-    return region.is_scalar() ? "<0;0>" : "<2;1>";
+    const unsigned stride = region.element_of(1);
+    if (index == 2) return fmt::format("<{}>", stride);
+    return fmt::format("<{};{}>", stride == 0 ? 0 : syntax < isa::Encoding::gen11 ? 2 : 8, stride);
   }
   if (in.align16) {
     const auto channel = [&](int i) { return "xyzw"[in.swizzle[index] >> 2 * i & 3]; };
@@ -94,13 +99,13 @@ std::string region_text(const Instruction& in, unsigned index) {
   return fmt::format("<{};{},{}>", region.vertical, region.width, region.horizontal);
 }
 
-std::string source_text(const Instruction& in, unsigned index) {
+std::string source_text(const Instruction& in, unsigned index, isa::Encoding syntax) {
   const Operand& src = in.src[index];
   const std::string_view type = pick(type_names, src.type);
   const std::string_view sign = !src.negate ? "" : is_logic(in.opcode) ? "~" : "-";
   if (src.is_immediate()) return fmt::format("{}{}:{}", sign, immediate_text(src), type);
   return fmt::format("{}{}{}{}:{}", sign, src.absolute ? "(abs)" : "", location(src),
-                     region_text(in, index), type);
+                     region_text(in, index, syntax), type);
 }
 
 std::string destination_text(const Instruction& in) {
@@ -112,32 +117,34 @@ std::string destination_text(const Instruction& in) {
                             pick(type_names, in.dst.type));
 }
 
-std::vector<std::string> send_operands(const Instruction& in) {
+// Gen12 has no types here, and gives the unit with the opcode.
+std::vector<std::string> send_operands(const Instruction& in, isa::Encoding syntax) {
   const Message& message = in.message;
-  std::vector<std::string> operands = {
-      fmt::format("{}:{}", register_name(in.dst), pick(type_names, in.dst.type)),
-      register_name(in.src[0])};
-  if (is_split_send(in.opcode)) operands.push_back(register_name(in.src[1]));
-  const uint32_t extended = message.extended_control << 16 | message.second_length << 6 |
-                            in.end_of_thread << 5 | static_cast<unsigned>(message.unit);
-  operands.push_back(in.extended_descriptor_in_register
-                         ? fmt::format("a0.{}", message.extended_control)
-                         : fmt::format("0x{:X}", extended));
+  const bool is_plain = syntax == isa::Encoding::gen12;
+  std::vector<std::string> operands = {register_name(in.dst), register_name(in.src[0])};
+  if (!is_plain) operands[0] += fmt::format(":{}", pick(type_names, in.dst.type));
+  if (is_plain || is_split_send(in.opcode)) operands.push_back(register_name(in.src[1]));
+  const uint32_t extended = is_plain ? message.extended_descriptor() & ~15u
+                                     : message.extended_descriptor() | in.end_of_thread << 5;
+  operands.push_back(in.extended_descriptor_in_register ? fmt::format("a0.{}", in.extended_address)
+                                                        : fmt::format("0x{:X}", extended));
   operands.push_back(in.descriptor_in_register ? "a0.0"
                                                : fmt::format("0x{:08X}", message.descriptor));
   return operands;
 }
 
-std::vector<std::string> operands_of(const Instruction& in) {
-  if (is_send(in.opcode)) return send_operands(in);
+std::vector<std::string> operands_of(const Instruction& in, isa::Encoding syntax) {
+  if (is_send(in.opcode)) return send_operands(in, syntax);
+  if (in.opcode == Opcode::sync || (in.opcode == Opcode::wait && syntax == isa::Encoding::gen12))
+    return {in.src[0].is_immediate() ? immediate_text(in.src[0]) : "null"};
   std::vector<std::string> operands;
   if (is_branch(in.opcode)) {
     operands.push_back(fmt::format("L{}", in.jip));
     if (has_uip(in.opcode)) operands.push_back(fmt::format("L{}", in.uip));
-  } else if (in.opcode > Opcode::nop && in.opcode != Opcode::wait) {
+  } else if (is_arithmetic(in.opcode)) {
     operands.push_back(destination_text(in));
   }
-  for (unsigned i = 0; i < source_count(in); ++i) operands.push_back(source_text(in, i));
+  for (unsigned i = 0; i < source_count(in); ++i) operands.push_back(source_text(in, i, syntax));
   return operands;
 }
 
@@ -147,8 +154,13 @@ std::string execution_mask_text(const Instruction& in) {
                      flag_name(in.flag), pick(predicate_suffixes, in.predicate));
 }
 
-std::string operation_text(const Instruction& in) {
+std::string operation_text(const Instruction& in, isa::Encoding syntax) {
   std::string text(name_of(in.opcode));
+  if (in.opcode == Opcode::sync) return fmt::format("sync.{}", pick(sync_suffixes, in.awaited));
+  if (syntax == isa::Encoding::gen12 && in.opcode == Opcode::wait) return "sync.bar";
+  if (syntax == isa::Encoding::gen12 && is_send(in.opcode))
+    text = fmt::format("{}.{}", is_ordered_send(in.opcode) ? "sendc" : "send",
+                       pick(unit_suffixes, in.message.unit));
   if (in.opcode == Opcode::math) text += fmt::format(".{}", pick(function_names, in.function));
   if (in.branch_control) text += ".b";
   if (in.opcode <= Opcode::nop || in.opcode == Opcode::wait || in.opcode == Opcode::jmpi)
@@ -165,9 +177,14 @@ std::string options_text(const Instruction& in) {
                                                        {in.no_dependency_check, "NoDDChk"},
                                                        {in.no_dependency_clear, "NoDDClr"},
                                                        {in.switch_thread, "Switch"}};
-  std::vector<std::string_view> names;
+  std::vector<std::string> names;
   for (const auto& [present, name] : options)
-    if (present) names.push_back(name);
+    if (present) names.emplace_back(name);
+  constexpr std::string_view uses[] = {"", "", ".src", ".dst"};
+  const auto [distance, token, use] = in.dependencies;
+  if (distance != 0) names.push_back(fmt::format("@{}", +distance));
+  if (use != Dependencies::TokenUse::none)
+    names.push_back(fmt::format("${}{}", +token, pick(uses, use)));
   return names.empty() ? "" : fmt::format("{{{}}}", fmt::join(names, ","));
 }
 
@@ -179,7 +196,7 @@ std::string send_comment(const Instruction& in) {
 }
 
 // The instruction in columns, or with single spaces.
-std::string line_of(const Instruction& in, bool in_columns) {
+std::string line_of(const Instruction& in, isa::Encoding syntax, bool in_columns) {
   std::string line;
   const auto append = [&](const std::string& text, size_t column) {
     if (text.empty()) return;
@@ -187,9 +204,9 @@ std::string line_of(const Instruction& in, bool in_columns) {
     line += text;
   };
   append(execution_mask_text(in), 0);
-  append(operation_text(in), 8);
+  append(operation_text(in, syntax), 8);
   size_t column = 8;
-  for (const std::string& operand : operands_of(in))
+  for (const std::string& operand : operands_of(in, syntax))
     append(operand, column += is_send(in.opcode) && column > 8 ? 10 : 20);
   append(options_text(in), 0);
   return line;
@@ -199,7 +216,9 @@ std::string line_of(const Instruction& in, bool in_columns) {
 
 std::string_view name_of(Opcode opcode) { return pick(opcode_names, opcode); }
 
-std::string to_string(const Instruction& instruction) { return line_of(instruction, false); }
+std::string to_string(const Instruction& instruction, isa::Encoding syntax) {
+  return line_of(instruction, syntax, false);
+}
 
 std::string disassemble(const Listing& listing) {
   const std::vector<Instruction>& instructions = listing.instructions;
@@ -212,7 +231,7 @@ std::string disassemble(const Listing& listing) {
   for (size_t i = 0; i < is_target.size(); ++i) {
     if (is_target[i]) text += fmt::format("L{}:\n", i);
     if (i == instructions.size()) break;
-    text += line_of(instructions[i], true);
+    text += line_of(instructions[i], listing.encoding, true);
     if (is_send(instructions[i].opcode)) text += send_comment(instructions[i]);
     text += '\n';
   }

@@ -11,6 +11,6 @@ namespace genslc::gen {
 std::string disassemble(const Listing& listing);
 
 // One line, without a newline. The label of instruction n is Ln.
-std::string to_string(const Instruction& instruction);
+std::string to_string(const Instruction& instruction, isa::Encoding syntax = isa::Encoding::gen8);
 
 }  // namespace genslc::gen

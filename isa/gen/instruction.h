@@ -11,10 +11,10 @@ namespace genslc::gen {
 // clang-format off
 enum class Opcode : uint8_t {
   illegal, nop,
-  mov, sel, not_, and_, or_, xor_, shr, shl, asr, cmp, cmpn, csel, bfrev, bfe, bfi1, bfi2,
+  mov, sel, not_, and_, or_, xor_, shr, shl, asr, ror, rol, cmp, cmpn, csel, bfrev, bfe, bfi1, bfi2,
   add, mul, avg, frc, rndu, rndd, rnde, rndz, mac, mach, lzd, fbh, fbl, cbit, addc, subb,
   dp4, dph, dp3, dp2, line, pln, mad, lrp, math,
-  jmpi, if_, else_, endif, while_, break_, cont, halt, wait,
+  jmpi, if_, else_, endif, while_, break_, cont, halt, wait, sync,
   send, sendc, sends, sendsc,
 };
 
@@ -30,6 +30,28 @@ enum class MathFunction : uint8_t {
   fdiv = 9, pow, quotient_and_remainder, quotient, remainder,
 };
 // clang-format on
+
+constexpr Predicate any_of(unsigned channels) {
+  return channels == 8 ? Predicate::any8 : channels == 16 ? Predicate::any16 : Predicate::any32;
+}
+
+// What `sync` waits for, besides its dependencies. A source, if any, is a mask of tokens.
+enum class SyncFunction : uint8_t { nop, all_sources = 2, all_results };
+
+// What an instruction waits for, on a target with a software scoreboard. Messages and `math` finish
+// out of order, and each takes a token. The rest finish in order, and are counted backwards.
+struct Dependencies {
+  enum class TokenUse : uint8_t { none, takes, awaits_sources, awaits_result };
+  static constexpr unsigned tokens = 16;
+  static constexpr unsigned max_distance = 7;
+  static constexpr unsigned pipeline_depth = 10;  // Anything further back has finished.
+
+  uint8_t distance : 3 = 0;
+  uint8_t token : 4 = 0;
+  TokenUse use = TokenUse::none;
+
+  constexpr bool operator==(const Dependencies&) const = default;
+};
 
 // The shared function that receives a message.
 enum class Unit : uint8_t {
@@ -49,19 +71,26 @@ enum class Unit : uint8_t {
 // What a send tells its unit. messages.h builds and reads these.
 struct Message {
   uint32_t descriptor = 0;
-  uint16_t extended_control = 0;  // Bits 31:16 of the extended descriptor.
+  uint32_t extended_control : 20 = 0;  // Bits 31:12 of the extended descriptor.
+  uint32_t second_length : 4 = 0;      // Registers in src1 of a split send.
   Unit unit = Unit::null;
-  uint8_t second_length = 0;  // Registers in src1 of a split send.
 
   constexpr unsigned first_length() const { return descriptor >> 25 & 15; }
   constexpr unsigned length() const { return first_length() + second_length; }
   constexpr unsigned response_length() const { return descriptor >> 20 & 31; }
   constexpr bool has_header() const { return descriptor >> 19 & 1; }
+  constexpr uint32_t extended_descriptor() const {
+    return uint32_t{extended_control} << 12 | second_length << 6 | static_cast<unsigned>(unit);
+  }
+  constexpr void take_extended_descriptor(uint32_t bits) {
+    extended_control = bits >> 12;
+    second_length = bits >> 6 & 15;
+  }
 
   // The same message, with `registers` in src0 and the rest in src1.
   constexpr Message split_after(unsigned registers) const {
-    return {(descriptor & ~(15u << 25)) | registers << 25, extended_control, unit,
-            static_cast<uint8_t>(length() - registers)};
+    return {(descriptor & ~(15u << 25)) | registers << 25, extended_control, length() - registers,
+            unit};
   }
   constexpr bool operator==(const Message&) const = default;
 };
@@ -91,9 +120,9 @@ struct Instruction {
   bool no_dependency_check : 1 = false;
   // Three-source instructions leave this clear, and give scalar or contiguous regions.
   bool align16 : 1 = false;
-  // The descriptor is in a0.0. The bytes then hold only the message's unit and second length.
+  // The descriptor is in a0.0, and the extended one at `extended_address`. The bytes then leave
+  // them out, and decode() gives the constant that the kernel last put there.
   bool descriptor_in_register : 1 = false;
-  // The extended descriptor is in the dword of a0 that `message.extended_control` names.
   bool extended_descriptor_in_register : 1 = false;
   bool compacted : 1 = false;  // Set by the decoder; the assembler decides for itself.
 
@@ -101,6 +130,9 @@ struct Instruction {
   // Jump targets are indices of instructions. `jmpi`, `endif` and `while` have only a JIP.
   int32_t jip = 0;
   int32_t uip = 0;
+  Dependencies dependencies;
+  SyncFunction awaited = SyncFunction::nop;
+  uint8_t extended_address = 0;  // A dword of a0.
 
   // Regions may be given loosely. The encoder narrows rows to the execution size, reads every
   // source of a one-channel instruction as a scalar, and gives a scalar destination stride 1.
@@ -183,12 +215,31 @@ constexpr Instruction wait_for_barrier() {
   return alu(Opcode::wait, 1, {}, arf(Arf::notification, Type::ud)).unmasked();
 }
 
+// Only waits for its dependencies.
+constexpr Instruction sync_on(Dependencies dependencies) {
+  return {.opcode = Opcode::sync, .no_mask = true, .dependencies = dependencies};
+}
+
 constexpr bool is_send(Opcode opcode) { return opcode >= Opcode::send; }
 constexpr bool is_split_send(Opcode opcode) { return opcode >= Opcode::sends; }
+constexpr bool is_ordered_send(Opcode opcode) {
+  return opcode == Opcode::sendc || opcode == Opcode::sendsc;
+}
+constexpr Opcode split_form_of(Opcode opcode) {
+  return is_ordered_send(opcode) ? Opcode::sendsc : Opcode::sends;
+}
 constexpr bool is_branch(Opcode opcode) { return opcode >= Opcode::jmpi && opcode <= Opcode::halt; }
 constexpr bool has_uip(Opcode opcode) {
   return is_branch(opcode) && opcode != Opcode::jmpi && opcode != Opcode::endif &&
          opcode != Opcode::while_;
+}
+constexpr bool is_arithmetic(Opcode opcode) {
+  return opcode > Opcode::nop && opcode < Opcode::jmpi;
+}
+constexpr bool is_out_of_order(Opcode opcode) { return is_send(opcode) || opcode == Opcode::math; }
+// Whether a distance counts it.
+constexpr bool runs_in_order(Opcode opcode) {
+  return opcode < Opcode::wait && opcode != Opcode::math;
 }
 constexpr bool is_logic(Opcode opcode) { return opcode >= Opcode::not_ && opcode <= Opcode::xor_; }
 constexpr bool is_three_source(Opcode opcode) {
@@ -209,6 +260,7 @@ constexpr unsigned source_count(const Instruction& instruction) {
   if (is_three_source(opcode)) return 3;
   switch (opcode) {
     case Opcode::math: return instruction.function >= MathFunction::fdiv ? 2 : 1;
+    case sync: return instruction.src[0].is_immediate() ? 1 : 0;
     case Opcode::mov:
     case Opcode::send:
     case sendc:

@@ -247,9 +247,8 @@ struct LaunchState {
 
 // Dwords of r0.
 namespace thread_header {
-inline constexpr unsigned facing_dword = 0;  // Fragment.
-inline constexpr unsigned back_facing_bit = 15;
-inline constexpr unsigned layer_shift = 16, layer_bits = 11;  // In the facing dword.
+inline constexpr unsigned back_facing_bit = 15;  // These three are in the target's facing dword.
+inline constexpr unsigned layer_shift = 16, layer_bits = 11;
 inline constexpr unsigned viewport_shift = 27, viewport_bits = 4;
 inline constexpr unsigned sampler_state_dword = 3;  // Bits 31:5; bits 3:0 give the scratch size.
 inline constexpr unsigned scratch_base_dword = 5;   // Bits 31:10.
@@ -259,7 +258,7 @@ inline constexpr unsigned group_id_dwords[3] = {1, 6, 7};
 inline constexpr unsigned patch_handle_dword = 0;
 inline constexpr unsigned primitive_id_dword = 1;
 inline constexpr unsigned instance_dword = 2;  // Tessellation control.
-inline constexpr unsigned instance_shift = 17, instance_bits = 7;
+inline constexpr unsigned instance_bits = 7;
 }  // namespace thread_header
 
 // Dwords of a fragment thread's quad register. Channels 4n to 4n+3 are the top left, top right,

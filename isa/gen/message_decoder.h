@@ -19,4 +19,7 @@ using DecodedMessage =
 // wrong, encoding the result gives different ones.
 DecodedMessage decode_message(const Message& message);
 
+enum class ScratchUse { none, spill, fill };
+ScratchUse scratch_use(const Instruction& send);
+
 }  // namespace genslc::gen

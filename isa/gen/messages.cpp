@@ -39,6 +39,7 @@ namespace target_bits {
 constexpr Bits form{10, 8}, upper_slots{11, 11}, last{12, 12};
 enum Form : unsigned { simd16, replicated, dual_low, dual_high, simd8 };
 constexpr unsigned write = 12;
+constexpr Bits index{2, 0}, has_alpha{3, 3}, is_null{8, 8};  // Of the extended control.
 }  // namespace target_bits
 
 namespace port {
@@ -95,8 +96,8 @@ constexpr unsigned first_float_atomic = 16;
 Message make(Unit unit, uint32_t control, bool header, unsigned length, unsigned response) {
   const unsigned first = length < 15 ? length : 15;
   return {.descriptor = control | header_bit(header) | length_bits(first) | response_bits(response),
-          .unit = unit,
-          .second_length = static_cast<uint8_t>(length - first)};
+          .second_length = length - first,
+          .unit = unit};
 }
 
 // The units that move data have a one-register header, and parameters of `simd` dwords.
@@ -152,7 +153,10 @@ DecodedMessage decode_render_target(const Message& message) {
       .header = message.has_header(),
       .channel_offset = static_cast<uint8_t>(upper_slots.of(word) * 16 + (kind == dual_high) * 8),
       .dual_source = kind == dual_low || kind == dual_high,
-      .replicated = kind == replicated};
+      .replicated = kind == replicated,
+      .target = index.byte_of(message.extended_control),
+      .null_target = is_null.set_in(message.extended_control),
+      .source0_alpha = has_alpha.set_in(message.extended_control)};
 }
 
 DecodedMessage decode_data_cache(const Message& message) {
@@ -184,7 +188,7 @@ DecodedMessage decode_data_cache(const Message& message) {
       return ByteScattered{kind == byte_write, simd, surface,
                            static_cast<uint8_t>(1 << scattered_size.of(word)),
                            message.has_header()};
-    case fence: return MemoryFence{fence_commit.set_in(word)};
+    case fence: return MemoryFence{fence_commit.set_in(word), surface};
   }
   return UnknownMessage{};
 }
@@ -360,7 +364,11 @@ Message RenderTargetWrite::encode() const {
   const uint32_t control = surface_bits(surface) | port::type(target_bits::write) |
                            target_bits::form(form) | target_bits::upper_slots(channel_offset / 16) |
                            target_bits::last(last_target);
-  return make(Unit::render_cache, control, header, layout().length, 0);
+  Message message = make(Unit::render_cache, control, header, layout().length, 0);
+  if (!header)
+    message.extended_control = target_bits::index(target) | target_bits::has_alpha(source0_alpha) |
+                               target_bits::is_null(null_target);
+  return message;
 }
 
 Message UntypedAccess::encode() const {
@@ -473,7 +481,8 @@ Message ScratchBlock::encode() const {
 }
 
 Message MemoryFence::encode() const {
-  return make(Unit::data_cache, port::type(port::fence) | port::fence_commit(commit), true, 1,
+  return make(Unit::data_cache,
+              surface_bits(surface) | port::type(port::fence) | port::fence_commit(commit), true, 1,
               commit);
 }
 
@@ -494,6 +503,19 @@ Message PixelInterpolation::encode() const {
 
 Message ThreadEnd::encode() const {
   return make(Unit::thread_spawner, end_without_urb_release, false, 1, 0);
+}
+
+ScratchUse scratch_use(const Instruction& send) {
+  if (send.message.unit != Unit::data_cache || send.descriptor_in_register) return ScratchUse::none;
+  const auto classify = []<class Kind>(const Kind& message) {
+    if constexpr (requires { message.write; }) {
+      bool is_scratch = std::is_same_v<Kind, ScratchBlock>;
+      if constexpr (requires { message.surface; }) is_scratch = is_stateless(message.surface);
+      if (is_scratch) return message.write ? ScratchUse::spill : ScratchUse::fill;
+    }
+    return ScratchUse::none;
+  };
+  return std::visit(classify, decode_message(send.message));
 }
 
 DecodedMessage decode_message(const Message& message) {

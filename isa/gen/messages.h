@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "isa/gen/instruction.h"
+#include "isa/target.h"
 
 namespace genslc::gen {
 
@@ -33,7 +34,7 @@ enum class SamplerOp : uint8_t {
   sample_d = 4,       // u dudx dudy v dvdx dvdy r drdx drdy ai
   sample_b_c = 5,     // ref bias u v r ai
   sample_l_c = 6,     // ref lod u v r ai
-  ld = 7,             // u v lod r
+  ld = 7,             // u v lod r; without fetch_lod_after_v, u lod v r
   gather4 = 8,        // u v r ai
   lod = 9,            // u v r ai -> clamped LOD, unclamped LOD
   resinfo = 10,       // lod -> width, height, depth or layers, levels
@@ -69,6 +70,7 @@ struct SamplerMessage {
 struct SamplerHeader {
   static constexpr unsigned control_dword = 2;
   static constexpr unsigned state_pointer_dword = 3;
+  static constexpr uint32_t state_pointer_mask = ~31u;
   static constexpr unsigned sampler_state_bytes = 16;
 
   int8_t offset[3] = {};          // In texels, -8 to 7.
@@ -113,8 +115,11 @@ struct RenderTargetWrite {
   uint8_t channel_offset = 0;  // That of the send: 16 for the upper half of SIMD32.
   bool dual_source = false;
   bool replicated = false;  // One RGBA colour, in four dwords, for all 16 pixels.
+  uint8_t target = 0;       // Selects the blend state, if there is no header.
+  bool null_target = false;
 
-  // The descriptor holds these only through its length. The header and the state declare them.
+  // The descriptor holds these only through its length. The state declares them, but for the first:
+  // that is in the header, or else in the extended descriptor.
   bool source0_alpha = false;
   bool sample_mask = false;  // 16 words, of which a SIMD8 write uses its own half.
   bool depth = false;
@@ -165,6 +170,7 @@ struct UntypedAtomic {
 // Always SIMD8. Typed messages cannot name a sample: a multisample image is bound as a 2D array,
 // in which r is layer * samples + sample.
 struct TypedAccess {
+  static constexpr unsigned header_mask_dword = 7;
   bool write = false;
   uint8_t surface = 0;
   uint8_t coordinates = 2;
@@ -265,19 +271,18 @@ struct ScratchBlock {
 // visible; read it to wait.
 struct MemoryFence {
   bool commit = true;
+  uint8_t surface = 0;  // Or shared memory, where that has a fence of its own.
 
   Message encode() const;
 };
 
-// Payload: a register of zeros whose dword 2 is r0.2 & id_mask. Send with NoMask, then `wait`.
+// Payload: a register of zeros with the barrier's id, from r0.2, in its dword 2. Tessellation
+// control adds patch_count() there. Send with NoMask, then `wait`.
 struct Barrier {
   static constexpr unsigned id_dword = 2;
-  static constexpr uint32_t id_mask = 0x8F000000;
-  // In tessellation control it is (r0.2 & patch_id_mask) << patch_id_shift |
-  // patch_count(instances).
-  static constexpr uint32_t patch_id_mask = 0x0001E000;
-  static constexpr unsigned patch_id_shift = 11;
-  static constexpr uint32_t patch_count(unsigned instances) { return 1 << 15 | instances << 9; }
+  static constexpr uint32_t patch_count(const isa::Target& target, unsigned instances) {
+    return 1 << 15 | instances << target.header.patch_threads_shift;
+  }
 
   Message encode() const;
 };

@@ -11,7 +11,7 @@
 namespace genslc::gen {
 namespace {
 
-constexpr unsigned cycles_per_pass = 2;  // The ALUs are four dwords wide.
+constexpr unsigned cycles_per_pass = 2;  // For a register, through a unit four dwords wide.
 constexpr unsigned alu_latency = 10;
 constexpr unsigned math_latency = 18;
 constexpr unsigned branch_cycles = 8;
@@ -30,13 +30,15 @@ unsigned passes(const Instruction& in) {
   return (in.exec_size * size + register_bytes - 1) / register_bytes;
 }
 
-Timing alu_timing(const Instruction& in) {
+Timing alu_timing(const isa::Target& target, const Instruction& in) {
   const bool wide_multiply =
       in.opcode == Opcode::mul && !is_float(in.src[1].type) && size_of(in.src[1].type) == 4;
   const bool half_rate = wide_multiply || in.opcode == Opcode::mach || in.opcode == Opcode::pln ||
                          in.opcode == Opcode::lrp || size_of(in.src[0].type) == 8;
-  const unsigned busy = passes(in) * cycles_per_pass * (half_rate ? 2 : 1);
-  return make(Pipe::alu, passes(in) * cycles_per_pass, busy, alu_latency + busy);
+  const unsigned issue =
+      passes(in) * (target.has(isa::Capability::eight_wide_alu) ? 1 : cycles_per_pass);
+  const unsigned busy = issue * (half_rate ? 2 : 1);
+  return make(Pipe::alu, issue, busy, alu_latency + busy);
 }
 
 Timing math_timing(const Instruction& in) {
@@ -105,21 +107,6 @@ class Clock {
   unsigned other_ = 0;  // The accumulator and the address register.
 };
 
-enum class ScratchUse { none, spill, fill };
-
-ScratchUse scratch_use(const Instruction& in) {
-  if (in.message.unit != Unit::data_cache || in.descriptor_in_register) return ScratchUse::none;
-  const auto classify = []<class Kind>(const Kind& message) {
-    if constexpr (requires { message.write; }) {
-      bool is_scratch = std::is_same_v<Kind, ScratchBlock>;
-      if constexpr (requires { message.surface; }) is_scratch = is_stateless(message.surface);
-      if (is_scratch) return message.write ? ScratchUse::spill : ScratchUse::fill;
-    }
-    return ScratchUse::none;
-  };
-  return std::visit(classify, decode_message(in.message));
-}
-
 [[gnu::noinline]] void count_send(const Instruction& in, isa::Statistics& statistics) {
   switch (scratch_use(in)) {
     case ScratchUse::none: ++statistics.sends; break;
@@ -146,11 +133,12 @@ unsigned weight_at(unsigned loop_depth) {
 
 }  // namespace
 
-Timing timing(const isa::Target&, const Instruction& in) {
+Timing timing(const isa::Target& target, const Instruction& in) {
   if (is_send(in.opcode)) return send_timing(in);
   if (in.opcode == Opcode::math) return math_timing(in);
   if (is_branch(in.opcode)) return make(Pipe::alu, branch_cycles, cycles_per_pass, branch_cycles);
-  return alu_timing(in);
+  if (in.opcode == Opcode::sync) return make(Pipe::alu, 1, 0, 1);
+  return alu_timing(target, in);
 }
 
 [[gnu::flatten]] isa::Statistics estimate(const isa::Target& target, const Listing& listing) {
@@ -168,7 +156,9 @@ Timing timing(const isa::Target&, const Instruction& in) {
     const Timing time = timing(target, in);
     statistics.cycles += weight * clock.issue(in, time);
     busy[static_cast<size_t>(time.pipe)] += weight * time.occupancy;
-    statistics.instructions += !(follows_pow && in.opcode == Opcode::nop);
+    const bool only_waits = in.opcode == Opcode::sync && in.awaited == SyncFunction::nop;
+    statistics.sync_nops += only_waits;
+    statistics.instructions += !only_waits && !(follows_pow && in.opcode == Opcode::nop);
     if (is_send(in.opcode)) count_send(in, statistics);
     if (in.opcode == Opcode::while_ && depth > 0) weight = weight_at(--depth);
     follows_pow = in.function == MathFunction::pow || in.function == MathFunction::fdiv;

@@ -20,10 +20,10 @@ bool is_uniform_system_value(SystemValue value) {
 
 // Everything starts as uniform; another sweep is needed only when a loop's param turns out not to
 // be.
-Divergence::Divergence(const Shader& shader)
+Divergence::Divergence(const Shader& shader, Threads threads)
     : shader_(shader),
       divergent_(shader.code.size()),
-      splits_(shader.code.region_count()),
+      splits_(shader.code.region_count(), threads == Threads::fused),
       divergent_columns_(shader.code.region_count()) {
   while (sweep()) {
   }
@@ -38,7 +38,7 @@ bool Divergence::sweep() {
       divergent_[inst] = divergent_[inst] || is_divergent(inst);
     } else if (begins_region(inst)) {
       open = inst.region();
-      if (inst.is(Op::if_)) splits_[open] = divergent_[inst.operand(0)];
+      if (inst.is(Op::if_) && divergent_[inst.operand(0)]) splits_[open] = true;
     } else if (inst.is(Op::end)) {
       open = code[open].parent;
     } else if (inst.is(Op::exit)) {

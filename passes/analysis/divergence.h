@@ -10,7 +10,11 @@ using namespace ir;
 // So a loop's counter can be uniform while the result that invocations leave with is not.
 class Divergence {
  public:
-  explicit Divergence(const Shader& shader);
+  // A thread that is fused with another also runs the arms and turns that only the other needs. To
+  // it every region splits.
+  enum class Threads : bool { independent, fused };
+
+  explicit Divergence(const Shader& shader, Threads threads = Threads::independent);
 
   bool is_uniform(Value value) const { return !divergent_[value]; }
   // Whether all the invocations that enter a region leave it together, by one exit.

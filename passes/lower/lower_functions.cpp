@@ -135,6 +135,10 @@ Value spell_out(Rewriter& b, Inst inst) {
     case Op::frexp_exponent:
     case Op::frexp_significand: return is_single ? split_float(b, inst.op(), x) : b.copy(inst);
     case Op::imod: return floored_modulus(b, x, y);
+    case Op::fpow: {
+      const Value logarithm = b.alu(Op::flog2, {b.fabs(b.map(inst.operand(0)))});
+      return b.alu(Op::fexp2, {b.fmul(logarithm, b.map(inst.operand(1)))});
+    }
     default: return b.copy(inst);
   }
 }

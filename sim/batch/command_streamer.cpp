@@ -46,6 +46,21 @@ void walk(const Memory& memory, uint64_t address,
   throw Trap("the batch does not end");
 }
 
+// Restates the command as those that each set one stage's constants.
+void set_constants(Context& context, const Words& all) {
+  Words one{std::vector<uint32_t>(11)};
+  for (unsigned buffer = 0, next = 2; buffer < 4; ++buffer) {
+    if (!(all[all_constants::buffers] >> buffer & 1)) continue;
+    one.dwords[1 + buffer / 2] |= (all[next] & 31) << buffer % 2 * 16;
+    one.dwords[3 + 2 * buffer] = all[next++];
+    one.dwords[4 + 2 * buffer] = all[next++];
+  }
+  using enum Command;
+  for (unsigned stage = 0; const Command command :
+                           {constants_vs, constants_hs, constants_ds, constants_gs, constants_ps})
+    if (all[all_constants::stages] >> stage++ & 1) context.latest[command] = one;
+}
+
 }  // namespace
 
 bool is_compute_batch(const Memory& memory, uint64_t start) {
@@ -71,6 +86,7 @@ void CommandStreamer::execute(Command command, const Words& words) {
   switch (command) {
     case Command::base_addresses: return set_base_addresses(words);
     case Command::pipe_control: return pipe_control(words);
+    case Command::constants_all: return set_constants(context_, words);
     case Command::primitive: {
       const Draw state = decode_draw(context_, words);
       return observe({&state.vertex, &state.tess_control, &state.tess_evaluation, &state.geometry,

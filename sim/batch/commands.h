@@ -1,4 +1,5 @@
-// The commands of Gen9's render engine, and the fields of each that the simulator reads.
+// The commands of the render engine, and the fields of each that the simulator reads. Those that
+// move between generations are in dialect.h.
 #pragma once
 
 #include "sim/batch/words.h"
@@ -31,11 +32,13 @@ enum class Command : uint16_t {
   urb_vs = 0x7830, urb_hs, urb_ds, urb_gs,
   vf_instancing = 0x7849, vf_generated = 0x784A, vf_topology = 0x784B, chroma_key = 0x784C,
   ps_blend = 0x784D, depth_stencil = 0x784E, ps_extra = 0x784F, raster = 0x7850,
-  sbe_swizzle = 0x7851, hiz_operation = 0x7852,
+  sbe_swizzle = 0x7851, hiz_operation = 0x7852, vf_generated_more = 0x7856,
+  primitive_replication = 0x786C, constants_all = 0x786D, depth_bounds = 0x7871,
+  coarse_shading = 0x7822,
   drawing_rectangle = 0x7900, stipple_offset = 0x7906, polygon_stipple = 0x7907,
   line_stipple = 0x7908, smooth_lines = 0x790A,
   push_space_vs = 0x7912, push_space_hs, push_space_ds, push_space_gs, push_space_ps,
-  stream_out_buffer = 0x7918, sample_pattern = 0x791C,
+  stream_out_buffer = 0x7918, binding_pool = 0x7919, sample_pattern = 0x791C, mode_3d = 0x791E,
 };
 // clang-format on
 
@@ -46,12 +49,13 @@ constexpr bool is_plain_state(Command command) {
     return command >= first && command <= last;
   };
   return within(media_vfe, media_descriptors) || within(clear_params, index_buffer) ||
-         within(vf, viewport_pointer) || within(depth_range_pointer, blend_pointer) ||
-         within(bindings_vs, urb_gs) || within(vf_instancing, hiz_operation) ||
-         within(stipple_offset, line_stipple) || within(push_space_vs, push_space_ps) ||
-         command == vf_statistics || command == pipeline_select || command == media_flush ||
-         command == drawing_rectangle || command == smooth_lines || command == stream_out_buffer ||
-         command == sample_pattern;
+         within(vf, blend_pointer) || within(bindings_vs, urb_gs) ||
+         within(vf_instancing, hiz_operation) || within(stipple_offset, line_stipple) ||
+         within(push_space_vs, push_space_ps) || command == vf_statistics ||
+         command == pipeline_select || command == media_flush || command == drawing_rectangle ||
+         command == smooth_lines || command == stream_out_buffer || command == sample_pattern ||
+         command == binding_pool || command == mode_3d || command == vf_generated_more ||
+         command == primitive_replication || command == depth_bounds;
 }
 
 // What every shader's command has. Only 3DSTATE_HS has it elsewhere.
@@ -63,6 +67,16 @@ inline constexpr StageFields usual_stage_fields{1, 4, bit(3, 16), {3, 25, 18}, {
 
 inline constexpr Field urb_entry_size{1, 24, 16};
 inline constexpr Field sample_count_log2{1, 3, 1};  // In 3DSTATE_MULTISAMPLE.
+
+namespace all_constants {
+inline constexpr Field stages{0, 12, 8}, buffers{1, 19, 16};
+}  // namespace all_constants
+
+namespace pool {
+inline constexpr Field enabled = bit(1, 11);
+// This bit of a register makes the pointers to binding tables count eights of bytes.
+inline constexpr uint32_t mode_register = 0x7008, wide_pointers = 1 << 10;
+}  // namespace pool
 
 namespace vs {
 inline constexpr Field read_offset{6, 9, 4}, read_length{6, 16, 11}, start_register{6, 24, 20};
@@ -136,7 +150,7 @@ inline constexpr unsigned reject_all = 3;
 }  // namespace clip
 
 namespace sf {
-inline constexpr Field viewport_transform = bit(1, 1), line_width{1, 29, 12};
+inline constexpr Field viewport_transform = bit(1, 1);
 inline constexpr Field point_size{3, 10, 0}, point_size_from_state = bit(3, 11);
 }  // namespace sf
 
@@ -144,21 +158,20 @@ namespace raster {
 inline constexpr Field clip_near = bit(1, 0), scissor = bit(1, 1), fill_modes{1, 6, 3};
 inline constexpr Field biases_points_or_lines{1, 8, 7}, biases_triangles = bit(1, 9);
 inline constexpr Field cull{1, 17, 16}, counter_clockwise = bit(1, 21);
-inline constexpr Field multisample = bit(1, 12), clip_far = bit(1, 26);
+inline constexpr Field multisample = bit(1, 12);
 enum Cull : unsigned { both, none, front, back };
 }  // namespace raster
 
 namespace depth_state {
-inline constexpr Field pitch{1, 17, 0}, format{1, 20, 18}, hiz = bit(1, 22), writable = bit(1, 28);
-inline constexpr Field type{1, 31, 29}, level{4, 3, 0}, width{4, 17, 4}, height{4, 31, 18};
-inline constexpr Field first_layer{5, 20, 10}, layers{5, 31, 21}, layer_pitch{7, 14, 0};
+inline constexpr Field pitch{1, 17, 0}, hiz = bit(1, 22), writable = bit(1, 28);
+inline constexpr Field type{1, 31, 29}, layer_pitch{7, 14, 0};
 inline constexpr unsigned address = 2;
 // In 3DSTATE_WM_DEPTH_STENCIL.
 inline constexpr Field write = bit(1, 0), test = bit(1, 1), compare{1, 7, 5};
 }  // namespace depth_state
 
 namespace stencil_state {
-inline constexpr Field pitch{1, 16, 0}, present = bit(1, 31), layer_pitch{4, 14, 0};
+inline constexpr Field pitch{1, 16, 0};
 inline constexpr unsigned address = 2;
 // In 3DSTATE_WM_DEPTH_STENCIL.
 inline constexpr Field write = bit(1, 2), test = bit(1, 3), two_sided = bit(1, 4);

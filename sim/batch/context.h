@@ -4,6 +4,7 @@
 #include <map>
 
 #include "sim/batch/commands.h"
+#include "sim/batch/dialect.h"
 #include "sim/batch/memory.h"
 #include "sim/draw.h"
 
@@ -11,6 +12,7 @@ namespace genslc::sim::batch {
 
 struct Context {
   const isa::Target& target;
+  const Dialect& dialect = dialect_of(target);
   Memory memory;
   uint64_t surface_base = 0, dynamic_base = 0, instruction_base = 0;
   std::map<Command, Words> latest;

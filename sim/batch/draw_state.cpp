@@ -9,6 +9,8 @@ void refuse_missing_features(const Context& context, const Words& primitive) {
          "predicated or indirect draws");
   refuse(context[Command::stream_out].has(bit(1, 31)), "transform feedback");
   refuse(context[Command::wm].has(wm::stipple), "stippling");
+  refuse(context[Command::depth_bounds].has(bit(1, 0)), "the depth bounds test");
+  refuse(context[Command::vf_generated_more][1] != 0, "extended draw parameters");
   refuse(context[Command::raster].has(raster::fill_modes), "polygon modes");
   refuse(context[Command::raster].has(raster::biases_points_or_lines),
          "depth bias for points and lines");

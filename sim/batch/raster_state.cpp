@@ -43,7 +43,7 @@ RasterState decode_raster(const Context& context) {
           .window_space = !setup.has(sf::viewport_transform),
           .discard = clipper[clip::mode] == clip::reject_all,
           .clip_near = state.has(raster::clip_near),
-          .clip_far = state.has(raster::clip_far),
+          .clip_far = state.has(context.dialect.clip_far),
           .depth_from_zero = clipper.has(clip::depth_from_zero),
           .layered = !clipper.has(clip::force_layer_zero),
           .samples = context.samples(),
@@ -55,7 +55,7 @@ RasterState decode_raster(const Context& context) {
           .cull_back = cull == raster::both || cull == raster::back,
           .first_vertex_provokes = !clipper.has(clip::provoking_vertex),
           .point_size = setup.fixed_point(sf::point_size, 3),
-          .line_width = setup.fixed_point(sf::line_width, 7),
+          .line_width = setup.fixed_point(context.dialect.line_width, 7),
           .depth_bias = state.has(raster::biases_triangles)
                             ? DepthBias{state.real(2), state.real(3), state.real(4)}
                             : DepthBias{},
@@ -74,6 +74,10 @@ BlendState decode_target_blend(const Words& entry, bool independent_alpha) {
           .write_mask = static_cast<uint8_t>((bgra & 0b1010) | (bgra >> 2 & 1) | (bgra & 1) << 2)};
 }
 
+Words color_calc_state(const Context& context) {
+  return context.dynamic_state(context[Command::color_calc_pointer].in_place({1, 31, 6}), 6);
+}
+
 void decode_blending(const Context& context, Draw& draw) {
   const uint32_t table = context[Command::blend_pointer].in_place({1, 31, 6});
   const Words common = context.dynamic_state(table, 1);
@@ -87,8 +91,7 @@ void decode_blending(const Context& context, Draw& draw) {
     draw.blend[i] = decode_target_blend(entry, common.has(blend::independent_alpha));
   }
   if (!draw.blend[0].enabled) return;
-  const Words constants =
-      context.dynamic_state(context[Command::color_calc_pointer].in_place({1, 31, 6}), 6);
+  const Words constants = color_calc_state(context);
   for (unsigned i = 0; i < 4; ++i) draw.blend_constant[i] = constants.real(2 + i);
 }
 
@@ -105,7 +108,9 @@ StencilFace decode_stencil_face(const Words& state, const stencil_state::Face& f
 
 DepthState decode_tests(const Context& context) {
   using namespace stencil_state;
-  const Words& state = context[Command::depth_stencil];
+  Words state = context[Command::depth_stencil];
+  if (state.has(test) && context.dialect.stencil_reference_with_blend_constant)
+    state.dwords.push_back(color_calc_state(context)[0] >> 16);
   DepthState tests{.test = state.has(depth_state::test),
                    .write = state.has(depth_state::write) &&
                             context[Command::depth_buffer].has(depth_state::writable),

@@ -25,7 +25,7 @@ SurfaceUse surfaces_used_by(const Shader& shader) {
           unit == Unit::thread_spawner || unit == Unit::pixel_interpolator)
         continue;
       const uint8_t surface = in.message.descriptor;
-      const bool is_fence = in.message == gen::MemoryFence{}.encode();
+      const bool is_fence = in.message == gen::MemoryFence{.surface = surface}.encode();
       use.computed |= in.descriptor_in_register;
       use.sampled |= unit == Unit::sampler;
       if (!in.descriptor_in_register && !is_fence) use.named.set(surface);
@@ -33,6 +33,18 @@ SurfaceUse surfaces_used_by(const Shader& shader) {
     }
   }
   return use;
+}
+
+uint64_t binding_table_address(const Context& context, uint32_t pointer) {
+  const Words& state = context[Command::binding_pool];
+  if (!state.has(pool::enabled)) return context.surface_base + pointer;
+  const auto mode = context.registers.find(pool::mode_register);
+  const bool is_wide = mode != context.registers.end() && (mode->second & pool::wide_pointers);
+  return state.address(1, 12) + pointer * (is_wide ? 8 : 1);
+}
+
+uint32_t shared_bytes(const Context& context, unsigned code) {
+  return code == 0 ? 0 : context.dialect.shared_size_is_linear ? 4096 * code : 512u << code;
 }
 
 }  // namespace
@@ -48,7 +60,7 @@ void bind(const Context& context, Shader& shader, const Tables& tables) {
   for (unsigned index = 0; index < context.target.limits.binding_table_entries; ++index) {
     if (!use.named[index] && !(use.computed && index < tables.surface_count)) continue;
     const uint32_t entry =
-        context.memory.read(context.surface_base + tables.bindings + index * 4, 1)[0];
+        context.memory.read(binding_table_address(context, tables.bindings) + index * 4, 1)[0];
     const Words state =
         context.memory.read(context.surface_base + (entry & ~63u), surface_state::dwords);
     shader.surfaces.resize(index + 1);
@@ -88,12 +100,11 @@ Dispatch decode_dispatch(const Context& context, const Words& command) {
       .push_registers = descriptor.byte(id::cross_thread_registers),
       .scratch_bytes = scratch_bytes(context[Command::media_vfe], 1),
       .alternate_float_mode = descriptor.has(id::alternate_floats),
-      .compute = {
-          .threads_per_group = static_cast<uint8_t>(command[walker::last_thread] + 1),
-          .last_thread_mask = command[walker::last_thread_mask],
-          .uses_barrier = descriptor.has(id::barrier),
-          .shared_bytes = descriptor.has(id::shared_size) ? 512u << descriptor[id::shared_size] : 0,
-          .per_thread_registers = descriptor.byte(id::per_thread_registers)}};
+      .compute = {.threads_per_group = static_cast<uint8_t>(command[walker::last_thread] + 1),
+                  .last_thread_mask = command[walker::last_thread_mask],
+                  .uses_barrier = descriptor.has(id::barrier),
+                  .shared_bytes = shared_bytes(context, descriptor[id::shared_size]),
+                  .per_thread_registers = descriptor.byte(id::per_thread_registers)}};
   shader.state.enable_width(simd);
   const Words& constants = context[Command::media_constants];
   shader.push_constants = context.dynamic_state(constants[3], constants[2] / 4).dwords;

@@ -146,7 +146,8 @@ gen::FragmentState decode_fragment_state(const Context& context) {
       .uses_w = extra.has(ps_extra::w),
       .uses_sample_offsets = context[Command::ps].has(ps::sample_offsets),
       .uses_coverage = extra.has(ps_extra::coverage),
-      .uses_pixel_interpolator = extra.has(ps_extra::pixel_interpolator),
+      .uses_pixel_interpolator =
+          extra.has(ps_extra::pixel_interpolator) || !context.dialect.declares_pixel_interpolator,
       .attribute_count = setup.byte(sbe::attributes),
       .read_offset = setup.byte(sbe::read_offset),
       .read_length = setup.byte(sbe::read_length),

@@ -19,10 +19,15 @@ uint32_t align(uint32_t value, uint32_t alignment) {
 
 // Level 1 lies below level 0, and the rest go down a column to its right. The levels of a linear 1D
 // surface lie side by side.
-void place_levels(Surface& surface, const View& view) {
+void place_levels(const Dialect& dialect, Surface& surface, const View& view) {
   if (view.first_level + surface.levels > max_levels)
     throw Trap("a surface has more than 15 levels");
-  const bool in_a_row = surface.type == SurfaceType::d1 && surface.tiling == Tiling::linear;
+  if (surface.type == SurfaceType::d3 && !dialect.has_uniform_layouts) {
+    refuse(view.first_level + surface.levels > 1, "this target's mipmapped 3D surfaces");
+    surface.z_step.y = align(surface.extent.height, view.alignment.y);
+  }
+  const bool in_a_row = dialect.has_uniform_layouts && surface.type == SurfaceType::d1 &&
+                        surface.tiling == Tiling::linear;
   if (in_a_row) std::swap(surface.z_step.x, surface.z_step.y);
   const unsigned first_slice = view.first_layer * (surface.interleaved ? 1 : surface.samples);
   Surface::Point next = {view.offset.x + first_slice * surface.z_step.x,
@@ -50,14 +55,14 @@ void size_buffer(Surface& surface, const Words& state) {
 
 // The stencil buffer takes its size and its view from the depth buffer's command.
 Surface as_depth_view(const Context& context, Surface surface, Surface::Point alignment) {
-  using namespace depth_state;
+  const auto [format, level, width, height, first_layer, layers] = context.dialect.depth;
   const Words& state = context[Command::depth_buffer];
   surface.type = SurfaceType::d2;
   surface.extent = {state[width] + 1, state[height] + 1, state[layers] + 1};
   surface.samples = context.samples();
   surface.interleaved = true;
   place_levels(
-      surface,
+      context.dialect, surface,
       {.alignment = alignment, .first_level = state[level], .first_layer = state[first_layer]});
   return surface;
 }
@@ -91,10 +96,11 @@ Surface decode_surface(const Context& context, const Words& state, bool is_rende
     return surface;
   }
   if (surface.type == cube) surface.extent.depth *= 6;
-  place_levels(surface, {.alignment = {2u << state[align_x], 2u << state[align_y]},
-                         .offset = {state[x_offset] * 4, state[y_offset] * 4},
-                         .first_level = state[is_render_target ? last_level : first_level],
-                         .first_layer = state[first_layer]});
+  place_levels(context.dialect, surface,
+               {.alignment = {2u << state[align_x], 2u << state[align_y]},
+                .offset = {state[x_offset] * 4, state[y_offset] * 4},
+                .first_level = state[is_render_target ? last_level : first_level],
+                .first_layer = state[first_layer]});
   return surface;
 }
 
@@ -103,6 +109,7 @@ Surface decode_depth_buffer(const Context& context) {
   const Words& state = context[Command::depth_buffer];
   if (state.address(address) == 0 || state[type] == null_surface) return {};
   refuse(state.has(hiz), "hierarchical depth (set INTEL_DEBUG=noccs,nofc,nohiz)");
+  const Field format = context.dialect.depth.format;
   const bool is_16_bit = state[format] == 5;
   const Surface surface{.format = is_16_bit            ? Format::r16_unorm
                                   : state[format] == 3 ? Format::r24_unorm_x8
@@ -117,12 +124,14 @@ Surface decode_depth_buffer(const Context& context) {
 Surface decode_stencil_buffer(const Context& context) {
   using namespace stencil_state;
   const Words& state = context[Command::stencil_buffer];
-  if (!state.has(present)) return {};
+  if (context.dialect.stencil_has_type ? state[depth_state::type] == null_surface
+                                       : !state.has(bit(1, 31)))
+    return {};
   const Surface surface{.format = Format::r8_uint,
                         .memory = context.memory.from(state.address(address)),
                         .tiling = Tiling::w,
                         .row_pitch = state[pitch] + 1,
-                        .z_step = {0, state[layer_pitch] * 4}};
+                        .z_step = {0, state[context.dialect.stencil_layer_pitch] * 4}};
   return as_depth_view(context, surface, {8, 8});
 }
 

@@ -154,11 +154,18 @@ class Operations {
         return map([=](U a, U b) { return (bits == 64 ? a : uint32_t(a)) >> (b & count_mask); });
       case asr:
         return map([=](U a, U b) { return int64_t(a << unused) >> unused >> (b & count_mask); });
+      case ror:
+      case rol:
+        return map([=, this](U a, U b) {
+          const int left = in_.opcode == rol ? b % bits : (bits - b % bits) % bits;
+          return a << left | a << unused >> unused >> (bits - left);
+        });
       case add:
       case addc: return map([](U a, U b) { return a + b; });
       case subb: return map([](U a, U b) { return a - b; });
       case avg: return map([](T a, T b) { return T(U(a) + b + 1) >> 1; });
       case mul: return map([](U a, U b) { return a * b; });
+      case mad: return map([](U sum, U a, U b) { return a * b + sum; });
       case mac: return map([](U a, U b, U sum) { return a * b + sum; });
       // The accumulator already holds the product with the low word of src1.
       case mach: return map([](U a, U b, U low) { return a * (b & ~U{0xFFFF}) + low; });

@@ -148,8 +148,7 @@ Step prepare(const gen::Instruction& instruction) {
   if (instruction.opcode == Opcode::illegal) step.problem = "the instruction is illegal";
   if (instruction.channel_offset + instruction.exec_size > max_channels)
     step.problem = "F1: the instruction's channels pass channel 31";
-  if (instruction.opcode > Opcode::nop && instruction.opcode < Opcode::jmpi)
-    Preparer(step).prepare_arithmetic();
+  if (is_arithmetic(instruction.opcode)) Preparer(step).prepare_arithmetic();
   return step;
 }
 

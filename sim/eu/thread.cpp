@@ -38,7 +38,10 @@ void require_one_kernel(const Shader& shader, gen::Stage stage) {
 }
 
 Kernel::Kernel(const isa::Target& target, std::span<const uint8_t> code, unsigned simd)
-    : simd_(simd), listing_(gen::decode(target, code)), executed_(listing_.instructions.size()) {
+    : target_(target),
+      simd_(simd),
+      listing_(gen::decode(target, code)),
+      executed_(listing_.instructions.size()) {
   steps_.reserve(listing_.instructions.size());
   for (const gen::Instruction& instruction : listing_.instructions)
     steps_.push_back(prepare(instruction));
@@ -48,7 +51,8 @@ Kernel::~Kernel() = default;
 
 Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_options,
                uint32_t dispatched, const Environment& surroundings)
-    : shader(launched),
+    : target(kernel.target()),
+      shader(launched),
       options(chosen_options),
       environment(surroundings),
       payload(gen::payload_layout(launched.state, kernel.simd())),
@@ -60,11 +64,13 @@ Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_opt
   if (payload.registers > gen::register_count) throw Trap("L1: the payload passes r127");
   registers.forget();
   scratch.reset(state.scratch_bytes);
+  if (target.has(isa::Capability::software_scoreboard)) in_flight.emplace();
 
   std::array<uint32_t, 8> header = {};
   const uint32_t scratch_size =
       state.scratch_bytes ? std::countr_zero(state.scratch_bytes) - 10 : 0;
-  header[gen::thread_header::sampler_state_dword] = token::sampler_states | scratch_size;
+  header[gen::thread_header::sampler_state_dword] =
+      token::sampler_states | token::beside_sampler_states | scratch_size;
   header[gen::thread_header::scratch_base_dword] = token::scratch_base | token::thread_id;
   registers.write(0, header.data(), sizeof header);
   load_constants(payload.push_constants, state.push_registers, 0);
@@ -121,7 +127,7 @@ Thread::Status Thread::run(uint64_t instructions) {
     throw Trap(fmt::format("{}, at byte {} of the SIMD{} {} kernel: {}", trap.what(),
                            kernel_.listing_.offsets[index], kernel_.simd(),
                            gen::name_of(shader.state.stage),
-                           to_string(kernel_.steps_[index].instruction)));
+                           to_string(kernel_.steps_[index].instruction, target.encoding)));
   }
 }
 
@@ -152,6 +158,9 @@ Thread::Status Thread::execute(const Step& step) {
   const LaneMasks lanes = lanes_of(step);
   kernel_.executed_[index] |= in.no_mask || channels_.active() != 0;
 
+  // With no channel enabled, a masked instruction is dropped before it can wait.
+  if (in_flight && (in.no_mask || channels_.active() != 0)) in_flight->await(in);
+
   if (in.opcode < Opcode::jmpi) {
     if (step.reads_thread_state) {
       // ce0 knows nothing of the dispatch mask, and is shifted by the reader's channel offset.
@@ -160,12 +169,11 @@ Thread::Status Thread::execute(const Step& step) {
       registers.write(offset::timestamp, std::array<uint64_t, 2>{steps_}.data(), 16);
     }
     if (lanes.enabled && in.opcode != Opcode::nop)
-      step.has_indirect ? execute_indirect(step, lanes)
-                        : execute_arithmetic(registers, step, lanes);
+      step.has_indirect ? execute_indirect(step, lanes) : execute_direct(step, lanes);
   } else if (is_send(in.opcode)) {
     require_defined(lanes.uncertain & real_lanes(in), "the predicate of a message");
     if (lanes.enabled) send_message(*this, in, lanes.enabled);
-  } else if (in.opcode == Opcode::wait) {
+  } else if (in.opcode == Opcode::wait && (lanes.enabled || in.predicate == Predicate::none)) {
     if (barriers_awaited_ == barriers_signalled_)
       throw Trap("S10: `wait` follows no barrier message");
     if (environment.group->barriers_passed() == barriers_awaited_) {
@@ -173,11 +181,12 @@ Thread::Status Thread::execute(const Step& step) {
       return Status::waiting;
     }
     ++barriers_awaited_;
-  } else {
+  } else if (is_branch(in.opcode)) {
     require_defined(lanes.uncertain & real_lanes(in), "the condition of a branch");
     branch(in, lanes.enabled << in.channel_offset);
   }
 
+  if (in_flight && runs_in_order(in.opcode)) in_flight->advance();
   if (traced_channel_) report_trace(step, index, lanes.enabled);
   if (!in.end_of_thread) return Status::running;
   if (channels_.next_join() != Channels::never)
@@ -188,7 +197,19 @@ Thread::Status Thread::execute(const Step& step) {
 void Thread::execute_indirect(Step step, LaneMasks lanes) {
   resolve(step.dst, step, lanes.enabled);
   for (Access& source : step.sources) resolve(source, step, lanes.enabled);
+  if (in_flight) in_flight->read_address();
+  execute_direct(step, lanes);
+}
+
+void Thread::execute_direct(const Step& step, LaneMasks lanes) {
+  if (in_flight) in_flight->start(step, lanes.enabled);
   execute_arithmetic(registers, step, lanes);
+}
+
+// Whether a fused partner, which is not simulated, needs code that this thread would skip.
+bool Thread::partner_stays() {
+  partner_choices_ = std::rotl(partner_choices_, 1);
+  return target.has(isa::Capability::fused_units) && (partner_choices_ & 1);
 }
 
 void Thread::resolve(Access& access, const Step& step, uint32_t enabled) const {
@@ -230,17 +251,17 @@ void Thread::branch(const gen::Instruction& in, uint32_t taken) {
     case Opcode::halt: channels_.suspend(taken, in.uip); break;
     case Opcode::while_:
       channels_.suspend(active & ~taken, next_);
-      if (taken) jump(in.jip);
+      if (taken || partner_stays()) jump(in.jip);
       return;
     default: break;
   }
-  if (!channels_.active() && channels_.next_join() != next_) jump(in.jip);
+  if (!channels_.active() && channels_.next_join() != next_ && !partner_stays()) jump(in.jip);
   if (channels_.next_join() < next_) throw Trap("F4: channels are sent back to wait");
 }
 
-void Thread::jump(int32_t target) {
-  if (target > channels_.next_join()) throw Trap("F4: the jump passes channels that are waiting");
-  next_ = target;
+void Thread::jump(int32_t index) {
+  if (index > channels_.next_join()) throw Trap("F4: the jump passes channels that are waiting");
+  next_ = index;
 }
 
 }  // namespace genslc::sim

@@ -3,6 +3,7 @@
 
 #include "sim/eu/alu.h"
 #include "sim/eu/channels.h"
+#include "sim/eu/in_flight.h"
 #include "sim/fragment_thread.h"
 #include "sim/vertex_thread.h"
 
@@ -34,6 +35,7 @@ struct Environment {
 // hardware, so that a missing mask shows.
 namespace token {
 inline constexpr uint32_t sampler_states = 0x0001'2000;
+inline constexpr uint32_t beside_sampler_states = 0x10;
 inline constexpr uint32_t scratch_base = 0x0450'0000;
 inline constexpr uint32_t thread_id = 0x2B;
 inline constexpr uint32_t first_urb_handle = 0x0140;
@@ -85,21 +87,25 @@ class Thread {
   }
   void arrive_at_barrier();
 
+  const isa::Target& target;
   const Shader& shader;
   const Options& options;
   const Environment environment;
   const gen::Payload payload;
   RegisterFile registers;
   PrivateMemory scratch;
+  std::optional<InFlight> in_flight;  // With a software scoreboard.
 
  private:
   [[noreturn]] static void report_undefined(const char* what);
   Status execute(const Step& step);
   LaneMasks lanes_of(const Step& step) const;
   void execute_indirect(Step step, LaneMasks lanes);
+  void execute_direct(const Step& step, LaneMasks lanes);
+  bool partner_stays();
   void resolve(Access& access, const Step& step, uint32_t enabled) const;
   void branch(const gen::Instruction& in, uint32_t taken);
-  void jump(int32_t target);
+  void jump(int32_t index);
   void report_trace(const Step& step, int32_t index, uint32_t enabled) const;
 
   Kernel& kernel_;
@@ -107,6 +113,7 @@ class Thread {
   Channels channels_;
   int32_t next_ = 0;
   uint64_t steps_ = 0;
+  uint32_t partner_choices_ = 0x6D2B79F5;
   unsigned barriers_signalled_ = 0;
   unsigned barriers_awaited_ = 0;
   std::optional<unsigned> traced_channel_;

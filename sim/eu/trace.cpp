@@ -52,7 +52,7 @@ void Thread::report_trace(const Step& step, int32_t index, uint32_t enabled) con
 std::string to_string(const TraceStep& step) {
   const gen::Instruction& in = step.listing.instructions[step.index];
   std::string text = fmt::format("{:5} {} {:<80}", step.listing.offsets[step.index],
-                                 step.enabled ? ' ' : '-', to_string(in));
+                                 step.enabled ? ' ' : '-', to_string(in, step.listing.encoding));
   for (const char* separator = " = "; const TraceStep::Value value : step.results)
     text += std::exchange(separator, ", ") + value_text(in, value);
   if (step.flag) text += *step.flag ? " flag set" : " flag clear";

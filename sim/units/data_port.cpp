@@ -180,9 +180,15 @@ TexelPosition texel_of(const Request& request, const Surface& surface, unsigned 
 }
 
 // Other formats are bound as integers of the same size, and unpacked by the kernel.
-bool has_typed_reads(const FormatInfo& format) {
-  const bool is_plain = format.channels[0].bits % 8 == 0 && std::has_single_bit(format.bytes);
-  return is_plain && (format.is_integer() || format.numeric == Numeric::floating);
+bool has_typed_reads(const isa::Target& target, const FormatInfo& format) {
+  const unsigned bits = format.channels[0].bits;
+  if (bits % 8 != 0 || !std::has_single_bit(format.bytes)) return false;
+  if (!format.is_integer() && format.numeric != Numeric::floating)
+    return target.has(isa::Capability::typed_read_normalised);
+  if (bits == 32 && format.bytes == 4) return true;
+  return target.has(bits < 32 && format.numeric == Numeric::uint
+                        ? isa::Capability::typed_read_small
+                        : isa::Capability::typed_read_plain);
 }
 
 void write_texel(const Request& request, const gen::TypedAccess& message, const Surface& surface,
@@ -264,8 +270,9 @@ void serve(const Request& request, const gen::TypedAccess& message) {
     return for_each_bit(lanes,
                         [&](unsigned lane) { write_texel(request, message, surface, lane); });
   }
-  if (surface.type != SurfaceType::null && !has_typed_reads(info_of(surface.format)))
-    throw Trap("S9: typed reads cannot convert normalised or packed formats");
+  if (surface.type != SurfaceType::null &&
+      !has_typed_reads(request.thread.target, info_of(surface.format)))
+    throw Trap("S9: this target's typed reads cannot convert the format");
   for_each_bit(lanes, [&](unsigned lane) {
     const Texel texel = surface.load(texel_of(request, surface, message.coordinates, lane));
     unsigned next = 0;

@@ -17,7 +17,7 @@ void add_optional_parts(const Request& request, RenderTargetWrite& message) {
   message.depth = state.computed_depth != gen::ComputedDepth::off;
   message.sample_mask = state.writes_sample_mask;
   message.stencil = state.writes_stencil;
-  message.source0_alpha = message.header && (request.header(0) & message.header_source0_alpha);
+  if (message.header) message.source0_alpha = request.header(0) & message.header_source0_alpha;
   if (request.message.length() != message.layout().length)
     throw Trap("S8: the render target payload disagrees with the state");
   if (message.header && message.stencil != bool(request.header(0) & message.header_stencil))
@@ -79,7 +79,8 @@ void serve(const Request& request, RenderTargetWrite message) {
   const Quads& quads = quads_of(request);
   add_optional_parts(request, message);
   const RenderTargetWrite::Layout layout = message.layout();
-  const uint8_t target = message.header ? request.header(message.header_target_dword) & 7 : 0;
+  const uint8_t target =
+      message.header ? request.header(message.header_target_dword) & 7 : message.target;
 
   std::array<PixelOutput, 16> outputs;
   size_t count = 0;

@@ -18,7 +18,8 @@ void serve(const Request& request, const gen::Barrier&) {
   const bool in_patch = state.stage == gen::Stage::tess_control;
   if (!thread.environment.group || !(in_patch || state.compute.uses_barrier))
     throw Trap("S10: the state does not enable the barrier");
-  const uint32_t count = in_patch ? gen::Barrier::patch_count(state.tess_control.instances) : 0;
+  const uint32_t count =
+      in_patch ? gen::Barrier::patch_count(thread.target, state.tess_control.instances) : 0;
   if (request.header(gen::Barrier::id_dword) != (token::barrier_id | count))
     throw Trap(
         "S10: the message does not hold the masked barrier id from r0.2, or a patch's thread "
@@ -78,15 +79,20 @@ const Surface& Request::surface(unsigned index) const {
 }
 
 void send_message(Thread& thread, const gen::Instruction& send, uint32_t lanes) {
-  if (send.extended_descriptor_in_register)
-    throw Trap("extended descriptors in registers (bindless surfaces) are not supported");
   gen::Message message = send.message;
   if (send.descriptor_in_register) {
     const Dword descriptor = thread.registers.dword(offset::address);
     thread.require_defined(descriptor.undefined, "F9: the descriptor in a0.0");
     message.descriptor = descriptor.value;
   }
+  if (send.extended_descriptor_in_register) {
+    const Dword extended = thread.registers.dword(offset::address + 4 * send.extended_address);
+    thread.require_defined(extended.undefined, "F9: the extended descriptor in a0");
+    message.take_extended_descriptor(extended.value);
+    if (message.unit != gen::Unit::render_cache) throw Trap("bindless surfaces are not supported");
+  }
   const Request request(thread, send, message, lanes);
+  if (thread.in_flight) thread.in_flight->start(send, message);
   std::visit(
       [&](const auto& decoded) {
         check_lengths(message, decoded);

@@ -16,7 +16,7 @@ using gen::SamplerOp;
 //   u v r a  coordinates       c  shadow reference   l  level of detail or bias   m  least level
 //   x y      the gradients of the last coordinate    o p  offsets                 s  sample
 //   k K      the low and high halves of the texel's multisample control value      -  ignored
-std::string_view parameters_of(SamplerOp op) {
+std::string_view parameters_of(const isa::Target& target, SamplerOp op) {
   switch (op) {
     case SamplerOp::sample: return "uvram";
     case SamplerOp::sample_b:
@@ -25,7 +25,7 @@ std::string_view parameters_of(SamplerOp op) {
     case SamplerOp::sample_d: return "uxyvxyrxyam";
     case SamplerOp::sample_b_c:
     case SamplerOp::sample_l_c: return "cluvra";
-    case SamplerOp::ld: return "uvlr";
+    case SamplerOp::ld: return target.has(isa::Capability::fetch_lod_after_v) ? "uvlr" : "ulvr";
     case SamplerOp::resinfo: return "l";
     case SamplerOp::sampleinfo: return "-";
     case SamplerOp::gather4_c:
@@ -118,7 +118,8 @@ class SamplerUnit {
   Parameters parse(unsigned lane) const {
     Parameters parsed;
     std::copy_n(header_.offset, 3, parsed.request.offset.begin());
-    for (unsigned index = 0; const char letter : parameters_of(message_.op)) {
+    for (unsigned index = 0;
+         const char letter : parameters_of(request_.thread.target, message_.op)) {
       if (letter == 'm' && index >= message_.parameters) break;  // No limit, rather than zero.
       parsed.take(letter, request_.parameter(index++, lane, message_.simd));
     }
@@ -153,8 +154,12 @@ class SamplerUnit {
   const SamplerState& sampler() const {
     size_t index = message_.sampler;
     if (message_.header) {
-      const uint32_t pointer = request_.header(header_.state_pointer_dword) & ~31u;
-      index += (pointer - token::sampler_states) / header_.sampler_state_bytes;
+      const uint32_t pointer = request_.header(header_.state_pointer_dword);
+      if ((pointer & ~header_.state_pointer_mask) &&
+          request_.thread.target.has(isa::Capability::sampler_header_flags))
+        throw Trap("S5: the low bits of the header's sampler state pointer are not cleared");
+      index += ((pointer & header_.state_pointer_mask) - token::sampler_states) /
+               header_.sampler_state_bytes;
     }
     const std::vector<SamplerState>& samplers = request_.thread.shader.samplers;
     if (index >= samplers.size()) throw Trap(fmt::format("sampler {} is not bound", index));

@@ -1,7 +1,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(Boost CONFIG REQUIRED)
 
-genslc_program(genslc-db SOURCES disassemble.cpp estimate.cpp main.cpp measure.cpp report.cpp rows.cpp rules.cpp stats.cpp table.cpp
+genslc_program(genslc-db SOURCES disassemble.cpp dumps.cpp main.cpp measure.cpp report.cpp rows.cpp rules.cpp stats.cpp table.cpp
   LINKS genslc_tools_common Boost::headers CLI11::CLI11)
 # It only reads the arguments, and optimising CLI11 takes longer than building the rest.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

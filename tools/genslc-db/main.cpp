@@ -3,7 +3,7 @@
 #include "tools/common/files.h"
 #include "tools/common/settings.h"
 #include "tools/genslc-db/disassemble.h"
-#include "tools/genslc-db/estimate.h"
+#include "tools/genslc-db/dumps.h"
 #include "tools/genslc-db/report.h"
 #include "tools/genslc-db/rules.h"
 #include "tools/genslc-db/stats.h"
@@ -49,6 +49,11 @@ int main(int count, char** words) try {
   estimate.add_option("--target", settings.target, "The GPU")->capture_default_str();
   estimate.add_option("DIR", folder)->required();
 
+  CLI::App& verify = *app.add_subcommand(
+      "verify", "Check each kernel that --dump wrote against the hardware's rules");
+  verify.add_option("--target", settings.target, "The GPU")->capture_default_str();
+  verify.add_option("DIR", folder)->required();
+
   std::string dumped;
   CLI::App& disassemble = *app.add_subcommand("disassemble", "Print one kernel that --dump wrote");
   disassemble.add_option("--target", settings.target, "The GPU")->capture_default_str();
@@ -69,6 +74,7 @@ int main(int count, char** words) try {
   if (stats) print_stats(settings);
   if (rules) print_rule_counts(settings);
   if (estimate) print_estimates(target_named(settings.target), folder);
+  if (verify) return verify_kernels(target_named(settings.target), folder) ? 0 : 1;
   if (disassemble) print_disassembly(target_named(settings.target), dumped);
   if (compare) write_file("-", report(before, after));
   return 0;

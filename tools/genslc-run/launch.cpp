@@ -23,7 +23,7 @@ sim::Surface surface_of(const backend::CompiledStage& stage, const Bindings& bin
   }
   sim::Surface surface = binding_of(stage, bindings, entry.index, entry.element).surface;
   if (entry.kind == Kind::image && entry.format != ir::ImageFormat::unknown) {
-    surface.format = surface_format(entry.format);
+    surface = viewed_as(surface, surface_format(entry.format));
   }
   return surface;
 }

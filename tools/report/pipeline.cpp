@@ -52,6 +52,7 @@ std::vector<Cost> costs_of(const driver::Object& object) {
       costs.push_back({driver::short_name(stage.interface.modes.stage),
                        stage.kernels[k].simd,
                        {{"instructions", s.instructions},
+                        {"sync_nops", s.sync_nops},
                         {"sends", s.sends},
                         {"loops", s.loops},
                         {"cycles", s.cycles},

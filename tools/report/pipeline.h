@@ -46,7 +46,7 @@ struct Cost {
 };
 
 inline constexpr std::string_view measure_names[] = {
-    "instructions", "sends",      "loops",         "cycles",       "spills",
+    "instructions", "sync_nops",  "sends",         "loops",        "cycles",   "spills",
     "fills",        "code_bytes", "scratch_bytes", "shared_bytes", "registers"};
 
 std::vector<Cost> costs_of(const driver::Object& object);

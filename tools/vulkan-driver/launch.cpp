@@ -127,7 +127,7 @@ class Binder {
       case GENSLC_SAMPLED_SURFACE:
       case GENSLC_STORAGE_SURFACE: {
         sim::Surface image = descriptor(entry.index, entry.element).surface;
-        if (entry.format != 0) image.format = unpacked_format(entry.format);
+        if (entry.format != 0) image = viewed_as(image, unpacked_format(entry.format));
         return image;
       }
       case GENSLC_WORKGROUP_COUNT:

@@ -128,7 +128,8 @@ std::optional<Allocation> try_to_fit(const Program& given, const PerReg<Interval
                          attempt.scheduling_limit);
   PerReg<Interval> lifetimes = reorders ? find_lifetimes(program) : given_lifetimes;
   const Grouping grouping = form_groups(program, lifetimes, *options.target, attempt.in_place);
-  const auto locations = assign_registers(program, lifetimes, grouping.groups, attempt.scalars);
+  const auto locations =
+      assign_registers(program, lifetimes, grouping.groups, attempt.scalars, *options.target);
   if (!locations) return std::nullopt;
   if (options.analyses == nullptr) return Binder(program, *locations).run(grouping.copies, {});
   RegisterUse use = find_register_use(program);

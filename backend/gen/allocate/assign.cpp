@@ -79,14 +79,14 @@ struct Single {
 class Assigner {
  public:
   Assigner(const Program& program, const PerReg<Interval>& lifetimes,
-           const std::vector<Group>& groups, Scalars scalars)
+           const std::vector<Group>& groups, Scalars scalars, const isa::Target& target)
       : program_(program),
         lifetimes_(lifetimes),
         payload_(groups[payload_group]),
         groups_(std::span(groups).subspan(payload_group + 1)),
         locations_(program.regs.size()),
         occupancy_(0) {
-    find_singles(scalars);
+    find_singles(scalars, target);
   }
 
   bool assign_roomily() {
@@ -141,7 +141,7 @@ class Assigner {
     std::array<uint32_t, register_bytes / 4> free_from{};
   };
 
-  void find_singles(Scalars scalars) {
+  void find_singles(Scalars scalars, const isa::Target& target) {
     PerReg<bool> is_grouped(program_.regs.size());
     for (const Group::Member& member : payload_.members) is_grouped[member.reg] = true;
     for (const Group& group : groups_) {
@@ -160,29 +160,34 @@ class Assigner {
       singles_ = std::move(all);
       return;
     }
+    PerReg<bool> needs_even_dword(program_.regs.size());
+    for (const Instr& instr : program_.code) {
+      if (is_three_source(instr.hw.opcode) && target.has(isa::Capability::align1_three_source))
+        needs_even_dword[program_.defs(instr)[0]] = true;
+    }
     std::vector<Shelf> shelves;
     for (const Single& single : all) {
       if (program_.regs[single.reg].is_scalar())
-        shelve(single, shelves);
+        shelve(single, needs_even_dword[single.reg] ? 2 : 1, shelves);
       else
         singles_.push_back(single);
     }
   }
 
-  void shelve(const Single& scalar, std::vector<Shelf>& shelves) {
+  void shelve(const Single& scalar, unsigned alignment, std::vector<Shelf>& shelves) {
     const Interval lifetime = scalar.lifetime;
     std::erase_if(shelves, [&](const Shelf& shelf) {
       return singles_[shelf.single].lifetime.end < lifetime.start;
     });
     for (Shelf& shelf : shelves) {
-      const auto dword = std::ranges::find_if(
-          shelf.free_from, [&](uint32_t from) { return from <= lifetime.start; });
-      if (dword == shelf.free_from.end()) continue;
-      *dword = lifetime.end + 1;
+      unsigned dword = 0;
+      while (dword < shelf.free_from.size() && shelf.free_from[dword] > lifetime.start)
+        dword += alignment;
+      if (dword == shelf.free_from.size()) continue;
+      shelf.free_from[dword] = lifetime.end + 1;
       Single& host = singles_[shelf.single];
       host.lifetime.end = std::max(host.lifetime.end, lifetime.end);
-      lodgers_.push_back(
-          {scalar.reg, host.reg, static_cast<unsigned>(dword - shelf.free_from.begin())});
+      lodgers_.push_back({scalar.reg, host.reg, dword});
       return;
     }
     shelves.push_back({singles_.size(), {lifetime.end + 1}});
@@ -257,9 +262,9 @@ class Assigner {
 
 std::optional<PerReg<uint16_t>> assign_registers(const Program& program,
                                                  const PerReg<Interval>& lifetimes,
-                                                 const std::vector<Group>& groups,
-                                                 Scalars scalars) {
-  Assigner assigner(program, lifetimes, groups, scalars);
+                                                 const std::vector<Group>& groups, Scalars scalars,
+                                                 const isa::Target& target) {
+  Assigner assigner(program, lifetimes, groups, scalars, target);
   if (!assigner.assign_roomily() && !assigner.assign_tightly()) return std::nullopt;
   return assigner.take_locations();
 }

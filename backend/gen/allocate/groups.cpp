@@ -84,7 +84,7 @@ class Grouper {
     send.leading_uses = cut;
     if (cut == payload.size()) return;
     send.hw.message = send.hw.message.split_after(size_of(payload.first(cut)));
-    send.hw.opcode = send.hw.opcode == Opcode::sendc ? Opcode::sendsc : Opcode::sends;
+    send.hw.opcode = split_form_of(send.hw.opcode);
   }
 
   bool needs_no_group(std::span<const Reg> run) const {

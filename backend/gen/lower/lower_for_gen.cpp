@@ -69,11 +69,11 @@ bool is_bit_field(Inst inst) {
 
 }  // namespace
 
-bool lower_for_gen(Shader& shader, const Context& context) {
+bool lower_for_gen(Shader& shader, const Context& context, const isa::Target& target) {
   const auto needs_lowering = [&](Inst inst) {
     if (is_texture(inst.op())) return needs_texture_lowering(shader, inst);
     return inst.is(Op::load_system) || is_bit_field(inst) || is_interpolation(inst) ||
-           needs_image_lowering(shader, inst);
+           needs_image_lowering(target, shader, inst);
   };
   if (!contains(shader.code, needs_lowering)) return false;
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
@@ -82,7 +82,7 @@ bool lower_for_gen(Shader& shader, const Context& context) {
     if (is_interpolation(inst))
       return lower_interpolation(b, shader.interface.inputs[inst.index()], inst);
     if (is_bit_field(inst)) return lower_bit_field(b, inst);
-    return inst.is(Op::image_load) ? lower_image_load(b, shader, inst)
+    return inst.is(Op::image_load) ? lower_image_load(b, target, shader, inst)
                                    : lower_texture(b, shader, inst);
   });
   return true;

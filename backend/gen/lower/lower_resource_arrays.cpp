@@ -2,7 +2,6 @@
 // different elements of an array, a loop serves those that agree with the first until none is left.
 
 #include "backend/gen/lower/passes.h"
-#include "passes/analysis/divergence.h"
 #include "passes/rewriter.h"
 
 namespace genslc::backend {
@@ -50,9 +49,9 @@ Value serve_in_turn(Builder& b, Inst access, std::vector<Value> operands,
 
 }  // namespace
 
-bool lower_resource_arrays(Shader& shader, const Context& context) {
+bool lower_resource_arrays(Shader& shader, const Context& context, const isa::Target& target) {
   if (!contains(shader.code, has_variable_element)) return false;
-  const Divergence divergence(shader);
+  const Divergence divergence = divergence_on(target, shader);
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
     if (!has_variable_element(inst)) return b.copy(inst);
     std::vector<Value> operands;

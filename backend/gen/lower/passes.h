@@ -3,17 +3,25 @@
 #pragma once
 
 #include "ir/shader.h"
+#include "isa/target.h"
+#include "passes/analysis/divergence.h"
 #include "passes/context.h"
 
 namespace genslc::backend {
 
+inline passes::Divergence divergence_on(const isa::Target& target, const ir::Shader& shader) {
+  using enum passes::Divergence::Threads;
+  return passes::Divergence(shader, target.has(isa::Capability::fused_units) ? fused : independent);
+}
+
 // Spells system values, texture operations, image loads and bit fields in the hardware's terms.
-bool lower_for_gen(ir::Shader& shader, const passes::Context& context);
+bool lower_for_gen(ir::Shader& shader, const passes::Context& context, const isa::Target& target);
 // Turns what tessellation and geometry shaders do with vertices into reads and writes of entries.
 bool lower_entries(ir::Shader& shader, const passes::Context& context, bool reserves_clip_slots);
 // Makes every variable index into an array of resources uniform, and keeps it in range. So too the
 // sample of an interpolation.
-bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context);
+bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context,
+                           const isa::Target& target);
 // Lets terminated pixels help their quads, as far as no loop could then run for ever.
 bool lower_terminate(ir::Shader& shader, const passes::Context& context);
 // imul32x16: most Gens multiply 32 by 16 bits faster than 32 by 32.

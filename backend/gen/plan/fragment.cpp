@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend/gen/plan/stage_plan.h"
+#include "backend/gen/support.h"
 #include "ir/fields.h"
 
 namespace genslc::backend {
@@ -108,7 +109,14 @@ void plan_attributes(StagePlan& plan, std::span<const Value> loads) {
   }
 }
 
+void limit_width(StagePlan& plan, unsigned simd, std::string_view reason) {
+  if (simd >= plan.widest_simd) return;
+  plan.widest_simd = simd;
+  plan.why_no_wider = reason;
+}
+
 void plan_outputs(StagePlan& plan) {
+  const isa::Target& target = *plan.options.target;
   constexpr gen::ComputedDepth depth_modes[] = {
       gen::ComputedDepth::any, gen::ComputedDepth::greater_equal, gen::ComputedDepth::less_equal,
       gen::ComputedDepth::any};
@@ -119,7 +127,9 @@ void plan_outputs(StagePlan& plan) {
     switch (output.builtin) {
       case Builtin::none:
         plan.color_targets = std::max<unsigned>(plan.color_targets, output.location + 1);
-        if (output.blend_index != 0) plan.widest_simd = std::min(plan.widest_simd, 16U);
+        if (output.blend_index != 0)
+          limit_width(plan, target.has(isa::Capability::simd16_dual_source) ? 16 : 8,
+                      "dual-source blending allows no wider thread");
         break;
       case Builtin::frag_color: plan.color_targets = 1; break;
       case Builtin::frag_depth:
@@ -129,8 +139,9 @@ void plan_outputs(StagePlan& plan) {
         break;
       case Builtin::frag_stencil:
         if (interface.modes.early_fragment_tests) break;
+        require(target, isa::Capability::stencil_output, "stencil output", store.location());
         plan.state.fragment.writes_stencil = true;
-        plan.widest_simd = 8;
+        limit_width(plan, 8, "stencil output has only a SIMD8 form");
         break;
       case Builtin::sample_mask:
         // The hardware would ignore alpha.
@@ -168,6 +179,8 @@ void plan_fragment(StagePlan& plan) {
   state.early_tests = plan.shader.interface.modes.early_fragment_tests;
   state.per_sample = plan.shader.interface.modes.per_sample;
   plan.tracks_live_pixels = plan.state.writes_memory;
+  if (state.per_sample && !plan.options.target->has(isa::Capability::simd32_per_sample))
+    limit_width(plan, 16, "shading each sample has no SIMD32 form");
 
   std::vector<Value> loads;
   for (Inst inst : plan.shader.code) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "backend/gen/lower/passes.h"
 #include "isa/gen/operand.h"
 
 namespace genslc::backend {
@@ -93,7 +94,7 @@ StagePlan::StagePlan(Shader& source, const Options& given)
       options(given),
       entries(source.interface, given.reserves_clip_slots),
       uses(source.code),
-      divergence(source),
+      divergence(divergence_on(*given.target, source)),
       treatments(choose_treatments(source, uses, divergence)) {
   for (Inst inst : shader.code) {
     if (!uses.is_live(inst)) continue;

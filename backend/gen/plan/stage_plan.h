@@ -99,6 +99,7 @@ struct StagePlan {
   std::vector<Value> output_stores;
   unsigned color_targets = 0;
   unsigned widest_simd = 32;
+  std::string_view why_no_wider;
   bool tracks_live_pixels = false;
 };
 

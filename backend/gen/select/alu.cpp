@@ -92,6 +92,7 @@ class AluSelector {
       return s_.values.set(inst_, read(0, plain));
     const Direct* form = direct_form_of[static_cast<size_t>(inst_.op())];
     if (inst_.operand(0).type() == ir::Type::f64 && inst_.type().bits == 32) form = nullptr;
+    if (inst_.is(Op::imul) && !s_.has(isa::Capability::multiply_32x32)) form = nullptr;
     const Emitted last = form != nullptr ? direct(*form) : composite();
     if (s_.treatment(inst_).saturates) last.saturate();
     s_.flags.note_definition(inst_, last);
@@ -100,6 +101,12 @@ class AluSelector {
  private:
   Operand read(unsigned operand, unsigned accepts) {
     return s_.values.read(inst_.operand(operand), accepts);
+  }
+  Operand read_second(unsigned accepts) {
+    const Operand operand = read(1, accepts);
+    const bool is_refused =
+        size_of(operand.hw.type) == 1 && !s_.has(isa::Capability::byte_second_source);
+    return is_refused ? read(1, accepts & ~narrow) : operand;
   }
   Operand define() { return s_.values.define(inst_); }
   bool is_scalar() const { return s_.treatment(inst_).scalar; }
@@ -114,7 +121,7 @@ class AluSelector {
     if (inst_.operand_count() == 2) {
       // With one source a dword, the arithmetic is done in dwords.
       const bool may_be_narrow = size_of(a.hw.type) == 4 && inst_.has(ir::commutative);
-      b = read(1, (may_be_narrow ? form.accepts : form.accepts & ~narrow) | immediate);
+      b = read_second((may_be_narrow ? form.accepts : form.accepts & ~narrow) | immediate);
     }
     Operand result = define();
     if (form.is_unsigned) {
@@ -136,6 +143,7 @@ class AluSelector {
       case Op::fsat: return unary(Opcode::mov, read(0, sign_modifiers)).saturate();
       case Op::fsign: return sign();
       case Op::b2f: return boolean_to_float();
+      case Op::imul: return multiply_in_halves();
       case Op::imul_32x16:
       case Op::umul_32x16: return multiply_by_word();
       case Op::imul_high:
@@ -182,7 +190,7 @@ class AluSelector {
 
   Emitted select() {
     auto [condition, if_true, if_false] = inst_.operands<3>();
-    if (s_.treatment(condition).only_tested && s_.target().has(isa::Capability::csel_instruction))
+    if (s_.treatment(condition).only_tested && s_.has(isa::Capability::csel_instruction))
       return compare_and_select();
     const bool swaps = if_true.is_literal() && !if_false.is_literal();
     const unsigned accepts = inst_.type().is_float() ? sign_modifiers : plain;
@@ -239,17 +247,37 @@ class AluSelector {
     return {};
   }
 
-  Operand low_word(unsigned operand, Type type) {
-    const Operand factor = read(operand, immediate | (type == Type::w ? narrow : zero_extended));
-    if (factor.is_immediate()) return gen::immediate(type, factor.hw.value & 0xFFFF);
+  Operand word_factor(Type type) {
+    const Operand factor = read_second(immediate | (type == Type::w ? narrow : zero_extended));
     if (size_of(factor.hw.type) == 2) return factor.as(type);
-    return size_of(factor.hw.type) == 1 ? factor : factor.part(type, 0);
+    return size_of(factor.hw.type) == 1 ? factor : word_of(factor, 0, type);
+  }
+
+  static Operand word_of(Operand dword, unsigned index, Type type = Type::uw) {
+    return dword.is_immediate() ? gen::immediate(type, dword.hw.value >> 16 * index & 0xFFFF)
+                                : dword.part(type, index);
+  }
+
+  Operand dword_factor() {
+    return read(0, s_.has(isa::Capability::multiply_modifiers) ? sign_modifiers : plain);
   }
 
   Emitted multiply_by_word() {
-    const Operand a = read(0, sign_modifiers);
-    const Operand b = low_word(1, inst_.is(Op::imul_32x16) ? Type::w : Type::uw);
+    const Operand a = dword_factor();
+    const Operand b = word_factor(inst_.is(Op::imul_32x16) ? Type::w : Type::uw);
     return emit_.alu(Opcode::mul, define(), a, b);
+  }
+
+  // The product with the high word matters only to the high word of the result.
+  Emitted multiply_in_halves() {
+    const Operand a = dword_factor();
+    const Operand b = read(1, immediate);
+    const Operand upper = temporary(Type::d);
+    emit_.alu(Opcode::mul, upper, a, word_of(b, 1));
+    const Operand result = define();
+    emit_.alu(Opcode::mul, result, a, word_of(b, 0));
+    emit_.alu(Opcode::add, word_of(result, 1), word_of(result, 1), word_of(upper, 0)).partial();
+    return {};
   }
 
   // `mul` leaves the product with the low word in the accumulator, eight channels at a time, and
@@ -258,7 +286,7 @@ class AluSelector {
     const Type type = inst_.is(Op::imul_high) ? Type::d : Type::ud;
     const Operand a = read(0, plain).as(type);
     const Operand b = read(1, immediate).as(type);
-    const Operand low = b.is_immediate() ? Operand(gen::imm_uw(b.hw.value)) : b.part(Type::uw, 0);
+    const Operand low = word_of(b, 0);
     const Operand result = define().as(type);
     const Operand accumulator = gen::accumulator(type);
     for (unsigned channel = 0; channel < (is_scalar() ? 1 : emit_.simd()); channel += 8) {

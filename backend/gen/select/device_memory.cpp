@@ -9,15 +9,39 @@ namespace {
 
 using gen::Type;
 
+Operand paired(Selection& s, std::array<Operand, 2> halves) {
+  const Operand pairs = s.emit.per_channel_double().as(Type::d);
+  for (unsigned i = 0; i < 2; ++i) s.emit.mov(pairs.plus_bytes(4 * i).strided(2), halves[i]);
+  return pairs.as(Type::uq);
+}
+
+// The comparison gives -1 where the low half has carried.
+Operand add_in_halves(Selection& s, Inst base, Inst offset) {
+  const Operand distance = as_unsigned(s.values.read(offset, immediate));
+  const auto half = [&](unsigned which) {
+    return base.is(Op::vec) ? s.values.read(base.operand(which), plain)
+                            : s.values.read_component(base, which);
+  };
+  const Operand low = s.emit.per_channel(Type::d);
+  const Operand carry = s.emit.per_channel(Type::d);
+  const Operand high = s.emit.per_channel(Type::d);
+  const std::array halves = {half(0), half(1)};
+  s.emit.alu(Opcode::add, low, halves[0], distance);
+  const Flag flag = s.flags.take();
+  s.emit.alu(Opcode::cmp, carry, as_unsigned(low), distance)
+      .condition(gen::Condition::lt, flag.word);
+  s.flags.release(flag);
+  s.emit.alu(Opcode::add, high, -carry, halves[1]);
+  return paired(s, {low, high});
+}
+
 Operand addresses_of(Selection& s, Inst access) {
   const Inst base = access.operand(0);
-  const Operand whole = s.values.memo({.kind = MemoKey::Kind::address, .base = base}, [&] {
-    const std::array halves = {s.values.read_component(base, 0), s.values.read_component(base, 1)};
-    const Operand pairs = s.emit.per_channel_double().as(Type::d);
-    for (unsigned i = 0; i < 2; ++i) s.emit.mov(pairs.plus_bytes(4 * i).strided(2), halves[i]);
-    return pairs.as(Type::uq);
-  });
   const Inst offset = access.operand(1);
+  if (!offset.is_bits(0) && !s.has(isa::Capability::int64)) return add_in_halves(s, base, offset);
+  const Operand whole = s.values.memo({.kind = MemoKey::Kind::address, .base = base}, [&] {
+    return paired(s, {s.values.read_component(base, 0), s.values.read_component(base, 1)});
+  });
   if (offset.is_bits(0)) return whole;
   Operand distance = as_unsigned(s.values.read(offset, immediate));
   // Beside 64-bit operands, a dword has the same stride in bytes.

@@ -94,6 +94,20 @@ void write_vertex(Selection& s) {
   }
 }
 
+// Channel 0 is always enabled, and the first dword of its vertex is zero already.
+void write_nothing_from_all_channels(Selection& s) {
+  const gen::UrbMessage kind{.components = 4, .channel_masks = true};
+  const auto filled = [&](unsigned registers, Operand value) {
+    const Operand block = s.emit.block(registers);
+    s.emit.unmasked(8 * registers, Opcode::mov, block, value.as(Type::ud));
+    return block.reg;
+  };
+  const RegList payload = {filled(1, output_handle(s).element(0)),
+                           filled(1, gen::imm_ud(1 << gen::UrbMessage::channel_mask_shift)),
+                           filled(2, gen::imm_ud(0)), filled(2, gen::imm_ud(0))};
+  s.send_once(kind.encode(), payload, {}, Memory::writes);
+}
+
 }  // namespace
 
 Operand output_handle(Selection& s) {
@@ -111,8 +125,13 @@ void select_entry(Selection& s, Inst inst) {
 }
 
 void write_last_entry(Selection& s) {
-  if (s.state.stage == gen::Stage::vertex || s.state.stage == gen::Stage::tess_evaluation)
-    return write_vertex(s);
+  if (s.state.stage == gen::Stage::vertex || s.state.stage == gen::Stage::tess_evaluation) {
+    write_vertex(s);
+    if (s.state.stage == gen::Stage::tess_evaluation &&
+        s.has(isa::Capability::erratum_evaluation_end))
+      write_nothing_from_all_channels(s);
+    return;
+  }
   if (s.last_entry_write == s.emit.position()) return;
   // A zero is harmless in the first dword of a patch. A geometry shader gets here only if it hangs.
   const Operand first_dword = gen::imm_ud(1 << gen::UrbMessage::channel_mask_shift);

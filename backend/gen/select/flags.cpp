@@ -93,6 +93,21 @@ Flag Flags::test(Inst condition, bool scalar) {
   return remember(compute(condition, scalar), condition, scalar);
 }
 
+// Disabled channels keep their old bits, so the flag is cleared first.
+Flag Flags::enabled_channels() {
+  const Value key = s_.plan.shader.code.end_value();
+  for (uint8_t word : usable_) {
+    if (words_[word].holds == key) return remember({word}, key, false);
+  }
+  const Flag flag = take();
+  const gen::Operand bits =
+      gen::flag(flag.word, s_.emit.simd() == 32 ? gen::Type::ud : gen::Type::uw);
+  s_.emit.unmasked(1, Opcode::mov, bits, gen::immediate(bits.type, 0));
+  s_.emit.mov(Emitter::discard(gen::Type::d, false), gen::imm_d(1))
+      .condition(Condition::ne, flag.word);
+  return remember(flag, key, false);
+}
+
 Flag Flags::compute(Inst condition, bool scalar) {
   if (const std::optional<Flag> flag = test_junction(condition, scalar)) return *flag;
   if (!is_comparison(condition.op())) {

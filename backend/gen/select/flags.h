@@ -23,6 +23,7 @@ class Flags {
   void kill_where(Inst condition);
   // Emits a comparison that gives its boolean in a register, and in passing in a flag.
   void compare_into(Inst comparison);
+  Flag enabled_channels();
   // A flag for the caller's own brief use.
   Flag take();
   void release(Flag flag) { remember(flag, Value::none, false); }

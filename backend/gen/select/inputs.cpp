@@ -74,13 +74,14 @@ Operand invocation_id(Selection& s) {
   }
   const Operand channel = number_channels(s);
   if (s.state.tess_control.instances == 1) return channel;
-  constexpr uint32_t field = ((1 << header::instance_bits) - 1) << header::instance_shift;
+  const unsigned shift = s.target().header.instance_shift;
+  const uint32_t field = ((1 << header::instance_bits) - 1) << shift;
   const Operand instance = s.emit.scalar(Type::ud);
   const Operand first = s.emit.scalar(Type::ud);
   const Operand id = s.emit.per_channel(Type::d);
   s.emit.alu(Opcode::and_, instance, s.payload.header().element(header::instance_dword),
              gen::imm_ud(field));
-  s.emit.alu(Opcode::shr, first, instance, gen::imm_ud(header::instance_shift - 3));
+  s.emit.alu(Opcode::shr, first, instance, gen::imm_ud(shift - 3));
   s.emit.alu(Opcode::add, id, first.as(Type::d), channel);
   return id;
 }
@@ -96,6 +97,43 @@ Operand pushed_vertex_input(Selection& s, Inst inst) {
   }
   const unsigned slot = place / 4 - 2 * s.state.tess_evaluation.read_offset;
   return s.payload.scalar_at(layout.patch_input_byte_offset(slot, place % 4), type);
+}
+
+Operand facing_word(Selection& s) {
+  const unsigned dword = s.target().header.facing_dword;
+  const Operand holder = dword < 8 ? s.payload.header() : s.payload.quads(Type::ud);
+  return holder.element(dword % 8).as(Type::w);
+}
+
+// The two weights alternate by eight channels, which only `pln` can read.
+Operand planar(Selection& s, Operand weights) {
+  if (s.emit.width() == 8 || s.has(isa::Capability::plane_instruction)) return weights;
+  const Operand sorted = s.emit.block(4, Type::f, true);
+  for (unsigned channel = 0; channel < s.emit.simd(); channel += s.emit.width()) {
+    for (unsigned to = 0; const unsigned from : {0, 2, 1, 3}) {
+      s.emit.unmasked(8, Opcode::mov,
+                      s.emit.from_channel(sorted, channel).plus_bytes(register_bytes * to++),
+                      s.emit.from_channel(weights, channel).plus_bytes(register_bytes * from));
+    }
+  }
+  return sorted;
+}
+
+Operand payload_weights(Selection& s, size_t mode) {
+  return s.payload.pixel_field([&](const PixelGroup& g) { return g.barycentrics[mode]; },
+                               s.emit.width() / 4, Type::f);
+}
+
+Emitted interpolate(Selection& s, Inst inst, unsigned plane, Operand weights) {
+  const auto coefficient = [&](unsigned index) {
+    return s.payload.scalar_at(plane + 4 * index, Type::f);
+  };
+  if (s.has(isa::Capability::plane_instruction))
+    return s.emit.alu(Opcode::pln, s.values.define(inst).as(Type::f), coefficient(0), weights);
+  const Operand part = s.emit.per_channel(Type::f);
+  s.emit.alu(Opcode::mad, part, coefficient(3), weights.plus_bytes(4 * s.emit.width()),
+             coefficient(1));
+  return s.emit.alu(Opcode::mad, s.values.define(inst).as(Type::f), part, weights, coefficient(0));
 }
 
 Operand ask_pixel_interpolator(Selection& s, Inst inst, bool perspective) {
@@ -132,14 +170,14 @@ Operand ask_pixel_interpolator(Selection& s, Inst inst, bool perspective) {
     s.emit.send_registers(kind.encode(), channels, payload,
                           {s.emit.from_channel(weights, first).reg}, Memory::none, sample);
   }
-  return weights;
+  return planar(s, weights);
 }
 
 Operand weights_for(Selection& s, Inst inst, const ir::Varying& input) {
   if (inst.is(Op::load_input)) {
     const auto mode = static_cast<size_t>(barycentric_of(input));
-    return s.payload.pixel_field([&](const PixelGroup& g) { return g.barycentrics[mode]; },
-                                 s.emit.width() / 4, Type::f);
+    return s.has(isa::Capability::plane_instruction) ? payload_weights(s, mode)
+                                                     : s.planar_weights[mode];
   }
   const bool perspective = input.interpolation != ir::Interpolation::noperspective;
   const MemoKey key{MemoKey::Kind::weights, 2 * inst.operand_count() + (perspective ? 1 : 0),
@@ -169,7 +207,7 @@ std::optional<Operand> system_operand(Selection& s, Inst inst) {
     case SystemValue::sample_mask_in:
       return s.payload.pixel_field([](const PixelGroup& g) { return g.coverage; }, per_channel,
                                    Type::d);
-    case SystemValue::facing_sign: return s.payload.header().as(Type::w).element(0);
+    case SystemValue::facing_sign: return facing_word(s);
     case SystemValue::local_invocation_id:
     case SystemValue::local_invocation_index: return per_thread_words(s, inst);
     case SystemValue::subgroup_id:
@@ -205,6 +243,13 @@ Operand number_channels(Selection& s) {
   return numbers;
 }
 
+void prepare_weights(Selection& s) {
+  for (size_t mode = 0; mode < s.planar_weights.size(); ++mode) {
+    if ((s.state.fragment.barycentric_modes >> mode & 1) != 0)
+      s.planar_weights[mode] = planar(s, payload_weights(s, mode));
+  }
+}
+
 void select_input(Selection& s, Inst inst) {
   if (inst.is(Op::load_vertex_input)) return s.values.set(inst, pushed_vertex_input(s, inst));
   const unsigned place = s.plan.inputs.places[inst.index()][inst.detail()];
@@ -216,9 +261,7 @@ void select_input(Selection& s, Inst inst) {
   const unsigned plane = s.payload.layout().plane_byte_offset(place / 4, place % 4);
   if (input.interpolation == ir::Interpolation::flat)
     return s.values.set(inst, s.payload.scalar_at(plane + 12, type));
-  const Operand weights = weights_for(s, inst, input);
-  const Emitted emitted = s.emit.alu(Opcode::pln, s.values.define(inst).as(Type::f),
-                                     s.payload.scalar_at(plane, Type::f), weights);
+  const Emitted emitted = interpolate(s, inst, plane, weights_for(s, inst, input));
   s.flags.note_definition(inst, emitted.saturate(s.treatment(inst).saturates));
 }
 

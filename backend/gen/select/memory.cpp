@@ -31,7 +31,7 @@ void append_components(Selection& s, OperandList& list, Inst vector) {
 Operand read_block(Selection& s, Operand header, gen::OwordBlock kind) {
   kind.owords = constant_block_bytes / 16;
   const Operand block = s.emit.block(constant_block_bytes / register_bytes);
-  s.emit.send_registers(kind.encode(), std::nullopt, {header.reg}, {block.reg}, Memory::none);
+  s.send_once(kind.encode(), {header.reg}, {block.reg}, Memory::none);
   return block;
 }
 
@@ -108,9 +108,8 @@ void load_at_uniform_offset(Selection& s, Inst load) {
   }
   const SurfaceIndex surface = surface_of(s, load);
   const gen::UntypedAccess read{.surface = surface.first, .component_mask = mask};
-  s.emit
-      .send_registers(read.encode(), std::nullopt, {address.reg}, results,
-                      load.is(Op::load) ? Memory::reads : Memory::none, surface.offset)
+  s.send_once(read.encode(), {address.reg}, results,
+              load.is(Op::load) ? Memory::reads : Memory::none, surface.offset)
       .hw.exec_size = 1;
   s.values.set_components(load, components);
 }
@@ -186,6 +185,16 @@ void access_scratch(Selection& s, Inst access) {
   }
 }
 
+// A typed message obeys its own channels and predicate as well as its header's mask.
+Operand all_channels_header(Selection& s) {
+  return s.values.memo({MemoKey::Kind::typed_header}, [&] {
+    const Operand header = s.emit.block(1);
+    s.emit.unmasked(8, Opcode::mov, header, gen::imm_ud(0));
+    s.emit.mov(header.element(gen::TypedAccess::header_mask_dword), gen::imm_ud(0xFFFF));
+    return header;
+  });
+}
+
 void select_buffer_size(Selection& s, Inst inst) {
   const Operand level = s.emit.block(1);
   s.emit.unmasked(8, Opcode::mov, level, gen::imm_ud(0));
@@ -193,8 +202,7 @@ void select_buffer_size(Selection& s, Inst inst) {
   const SurfaceIndex surface = surface_of(s, inst);
   const gen::SamplerMessage query{
       .op = gen::SamplerOp::resinfo, .surface = surface.first, .parameters = 1};
-  s.emit.send_registers(query.encode(), std::nullopt, {level.reg}, {padded.reg}, Memory::none,
-                        surface.offset);
+  s.send_once(query.encode(), {level.reg}, {padded.reg}, Memory::none, surface.offset);
   s.values.set(inst, padded.as(Type::d).element(0));
 }
 
@@ -304,18 +312,22 @@ void select_image(Selection& s, Inst inst) {
   const uint8_t surface = index.first;
   const uint8_t coordinates = inst.operand(1).type().rows;
   ChannelMessage message{.widest = 8, .memory = Memory::reads, .descriptor_offset = index.offset};
+  const bool has_header = !s.has(isa::Capability::typed_without_header);
+  if (has_header) message.header = all_channels_header(s).reg;
   append_components(s, message.parameters, inst.operand(1));
   if (inst.is(Op::image_atomic)) {
     const AtomicOp op = prepare_atomic(s, inst, message);
     return s.emit.send(message, [&](Channels channels) {
-      return gen::TypedAtomic{op, surface, coordinates, !message.results.empty(),
-                              uint8_t(channels.first)}
+      return gen::TypedAtomic{
+          op, surface, coordinates, !message.results.empty(), uint8_t(channels.first), has_header}
           .encode();
     });
   }
 
-  gen::TypedAccess kind{
-      .write = inst.is(Op::image_store), .surface = surface, .coordinates = coordinates};
+  gen::TypedAccess kind{.write = inst.is(Op::image_store),
+                        .surface = surface,
+                        .coordinates = coordinates,
+                        .header = has_header};
   if (kind.write) {
     prepare_store(s, inst, message);
   } else {
@@ -326,39 +338,6 @@ void select_image(Selection& s, Inst inst) {
     kind.channel_offset = channels.first;
     return kind.encode();
   });
-}
-
-void select_synchronisation(Selection& s, Inst inst) {
-  const bool is_patch = s.state.stage == gen::Stage::tess_control;
-  const bool is_alone =
-      is_patch ? s.state.tess_control.instances == 1
-               : s.state.stage == gen::Stage::compute && s.state.compute.threads_per_group == 1;
-  if (inst.is(Op::fence)) {
-    // One thread's accesses to shared memory stay in order by themselves.
-    if (inst.index() == ir::shared_memory && is_alone) return;
-    const Operand done = s.emit.block(1);
-    s.emit.send_registers(gen::MemoryFence{}.encode(), std::nullopt, {s.payload.header().reg},
-                          {done.reg}, Memory::writes);
-    s.emit.unmasked(1, Opcode::mov, gen::null(), done.element(0)).instrs()[0].memory =
-        Memory::writes;
-    return;
-  }
-  if (is_alone) return;
-  const Operand id = s.values.memo({MemoKey::Kind::barrier_id}, [&] {
-    const Operand header = s.emit.block(1);
-    s.emit.unmasked(8, Opcode::mov, header, gen::imm_ud(0));
-    const Operand dword = header.element(gen::Barrier::id_dword);
-    s.emit.alu(Opcode::and_, dword, s.payload.header().element(gen::thread_header::barrier_dword),
-               gen::imm_ud(is_patch ? gen::Barrier::patch_id_mask : gen::Barrier::id_mask));
-    if (is_patch) {
-      s.emit.alu(Opcode::shl, dword, dword, gen::imm_ud(gen::Barrier::patch_id_shift));
-      s.emit.alu(Opcode::or_, dword, dword,
-                 gen::imm_ud(gen::Barrier::patch_count(s.state.tess_control.instances)));
-    }
-    return header;
-  });
-  s.emit.send_registers(gen::Barrier{}.encode(), std::nullopt, {id.reg}, {}, Memory::writes);
-  s.program.code.push_back({.hw = gen::wait_for_barrier(), .memory = Memory::writes});
 }
 
 }  // namespace genslc::backend

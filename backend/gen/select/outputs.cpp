@@ -44,7 +44,8 @@ class PixelWriter {
   void run() {
     if (std::ranges::none_of(colors_, &Color::is_written)) colors_[0].is_written = true;
     while (!colors_.back().is_written) colors_.pop_back();
-    has_header_ = s_.plan.color_targets > 1 || second_color_.is_written;
+    has_header_ = (s_.plan.color_targets > 1 || second_color_.is_written) &&
+                  !s_.has(isa::Capability::target_in_descriptor);
     if (s_.has_halted) s_.emit.marker(Role::halt_target, Opcode::halt, true);
     if (has_header_ && s_.state.fragment.kills_pixels) put_live_pixels_in_header();
 
@@ -53,11 +54,7 @@ class PixelWriter {
     const unsigned count = second_color_.is_written ? 8 : s_.emit.width();
     for (unsigned target = 0; target < colors_.size(); ++target) {
       if (!colors_[target].is_written) continue;
-      // The header is r0 and r1 themselves, which nothing else needs any more.
-      if (target != 0)
-        s_.emit.mov(s_.payload.header().element(gen::RenderTargetWrite::header_target_dword),
-                    gen::imm_ud(target));
-      if (needs_first_alpha(target)) set_in_header(gen::RenderTargetWrite::header_source0_alpha);
+      if (has_header_ && target != 0) name_in_header(target);
       for (unsigned first = 0; first < s_.emit.simd(); first += count)
         write(target, {first, count});
     }
@@ -81,6 +78,13 @@ class PixelWriter {
   void set_in_header(uint32_t bit) {
     const Operand flags = s_.payload.header().element(0);
     s_.emit.alu(Opcode::or_, flags, flags, gen::imm_ud(bit)).partial();
+  }
+
+  // The header is r0 and r1 themselves, which nothing else needs any more.
+  void name_in_header(unsigned target) {
+    s_.emit.mov(s_.payload.header().element(gen::RenderTargetWrite::header_target_dword),
+                gen::imm_ud(target));
+    if (needs_first_alpha(target)) set_in_header(gen::RenderTargetWrite::header_source0_alpha);
   }
 
   void put_live_pixels_in_header() {
@@ -116,6 +120,7 @@ class PixelWriter {
         .header = has_header_,
         .channel_offset = uint8_t(channels.first),
         .dual_source = second_color_.is_written,
+        .target = uint8_t(target),
         .source0_alpha = needs_first_alpha(target),
         .sample_mask = !sample_mask_.is_null(),
         .depth = s_.state.fragment.computed_depth != gen::ComputedDepth::off,

@@ -42,6 +42,7 @@ class Walker {
       emit_.unmasked(1, Opcode::not_, gen::flag(Flags::dead_pixels.word + channel / 16),
                      emit_.from_channel(live, channel));
     }
+    if (!s_.has(isa::Capability::plane_instruction)) prepare_weights(s_);
     for (const Resource& resource : s_.plan.shader.interface.resources) {
       if (resource.kind == ResourceKind::scratch) prepare_scratch(s_, resource);
     }
@@ -100,6 +101,8 @@ class Walker {
   Emitted branch(Opcode opcode, RegionId region, Role role = Role::ordinary) {
     const Emitted emitted = emit_.marker(role, opcode, !s_.plan.divergence.is_uniform(region));
     s_.flags.forget();
+    if (opcode == Opcode::if_ || role == Role::loop_begin) ++s_.depth;
+    if (opcode == Opcode::endif || opcode == Opcode::while_) --s_.depth;
     return emitted;
   }
 
@@ -340,6 +343,16 @@ Selection::Selection(StagePlan& stage_plan, unsigned simd)
       values(*this),
       flags(*this),
       bindings(stage_plan.layout, *stage_plan.options.target) {}
+
+Instr& Selection::send_once(gen::Message message, const RegList& registers, const RegList& results,
+                            Memory memory, Operand descriptor_offset) {
+  const bool may_be_idle = has(isa::Capability::fused_units) && (depth != 0 || has_halted);
+  const Flag enabled = may_be_idle ? flags.enabled_channels() : Flag{};
+  Instr& send =
+      emit.send_registers(message, std::nullopt, registers, results, memory, descriptor_offset);
+  if (may_be_idle) send.hw = send.hw.predicated(enabled.word, false, gen::any_of(emit.simd()));
+  return send;
+}
 
 Program select_instructions(StagePlan& plan, unsigned simd) {
   Selection selection(plan, simd);

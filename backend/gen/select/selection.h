@@ -14,6 +14,10 @@ struct Selection {
 
   Treatment treatment(Value value) const { return plan.treatments[value]; }
   const isa::Target& target() const { return *plan.options.target; }
+  bool has(isa::Capability capability) const { return target().has(capability); }
+  // Sends with NoMask, but not from a block that the thread runs only for its fused partner.
+  Instr& send_once(gen::Message message, const RegList& registers, const RegList& results,
+                   Memory memory, Operand descriptor_offset = {});
   // Helpers and discarded pixels must not write memory.
   std::optional<Flag> live_pixels() const {
     return plan.tracks_live_pixels ? std::optional(!Flags::dead_pixels) : std::nullopt;
@@ -28,8 +32,11 @@ struct Selection {
   Flags flags;
   Bindings bindings;
   bool has_halted = false;
+  unsigned depth = 0;                        // Of control flow.
   std::optional<uint32_t> last_entry_write;  // The position after it.
 
+  // Without `pln`: the payload's weights, with all the channels of each side by side.
+  std::array<Operand, gen::barycentric_mode_count> planar_weights;
   // Made at the start of a kernel that has local arrays in memory.
   Operand scratch_header;
   Operand channel_numbers;
@@ -70,6 +77,7 @@ void write_last_entry(Selection& s);
 // Each channel takes the dword of `run` that its number picks.
 void gather_dwords(Selection& s, Operand result, Operand run, Operand number);
 
+void prepare_weights(Selection& s);
 void prepare_scratch(Selection& s, const ir::Resource& scratch);
 Operand number_channels(Selection& s);
 // The 64 bytes of a buffer from `offset`, a multiple of 64.

@@ -117,8 +117,22 @@ class Scan {
   Operand at(unsigned channel) const { return run_.plus_bytes(4 * channel); }
 
   void combine(unsigned count, Operand into, Operand from) {
+    if (combiner_ == Op::imul && !s_.has(isa::Capability::multiply_32x32))
+      return multiply_in_halves(count, into, from);
     const auto [opcode, condition] = instruction_for(combiner_);
     emit_.unmasked(count, opcode, into, into, from).condition(condition).partial();
+  }
+
+  void multiply_in_halves(unsigned count, Operand into, Operand from) {
+    const auto word = [&](unsigned index) {
+      return from.as(Type::uw).plus_bytes(2 * index).with(
+          gen::strided_region(2 * from.hw.region.element_of(1)));
+    };
+    const Operand upper = emit_.block((count + 7) / 8, type_);
+    emit_.unmasked(count, Opcode::mul, upper, into, word(1));
+    emit_.unmasked(count, Opcode::shl, upper, upper, gen::imm_d(16));
+    emit_.unmasked(count, Opcode::mul, into, into, word(0)).partial();
+    emit_.unmasked(count, Opcode::add, into, into, upper).partial();
   }
 
   // Scans of `size` channels become scans of twice that: the first's total goes into the second.

@@ -111,7 +111,7 @@ class TextureSelector {
     const Inst lod = inst_.operand(texture_lod);
     const bool is_zero =
         lod.is_literal() && (lod.type().is_float() ? lod.as_double() == 0 : lod.bits() == 0);
-    return is_zero && s_.target().has(isa::Capability::sample_lod_zero);
+    return is_zero && s_.has(isa::Capability::sample_lod_zero);
   }
 
   bool place_offset() {
@@ -157,22 +157,25 @@ class TextureSelector {
 
   void fetch() {
     const bool omits_lod =
-        !has(texture_lod) ? s_.target().has(isa::Capability::sample_lod_zero) : has_zero_lod();
+        !has(texture_lod) ? s_.has(isa::Capability::sample_lod_zero) : has_zero_lod();
     kind_.op = omits_lod ? SamplerOp::ld_lz : SamplerOp::ld;
-    for (unsigned i = 0; i < 2; ++i) add(read(texture_coordinate, i));
+    const unsigned before_lod = s_.has(isa::Capability::fetch_lod_after_v) ? 2 : 1;
+    for (unsigned i = 0; i < before_lod; ++i) add(read(texture_coordinate, i));
     if (!omits_lod) add(read(texture_lod));
-    add_coordinates(2);
+    add_coordinates(before_lod);
   }
 
   // A compressed multisample surface first says which plane holds each sample.
   void fetch_sample() {
     kind_.op = SamplerOp::ld_mcs;
     add_coordinates();
-    const OperandList planes = {s_.emit.per_channel(gen::Type::ud),
-                                s_.emit.per_channel(gen::Type::ud)};
+    const bool is_wide = s_.has(isa::Capability::wide_multisample_fetch);
+    OperandList planes = {s_.emit.per_channel(gen::Type::ud)};
+    if (is_wide) planes.push_back(s_.emit.per_channel(gen::Type::ud));
     send(planes);
-    kind_.op = SamplerOp::ld2dms_w;
-    parameters_ = {read(texture_lod), planes[0], planes[1]};
+    kind_.op = is_wide ? SamplerOp::ld2dms_w : SamplerOp::ld2dms;
+    parameters_ = {read(texture_lod)};
+    for (const Operand& plane : planes) add(plane);
     add_coordinates();
   }
 
@@ -194,12 +197,12 @@ class TextureSelector {
     // Without a header only the last channels can be left out; with one, any.
     unsigned wanted = 0;
     for (unsigned i = 0; i < components.size(); ++i) wanted |= components[i].is_null() ? 0 : 1 << i;
-    if (is_gather || !s_.target().has(isa::Capability::short_sampler_response)) wanted = 0xF;
+    if (is_gather || !s_.has(isa::Capability::short_sampler_response)) wanted = 0xF;
     if (!kind_.header) wanted = (1 << std::bit_width(wanted)) - 1;
     const bool is_one_register =
         std::has_single_bit(wanted) && std::min(message.widest, s_.emit.width()) == 8;
     if (is_one_register && s_.state.stage == gen::Stage::compute &&
-        s_.target().has(isa::Capability::erratum_compute_short_sample)) {
+        s_.has(isa::Capability::erratum_compute_short_sample)) {
       wanted |= wanted == 1 ? 2 : 1;
     }
     for (unsigned i = 0; i < max_rows; ++i) {
@@ -222,13 +225,17 @@ class TextureSelector {
     const uint32_t control = header_.encode();
     const auto make = [&] {
       const Operand header = s_.emit.block(1);
-      s_.emit.unmasked(8, Opcode::mov, header, s_.payload.header());
-      s_.emit.mov(header.element(gen::SamplerHeader::control_dword), gen::imm_ud(control));
-      if (!table_offset_.is_null()) {
-        const unsigned pointer = gen::SamplerHeader::state_pointer_dword;
-        s_.emit.alu(Opcode::add, header.element(pointer), s_.payload.header().element(pointer),
-                    table_offset_);
+      const unsigned dword = gen::SamplerHeader::state_pointer_dword;
+      // The sampler ignores the other dwords, so they may as well hold the pointer too.
+      if (s_.has(isa::Capability::sampler_header_flags)) {
+        s_.emit.unmasked(8, Opcode::and_, header, s_.payload.header().element(dword),
+                         gen::imm_ud(gen::SamplerHeader::state_pointer_mask));
+      } else {
+        s_.emit.unmasked(8, Opcode::mov, header, s_.payload.header());
       }
+      s_.emit.mov(header.element(gen::SamplerHeader::control_dword), gen::imm_ud(control));
+      if (!table_offset_.is_null())
+        s_.emit.alu(Opcode::add, header.element(dword), header.element(dword), table_offset_);
       return header;
     };
     if (table_offset_.reg != Reg::none) return make();

@@ -26,6 +26,7 @@ struct MemoKey {
     constant_block,
     sampler_header,
     barrier_id,
+    typed_header,
     address,
     weights
   };

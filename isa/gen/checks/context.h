@@ -30,6 +30,7 @@ void check_send(CheckContext& context, const Instruction& in);       // S1-S12.
 
 // These look at the whole kernel.
 void check_control_flow(CheckContext& context);  // F4-F7.
+void check_dependencies(CheckContext& context);  // D1, D2.
 void check_launch_state(CheckContext& context);  // L1, W2.
 
 }  // namespace genslc::gen

@@ -1,6 +1,9 @@
 // Jump targets. Walking backwards meets the end of each block before its contents, so a stack of
 // open blocks says where every branch ought to point.
+#include <algorithm>
+
 #include "isa/gen/checks/context.h"
+#include "isa/gen/message_decoder.h"
 
 namespace genslc::gen {
 namespace {
@@ -23,6 +26,7 @@ class FlowChecker {
       c_.index = here_;
       if (is_branch(in.opcode)) check_branch(in);
       if (in.end_of_thread) check_exit(in);
+      if (is_send(in.opcode) && (!blocks_.empty() || follows_halt())) check_conditional_send(in);
       while (!blocks_.empty() && blocks_.back().loop_start == here_) blocks_.pop_back();
     }
     if (blocks_.empty()) return;
@@ -111,6 +115,15 @@ class FlowChecker {
       c_.require(is_end_of_block(in.jip), "F4", "the JIP is not the end of the innermost block");
   }
 
+  bool follows_halt() const { return halt_target_ != none && here_ > first_halt_; }
+
+  // Spills and fills are harmless with no channel, as nothing that they need comes from one.
+  void check_conditional_send(const Instruction& in) {
+    if (!in.no_mask || !c_.target.has(isa::Capability::fused_units)) return;
+    c_.require(in.predicate != Predicate::none || scratch_use(in) != ScratchUse::none, "F11",
+               "a message with NoMask in control flow is sent even when no channel is enabled");
+  }
+
   void check_exit(const Instruction& in) {
     c_.require(blocks_.empty() && halt_target_ == none, "S2",
                "the thread ends inside control flow");
@@ -121,6 +134,8 @@ class FlowChecker {
   CheckContext& c_;
   const std::vector<Instruction>& code_;
   std::vector<Block> blocks_;
+  const int32_t first_halt_ =
+      std::ranges::find(code_, Opcode::halt, &Instruction::opcode) - code_.begin();
   int32_t here_ = 0;
   int32_t halt_target_ = none;
   bool exit_keeps_all_pixels_ = false;

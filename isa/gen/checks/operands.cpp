@@ -1,4 +1,6 @@
 // Regions, types and immediates of arithmetic instructions.
+#include <ranges>
+
 #include "isa/gen/checks/context.h"
 #include "isa/gen/footprint.h"
 
@@ -91,6 +93,8 @@ Sources check_sources(CheckContext& c, const Instruction& in, Footprint written)
       continue;
     }
     c.forbid(src.is_null(), "R1", "a source is the null register");
+    c.forbid(i != 0 && size_of(src.type) == 1 && !c.target.has(isa::Capability::byte_second_source),
+             "R16", "a source other than src0 is a byte");
     if (has_regions && !is_plain_region(in, src)) check_region(c, in, src);
     if (src.indirect) {
       sources.indirect = true;
@@ -103,6 +107,25 @@ Sources check_sources(CheckContext& c, const Instruction& in, Footprint written)
       check_halves(c, in, i, written);
   }
   return sources;
+}
+
+void check_even_split(CheckContext& c, const Instruction& in, Footprint written) {
+  const unsigned step = in.dst.region.horizontal * size_of(in.dst.type);
+  const auto is_halved_at = [&](unsigned boundary) {
+    return (boundary - in.dst.subreg + step - 1) / step * 2 == in.exec_size;
+  };
+  if (step == 0 || written.registers() == 0) return;
+  if (written.registers() == 2)
+    return c.require(is_halved_at(register_bytes), "R17",
+                     "the destination is split unevenly between two registers");
+  const bool has_wide_source =
+      std::ranges::any_of(std::views::iota(0u, source_count(in)), [&](unsigned i) {
+        return in.src[i].is_grf() && !in.src[i].indirect &&
+               source_footprint(in, i).registers() == 2;
+      });
+  const bool is_in_one_half = written.begin / 16 == (written.end - 1) / 16;
+  c.require(!has_wide_source || is_in_one_half || is_halved_at(register_bytes / 2), "R17",
+            "a source has two registers, and the destination is split unevenly between its halves");
 }
 
 bool is_raw_move(const Instruction& in) {
@@ -129,8 +152,10 @@ void check_half_floats(CheckContext& c, const Instruction& in, const Sources& so
              "a conversion between integer and HF needs a dword for each channel");
   } else if (all & bit(Type::f)) {
     const bool needs_simd8 = in.dst.type == Type::f || stride == 2;
-    c.forbid(needs_simd8 && in.exec_size > 8 && in.opcode != Opcode::mov, "R6",
-             "arithmetic that mixes F and HF is wider than SIMD8");
+    // An immediate is converted before the instruction runs.
+    c.forbid(
+        needs_simd8 && in.exec_size > 8 && in.opcode != Opcode::mov && !in.src[0].is_immediate(),
+        "R6", "arithmetic that mixes F and HF is wider than SIMD8");
     c.forbid(sources.indirect, "R6", "an instruction that mixes F and HF has an indirect source");
   }
 }
@@ -158,6 +183,7 @@ void check_types(CheckContext& c, const Instruction& in, const Sources& sources)
     check_extent(c, in.dst, destination_footprint(in), 2);
     if (in.dst.is_grf()) written = destination_footprint(in);
   }
+  if (!c.target.has(isa::Capability::uneven_destinations)) check_even_split(c, in, written);
   check_types(c, in, check_sources(c, in, written));
 }
 

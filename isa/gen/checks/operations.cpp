@@ -18,7 +18,7 @@ void require_floats(CheckContext& c, const Instruction& in) {
   c.require(is_float(in.src[0].type), "R6", "a float operation has an integer source");
 }
 
-void check_three_source(CheckContext& c, const Instruction& in) {
+void check_align16_operands(CheckContext& c, const Instruction& in) {
   for (const Operand& src : in.src) {
     const bool scalar = src.region.is_scalar();
     c.forbid(scalar && size_of(src.type) == 8, "R8", "a 64-bit source is replicated");
@@ -30,11 +30,33 @@ void check_three_source(CheckContext& c, const Instruction& in) {
         in.exec_size == 1 && in.no_mask && in.predicate == Predicate::none && !writes_flag(in),
         "R8", "an Align16 destination is not 16-byte aligned");
   }
+}
+
+void check_integer_factors(CheckContext& c, const Operand& a, const Operand& b) {
+  c.forbid(size_of(a.type) == 8 || size_of(b.type) == 8, "R12", "a factor is a 64-bit integer");
+  c.forbid(is_dword_integer(b) && size_of(a.type) < 4, "R12",
+           "the dword of a dword by word product is not the first factor");
+  c.forbid(is_dword_integer(b) && !c.target.has(isa::Capability::multiply_32x32), "R12",
+           "this target cannot multiply two dwords");
+  c.forbid(is_dword_integer(a) && (a.has_modifier() || b.has_modifier()) &&
+               !c.target.has(isa::Capability::multiply_modifiers),
+           "R12", "a factor of a dword by word product has a modifier");
+}
+
+void check_three_source(CheckContext& c, const Instruction& in) {
+  const bool is_align1 = c.target.has(isa::Capability::align1_three_source);
+  if (!is_align1) check_align16_operands(c, in);
   const bool on_bits = in.opcode == Opcode::bfe || in.opcode == Opcode::bfi2;
+  if (is_align1 && !on_bits && !is_float(in.dst.type)) {
+    if (in.opcode == Opcode::mad) check_integer_factors(c, in.src[1], in.src[2]);
+    return;
+  }
   c.require(is_float(in.src[0].type) != on_bits && is_float(in.dst.type) != on_bits, "R8",
             "a three-source instruction does not have this type");
   c.forbid(in.opcode == Opcode::lrp && in.src[0].type != Type::f, "R8", "`lrp` is F only");
   if (in.opcode != Opcode::csel) return;
+  c.require(c.target.has(isa::Capability::csel_instruction), "R8",
+            "this target's `csel` does not work");
   c.require(in.src[0].type == Type::f && in.predicate == Predicate::none &&
                 in.condition != Condition::none,
             "R8", "`csel` must be F, unpredicated, and have a condition");
@@ -55,6 +77,8 @@ void check_math(CheckContext& c, const Instruction& in) {
            "R11", "`math` has an indirect or architecture register operand");
   c.forbid(has_halves && in.exec_size > 8, "R11", "`math` on HF is wider than SIMD8");
   if (!is_integer_division(in.function)) {
+    c.forbid(in.function >= MathFunction::fdiv && !c.target.has(isa::Capability::pow_instruction),
+             "R11", "this target has no `pow` or `fdiv`");
     c.require(a.type == Type::f || a.type == Type::hf, "R11", "this function needs F or HF");
     return;
   }
@@ -67,15 +91,8 @@ void check_math(CheckContext& c, const Instruction& in) {
 }
 
 void check_integer_multiply(CheckContext& c, const Instruction& in) {
-  const Operand& a = in.src[0];
-  const Operand& b = in.src[1];
-  c.forbid(size_of(a.type) == 8 || size_of(b.type) == 8, "R12",
-           "`mul` has a 64-bit integer source");
-  c.forbid(is_dword_integer(b) && size_of(a.type) < 4, "R12",
-           "the dword of a dword by word `mul` is not src0");
-  c.forbid(is_dword_integer(b) && !c.target.has(isa::Capability::multiply_32x32), "R12",
-           "this target cannot multiply two dwords");
-  c.forbid(is_dword_integer(a) && (in.saturate || in.condition != Condition::none), "R12",
+  check_integer_factors(c, in.src[0], in.src[1]);
+  c.forbid(is_dword_integer(in.src[0]) && (in.saturate || in.condition != Condition::none), "R12",
            "a dword `mul` has saturation or a condition");
 }
 
@@ -119,6 +136,8 @@ void check_operation(CheckContext& c, const Instruction& in) {
     case shl:
     case shr:
     case asr:
+    case ror:
+    case rol:
     case bfrev:
     case bfi1:
     case lzd:

@@ -18,6 +18,8 @@ void check_registers(CheckContext& c, const Instruction& in) {
   c.forbid(message.response_length() > 0 && !in.dst.is_grf(), "S1", "the response goes nowhere");
   c.require(std::max({first.end, second.end, response.end}) <= register_count * register_bytes,
             "S1", "a payload or the response passes r127");
+  c.forbid(is_split_send(in.opcode) && !c.target.has(isa::Capability::split_send), "S3",
+           "this target cannot split a payload");
   c.forbid(first.overlaps(second), "S3", "the two payloads overlap");
   c.forbid(response.end_register() == register_count &&
                (response.overlaps(first) || response.overlaps(second)),
@@ -61,9 +63,12 @@ class MessageChecks {
     c_.require((m.parameters > 0 || m.op == sampleinfo) && m.parameters <= max_parameters(m.op),
                "S4", "the sampler message has the wrong number of parameters");
     const bool is_gather = m.op == gather4 || (m.op >= gather4_c && m.op <= gather4_po_c);
+    c_.forbid((m.op >= sample_lz && m.op <= ld_lz && !has(isa::Capability::sample_lod_zero)) ||
+                  (m.op == ld2dms_w && !has(isa::Capability::wide_multisample_fetch)),
+              "S4", "this target's sampler lacks the message");
     c_.require(m.header || !(is_gather || m.op == sampleinfo), "S5", "this message needs a header");
     c_.forbid(in_stage(Stage::compute) && in_.message.response_length() == 1 &&
-                  c_.target.has(isa::Capability::erratum_compute_short_sample),
+                  has(isa::Capability::erratum_compute_short_sample),
               "S6", "a compute kernel takes a sampler response of one register");
   }
 
@@ -77,6 +82,10 @@ class MessageChecks {
     check_form(m);
     c_.forbid(in_.end_of_thread && !m.write, "S2", "the thread ends on a read");
     if (!state_) return;
+    c_.forbid(in_.end_of_thread && in_stage(Stage::tess_evaluation) &&
+                  has(isa::Capability::erratum_evaluation_end) &&
+                  !(in_.no_mask && m.components == 4),
+              "W6", "an evaluation thread must end by writing four registers with NoMask");
     c_.require(writes_urb(state_->stage), "S7", "this stage has no URB entry");
     c_.forbid(m.write && writes_urb(state_->stage) &&
                   m.offset * 4u + m.components > state_->entry_slots() * 4,
@@ -88,17 +97,20 @@ class MessageChecks {
                    (in_.channel_offset & 8) == (m.channel_offset & 8),
                "S8", "the render target write is for other channels than the send");
     c_.require(in_.message.response_length() == 0, "S1", "a render target write has no response");
-    c_.forbid(in_.end_of_thread &&
-                  (!m.last_target || in_.opcode == Opcode::send || in_.opcode == Opcode::sends),
-              "S2", "a pixel thread must end with `sendc` to the last render target");
+    c_.forbid(in_.end_of_thread && (!m.last_target || !is_ordered_send(in_.opcode)), "S2",
+              "a pixel thread must end with `sendc` to the last render target");
     if (!state_) return;
     m.depth = state_->fragment.computed_depth != ComputedDepth::off;
     m.sample_mask = state_->fragment.writes_sample_mask;
     m.stencil = state_->fragment.writes_stencil;
     // Only the header's contents say whether the first colour's alpha is there.
-    m.source0_alpha = m.header && in_.message.length() > m.layout().length;
+    if (m.header) m.source0_alpha = in_.message.length() > m.layout().length;
     c_.require(in_.message.length() == m.layout().length, "S8",
                "the render target payload disagrees with the state");
+    c_.forbid(m.stencil && !has(isa::Capability::stencil_output), "S8",
+              "this target cannot write stencil");
+    c_.forbid(m.dual_source && c_.simd > (has(isa::Capability::simd16_dual_source) ? 16 : 8), "S8",
+              "the thread is too wide for dual-source blending");
     c_.forbid(m.stencil && m.simd != 8, "S8", "a stencil write is wider than SIMD8");
     c_.forbid(in_.predicate != Predicate::none && !state_->fragment.kills_pixels, "F7",
               "the kernel discards pixels, but the state does not say so");
@@ -164,6 +176,7 @@ class MessageChecks {
   }
 
  private:
+  bool has(isa::Capability capability) const { return c_.target.has(capability); }
   bool in_stage(Stage stage) const { return state_ && state_->stage == stage; }
 
   void check_form(const auto& decoded) {
@@ -203,6 +216,8 @@ class MessageChecks {
     check_access(m, 8, writes);
     c_.require(m.coordinates >= 1 && m.coordinates <= 4, "S1",
                "a typed message needs one to four coordinates");
+    c_.require(m.header || has(isa::Capability::typed_without_header), "S9",
+               "a typed message needs a header");
     c_.require(m.surface < stateless_incoherent_surface, "S9", "a typed message needs a surface");
     c_.require((in_.channel_offset & 8) == m.channel_offset, "S9",
                "the typed message is for other channels than the send");
@@ -226,7 +241,7 @@ class MessageChecks {
 
 void check_send(CheckContext& c, const Instruction& in) {
   if (in.end_of_thread) check_end_of_thread(c, in);
-  if (in.descriptor_in_register || in.extended_descriptor_in_register) return;
+  if (in.descriptor_in_register) return;
   check_registers(c, in);
   std::visit(MessageChecks(c, in), decode_message(in.message));
 }

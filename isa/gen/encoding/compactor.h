@@ -32,13 +32,28 @@ class Compactor {
 
   explicit Compactor(const Bits& from) : from_(from) {}
 
-  static bool has_immediate(const Bits& native) {
-    constexpr unsigned code = layout.files.code_of(File::immediate);
-    return native.get(layout.src[0].file) == code || native.get(layout.src[1].file) == code;
+  static std::optional<Type> immediate_type(const Bits& native) {
+    for (const Layout::OperandFields& src : layout.src) {
+      if (holds_immediate(native, layout, src))
+        return layout.immediate_types.value_of(native.get(src.type));
+    }
+    return std::nullopt;
   }
 
-  static int32_t sign_extend_immediate(uint32_t value) {
-    return static_cast<int32_t>(value << (32 - immediate_bits)) >> (32 - immediate_bits);
+  // A float keeps its top bits, and anything else its lowest.
+  static unsigned immediate_shift(Type type) {
+    if (!basic.immediate_follows_type) return 0;
+    return (type == Type::f ? 32 : type == Type::hf ? 16 : immediate_bits) - immediate_bits;
+  }
+
+  static uint32_t whole_immediate(uint32_t kept, Type type) {
+    const uint32_t extended =
+        static_cast<int32_t>(kept << (32 - immediate_bits)) >> (32 - immediate_bits);
+    if (!basic.immediate_follows_type) return extended;
+    const uint32_t value =
+        type == Type::d || type == Type::w ? extended : kept << immediate_shift(type);
+    const bool is_word = type == Type::w || type == Type::uw || type == Type::hf;
+    return is_word ? (value & 0xFFFF) * 0x10001 : value;
   }
 
   [[gnu::always_inline]] bool look_up(const CompactionTable& table) {
@@ -62,19 +77,18 @@ class Compactor {
   }
 
   bool shrink() {
-    if (from_.get(basic.unrepresented) || !look_up(basic.control) || !look_up(basic.types))
-      return false;
-    if (has_immediate(from_)) {
-      const int32_t value = from_.get(layout.immediate32);
-      if (value != sign_extend_immediate(value)) return false;
-      to_.add(basic.immediate, value);
+    if (from_.get(basic.unrepresented) || !look_up(basic.control)) return false;
+    if (const std::optional<Type> type = immediate_type(from_)) {
+      const uint32_t value = from_.get(layout.immediate32);
+      to_.add(basic.immediate, value >> immediate_shift(*type));
+      if (value != whole_immediate(to_.get(basic.immediate), *type)) return false;
       clear_immediate(from_);
     } else {
       if (!look_up(basic.src1)) return false;
       to_.add(basic.src1_reg.compact, from_.get(basic.src1_reg.native));
     }
     move_in(basic.moved);
-    return look_up(basic.subregs) && look_up(basic.src0);
+    return look_up(basic.types) && look_up(basic.subregs) && look_up(basic.src0);
   }
 
   void grow() {
@@ -83,9 +97,9 @@ class Compactor {
     restore(basic.types);
     restore(basic.subregs);
     restore(basic.src0);
-    if (has_immediate(to_)) {
+    if (const std::optional<Type> type = immediate_type(to_)) {
       clear_immediate(to_);
-      to_.add(layout.immediate32, sign_extend_immediate(from_.get(basic.immediate)));
+      to_.add(layout.immediate32, whole_immediate(from_.get(basic.immediate), *type));
     } else {
       restore(basic.src1);
       to_.add(basic.src1_reg.native, from_.get(basic.src1_reg.compact));
@@ -101,13 +115,14 @@ class Compactor {
   bool shrink_three_source() {
     move_in(ternary.moved);
     return !from_.get(ternary.unrepresented) && look_up(ternary.control) &&
-           look_up(ternary.sources);
+           look_up(ternary.sources) && look_up(ternary.subregs);
   }
 
   void grow_three_source() {
     move_out(ternary.moved);
     restore(ternary.control);
     restore(ternary.sources);
+    restore(ternary.subregs);
   }
 
   Bits from_, to_;

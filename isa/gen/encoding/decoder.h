@@ -41,7 +41,10 @@ class Decoder {
     out_.opcode = look_up(layout.opcodes, layout.control.opcode, "an unsupported opcode");
     if (out_.opcode <= Opcode::nop) return;
     decode_control();
-    if (is_three_source(out_.opcode)) return decode_three_source();
+    if (out_.opcode == Opcode::sync) return decode_sync();
+    if (is_three_source(out_.opcode))
+      return layout.has_align1_three_source() ? decode_align1_three_source()
+                                              : decode_align16_three_source();
     if (is_send(out_.opcode)) return decode_send();
     if (is_branch(out_.opcode)) return decode_branch();
 
@@ -63,24 +66,65 @@ class Decoder {
     out_.no_dependency_check = get(control.no_dependency_check);
     out_.atomic = get(control.atomic);
     out_.switch_thread = get(control.switch_thread);
-    out_.saturate = get(control.saturate);
+    out_.saturate = get(control.saturate) && !is_send(out_.opcode);
+    if (control.dependencies.exists()) decode_dependencies(get(control.dependencies));
     out_.no_mask = get(control.no_mask);
     out_.predicate = Predicate(get(control.predicate));
     out_.invert_predicate = out_.predicate != Predicate::none && get(control.invert_predicate);
     const bool shared_bit = get(control.accumulator_or_branch_control);
     out_.branch_control = shared_bit && is_branch(out_.opcode);
-    out_.write_accumulator = shared_bit && !is_branch(out_.opcode);
+    out_.write_accumulator = shared_bit && is_arithmetic(out_.opcode);
 
     const unsigned code = get(control.condition_or_function);
     if (out_.opcode == Opcode::math) {
       require(code != 0 && code != 8 && code <= 13, "an unsupported math function");
       out_.function = MathFunction(code);
-    } else if (!is_send(out_.opcode)) {
+    } else if (is_arithmetic(out_.opcode)) {
       require(code != 7 && code <= 9, "a reserved condition");
       out_.condition = Condition(code);
     }
     if (out_.predicate != Predicate::none || out_.condition != Condition::none)
       out_.flag = get(control.flag);
+  }
+
+  void decode_dependencies(unsigned code) {
+    using enum Dependencies::TokenUse;
+    Dependencies& out = out_.dependencies;
+    const unsigned kind = code & 0xF0;
+    if (code & dependency_code::with_distance) {
+      out.distance = code >> dependency_code::distance_shift;
+      out.use = is_out_of_order(out_.opcode) ? takes : awaits_result;
+    } else if (code > Dependencies::max_distance) {
+      require(kind >= dependency_code::awaits_result && kind <= dependency_code::takes,
+              "a reserved dependency");
+      out.use = kind == dependency_code::takes           ? takes
+                : kind == dependency_code::awaits_result ? awaits_result
+                                                         : awaits_sources;
+      require(out.use != takes || is_out_of_order(out_.opcode), "a token, though it runs in order");
+    } else {
+      out.distance = code;
+      return;
+    }
+    out.token = code;
+  }
+
+  void decode_sync() {
+    const unsigned function = get(layout.control.condition_or_function);
+    if (function == sync_barrier_function) {
+      out_.opcode = Opcode::wait;
+      out_.src[0] = wait_for_barrier().src[0];
+      return;
+    }
+    require(function != 1 && SyncFunction(function) <= SyncFunction::all_results,
+            "an unsupported kind of `sync`");
+    out_.awaited = SyncFunction(function & 3);
+    if (holds_immediate(bits_, layout, layout.src[0])) decode_source<0>();
+  }
+
+  [[gnu::always_inline]] File file_of(const Layout::OperandFields& fields) {
+    if (get(fields.is_immediate)) return File::immediate;
+    if (layout.src[0].is_immediate.exists() && get(fields.indirect)) return File::grf;
+    return look_up(layout.files, fields.file, "a reserved register file");
   }
 
   [[gnu::always_inline]] void decode_location(const Layout::OperandFields& fields,
@@ -99,7 +143,7 @@ class Decoder {
 
   void decode_destination() {
     Operand& dst = out_.dst;
-    dst.file = look_up(layout.files, layout.dst.file, "a reserved register file");
+    dst.file = file_of(layout.dst);
     require(!dst.is_immediate(), "an immediate destination");
     decode_location(layout.dst, dst);
     const unsigned stride = out_.align16 ? 1 : stride_of(get(layout.dst.horizontal));
@@ -111,7 +155,7 @@ class Decoder {
   void decode_source() {
     constexpr const Layout::OperandFields& fields = layout.src[index];
     Operand& src = out_.src[index];
-    src.file = look_up(layout.files, fields.file, "a reserved register file");
+    src.file = file_of(fields);
     if (src.is_immediate()) return decode_immediate<index>();
     decode_location(fields, src);
     src.negate = get(fields.negate);
@@ -144,15 +188,15 @@ class Decoder {
     }
   }
 
-  void decode_three_source() {
-    constexpr const Layout::ThreeSource& fields = layout.three_source;
+  void decode_align16_three_source() {
+    constexpr const Layout::Align16ThreeSource& fields = layout.align16_three_source;
     require(get(layout.control.align16), "a three-source instruction in Align1 (R8)");
     require(out_.predicate <= Predicate::normal, "an Align16 predicate, which is unsupported");
     const Type type = look_up(layout.three_source_types, fields.dst_type, "a reserved type");
     out_.dst = grf(get(fields.dst_reg), type, get(fields.dst_dword) * 4).with({0, 1, 1});
-    decode_ternary_source<0>();
-    decode_ternary_source<1>();
-    decode_ternary_source<2>();
+    decode_align16_source<0>();
+    decode_align16_source<1>();
+    decode_align16_source<2>();
 
     const unsigned mask = get(fields.write_mask);
     if (mask == 0xF) return;
@@ -165,9 +209,11 @@ class Decoder {
   }
 
   template <unsigned index>
-  void decode_ternary_source() {
-    constexpr const Layout::ThreeSource::Source& fields = layout.three_source.src[index];
-    Type type = look_up(layout.three_source_types, layout.three_source.src_type, "a reserved type");
+  void decode_align16_source() {
+    constexpr const Layout::Align16ThreeSource::Source& fields =
+        layout.align16_three_source.src[index];
+    Type type =
+        look_up(layout.three_source_types, layout.align16_three_source.src_type, "a reserved type");
     if (index > 0 && (type == Type::f || type == Type::hf))
       type = get(fields.is_half) ? Type::hf : Type::f;
     Operand& src = out_.src[index];
@@ -179,44 +225,101 @@ class Decoder {
             "a three-source swizzle, which is unsupported");
   }
 
+  void decode_align1_three_source() {
+    constexpr const Layout::Align1ThreeSource& fields = layout.align1_three_source;
+    require_grf(fields.dst_is_grf, fields.dst_is_accumulator);
+    out_.dst = grf(get(fields.dst_reg), align1_type(fields.dst_type), get(fields.dst_qword) * 8)
+                   .with({0, 1, static_cast<uint8_t>(get(fields.dst_stride) + 1)});
+    decode_align1_source<0>();
+    decode_align1_source<1>();
+    decode_align1_source<2>();
+  }
+
+  void require_grf(Field is_grf, Field is_accumulator) {
+    require(is_grf.exists() ? get(is_grf) : !get(is_accumulator),
+            "an accumulator among three sources, which is unsupported");
+  }
+
+  Type align1_type(Field field) {
+    const unsigned code = get(layout.align1_three_source.is_float) << 3 | get(field);
+    require(layout.three_source_types.knows(code), "a reserved type");
+    return layout.three_source_types.knows(code) ? layout.three_source_types.value_of(code)
+                                                 : Type{};
+  }
+
+  // There is no width: a row is as long as it takes to reach the next.
+  template <unsigned index>
+  void decode_align1_source() {
+    constexpr const Layout::Align1ThreeSource& all = layout.align1_three_source;
+    constexpr const Layout::Align1ThreeSource::Source& fields = all.src[index];
+    const Type type = align1_type(fields.type);
+    Operand& src = out_.src[index];
+    if (get(fields.is_immediate)) {
+      require(size_of(type) == 2, "a three-source immediate that is not 16-bit");
+      src = immediate(type, get(fields.immediate));
+      return;
+    }
+    require_grf(fields.is_grf, fields.is_accumulator);
+    const unsigned vertical = all.vertical_strides[get(fields.vertical)];
+    const unsigned horizontal = stride_of(get(fields.horizontal));
+    require(index == 2 || vertical >= horizontal,
+            "a three-source region that repeats, which is unsupported");
+    src =
+        grf(get(fields.reg), type, get(fields.subreg)).strided(horizontal ? horizontal : vertical);
+    src.negate = get(fields.negate);
+    src.absolute = get(fields.absolute);
+  }
+
   void decode_branch() {
     out_.jip = get(layout.jip);
     if (has_uip(out_.opcode)) out_.uip = get(layout.uip);
     if (out_.opcode != Opcode::jmpi) return;
-    require(get(layout.src[1].file) == layout.files.code_of(File::immediate),
+    require(holds_immediate(bits_, layout, layout.src[0]) ||
+                holds_immediate(bits_, layout, layout.src[1]),
             "a jump through a register, which is unsupported");
-    out_.jip += native_bytes;
+    out_.jip = static_cast<uint32_t>(out_.jip) + layout.jmpi_origin;
   }
 
   void decode_send() {
     constexpr const Layout::Send& fields = layout.send;
-    require(!get(layout.src[0].indirect), "an indirectly addressed payload (S1)");
+    require(fields.is_always_split || !get(layout.src[0].indirect),
+            "an indirectly addressed payload (S1)");
     out_.message.unit = Unit(get(fields.unit));
     out_.end_of_thread = get(fields.end_of_thread);
     out_.src[0] = grf(get(layout.src[0].reg), Type::ud);
-    if (is_split_send(out_.opcode)) {
+    if (fields.is_always_split || is_split_send(out_.opcode)) {
       decode_split_send();
     } else {
       require(get(layout.src[0].file) == layout.files.code_of(File::grf),
               "a payload that is not in the register file (S1)");
       decode_destination();
-      out_.message.extended_control = get(fields.extended_control);
-      out_.descriptor_in_register =
-          get(layout.src[1].file) != layout.files.code_of(File::immediate);
+      out_.message.extended_control = get(fields.extended_high) * 16;
+      out_.descriptor_in_register = !holds_immediate(bits_, layout, layout.src[1]);
     }
     if (!out_.descriptor_in_register) out_.message.descriptor = get(fields.descriptor);
   }
 
   void decode_split_send() {
     constexpr const Layout::Send::Split& fields = layout.send.split;
-    const Type type = look_up(layout.register_types, layout.dst.type, "a reserved type");
+    require(!fields.src0_is_grf.exists() || get(fields.src0_is_grf),
+            "a payload that is not in the register file (S1)");
+    const Type type = fields.dst_type.exists()
+                          ? look_up(layout.register_types, fields.dst_type, "a reserved type")
+                          : Type::ud;
     out_.dst = get(fields.dst_is_grf) ? grf(get(layout.dst.reg), type) : null(type);
     out_.dst.region = {0, 1, 1};
-    out_.src[1] = get(fields.src1_is_grf) ? grf(get(fields.src1_reg), Type::ud) : null();
-    out_.message.second_length = get(fields.second_length);
-    out_.message.extended_control = get(fields.extended_control);
+    if (get(fields.src1_is_grf)) {
+      out_.src[1] = grf(get(fields.src1_reg), Type::ud);
+      out_.opcode = split_form_of(out_.opcode);
+    }
     out_.descriptor_in_register = get(fields.descriptor_in_register);
     out_.extended_descriptor_in_register = get(fields.extended_in_register);
+    if (out_.extended_descriptor_in_register) {
+      out_.extended_address = get(fields.extended_address);
+      return;
+    }
+    out_.message.second_length = get(fields.second_length);
+    out_.message.extended_control = get(fields.extended_high) * 16 + get(fields.extended_low);
   }
 
   const Bits bits_;

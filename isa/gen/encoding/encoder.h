@@ -20,7 +20,7 @@ class Encoder {
   }
 
   static void add_jumps(Bits& bits, Opcode opcode, int32_t jip_bytes, int32_t uip_bytes) {
-    bits.add(layout.jip, opcode == Opcode::jmpi ? jip_bytes - native_bytes : jip_bytes);
+    bits.add(layout.jip, opcode == Opcode::jmpi ? jip_bytes - layout.jmpi_origin : jip_bytes);
     if (has_uip(opcode)) bits.add(layout.uip, uip_bytes);
   }
 
@@ -30,6 +30,10 @@ class Encoder {
   [[gnu::always_inline]] void put(Field field, uint64_t value) {
     invalid_ |= value & ~field.mask();
     bits_.add(field, value);
+  }
+  [[gnu::always_inline]] void put(const Pieces& pieces, uint64_t value) {
+    bits_.add(pieces, value);
+    invalid_ |= bits_.get(pieces) ^ value;
   }
   void require(bool condition) { invalid_ |= !condition; }
 
@@ -42,8 +46,12 @@ class Encoder {
     put(layout.control.opcode, layout.opcodes.code_of(in_.opcode));
     if (in_.opcode <= Opcode::nop) return;
     encode_control();
-    if (is_three_source(in_.opcode)) return encode_three_source();
+    if (is_three_source(in_.opcode) && !layout.has_align1_three_source())
+      return encode_align16_three_source();
     put(layout.control.exec_size, log2_code(in_.exec_size));
+    if (is_three_source(in_.opcode)) return encode_align1_three_source();
+    if (layout.opcodes.code_of(in_.opcode) == layout.opcodes.code_of(Opcode::sync))
+      return encode_sync();
     if (is_send(in_.opcode)) return encode_send();
     if (is_branch(in_.opcode)) return encode_branch();
 
@@ -66,6 +74,7 @@ class Encoder {
     put(control.accumulator_or_branch_control, in_.write_accumulator || in_.branch_control);
     put(control.saturate, in_.saturate);
     put(control.no_mask, in_.no_mask);
+    put(control.dependencies, dependencies_code());
     put(control.predicate, static_cast<unsigned>(in_.predicate));
     if (in_.predicate != Predicate::none) put(control.invert_predicate, in_.invert_predicate);
     if (in_.predicate != Predicate::none || in_.condition != Condition::none)
@@ -77,9 +86,32 @@ class Encoder {
         is_math ? static_cast<unsigned>(in_.function) : static_cast<unsigned>(in_.condition));
   }
 
+  // Beside a distance, the opcode says what the token is for.
+  unsigned dependencies_code() {
+    using enum Dependencies::TokenUse;
+    const auto [distance, token, use] = in_.dependencies;
+    if (use == none) return distance;
+    require(use != takes || is_out_of_order(in_.opcode));
+    if (distance == 0) {
+      return token | (use == takes           ? dependency_code::takes
+                      : use == awaits_result ? dependency_code::awaits_result
+                                             : dependency_code::awaits_sources);
+    }
+    require(use == (is_out_of_order(in_.opcode) ? takes : awaits_result));
+    return dependency_code::with_distance | distance << dependency_code::distance_shift | token;
+  }
+
+  void encode_sync() {
+    put(layout.control.condition_or_function,
+        in_.opcode == Opcode::wait ? sync_barrier_function : static_cast<unsigned>(in_.awaited));
+    put(layout.dst.horizontal, 1);
+    if (in_.src[0].is_immediate()) encode_immediate<0>(in_.src[0]);
+  }
+
   [[gnu::always_inline]] void encode_location(const Layout::OperandFields& fields,
                                               const Operand& operand) {
-    put(fields.file, layout.files.code_of(operand.file));
+    if (!operand.indirect || !layout.src[0].is_immediate.exists())
+      put(fields.file, layout.files.code_of(operand.file));
     put(fields.type, layout.register_types.code_of(operand.type));
     if (operand.indirect) {
       require(!in_.align16 && operand.address_offset() >= -512 && operand.address_offset() < 512);
@@ -134,9 +166,16 @@ class Encoder {
   }
 
   template <unsigned index>
+  void mark_immediate() {
+    constexpr const Layout::OperandFields& fields = layout.src[index];
+    fields.is_immediate.exists() ? put(fields.is_immediate, 1)
+                                 : put(fields.file, layout.files.code_of(File::immediate));
+  }
+
+  template <unsigned index>
   void encode_immediate(const Operand& src) {
     require(!src.has_modifier());
-    put(layout.src[index].file, layout.files.code_of(File::immediate));
+    mark_immediate<index>();
     put(layout.src[index].type, layout.immediate_types.code_of(src.type));
     if (size_of(src.type) == 8) {
       require(index == 0);
@@ -149,8 +188,8 @@ class Encoder {
   }
 
   // Align16 has no single channel: one element is a write mask over an aligned group of four.
-  void encode_three_source() {
-    constexpr const Layout::ThreeSource& fields = layout.three_source;
+  void encode_align16_three_source() {
+    constexpr const Layout::Align16ThreeSource& fields = layout.align16_three_source;
     const Operand& dst = in_.dst;
     const bool single = in_.exec_size == 1;
     require(dst.is_grf() && !dst.indirect && !dst.has_modifier() && dst.subreg % 4 == 0);
@@ -163,14 +202,15 @@ class Encoder {
     put(fields.dst_dword, single ? dst.subreg / 16 * 4 : dst.subreg / 4);
     put(fields.write_mask, single ? 1 << dst.subreg / 4 % 4 : 0xF);
     put(fields.src_type, layout.three_source_types.code_of(in_.src[0].type));
-    encode_ternary_source<0>();
-    encode_ternary_source<1>();
-    encode_ternary_source<2>();
+    encode_align16_source<0>();
+    encode_align16_source<1>();
+    encode_align16_source<2>();
   }
 
   template <unsigned index>
-  void encode_ternary_source() {
-    constexpr const Layout::ThreeSource::Source& fields = layout.three_source.src[index];
+  void encode_align16_source() {
+    constexpr const Layout::Align16ThreeSource::Source& fields =
+        layout.align16_three_source.src[index];
     const Operand& src = in_.src[index];
     const Region region = fitted(src.region);
     require(src.is_grf() && !src.indirect && src.subreg % 2 == 0 && src.subreg < register_bytes);
@@ -189,7 +229,56 @@ class Encoder {
 
   static bool is_single_or_half(Type type) { return type == Type::f || type == Type::hf; }
 
+  void encode_align1_three_source() {
+    constexpr const Layout::Align1ThreeSource& fields = layout.align1_three_source;
+    const Operand& dst = in_.dst;
+    require(dst.is_grf() && !dst.indirect && !dst.has_modifier() && dst.subreg % 8 == 0);
+    require(!in_.src[0].is_immediate() || !in_.src[2].is_immediate());
+    put(fields.is_float, is_float(dst.type));
+    bits_.add(fields.dst_is_grf, 1);
+    put(fields.dst_type, align1_type_code(dst.type));
+    put(fields.dst_reg, dst.reg);
+    put(fields.dst_qword, dst.subreg / 8);
+    put(fields.dst_stride, destination_stride(dst.region) - 1);
+    encode_align1_source<0>();
+    encode_align1_source<1>();
+    encode_align1_source<2>();
+  }
+
+  // Too large for its field if the type is not of the destination's kind.
+  unsigned align1_type_code(Type type) const {
+    return layout.three_source_types.code_of(type) ^ (is_float(in_.dst.type) ? 8 : 0);
+  }
+
+  template <unsigned index>
+  void encode_align1_source() {
+    constexpr const Layout::Align1ThreeSource::Source& fields =
+        layout.align1_three_source.src[index];
+    const Operand& src = in_.src[index];
+    put(fields.type, align1_type_code(src.type));
+    if (src.is_immediate()) {
+      require(size_of(src.type) == 2 && !src.has_modifier());
+      put(fields.is_immediate, 1);
+      return bits_.add(fields.immediate, src.value);
+    }
+    const Region region = fitted(src.region);
+    const unsigned stride = region.element_of(1);
+    require(src.is_grf() && !src.indirect && region.vertical == region.width * stride);
+    bits_.add(fields.is_grf, 1);
+    put(fields.negate, src.negate);
+    put(fields.absolute, src.absolute);
+    put(fields.reg, src.reg);
+    put(fields.subreg, src.subreg);
+    put(fields.horizontal, stride_code(stride));
+    bits_.add(fields.vertical, stride == 0 ? 0 : 3);
+  }
+
   void encode_branch() {
+    if (layout.src[0].is_immediate.exists()) {
+      mark_immediate<0>();
+      if (has_uip(in_.opcode)) mark_immediate<1>();
+      return;
+    }
     const bool is_jmpi = in_.opcode == Opcode::jmpi;
     const Operand ip = arf(Arf::ip, Type::ud);
     encode_destination(is_jmpi ? ip : null());
@@ -209,12 +298,13 @@ class Encoder {
     put(fields.end_of_thread, in_.end_of_thread);
     put(layout.src[0].reg, in_.src[0].reg);
     if (!in_.descriptor_in_register) put(fields.descriptor, in_.message.descriptor);
-    if (is_split_send(in_.opcode)) return encode_split_send();
+    if (fields.is_always_split || is_split_send(in_.opcode)) return encode_split_send();
 
-    require(in_.message.second_length == 0 && !in_.extended_descriptor_in_register);
+    require(in_.message.second_length == 0 && !in_.extended_descriptor_in_register &&
+            in_.message.extended_control % 16 == 0);
     encode_destination(in_.dst.scalar());
     put(layout.src[0].file, layout.files.code_of(File::grf));
-    bits_.add(fields.extended_control, in_.message.extended_control);
+    put(fields.extended_high, in_.message.extended_control / 16);
     in_.descriptor_in_register ? encode_source<1>(address(0, Type::ud))
                                : encode_immediate<1>(imm_ud(0));
   }
@@ -223,14 +313,18 @@ class Encoder {
     constexpr const Layout::Send::Split& fields = layout.send.split;
     require(is_whole_register(in_.src[1]));
     put(fields.dst_is_grf, in_.dst.is_grf());
-    put(layout.dst.type, layout.register_types.code_of(in_.dst.type));
+    bits_.add(fields.dst_type, layout.register_types.code_of(in_.dst.type));
     put(layout.dst.reg, in_.dst.reg);
+    bits_.add(fields.src0_is_grf, 1);
     put(fields.src1_is_grf, in_.src[1].is_grf());
     put(fields.src1_reg, in_.src[1].reg);
-    put(fields.second_length, in_.message.second_length);
-    put(fields.extended_control, in_.message.extended_control);
     put(fields.descriptor_in_register, in_.descriptor_in_register);
     put(fields.extended_in_register, in_.extended_descriptor_in_register);
+    if (in_.extended_descriptor_in_register)
+      return put(fields.extended_address, in_.extended_address);
+    put(fields.second_length, in_.message.second_length);
+    put(fields.extended_low, in_.message.extended_control % 16);
+    put(fields.extended_high, in_.message.extended_control / 16);
   }
 
   const Instruction& in_;

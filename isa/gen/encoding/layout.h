@@ -19,6 +19,7 @@ struct Field {
   uint8_t low = 1;  // By default, a field of no bits.
 
   constexpr unsigned width() const { return high + 1 - low; }
+  constexpr bool exists() const { return width() != 0; }
   constexpr uint64_t mask() const { return width() == 64 ? ~0ull : (1ull << width()) - 1; }
 };
 
@@ -67,10 +68,22 @@ class Codes {
   constexpr Codes(std::initializer_list<Entry> entries) {
     codes_.fill(no_code);
     values_.fill(no_code);
+    *this = with(entries);
+  }
+  // Of two values that share a code, the later one is decoded.
+  constexpr Codes with(std::initializer_list<Entry> entries) const {
+    Codes result = *this;
     for (const Entry& entry : entries) {
-      codes_[static_cast<size_t>(entry.value)] = entry.code;
-      values_[entry.code] = static_cast<uint8_t>(entry.value);
+      result.codes_[static_cast<size_t>(entry.value)] = entry.code;
+      result.values_[entry.code] = static_cast<uint8_t>(entry.value);
     }
+    return result;
+  }
+  constexpr Codes without(std::initializer_list<Enum> values) const {
+    Codes result = *this;
+    for (const Enum value : values)
+      result.values_[code_of(value)] = result.codes_[static_cast<size_t>(value)] = no_code;
+    return result;
   }
   constexpr uint8_t code_of(Enum value) const { return codes_[static_cast<size_t>(value)]; }
   constexpr bool knows(unsigned code) const { return values_[code] != no_code; }
@@ -89,6 +102,7 @@ class CompactionTable {
     for (const uint64_t value : values) values_[size_++] = value;
     while (!hash_without_collisions()) multiplier_ += 0x2545F4914F6CDD1E;
   }
+  constexpr CompactionTable() = default;
   constexpr uint64_t operator[](unsigned i) const { return values_[i]; }
   constexpr uint8_t find(uint64_t value) const {
     const uint8_t candidate = slots_[slot_of(value)];
@@ -96,7 +110,7 @@ class CompactionTable {
   }
 
   Field index;
-  Pieces native;
+  Pieces native = {};
 
  private:
   constexpr uint8_t slot_of(uint64_t value) const { return value * multiplier_ >> 56; }
@@ -119,57 +133,95 @@ struct Moved {
   Field compact, native;
 };
 
+// A field that a generation lacks has no bits, and so takes only zero.
 struct Layout {
   struct Control {
     Field opcode, align16, no_dependency_clear, no_dependency_check, channel_group, atomic,
         switch_thread, predicate, invert_predicate, exec_size, condition_or_function,
-        accumulator_or_branch_control, compacted, saturate, flag, no_mask;
+        accumulator_or_branch_control, compacted, saturate, flag, no_mask, dependencies;
   } control;
 
   struct OperandFields {
-    Field file, type, indirect, negate, absolute, reg, subreg, vertical, width, horizontal,
-        address_word;
+    Field file;
+    Field is_immediate;  // Where this exists, only a direct register has a `file`.
+    Field type, indirect, negate, absolute, reg, subreg, vertical, width, horizontal, address_word;
     Pieces address_offset;
     Field align16_half;
     Pieces align16_channels;  // A source's swizzle, or the destination's write mask.
   } dst, src[2];
   Field immediate32, immediate64, jip, uip;
+  int jmpi_origin;  // Its distance counts from so many bytes after its start.
 
-  struct ThreeSource {
+  // A generation has one of the two forms of three-source instruction.
+  struct Align16ThreeSource {
     Field dst_type, dst_reg, dst_dword, write_mask, src_type;
     struct Source {
       Field is_half, negate, absolute, reg;
       Pieces word;
       Field replicate, swizzle;
     } src[3];
-  } three_source;
+  } align16_three_source;
+
+  struct Align1ThreeSource {
+    Field is_float, dst_is_grf, dst_is_accumulator, dst_type, dst_reg, dst_qword, dst_stride;
+    struct Source {
+      Field is_grf, is_accumulator, is_immediate, immediate, type, negate, absolute, reg, subreg,
+          horizontal;
+      Pieces vertical;
+    } src[3];
+    uint8_t vertical_strides[4];
+  } align1_three_source;
 
   struct Send {
-    Field unit, descriptor, end_of_thread;
-    Pieces extended_control;
+    bool is_always_split;
+    Field unit;
+    Pieces descriptor;
+    Field end_of_thread;
+    Pieces extended_high;  // Bits 31:16 of the extended descriptor.
     struct Split {
-      Field dst_is_grf, src1_is_grf, src1_reg, second_length, extended_control,
-          descriptor_in_register, extended_in_register;
+      Field dst_is_grf, dst_type, src0_is_grf, src1_is_grf, src1_reg, second_length;
+      Field extended_low;  // Bits 15:12.
+      Pieces extended_high;
+      Field descriptor_in_register, extended_in_register, extended_address;
     } split;
   } send;
 
   Codes<Opcode> opcodes;
   Codes<File> files;
-  Codes<Type> register_types, immediate_types, three_source_types;
+  Codes<Type> register_types, immediate_types;
+  Codes<Type> three_source_types;  // In Align1, `is_float` gives bit 3 of the code.
 
   struct Compact {
     Moved moved[5];
     Moved src1_reg;
-    Pieces unrepresented;  // Native bits that must be zero.
-    Pieces immediate;      // Sign-extended; takes the place of the src1 fields.
+    Pieces unrepresented;         // Native bits that must be zero.
+    Pieces immediate;             // Takes the place of the src1 fields.
+    bool immediate_follows_type;  // Otherwise it is always sign-extended.
     CompactionTable control, types, subregs, src0, src1;
   } compact;
 
   struct CompactThreeSource {
     Moved moved[12];
     Pieces unrepresented;
-    CompactionTable control, sources;
+    CompactionTable control, sources, subregs;
   } compact_three_source;
+
+  constexpr bool has_align1_three_source() const { return align1_three_source.is_float.exists(); }
 };
+
+[[gnu::always_inline]] constexpr bool holds_immediate(const Bits& bits, const Layout& layout,
+                                                      const Layout::OperandFields& src) {
+  return src.is_immediate.exists() ? bits.get(src.is_immediate) != 0
+                                   : bits.get(src.file) == layout.files.code_of(File::immediate);
+}
+
+// How Dependencies are packed: one of these with a token, or a distance alone.
+namespace dependency_code {
+inline constexpr unsigned awaits_result = 0x20, awaits_sources = 0x30, takes = 0x40;
+inline constexpr unsigned with_distance = 0x80, distance_shift = 4;
+}  // namespace dependency_code
+
+// `wait` is this function of `sync`, where there is one.
+inline constexpr unsigned sync_barrier_function = 14;
 
 }  // namespace genslc::gen

@@ -1,17 +1,17 @@
-// Where Skylake and Kaby Lake keep each field: {high bit, low bit}.
+// Where Broadwell, Skylake and Kaby Lake keep each field: {high bit, low bit}.
 #pragma once
 
 #include "isa/gen/encoding/layout.h"
 
 namespace genslc::gen {
 
-inline constexpr std::initializer_list<uint64_t> gen9_compact_sources = {
+inline constexpr std::initializer_list<uint64_t> gen8_compact_sources = {
     0x000, 0x002, 0x010, 0x012, 0x018, 0x020, 0x028, 0x048, 0x050, 0x070, 0x078,
     0x300, 0x302, 0x308, 0x310, 0x312, 0x320, 0x328, 0x338, 0x340, 0x342, 0x348,
     0x350, 0x360, 0x368, 0x370, 0x371, 0x378, 0x468, 0x469, 0x46a, 0x588};
 
 // clang-format off
-inline constexpr Layout gen9_layout = {
+inline constexpr Layout gen8_layout = {
   .control = {
     .opcode = {6, 0}, .align16 = {8, 8}, .no_dependency_clear = {9, 9},
     .no_dependency_check = {10, 10}, .channel_group = {13, 11}, .atomic = {14, 14},
@@ -36,8 +36,9 @@ inline constexpr Layout gen9_layout = {
      .address_offset = {{{104, 96}, {121, 121}}},
      .align16_half = {100, 100}, .align16_channels = {{{99, 96}, {115, 112}}}}},
   .immediate32 = {127, 96}, .immediate64 = {127, 64}, .jip = {127, 96}, .uip = {95, 64},
+  .jmpi_origin = native_bytes,
 
-  .three_source = {
+  .align16_three_source = {
     .dst_type = {48, 46}, .dst_reg = {63, 56}, .dst_dword = {55, 53}, .write_mask = {52, 49},
     .src_type = {45, 43},
     .src = {
@@ -49,12 +50,12 @@ inline constexpr Layout gen9_layout = {
        .word = {{{126, 126}, {117, 115}}}, .replicate = {106, 106}, .swizzle = {114, 107}}}},
 
   .send = {
-    .unit = {27, 24}, .descriptor = {126, 96}, .end_of_thread = {127, 127},
-    .extended_control = {{{67, 64}, {83, 80}, {88, 85}, {94, 91}}},
+    .unit = {27, 24}, .descriptor = {{{126, 96}}}, .end_of_thread = {127, 127},
+    .extended_high = {{{67, 64}, {83, 80}, {88, 85}, {94, 91}}},
     .split = {
-      .dst_is_grf = {35, 35}, .src1_is_grf = {36, 36}, .src1_reg = {51, 44},
-      .second_length = {67, 64}, .extended_control = {95, 80},
-      .descriptor_in_register = {77, 77}, .extended_in_register = {61, 61}}},
+      .dst_is_grf = {35, 35}, .dst_type = {40, 37}, .src1_is_grf = {36, 36}, .src1_reg = {51, 44},
+      .second_length = {67, 64}, .extended_high = {{{95, 80}}}, .descriptor_in_register = {77, 77},
+      .extended_in_register = {61, 61}, .extended_address = {82, 80}}},
 
   .opcodes = {
     {Opcode::illegal, 0}, {Opcode::mov, 1},     {Opcode::sel, 2},     {Opcode::not_, 4},
@@ -101,8 +102,8 @@ inline constexpr Layout gen9_layout = {
       0x0200, 0x0210, 0x0280, 0x1000, 0x1001, 0x1081, 0x1082, 0x1083,
       0x1084, 0x1087, 0x1088, 0x108e, 0x108f, 0x1180, 0x11e8, 0x2000,
       0x2180, 0x3000, 0x3c87, 0x4000, 0x5000, 0x6000, 0x7000, 0x701c}},
-    .src0 = {{34, 30}, {{{88, 77}}}, gen9_compact_sources},
-    .src1 = {{39, 35}, {{{121, 109}}}, gen9_compact_sources}},
+    .src0 = {{34, 30}, {{{88, 77}}}, gen8_compact_sources},
+    .src1 = {{39, 35}, {{{121, 109}}}, gen8_compact_sources}},
 
   .compact_three_source = {
     .moved = {{{6, 0}, {6, 0}}, {{18, 12}, {62, 56}}, {{28, 28}, {64, 64}}, {{31, 31}, {31, 31}},

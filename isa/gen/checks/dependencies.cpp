@@ -1,0 +1,59 @@
+// The software scoreboard: on every path, each hazard has been waited for.
+#include <map>
+
+#include "isa/gen/checks/context.h"
+#include "isa/gen/scoreboard.h"
+
+namespace genslc::gen {
+namespace {
+
+class DependencyChecker {
+ public:
+  explicit DependencyChecker(CheckContext& context) : c_(context) {}
+
+  void run() {
+    const size_t earlier = c_.violations.size();
+    while (sweep()) c_.violations.resize(earlier);
+  }
+
+ private:
+  // Returns whether a loop brought back something new.
+  bool sweep() {
+    bool is_news = false;
+    Scoreboard board(Scoreboard::Doubts::best);
+    for (c_.index = 0; c_.index < c_.instructions.size(); ++c_.index) {
+      const Instruction& in = c_.instructions[c_.index];
+      if (const auto jumps = arriving_.find(c_.index); jumps != arriving_.end())
+        board.merge(jumps->second);
+      board.wait(waits_of(in));
+      check(in, board.needed_by(in));
+      board.issue(in);
+      if (!is_branch(in.opcode)) continue;
+      const auto [target, is_first] = arriving_.try_emplace(in.jip, board);
+      is_news |= (target->second.merge(board) || is_first) && in.jip <= static_cast<int>(c_.index);
+    }
+    return is_news;
+  }
+
+  void check(const Instruction& in, Scoreboard::Waits missing) {
+    c_.forbid(missing.distance != 0, "D1",
+              "an instruction that may still be running uses one of the registers");
+    c_.forbid(missing.results != 0, "D2", "a register may still be awaiting a result");
+    c_.forbid(missing.sources != 0, "D2",
+              "a message or `math` may still be reading the destination");
+    c_.forbid(is_out_of_order(in.opcode) && !in.end_of_thread &&
+                  in.dependencies.use != Dependencies::TokenUse::takes,
+              "D2", "a message or `math` takes no token");
+    c_.forbid(in.end_of_thread && in.dependencies.distance != 1, "D1",
+              "the last message does not wait at distance 1");
+  }
+
+  CheckContext& c_;
+  std::map<unsigned, Scoreboard> arriving_;  // By jumps to each instruction.
+};
+
+}  // namespace
+
+void check_dependencies(CheckContext& context) { DependencyChecker(context).run(); }
+
+}  // namespace genslc::gen

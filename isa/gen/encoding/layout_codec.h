@@ -1,0 +1,153 @@
+// Whole kernels, to and from the bytes of one Layout.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "isa/gen/encoding/codec.h"
+#include "isa/gen/encoding/compactor.h"
+#include "isa/gen/encoding/decoder.h"
+#include "isa/gen/encoding/encoder.h"
+
+namespace genslc::gen {
+
+static_assert(std::endian::native == std::endian::little);
+
+// Some compaction tables can load a constant only as `ud` or `vf`. A plain move of the same bits
+// can be spelled that way.
+constexpr bool loads_raw_dword(const Instruction& in) {
+  return in.opcode == Opcode::mov && in.src[0].is_immediate() && in.dst.type == in.src[0].type &&
+         (in.dst.type == Type::d || (in.dst.type == Type::f && in.src[0].value == 0)) &&
+         in.dst.is_grf() && in.condition == Condition::none && !in.saturate &&
+         !in.write_accumulator;
+}
+
+template <const Layout& layout>
+class LayoutCodec final : public Codec {
+ public:
+  std::vector<uint8_t> assemble(std::span<const Instruction> instructions,
+                                Compaction compaction) const override {
+    std::vector<uint8_t> bytes(instructions.size() * native_bytes);
+    std::vector<uint32_t> offsets(instructions.size() + 1);
+    for (size_t i = 0; i < instructions.size(); ++i)
+      offsets[i + 1] = offsets[i] + write(instructions[i], compaction, &bytes[offsets[i]]);
+    bytes.resize(offsets.back());
+    for (size_t i = 0; i < instructions.size(); ++i)
+      if (is_branch(instructions[i].opcode)) patch_jumps(instructions[i], offsets, i, bytes);
+    return bytes;
+  }
+
+  Listing decode(std::span<const uint8_t> bytes) const override {
+    Listing listing{.offsets = instruction_offsets(bytes)};
+    listing.instructions.resize(listing.offsets.size() - 1);
+    for (size_t i = 0; i < listing.instructions.size(); ++i) {
+      Instruction& instruction = listing.instructions[i];
+      read(bytes, listing.offsets[i], instruction);
+
+      if (!is_branch(instruction.opcode)) continue;
+      instruction.jip = target_index(listing, i, instruction.jip);
+      if (has_uip(instruction.opcode)) instruction.uip = target_index(listing, i, instruction.uip);
+    }
+    return listing;
+  }
+
+  size_t kernel_size(std::span<const uint8_t> memory) const override {
+    int64_t farthest_target = 0;
+    for (int64_t offset = 0;;) {
+      Instruction instruction;
+      const unsigned size = read(memory, offset, instruction);
+      if (instruction.opcode == Opcode::illegal) reject_bytes(offset, "the illegal opcode");
+      farthest_target =
+          std::max(farthest_target, offset + std::max(instruction.jip, instruction.uip));
+      offset += size;
+      if (instruction.end_of_thread && farthest_target < offset) return offset;
+    }
+  }
+
+ private:
+  [[gnu::flatten, gnu::noinline]] static Bits native(const Instruction& instruction) {
+    const std::optional<Bits> bits = Encoder<layout>::encode(instruction);
+    if (!bits) reject(instruction, "has no encoding");
+    return *bits;
+  }
+
+  static std::optional<uint64_t> compacted(const Instruction& instruction, const Bits& bits) {
+    if (layout.compact.immediate_follows_type || !loads_raw_dword(instruction))
+      return Compactor<layout>::compact(bits, is_three_source(instruction.opcode));
+    Instruction respelled = instruction;
+    respelled.dst.type = respelled.src[0].type = Type::ud;
+    return Compactor<layout>::compact(native(respelled), false);
+  }
+
+  // Returns the number of bytes written.
+  [[gnu::flatten]] static unsigned write(const Instruction& instruction, Compaction compaction,
+                                         uint8_t* out) {
+    const Bits bits = native(instruction);
+    // Branches stay full size, so that compaction never depends on a distance.
+    if (compaction == Compaction::on && is_arithmetic(instruction.opcode)) {
+      if (const std::optional<uint64_t> word = compacted(instruction, bits)) {
+        std::memcpy(out, &*word, compact_bytes);
+        return compact_bytes;
+      }
+    }
+    std::memcpy(out, bits.words, native_bytes);
+    return native_bytes;
+  }
+
+  static void patch_jumps(const Instruction& branch, std::span<const uint32_t> offsets,
+                          size_t index, std::vector<uint8_t>& bytes) {
+    const auto distance = [&](int32_t target) -> int32_t {
+      if (target < 0 || target >= std::ssize(offsets)) reject(branch, "jumps out of the kernel");
+      return offsets[target] - offsets[index];
+    };
+    Bits bits;
+    std::memcpy(bits.words, &bytes[offsets[index]], native_bytes);
+    Encoder<layout>::add_jumps(bits, branch.opcode, distance(branch.jip),
+                               has_uip(branch.opcode) ? distance(branch.uip) : 0);
+    std::memcpy(&bytes[offsets[index]], bits.words, native_bytes);
+  }
+
+  static std::vector<uint32_t> instruction_offsets(std::span<const uint8_t> bytes) {
+    constexpr unsigned flag = layout.control.compacted.low;
+    std::vector<uint32_t> offsets;
+    offsets.reserve(bytes.size() / compact_bytes + 2);
+    for (size_t offset = 0; offset < bytes.size();) {
+      if (offset + compact_bytes > bytes.size()) reject_bytes(offset, "been truncated");
+      offsets.push_back(offset);
+      offset += native_bytes >> (bytes[offset + flag / 8] >> flag % 8 & 1);
+    }
+    offsets.push_back(bytes.size());
+    return offsets;
+  }
+
+  // Returns the number of bytes read.
+  [[gnu::flatten]] static unsigned read(std::span<const uint8_t> bytes, size_t offset,
+                                        Instruction& instruction) {
+    const auto word_at = [&](size_t at) {
+      if (at + sizeof(uint64_t) > bytes.size()) reject_bytes(offset, "been truncated");
+      uint64_t word;
+      std::memcpy(&word, &bytes[at], sizeof word);
+      return word;
+    };
+    Bits bits{{word_at(offset), 0}};
+    const bool is_compacted = bits.get(layout.control.compacted);
+    if (is_compacted) {
+      const Opcode opcode = layout.opcodes.value_of(bits.get(layout.control.opcode));
+      bits = Compactor<layout>::expand(bits.words[0], is_three_source(opcode));
+    } else {
+      bits.words[1] = word_at(offset + sizeof(uint64_t));
+    }
+    if (const char* problem = Decoder<layout>::decode(bits, instruction))
+      reject_bytes(offset, problem);
+    instruction.compacted = is_compacted;
+    return is_compacted ? compact_bytes : native_bytes;
+  }
+};
+
+template <const Layout& layout>
+const Codec& codec_for() {
+  static constexpr LayoutCodec<layout> codec;
+  return codec;
+}
+
+}  // namespace genslc::gen

@@ -1,0 +1,27 @@
+// What differs between the commands and state structures of the generations.
+#pragma once
+
+#include "isa/target.h"
+#include "sim/batch/words.h"
+
+namespace genslc::sim::batch {
+
+struct Dialect {
+  Field line_width;  // In 3DSTATE_SF.
+  Field clip_far;    // In 3DSTATE_RASTER.
+  struct DepthBuffer {
+    Field format, level, width, height, first_layer, layers;
+  } depth;
+  Field stencil_layer_pitch;
+  bool stencil_has_type = false;  // Like the depth buffer, in place of an enable bit.
+  bool stencil_reference_with_blend_constant = false;
+  bool declares_pixel_interpolator = true;
+  bool shared_size_is_linear = false;  // In 4 KiB; otherwise its logarithm, from 1 KiB.
+  // The levels of a 1D surface lie side by side, and a 3D surface is laid out like an array.
+  bool has_uniform_layouts = true;
+};
+
+// Throws Trap.
+const Dialect& dialect_of(const isa::Target& target);
+
+}  // namespace genslc::sim::batch

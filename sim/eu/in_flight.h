@@ -1,0 +1,41 @@
+// Under a software scoreboard, nothing has finished until it has been waited for. Work is really
+// done at once, but its registers stay busy, and whatever touches them too early traps.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "sim/eu/register_file.h"
+#include "sim/eu/step.h"
+
+namespace genslc::sim {
+
+class InFlight {
+ public:
+  void await(const gen::Instruction& in);
+  // Arithmetic, with its addresses resolved.
+  void start(const Step& step, uint32_t enabled);
+  void start(const gen::Instruction& send, const gen::Message& message);
+  void read_address() const { require_written(use_at(offset::address)); }
+  // After each instruction that runs in order.
+  void advance() { ++clock_; }
+
+ private:
+  struct Use {
+    uint64_t written = 0, read = 0;     // When, by instructions that run in order.
+    uint16_t writers = 0, readers = 0;  // Tokens.
+  };
+
+  const Use& use_at(unsigned byte) const { return uses_[byte / gen::register_bytes]; }
+  bool has_finished(uint64_t time) const;
+  void require_written(const Use& use) const;
+  void require_unread(const Use& use, const gen::Instruction& writer) const;
+  void touch(const gen::Instruction& in, std::span<const uint8_t> sources,
+             std::span<const uint8_t> results);
+
+  std::array<Use, offset::accumulator / gen::register_bytes> uses_;
+  uint64_t clock_ = 100;
+  uint64_t awaited_ = 0;
+};
+
+}  // namespace genslc::sim
