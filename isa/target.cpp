@@ -24,11 +24,11 @@ constexpr Capabilities gen8 = {plane_instruction,
                                erratum_unread_flag,
                                erratum_pow_before_wide_write};
 
-constexpr Capabilities gen9 =
-    gen8.with({csel_instruction, uneven_destinations, split_send, sample_lod_zero,
-               fetch_lod_after_v, wide_multisample_fetch, short_sampler_response, typed_read_plain,
-               typed_without_header, simd16_dual_source, stencil_output,
-               erratum_empty_pixel_payload, erratum_compute_short_sample});
+constexpr Capabilities gen9 = gen8.with(
+    {csel_instruction, uneven_destinations, split_send, sample_lod_zero, fetch_lod_after_v,
+     wide_multisample_fetch, short_sampler_response, typed_read_plain, typed_without_header,
+     simd16_dual_source, stencil_output, erratum_empty_pixel_payload, erratum_compute_short_sample,
+     erratum_uncommitted_fence});
 
 constexpr Capabilities gen11 =
     gen9.with({align1_three_source, sampler_header_flags, typed_read_normalised,

@@ -55,6 +55,7 @@ enum class Capability : uint8_t {
   erratum_accumulator_at_end,      // W7: an accumulator that was used is cleared before the end.
   erratum_idle_first_instruction,  // W8: the first instruction needs an enabled channel.
   erratum_compute_short_sample,    // S6: no one-register sampler response in compute kernels.
+  erratum_uncommitted_fence,       // S11: a fence must ask for its answer.
   erratum_cos_exceeds_one,         // `cos` can reach 1.000027.
 };
 

@@ -113,7 +113,8 @@ class StageCompiler {
           "local arrays and spills need more scratch memory than a thread can have");
     gen::LaunchState& state = stage_.state;
     if (stage_.kernels.empty()) state = plan_.state_for(simd);
-    state.enable_width(simd);
+    state.start_register[gen::width_index(simd)] =
+        plan_.state_for(simd).start_register[gen::width_index(simd)];
     state.binding_table_entries = plan_.layout.surfaces.size();
     state.sampler_count = plan_.layout.samplers.size();
     if (scratch_bytes != 0)

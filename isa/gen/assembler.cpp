@@ -22,13 +22,14 @@ const Codec& codec_of(const isa::Target& target) {
 }
 
 // A kernel builds a descriptor by merging what it computes with a constant that has the lengths.
-void recover_descriptors(Listing& listing) {
+void recover_descriptors(const isa::Target& target, Listing& listing) {
   std::array<uint32_t, 8> constants = {};
   for (Instruction& in : listing.instructions) {
     if (in.dst.is(Arf::address)) {
       const Operand& last = in.src[source_count(in) == 2 ? 1 : 0];
       constants[in.dst.subreg / 4] = last.is_immediate() ? last.value : 0;
     }
+    if (!target.has(isa::Capability::split_send)) in.message.extended_control = 0;  // Unused bits.
     if (in.descriptor_in_register) in.message.descriptor = constants[0];
     if (in.extended_descriptor_in_register)
       in.message.take_extended_descriptor(constants[in.extended_address]);
@@ -61,7 +62,7 @@ std::vector<uint8_t> assemble(const isa::Target& target, std::span<const Instruc
 Listing decode(const isa::Target& target, std::span<const uint8_t> bytes) {
   Listing listing = codec_of(target).decode(bytes);
   listing.encoding = target.encoding;
-  recover_descriptors(listing);
+  recover_descriptors(target, listing);
   return listing;
 }
 

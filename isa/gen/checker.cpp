@@ -20,8 +20,9 @@ void check_channels(CheckContext& c, const Instruction& in) {
   c.forbid(in.flag % 2 == 1 && end > 16, "F1", "the channels pass the end of the flag register");
   c.forbid(in.predicate >= Predicate::any8 && in.channel_offset >= 16, "F2",
            "an any or all predicate is evaluated in the second half of SIMD32");
-  c.forbid(in.no_dependency_check || in.no_dependency_clear, "F10",
-           "NoDDClr and NoDDChk can hang when no channel is enabled");
+  c.forbid((in.no_dependency_check || in.no_dependency_clear) &&
+               ((!in.no_mask && in.exec_size < c.simd) || in.predicate != Predicate::none),
+           "F10", "NoDDClr and NoDDChk can hang when no channel is enabled");
 }
 
 // The rules about what came earlier in the text of the kernel.

@@ -10,10 +10,10 @@ namespace genslc::gen {
 struct UnknownMessage {};
 
 using DecodedMessage =
-    std::variant<UnknownMessage, SamplerMessage, UrbMessage, RenderTargetWrite, UntypedAccess,
-                 UntypedAtomic, TypedAccess, TypedAtomic, ByteScattered, DwordScattered, OwordBlock,
-                 GlobalAccess, GlobalAtomic, ScratchBlock, MemoryFence, Barrier, PixelInterpolation,
-                 ThreadEnd>;
+    std::variant<UnknownMessage, SamplerMessage, UrbMessage, RenderTargetWrite, RenderTargetRead,
+                 UntypedAccess, UntypedAtomic, TypedAccess, TypedAtomic, ByteScattered,
+                 DwordScattered, OwordBlock, GlobalAccess, GlobalAtomic, ScratchBlock, MemoryFence,
+                 Barrier, PixelInterpolation, ThreadEnd>;
 
 // The inverse of each struct's encode(). The lengths in `message` are not judged: where they are
 // wrong, encoding the result gives different ones.
@@ -21,5 +21,9 @@ DecodedMessage decode_message(const Message& message);
 
 enum class ScratchUse { none, spill, fill };
 ScratchUse scratch_use(const Instruction& send);
+
+// Whether a thread with no channel enabled may send it: a fence, a spill or a fill, which owe
+// nothing to a channel, or a block read from a fixed surface, which checks its bounds.
+bool is_harmless_when_idle(const Instruction& send);
 
 }  // namespace genslc::gen

@@ -26,7 +26,8 @@ struct Bits {
 constexpr Bits length_bits{28, 25}, response_bits{24, 20}, header_bit{19, 19}, surface_bits{7, 0};
 
 namespace sampler_bits {
-constexpr Bits index{11, 8}, op{16, 12}, simd{18, 17}, half_precision{30, 29};
+constexpr Bits index{11, 8}, op{16, 12}, simd{18, 17}, half_parameters{29, 29},
+    half_results{30, 30};
 constexpr Bits offsets[3] = {{11, 8}, {7, 4}, {3, 0}}, disabled{15, 12}, gather{17, 16};
 }  // namespace sampler_bits
 
@@ -38,7 +39,8 @@ constexpr unsigned write = 7, read = 8;
 namespace target_bits {
 constexpr Bits form{10, 8}, upper_slots{11, 11}, last{12, 12};
 enum Form : unsigned { simd16, replicated, dual_low, dual_high, simd8 };
-constexpr unsigned write = 12;
+constexpr unsigned write = 12, read = 13;
+constexpr Bits read_simd8{8, 8}, per_sample{13, 13};
 constexpr Bits index{2, 0}, has_alpha{3, 3}, is_null{8, 8};  // Of the extended control.
 }  // namespace target_bits
 
@@ -115,7 +117,7 @@ DecodedMessage decode_sampler(const Message& message) {
   constexpr uint32_t known_ops = 0b0111'0111'0001'0111'0000'1111'1111'1111;
   const uint32_t word = message.descriptor;
   const unsigned width = simd.of(word);
-  if (width < 1 || width > 2 || half_precision.set_in(word) || !(known_ops >> op.of(word) & 1))
+  if (width < 1 || width > 2 || half_parameters.set_in(word) || !(known_ops >> op.of(word) & 1))
     return UnknownMessage{};
   return SamplerMessage{
       .op = SamplerOp(op.of(word)),
@@ -124,7 +126,9 @@ DecodedMessage decode_sampler(const Message& message) {
       .sampler = index.byte_of(word),
       .header = message.has_header(),
       .parameters = static_cast<uint8_t>(registers_after(message, message.has_header()) / width),
-      .results = static_cast<uint8_t>(message.response_length() / width)};
+      .results =
+          static_cast<uint8_t>(message.response_length() / (half_results.set_in(word) ? 1 : width)),
+      .half_results = half_results.set_in(word)};
 }
 
 DecodedMessage decode_urb(const Message& message) {
@@ -145,6 +149,9 @@ DecodedMessage decode_render_target(const Message& message) {
   using namespace target_bits;
   const uint32_t word = message.descriptor;
   const unsigned kind = form.of(word);
+  if (port::type.of(word) == read)
+    return RenderTargetRead{static_cast<uint8_t>(read_simd8.set_in(word) ? 8 : 16),
+                            surface_bits.byte_of(word), per_sample.set_in(word)};
   if (port::type.of(word) != write || kind > simd8) return UnknownMessage{};
   return RenderTargetWrite{
       .simd = static_cast<uint8_t>(kind <= replicated ? 16 : 8),
@@ -167,7 +174,8 @@ DecodedMessage decode_data_cache(const Message& message) {
   const uint8_t simd = scattered_simd16.set_in(word) ? 16 : 8;
   const bool read_only = kind == oword_read || kind == unaligned_oword_read || kind == dword_read;
   if (message.unit != Unit::data_cache && !read_only) return UnknownMessage{};
-  if (scratch.set_in(word) && scratch_dwords.set_in(word)) {
+  // Channels are matched to owords unless the message says dwords, which a whole read cannot tell.
+  if (scratch.set_in(word) && (scratch_dwords.set_in(word) || !scratch_write.set_in(word))) {
     return ScratchBlock{scratch_write.set_in(word),
                         static_cast<uint8_t>(1 << scratch_size.of(word)),
                         static_cast<uint16_t>(scratch_offset.of(word))};
@@ -319,8 +327,10 @@ unsigned max_parameters(SamplerOp op) {
 
 Message SamplerMessage::encode() const {
   const uint32_t control = surface_bits(surface) | sampler_bits::index(sampler) |
-                           sampler_bits::op(op) | sampler_bits::simd(simd / 8);
-  return make_simd(Unit::sampler, control, header, simd, parameters, results);
+                           sampler_bits::op(op) | sampler_bits::simd(simd / 8) |
+                           sampler_bits::half_results(half_results);
+  return make(Unit::sampler, control, header, header + parameters * simd / 8,
+              half_results ? results : results * simd / 8);
 }
 
 uint32_t SamplerHeader::encode() const {
@@ -369,6 +379,12 @@ Message RenderTargetWrite::encode() const {
     message.extended_control = target_bits::index(target) | target_bits::has_alpha(source0_alpha) |
                                target_bits::is_null(null_target);
   return message;
+}
+
+Message RenderTargetRead::encode() const {
+  const uint32_t control = surface_bits(surface) | port::type(target_bits::read) |
+                           target_bits::read_simd8(simd == 8) | target_bits::per_sample(per_sample);
+  return make(Unit::render_cache, control, true, 2, simd / 2);
 }
 
 Message UntypedAccess::encode() const {
@@ -516,6 +532,14 @@ ScratchUse scratch_use(const Instruction& send) {
     return ScratchUse::none;
   };
   return std::visit(classify, decode_message(send.message));
+}
+
+bool is_harmless_when_idle(const Instruction& send) {
+  if (send.descriptor_in_register) return false;
+  const DecodedMessage message = decode_message(send.message);
+  const auto* block = std::get_if<OwordBlock>(&message);
+  return (block && !block->write) || holds_alternative<MemoryFence>(message) ||
+         scratch_use(send) != ScratchUse::none;
 }
 
 DecodedMessage decode_message(const Message& message) {

@@ -62,6 +62,7 @@ struct SamplerMessage {
   uint8_t parameters = 0;
   // Results returned. Without a header, the first ones; with it, those that it leaves enabled.
   uint8_t results = 4;
+  bool half_results = false;  // 16 bits each, and so a register at either width.
 
   Message encode() const;
 };
@@ -90,6 +91,7 @@ struct SamplerHeader {
 // is a choice, and move at most four components.
 struct UrbMessage {
   static constexpr unsigned max_offset = 2047;
+  static constexpr unsigned max_components = 8;
   static constexpr unsigned channel_mask_shift = 16;
 
   bool write = true;
@@ -130,6 +132,15 @@ struct RenderTargetWrite {
     unsigned source0_alpha, sample_mask, color, second_color, depth, stencil, length;
   };
   Layout layout() const;
+  Message encode() const;
+};
+
+// Returns the pixels' colours. Payload: a header, as for a write.
+struct RenderTargetRead {
+  uint8_t simd = 8;
+  uint8_t surface = 0;
+  bool per_sample = false;
+
   Message encode() const;
 };
 

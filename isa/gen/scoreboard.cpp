@@ -38,9 +38,11 @@ Scoreboard::Waits Scoreboard::needed_by(const Instruction& in) const {
   if (in.descriptor_in_register || in.extended_descriptor_in_register || in.dst.indirect)
     await_writes({address_slot, address_slot + 1});
   const Slots written = destination_slots(in);
-  await_writes(written);
+  const bool may_overtake = is_out_of_order(in.opcode);
   for (unsigned slot = written.first; slot < written.end; ++slot) {
-    if (is_out_of_order(in.opcode)) latest = std::max(latest, read_at_[slot]);
+    if (may_overtake) latest = std::max(latest, read_at_[slot]);
+    if (may_overtake || doubts_ == Doubts::worst) latest = std::max(latest, written_at_[slot]);
+    waits.results |= writing_tokens_[slot];
     waits.sources |= reading_tokens_[slot];
   }
   waits.sources &= ~waits.results;

@@ -11,7 +11,8 @@ namespace genslc::gen {
 class Scoreboard {
  public:
   // Where the bytes or Intel's documents leave a doubt, a writer of code assumes the worst and a
-  // judge of it the best: what an indirect source reads, and whether `halt` and `nop` count.
+  // judge of it the best: what an indirect source reads, whether `halt` and `nop` count, and
+  // whether two writes that both run in order can change places.
   enum class Doubts : bool { best, worst };
 
   // The tokens are masks.

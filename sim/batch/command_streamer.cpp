@@ -23,7 +23,7 @@ Command command_of(uint32_t header) {
 Words fetch(const Memory& memory, uint64_t address) {
   const uint32_t header = memory.read(address, 1)[0];
   const Command command = command_of(header);
-  const bool has_length = command >= Command::store_data && command != Command::vf_statistics &&
+  const bool has_length = command >= Command::semaphore_wait && command != Command::vf_statistics &&
                           command != Command::pipeline_select;
   return memory.read(address, has_length ? (header & 0xFF) + 2 : 1);
 }
@@ -108,7 +108,8 @@ void CommandStreamer::execute_memory_command(Command command, const Words& words
   std::map<uint32_t, uint32_t>& registers = context_.registers;
   const uint32_t named = words.in_place(register_number);
   switch (command) {
-    case Command::noop: return;
+    case Command::noop:
+    case Command::semaphore_wait: return;  // Nothing else is running.
     case Command::store_data:
       if (words.dwords.size() < 4) refuse_command(words);
       return memory.write(words.address(1, 2), std::span(words.dwords).subspan(3));

@@ -9,7 +9,7 @@ namespace genslc::sim::batch {
 // The upper half of a command's first dword.
 // clang-format off
 enum class Command : uint16_t {
-  noop = 0x0000, batch_end = 0x0500, store_data = 0x1000, load_register = 0x1100,
+  noop = 0x0000, batch_end = 0x0500, semaphore_wait = 0x0E00, store_data = 0x1000, load_register = 0x1100,
   store_register = 0x1200, load_register_from_memory = 0x1480, copy_register = 0x1500,
   copy_memory = 0x1700, batch_start = 0x1880,
 
@@ -33,6 +33,7 @@ enum class Command : uint16_t {
   vf_instancing = 0x7849, vf_generated = 0x784A, vf_topology = 0x784B, chroma_key = 0x784C,
   ps_blend = 0x784D, depth_stencil = 0x784E, ps_extra = 0x784F, raster = 0x7850,
   sbe_swizzle = 0x7851, hiz_operation = 0x7852, vf_generated_more = 0x7856,
+  urb_space_vs = 0x7858, urb_space_hs, urb_space_ds, urb_space_gs,
   primitive_replication = 0x786C, constants_all = 0x786D, depth_bounds = 0x7871,
   coarse_shading = 0x7822,
   drawing_rectangle = 0x7900, stipple_offset = 0x7906, polygon_stipple = 0x7907,
@@ -50,12 +51,13 @@ constexpr bool is_plain_state(Command command) {
   };
   return within(media_vfe, media_descriptors) || within(clear_params, index_buffer) ||
          within(vf, blend_pointer) || within(bindings_vs, urb_gs) ||
-         within(vf_instancing, hiz_operation) || within(stipple_offset, line_stipple) ||
-         within(push_space_vs, push_space_ps) || command == vf_statistics ||
-         command == pipeline_select || command == media_flush || command == drawing_rectangle ||
-         command == smooth_lines || command == stream_out_buffer || command == sample_pattern ||
-         command == binding_pool || command == mode_3d || command == vf_generated_more ||
-         command == primitive_replication || command == depth_bounds;
+         within(vf_instancing, hiz_operation) || within(urb_space_vs, urb_space_gs) ||
+         within(stipple_offset, line_stipple) || within(push_space_vs, push_space_ps) ||
+         command == vf_statistics || command == pipeline_select || command == media_flush ||
+         command == drawing_rectangle || command == smooth_lines || command == stream_out_buffer ||
+         command == sample_pattern || command == binding_pool || command == mode_3d ||
+         command == vf_generated_more || command == primitive_replication ||
+         command == depth_bounds;
 }
 
 // What every shader's command has. Only 3DSTATE_HS has it elsewhere.
@@ -65,7 +67,7 @@ struct StageFields {
 };
 inline constexpr StageFields usual_stage_fields{1, 4, bit(3, 16), {3, 25, 18}, {3, 29, 27}};
 
-inline constexpr Field urb_entry_size{1, 24, 16};
+inline constexpr Field urb_entry_size{1, 24, 16}, urb_space_entry_size{1, 9, 0};
 inline constexpr Field sample_count_log2{1, 3, 1};  // In 3DSTATE_MULTISAMPLE.
 
 namespace all_constants {

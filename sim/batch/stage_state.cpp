@@ -39,8 +39,11 @@ void finish_urb_stage(const Context& context, const Words& state, const StageFie
   finish_stage(context, state, fields, shader);
 }
 
+// A driver sends one of the two families of commands.
 uint16_t entry_size(const Context& context, Command urb) {
-  return context[urb][urb_entry_size] + 1;
+  const auto stage = static_cast<unsigned>(urb) - static_cast<unsigned>(Command::urb_vs);
+  const Words& space = context[Command(static_cast<unsigned>(Command::urb_space_vs) + stage)];
+  return (context[urb][urb_entry_size] | space[urb_space_entry_size]) + 1;
 }
 
 void decode_vertex_shader(const Context& context, Shader& shader) {

@@ -77,19 +77,17 @@ void InFlight::require_written(const Use& use) const {
   if (use.writers != 0) throw Trap("D2: a register is still awaiting its result");
 }
 
-void InFlight::require_unread(const Use& use, const gen::Instruction& writer) const {
-  if (is_out_of_order(writer.opcode) && !has_finished(use.read))
-    throw Trap("D1: an earlier instruction is still reading the destination");
-  if (use.readers != 0) throw Trap("D2: a message or `math` is still reading the destination");
+void InFlight::require_free(const Use& use, const gen::Instruction& writer) const {
+  if (is_out_of_order(writer.opcode) && !has_finished(std::max(use.read, use.written)))
+    throw Trap("D1: an earlier instruction is still using the destination");
+  if ((use.readers | use.writers) != 0)
+    throw Trap("D2: a message or `math` is still using the destination");
 }
 
 void InFlight::touch(const gen::Instruction& in, std::span<const uint8_t> sources,
                      std::span<const uint8_t> results) {
   for (const unsigned reg : sources) require_written(uses_[reg]);
-  for (const unsigned reg : results) {
-    require_written(uses_[reg]);
-    require_unread(uses_[reg], in);
-  }
+  for (const unsigned reg : results) require_free(uses_[reg], in);
   if (!is_out_of_order(in.opcode)) {
     for (const unsigned reg : sources) uses_[reg].read = clock_;
     for (const unsigned reg : results) uses_[reg].written = clock_;

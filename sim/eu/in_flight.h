@@ -29,7 +29,7 @@ class InFlight {
   const Use& use_at(unsigned byte) const { return uses_[byte / gen::register_bytes]; }
   bool has_finished(uint64_t time) const;
   void require_written(const Use& use) const;
-  void require_unread(const Use& use, const gen::Instruction& writer) const;
+  void require_free(const Use& use, const gen::Instruction& writer) const;
   void touch(const gen::Instruction& in, std::span<const uint8_t> sources,
              std::span<const uint8_t> results);
 

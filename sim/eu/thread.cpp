@@ -208,8 +208,7 @@ void Thread::execute_direct(const Step& step, LaneMasks lanes) {
 
 // Whether a fused partner, which is not simulated, needs code that this thread would skip.
 bool Thread::partner_stays() {
-  partner_choices_ = std::rotl(partner_choices_, 1);
-  return target.has(isa::Capability::fused_units) && (partner_choices_ & 1);
+  return target.has(isa::Capability::fused_units) && partner_choices_() % 3 == 0;
 }
 
 void Thread::resolve(Access& access, const Step& step, uint32_t enabled) const {

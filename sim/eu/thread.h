@@ -1,6 +1,8 @@
 // One hardware thread: registers, channels, and the loop that runs a kernel.
 #pragma once
 
+#include <random>
+
 #include "sim/eu/alu.h"
 #include "sim/eu/channels.h"
 #include "sim/eu/in_flight.h"
@@ -75,9 +77,9 @@ class Thread {
   // Traces the channel if the options ask for this invocation of this primitive.
   void trace_if(uint32_t primitive, unsigned invocation, unsigned channel);
 
-  // Traps, unless the options allow undefined values.
+  // Traps, unless the options allow undefined values or the thread only keeps its partner company.
   void require_defined(uint32_t undefined_bits, const char* what) const {
-    if (undefined_bits && options.trap_undefined) [[unlikely]]
+    if (undefined_bits && options.trap_undefined && channels_.active()) [[unlikely]]
       report_undefined(what);
   }
   // The lanes that are not helper pixels. A helper skips atomics, so its values may well be
@@ -113,7 +115,7 @@ class Thread {
   Channels channels_;
   int32_t next_ = 0;
   uint64_t steps_ = 0;
-  uint32_t partner_choices_ = 0x6D2B79F5;
+  std::minstd_rand partner_choices_{1};
   unsigned barriers_signalled_ = 0;
   unsigned barriers_awaited_ = 0;
   std::optional<unsigned> traced_channel_;

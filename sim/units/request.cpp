@@ -32,6 +32,10 @@ void serve(const Request& request, const gen::ThreadEnd&) {
     throw Trap("S2: the last message is not a copy of r0");
 }
 
+void serve(const Request&, const gen::RenderTargetRead&) {
+  throw Trap("render target reads are not supported");
+}
+
 void serve(const Request&, const gen::UnknownMessage&) {
   throw Trap("this message is not supported");
 }

@@ -97,6 +97,7 @@ class SamplerUnit {
   SamplerUnit(const Request& request, const gen::SamplerMessage& message)
       : request_(request), message_(message), surface_(request.surface(message.surface)) {
     if (message.header) header_ = gen::SamplerHeader::decode(request.header(header_.control_dword));
+    if (message.half_results) throw Trap("16-bit sampler results are not supported");
     if (request.lanes >> message.simd)
       throw Trap("S4: the send has more channels than its message");
     if (message.header && message.results != 4 - std::popcount(header_.disabled_channels))

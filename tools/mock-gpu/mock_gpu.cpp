@@ -17,9 +17,10 @@
 namespace genslc {
 namespace {
 
-// Our checker is more cautious than Mesa on these points. Any other violation is a false alarm.
-bool is_allowed_by_mesa(const gen::Violation& violation, const gen::Instruction& in) {
-  return violation.rule == "F10" || (violation.rule == "R10" && in.opcode == gen::Opcode::mov) ||
+// Errata that Mesa is known to omit. Any other violation is a false alarm.
+bool is_allowed_by_mesa(const isa::Target& target, const gen::Violation& violation,
+                        const gen::Instruction& in) {
+  return (violation.rule == "W1" && target.name == "bdw") ||
          (violation.rule == "W3" && is_send(in.opcode));
 }
 
@@ -27,7 +28,8 @@ void check_kernels(const isa::Target& target, const sim::Shader& shader) {
   for (const auto& kernel : shader.kernels) {
     for (const gen::Violation& violation :
          gen::check(target, kernel->listing(), shader.state, kernel->simd()))
-      if (!is_allowed_by_mesa(violation, kernel->listing().instructions[violation.instruction]))
+      if (!is_allowed_by_mesa(target, violation,
+                              kernel->listing().instructions[violation.instruction]))
         throw sim::Trap(describe(violation, kernel->listing()));
   }
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "backend/gen/lower/passes.h"
-#include "isa/gen/operand.h"
+#include "isa/gen/messages.h"
 
 namespace genslc::backend {
 namespace {
@@ -120,7 +120,9 @@ StagePlan::StagePlan(Shader& source, const Options& given)
   const unsigned most_pushed =
       options.key.push_register_limit != 0 ? options.key.push_register_limit : ~0U;
   const unsigned widest = gen::writes_urb(state.stage) ? 8 : std::max(options.simd, 16U);
-  const unsigned taken = gen::payload_layout(state_for(widest), widest).registers;
+  gen::LaunchState bare = state_for(widest);
+  bare.enable_width(widest);
+  const unsigned taken = gen::payload_layout(bare, widest).registers;
   push.emplace(source, uses, treatments,
                std::min({options.target->limits.push_registers, most_pushed,
                          payload_budget - std::min(taken, payload_budget)}),
@@ -147,6 +149,13 @@ gen::LaunchState StagePlan::state_for(unsigned simd) const {
     result.compute.uses_barrier &= result.compute.threads_per_group > 1;
   }
   result.enable_width(simd);
+  // With one run for each payload, a vertex is best built right behind its handles.
+  const bool ends_with_handles =
+      state.stage == gen::Stage::vertex || state.stage == gen::Stage::tess_evaluation;
+  if (ends_with_handles && !options.target->has(isa::Capability::split_send) &&
+      gen::payload_layout(result, simd).registers + gen::UrbMessage::max_components <=
+          payload_budget)
+    result.start_register[0] += gen::UrbMessage::max_components;
   return result;
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "isa/gen/message_decoder.h"
+
 namespace genslc::backend {
 namespace {
 
@@ -347,10 +349,12 @@ Selection::Selection(StagePlan& stage_plan, unsigned simd)
 Instr& Selection::send_once(gen::Message message, const RegList& registers, const RegList& results,
                             Memory memory, Operand descriptor_offset) {
   const bool may_be_idle = has(isa::Capability::fused_units) && (depth != 0 || has_halted);
-  const Flag enabled = may_be_idle ? flags.enabled_channels() : Flag{};
+  const bool needs_channel = may_be_idle && !(descriptor_offset.is_null() &&
+                                              is_harmless_when_idle(gen::send(8, message, {}, {})));
+  const Flag enabled = needs_channel ? flags.enabled_channels() : Flag{};
   Instr& send =
       emit.send_registers(message, std::nullopt, registers, results, memory, descriptor_offset);
-  if (may_be_idle) send.hw = send.hw.predicated(enabled.word, false, gen::any_of(emit.simd()));
+  if (needs_channel) send.hw = send.hw.predicated(enabled.word, false, gen::any_of(emit.simd()));
   return send;
 }
 

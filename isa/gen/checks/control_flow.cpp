@@ -117,10 +117,9 @@ class FlowChecker {
 
   bool follows_halt() const { return halt_target_ != none && here_ > first_halt_; }
 
-  // Spills and fills are harmless with no channel, as nothing that they need comes from one.
   void check_conditional_send(const Instruction& in) {
     if (!in.no_mask || !c_.target.has(isa::Capability::fused_units)) return;
-    c_.require(in.predicate != Predicate::none || scratch_use(in) != ScratchUse::none, "F11",
+    c_.require(in.predicate != Predicate::none || is_harmless_when_idle(in), "F11",
                "a message with NoMask in control flow is sent even when no channel is enabled");
   }
 

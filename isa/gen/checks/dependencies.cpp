@@ -23,16 +23,33 @@ class DependencyChecker {
     Scoreboard board(Scoreboard::Doubts::best);
     for (c_.index = 0; c_.index < c_.instructions.size(); ++c_.index) {
       const Instruction& in = c_.instructions[c_.index];
-      if (const auto jumps = arriving_.find(c_.index); jumps != arriving_.end())
-        board.merge(jumps->second);
+      const auto jumps = arriving_.find(c_.index);
+      if (jumps != arriving_.end()) board.merge(jumps->second);
       board.wait(waits_of(in));
       check(in, board.needed_by(in));
       board.issue(in);
-      if (!is_branch(in.opcode)) continue;
+      if (!is_branch(in.opcode) || !can_skip_with_work_done(in)) continue;
       const auto [target, is_first] = arriving_.try_emplace(in.jip, board);
       is_news |= (target->second.merge(board) || is_first) && in.jip <= static_cast<int>(c_.index);
+      // Only a jump brings a thread to the end of an endless loop with no channel left.
+      if (in.opcode == Opcode::while_ && in.predicate == Predicate::none) {
+        board = jumps != arriving_.end() ? jumps->second : Scoreboard(Scoreboard::Doubts::best);
+        board.wait(waits_of(in));
+        board.issue(in);
+      }
     }
     return is_news;
+  }
+
+  // `endif` jumps when no channel is enabled. Unless some have left, none has run its `if` either.
+  bool can_skip_with_work_done(const Instruction& in) {
+    if (in.opcode == Opcode::if_) has_lost_channels_.push_back(false);
+    if (in.opcode == Opcode::break_ || in.opcode == Opcode::cont)
+      has_lost_channels_.assign(has_lost_channels_.size(), true);
+    if (in.opcode != Opcode::endif || has_lost_channels_.empty()) return in.opcode != Opcode::halt;
+    const bool has_lost = has_lost_channels_.back();
+    has_lost_channels_.pop_back();
+    return has_lost;
   }
 
   void check(const Instruction& in, Scoreboard::Waits missing) {
@@ -49,6 +66,7 @@ class DependencyChecker {
   }
 
   CheckContext& c_;
+  std::vector<bool> has_lost_channels_;      // For each open `if`.
   std::map<unsigned, Scoreboard> arriving_;  // By jumps to each instruction.
 };
 

@@ -117,10 +117,6 @@ void check_operation(CheckContext& c, const Instruction& in) {
   const bool has_condition = in.condition != Condition::none;
   if (is_three_source(in.opcode)) return check_three_source(c, in);
   switch (in.opcode) {
-    case Opcode::mov:
-      c.forbid(has_condition && is_float(in.dst.type) != is_float(in.src[0].type), "R10",
-               "a converting `mov` has a condition");
-      break;
     case sel:
       c.require(has_condition != (in.predicate != Predicate::none), "R10",
                 "`sel` needs a predicate or a condition, and not both");

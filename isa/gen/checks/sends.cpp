@@ -116,6 +116,8 @@ class MessageChecks {
               "the kernel discards pixels, but the state does not say so");
   }
 
+  void operator()(const RenderTargetRead& m) { check_access(m, m.simd, false); }
+
   void operator()(const UntypedAccess& m) {
     check_access(m, m.simd, m.write);
     c_.require(m.component_mask != 0, "S1", "the message moves no component");
@@ -150,7 +152,8 @@ class MessageChecks {
   }
 
   void operator()(const MemoryFence& m) {
-    c_.require(m.commit, "S11", "a fence without commit orders nothing");
+    c_.require(m.commit || !has(isa::Capability::erratum_uncommitted_fence), "S11",
+               "a fence without commit orders nothing");
     check_form(m);
   }
 
