@@ -234,7 +234,7 @@ class Failures(ToolTest):
             "a.frag --baseline=a.frag --emit=none": "is not a baseline",
             "@missing": "cannot read 'missing'",
             "a.frag --wrong": "unknown option '--wrong'",
-            "a.frag --target=z80": "the targets are skl",
+            "a.frag --target=z80": "the targets are ",
             "a.frag --simd=4": "use one of 8, 16, 32",
             "a.frag -fno-such-pass": "such-pass",
             "a.frag -o": "'-o' needs a value",

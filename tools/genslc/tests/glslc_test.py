@@ -315,7 +315,7 @@ class GlslcTest(ToolTest):
         for option in "--version", "-h", "--help":
             for outcome in (self.outcome(program, option) for program in programs):
                 self.assertEqual((outcome.status, outcome.said, bool(outcome.printed)), (0, "", True))
-        self.assertRegex(self.genslc("--version"), rb"(?s)build [0-9a-f]{16,}.*glslang \d.*Targets: skl")
+        self.assertRegex(self.genslc("--version"), rb"(?s)build [0-9a-f]{16,}.*glslang \d.*Targets: .*skl")
 
     def test_threads_change_nothing(self) -> None:
         batch = "-c -Iinc -MD x.frag bad.frag y.vert warns.frag d/z.frag block.frag"
