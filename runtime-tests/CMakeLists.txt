@@ -24,9 +24,19 @@ set_tests_properties(generate_programs PROPERTIES FIXTURES_SETUP generated)
 genslc_run_test(scripts ${here}/scripts ${examples}/mandelbrot.shader_test)
 genslc_run_test(checks --check ${here}/checks ${examples} ${generated})
 
-add_test(NAME iga_agrees
-  COMMAND Python3::Interpreter ${here}/check_with_iga.py --genslc-db $<TARGET_FILE:genslc-db>
-    ${examples} ${here}/scripts ${here}/checks)
+# Stencil output is the one thing among the checks that some targets lack.
+file(GLOB portable_checks CONFIGURE_DEPENDS ${here}/checks/*)
+list(FILTER portable_checks EXCLUDE REGEX "/stencil")
+foreach(target bdw icl tgl)
+  genslc_run_test(scripts_${target} --target ${target} ${here}/scripts ${here}/i915/scripts)
+  genslc_run_test(checks_${target} --target ${target} --check ${portable_checks} ${examples} ${generated})
+endforeach()
+
+foreach(target bdw skl icl tgl)
+  add_test(NAME iga_agrees_${target}
+    COMMAND Python3::Interpreter ${here}/check_with_iga.py --genslc-db $<TARGET_FILE:genslc-db>
+      --target ${target} ${examples} ${here}/scripts ${portable_checks})
+endforeach()
 
 set(assembly ${CMAKE_CURRENT_BINARY_DIR}/assembly)
 add_test(NAME generate_assembly

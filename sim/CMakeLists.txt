@@ -46,5 +46,6 @@ genslc_test(sim_tests LINKS genslc_sim SOURCES
   tests/draw_test.cpp
   tests/primitive_stages_test.cpp
   tests/sampler_test.cpp
+  tests/scoreboard_test.cpp
   tests/tessellator_test.cpp
   tests/thread_test.cpp)

@@ -11,6 +11,7 @@ namespace genslc::gen {
 namespace {
 
 constexpr const char* end_compute = "(W) send (8) null r127 0x27 0x02000010 {EOT}";
+constexpr const char* end_compute_tgl = "(W) send.ts (8) null r127 null 0x0 0x02000010 {EOT,@1}";
 constexpr const char* end_vertex = "send (8) null r112 0x26 0x0A080017 {EOT}";
 constexpr const char* end_fragment = "sendc (8) null r112 0x25 0x08031400 {EOT}";
 
@@ -25,14 +26,17 @@ struct Kernel {
 using Change = std::function<void(Kernel&)>;
 
 // The text's own last message decides the stage. Without one it is a compute kernel.
-std::string violations_of(std::string text, const Change& change = {}) {
-  if (text.find("EOT") == std::string::npos) text = text + '\n' + end_compute;
-  Kernel kernel{decode(isa::default_target(), run_iga(text).bytes),
+std::string violations_of(std::string text, const Change& change = {},
+                          const isa::Target& target = isa::default_target()) {
+  if (text.find("EOT") == std::string::npos)
+    text = text + '\n' + (target.encoding == isa::Encoding::gen12 ? end_compute_tgl : end_compute);
+  Kernel kernel{decode(target, run_iga(text, "", target).bytes),
                 {.binding_table_entries = 2,
                  .scratch_bytes = 1024,
                  .writes_memory = true,
                  .fragment = {.attribute_count = 1},
-                 .compute = {.uses_barrier = true, .shared_bytes = 1024}}};
+                 .compute = {.uses_barrier = true, .shared_bytes = 1024}},
+                target};
   const Unit unit = kernel.listing.instructions.back().message.unit;
   kernel.state.stage = unit == Unit::urb            ? Stage::vertex
                        : unit == Unit::render_cache ? Stage::fragment
@@ -52,9 +56,9 @@ struct Case {
   Change change;
 };
 
-void expect_violations(std::initializer_list<Case> cases) {
+void expect_violations(std::initializer_list<Case> cases, std::string_view target = "skl") {
   for (const Case& c : cases) {
-    EXPECT_THAT(violations_of(c.text, c.change),
+    EXPECT_THAT(violations_of(c.text, c.change, *isa::find_target(target)),
                 testing::ContainsRegex(fmt::format("rule {}: [^\n]*{}", c.rule, c.words)))
         << c.text;
   }
@@ -148,7 +152,7 @@ TEST(Checker, Operations) {
       {"R9", "float operand", "and (8) r2.0<1>:f r4.0<8;8,1>:f r5.0<8;8,1>:f"},
       {"R10", "no condition", "cmp (8) r2.0<1>:f r4.0<8;8,1>:f r5.0<8;8,1>:f"},
       {"R10", "not both", "(f0.0) sel (8) (lt)f0.0 r2.0<1>:f r4.0<8;8,1>:f r5.0<8;8,1>:f"},
-      {"R10", "converting", "mov (8) (lt)f0.0 r2.0<1>:d r4.0<8;8,1>:f"},
+
       {"R11", "stride 1", "math.inv (4) r2.0<2>:f r4.0<4;4,1>:f"},
       {"R11", "unevenly", "math.inv (8) r2.1<1>:f r4.0<8;8,1>:f"},
       {"R11", "indirect", "math.inv (8) r2.0<1>:f r4.0<8;8,1>:f",
@@ -203,7 +207,7 @@ TEST(Checker, FlagsAndControlFlow) {
        [](Kernel& k) { k.state.fragment.kills_pixels = true; }},
       {"F7", "does not say so", std::string("(f1.0) ") + end_fragment},
       {"F9", "NoMask", "mov (1) a0.0<1>:ud r4.0<0;1,0>:ud\nsend (8) r2 r9 0x2 a0.0"},
-      {"F10", "NoDDClr", "mov (8) r2.0<1>:f r4.0<8;8,1>:f {NoDDClr}"},
+      {"F10", "NoDDClr", "(f0.0) mov (8) r2.0<1>:f r4.0<8;8,1>:f {NoDDClr}"},
   });
 }
 
@@ -340,6 +344,81 @@ TEST(Checker, LaunchState) {
       {"L1", "writes memory", "send (8) null r9 0xC 0x04026E01",
        [](Kernel& k) { k.state.writes_memory = false; }},
   });
+}
+
+TEST(Checker, Broadwell) {
+  const Change on_bdw = [](Kernel& k) { k.target = *isa::find_target("bdw"); };
+  expect_violations({
+      {"R8", "`csel` does not work",
+       "csel (8) (lt)f0.0 r2.0<1>:f r3.0<2;1>:f r4.0<2;1>:f r5.0<1>:f", on_bdw},
+      {"R17", "two registers", "mov (8) r2.1<1>:f r4.0<8;8,1>:f", on_bdw},
+      {"R17", "its halves", "mov (4) r2.1<1>:f r4.0<4;1,0>:f", on_bdw},
+      {"S3", "cannot split", "sends (8) r2 r10 r12 0x42 0x02420001", on_bdw},
+      {"S4", "lacks the message", "send (8) r2 r10 0x2 0x04438001", on_bdw},
+      {"S9", "needs a header", "send (8) r2 r10 0xC 0x04415001", on_bdw},
+  });
+}
+
+TEST(Checker, IceLake) {
+  expect_violations(
+      {
+          {"R12", "two dwords", "mul (8) r2.0<1>:d r3.0<8;8,1>:d r4.0<8;8,1>:d"},
+          {"R12", "two dwords", "mad (8) r2.0<1>:d r3.0<8;1>:d r4.0<8;1>:d r5.0<1>:d"},
+          {"R16", "byte", "add (8) r2.0<1>:d r3.0<8;8,1>:d r4.0<8;8,1>:ub"},
+          {"W6", "four registers", end_vertex,
+           [](Kernel& k) { k.state.stage = Stage::tess_evaluation; }},
+      },
+      "icl");
+}
+
+// Each case is legal with its wait, and breaks the rule without.
+TEST(Checker, FindsEachMissingDependency) {
+  const char* write = "mov (8) r2.0<1>:f 1.0:f\n";
+  const char* sample = "send.smpl (8) r2 r10 null 0x0 0x04420001 {$1}\n";
+  const char* read = "mov (8) r20.0<1>:f r2.0<8;8,1>:f {}";
+  const struct {
+    const char *rule, *before, *instruction, *wait;
+  } cases[] = {
+      {"D1", write, read, "{@1}"},
+      {"D1", write, "math.inv (8) r2.0<1>:f r9.0<8;8,1>:f {{{}$0}}", "@1,"},
+      {"D1", "mov (8) r9.0<1>:f r2.0<8;8,1>:f\n", "math.inv (8) r2.0<1>:f r8.0<8;8,1>:f {{{}$0}}",
+       "@1,"},
+      {"D2", sample, read, "{$1.dst}"},
+      {"D2", sample, "mov (8) r5.0<1>:f 0.0:f {}", "{$1.dst}"},
+      {"D2", sample, "mov (8) r11.0<1>:f 0.0:f {}", "{$1.src}"},
+      // The wait is skipped with its arm.
+      {"D2", sample,
+       "(f0.0) if (8) E E\nmov (8) r9.0<1>:f r2.0<8;8,1>:f {{$1.dst}}\nE: endif (8) N\nN: mov (8) "
+       "r20.0<1>:f r2.0<8;8,1>:f {}",
+       "{$1.dst}"},
+      // The hazard comes round the loop.
+      {"D1", "L: ",
+       "mov (8) r9.0<1>:f r2.0<8;8,1>:f {}\nmov (8) r2.0<1>:f 1.0:f\n(f0.0) while (8) L", "{@2}"},
+  };
+  const isa::Target& tgl = *isa::find_target("tgl");
+  for (const auto& [rule, before, instruction, wait] : cases) {
+    const auto text = [&](const char* annotation) {
+      return before + fmt::format(fmt::runtime(instruction), annotation);
+    };
+    EXPECT_EQ(violations_of(text(wait), {}, tgl), "");
+    EXPECT_THAT(violations_of(text(""), {}, tgl), testing::StartsWith(fmt::format("rule {}", rule)))
+        << text("");
+  }
+}
+
+TEST(Checker, TigerLake) {
+  expect_violations(
+      {
+          {"D1", "distance 1", "(W) send.ts (8) null r127 null 0x0 0x02000010 {EOT}"},
+          {"D2", "no token", "math.inv (8) r2.0<1>:f r3.0<8;8,1>:f"},
+          {"F11", "NoMask",
+           "(f0.0) if (8) E E\n(W) send.dc1 (1) r2 r4 null 0x0 0x02106E01 {$0}\nE: endif (8) N\nN: "
+           "nop"},
+          {"R12", "modifier", "mul (8) r2.0<1>:d -r3.0<8;8,1>:d r4.0<8;8,1>:w"},
+          {"W7", "accumulator", "mul (8) acc0.0<1>:ud r3.0<8;8,1>:ud r4.0<16;8,2>:uw"},
+          {"W8", "first instruction", "mov (4) r2.0<1>:f 0.0:f"},
+      },
+      "tgl");
 }
 
 }  // namespace

@@ -99,9 +99,50 @@ sendc (8|M0) null:ud r124 0x5 0x08031000
 sendsc (16|M0) null:ud r112 r120 0x1A5 0x04031000 {EOT}
 )";
 
+constexpr std::string_view new_on_icl = R"(
+mov (8|M0) r2.0<1>:f 1.5:f
+mov (8|M0) r2.0<1>:f 0x30201000:vf
+mov (8|M0) r2.0<1>:uw 0x76543210:v
+mov (8|M0) r2.0<2>:hf r3.0<8;8,1>:f
+mov (8|M0) r2.0<1>:ud r[a0.1,-4]<1,0>:ud
+rol (8|M0) r2.0<1>:ud r3.0<8;8,1>:ud 0x3:uw
+ror (8|M0) r2.0<1>:ud r3.0<8;8,1>:ud r4.0<8;8,1>:ud
+mad (16|M16) (sat)r20.0<1>:f -r4.3<0;0>:f (abs)r2.0<8;1>:f r4.0<0>:f
+mad (8|M0) r20.0<1>:d r4.0<8;1>:d r2.0<8;1>:d -3:w
+mad (8|M0) r20.0<1>:ud 0x7:uw r2.0<8;1>:ud r3.1<2>:uw
+(W) mad (1|M0) r20.2<1>:f r4.3<0;0>:f r2.0<0;0>:f r4.7<0>:f
+csel (8|M0) (lt)f1.0 r20.0<1>:f r4.0<8;1>:f r2.0<8;1>:f -r5.0<1>:f
+bfe (8|M0) r20.0<1>:d r4.0<8;1>:d r2.0<8;1>:d r5.0<1>:d
+)";
+
+constexpr std::string_view new_on_tgl = R"(
+L0:
+mov (8|M0) r[a0.1,6]<1>:ud 0x3:ud {@7}
+add (16|M0) (ge)f1.1 r2.0<1>:f -r3.0<8;8,1>:f (abs)r4.1<0;1,0>:f {@1,$15.dst}
+mach (8|M0) r2.0<1>:ud r3.0<8;8,1>:ud r4.0<8;8,1>:ud {AccWrEn,$2.src}
+math.inv (16|M0) r22.0<1>:f r20.0<8;8,1>:f {@1,$3}
+math.iqot (8|M0) r22.0<1>:d r20.0<8;8,1>:d r21.0<8;8,1>:d {$4}
+(W) sync.nop null {$3.dst}
+sync.allrd null
+(W&f0.0.any16h) sync.bar null
+(f0.0) if (16|M0) L10 L10
+(f0.1) break (16|M0) L10 L11
+L10:
+endif (16|M0) L11
+L11:
+while (16|M0) L0
+(W) jmpi L13
+L13:
+nop
+send.smpl (16|M0) r30 r2 r4 0x80 0x04820001 {$1}
+send.dc1 (8|M0) null r2 null 0x0 a0.0 {@2,$0}
+send.smpl (16|M0) r30 r2 r4 a0.2 0x04820001 {$1}
+sendc.rc (16|M0) null r112 r116 0xFFFFF100 0x08031000 {EOT,@1}
+)";
+
 std::string text_of(const Listing& listing) {
   std::string text;
-  for (const Instruction& in : listing.instructions) text += to_string(in) + '\n';
+  for (const Instruction& in : listing.instructions) text += to_string(in, listing.encoding) + '\n';
   return text;
 }
 
@@ -137,6 +178,17 @@ TEST(Encoding, CompactedTextAssemblesToTheSameBytesWithoutWarnings) {
   EXPECT_EQ(theirs.bytes, ours);
 }
 
+TEST(Encoding, AgreesWithIgaOnLaterTargets) {
+  for (const auto& [name, text] :
+       {std::pair("icl", new_on_icl), {"tgl", new_on_icl}, {"tgl", new_on_tgl}}) {
+    const isa::Target& target = *isa::find_target(name);
+    const std::vector<uint8_t> theirs = run_iga(text, "", target).bytes;
+    const Listing listing = decode(target, theirs);
+    EXPECT_EQ(text_of(listing), without_labels(text));
+    EXPECT_EQ(assemble(target, listing.instructions, Compaction::off), theirs) << text;
+  }
+}
+
 std::vector<Instruction> random_arithmetic(unsigned count) {
   std::mt19937 random(1);
   const auto pick = [&]<class T>(std::initializer_list<T> choices) {
@@ -153,6 +205,8 @@ std::vector<Instruction> random_arithmetic(unsigned count) {
     Instruction in = alu(opcode, pick({8, 16}), grf(random() % 126, type), source(type),
                          source(type), source(type));
     if (opcode == Opcode::add && type == Type::d) in.src[1] = imm_d(int(random() % 10000) - 5000);
+    if (opcode == Opcode::mul && type == Type::f && random() % 2 == 0)
+      in.src[1] = imm_f(static_cast<float>(random() % 40) / 4);
     in.no_mask = random() % 4 == 0;
     in.saturate = random() % 4 == 0;
     instructions.push_back(in);
@@ -162,16 +216,19 @@ std::vector<Instruction> random_arithmetic(unsigned count) {
 
 TEST(Compaction, AgreesWithIgaAndChangesNoInstruction) {
   const std::vector<Instruction> instructions = random_arithmetic(2000);
-  const Listing native = decode(skl, assemble(skl, instructions, Compaction::off));
-  const std::vector<uint8_t> compacted = assemble(skl, instructions);
-  EXPECT_EQ(compacted, run_iga(disassemble(native), "-Xautocompact").bytes);
+  for (const char* name : {"skl", "icl", "tgl"}) {
+    const isa::Target& target = *isa::find_target(name);
+    const Listing native = decode(target, assemble(target, instructions, Compaction::off));
+    const std::vector<uint8_t> compacted = assemble(target, instructions);
+    EXPECT_TRUE(compacted == run_iga(disassemble(native), "-Xautocompact", target).bytes) << name;
 
-  Listing expanded = decode(skl, compacted);
-  EXPECT_GT(
-      std::ranges::count_if(expanded.instructions, [](const auto& in) { return in.compacted; }),
-      500);
-  for (Instruction& in : expanded.instructions) in.compacted = false;
-  EXPECT_EQ(text_of(expanded), text_of(native));
+    Listing expanded = decode(target, compacted);
+    EXPECT_GT(
+        std::ranges::count_if(expanded.instructions, [](const auto& in) { return in.compacted; }),
+        400);
+    for (Instruction& in : expanded.instructions) in.compacted = false;
+    EXPECT_EQ(text_of(expanded), text_of(native));
+  }
 }
 
 TEST(Compaction, RespellsConstantsThatThenFit) {

@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "isa/target.h"
+
 namespace genslc::gen {
 
 struct IgaOutput {
@@ -20,7 +22,8 @@ struct IgaOutput {
 };
 
 // A label may share a line with its instruction. Throws if iga64 is missing or refuses the text.
-inline IgaOutput run_iga(std::string_view text, std::string_view options = "") {
+inline IgaOutput run_iga(std::string_view text, std::string_view options = "",
+                         const isa::Target& target = isa::default_target()) {
   const std::filesystem::path folder =
       std::filesystem::temp_directory_path() / fmt::format("genslc-iga-{}", getpid());
   const auto read = [&](const char* name) {
@@ -31,8 +34,9 @@ inline IgaOutput run_iga(std::string_view text, std::string_view options = "") {
   std::string lines(text);
   for (size_t at; (at = lines.find(": ")) != std::string::npos;) lines[at + 1] = '\n';
   std::ofstream(folder / "in.asm") << lines << '\n';
-  const std::string command = fmt::format(
-      "cd '{}' && iga64 -p=9 -a -Wall {} in.asm -o out.bin 2>log", folder.string(), options);
+  const std::string command =
+      fmt::format("cd '{}' && iga64 -p={} -a -Wall {} in.asm -o out.bin 2>log", folder.string(),
+                  target.iga_platform, options);
   const int status = std::system(command.c_str());
   const std::string bytes = read("out.bin"), log = read("log");
   std::filesystem::remove_all(folder);

@@ -8,9 +8,10 @@
 
 namespace genslc::sim {
 
-inline Shader make_shader(gen::LaunchState state, unsigned simd, std::string_view text) {
+inline Shader make_shader(gen::LaunchState state, unsigned simd, std::string_view text,
+                          const isa::Target& target = isa::default_target()) {
   state.enable_width(simd);
-  return {state, {std::make_shared<Kernel>(isa::default_target(), gen::run_iga(text).bytes, simd)}};
+  return {state, {std::make_shared<Kernel>(target, gen::run_iga(text, "", target).bytes, simd)}};
 }
 
 inline auto traps_with(const char* words) {

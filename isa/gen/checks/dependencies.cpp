@@ -17,6 +17,11 @@ class DependencyChecker {
   }
 
  private:
+  struct OpenIf {
+    int32_t start;
+    bool has_lost_channels = false;
+  };
+
   // Returns whether a loop brought back something new.
   bool sweep() {
     bool is_news = false;
@@ -43,13 +48,16 @@ class DependencyChecker {
 
   // `endif` jumps when no channel is enabled. Unless some have left, none has run its `if` either.
   bool can_skip_with_work_done(const Instruction& in) {
-    if (in.opcode == Opcode::if_) has_lost_channels_.push_back(false);
-    if (in.opcode == Opcode::break_ || in.opcode == Opcode::cont)
-      has_lost_channels_.assign(has_lost_channels_.size(), true);
-    if (in.opcode != Opcode::endif || has_lost_channels_.empty()) return in.opcode != Opcode::halt;
-    const bool has_lost = has_lost_channels_.back();
-    has_lost_channels_.pop_back();
-    return has_lost;
+    if (in.opcode == Opcode::if_) open_ifs_.push_back({static_cast<int32_t>(c_.index)});
+    if ((in.opcode == Opcode::break_ || in.opcode == Opcode::cont) &&
+        in.uip < std::ssize(c_.instructions)) {
+      for (OpenIf& open : open_ifs_)
+        open.has_lost_channels |= open.start >= c_.instructions[in.uip].jip;
+    }
+    if (in.opcode != Opcode::endif || open_ifs_.empty()) return in.opcode != Opcode::halt;
+    const bool has_lost_channels = open_ifs_.back().has_lost_channels;
+    open_ifs_.pop_back();
+    return has_lost_channels;
   }
 
   void check(const Instruction& in, Scoreboard::Waits missing) {
@@ -66,7 +74,7 @@ class DependencyChecker {
   }
 
   CheckContext& c_;
-  std::vector<bool> has_lost_channels_;      // For each open `if`.
+  std::vector<OpenIf> open_ifs_;
   std::map<unsigned, Scoreboard> arriving_;  // By jumps to each instruction.
 };
 

@@ -194,8 +194,9 @@ struct Layout {
   struct Compact {
     Moved moved[5];
     Moved src1_reg;
-    Pieces unrepresented;         // Native bits that must be zero.
-    Pieces immediate;             // Takes the place of the src1 fields.
+    Pieces unrepresented;  // Native bits that must be zero.
+    Pieces immediate;      // Takes the place of the src1 fields.
+    bool refuses_math;
     bool immediate_follows_type;  // Otherwise it is always sign-extended.
     CompactionTable control, types, subregs, src0, src1;
   } compact;

@@ -72,6 +72,7 @@ class LayoutCodec final : public Codec {
   }
 
   static std::optional<uint64_t> compacted(const Instruction& instruction, const Bits& bits) {
+    if (instruction.opcode == Opcode::math && layout.compact.refuses_math) return std::nullopt;
     if (layout.compact.immediate_follows_type || !loads_raw_dword(instruction))
       return Compactor<layout>::compact(bits, is_three_source(instruction.opcode));
     Instruction respelled = instruction;
@@ -133,6 +134,8 @@ class LayoutCodec final : public Codec {
     const bool is_compacted = bits.get(layout.control.compacted);
     if (is_compacted) {
       const Opcode opcode = layout.opcodes.value_of(bits.get(layout.control.opcode));
+      if (opcode == Opcode::math && layout.compact.refuses_math)
+        reject_bytes(offset, "no compacted form");
       bits = Compactor<layout>::expand(bits.words[0], is_three_source(opcode));
     } else {
       bits.words[1] = word_at(offset + sizeof(uint64_t));
