@@ -61,8 +61,8 @@ constexpr HeaderFields gen12_header = {0x7F000000, 0x7F000000, 0, 8, 16, 9};
 
 constexpr Target all_targets[] = {
     {.name = "i915", .description = "GMA 900 to 3150", .family = Family::i915},
-    {"bdw", "Broadwell", "8", Encoding::gen8, gen8.with({erratum_cos_exceeds_one}), limits_with(42),
-     gen8_header},
+    {"bdw", "Broadwell", "8", Encoding::gen8,
+     gen8.with({erratum_cos_exceeds_one, erratum_disputed_multiply}), limits_with(42), gen8_header},
     {"skl", "Skylake", "9", Encoding::gen8, gen9.with({erratum_cos_exceeds_one}), limits_with(56),
      gen9_header},
     {"kbl", "Kaby Lake", "9", Encoding::gen8, gen9, limits_with(56), gen9_header},

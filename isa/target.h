@@ -56,6 +56,7 @@ enum class Capability : uint8_t {
   erratum_idle_first_instruction,  // W8: the first instruction needs an enabled channel.
   erratum_compute_short_sample,    // S6: no one-register sampler response in compute kernels.
   erratum_uncommitted_fence,       // S11: a fence must ask for its answer.
+  erratum_disputed_multiply,       // Intel's assembler denies the 32 by 32 `mul` that Mesa uses.
   erratum_cos_exceeds_one,         // `cos` can reach 1.000027.
 };
 

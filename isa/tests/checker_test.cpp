@@ -164,7 +164,7 @@ TEST(Checker, Operations) {
       {"R11", "two D or two UD", "math.iqot (8) r2.0<1>:d r4.0<8;8,1>:d r6.0<8;8,1>:ud"},
       {"R11", "together", "math.idiv (8) r2.0<1>:d r4.0<8;8,1>:d r6.0<8;8,1>:d"},
       {"R12", "64-bit", "mul (4) r2.0<1>:q r4.0<4;4,1>:q r6.0<4;4,1>:q"},
-      {"R12", "not src0", "mul (8) r2.0<1>:d r4.0<8;8,1>:w r6.0<8;8,1>:d"},
+      {"R12", "first factor", "mul (8) r2.0<1>:d r4.0<8;8,1>:w r6.0<8;8,1>:d"},
       {"R12", "saturation", "mul (8) (sat)r2.0<1>:d r4.0<8;8,1>:d r6.0<8;8,1>:d"},
       {"R12", "two dwords", "mul (8) r2.0<1>:d r4.0<8;8,1>:d r6.0<8;8,1>:d",
        [](Kernel& k) { k.target.capabilities = {}; }},

@@ -124,7 +124,7 @@ math.inv (16|M0) r22.0<1>:f r20.0<8;8,1>:f {@1,$3}
 math.iqot (8|M0) r22.0<1>:d r20.0<8;8,1>:d r21.0<8;8,1>:d {$4}
 (W) sync.nop null {$3.dst}
 sync.allrd null
-(W&f0.0.any16h) sync.bar null
+(W) sync.bar null
 (f0.0) if (16|M0) L10 L10
 (f0.1) break (16|M0) L10 L11
 L10:

@@ -233,7 +233,7 @@ TEST(DataPort, TypedReadsDoNotConvertNormalisedFormats) {
   read.shader.surfaces.push_back(integers.surface());
   EXPECT_THAT(read.run(), ElementsAre(9, 9, 9, 9, 0, 0, 0, 0));
   read.shader.surfaces[1] = colors.surface();
-  EXPECT_THAT([&] { read.run(); }, traps_with("S9: typed reads"));
+  EXPECT_THAT([&] { read.run(); }, traps_with("typed reads cannot convert"));
 }
 
 TEST(DataPort, AnAtomicByVirtualAddressCarriesAcrossDwords) {

@@ -92,7 +92,7 @@ class AluSelector {
       return s_.values.set(inst_, read(0, plain));
     const Direct* form = direct_form_of[static_cast<size_t>(inst_.op())];
     if (inst_.operand(0).type() == ir::Type::f64 && inst_.type().bits == 32) form = nullptr;
-    if (inst_.is(Op::imul) && !s_.has(isa::Capability::multiply_32x32)) form = nullptr;
+    if (inst_.is(Op::imul) && !s_.multiplies_dwords()) form = nullptr;
     const Emitted last = form != nullptr ? direct(*form) : composite();
     if (s_.treatment(inst_).saturates) last.saturate();
     s_.flags.note_definition(inst_, last);

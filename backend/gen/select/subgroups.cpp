@@ -117,7 +117,7 @@ class Scan {
   Operand at(unsigned channel) const { return run_.plus_bytes(4 * channel); }
 
   void combine(unsigned count, Operand into, Operand from) {
-    if (combiner_ == Op::imul && !s_.has(isa::Capability::multiply_32x32))
+    if (combiner_ == Op::imul && !s_.multiplies_dwords())
       return multiply_in_halves(count, into, from);
     const auto [opcode, condition] = instruction_for(combiner_);
     emit_.unmasked(count, opcode, into, into, from).condition(condition).partial();
