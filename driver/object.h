@@ -22,7 +22,7 @@ struct Object {
 };
 
 // Raised whenever the metadata's layout or meaning changes.
-inline constexpr uint32_t object_version = 1;
+inline constexpr uint32_t object_version = 2;
 
 // Such as "frag_simd16".
 std::string kernel_symbol(const backend::CompiledStage& stage, const backend::Kernel& kernel);

@@ -41,9 +41,10 @@ void visit_fields(record_of<gen::TessEvaluationState> auto& record, auto&& visit
 void visit_fields(record_of<gen::GeometryState> auto& record, auto&& visit) {
   auto& [input_vertices, invocations, primitive_id, vertex_handles, read_offset, read_length,
          output, vertex_size, control_data, control_data_size, has_static_count, static_count,
-         entry_size] = record;
+         entry_size, dispatch] = record;
   visit(input_vertices, invocations, primitive_id, vertex_handles, read_offset, read_length, output,
-        vertex_size, control_data, control_data_size, has_static_count, static_count, entry_size);
+        vertex_size, control_data, control_data_size, has_static_count, static_count, entry_size,
+        dispatch);
 }
 
 void visit_fields(record_of<gen::AttributeSource> auto& record, auto&& visit) {
@@ -51,13 +52,25 @@ void visit_fields(record_of<gen::AttributeSource> auto& record, auto&& visit) {
   visit(slot, back_face_reads_next, constant, constant_components);
 }
 
+void visit_fields(record_of<gen::DepthStencilUse> auto& record, auto&& visit) {
+  auto& [tests_depth, writes_depth, tests_stencil, writes_stencil] = record;
+  visit(tests_depth, writes_depth, tests_stencil, writes_stencil);
+}
+
+void visit_fields(record_of<gen::SetupState> auto& record, auto&& visit) {
+  auto& [read_offset, read_length, entry_size] = record;
+  visit(read_offset, read_length, entry_size);
+}
+
 void visit_fields(record_of<gen::FragmentState> auto& record, auto&& visit) {
   auto& [barycentric_modes, depth, w, sample_offsets, coverage, pixel_interpolator, attribute_count,
          read_offset, read_length, flat_mask, point_coordinate_mask, sources, kills_pixels,
-         computed_depth, stencil, sample_mask, per_sample, early_tests, vector_mask] = record;
+         computed_depth, stencil, sample_mask, per_sample, early_tests, vector_mask, linear_mask,
+         depth_stencil] = record;
   visit(barycentric_modes, depth, w, sample_offsets, coverage, pixel_interpolator, attribute_count,
         read_offset, read_length, flat_mask, point_coordinate_mask, sources, kills_pixels,
-        computed_depth, stencil, sample_mask, per_sample, early_tests, vector_mask);
+        computed_depth, stencil, sample_mask, per_sample, early_tests, vector_mask, linear_mask,
+        depth_stencil);
 }
 
 void visit_fields(record_of<gen::ComputeState> auto& record, auto&& visit) {
@@ -68,7 +81,7 @@ void visit_fields(record_of<gen::ComputeState> auto& record, auto&& visit) {
 void visit_fields(record_of<gen::LaunchState> auto& record, auto&& visit) {
   auto& [stage, start_register, push_registers, binding_table_entries, sampler_count, scratch_bytes,
          writes_memory, alternate_float_mode, outputs, vertex, tess_control, tess_evaluation,
-         geometry, fragment, compute] = record;
+         geometry, fragment, compute, setup] = record;
   visit(stage, start_register, push_registers, binding_table_entries, sampler_count, scratch_bytes,
         writes_memory, alternate_float_mode);
   if (gen::writes_urb(stage)) visit(outputs);
@@ -78,6 +91,7 @@ void visit_fields(record_of<gen::LaunchState> auto& record, auto&& visit) {
   if (stage == gen::Stage::geometry) visit(geometry);
   if (stage == gen::Stage::fragment) visit(fragment);
   if (stage == gen::Stage::compute) visit(compute);
+  if (stage == gen::Stage::setup) visit(setup);
 }
 
 void visit_fields(record_of<backend::Surface> auto& record, auto&& visit) {

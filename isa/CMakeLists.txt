@@ -14,6 +14,11 @@ genslc_library(genslc_isa SOURCES
   gen/encoding/gen8.cpp
   gen/launch_state.cpp
   gen/messages.cpp
+  gen/messages/data_port.cpp
+  gen/messages/older_ports.cpp
+  gen/messages/render_target.cpp
+  gen/messages/sampler.cpp
+  gen/messages/urb.cpp
   gen/scoreboard.cpp
   gen/timing.cpp
   i915/checker.cpp

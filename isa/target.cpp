@@ -9,20 +9,74 @@ namespace {
 using enum Capability;
 
 // Each generation is its predecessor, with what it gained and what it lost.
-constexpr Capabilities gen8 = {plane_instruction,
-                               lrp_instruction,
-                               pow_instruction,
-                               multiply_32x32,
-                               multiply_modifiers,
-                               byte_second_source,
-                               float64,
-                               int64,
-                               float16,
-                               typed_read_small,
-                               simd32_per_sample,
-                               erratum_else_skips_endif,
-                               erratum_unread_flag,
-                               erratum_pow_before_wide_write};
+constexpr Capabilities gen4_5 = {plane_instruction,
+                                 pow_instruction,
+                                 multiply_modifiers,
+                                 byte_second_source,
+                                 vec4_vertex_stages,
+                                 setup_kernel,
+                                 mask_stack,
+                                 message_registers,
+                                 implied_move,
+                                 erratum_even_register_pairs,
+                                 erratum_even_plane_source,
+                                 erratum_empty_vertex_push,
+                                 erratum_cos_exceeds_one};
+
+constexpr Capabilities gen5 = gen4_5.with({sampler_widths});
+
+constexpr Capabilities gen6 =
+    gen5.with({mad_instruction, lrp_instruction, math_instruction, select_with_condition,
+               whole_compare_result, one_step_rounding, accumulator_control,
+               unsigned_vector_immediate, geometry_stage, geometry_allocates_vertices,
+               multisampling, oword_offsets, target_without_header, gather, simd16_dual_source,
+               erratum_wide_depth_output, erratum_unlit_centroid, erratum_gather_integers})
+        .without({setup_kernel, mask_stack, implied_move, erratum_even_register_pairs,
+                  erratum_empty_vertex_push});
+
+constexpr Capabilities gen7 =
+    gen6.with({simd16_math,
+               math_regions,
+               bit_field_instructions,
+               half_conversion_instructions,
+               multiply_word_second,
+               second_flag_register,
+               early_float64,
+               tessellation_stages,
+               compute_stage,
+               simd32_pixels,
+               simd32_per_sample,
+               pixel_interpolator,
+               scratch_block_message,
+               surface_messages,
+               sampler_coordinates_last,
+               gather_variants,
+               compressed_multisampling,
+               erratum_wide_align16,
+               erratum_wide_compare,
+               erratum_upper_accumulator,
+               erratum_compare_needs_switch,
+               erratum_typed_fence,
+               erratum_gather_green})
+        .without({geometry_allocates_vertices, message_registers, erratum_even_plane_source,
+                  erratum_wide_depth_output, erratum_unlit_centroid, erratum_gather_integers});
+
+constexpr Capabilities gen7_5 =
+    gen7.with({simd16_three_source, dim_instruction, cross_thread_constants,
+               vertex_format_conversion, pushed_buffers, second_data_port, discard_without_header,
+               shadow_gradients, many_samplers, texture_swizzle, typed_read_small,
+               erratum_wide_bit_insert, erratum_shared_memory_index})
+        .without({erratum_wide_align16, erratum_wide_compare, erratum_upper_accumulator,
+                  erratum_typed_fence, erratum_gather_green});
+
+constexpr Capabilities gen8 =
+    gen7_5
+        .with({math_immediate, logic_negate, sixteen_addresses, narrow_sources, simd32_instructions,
+               multiply_32x32, float64, int64, float16, global_memory, erratum_else_skips_endif,
+               erratum_unread_flag, erratum_pow_before_wide_write})
+        .without({half_conversion_instructions, early_float64, dim_instruction, vec4_vertex_stages,
+                  simd16_dual_source, erratum_wide_bit_insert, erratum_compare_needs_switch,
+                  erratum_shared_memory_index, erratum_cos_exceeds_one});
 
 constexpr Capabilities gen9 = gen8.with(
     {csel_instruction, uneven_destinations, split_send, sample_lod_zero, fetch_lod_after_v,
@@ -54,6 +108,27 @@ constexpr Limits limits_with(unsigned threads_per_group) {
           .vertex_attributes = 30};
 }
 
+constexpr Limits without_compute(unsigned push_registers, unsigned fragment_attributes,
+                                 unsigned message_registers) {
+  Limits limits = limits_with(0);
+  limits.shared_bytes = 0;
+  limits.push_registers = push_registers;
+  limits.fragment_attributes = fragment_attributes;
+  limits.vertex_attributes = 18;
+  limits.message_registers = message_registers;
+  return limits;
+}
+
+constexpr Limits with_compute_scratch(unsigned threads_per_group, unsigned least, unsigned most) {
+  Limits limits = limits_with(threads_per_group);
+  limits.vertex_attributes = 34;
+  limits.least_compute_scratch = least;
+  limits.most_compute_scratch = most;
+  return limits;
+}
+
+constexpr HeaderFields gen4_header = {.facing_dword = 14, .facing_bit = 31};
+constexpr HeaderFields gen7_header = {0x0F000000, 0x0000F000, 12, 9, 16, 0};
 constexpr HeaderFields gen8_header = {0x0F000000, 0x0001E000, 11, 9, 17, 0};
 constexpr HeaderFields gen9_header = {0x8F000000, 0x0001E000, 11, 9, 17, 0};
 constexpr HeaderFields gen11_header = {0x7F000000, 0x7F000000, 0, 8, 16, 0};
@@ -61,6 +136,13 @@ constexpr HeaderFields gen12_header = {0x7F000000, 0x7F000000, 0, 8, 16, 9};
 
 constexpr Target all_targets[] = {
     {.name = "i915", .description = "GMA 900 to 3150", .family = Family::i915},
+    {"g45", "GM45", "", Encoding::gen4_5, gen4_5, without_compute(16, 32, 16), gen4_header},
+    {"ilk", "Iron Lake", "", Encoding::gen5, gen5, without_compute(16, 32, 16), gen4_header},
+    {"snb", "Sandy Bridge", "", Encoding::gen6, gen6, without_compute(32, 32, 24), {}},
+    {"ivb", "Ivy Bridge", "", Encoding::gen7, gen7, with_compute_scratch(36, 1 << 10, 12 << 10),
+     gen7_header},
+    {"hsw", "Haswell", "7p5", Encoding::gen7, gen7_5, with_compute_scratch(64, 2 << 10, 2 << 20),
+     gen8_header},
     {"bdw", "Broadwell", "8", Encoding::gen8,
      gen8.with({erratum_cos_exceeds_one, erratum_disputed_multiply}), limits_with(42), gen8_header},
     {"skl", "Skylake", "9", Encoding::gen8, gen9.with({erratum_cos_exceeds_one}), limits_with(56),
@@ -74,13 +156,16 @@ struct Alias {
   std::string_view name, target;
 };
 constexpr Alias aliases[] = {
-    {"gen3", "i915"},   {"i945", "i915"},      {"pineview", "i915"}, {"gen9", "skl"},
-    {"skylake", "skl"}, {"kabylake", "kbl"},   {"aml", "kbl"},       {"amberlake", "kbl"},
-    {"cfl", "kbl"},     {"coffeelake", "kbl"}, {"whl", "kbl"},       {"whiskeylake", "kbl"},
-    {"cml", "kbl"},     {"cometlake", "kbl"},  {"gen8", "bdw"},      {"broadwell", "bdw"},
-    {"gen11", "icl"},   {"icelake", "icl"},    {"gen12", "tgl"},     {"tigerlake", "tgl"},
-    {"rkl", "tgl"},     {"rocketlake", "tgl"}, {"adl", "tgl"},       {"alderlake", "tgl"},
-    {"rpl", "tgl"},     {"raptorlake", "tgl"}};
+    {"gen3", "i915"},       {"i945", "i915"},      {"pineview", "i915"}, {"gen9", "skl"},
+    {"skylake", "skl"},     {"kabylake", "kbl"},   {"aml", "kbl"},       {"amberlake", "kbl"},
+    {"cfl", "kbl"},         {"coffeelake", "kbl"}, {"whl", "kbl"},       {"whiskeylake", "kbl"},
+    {"cml", "kbl"},         {"cometlake", "kbl"},  {"gen8", "bdw"},      {"broadwell", "bdw"},
+    {"gen11", "icl"},       {"icelake", "icl"},    {"gen12", "tgl"},     {"tigerlake", "tgl"},
+    {"rkl", "tgl"},         {"rocketlake", "tgl"}, {"adl", "tgl"},       {"alderlake", "tgl"},
+    {"rpl", "tgl"},         {"raptorlake", "tgl"}, {"gen4.5", "g45"},    {"gm45", "g45"},
+    {"g4x", "g45"},         {"gen5", "ilk"},       {"ironlake", "ilk"},  {"gen6", "snb"},
+    {"sandybridge", "snb"}, {"gen7", "ivb"},       {"ivybridge", "ivb"}, {"gen7.5", "hsw"},
+    {"haswell", "hsw"}};
 
 struct DeviceIds {
   uint16_t first, last;
@@ -94,7 +179,11 @@ constexpr DeviceIds devices[] = {
     {0x5902, 0x593B, "kbl"},  {0x87C0, 0x87CA, "kbl"},  {0x3E90, 0x3EA9, "kbl"},
     {0x9B21, 0x9BF6, "kbl"},  {0x1602, 0x162E, "bdw"},  {0x8A50, 0x8A71, "icl"},
     {0x9A40, 0x9AF8, "tgl"},  {0x4C8A, 0x4C9A, "tgl"},  {0x4680, 0x46D4, "tgl"},
-    {0x4626, 0x462A, "tgl"},  {0xA720, 0xA7AD, "tgl"}};
+    {0x4626, 0x462A, "tgl"},  {0xA720, 0xA7AD, "tgl"},  {0x2A42, 0x2A42, "g45"},
+    {0x2E02, 0x2E92, "g45"},  {0x0042, 0x0046, "ilk"},  {0x0102, 0x0126, "snb"},
+    {0x0152, 0x0152, "ivb"},  {0x0156, 0x0156, "ivb"},  {0x015A, 0x016A, "ivb"},
+    {0x0402, 0x042E, "hsw"},  {0x0A02, 0x0A2E, "hsw"},  {0x0C02, 0x0C2E, "hsw"},
+    {0x0D02, 0x0D2E, "hsw"}};
 
 }  // namespace
 

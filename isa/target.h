@@ -11,6 +11,28 @@ namespace genslc::isa {
 // Something that a target can do, or an erratum that its kernels must avoid.
 enum class Capability : uint8_t {
   // Instructions.
+  mad_instruction,
+  simd16_three_source,
+  math_instruction,  // Otherwise math is a message.
+  simd16_math,
+  math_regions,  // `math` takes modifiers, scalars and Align16.
+  math_immediate,
+  select_with_condition,  // Otherwise min and max are `cmpn` and a predicated `sel`.
+  whole_compare_result,   // Otherwise `cmp` defines only bit 0.
+  one_step_rounding,      // Otherwise `rndz` and `rnde` round down, and flag where 1 must be added.
+  accumulator_control,    // AccWrEn. Otherwise every opcode from `add` to `pln` writes acc0.
+  bit_field_instructions,        // `bfrev`, `bfe`, `bfi`, `fbh`, `fbl`, `cbit`, `addc` and `subb`.
+  half_conversion_instructions,  // `f32to16` and `f16to32`, in place of a half type.
+  logic_negate,                  // Negating a logic instruction's source inverts its bits.
+  multiply_word_second,       // A dword `mul` reads 16 bits of src1. Otherwise it does so of src0.
+  second_flag_register,       // f1. All have f0.0 and f0.1.
+  unsigned_vector_immediate,  // `:uv`.
+  sixteen_addresses,          // Otherwise a0 has eight words.
+  narrow_sources,             // Any source of one register may feed a destination of two.
+  simd32_instructions,
+  early_float64,  // Doubles, with no immediates and restricted regions. Only the checker knows
+                  // them.
+  dim_instruction,
   plane_instruction,  // `pln`.
   lrp_instruction,
   csel_instruction,
@@ -24,12 +46,45 @@ enum class Capability : uint8_t {
   int64,
   float16,
 
+  // Stages.
+  vec4_vertex_stages,  // Two vertices a thread, in Align16.
+  geometry_stage,
+  geometry_allocates_vertices,  // Each output vertex has an entry, which the kernel asks for.
+  tessellation_stages,
+  compute_stage,
+  cross_thread_constants,  // Otherwise the driver repeats the push constants for each thread.
+  setup_kernel,  // A kernel computes the planes, pixels get no barycentrics, and vertices hold NDC.
+  simd32_pixels,
+  multisampling,
+  pixel_interpolator,
+  vertex_format_conversion,  // Vertex fetch reads fixed-point and all the 2-10-10-10 formats.
+  pushed_buffers,            // Push constants may come from several buffers.
+
   // Execution.
+  mask_stack,  // Loops start with `do`, and nest at most 7 deep; `if`s, 15.
+
   eight_wide_alu,
   software_scoreboard,  // Each instruction says what it must wait for.
   fused_units,          // Two threads share a program counter, so each runs the other's branches.
 
   // Messages.
+  message_registers,  // Payloads are in their own write-only file.
+  implied_move,       // A send can copy a register to the start of its payload.
+  oword_offsets,      // Block and scattered offsets count elements, not bytes.
+  scratch_block_message,
+  surface_messages,  // Untyped, typed and atomic accesses, and fences.
+  second_data_port,  // Those go to data cache 1, and not to the data and render caches.
+  global_memory,     // Messages with 64-bit addresses.
+  target_without_header,
+  discard_without_header,  // A render target write obeys its predicate.
+  sampler_widths,          // Each sampler message has both widths and an optional header.
+  sampler_coordinates_last,
+  gather,
+  gather_variants,           // With a channel, a comparison or offsets for each pixel.
+  compressed_multisampling,  // `ld_mcs` and `ld2dms`. Otherwise `ld` takes a sample.
+  shadow_gradients,
+  many_samplers,    // More than 16, through the header's state pointer.
+  texture_swizzle,  // In the surface state.
   split_send,       // A payload may be in two pieces.
   sample_lod_zero,  // The sampler's `_lz` messages.
   fetch_lod_after_v,
@@ -47,6 +102,20 @@ enum class Capability : uint8_t {
   simd32_per_sample,
   stencil_output,
 
+  erratum_even_register_pairs,     // R18: two-register operands start on even registers.
+  erratum_even_plane_source,       // R18: so does the second source of `pln`.
+  erratum_wide_align16,            // R19: Align16 is at most SIMD8.
+  erratum_wide_compare,            // R19: so is a `cmp` that writes a register.
+  erratum_wide_bit_insert,         // R19: and so are `bfi1` and `bfi2`.
+  erratum_upper_accumulator,       // R13: integers in channels 8-15 have no accumulator.
+  erratum_compare_needs_switch,    // W9: a `cmp` to null needs Switch.
+  erratum_shared_memory_index,     // W10: a kernel with shared memory copies its index to sr0.1.
+  erratum_empty_vertex_push,       // W11: a vertex kernel needs a push constant.
+  erratum_wide_depth_output,       // S8: a write with depth is SIMD8.
+  erratum_typed_fence,             // S11: typed writes need a fence to the render cache.
+  erratum_unlit_centroid,          // Helper pixels have no centroid barycentrics.
+  erratum_gather_green,            // Gathering green from a two-float format needs blue.
+  erratum_gather_integers,         // Gathers from integer formats do not work.
   erratum_else_skips_endif,        // F5: `else` must join at an instruction before its `endif`.
   erratum_unread_flag,             // W1: a flag written and not read before the end can hang.
   erratum_empty_pixel_payload,     // W2: a pixel shader needs an attribute or a push constant.
@@ -63,25 +132,31 @@ enum class Capability : uint8_t {
 class Capabilities {
  public:
   constexpr Capabilities(std::initializer_list<Capability> list = {}) {
-    for (const Capability capability : list) bits_ |= bit(capability);
+    for (const Capability capability : list) bits_[word(capability)] |= bit(capability);
   }
-  constexpr bool contains(Capability capability) const { return bits_ & bit(capability); }
+  constexpr bool contains(Capability capability) const {
+    return bits_[word(capability)] & bit(capability);
+  }
   constexpr Capabilities with(Capabilities more) const {
-    more.bits_ |= bits_;
+    for (unsigned i = 0; i < words; ++i) more.bits_[i] |= bits_[i];
     return more;
   }
   constexpr Capabilities without(Capabilities lost) const {
-    lost.bits_ = bits_ & ~lost.bits_;
+    for (unsigned i = 0; i < words; ++i) lost.bits_[i] = bits_[i] & ~lost.bits_[i];
     return lost;
   }
 
  private:
-  static constexpr uint64_t bit(Capability c) { return uint64_t{1} << static_cast<unsigned>(c); }
-  uint64_t bits_ = 0;
+  static constexpr unsigned words = 2;
+  static constexpr unsigned word(Capability c) { return static_cast<unsigned>(c) / 64; }
+  static constexpr uint64_t bit(Capability c) {
+    return uint64_t{1} << static_cast<unsigned>(c) % 64;
+  }
+  uint64_t bits_[words] = {};
 };
 
 // Which tables lay out a target's instructions.
-enum class Encoding : uint8_t { gen8, gen11, gen12 };
+enum class Encoding : uint8_t { gen4_5, gen5, gen6, gen7, gen8, gen11, gen12 };
 
 // Which back end compiles for a target.
 enum class Family : uint8_t { gen, i915 };
@@ -93,7 +168,10 @@ struct Limits {
   unsigned scratch_bytes;  // Per thread.
   unsigned binding_table_entries;
   unsigned fragment_attributes;
-  unsigned vertex_attributes;  // Those that fit in a SIMD8 payload.
+  unsigned vertex_attributes;  // Those that fit in a payload.
+  unsigned message_registers = 0;
+  unsigned least_compute_scratch = 1 << 10;
+  unsigned most_compute_scratch = 2 << 20;
 };
 
 // Where the first registers of a thread hold what its messages and inputs need.
@@ -104,12 +182,13 @@ struct HeaderFields {
   uint8_t patch_threads_shift;     // Of the number of threads in that message.
   uint8_t instance_shift;          // Of a control thread's number in r0.2.
   uint8_t facing_dword;            // Of a pixel thread, counted from r0.0.
+  uint8_t facing_bit = 15;         // Set if the primitive faces back.
 };
 
 struct Target {
   std::string_view name;
   std::string_view description;
-  std::string_view iga_platform;  // The argument of iga64's -p.
+  std::string_view iga_platform;  // The argument of iga64's -p; empty if it has none.
   Encoding encoding;
   Capabilities capabilities;
   Limits limits;

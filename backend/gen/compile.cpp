@@ -77,7 +77,7 @@ class StageCompiler {
   }
 
   bool add_kernel(unsigned simd, bool may_spill) {
-    if (gen::payload_layout(plan_.state_for(simd), simd).registers > gen::register_count) {
+    if (gen::payload_layout(target_, plan_.state_for(simd), simd).registers > gen::register_count) {
       if (may_spill)
         throw ir::Error::over_limit(
             fmt::format("the inputs do not fit in the registers of a SIMD{} thread", simd));

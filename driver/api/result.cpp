@@ -46,6 +46,7 @@ class Describer {
       case gen::Stage::geometry: stage.geometry = keep(describe(state.geometry)); break;
       case gen::Stage::fragment: stage.fragment = keep(describe(state.fragment)); break;
       case gen::Stage::compute: stage.compute = keep(describe_compute(compiled)); break;
+      case gen::Stage::setup: break;
     }
     return stage;
   }

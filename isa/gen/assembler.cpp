@@ -17,7 +17,8 @@ const Codec& codec_of(const isa::Target& target) {
   switch (target.encoding) {
     case isa::Encoding::gen8: return gen8_codec();
     case isa::Encoding::gen11: return gen11_codec();
-    default: return gen12_codec();
+    case isa::Encoding::gen12: return gen12_codec();
+    default: throw EncodingError(fmt::format("{} has no encoder", target.name));
   }
 }
 

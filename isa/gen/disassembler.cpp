@@ -12,19 +12,19 @@ namespace {
 constexpr std::string_view opcode_names[] = {
     "illegal", "nop",
     "mov", "sel", "not", "and", "or", "xor", "shr", "shl", "asr", "ror", "rol", "cmp", "cmpn",
-    "csel", "bfrev", "bfe", "bfi1", "bfi2",
+    "csel", "bfrev", "bfe", "bfi1", "bfi2", "f32to16", "f16to32", "dim",
     "add", "mul", "avg", "frc", "rndu", "rndd", "rnde", "rndz", "mac", "mach", "lzd", "fbh", "fbl",
     "cbit", "addc", "subb",
     "dp4", "dph", "dp3", "dp2", "line", "pln", "mad", "lrp", "math",
-    "jmpi", "if", "else", "endif", "while", "break", "cont", "halt", "wait", "sync",
+    "jmpi", "if", "else", "endif", "while", "break", "cont", "halt", "do", "wait", "sync",
     "send", "sendc", "sends", "sendsc"};
 constexpr std::string_view type_names[] = {
     "ud", "d", "uw", "w", "ub", "b", "df", "f", "uq", "q", "hf", "uv", "v", "vf"};
 constexpr std::string_view condition_names[] = {
-    "", "eq", "ne", "gt", "ge", "lt", "le", "", "ov", "un"};
+    "", "eq", "ne", "gt", "ge", "lt", "le", "r", "ov", "un"};
 constexpr std::string_view predicate_suffixes[] = {
     "", "", ".anyv", ".allv", ".any2h", ".all2h", ".any4h", ".all4h", ".any8h", ".all8h",
-    ".any16h", ".all16h", ".any32h", ".all32h"};
+    ".any16h", ".all16h", ".any32h", ".all32h", ".x", ".y", ".z", ".w"};
 constexpr std::string_view function_names[] = {
     "", "inv", "log", "exp", "sqt", "rsqt", "sin", "cos", "", "fdiv", "pow",
     "idiv", "iqot", "irem"};
@@ -32,7 +32,7 @@ constexpr std::string_view arf_names[] = {
     "null", "a", "acc", "f", "ce", "msg", "sp", "sr", "cr", "n", "ip",
     "tdr", "tm", "fc", "?", "dbg"};
 constexpr std::string_view unit_names[] = {
-    "null", "?", "sampler", "gateway", "sampler cache", "render cache", "URB", "thread spawner",
+    "null", "math", "sampler", "gateway", "sampler cache", "render cache", "URB", "thread spawner",
     "?", "constant cache", "data cache", "pixel interpolator", "data cache 1", "?", "?", "?"};
 constexpr std::string_view unit_suffixes[] = {
     "null", "?", "smpl", "gtwy", "dc2", "rc", "urb", "ts", "vme", "dcro", "dc0", "pixi", "dc1", "cre",

@@ -37,8 +37,10 @@ constexpr Footprint destination_footprint(const Instruction& in) {
 constexpr Footprint source_footprint(const Instruction& in, unsigned index, unsigned first = 0) {
   const Operand& src = in.src[index];
   const unsigned start = src.byte_offset();
-  if (is_send(in.opcode))
-    return whole_registers(src.reg, index ? in.message.second_length : in.message.first_length());
+  if (is_send(in.opcode)) {
+    const unsigned second = in.src[0].is_mrf() ? 1 : in.message.second_length;
+    return whole_registers(src.reg, index ? second : in.message.first_length());
+  }
   if (in.opcode == Opcode::pln && index == 1) return {start + first * 8, start + in.exec_size * 8};
   if ((in.opcode == Opcode::pln || in.opcode == Opcode::line) && index == 0)
     return {start, start + 16};

@@ -12,17 +12,21 @@ namespace genslc::gen {
 enum class Opcode : uint8_t {
   illegal, nop,
   mov, sel, not_, and_, or_, xor_, shr, shl, asr, ror, rol, cmp, cmpn, csel, bfrev, bfe, bfi1, bfi2,
+  f32to16, f16to32, dim,
   add, mul, avg, frc, rndu, rndd, rnde, rndz, mac, mach, lzd, fbh, fbl, cbit, addc, subb,
   dp4, dph, dp3, dp2, line, pln, mad, lrp, math,
-  jmpi, if_, else_, endif, while_, break_, cont, halt, wait, sync,
+  jmpi, if_, else_, endif, while_, break_, cont, halt, do_, wait, sync,
   send, sendc, sends, sendsc,
 };
 
-enum class Condition : uint8_t { none, eq, ne, gt, ge, lt, le, overflow = 8, unordered };
+// `increment` is for `rndz` and `rnde` without one_step_rounding: the result needs 1 added.
+enum class Condition : uint8_t { none, eq, ne, gt, ge, lt, le, increment, overflow, unordered };
 
 // `any8` enables a channel if any flag bit of its group of eight is set; `any_v` reads f0 and f1.
+// Align16 has `normal`, `any4`, `all4`, and `x` to `w`, which read one bit for each four channels.
 enum class Predicate : uint8_t {
   none, normal, any_v, all_v, any2, all2, any4, all4, any8, all8, any16, all16, any32, all32,
+  x, y, z, w,
 };
 
 enum class MathFunction : uint8_t {
@@ -53,9 +57,11 @@ struct Dependencies {
   constexpr bool operator==(const Dependencies&) const = default;
 };
 
-// The shared function that receives a message.
+// The shared function that receives a message. With implied_move, all reads of memory go to
+// `sampler_cache` and all writes to `render_cache`.
 enum class Unit : uint8_t {
   null = 0,
+  math = 1,
   sampler = 2,
   gateway = 3,
   sampler_cache = 4,
@@ -68,7 +74,8 @@ enum class Unit : uint8_t {
   data_cache1 = 12,
 };
 
-// What a send tells its unit. messages.h builds and reads these.
+// What a send tells its unit. messages.h builds and reads these. The lengths and the header bit
+// have the same places for every target; GM45's encoding moves them.
 struct Message {
   uint32_t descriptor = 0;
   uint32_t extended_control : 20 = 0;  // Bits 31:12 of the extended descriptor.
@@ -95,7 +102,14 @@ struct Message {
   constexpr bool operator==(const Message&) const = default;
 };
 
-inline constexpr uint8_t identity_swizzle = 0b11'10'01'00;
+constexpr uint8_t swizzle_of(unsigned x, unsigned y, unsigned z, unsigned w) {
+  return x | y << 2 | z << 4 | w << 6;
+}
+constexpr uint8_t broadcast_swizzle(unsigned component) { return component * 0b01'01'01'01; }
+constexpr unsigned swizzled(uint8_t swizzle, unsigned channel) {
+  return swizzle >> channel % 4 * 2 & 3;
+}
+inline constexpr uint8_t identity_swizzle = swizzle_of(0, 1, 2, 3);
 
 struct Instruction {
   Opcode opcode = Opcode::nop;
@@ -106,7 +120,7 @@ struct Instruction {
   Condition condition = Condition::none;
   MathFunction function = MathFunction::none;
   uint8_t write_mask = 0xF;  // Align16 only, like the swizzles.
-  uint8_t swizzle[2] = {identity_swizzle, identity_swizzle};
+  uint8_t swizzle[3] = {identity_swizzle, identity_swizzle, identity_swizzle};
 
   bool invert_predicate : 1 = false;
   bool no_mask : 1 = false;
@@ -118,8 +132,16 @@ struct Instruction {
   bool atomic : 1 = false;
   bool no_dependency_clear : 1 = false;
   bool no_dependency_check : 1 = false;
-  // Three-source instructions leave this clear, and give scalar or contiguous regions.
+  // Operands start on 16 bytes. A source whose vertical stride is not zero has per_vertex_region.
+  // Otherwise it has uniform_vec4_region, or is a scalar, which may be at any dword. Branches and
+  // sends take this too, for their predicates and write masks.
+  //
+  // Without it, a three-source instruction has scalar or contiguous regions, and the encoder finds
+  // the Align16 form. With it, a uniform source must be one component; the decoder makes it a
+  // scalar.
   bool align16 : 1 = false;
+  // With implied_move: channels 8-15 go to the fourth message register after the first.
+  bool halves_four_apart : 1 = false;
   // The descriptor is in a0.0, and the extended one at `extended_address`. The bytes then leave
   // them out, and decode() gives the constant that the kernel last put there.
   bool descriptor_in_register : 1 = false;
@@ -127,7 +149,10 @@ struct Instruction {
   bool compacted : 1 = false;  // Set by the decoder; the assembler decides for itself.
 
   Message message;
-  // Jump targets are indices of instructions. `jmpi`, `endif` and `while` have only a JIP.
+  // Jump targets are indices of instructions, and on every target mean what rule F4 says. `jmpi`,
+  // `endif` and `while` have only a JIP. The codecs translate to and from the older forms, `iff`
+  // and pop counts included, by the nesting. With a mask stack a loop starts with `do`, and its
+  // `while` jumps to the instruction after that.
   int32_t jip = 0;
   int32_t uip = 0;
   Dependencies dependencies;
@@ -136,6 +161,9 @@ struct Instruction {
 
   // Regions may be given loosely. The encoder narrows rows to the execution size, reads every
   // source of a one-channel instruction as a scalar, and gives a scalar destination stride 1.
+  //
+  // With message registers, src[0] of a send is the first of its payload. With implied_move, src[1]
+  // is null, or is copied there first: a whole register, or for math any source.
   Operand dst;
   Operand src[3];
 
@@ -166,6 +194,17 @@ struct Instruction {
     Instruction result = *this;
     result.condition = new_condition;
     result.flag = flag_word;
+    return result;
+  }
+  constexpr Instruction in_align16(uint8_t mask = 0xF, uint8_t swizzle0 = identity_swizzle,
+                                   uint8_t swizzle1 = identity_swizzle,
+                                   uint8_t swizzle2 = identity_swizzle) const {
+    Instruction result = *this;
+    result.align16 = true;
+    result.write_mask = mask;
+    result.swizzle[0] = swizzle0;
+    result.swizzle[1] = swizzle1;
+    result.swizzle[2] = swizzle2;
     return result;
   }
   constexpr Instruction ending_thread() const {
@@ -215,6 +254,14 @@ constexpr Instruction wait_for_barrier() {
   return alu(Opcode::wait, 1, {}, arf(Arf::notification, Type::ud)).unmasked();
 }
 
+// With a mask stack, halted channels stay off until this, which is the target of their `halt`. It
+// takes the place of the closing `halt` of rule F6.
+constexpr Instruction resume_halted_channels() {
+  Instruction result = mov(1, arf(Arf::channel_enable, Type::uw), arf(Arf::state, Type::uw, 0, 4));
+  result.switch_thread = true;
+  return result.unmasked();
+}
+
 // Only waits for its dependencies.
 constexpr Instruction sync_on(Dependencies dependencies) {
   return {.opcode = Opcode::sync, .no_mask = true, .dependencies = dependencies};
@@ -242,6 +289,11 @@ constexpr bool runs_in_order(Opcode opcode) {
   return opcode < Opcode::wait && opcode != Opcode::math;
 }
 constexpr bool is_logic(Opcode opcode) { return opcode >= Opcode::not_ && opcode <= Opcode::xor_; }
+constexpr bool is_dot_product(Opcode opcode) {
+  return opcode >= Opcode::dp4 && opcode <= Opcode::dp2;
+}
+// Those that always write acc0, on a target without accumulator_control.
+constexpr bool accumulates(Opcode opcode) { return opcode >= Opcode::add && opcode <= Opcode::pln; }
 constexpr bool is_three_source(Opcode opcode) {
   return opcode == Opcode::mad || opcode == Opcode::lrp || opcode == Opcode::csel ||
          opcode == Opcode::bfe || opcode == Opcode::bfi2;
@@ -256,14 +308,17 @@ std::string_view name_of(Opcode opcode);
 constexpr unsigned source_count(const Instruction& instruction) {
   using enum Opcode;
   const Opcode opcode = instruction.opcode;
-  if (opcode <= nop || is_branch(opcode)) return 0;
+  if (opcode <= nop || is_branch(opcode) || opcode == do_) return 0;
   if (is_three_source(opcode)) return 3;
   switch (opcode) {
     case Opcode::math: return instruction.function >= MathFunction::fdiv ? 2 : 1;
     case sync: return instruction.src[0].is_immediate() ? 1 : 0;
-    case Opcode::mov:
     case Opcode::send:
-    case sendc:
+    case sendc: return instruction.src[0].is_mrf() && instruction.src[1].is_grf() ? 2 : 1;
+    case Opcode::mov:
+    case f32to16:
+    case f16to32:
+    case dim:
     case not_:
     case bfrev:
     case frc:

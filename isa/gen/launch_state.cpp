@@ -1,6 +1,7 @@
 #include "isa/gen/launch_state.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace genslc::gen {
 namespace {
@@ -40,6 +41,85 @@ unsigned lay_out_geometry(const GeometryState& state, Payload& payload) {
   return next + (payload.has_handles_per_channel ? state.input_vertices : 1);
 }
 
+// Returns the number of registers used. A test that must wait for the kernel, because the kernel
+// can change its outcome, is done by the render target write, from what the thread hands on.
+unsigned lay_out_pixels_after_setup(const FragmentState& state, Payload& payload) {
+  const DepthStencilUse& use = state.depth_stencil;
+  const bool computes = state.computed_depth != ComputedDepth::off;
+  const bool uses_buffer = use.tests_depth || use.writes_depth;
+  const bool changes_stencil = use.tests_stencil && use.writes_stencil;
+  const bool is_late =
+      (computes && uses_buffer) || (state.kills_pixels && (use.writes_depth || changes_stencil));
+  payload.returns_depth = is_late && (computes || uses_buffer);
+  payload.pixels[0].quads = 1;
+  unsigned next = 2;
+  if (state.uses_depth || (payload.returns_depth && !computes))
+    payload.pixels[0].depth = std::exchange(next, next + 2);
+  if (is_late && use.tests_stencil) payload.destination_stencil = next++;
+  if (is_late && use.tests_depth && (computes || changes_stencil))
+    payload.destination_depth = std::exchange(next, next + 2);
+  return next;
+}
+
+// Returns the number of registers of inputs.
+unsigned lay_out_vec4(const isa::Target& target, const LaunchState& state, Payload& payload) {
+  payload.fixed_registers = 1;
+  payload.slot_bytes = 16;
+  switch (state.stage) {
+    case Stage::vertex: payload.slot_bytes = 32; return state.vertex.read_length * 2;
+    case Stage::tess_evaluation:
+      payload.tess_coordinates = payload.fixed_registers++;
+      return state.tess_evaluation.read_length;
+    default: break;
+  }
+  const GeometryState& geometry = state.geometry;
+  if (target.has(isa::Capability::geometry_allocates_vertices))
+    ++payload.fixed_registers;  // For the indices of transform feedback.
+  else if (geometry.includes_primitive_id)
+    payload.primitive_ids = payload.fixed_registers++;
+  if (geometry.dispatch == GeometryDispatch::dual_object) payload.slot_bytes = 32;
+  payload.pushed_slots = geometry.read_length * 2;
+  return geometry.input_vertices * payload.pushed_slots * payload.slot_bytes / 32;
+}
+
+// Returns the number of registers of inputs.
+unsigned lay_out_stage(const isa::Target& target, const LaunchState& state, unsigned simd,
+                       Payload& payload) {
+  if (target.has(isa::Capability::vec4_vertex_stages) && writes_urb(state.stage) &&
+      state.stage != Stage::tess_control)
+    return lay_out_vec4(target, state, payload);
+  switch (state.stage) {
+    case Stage::vertex:
+      payload.urb_handles = 1;
+      payload.fixed_registers = 2;
+      return state.vertex.read_length * 8;
+    case Stage::tess_control:
+      payload.input_handles = 1;
+      payload.fixed_registers = 5;
+      return 0;
+    case Stage::tess_evaluation:
+      payload.tess_coordinates = 1;
+      payload.urb_handles = 4;
+      payload.fixed_registers = 5;
+      return state.tess_evaluation.read_length;
+    case Stage::geometry:
+      payload.fixed_registers = lay_out_geometry(state.geometry, payload);
+      return state.geometry.input_vertices * state.geometry.read_length * 8;
+    case Stage::fragment:
+      payload.fixed_registers = target.has(isa::Capability::setup_kernel)
+                                    ? lay_out_pixels_after_setup(state.fragment, payload)
+                                    : lay_out_pixel_groups(state.fragment, simd, payload);
+      return state.fragment.attribute_count * 2;
+    case Stage::compute: payload.fixed_registers = 1; return state.compute.per_thread_registers;
+    case Stage::setup:
+      payload.fixed_registers = 3;
+      payload.slot_bytes = 16;
+      payload.pushed_slots = state.setup.read_length * 2;
+      return 3 * state.setup.read_length;
+  }
+  return 0;
+}
+
 }  // namespace
 
 unsigned LaunchState::entry_slots() const {
@@ -48,46 +128,18 @@ unsigned LaunchState::entry_slots() const {
     case Stage::tess_control: return tess_control.entry_size * 4;
     case Stage::tess_evaluation: return tess_evaluation.entry_size * 4;
     case Stage::geometry: return geometry.entry_size * 4;
+    case Stage::setup: return setup.entry_size * 4;
     default: return 0;
   }
 }
 
-void LaunchState::enable_width(unsigned simd) {
-  start_register[width_index(simd)] = payload_layout(*this, simd).fixed_registers;
+void LaunchState::enable_width(const isa::Target& target, unsigned simd) {
+  start_register[width_index(simd)] = payload_layout(target, *this, simd).fixed_registers;
 }
 
-Payload payload_layout(const LaunchState& state, unsigned simd) {
+Payload payload_layout(const isa::Target& target, const LaunchState& state, unsigned simd) {
   Payload payload;
-  unsigned input_registers = 0;
-  switch (state.stage) {
-    case Stage::vertex:
-      payload.urb_handles = 1;
-      payload.fixed_registers = 2;
-      input_registers = state.vertex.read_length * 8;
-      break;
-    case Stage::tess_control:
-      payload.input_handles = 1;
-      payload.fixed_registers = 5;
-      break;
-    case Stage::tess_evaluation:
-      payload.tess_coordinates = 1;
-      payload.urb_handles = 4;
-      payload.fixed_registers = 5;
-      input_registers = state.tess_evaluation.read_length;
-      break;
-    case Stage::geometry:
-      payload.fixed_registers = lay_out_geometry(state.geometry, payload);
-      input_registers = state.geometry.input_vertices * state.geometry.read_length * 8;
-      break;
-    case Stage::fragment:
-      payload.fixed_registers = lay_out_pixel_groups(state.fragment, simd, payload);
-      input_registers = state.fragment.attribute_count * 2;
-      break;
-    case Stage::compute:
-      payload.fixed_registers = 1;
-      input_registers = state.compute.per_thread_registers;
-      break;
-  }
+  const unsigned input_registers = lay_out_stage(target, state, simd, payload);
   payload.push_constants =
       state.has_width(simd) ? state.start_register[width_index(simd)] : payload.fixed_registers;
   const unsigned inputs = payload.push_constants + state.push_registers;

@@ -6,17 +6,33 @@
 #include <bit>
 #include <cstdint>
 
+#include "isa/target.h"
+
 namespace genslc::gen {
 
-enum class Stage : uint8_t { vertex, tess_control, tess_evaluation, geometry, fragment, compute };
+enum class Stage : uint8_t {
+  vertex,
+  tess_control,
+  tess_evaluation,
+  geometry,
+  fragment,
+  compute,
+  setup
+};
 
 constexpr const char* name_of(Stage stage) {
-  return std::array{
-      "vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment",
-      "compute"}[static_cast<unsigned>(stage)];
+  return std::array{"vertex",
+                    "tessellation control",
+                    "tessellation evaluation",
+                    "geometry",
+                    "fragment",
+                    "compute",
+                    "setup"}[static_cast<unsigned>(stage)];
 }
 
-// The stages ahead of the rasteriser. They are SIMD8, and end on a URB write.
+// The stages that work on vertices. They are SIMD8, and end on a URB write. With
+// vec4_vertex_stages, the eight channels are the four components of each of two vertices, and the
+// second vertex may be absent.
 constexpr bool writes_urb(Stage stage) { return stage < Stage::fragment; }
 
 // A vertex's outputs are vec4 slots in the URB. These have fixed places; the clip distances' two
@@ -28,6 +44,18 @@ inline constexpr unsigned clip_distance_slot = 2;
 inline constexpr unsigned layer_component = 1;
 inline constexpr unsigned viewport_component = 2;
 inline constexpr unsigned point_size_component = 3;
+
+// With setup_kernel, a slot of x / w, y / w, z / w and 1 / w comes before the position. The header
+// then has only its last component: the point size in eighths, and a flag for each clip distance
+// that is negative.
+inline constexpr unsigned ndc_slot = 1;
+inline constexpr unsigned packed_point_size_shift = 8, packed_point_size_bits = 11;
+constexpr unsigned position_slot_of(const isa::Target& target) {
+  return position_slot + target.has(isa::Capability::setup_kernel);
+}
+constexpr unsigned clip_distance_slot_of(const isa::Target& target) {
+  return position_slot_of(target) + 1;
+}
 }  // namespace vue
 
 // What the clipper and setup take from the vertices of the stage that comes last before them.
@@ -49,7 +77,7 @@ struct GeneratedInput {
 };
 
 struct VertexState {
-  uint8_t read_length = 0;     // Pairs of attributes in the payload.
+  uint8_t read_length = 0;     // Pairs of attributes in the payload; in vec4, at least 1.
   uint8_t entry_size = 1;      // In 64 bytes (four slots); covers the larger of inputs and outputs.
   GeneratedInput vertex_id;    // Without the first vertex of a draw that has no indices.
   GeneratedInput instance_id;  // Without the first instance.
@@ -63,8 +91,12 @@ struct VertexState {
 // All eight channels are dispatched. Channel n is invocation 8 * instance + n, and the kernel must
 // mask those beyond its output vertices. Nothing is pushed: inputs, and outputs that are read back,
 // come by URB reads. The payload does not give the number of input vertices.
+//
+// In vec4 a thread has invocations 2 * instance and the next. Once no thread needs the input
+// vertices, one thread must release each of them, by a read that is `complete`.
+
 struct TessControlState {
-  uint8_t instances = 1;    // 1-4. A single thread needs no barrier.
+  uint8_t instances = 1;    // 1-4, or in vec4 1-16. A single thread needs no barrier.
   uint16_t entry_size = 1;  // In 64 bytes, at most 512.
 
   bool operator==(const TessControlState&) const = default;
@@ -94,7 +126,8 @@ constexpr unsigned inner_dword(Domain domain, unsigned index) {
 }
 }  // namespace patch_header
 
-// The tessellator, and the threads that it feeds with up to eight points of one patch.
+// The tessellator, and the threads that it feeds with up to eight points of one patch; in vec4,
+// two.
 struct TessEvaluationState {
   Domain domain = Domain::triangles;
   Partitioning partitioning = Partitioning::equal;
@@ -115,6 +148,18 @@ enum class ControlData : uint8_t {
   streams,  // Two for each vertex: its stream. Points only. Stream 0 is rasterised.
 };
 
+// All but the first are vec4. They push all their inputs, and the number of vertices is in the
+// header of the last write, not in the entry.
+enum class GeometryDispatch : uint8_t {
+  simd8,
+  dual_object,    // Two primitives, of one invocation. An input slot is a register.
+  dual_instance,  // Two invocations of one primitive. An input slot is half a register.
+  single,         // As that, but only channels 0-3 run.
+};
+
+// With geometry_allocates_vertices the dispatch is `single`, and there is no control data: each
+// vertex is written to an entry of its own (see GeometrySync), and `entry_size` is that of one.
+//
 // With one invocation each channel has a primitive of its own. With more, a thread has one
 // primitive and each channel is an invocation; its inputs must then come by URB reads.
 //
@@ -137,8 +182,11 @@ struct GeometryState {
   bool has_static_count = false;
   uint16_t static_count = 0;
   uint16_t entry_size = 1;  // In 64 bytes, at most 512.
+  GeometryDispatch dispatch = GeometryDispatch::simd8;
 
-  unsigned control_data_slot() const { return has_static_count ? 0 : 2; }
+  unsigned control_data_slot() const {
+    return has_static_count || dispatch != GeometryDispatch::simd8 ? 0 : 2;
+  }
   unsigned vertex_slot(unsigned vertex) const {
     return control_data_slot() + 2 * (control_data_size + vertex * vertex_size);
   }
@@ -177,6 +225,19 @@ constexpr std::array<AttributeSource, 16> attributes_in_order() {
   return sources;
 }
 
+// With setup_kernel, these decide what a pixel thread receives and must pass on to its write.
+struct DepthStencilUse {
+  bool tests_depth = false;
+  bool writes_depth = false;
+  bool tests_stencil = false;
+  bool writes_stencil = false;
+
+  bool operator==(const DepthStencilUse&) const = default;
+};
+
+// With setup_kernel there are no barycentrics and no w. The planes are whatever that kernel wrote,
+// and the fields about attributes say what it does: an attribute is multiplied by 1 / w, unless it
+// is flat or linear, and one that reads the position has z and 1 / w as its last two components.
 struct FragmentState {
   uint8_t barycentric_modes = 0;
   bool uses_depth = false;
@@ -200,6 +261,9 @@ struct FragmentState {
   bool early_tests = false;
   bool vector_mask = true;  // Helper pixels execute.
 
+  uint32_t linear_mask = 0;  // These two only with setup_kernel.
+  DepthStencilUse depth_stencil;
+
   bool operator==(const FragmentState&) const = default;
 };
 
@@ -211,6 +275,15 @@ struct ComputeState {
   uint8_t per_thread_registers = 0;
 
   bool operator==(const ComputeState&) const = default;
+};
+
+// A SIMD8 thread for each triangle, which ends by writing its planes (see BlockUrbMessage).
+struct SetupState {
+  uint8_t read_offset = 1;  // Pairs of each vertex's slots to skip.
+  uint8_t read_length = 1;  // Pairs of slots pushed for each vertex, a register each.
+  uint8_t entry_size = 2;   // In 64 bytes: one for each attribute, and they come in pairs.
+
+  bool operator==(const SetupState&) const = default;
 };
 
 // SIMD8, 16 and 32 are widths 0, 1 and 2.
@@ -236,11 +309,12 @@ struct LaunchState {
   GeometryState geometry;
   FragmentState fragment;
   ComputeState compute;
+  SetupState setup;
 
   bool has_width(unsigned simd) const { return start_register[width_index(simd)] != 0; }
   unsigned entry_slots() const;  // Of the URB entry that the stage writes.
   // Declares a kernel of this width, with its push constants straight after the fixed payload.
-  void enable_width(unsigned simd);
+  void enable_width(const isa::Target& target, unsigned simd);
 
   bool operator==(const LaunchState&) const = default;
 };
@@ -259,6 +333,9 @@ inline constexpr unsigned patch_handle_dword = 0;
 inline constexpr unsigned primitive_id_dword = 1;
 inline constexpr unsigned instance_dword = 2;  // Tessellation control.
 inline constexpr unsigned instance_bits = 7;
+// In vec4, dwords 0 and 1 have the two output handles, each as `geometry_handle` says; tessellation
+// control keeps the fields above. With geometry_allocates_vertices, dword 1 is the primitive's id.
+// With setup_kernel, the low word of a pixel thread's dword 0 is its live mask.
 }  // namespace thread_header
 
 // Dwords of a fragment thread's quad register. Channels 4n to 4n+3 are the top left, top right,
@@ -267,7 +344,28 @@ namespace quad_header {
 inline constexpr unsigned sample_ids_dword = 0;  // Four bits for each quad.
 inline constexpr unsigned first_quad_dword = 2;  // Each quad's top left x (low word) and y.
 inline constexpr unsigned pixel_mask_dword = 7;  // In both words: the pixels that are not helpers.
+// With setup_kernel, in place of the sample ids and the mask: the floats x and y to subtract from a
+// pixel's whole coordinates, which gives the second source of `pln`.
+inline constexpr unsigned plane_origin_dword = 0;
 }  // namespace quad_header
+
+// Dwords of a vec4 evaluation thread's `tess_coordinates`. Each point's u, v and w start its half.
+namespace domain_points {
+inline constexpr unsigned patch_handle_dword = 3;
+inline constexpr uint32_t patch_handle_mask = 0x1FFF;
+inline constexpr unsigned primitive_id_dword = 7;
+}  // namespace domain_points
+
+// Dwords of a setup thread, counted from r0.0. The vertices are rotated so that the topmost is
+// first; the differences are from that one, in pixels.
+namespace triangle_header {
+inline constexpr unsigned facing_dword = 8, back_facing_bit = 17;
+inline constexpr unsigned provoking_vertex_dword = 9;
+inline constexpr unsigned determinant_dword = 10;  // dx1 * dy2 - dx2 * dy1.
+inline constexpr unsigned dx1_dword = 11, dx2_dword = 12, dy1_dword = 13, dy2_dword = 14;
+constexpr unsigned depth_dword(unsigned vertex) { return 16 + 2 * vertex; }
+constexpr unsigned inverse_w_dword(unsigned vertex) { return depth_dword(vertex) + 1; }
+}  // namespace triangle_header
 
 // The dwords of a geometry thread's `urb_handles` register. With several invocations, a message
 // needs the handle alone.
@@ -280,12 +378,14 @@ inline constexpr unsigned invocation_shift = 27;
 struct Payload {
   unsigned urb_handles = 0;    // Each channel's output entry. Not in tessellation control.
   unsigned input_handles = 0;  // Tessellation control and geometry; see input_handle_byte_offset().
-  unsigned primitive_ids = 0;  // Geometry: one for each channel.
+  unsigned primitive_ids = 0;  // Geometry: one for each channel; in vec4, dwords 0 and 4.
   unsigned tess_coordinates = 0;  // Evaluation: u, v and w, a register each.
   // Whether a vertex has a register of handles, one for each channel's primitive. Otherwise it has
   // one dword for the whole thread.
   bool has_handles_per_channel = false;
-  unsigned pushed_slots = 0;  // Geometry: for each vertex.
+  unsigned pushed_slots = 0;  // Geometry and setup: for each vertex.
+  // Of a pushed input: four registers, one in vec4, or half of one where the channels share it.
+  unsigned slot_bytes = 128;
 
   // The fragment inputs of channels 0-15, and of channels 16-31.
   struct PixelGroup {
@@ -300,6 +400,12 @@ struct Payload {
   };
   std::array<PixelGroup, 2> pixels;
 
+  // With setup_kernel, what a render target write must carry besides colours: the computed depth or
+  // else the payload's, and copies of these registers. A depth here is two registers at any width.
+  bool returns_depth = false;
+  unsigned destination_stencil = 0;
+  unsigned destination_depth = 0;
+
   unsigned fixed_registers = 0;
   unsigned push_constants = 0;
   unsigned per_thread_constants = 0;  // Compute.
@@ -308,6 +414,10 @@ struct Payload {
 
   unsigned vertex_attribute(unsigned attribute, unsigned component) const {
     return attributes + attribute * 4 + component;
+  }
+  // For vec4 and setup kernels. Only geometry and setup have more than one vertex here.
+  unsigned slot_byte_offset(unsigned vertex, unsigned slot) const {
+    return attributes * 32 + (vertex * pushed_slots + slot) * slot_bytes;
   }
   unsigned input_handle_byte_offset(unsigned vertex) const {
     return input_handles * 32 + vertex * (has_handles_per_channel ? 32 : 4);
@@ -319,13 +429,14 @@ struct Payload {
   unsigned patch_input_byte_offset(unsigned slot, unsigned component) const {
     return attributes * 32 + slot * 16 + component * 4;
   }
-  // The offset in the register file of four floats: a1 - a0, a2 - a0, nothing, a0.
+  // The offset in the register file of four floats: a1 - a0, a2 - a0, nothing, a0. With
+  // setup_kernel the first two are the changes for a pixel in x and in y.
   unsigned plane_byte_offset(unsigned attribute, unsigned component) const {
     return attributes * 32 + (attribute * 4 + component) * 16;
   }
 };
 
 // For a width that is not enabled yet, the payload that enable_width() would give.
-Payload payload_layout(const LaunchState& state, unsigned simd);
+Payload payload_layout(const isa::Target& target, const LaunchState& state, unsigned simd);
 
 }  // namespace genslc::gen

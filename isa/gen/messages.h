@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "isa/gen/instruction.h"
 #include "isa/target.h"
@@ -21,7 +22,8 @@ constexpr bool is_stateless(uint8_t surface) {
   return surface == stateless_surface || surface == stateless_incoherent_surface;
 }
 
-// The comments give the parameters in order. Trailing ones may be dropped, and then read as zero.
+// The comments give the parameters in order, where coordinates come last; sampler_form() gives them
+// for any target. Trailing ones may be dropped, and then read as zero.
 // `sample`, `sample_b`, `sample_c` and `sample_d` may end with a minimum LOD.
 // The array index follows the last coordinate, and is rounded by the sampler. A cube's direction
 // must already be divided by its largest component's magnitude. A multisample texture may be
@@ -51,10 +53,16 @@ enum class SamplerOp : uint8_t {
   ld2dms = 30,        // sample mcs u v r lod
 };
 
-unsigned max_parameters(SamplerOp op);
+// clang-format off
+enum class SamplerParameter : uint8_t {
+  u, v, r, ai, reference, bias, lod, min_lod, dudx, dvdx, drdx, dudy, dvdy, drdy,
+  offset_u, offset_v, sample, mcs_low, mcs_high, unused,
+};
+// clang-format on
 
 struct SamplerMessage {
   SamplerOp op = SamplerOp::sample;
+  // 4 is SIMD4x2: a register holds four parameters, or all four results, for each of two vertices.
   uint8_t simd = 8;
   uint8_t surface = 0;
   uint8_t sampler = 0;  // 0-15; the header's state pointer reaches the rest.
@@ -64,8 +72,18 @@ struct SamplerMessage {
   uint8_t results = 4;
   bool half_results = false;  // 16 bits each, and so a register at either width.
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
+
+// Without sampler_widths, the length of a message says what it is, so it has a header and at least
+// `least` parameters, and many messages have only one width. A SIMD8 thread may send a SIMD16
+// message, of which the upper channels are then idle. Only SIMD16 responses can be shortened.
+struct SamplerForm {
+  std::span<const SamplerParameter> parameters;  // Empty if the target has no such message.
+  unsigned least = 1;
+};
+// Goes by the message's operation and width. GM45's `sample_d` also has a form of six parameters.
+SamplerForm sampler_form(const isa::Target& target, const SamplerMessage& message);
 
 // A sampler header is a copy of r0 with dword 2 replaced by this.
 struct SamplerHeader {
@@ -100,9 +118,71 @@ struct UrbMessage {
   bool per_channel_offsets = false;
   bool channel_masks = false;
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
+// The URB message of vec4 and setup kernels. Payload: a header, then for a write the data. The
+// header is r0, or has the fields below. With message registers, only writes of pairs exist, and
+// the header has no offsets or masks.
+struct BlockUrbMessage {
+  static constexpr unsigned header_handle_dword = 0;  // And the next, for the second vertex.
+  static constexpr unsigned header_offset_dword = 3;  // Likewise. They add to `offset`.
+  // A bit for each dword of a data register, which must be set and whose channel must be enabled.
+  static constexpr unsigned header_mask_dword = 5, header_mask_shift = 8;
+  // A geometry thread's last write: the number of vertices, a word for each half of the thread.
+  static constexpr unsigned header_count_dword = 2;
+  // In that dword with geometry_allocates_vertices, when a vertex is written.
+  static constexpr uint32_t ends_strip = 1, starts_strip = 2;
+  static constexpr uint32_t of_points = 1 << 2, of_line_strips = 3 << 2,
+                            of_triangle_strips = 5 << 2;
+
+  enum class Arrangement : uint8_t {
+    one_entry,    // A register is two slots.
+    interleaved,  // A register is a slot of each of two entries. Pairs need an even number of them.
+    // Three registers, for a pair of attributes: the changes in x, the changes in y, and the values
+    // at the first vertex. They become four pairs of slots.
+    transposed,
+  };
+
+  bool write = true;
+  Arrangement arrangement = Arrangement::interleaved;
+  bool one_slot =
+      false;            // One register of data, and offsets count slots. Otherwise pairs of slots.
+  uint16_t offset = 0;  // Up to 63 with message registers.
+  uint8_t registers = 0;
+  bool header_offsets = false;
+  // With message registers, on the last write to an entry. Otherwise on a read, which may be of no
+  // registers, to release a patch's input vertices.
+  bool complete = false;
+  bool used = true;       // With `complete`: the entry holds something.
+  bool allocate = false;  // Returns a new handle, in dword 0.
+
+  Message encode(const isa::Target& target) const;
+};
+
+// With geometry_allocates_vertices: waits for the thread's turn, and returns its first handle in
+// dword 0. Payload: r0, with zero in dword 0. Each vertex is then written as `one_entry` or as the
+// first of `interleaved`, and its last write is `complete` and allocates. The thread ends on a
+// write of no registers that is `complete` and not `used`.
+struct GeometrySync {
+  static constexpr unsigned header_primitives_dword = 1;
+
+  Message encode(const isa::Target& target) const;
+};
+
+// Without math_instruction. Always SIMD8. Payload: a register for each operand; for integer
+// division the denominator comes first.
+struct MathMessage {
+  MathFunction function = MathFunction::inv;
+  bool is_signed = false;
+  bool saturate = false;
+  bool scalar = false;  // Each four channels take the operands of their first.
+
+  Message encode(const isa::Target& target) const;
+};
+
+// Without target_without_header there is always a header, whose live mask is in the low word of
+// dword 0, and SIMD16 colours are eight channels' RGBA and then the next eight's.
 struct RenderTargetWrite {
   // A header is a copy of r0 and r1 (r2 for the upper half of SIMD32), with these changes.
   static constexpr uint32_t header_source0_alpha = 1 << 11;  // In dword 0.
@@ -127,12 +207,16 @@ struct RenderTargetWrite {
   bool depth = false;
   bool stencil = false;  // Eight packed bytes. SIMD8 only; a header must have `header_stencil`.
 
+  bool destination_stencil = false;  // These two as the thread's Payload says.
+  bool destination_depth = false;
+
   // Where each part starts, in registers from the start of the payload.
   struct Layout {
-    unsigned source0_alpha, sample_mask, color, second_color, depth, stencil, length;
+    unsigned destination_stencil, source0_alpha, sample_mask, color, second_color, depth,
+        destination_depth, stencil, length;
   };
   Layout layout() const;
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // Returns the pixels' colours. Payload: a header, as for a write.
@@ -141,10 +225,12 @@ struct RenderTargetRead {
   uint8_t surface = 0;
   bool per_sample = false;
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
-// Payload: byte addresses (multiples of 4), then for a write each enabled component.
+// Payload: byte addresses (multiples of 4), then for a write each enabled component. A `simd` of 4
+// is SIMD4x2, with addresses in dwords 0 and 4 and one register of data; without second_data_port
+// it only reads.
 struct UntypedAccess {
   bool write = false;
   uint8_t simd = 8;
@@ -152,7 +238,7 @@ struct UntypedAccess {
   uint8_t component_mask = 1;  // Bit n moves the dword at address + 4n.
   bool header = false;         // Dword 7 of a header masks the channels.
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // clang-format off
@@ -166,7 +252,8 @@ enum class AtomicOp : uint8_t {
 // Compare-exchange takes the expected value, then the new one.
 unsigned operand_count(AtomicOp op);
 
-// Payload: byte addresses, then the operands.
+// Payload: byte addresses, then the operands. With second_data_port a `simd` of 4 is SIMD4x2, in
+// which one register has both operands.
 struct UntypedAtomic {
   AtomicOp op = AtomicOp::add;
   uint8_t simd = 8;
@@ -174,7 +261,7 @@ struct UntypedAtomic {
   bool returns = true;
   bool header = false;
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // Payload: the first `coordinates` of u, v, r and LOD, then for a write each enabled component.
@@ -189,7 +276,7 @@ struct TypedAccess {
   uint8_t channel_offset = 0;  // That of the send; picks the half of a header's mask.
   bool header = false;
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // Payload: coordinates, then the operands. Always SIMD8.
@@ -201,7 +288,7 @@ struct TypedAtomic {
   uint8_t channel_offset = 0;
   bool header = false;
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // Payload: byte addresses of any alignment, then for a write a dword for each channel. A read
@@ -213,7 +300,7 @@ struct ByteScattered {
   uint8_t bytes = 4;    // 1, 2 or 4.
   bool header = false;  // Dword 2 is an offset; dword 5 the base of a stateless access.
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // Memory by virtual address, with no surface. Payload: a 64-bit address for each channel (packed
@@ -227,7 +314,7 @@ struct GlobalAccess {
   uint8_t simd = 8;
   uint8_t size = 1;  // Dwords or bytes for each channel, or owords in the block.
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // Payload: 64-bit addresses, then the operands. Always SIMD8. Operands and results of 64 bits are
@@ -237,8 +324,13 @@ struct GlobalAtomic {
   uint8_t bytes = 4;  // Or 8, for integers.
   bool returns = true;
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
+
+// In the next three, `data_cache` stands for whichever cache the target's writes go through.
+// Without oword_offsets, offsets are in bytes and there is always a header. With message registers
+// a later read may overtake a write, unless that has `commit`, which returns a register to wait
+// for.
 
 // Payload: addresses in dwords, then for a write the data.
 struct DwordScattered {
@@ -247,8 +339,9 @@ struct DwordScattered {
   uint8_t surface = 0;
   bool header = false;
   Unit unit = Unit::data_cache;  // Reads may use the constant cache.
+  bool commit = false;
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // Consecutive 16-byte words, from one address for the whole thread. Payload: a header, then for a
@@ -262,20 +355,34 @@ struct OwordBlock {
   uint8_t owords = 2;   // 1, 2, 4 or 8.
   uint8_t surface = 0;
   Unit unit = Unit::constant_cache;  // Or the data cache, which writes always use.
+  bool commit = false;
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
+};
+
+// One oword for each of two vertices. Payload: a header like a block's, offsets in owords in dwords
+// 0 and 4, then for a write the data, each dword of which obeys its channel.
+struct DualBlock {
+  bool write = false;
+  uint8_t surface = 0;
+  bool header = true;
+  Unit unit = Unit::data_cache;
+  bool commit = false;
+
+  Message encode(const isa::Target& target) const;
 };
 
 // Whole registers of the thread's scratch space. Payload: r0 as the header, then for a write the
 // data. Dword n of the data obeys channel n, modulo 8 for one register and modulo 16 for more.
+// Without scratch_block_message, use an OwordBlock of the stateless surface, with r0 as its header.
 struct ScratchBlock {
   static constexpr unsigned max_offset = 4095;
 
   bool write = false;
-  uint8_t registers = 1;  // 1, 2, 4 or 8.
+  uint8_t registers = 1;  // 1, 2, 4 or, with global_memory, 8.
   uint16_t offset = 0;    // In registers.
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // Payload: any one register, usually r0. With `commit`, a register returns when earlier writes are
@@ -283,8 +390,9 @@ struct ScratchBlock {
 struct MemoryFence {
   bool commit = true;
   uint8_t surface = 0;  // Or shared memory, where that has a fence of its own.
+  bool typed = false;   // The second fence of erratum_typed_fence.
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // Payload: a register of zeros with the barrier's id, from r0.2, in its dword 2. Tessellation
@@ -295,7 +403,7 @@ struct Barrier {
     return 1 << 15 | instances << target.header.patch_threads_shift;
   }
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // Returns barycentrics, laid out as in the thread payload.
@@ -313,12 +421,12 @@ struct PixelInterpolation {
   uint8_t sample = 0;
   static constexpr unsigned sample_shift = 4;
 
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 // Ends a compute thread. Payload: a copy of r0.
 struct ThreadEnd {
-  Message encode() const;
+  Message encode(const isa::Target& target) const;
 };
 
 }  // namespace genslc::gen

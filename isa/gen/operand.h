@@ -26,7 +26,8 @@ constexpr bool is_signed_integer(Type type) {
 }
 constexpr bool is_packed_vector(Type type) { return type >= Type::uv; }
 
-enum class File : uint8_t { arf, grf, immediate };
+// `mrf` is the message registers, which only sends read.
+enum class File : uint8_t { arf, grf, immediate, mrf };
 
 // The high four bits of an architecture register's number.
 enum class Arf : uint8_t {
@@ -60,6 +61,9 @@ struct Region {
 };
 
 inline constexpr Region scalar_region{0, 1, 0};
+// The two regions of Align16: four elements for each vertex, or the same four for both.
+inline constexpr Region per_vertex_region{4, 4, 1};
+inline constexpr Region uniform_vec4_region{0, 4, 1};
 // Every `stride`th element. Rows of one are legal at any execution size and sub-register.
 constexpr Region strided_region(unsigned stride) { return {static_cast<uint8_t>(stride), 1, 0}; }
 
@@ -75,6 +79,7 @@ struct Operand {
   uint64_t value = 0;  // An immediate's bits, or an indirect operand's offset.
 
   constexpr bool is_grf() const { return file == File::grf; }
+  constexpr bool is_mrf() const { return file == File::mrf; }
   constexpr bool is_immediate() const { return file == File::immediate; }
   constexpr bool is(Arf arf) const { return file == File::arf && Arf(reg & 0xF0) == arf; }
   constexpr bool is_null() const { return is(Arf::null); }
@@ -140,6 +145,12 @@ constexpr Operand grf(unsigned reg, Type type = Type::f, unsigned subreg = 0) {
           .reg = static_cast<uint8_t>(reg),
           .subreg = static_cast<uint8_t>(subreg),
           .region = linear_region(type)};
+}
+
+constexpr Operand mrf(unsigned reg, Type type = Type::f, unsigned subreg = 0) {
+  Operand result = grf(reg, type, subreg);
+  result.file = File::mrf;
+  return result;
 }
 
 constexpr Operand arf(Arf which, Type type, unsigned index = 0, unsigned subreg = 0) {

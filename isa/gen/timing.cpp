@@ -107,8 +107,9 @@ class Clock {
   unsigned other_ = 0;  // The accumulator and the address register.
 };
 
-[[gnu::noinline]] void count_send(const Instruction& in, isa::Statistics& statistics) {
-  switch (scratch_use(in)) {
+[[gnu::noinline]] void count_send(const isa::Target& target, const Instruction& in,
+                                  isa::Statistics& statistics) {
+  switch (scratch_use(target, in)) {
     case ScratchUse::none: ++statistics.sends; break;
     case ScratchUse::spill: ++statistics.spills; break;
     case ScratchUse::fill: ++statistics.fills; break;
@@ -159,7 +160,7 @@ Timing timing(const isa::Target& target, const Instruction& in) {
     const bool only_waits = in.opcode == Opcode::sync && in.awaited == SyncFunction::nop;
     statistics.sync_nops += only_waits;
     statistics.instructions += !only_waits && !(follows_pow && in.opcode == Opcode::nop);
-    if (is_send(in.opcode)) count_send(in, statistics);
+    if (is_send(in.opcode)) count_send(target, in, statistics);
     if (in.opcode == Opcode::while_ && depth > 0) weight = weight_at(--depth);
     follows_pow = in.function == MathFunction::pow || in.function == MathFunction::fdiv;
     ++i;

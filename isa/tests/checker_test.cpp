@@ -41,7 +41,7 @@ std::string violations_of(std::string text, const Change& change = {},
   kernel.state.stage = unit == Unit::urb            ? Stage::vertex
                        : unit == Unit::render_cache ? Stage::fragment
                                                     : Stage::compute;
-  kernel.state.enable_width(8);
+  kernel.state.enable_width(isa::default_target(), 8);
   if (change) change(kernel);
   std::string report;
   for (const Violation& violation : check(kernel.target, kernel.listing, kernel.state, kernel.simd))
@@ -286,7 +286,7 @@ Change as(Stage stage, const std::function<void(LaunchState&)>& change) {
     k.state.start_register = {};
     k.state.geometry.includes_vertex_handles = true;
     change(k.state);
-    k.state.enable_width(8);
+    k.state.enable_width(isa::default_target(), 8);
   };
 }
 
@@ -333,7 +333,8 @@ TEST(Checker, LaunchState) {
        [](Kernel& k) { k.state.compute.threads_per_group = 64; }},
       {"L1", "shared memory size", end_compute,
        [](Kernel& k) { k.state.compute.shared_bytes = 512; }},
-      {"L1", "are SIMD8", end_vertex, [](Kernel& k) { k.state.enable_width(k.simd = 16); }},
+      {"L1", "are SIMD8", end_vertex,
+       [](Kernel& k) { k.state.enable_width(isa::default_target(), k.simd = 16); }},
       {"L1", "vertex attributes", end_vertex, [](Kernel& k) { k.state.vertex.read_length = 16; }},
       {"L1", "smaller than the inputs", end_vertex,
        [](Kernel& k) { k.state.vertex.read_length = 3; }},

@@ -268,7 +268,7 @@ TEST(Encoding, RefusesWhatHasNoEncoding) {
       alu(Opcode::mad, 8, grf(2), grf(3), grf(4), imm_f(2)),
       alu(Opcode::mad, 8, null(Type::f), grf(3), grf(4), grf(5)),
       alu(Opcode::mad, 8, grf(2), grf(3), grf(4).strided(2), grf(6)),
-      send(8, ThreadEnd{}.encode(), null(), grf(127).plus_bytes(4)),
+      send(8, ThreadEnd{}.encode(isa::default_target()), null(), grf(127).plus_bytes(4)),
       branch(Opcode::endif, 8, 2),
   };
   for (const Instruction& in : impossible)

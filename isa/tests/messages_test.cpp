@@ -10,13 +10,14 @@ namespace {
 
 // `iga64 -p=9 -Xdsd UNIT DESCRIPTOR` explains each descriptor, except the pixel interpolator's.
 template <class Kind>
-void expect_descriptor(const Kind& kind, Unit unit, uint32_t descriptor) {
-  const Message message = kind.encode();
+void expect_descriptor(const Kind& kind, Unit unit, uint32_t descriptor,
+                       const isa::Target& target = isa::default_target()) {
+  const Message message = kind.encode(target);
   EXPECT_EQ(message.unit, unit);
   EXPECT_EQ(fmt::format("{:#010x}", message.descriptor), fmt::format("{:#010x}", descriptor));
-  const DecodedMessage decoded = decode_message(message.split_after(1));
+  const DecodedMessage decoded = decode_message(target, message.split_after(1));
   ASSERT_TRUE(holds_alternative<Kind>(decoded));
-  EXPECT_EQ(get<Kind>(decoded).encode(), message);
+  EXPECT_EQ(get<Kind>(decoded).encode(target), message);
 }
 
 TEST(Messages, HaveTheHardwaresDescriptors) {
@@ -64,8 +65,8 @@ TEST(Payload, Simd32RepeatsThePixelInputsForEachHalf) {
       .stage = Stage::fragment,
       .push_registers = 3,
       .fragment = {.barycentric_modes = 0b1001, .uses_w = true, .attribute_count = 2}};
-  state.enable_width(32);
-  const Payload payload = payload_layout(state, 32);
+  state.enable_width(isa::default_target(), 32);
+  const Payload payload = payload_layout(isa::default_target(), state, 32);
   EXPECT_EQ(payload.pixels[1].quads, 2);
   EXPECT_THAT(payload.pixels[0].barycentrics, testing::ElementsAre(3, 0, 0, 7, 0, 0));
   EXPECT_EQ(payload.pixels[0].w, 11);

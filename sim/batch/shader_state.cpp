@@ -25,7 +25,8 @@ SurfaceUse surfaces_used_by(const Shader& shader) {
           unit == Unit::thread_spawner || unit == Unit::pixel_interpolator)
         continue;
       const uint8_t surface = in.message.descriptor;
-      const bool is_fence = in.message == gen::MemoryFence{.surface = surface}.encode();
+      const bool is_fence =
+          in.message == gen::MemoryFence{.surface = surface}.encode(kernel->target());
       use.computed |= in.descriptor_in_register;
       use.sampled |= unit == Unit::sampler;
       if (!in.descriptor_in_register && !is_fence) use.named.set(surface);
@@ -105,7 +106,7 @@ Dispatch decode_dispatch(const Context& context, const Words& command) {
                   .uses_barrier = descriptor.has(id::barrier),
                   .shared_bytes = shared_bytes(context, descriptor[id::shared_size]),
                   .per_thread_registers = descriptor.byte(id::per_thread_registers)}};
-  shader.state.enable_width(simd);
+  shader.state.enable_width(context.target, simd);
   const Words& constants = context[Command::media_constants];
   shader.push_constants = context.dynamic_state(constants[3], constants[2] / 4).dwords;
   load_kernel(context, shader, descriptor.address(0, 6), simd);

@@ -55,7 +55,7 @@ Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_opt
       shader(launched),
       options(chosen_options),
       environment(surroundings),
-      payload(gen::payload_layout(launched.state, kernel.simd())),
+      payload(gen::payload_layout(kernel.target(), launched.state, kernel.simd())),
       kernel_(kernel),
       dispatched_(dispatched),
       channels_(dispatched) {

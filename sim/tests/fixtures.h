@@ -10,7 +10,7 @@ namespace genslc::sim {
 
 inline Shader make_shader(gen::LaunchState state, unsigned simd, std::string_view text,
                           const isa::Target& target = isa::default_target()) {
-  state.enable_width(simd);
+  state.enable_width(target, simd);
   return {state, {std::make_shared<Kernel>(target, gen::run_iga(text, "", target).bytes, simd)}};
 }
 

@@ -36,16 +36,17 @@ void serve(const Request&, const gen::RenderTargetRead&) {
   throw Trap("render target reads are not supported");
 }
 
-void serve(const Request&, const gen::UnknownMessage&) {
+template <class Kind>
+void serve(const Request&, const Kind&) {
   throw Trap("this message is not supported");
 }
 
 template <class Kind>
-void check_lengths(const gen::Message& sent, const Kind& decoded) {
+void check_lengths(const isa::Target& target, const gen::Message& sent, const Kind& decoded) {
   // The length of a render target write depends on the state, so its unit judges that.
   if constexpr (!std::same_as<Kind, gen::UnknownMessage> &&
                 !std::same_as<Kind, gen::RenderTargetWrite>) {
-    const gen::Message expected = decoded.encode();
+    const gen::Message expected = decoded.encode(target);
     if (sent.length() != expected.length() || sent.response_length() != expected.response_length())
       throw Trap("S1: the lengths in the descriptor do not suit the message");
   }
@@ -99,10 +100,10 @@ void send_message(Thread& thread, const gen::Instruction& send, uint32_t lanes) 
   if (thread.in_flight) thread.in_flight->start(send, message);
   std::visit(
       [&](const auto& decoded) {
-        check_lengths(message, decoded);
+        check_lengths(thread.target, message, decoded);
         serve(request, decoded);
       },
-      gen::decode_message(message));
+      gen::decode_message(thread.target, message));
 }
 
 }  // namespace genslc::sim

@@ -34,7 +34,7 @@ void check_kernels(const isa::Target& target, const sim::Shader& shader) {
   }
 }
 
-std::string_view feature_of(const gen::Instruction& in) {
+std::string_view feature_of(const isa::Target& target, const gen::Instruction& in) {
   if (in.opcode == gen::Opcode::while_) return "loops";
   if (!is_send(in.opcode) && (in.dst.type == gen::Type::df || in.src[0].type == gen::Type::df))
     return "doubles";
@@ -42,7 +42,7 @@ std::string_view feature_of(const gen::Instruction& in) {
   if (!is_send(in.opcode) || in.descriptor_in_register) return {};
   if (in.message.unit == gen::Unit::render_cache && in.predicate != gen::Predicate::none)
     return "discard";
-  const gen::DecodedMessage message = decode_message(in.message);
+  const gen::DecodedMessage message = decode_message(target, in.message);
   const auto* sampler = std::get_if<gen::SamplerMessage>(&message);
   // Mesa also reads uniform buffers with `ld`.
   if (sampler && sampler->op != gen::SamplerOp::ld && sampler->op != gen::SamplerOp::ld_lz)
@@ -63,7 +63,8 @@ void report_features(const sim::Shader& shader, bool is_blit) {
   std::set<std::string_view> features;
   for (const auto& kernel : shader.kernels) {
     for (size_t i = 0; i < kernel->executed().size(); ++i)
-      if (kernel->executed()[i]) features.insert(feature_of(kernel->listing().instructions[i]));
+      if (kernel->executed()[i])
+        features.insert(feature_of(kernel->target(), kernel->listing().instructions[i]));
   }
   for (const std::string_view feature : features)
     fmt::print(stderr, "mock-gpu ran: {} {}\n", name_of(shader.state.stage),

@@ -194,7 +194,7 @@ std::optional<Allocation> allocate(Program program, const Options& options, bool
 
   for (unsigned goal = limit - slack;; goal = std::max(goal - slack, fewest_registers)) {
     Program spilled = program;
-    spill(spilled, goal);
+    spill(spilled, *options.target, goal);
     const bool is_last_resort = goal <= gen::register_count / 2;
     if (std::optional<Allocation> allocation =
             fit(spilled, options, gen::register_count, is_last_resort))

@@ -162,8 +162,11 @@ class Chooser {
 
 class Splitter {
  public:
-  Splitter(Program& program, PerReg<Candidate> candidates)
-      : program_(program), candidates_(std::move(candidates)), homes_(candidates_.size()) {}
+  Splitter(Program& program, const isa::Target& target, PerReg<Candidate> candidates)
+      : target_(target),
+        program_(program),
+        candidates_(std::move(candidates)),
+        homes_(candidates_.size()) {}
 
   void run() {
     const std::vector<Instr> old = std::exchange(program_.code, {});
@@ -267,7 +270,7 @@ class Splitter {
           std::exchange(program_.scratch_registers, program_.scratch_registers + info.registers());
     const uint32_t within_reach = home.slot % (gen::ScratchBlock::max_offset + 1);
     const gen::ScratchBlock block{is_store, uint8_t(info.registers()), uint16_t(within_reach)};
-    gen::Instruction hw = gen::send(info.registers() == 1 ? 8 : 16, block.encode(), {}, {});
+    gen::Instruction hw = gen::send(info.registers() == 1 ? 8 : 16, block.encode(target_), {}, {});
     hw = is_store && info.masked ? hw.at_channel(info.first_channel) : hw.unmasked();
 
     const Instr send{
@@ -292,6 +295,7 @@ class Splitter {
         program_.make(add, {&program_.thread_header, 1}, {&program_.thread_header, 1}));
   }
 
+  const isa::Target& target_;
   Program& program_;
   PerReg<Candidate> candidates_;
   PerReg<Home> homes_;
@@ -302,8 +306,8 @@ class Splitter {
 
 }  // namespace
 
-void spill(Program& program, unsigned register_limit) {
-  Splitter(program, Chooser(program, register_limit).run()).run();
+void spill(Program& program, const isa::Target& target, unsigned register_limit) {
+  Splitter(program, target, Chooser(program, register_limit).run()).run();
 }
 
 }  // namespace genslc::backend

@@ -121,8 +121,8 @@ StagePlan::StagePlan(Shader& source, const Options& given)
       options.key.push_register_limit != 0 ? options.key.push_register_limit : ~0U;
   const unsigned widest = gen::writes_urb(state.stage) ? 8 : std::max(options.simd, 16U);
   gen::LaunchState bare = state_for(widest);
-  bare.enable_width(widest);
-  const unsigned taken = gen::payload_layout(bare, widest).registers;
+  bare.enable_width(*options.target, widest);
+  const unsigned taken = gen::payload_layout(*options.target, bare, widest).registers;
   push.emplace(source, uses, treatments,
                std::min({options.target->limits.push_registers, most_pushed,
                          payload_budget - std::min(taken, payload_budget)}),
@@ -148,12 +148,13 @@ gen::LaunchState StagePlan::state_for(unsigned simd) const {
     result.compute.per_thread_registers = inputs.per_thread.size() * (simd == 32 ? 2 : 1);
     result.compute.uses_barrier &= result.compute.threads_per_group > 1;
   }
-  result.enable_width(simd);
+  result.enable_width(*options.target, simd);
   // With one run for each payload, a vertex is best built right behind its handles.
   const bool ends_with_handles =
       state.stage == gen::Stage::vertex || state.stage == gen::Stage::tess_evaluation;
   if (ends_with_handles && !options.target->has(isa::Capability::split_send) &&
-      gen::payload_layout(result, simd).registers + gen::UrbMessage::max_components <=
+      gen::payload_layout(*options.target, result, simd).registers +
+              gen::UrbMessage::max_components <=
           payload_budget)
     result.start_register[0] += gen::UrbMessage::max_components;
   return result;

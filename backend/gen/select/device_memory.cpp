@@ -81,7 +81,8 @@ void access_device_memory(Selection& s, Inst access) {
   }
   for (unsigned first = 0; first < s.emit.simd(); first += 8) {
     message.header = s.emit.from_channel(addresses, first).reg;
-    s.emit.send(message, {first, 8}, is_atomic ? atomic.encode() : kind.encode());
+    s.emit.send(message, {first, 8},
+                is_atomic ? atomic.encode(s.target()) : kind.encode(s.target()));
   }
 }
 

@@ -44,7 +44,7 @@ void read_entry(Selection& s, Inst inst) {
   message.results = s.values.define_components(inst);
   while (message.results.back().is_null()) message.results.pop_back();
   kind.components = message.results.size();
-  s.emit.send(message, [&](Channels) { return kind.encode(); });
+  s.emit.send(message, [&](Channels) { return kind.encode(s.target()); });
 }
 
 void write_entry(Selection& s, Inst inst) {
@@ -58,7 +58,7 @@ void write_entry(Selection& s, Inst inst) {
     const Inst value = inst.operand(i);
     message.parameters.push_back(value.is(Op::undef) ? Operand() : s.values.read_any(value));
   }
-  s.emit.send(message, [&](Channels) { return kind.encode(); });
+  s.emit.send(message, [&](Channels) { return kind.encode(s.target()); });
   s.last_entry_write = s.emit.position();
 }
 
@@ -90,7 +90,7 @@ void write_vertex(Selection& s) {
       payload.push_back(s.emit.parameter(operand, all_eight, i));
     }
     const gen::UrbMessage kind{.offset = uint16_t(first / 4), .components = uint8_t(end - first)};
-    s.emit.send_registers(kind.encode(), all_eight, payload, {}, Memory::writes);
+    s.emit.send_registers(kind.encode(s.target()), all_eight, payload, {}, Memory::writes);
   }
 }
 
@@ -105,7 +105,7 @@ void write_nothing_from_all_channels(Selection& s) {
   const RegList payload = {filled(1, output_handle(s).element(0)),
                            filled(1, gen::imm_ud(1 << gen::UrbMessage::channel_mask_shift)),
                            filled(2, gen::imm_ud(0)), filled(2, gen::imm_ud(0))};
-  s.send_once(kind.encode(), payload, {}, Memory::writes);
+  s.send_once(kind.encode(s.target()), payload, {}, Memory::writes);
 }
 
 }  // namespace
@@ -135,10 +135,11 @@ void write_last_entry(Selection& s) {
   if (s.last_entry_write == s.emit.position()) return;
   // A zero is harmless in the first dword of a patch. A geometry shader gets here only if it hangs.
   const Operand first_dword = gen::imm_ud(1 << gen::UrbMessage::channel_mask_shift);
-  s.emit.send(
-      {.parameters = {output_handle(s), first_dword, Operand(gen::imm_ud(0))},
-       .memory = Memory::writes},
-      [](Channels) { return gen::UrbMessage{.components = 1, .channel_masks = true}.encode(); });
+  s.emit.send({.parameters = {output_handle(s), first_dword, Operand(gen::imm_ud(0))},
+               .memory = Memory::writes},
+              [&](Channels) {
+                return gen::UrbMessage{.components = 1, .channel_masks = true}.encode(s.target());
+              });
 }
 
 }  // namespace genslc::backend

@@ -167,7 +167,7 @@ Operand ask_pixel_interpolator(Selection& s, Inst inst, bool perspective) {
       payload.push_back(s.emit.parameter(offset, channels, payload.size()));
     if (payload.empty()) payload.push_back(s.payload.header().reg);
     kind.channel_offset = first;
-    s.emit.send_registers(kind.encode(), channels, payload,
+    s.emit.send_registers(kind.encode(s.target()), channels, payload,
                           {s.emit.from_channel(weights, first).reg}, Memory::none, sample);
   }
   return planar(s, weights);

@@ -31,7 +31,7 @@ void append_components(Selection& s, OperandList& list, Inst vector) {
 Operand read_block(Selection& s, Operand header, gen::OwordBlock kind) {
   kind.owords = constant_block_bytes / 16;
   const Operand block = s.emit.block(constant_block_bytes / register_bytes);
-  s.send_once(kind.encode(), {header.reg}, {block.reg}, Memory::none);
+  s.send_once(kind.encode(s.target()), {header.reg}, {block.reg}, Memory::none);
   return block;
 }
 
@@ -108,7 +108,7 @@ void load_at_uniform_offset(Selection& s, Inst load) {
   }
   const SurfaceIndex surface = surface_of(s, load);
   const gen::UntypedAccess read{.surface = surface.first, .component_mask = mask};
-  s.send_once(read.encode(), {address.reg}, results,
+  s.send_once(read.encode(s.target()), {address.reg}, results,
               load.is(Op::load) ? Memory::reads : Memory::none, surface.offset)
       .hw.exec_size = 1;
   s.values.set_components(load, components);
@@ -129,7 +129,7 @@ void access_untyped(Selection& s, Inst access) {
   }
   s.emit.send(message, [&](Channels channels) {
     kind.simd = channels.count;
-    return kind.encode();
+    return kind.encode(s.target());
   });
 }
 
@@ -144,7 +144,7 @@ void access_bytes(Selection& s, Inst access) {
   s.emit.send(message, [&](Channels channels) {
     return gen::ByteScattered{writes, uint8_t(channels.count), surface.first,
                               uint8_t(type.element_bytes())}
-        .encode();
+        .encode(s.target());
   });
 }
 
@@ -180,7 +180,7 @@ void access_scratch(Selection& s, Inst access) {
     s.emit.send(message, [&](Channels channels) {
       return gen::DwordScattered{writes, uint8_t(channels.count), gen::stateless_incoherent_surface,
                                  true}
-          .encode();
+          .encode(s.target());
     });
   }
 }
@@ -202,7 +202,7 @@ void select_buffer_size(Selection& s, Inst inst) {
   const SurfaceIndex surface = surface_of(s, inst);
   const gen::SamplerMessage query{
       .op = gen::SamplerOp::resinfo, .surface = surface.first, .parameters = 1};
-  s.send_once(query.encode(), {level.reg}, {padded.reg}, Memory::none, surface.offset);
+  s.send_once(query.encode(s.target()), {level.reg}, {padded.reg}, Memory::none, surface.offset);
   s.values.set(inst, padded.as(Type::d).element(0));
 }
 
@@ -292,7 +292,7 @@ void select_memory(Selection& s, Inst inst) {
     return s.emit.send(message, [&](Channels channels) {
       return gen::UntypedAtomic{op, uint8_t(channels.count), surface.first,
                                 !message.results.empty()}
-          .encode();
+          .encode(s.target());
     });
   }
   if (inst.is(Op::store) || !s.treatment(inst).scalar) return access_untyped(s, inst);
@@ -320,7 +320,7 @@ void select_image(Selection& s, Inst inst) {
     return s.emit.send(message, [&](Channels channels) {
       return gen::TypedAtomic{
           op, surface, coordinates, !message.results.empty(), uint8_t(channels.first), has_header}
-          .encode();
+          .encode(s.target());
     });
   }
 
@@ -336,7 +336,7 @@ void select_image(Selection& s, Inst inst) {
   }
   s.emit.send(message, [&](Channels channels) {
     kind.channel_offset = channels.first;
-    return kind.encode();
+    return kind.encode(s.target());
   });
 }
 

@@ -140,7 +140,8 @@ class PixelWriter {
 
     if (kind.stencil) payload.push_back(stencil_.reg);
 
-    Instr& send = s_.emit.send_registers(kind.encode(), channels, payload, {}, Memory::writes);
+    Instr& send =
+        s_.emit.send_registers(kind.encode(s_.target()), channels, payload, {}, Memory::writes);
     send.leading_uses = has_header_ ? 2 : 0;
     if (s_.state.fragment.kills_pixels) send.hw = send.hw.predicated(Flags::dead_pixels.word, true);
   }
@@ -162,8 +163,8 @@ void select_end(Selection& s) {
   } else if (s.state.stage == gen::Stage::fragment) {
     PixelWriter(s).run();
   } else {
-    s.emit.send_registers(gen::ThreadEnd{}.encode(), std::nullopt, {s.payload.header().reg}, {},
-                          Memory::writes);
+    s.emit.send_registers(gen::ThreadEnd{}.encode(s.target()), std::nullopt,
+                          {s.payload.header().reg}, {}, Memory::writes);
   }
   s.program.code.back().hw.end_of_thread = true;
 }

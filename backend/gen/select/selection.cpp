@@ -341,7 +341,7 @@ Selection::Selection(StagePlan& stage_plan, unsigned simd)
       state(stage_plan.state_for(simd)),
       program(simd, stage_plan.shader.code.size() * (simd == 32 ? 2 : 1) + 32),
       emit(program),
-      payload(program, state),
+      payload(program, *stage_plan.options.target, state),
       values(*this),
       flags(*this),
       bindings(stage_plan.layout, *stage_plan.options.target) {}
@@ -349,8 +349,9 @@ Selection::Selection(StagePlan& stage_plan, unsigned simd)
 Instr& Selection::send_once(gen::Message message, const RegList& registers, const RegList& results,
                             Memory memory, Operand descriptor_offset) {
   const bool may_be_idle = has(isa::Capability::fused_units) && (depth != 0 || has_halted);
-  const bool needs_channel = may_be_idle && !(descriptor_offset.is_null() &&
-                                              is_harmless_when_idle(gen::send(8, message, {}, {})));
+  const bool needs_channel =
+      may_be_idle && !(descriptor_offset.is_null() &&
+                       is_harmless_when_idle(target(), gen::send(8, message, {}, {})));
   const Flag enabled = needs_channel ? flags.enabled_channels() : Flag{};
   Instr& send =
       emit.send_registers(message, std::nullopt, registers, results, memory, descriptor_offset);

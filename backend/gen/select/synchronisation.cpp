@@ -18,7 +18,7 @@ void select_fence(Selection& s, Inst fence) {
   OperandList answers;
   const auto send = [&](uint8_t surface) {
     answers.push_back(s.emit.block(1));
-    s.send_once(gen::MemoryFence{.surface = surface}.encode(), {s.payload.header().reg},
+    s.send_once(gen::MemoryFence{.surface = surface}.encode(s.target()), {s.payload.header().reg},
                 {answers.back().reg}, Memory::writes);
   };
   if (fence.index() != ir::shared_memory || (orders_shared && !is_separate)) send(0);
@@ -51,7 +51,7 @@ void select_synchronisation(Selection& s, Inst inst) {
   if (is_alone(s.state)) return;
   const Operand id = s.values.memo({MemoKey::Kind::barrier_id}, [&] { return barrier_header(s); });
   const gen::Instruction signal =
-      s.send_once(gen::Barrier{}.encode(), {id.reg}, {}, Memory::writes).hw;
+      s.send_once(gen::Barrier{}.encode(s.target()), {id.reg}, {}, Memory::writes).hw;
   s.program.code.push_back(
       {.hw = gen::wait_for_barrier().predicated(signal.flag, false, signal.predicate),
        .memory = Memory::writes});

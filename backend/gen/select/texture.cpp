@@ -217,7 +217,7 @@ class TextureSelector {
     kind_.results = message.results.size();
     s_.emit.send(message, [&](Channels channels) {
       kind_.simd = channels.count;
-      return kind_.encode();
+      return kind_.encode(s_.target());
     });
   }
 

@@ -8,8 +8,8 @@ namespace genslc::backend {
 // The registers that a thread starts with, as virtual ones: each is free after its last use.
 class ThreadPayload {
  public:
-  ThreadPayload(Program& program, const gen::LaunchState& state)
-      : program_(program), layout_(gen::payload_layout(state, program.simd)) {
+  ThreadPayload(Program& program, const isa::Target& target, const gen::LaunchState& state)
+      : program_(program), layout_(gen::payload_layout(target, state, program.simd)) {
     regs_.fill(Reg::none);
     program.thread_header = header().reg;
   }

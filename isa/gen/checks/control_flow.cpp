@@ -119,7 +119,7 @@ class FlowChecker {
 
   void check_conditional_send(const Instruction& in) {
     if (!in.no_mask || !c_.target.has(isa::Capability::fused_units)) return;
-    c_.require(in.predicate != Predicate::none || is_harmless_when_idle(in), "F11",
+    c_.require(in.predicate != Predicate::none || is_harmless_when_idle(c_.target, in), "F11",
                "a message with NoMask in control flow is sent even when no channel is enabled");
   }
 

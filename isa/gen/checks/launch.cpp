@@ -67,11 +67,16 @@ void check_compute(CheckContext& c, const ComputeState& compute) {
             "the shared memory size is not a power of two that the hardware offers");
 }
 
+void check_setup(CheckContext& c, const SetupState& setup) {
+  c.require(c.simd == 8 && setup.read_length >= 1 && setup.entry_size >= 1, "L1",
+            "a setup kernel is SIMD8, and both reads and writes attributes");
+}
+
 }  // namespace
 
 void check_launch_state(CheckContext& c) {
   const LaunchState& state = *c.state;
-  const Payload payload = payload_layout(state, c.simd);
+  const Payload payload = payload_layout(c.target, state, c.simd);
   c.require(state.has_width(c.simd), "L1", "the state does not enable this width");
   c.require(state.stage == Stage::compute ? payload.push_constants == payload.fixed_registers
                                           : payload.push_constants >= payload.fixed_registers,
@@ -93,6 +98,7 @@ void check_launch_state(CheckContext& c) {
     case Stage::geometry: return check_geometry(c, state.geometry);
     case Stage::fragment: return check_fragment(c, state);
     case Stage::compute: return check_compute(c, state.compute);
+    case Stage::setup: return check_setup(c, state.setup);
   }
 }
 

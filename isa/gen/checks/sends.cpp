@@ -14,8 +14,14 @@ void check_registers(CheckContext& c, const Instruction& in) {
   const Footprint second = source_footprint(in, 1);
   const Footprint response = destination_footprint(in);
   c.require(message.first_length() > 0, "S1", "the message is empty");
-  c.forbid(message.second_length > 0 && !in.src[1].is_grf(), "S1", "the second payload is missing");
   c.forbid(message.response_length() > 0 && !in.dst.is_grf(), "S1", "the response goes nowhere");
+  if (c.target.has(isa::Capability::message_registers)) {
+    c.require(in.src[0].is_mrf() && first.end_register() <= c.target.limits.message_registers,
+              "S13", "the payload is not within the message registers");
+    c.require(response.end_register() <= register_count, "S1", "the response passes r127");
+    return;
+  }
+  c.forbid(message.second_length > 0 && !in.src[1].is_grf(), "S1", "the second payload is missing");
   c.require(std::max({first.end, second.end, response.end}) <= register_count * register_bytes,
             "S1", "a payload or the response passes r127");
   c.forbid(is_split_send(in.opcode) && !c.target.has(isa::Capability::split_send), "S3",
@@ -28,14 +34,15 @@ void check_registers(CheckContext& c, const Instruction& in) {
 
 void check_end_of_thread(CheckContext& c, const Instruction& in) {
   c.require(in.dst.is_null(), "S2", "the last message has a destination");
-  c.require(in.src[0].reg >= first_end_of_thread_register &&
-                (!in.src[1].is_grf() || in.src[1].reg >= first_end_of_thread_register),
+  c.require(in.src[0].is_mrf() ||
+                (in.src[0].reg >= first_end_of_thread_register &&
+                 (!in.src[1].is_grf() || in.src[1].reg >= first_end_of_thread_register)),
             "S2", "the last message's payload is not in r112-r127");
   if (!c.state) return;
   const Stage stage = c.state->stage;
-  const Unit final_unit = writes_urb(stage)          ? Unit::urb
-                          : stage == Stage::fragment ? Unit::render_cache
-                                                     : Unit::thread_spawner;
+  const Unit final_unit = writes_urb(stage) || stage == Stage::setup ? Unit::urb
+                          : stage == Stage::fragment                 ? Unit::render_cache
+                                                                     : Unit::thread_spawner;
   c.require(in.message.unit == final_unit, "S2",
             "the last message goes to the wrong unit for this stage");
 }
@@ -54,18 +61,20 @@ class MessageChecks {
     using enum SamplerOp;
     check_form(m);
     check_surface(m.surface);
-    check_width(m.simd, "S4");
+    check_width(std::max<unsigned>(m.simd, 8), "S4");
+    const SamplerForm form = sampler_form(c_.target, m);
+    if (form.parameters.empty()) return c_.report("S4", "this target's sampler lacks the message");
     c_.require(m.results >= 1 && m.results <= 4, "S1", "the sampler returns one to four results");
     c_.require(in_.message.length() <= max_sampler_registers, "S4",
                "a sampler message is longer than 11 registers");
-    c_.forbid((m.op == sample_d || m.op == sample_d_c) && m.simd != 8, "S4",
+    c_.forbid((m.op == sample_d || m.op == sample_d_c) && m.simd > 8, "S4",
               "gradients are SIMD8 only");
-    c_.require((m.parameters > 0 || m.op == sampleinfo) && m.parameters <= max_parameters(m.op),
-               "S4", "the sampler message has the wrong number of parameters");
+    const size_t most = m.simd == 4 ? (form.parameters.size() + 3) / 4 * 4 : form.parameters.size();
+    c_.require(m.parameters >= form.least && m.parameters <= most, "S4",
+               "the sampler message has the wrong number of parameters");
     const bool is_gather = m.op == gather4 || (m.op >= gather4_c && m.op <= gather4_po_c);
-    c_.forbid((m.op >= sample_lz && m.op <= ld_lz && !has(isa::Capability::sample_lod_zero)) ||
-                  (m.op == ld2dms_w && !has(isa::Capability::wide_multisample_fetch)),
-              "S4", "this target's sampler lacks the message");
+    c_.forbid(m.results < 4 && m.simd < 16 && has(isa::Capability::vec4_vertex_stages), "S5",
+              "on this target only a SIMD16 response can be short");
     c_.require(m.header || !(is_gather || m.op == sampleinfo), "S5", "this message needs a header");
     c_.forbid(in_stage(Stage::compute) && in_.message.response_length() == 1 &&
                   has(isa::Capability::erratum_compute_short_sample),
@@ -92,19 +101,71 @@ class MessageChecks {
               "L1", "a URB message passes the end of the entry");
   }
 
+  void operator()(const BlockUrbMessage& m) {
+    using enum BlockUrbMessage::Arrangement;
+    check_form(m);
+    c_.require(in_.exec_size <= 8, "S7", "a URB message must be SIMD8");
+    c_.forbid(m.one_slot && m.registers > 1, "S7",
+              "a URB message of one slot has several registers");
+    c_.forbid(m.write && !m.one_slot && m.arrangement == interleaved && m.registers % 2 &&
+                  !has(isa::Capability::implied_move),
+              "S7", "an interleaved write has an odd number of registers");
+    c_.forbid(m.arrangement == transposed && (m.registers % 3 || m.offset % 2), "S7",
+              "a transposed write is not of whole pairs of attributes");
+    c_.forbid(in_.end_of_thread && (!m.write || m.allocate), "S2",
+              "the thread ends on a message with a response");
+    c_.forbid(in_.end_of_thread && has(isa::Capability::message_registers) && !m.complete &&
+                  !in_stage(Stage::geometry),
+              "S2", "the thread ends without completing its entry");
+    if (!state_) return;
+    c_.require(writes_urb(state_->stage) || in_stage(Stage::setup), "S7",
+               "this stage has no URB entry");
+    const unsigned slots = m.arrangement == transposed                 ? m.registers / 3 * 8
+                           : m.arrangement == one_entry && !m.one_slot ? m.registers * 2
+                                                                       : m.registers;
+    c_.forbid(m.write && m.offset * (m.one_slot ? 1u : 2u) + slots > state_->entry_slots(), "L1",
+              "a URB message passes the end of the entry");
+  }
+
+  void operator()(const GeometrySync& m) {
+    check_form(m);
+    c_.forbid(state_ && !in_stage(Stage::geometry), "S7",
+              "only a geometry thread allocates entries");
+  }
+
+  void operator()(const MathMessage& m) {
+    check_form(m);
+    check_width(8, "R11");
+    c_.forbid(m.saturate && is_integer_division(m.function), "R11",
+              "an integer division saturates");
+  }
+
   void operator()(RenderTargetWrite m) {
     c_.require(in_.exec_size == m.simd && (in_.channel_offset & 16) == (m.channel_offset & 16) &&
                    (in_.channel_offset & 8) == (m.channel_offset & 8),
                "S8", "the render target write is for other channels than the send");
     c_.require(in_.message.response_length() == 0, "S1", "a render target write has no response");
-    c_.forbid(in_.end_of_thread && (!m.last_target || !is_ordered_send(in_.opcode)), "S2",
+    const bool is_ordered = is_ordered_send(in_.opcode) || has(isa::Capability::implied_move);
+    c_.forbid(in_.end_of_thread && (!m.last_target || !is_ordered), "S2",
               "a pixel thread must end with `sendc` to the last render target");
     if (!state_) return;
     m.depth = state_->fragment.computed_depth != ComputedDepth::off;
     m.sample_mask = state_->fragment.writes_sample_mask;
+    if (has(isa::Capability::setup_kernel)) {
+      const Payload payload = payload_layout(c_.target, *state_, c_.simd);
+      m.depth = payload.returns_depth;
+      m.destination_stencil = payload.destination_stencil;
+      m.destination_depth = payload.destination_depth;
+    }
+    c_.forbid(m.depth && m.simd > 8 && has(isa::Capability::erratum_wide_depth_output), "S8",
+              "a write with depth is wider than SIMD8");
+    c_.forbid(state_->fragment.kills_pixels && in_.predicate != Predicate::none && !m.header &&
+                  !has(isa::Capability::discard_without_header),
+              "F7", "on this target only a header can discard pixels");
     m.stencil = state_->fragment.writes_stencil;
     // Only the header's contents say whether the first colour's alpha is there.
-    if (m.header) m.source0_alpha = in_.message.length() > m.layout().length;
+    if (m.header && has(isa::Capability::target_without_header))
+      m.source0_alpha = in_.message.length() > m.layout().length;
     c_.require(in_.message.length() == m.layout().length, "S8",
                "the render target payload disagrees with the state");
     c_.forbid(m.stencil && !has(isa::Capability::stencil_output), "S8",
@@ -127,13 +188,14 @@ class MessageChecks {
   void operator()(const UntypedAtomic& m) { check_access(m, m.simd, true); }
   void operator()(const ByteScattered& m) { check_access(m, m.simd, m.write); }
   void operator()(const DwordScattered& m) { check_access(m, m.simd, m.write); }
+  void operator()(const DualBlock& m) { check_access(m, 8, m.write); }
   void operator()(const TypedAccess& m) { check_typed(m, m.write); }
   void operator()(const TypedAtomic& m) { check_typed(m, true); }
   void operator()(const OwordBlock& m) { check_access(m, 32, m.write); }
 
   void operator()(const GlobalAccess& m) {
-    c_.require(in_.message.length() == m.encode().length() &&
-                   in_.message.response_length() == m.encode().response_length(),
+    c_.require(in_.message.length() == m.encode(c_.target).length() &&
+                   in_.message.response_length() == m.encode(c_.target).response_length(),
                "S1", "the lengths do not suit the message");
     if (m.kind != GlobalAccess::Kind::oword_block) check_width(m.simd, "S9");
   }
@@ -183,7 +245,7 @@ class MessageChecks {
   bool in_stage(Stage stage) const { return state_ && state_->stage == stage; }
 
   void check_form(const auto& decoded) {
-    const Message expected = decoded.encode();
+    const Message expected = decoded.encode(c_.target);
     c_.require(in_.message.length() == expected.length() &&
                    in_.message.has_header() == expected.has_header(),
                "S1", "the payload's length or header does not suit the message");
@@ -208,7 +270,7 @@ class MessageChecks {
 
   void check_access(const auto& m, unsigned simd, bool writes) {
     check_form(m);
-    check_width(simd, "S9");
+    check_width(std::max(simd, 8u), "S9");
     check_surface(m.surface);
     c_.forbid(
         writes && m.surface < stateless_incoherent_surface && state_ && !state_->writes_memory,
@@ -246,7 +308,7 @@ void check_send(CheckContext& c, const Instruction& in) {
   if (in.end_of_thread) check_end_of_thread(c, in);
   if (in.descriptor_in_register) return;
   check_registers(c, in);
-  std::visit(MessageChecks(c, in), decode_message(in.message));
+  std::visit(MessageChecks(c, in), decode_message(c.target, in.message));
 }
 
 }  // namespace genslc::gen

@@ -38,6 +38,7 @@ class Machine {
           if (stage_ == 0 || !vertices_.empty()) run_pixels(shader);
           break;
         case gen::Stage::compute: sim::dispatch(shader, scene_.workgroups, options_); break;
+        case gen::Stage::setup: throw sim::Trap("a setup kernel runs only in a draw");
       }
     }
     record_memory(shaders_, world_, outcome_);
