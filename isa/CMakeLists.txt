@@ -5,13 +5,19 @@ genslc_library(genslc_isa SOURCES
   gen/checks/control_flow.cpp
   gen/checks/dependencies.cpp
   gen/checks/launch.cpp
+  gen/checks/older_targets.cpp
   gen/checks/operands.cpp
   gen/checks/operations.cpp
   gen/checks/sends.cpp
   gen/disassembler.cpp
   gen/encoding/gen11.cpp
   gen/encoding/gen12.cpp
+  gen/encoding/gen4.cpp
+  gen/encoding/gen5.cpp
+  gen/encoding/gen6.cpp
+  gen/encoding/gen7.cpp
   gen/encoding/gen8.cpp
+  gen/encoding/jumps.cpp
   gen/launch_state.cpp
   gen/messages.cpp
   gen/messages/data_port.cpp

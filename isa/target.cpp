@@ -10,6 +10,7 @@ using enum Capability;
 
 // Each generation is its predecessor, with what it gained and what it lost.
 constexpr Capabilities gen4_5 = {plane_instruction,
+                                 mixed_sources,
                                  pow_instruction,
                                  multiply_modifiers,
                                  byte_second_source,
@@ -31,8 +32,8 @@ constexpr Capabilities gen6 =
                unsigned_vector_immediate, geometry_stage, geometry_allocates_vertices,
                multisampling, oword_offsets, target_without_header, gather, simd16_dual_source,
                erratum_wide_depth_output, erratum_unlit_centroid, erratum_gather_integers})
-        .without({setup_kernel, mask_stack, implied_move, erratum_even_register_pairs,
-                  erratum_empty_vertex_push});
+        .without({mixed_sources, setup_kernel, mask_stack, implied_move,
+                  erratum_even_register_pairs, erratum_empty_vertex_push});
 
 constexpr Capabilities gen7 =
     gen6.with({simd16_math,

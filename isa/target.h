@@ -33,6 +33,7 @@ enum class Capability : uint8_t {
   early_float64,  // Doubles, with no immediates and restricted regions. Only the checker knows
                   // them.
   dim_instruction,
+  mixed_sources,      // One source may be a float and the other an integer.
   plane_instruction,  // `pln`.
   lrp_instruction,
   csel_instruction,

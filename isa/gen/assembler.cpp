@@ -15,10 +15,13 @@ const Codec& codec_of(const isa::Target& target) {
   if (target.family != isa::Family::gen)
     throw EncodingError(fmt::format("{} has no Gen encoding", target.name));
   switch (target.encoding) {
+    case isa::Encoding::gen4_5: return gen4_5_codec();
+    case isa::Encoding::gen5: return gen5_codec();
+    case isa::Encoding::gen6: return gen6_codec();
+    case isa::Encoding::gen7: return gen7_codec();
     case isa::Encoding::gen8: return gen8_codec();
     case isa::Encoding::gen11: return gen11_codec();
-    case isa::Encoding::gen12: return gen12_codec();
-    default: throw EncodingError(fmt::format("{} has no encoder", target.name));
+    default: return gen12_codec();
   }
 }
 

@@ -16,7 +16,8 @@ struct EncodingError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class Compaction : bool { off, on };
+// `as_marked` compacts just the instructions that say they are, as decoded ones do.
+enum class Compaction : uint8_t { off, on, as_marked };
 
 // The result is not padded. Throws EncodingError.
 std::vector<uint8_t> assemble(const isa::Target& target, std::span<const Instruction> instructions,

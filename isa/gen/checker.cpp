@@ -7,6 +7,7 @@
 #include "isa/gen/checks/context.h"
 #include "isa/gen/disassembler.h"
 #include "isa/gen/footprint.h"
+#include "isa/gen/message_decoder.h"
 
 namespace genslc::gen {
 namespace {
@@ -18,7 +19,7 @@ void check_channels(CheckContext& c, const Instruction& in) {
   c.require((in.channel_offset & (in.exec_size - 1)) == 0 && end <= 32, "F1",
             "the channel offset is not a multiple of the execution size");
   c.forbid(in.flag % 2 == 1 && end > 16, "F1", "the channels pass the end of the flag register");
-  c.forbid(in.predicate >= Predicate::any8 && in.channel_offset >= 16, "F2",
+  c.forbid(in.predicate >= Predicate::any8 && !in.align16 && in.channel_offset >= 16, "F2",
            "an any or all predicate is evaluated in the second half of SIMD32");
   c.forbid((in.no_dependency_check || in.no_dependency_clear) &&
                ((!in.no_mask && in.exec_size < c.simd) || in.predicate != Predicate::none),
@@ -54,7 +55,16 @@ class History {
       accumulator_is_dirty_ =
           !(in.opcode == Opcode::mov && in.no_mask && in.exec_size == 16 && in.src[0] == imm_f(0));
     if (writes_flag(in)) unread_flags_ |= 1 << in.flag / 2;
-    if (in.write_accumulator) accumulator_type_ = in.dst.type;
+    if (in.write_accumulator ||
+        (accumulates(in.opcode) && !c.target.has(Capability::accumulator_control)))
+      accumulator_type_ = in.dst.type;
+    c.forbid(is_send(in.opcode) && !has_shared_memory_index_ &&
+                 c.target.has(Capability::erratum_shared_memory_index) &&
+                 (in.message.unit == Unit::data_cache || in.message.unit == Unit::data_cache1) &&
+                 scratch_use(c.target, in) == ScratchUse::none &&
+                 (in.message.descriptor & 0xFF) == shared_memory_surface,
+             "W10", "shared memory is used before its index is copied to sr0.1");
+    has_shared_memory_index_ |= in.dst.is(Arf::state);
     if (in.dst.file == File::arf && !in.dst.is_null()) note_destination(c, in);
   }
 
@@ -92,6 +102,7 @@ class History {
   }
 
   bool follows_pow_ = false;
+  bool has_shared_memory_index_ = false;
   bool descriptor_is_unmasked_ = false;
   bool accumulator_is_dirty_ = false;
   unsigned unread_flags_ = 0;  // A bit each for f0 and f1.
@@ -107,11 +118,12 @@ std::vector<Violation> run_checks(CheckContext c) {
     history.check(c, in);
     if (is_send(in.opcode)) {
       check_send(c, in);
-    } else if (is_branch(in.opcode)) {
+    } else if (is_branch(in.opcode) || in.opcode == Opcode::do_) {
       has_branches = true;
     } else if (is_arithmetic(in.opcode)) {
       check_operands(c, in);
       check_operation(c, in);
+      if (c.target.has(Capability::vec4_vertex_stages)) check_older_target(c, in);
     }
     ++c.index;
   }

@@ -67,7 +67,8 @@ std::string immediate_text(const Operand& operand) {
 }
 
 std::string register_name(const Operand& operand) {
-  if (operand.is_grf()) return fmt::format("r{}", operand.reg);
+  if (operand.is_grf() || operand.is_mrf())
+    return fmt::format("{}{}", operand.is_grf() ? "r" : "m", operand.reg);
   const std::string_view name = arf_names[operand.reg >> 4];
   const bool unique = operand.is_null() || operand.is(Arf::ip) || operand.is(Arf::channel_enable);
   return unique ? std::string(name) : fmt::format("{}{}", name, operand.reg & 15);
@@ -84,15 +85,16 @@ std::string location(const Operand& operand) {
 
 std::string region_text(const Instruction& in, unsigned index, isa::Encoding syntax) {
   const Region region = in.src[index].region;
-  if (is_three_source(in.opcode)) {
+  if (is_three_source(in.opcode) && !in.align16) {
     const unsigned stride = region.element_of(1);
     if (index == 2) return fmt::format("<{}>", stride);
     return fmt::format("<{};{}>", stride == 0 ? 0 : syntax < isa::Encoding::gen11 ? 2 : 8, stride);
   }
   if (in.align16) {
-    const auto channel = [&](int i) { return "xyzw"[in.swizzle[index] >> 2 * i & 3]; };
-    return fmt::format("<{}>.{}{}{}{}", region.vertical, channel(0), channel(1), channel(2),
-                       channel(3));
+    if (region == scalar_region) return "<0>";
+    const auto channel = [&](int i) { return "xyzw"[swizzled(in.swizzle[index], i)]; };
+    return fmt::format("<{}>.{}{}{}{}", std::min<unsigned>(region.vertical, 4), channel(0),
+                       channel(1), channel(2), channel(3));
   }
   if (region.vertical == Region::address_per_row)
     return fmt::format("<{},{}>", region.width, region.horizontal);
@@ -102,18 +104,28 @@ std::string region_text(const Instruction& in, unsigned index, isa::Encoding syn
 std::string source_text(const Instruction& in, unsigned index, isa::Encoding syntax) {
   const Operand& src = in.src[index];
   const std::string_view type = pick(type_names, src.type);
-  const std::string_view sign = !src.negate ? "" : is_logic(in.opcode) ? "~" : "-";
+  const std::string_view sign = !src.negate                                            ? ""
+                                : is_logic(in.opcode) && syntax >= isa::Encoding::gen8 ? "~"
+                                                                                       : "-";
   if (src.is_immediate()) return fmt::format("{}{}:{}", sign, immediate_text(src), type);
   return fmt::format("{}{}{}{}:{}", sign, src.absolute ? "(abs)" : "", location(src),
                      region_text(in, index, syntax), type);
+}
+
+std::string write_mask_text(const Instruction& in) {
+  if (!in.align16 || in.write_mask == 0xF) return "";
+  std::string text = ".";
+  for (unsigned i = 0; i < 4; ++i)
+    if (in.write_mask >> i & 1) text += "xyzw"[i];
+  return text;
 }
 
 std::string destination_text(const Instruction& in) {
   std::string text;
   if (in.condition != Condition::none)
     text = fmt::format("({}){} ", pick(condition_names, in.condition), flag_name(in.flag));
-  return text + fmt::format("{}{}<{}>:{}", in.saturate ? "(sat)" : "", location(in.dst),
-                            std::max<unsigned>(in.dst.region.horizontal, 1),
+  return text + fmt::format("{}{}<{}>{}:{}", in.saturate ? "(sat)" : "", location(in.dst),
+                            std::max<unsigned>(in.dst.region.horizontal, 1), write_mask_text(in),
                             pick(type_names, in.dst.type));
 }
 
@@ -122,7 +134,9 @@ std::vector<std::string> send_operands(const Instruction& in, isa::Encoding synt
   const Message& message = in.message;
   const bool is_plain = syntax == isa::Encoding::gen12;
   std::vector<std::string> operands = {register_name(in.dst), register_name(in.src[0])};
-  if (!is_plain) operands[0] += fmt::format(":{}", pick(type_names, in.dst.type));
+  if (!is_plain)
+    operands[0] += fmt::format("{}:{}", write_mask_text(in), pick(type_names, in.dst.type));
+  if (in.src[0].is_mrf() && in.src[1].is_grf()) operands[1] += "=" + source_text(in, 1, syntax);
   if (is_plain || is_split_send(in.opcode)) operands.push_back(register_name(in.src[1]));
   const uint32_t extended = is_plain ? message.extended_descriptor() & ~15u
                                      : message.extended_descriptor() | in.end_of_thread << 5;
@@ -140,7 +154,8 @@ std::vector<std::string> operands_of(const Instruction& in, isa::Encoding syntax
   std::vector<std::string> operands;
   if (is_branch(in.opcode)) {
     operands.push_back(fmt::format("L{}", in.jip));
-    if (has_uip(in.opcode)) operands.push_back(fmt::format("L{}", in.uip));
+    if (has_uip(in.opcode) && (in.opcode != Opcode::else_ || syntax >= isa::Encoding::gen8))
+      operands.push_back(fmt::format("L{}", in.uip));
   } else if (is_arithmetic(in.opcode)) {
     operands.push_back(destination_text(in));
   }
@@ -173,6 +188,7 @@ std::string options_text(const Instruction& in) {
                                                        {in.align16, "Align16"},
                                                        {in.atomic, "Atomic"},
                                                        {in.compacted, "Compacted"},
+                                                       {in.halves_four_apart, "Compr4"},
                                                        {in.end_of_thread, "EOT"},
                                                        {in.no_dependency_check, "NoDDChk"},
                                                        {in.no_dependency_clear, "NoDDClr"},
@@ -188,8 +204,10 @@ std::string options_text(const Instruction& in) {
   return names.empty() ? "" : fmt::format("{{{}}}", fmt::join(names, ","));
 }
 
-std::string send_comment(const Instruction& in) {
-  const std::string_view unit = pick(unit_names, in.message.unit);
+std::string send_comment(const Instruction& in, isa::Encoding syntax) {
+  std::string_view unit = pick(unit_names, in.message.unit);
+  if (syntax < isa::Encoding::gen6 && in.message.unit == Unit::sampler_cache) unit = "read port";
+  if (syntax < isa::Encoding::gen6 && in.message.unit == Unit::render_cache) unit = "write port";
   if (in.descriptor_in_register) return fmt::format("  // {}", unit);
   return fmt::format("  // {}, {} out, {} back", unit, in.message.length(),
                      in.message.response_length());
@@ -232,7 +250,7 @@ std::string disassemble(const Listing& listing) {
     if (is_target[i]) text += fmt::format("L{}:\n", i);
     if (i == instructions.size()) break;
     text += line_of(instructions[i], listing.encoding, true);
-    if (is_send(instructions[i].opcode)) text += send_comment(instructions[i]);
+    if (is_send(instructions[i].opcode)) text += send_comment(instructions[i], listing.encoding);
     text += '\n';
   }
   return text;

@@ -1,4 +1,6 @@
-// Assembly text in the syntax of Intel's iga64, which assembles it back to the same bytes.
+// Assembly text in the syntax of Intel's iga64, which assembles it back to the same bytes. For what
+// that lacks: `m3` is a message register, `m1=r0...` an implied move, and in Align16 `.xz` is a
+// write mask and `<4>.xyzw` a vertical stride and a swizzle. Labels are always those of rule F4.
 #pragma once
 
 #include <string>

@@ -14,6 +14,7 @@ namespace {
 constexpr unsigned cycles_per_pass = 2;  // For a register, through a unit four dwords wide.
 constexpr unsigned alu_latency = 10;
 constexpr unsigned math_latency = 18;
+constexpr unsigned math_message_latency = 22;
 constexpr unsigned branch_cycles = 8;
 constexpr unsigned assumed_loop_trips = 10;
 constexpr unsigned deepest_weighted_loop = 4;
@@ -31,8 +32,9 @@ unsigned passes(const Instruction& in) {
 }
 
 Timing alu_timing(const isa::Target& target, const Instruction& in) {
-  const bool wide_multiply =
-      in.opcode == Opcode::mul && !is_float(in.src[1].type) && size_of(in.src[1].type) == 4;
+  const bool wide_multiply = in.opcode == Opcode::mul && !is_float(in.src[1].type) &&
+                             size_of(in.src[1].type) == 4 &&
+                             target.has(isa::Capability::multiply_32x32);
   const bool half_rate = wide_multiply || in.opcode == Opcode::mach || in.opcode == Opcode::pln ||
                          in.opcode == Opcode::lrp || size_of(in.src[0].type) == 8;
   const unsigned issue =
@@ -48,8 +50,16 @@ Timing math_timing(const Instruction& in) {
   return make(Pipe::math, passes(in) * cycles_per_pass, busy, math_latency + busy);
 }
 
+// The shared unit takes one channel at a time, and several rounds for the harder functions.
+Timing math_message_timing(const Instruction& in) {
+  constexpr uint8_t rounds[16] = {1, 1, 2, 4, 3, 2, 5, 5, 10, 1, 8, 4, 3, 4, 1, 1};
+  const unsigned busy = rounds[in.message.descriptor & 15] * cycles_per_pass * in.exec_size;
+  return make(Pipe::math, cycles_per_pass * in.message.length(), busy, math_message_latency + busy);
+}
+
 Timing send_timing(const Instruction& in) {
   const Message& message = in.message;
+  if (message.unit == Unit::math) return math_message_timing(in);
   const unsigned traffic = cycles_per_pass * (message.length() + message.response_length());
   const auto to = [&](Pipe pipe, unsigned latency) {
     return make(pipe, cycles_per_pass, std::max(traffic, 4u), latency + traffic);
@@ -63,7 +73,11 @@ Timing send_timing(const Instruction& in) {
     case Unit::data_cache1: return to(Pipe::memory, is_shared ? 50 : 150);
     case Unit::pixel_interpolator: return to(Pipe::memory, 50);
     case Unit::urb: return to(Pipe::output, 100);
-    default: return to(Pipe::output, 30);
+    default:  // Older targets reach images and scratch space through the render cache.
+      return message.unit == Unit::render_cache && message.response_length() > 0 &&
+                     !in.end_of_thread
+                 ? to(Pipe::memory, 150)
+                 : to(Pipe::output, 30);
   }
 }
 
@@ -96,6 +110,10 @@ class Clock {
       if (footprint.end_register() > register_count) return {};
       return {&registers_[footprint.first_register()], footprint.registers()};
     }
+    if (operand.is_mrf()) {
+      if (footprint.end_register() > message_registers_.size()) return {};
+      return {&message_registers_[footprint.first_register()], footprint.registers()};
+    }
     if (operand.is_immediate() || operand.is_null()) return {};
     return {operand.is(Arf::flag) ? &flags_[operand.reg & 1] : &other_, 1};
   }
@@ -103,6 +121,7 @@ class Clock {
   unsigned now_ = 0;
   std::array<unsigned, 5> pipe_free_ = {};
   std::array<unsigned, register_count + 1> registers_ = {};
+  std::array<unsigned, 25> message_registers_ = {};
   std::array<unsigned, 2> flags_ = {};
   unsigned other_ = 0;  // The accumulator and the address register.
 };
@@ -159,7 +178,8 @@ Timing timing(const isa::Target& target, const Instruction& in) {
     busy[static_cast<size_t>(time.pipe)] += weight * time.occupancy;
     const bool only_waits = in.opcode == Opcode::sync && in.awaited == SyncFunction::nop;
     statistics.sync_nops += only_waits;
-    statistics.instructions += !only_waits && !(follows_pow && in.opcode == Opcode::nop);
+    statistics.instructions +=
+        !only_waits && !((follows_pow || in.compacted) && in.opcode == Opcode::nop);
     if (is_send(in.opcode)) count_send(target, in, statistics);
     if (in.opcode == Opcode::while_ && depth > 0) weight = weight_at(--depth);
     follows_pow = in.function == MathFunction::pow || in.function == MathFunction::fdiv;

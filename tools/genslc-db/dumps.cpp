@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "isa/gen/checker.h"
@@ -34,7 +36,24 @@ std::vector<uint8_t> code_of(const fs::path& path) {
   return {bytes.begin(), bytes.end()};
 }
 
-// Each kind of problem, with its first example. Bits that mean nothing may come back changed.
+// The first instruction that is not encoded as it was.
+std::optional<std::string> first_change_of_bytes(const isa::Target& target,
+                                                 const gen::Listing& listing,
+                                                 std::span<const uint8_t> code) {
+  const std::vector<uint8_t> again =
+      gen::assemble(target, listing.instructions, gen::Compaction::as_marked);
+  if (std::ranges::equal(code, again)) return std::nullopt;
+  const size_t byte =
+      std::min<size_t>(std::ranges::mismatch(code, again).in1 - code.begin(), code.size() - 1);
+  const size_t index =
+      std::ranges::upper_bound(listing.offsets, byte) - listing.offsets.begin() - 1;
+  return fmt::format("byte {} of `{}` at {} changes", byte - listing.offsets[index],
+                     to_string(listing.instructions[index], target.encoding),
+                     listing.offsets[index]);
+}
+
+// Each kind of problem, with its first example. From Broadwell on, the encoder fills bits that mean
+// nothing as Intel's assembler does, so there they may come back changed.
 std::map<std::string, std::string> problems_of(const isa::Target& target,
                                                std::span<const uint8_t> code) try {
   std::map<std::string, std::string> problems;
@@ -42,6 +61,11 @@ std::map<std::string, std::string> problems_of(const isa::Target& target,
   for (const gen::Violation& violation : gen::check(target, listing))
     problems.try_emplace(fmt::format("rule {}: {}", violation.rule, violation.problem),
                          describe(violation, listing));
+  if (target.encoding < isa::Encoding::gen8) {
+    if (const std::optional<std::string> change = first_change_of_bytes(target, listing, code))
+      problems.try_emplace("bytes change when they are encoded again", *change);
+    return problems;
+  }
   const gen::Listing again =
       gen::decode(target, gen::assemble(target, listing.instructions, gen::Compaction::off));
   for (size_t i = 0; gen::Instruction in : listing.instructions) {

@@ -24,9 +24,10 @@ struct CheckContext {
 };
 
 // Each of these looks at one instruction.
-void check_operands(CheckContext& context, const Instruction& in);   // R1-R7 and R15.
-void check_operation(CheckContext& context, const Instruction& in);  // R8-R13.
-void check_send(CheckContext& context, const Instruction& in);       // S1-S12.
+void check_operands(CheckContext& context, const Instruction& in);      // R1-R7 and R15.
+void check_operation(CheckContext& context, const Instruction& in);     // R8-R13.
+void check_older_target(CheckContext& context, const Instruction& in);  // R18-R22, W9.
+void check_send(CheckContext& context, const Instruction& in);          // S1-S12.
 
 // These look at the whole kernel.
 void check_control_flow(CheckContext& context);  // F4-F7.

@@ -9,6 +9,7 @@ namespace genslc::gen {
 namespace {
 
 constexpr int32_t none = -1;
+constexpr size_t max_if_depth = 15, max_loop_depth = 7;
 
 struct Block {
   int32_t end;                // The `else`, `endif` or `while` that closes the current part.
@@ -25,6 +26,7 @@ class FlowChecker {
       const Instruction& in = code_[here_];
       c_.index = here_;
       if (is_branch(in.opcode)) check_branch(in);
+      if (has_mask_stack_) check_mask_stack(in);
       if (in.end_of_thread) check_exit(in);
       if (is_send(in.opcode) && (!blocks_.empty() || follows_halt())) check_conditional_send(in);
       while (!blocks_.empty() && blocks_.back().loop_start == here_) blocks_.pop_back();
@@ -52,6 +54,20 @@ class FlowChecker {
       default:
         c_.require(in.no_mask && in.exec_size == 1, "F4", "`jmpi` must be scalar and NoMask");
     }
+  }
+
+  void check_mask_stack(const Instruction& in) {
+    if (in.dst.is(Arf::channel_enable) && blocks_.empty()) halt_target_ = here_;
+    c_.forbid(in.opcode == Opcode::do_ && loops_started_++ >= loops_ended_, "F12",
+              "`do` has no `while`");
+    if (in.opcode != Opcode::while_ && in.opcode != Opcode::endif) return;
+    const size_t loops = std::ranges::count(blocks_, none, &Block::endif);
+    c_.require(loops <= max_loop_depth && blocks_.size() - loops <= max_if_depth, "F12",
+               "blocks nest deeper than the mask stack");
+    if (in.opcode == Opcode::endif) return;
+    ++loops_ended_;
+    c_.require(in.jip > 0 && code_[in.jip - 1].opcode == Opcode::do_, "F12",
+               "a loop does not start with `do`");
   }
 
   // Where waiting channels may next resume: a thread with no channel left must not jump past it.
@@ -104,7 +120,10 @@ class FlowChecker {
   }
 
   void check_halt(const Instruction& in) {
-    if (in.uip == here_ + 1 && in.predicate == Predicate::none && blocks_.empty()) {
+    if (has_mask_stack_) {
+      c_.require(in.uip == halt_target_, "F6",
+                 "the target of `halt` does not bring the halted channels back");
+    } else if (in.uip == here_ + 1 && in.predicate == Predicate::none && blocks_.empty()) {
       halt_target_ = in.uip;
     } else {
       c_.require(in.uip == halt_target_, "F6", "no unconditional `halt` precedes this one's UIP");
@@ -135,6 +154,8 @@ class FlowChecker {
   std::vector<Block> blocks_;
   const int32_t first_halt_ =
       std::ranges::find(code_, Opcode::halt, &Instruction::opcode) - code_.begin();
+  const bool has_mask_stack_ = c_.target.has(isa::Capability::mask_stack);
+  unsigned loops_started_ = 0, loops_ended_ = 0;
   int32_t here_ = 0;
   int32_t halt_target_ = none;
   bool exit_keeps_all_pixels_ = false;

@@ -12,13 +12,18 @@ bool is_allocation_size(uint32_t bytes, uint32_t limit) {
 void check_vertex(CheckContext& c, const VertexState& vertex) {
   c.require(vertex.read_length * 2u <= c.target.limits.vertex_attributes, "L1",
             "there are too many vertex attributes");
+  c.forbid(vertex.read_length == 0 && c.target.has(isa::Capability::vec4_vertex_stages), "L1",
+           "a vec4 vertex kernel must read attributes");
+  c.forbid(c.state->push_registers == 0 && c.target.has(isa::Capability::erratum_empty_vertex_push),
+           "W11", "the vertex kernel has no push constant");
   c.require(vertex.read_length <= vertex.entry_size * 2, "L1",
             "the URB entry is smaller than the inputs");
 }
 
 void check_tess_control(CheckContext& c, const TessControlState& control) {
-  c.require(control.instances >= 1 && control.instances <= 4, "L1",
-            "the number of threads for a patch is out of range");
+  c.require(control.instances >= 1 &&
+                control.instances <= (c.target.has(isa::Capability::vec4_vertex_stages) ? 16 : 4),
+            "L1", "the number of threads for a patch is out of range");
 }
 
 void check_tess_evaluation(CheckContext& c, const TessEvaluationState& evaluation) {
@@ -36,7 +41,14 @@ void check_geometry(CheckContext& c, const GeometryState& geometry) {
   c.require(geometry.input_vertices >= 1 && geometry.input_vertices <= 6 &&
                 geometry.invocations >= 1 && geometry.invocations <= 32,
             "L1", "the number of input vertices or of invocations is out of range");
-  c.require(geometry.read_length > 0 || geometry.includes_vertex_handles, "L1",
+  const bool is_vec4 = geometry.dispatch != GeometryDispatch::simd8;
+  c.require(is_vec4 == c.target.has(isa::Capability::vec4_vertex_stages) &&
+                !(is_vec4 && geometry.includes_vertex_handles) &&
+                (geometry.dispatch != GeometryDispatch::dual_object || geometry.invocations == 1) &&
+                (geometry.dispatch == GeometryDispatch::single ||
+                 !c.target.has(isa::Capability::geometry_allocates_vertices)),
+            "L1", "the geometry dispatch does not suit the target or the invocations");
+  c.require(is_vec4 || geometry.read_length > 0 || geometry.includes_vertex_handles, "L1",
             "a geometry payload needs pushed inputs or vertex handles");
   c.require(
       geometry.vertex_size >= 1 && geometry.vertex_size <= 31 && geometry.control_data_size <= 8,
@@ -63,6 +75,10 @@ void check_compute(CheckContext& c, const ComputeState& compute) {
   c.require(compute.threads_per_group >= 1 &&
                 compute.threads_per_group <= c.target.limits.threads_per_group,
             "L1", "the number of threads in a group is out of range");
+  const uint32_t scratch = c.state->scratch_bytes;
+  c.require(scratch == 0 || (scratch >= c.target.limits.least_compute_scratch &&
+                             scratch <= c.target.limits.most_compute_scratch),
+            "L1", "the scratch size is not one that compute threads can have");
   c.require(is_allocation_size(compute.shared_bytes, c.target.limits.shared_bytes), "L1",
             "the shared memory size is not a power of two that the hardware offers");
 }

@@ -62,7 +62,9 @@ void check_indirect_source(CheckContext& c, const Instruction& in, unsigned inde
   if (src.region.vertical != Region::address_per_row) return;
   c.require(index == 0, "R15", "only src0 may have an address for each channel");
   c.require(in.exec_size <= 16, "R15", "SIMD32 cannot have an address for each channel");
-  c.require(src.subreg + in.exec_size / src.region.width <= 16, "R15", "the addresses pass a0.15");
+  c.require(src.subreg + in.exec_size / src.region.width <=
+                (c.target.has(isa::Capability::sixteen_addresses) ? 16 : 8),
+            "R15", "the addresses pass the end of a0");
 }
 
 void check_packed_immediate(CheckContext& c, const Instruction& in, Type type) {
@@ -137,7 +139,7 @@ bool is_raw_move(const Instruction& in) {
 void check_narrowing(CheckContext& c, const Instruction& in, const Sources& sources) {
   const unsigned size = size_of(in.dst.type);
   const unsigned stride = in.dst.region.horizontal * size;
-  if (in.exec_size == 1 || (size == 1 && is_raw_move(in))) return;
+  if (in.exec_size == 1 || in.align16 || (size == 1 && is_raw_move(in))) return;
   c.require(stride == sources.execution_size, "R4",
             "a narrow destination is not strided to the execution type");
   c.require(in.dst.subreg % sources.execution_size <= (size == 1 ? 1 : 0), "R4",
@@ -165,8 +167,9 @@ void check_types(CheckContext& c, const Instruction& in, const Sources& sources)
   const unsigned size = size_of(in.dst.type);
   c.require(in.exec_size * std::max(size, sources.execution_size) <= 2 * register_bytes, "R1",
             "the channels hold more than 64 bytes");
-  c.forbid((sources.types & floats) && (sources.types & ~floats), "R6",
-           "float and integer sources are mixed");
+  c.forbid((sources.types & floats) && (sources.types & ~floats) &&
+               !c.target.has(isa::Capability::mixed_sources),
+           "R6", "float and integer sources are mixed");
   c.forbid((all & quadwords) && (all & (bytes | bit(Type::hf))), "R6",
            "a 64-bit type is converted directly to or from a byte or HF");
   if (all & bit(Type::hf)) check_half_floats(c, in, sources);
@@ -178,6 +181,10 @@ void check_types(CheckContext& c, const Instruction& in, const Sources& sources)
 
 [[gnu::flatten]] void check_operands(CheckContext& c, const Instruction& in) {
   c.require(in.dst.region.horizontal != 0, "R2", "the destination's stride is 0");
+  // Ivy Bridge counts such an instruction's channels and regions in halves of a double.
+  if (c.target.has(isa::Capability::early_float64) &&
+      (in.dst.type == Type::df || in.src[0].type == Type::df))
+    return;
   Footprint written;
   if (!in.dst.indirect && !in.dst.is_null()) {
     check_extent(c, in.dst, destination_footprint(in), 2);

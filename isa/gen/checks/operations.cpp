@@ -34,10 +34,15 @@ void check_align16_operands(CheckContext& c, const Instruction& in) {
 
 void check_integer_factors(CheckContext& c, const Operand& a, const Operand& b) {
   c.forbid(size_of(a.type) == 8 || size_of(b.type) == 8, "R12", "a factor is a 64-bit integer");
+  // Before Broadwell, the low word of one factor is all that counts, whatever its type.
+  if (!c.target.has(isa::Capability::multiply_word_second))
+    return c.forbid(is_dword_integer(a) && size_of(b.type) < 4, "R12",
+                    "the word of a dword by word product is not the first factor");
   c.forbid(is_dword_integer(b) && size_of(a.type) < 4, "R12",
            "the dword of a dword by word product is not the first factor");
-  c.forbid(is_dword_integer(b) && !c.target.has(isa::Capability::multiply_32x32), "R12",
-           "this target cannot multiply two dwords");
+  c.forbid(is_dword_integer(b) && !c.target.has(isa::Capability::multiply_32x32) &&
+               !c.target.has(isa::Capability::vec4_vertex_stages),
+           "R12", "this target cannot multiply two dwords");
   c.forbid(is_dword_integer(a) && (a.has_modifier() || b.has_modifier()) &&
                !c.target.has(isa::Capability::multiply_modifiers),
            "R12", "a factor of a dword by word product has a modifier");
@@ -105,7 +110,8 @@ void check_accumulator_use(CheckContext& c, const Instruction& in) {
 }
 
 void check_multiply_high(CheckContext& c, const Instruction& in) {
-  c.require(in.write_accumulator, "R13", "`mach` lacks AccWrEn");
+  c.require(in.write_accumulator || !c.target.has(isa::Capability::accumulator_control), "R13",
+            "`mach` lacks AccWrEn");
   c.forbid(in.src[1].has_modifier(), "R13", "`mach` has a modifier on src1");
 }
 
@@ -140,6 +146,11 @@ void check_operation(CheckContext& c, const Instruction& in) {
     case fbh:
     case fbl:
     case cbit: require_integers(c, in); break;
+    case dp4:
+    case dph:
+    case dp3:
+    case dp2:
+    case f32to16:
     case frc:
     case rndu:
     case rndd:
@@ -152,7 +163,7 @@ void check_operation(CheckContext& c, const Instruction& in) {
       break;
     case Opcode::math: check_math(c, in); break;
     case mul:
-      if (!is_float(in.src[0].type)) check_integer_multiply(c, in);
+      if (!is_float(in.src[0].type) && !is_float(in.src[1].type)) check_integer_multiply(c, in);
       break;
     case mach: check_multiply_high(c, in); break;
     default: break;

@@ -21,6 +21,10 @@ class Codec {
   static int32_t target_index(const Listing& listing, size_t from, int32_t distance);
 };
 
+const Codec& gen4_5_codec();
+const Codec& gen5_codec();
+const Codec& gen6_codec();
+const Codec& gen7_codec();
 const Codec& gen8_codec();
 const Codec& gen11_codec();
 const Codec& gen12_codec();

@@ -79,6 +79,7 @@ class Compactor {
   bool shrink() {
     if (from_.get(basic.unrepresented) || !look_up(basic.control)) return false;
     if (const std::optional<Type> type = immediate_type(from_)) {
+      if (basic.refuses_immediates) return false;
       const uint32_t value = from_.get(layout.immediate32);
       to_.add(basic.immediate, value >> immediate_shift(*type));
       if (value != whole_immediate(to_.get(basic.immediate), *type)) return false;
@@ -107,10 +108,7 @@ class Compactor {
   }
 
   // The sub-register table covers some of the bits in which an immediate lives.
-  static void clear_immediate(Bits& native) {
-    constexpr Field field = layout.immediate32;
-    native.words[field.low / 64] &= ~(field.mask() << field.low % 64);
-  }
+  static void clear_immediate(Bits& native) { native.clear(layout.immediate32); }
 
   bool shrink_three_source() {
     move_in(ternary.moved);

@@ -18,6 +18,8 @@ class Decoder {
     return decoder.problem_;
   }
 
+  static Jump older_jump(const Bits& bits, Opcode opcode);
+
  private:
   Decoder(const Bits& bits, Instruction& out) : bits_(bits), out_(out) {}
 
@@ -45,6 +47,9 @@ class Decoder {
     if (is_three_source(out_.opcode))
       return layout.has_align1_three_source() ? decode_align1_three_source()
                                               : decode_align16_three_source();
+    if constexpr (layout.is_older()) {
+      if (out_.opcode >= Opcode::jmpi || out_.opcode == Opcode::dim) return decode_older_special();
+    }
     if (is_send(out_.opcode)) return decode_send();
     if (is_branch(out_.opcode)) return decode_branch();
 
@@ -80,11 +85,12 @@ class Decoder {
       require(code != 0 && code != 8 && code <= 13, "an unsupported math function");
       out_.function = MathFunction(code);
     } else if (is_arithmetic(out_.opcode)) {
-      require(code != 7 && code <= 9, "a reserved condition");
+      require((code != 7 || layout.older.marks_compression) && code <= 9, "a reserved condition");
       out_.condition = Condition(code);
     }
     if (out_.predicate != Predicate::none || out_.condition != Condition::none)
       out_.flag = get(control.flag);
+    if constexpr (layout.is_older()) decode_older_control();
   }
 
   void decode_dependencies(unsigned code) {
@@ -149,6 +155,15 @@ class Decoder {
     const unsigned stride = out_.align16 ? 1 : stride_of(get(layout.dst.horizontal));
     dst.region = {0, 1, static_cast<uint8_t>(stride)};
     if (out_.align16) out_.write_mask = get(layout.dst.align16_channels);
+    if (layout.older.marks_compression && dst.is_mrf()) {
+      out_.halves_four_apart = dst.reg & older_code::halves_four_apart;
+      dst.reg &= ~older_code::halves_four_apart;
+    }
+    if (layout.older.marks_compression && is_arithmetic(out_.opcode)) {
+      require((get(layout.older.quarter) == older_code::compressed) ==
+                  (out_.exec_size * stride * size_of(dst.type) > register_bytes),
+              "compression that disagrees with the size of its destination (R18)");
+    }
   }
 
   template <unsigned index>
@@ -191,9 +206,12 @@ class Decoder {
   void decode_align16_three_source() {
     constexpr const Layout::Align16ThreeSource& fields = layout.align16_three_source;
     require(get(layout.control.align16), "a three-source instruction in Align1 (R8)");
-    require(out_.predicate <= Predicate::normal, "an Align16 predicate, which is unsupported");
+    require(layout.is_older() || out_.predicate <= Predicate::normal,
+            "an Align16 predicate, which is unsupported");
     const Type type = look_up(layout.three_source_types, fields.dst_type, "a reserved type");
     out_.dst = grf(get(fields.dst_reg), type, get(fields.dst_dword) * 4).with({0, 1, 1});
+    if (get(layout.older.three_source_to_mrf)) out_.dst.file = File::mrf;
+    out_.align16 = out_.predicate > Predicate::normal;
     decode_align16_source<0>();
     decode_align16_source<1>();
     decode_align16_source<2>();
@@ -202,8 +220,13 @@ class Decoder {
     if (mask == 0xF) return;
     const bool all_scalar = out_.src[0].region.is_scalar() && out_.src[1].region.is_scalar() &&
                             out_.src[2].region.is_scalar();
-    require(out_.exec_size == 4 && std::has_single_bit(mask) && size_of(type) == 4 && all_scalar,
-            "a three-source write mask, which is unsupported");
+    if (out_.exec_size != 4 || !std::has_single_bit(mask) || size_of(type) != 4 || !all_scalar ||
+        out_.align16) {
+      require(layout.is_older(), "a three-source write mask, which is unsupported");
+      out_.align16 = true;
+      out_.write_mask = mask;
+      return;
+    }
     out_.exec_size = 1;
     out_.dst.subreg += std::countr_zero(mask) * 4;
   }
@@ -217,12 +240,14 @@ class Decoder {
     if (index > 0 && (type == Type::f || type == Type::hf))
       type = get(fields.is_half) ? Type::hf : Type::f;
     Operand& src = out_.src[index];
-    src = grf(get(fields.reg), type, get(fields.word) * 2);
+    src = grf(get(fields.reg), type, get(fields.word) * (layout.is_older() ? 4 : 2));
     src.negate = get(fields.negate);
     src.absolute = get(fields.absolute);
     if (get(fields.replicate)) src.region = scalar_region;
-    require(get(fields.replicate) || get(fields.swizzle) == identity_swizzle,
-            "a three-source swizzle, which is unsupported");
+    if (get(fields.replicate) || get(fields.swizzle) == identity_swizzle) return;
+    require(layout.is_older(), "a three-source swizzle, which is unsupported");
+    out_.align16 = true;
+    out_.swizzle[index] = get(fields.swizzle);
   }
 
   void decode_align1_three_source() {
@@ -321,6 +346,10 @@ class Decoder {
     out_.message.second_length = get(fields.second_length);
     out_.message.extended_control = get(fields.extended_high) * 16 + get(fields.extended_low);
   }
+
+  void decode_older_control();
+  void decode_older_special();
+  void decode_older_send();
 
   const Bits bits_;
   Instruction& out_;

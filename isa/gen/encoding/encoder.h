@@ -1,5 +1,5 @@
 // One instruction into its native 128 bits. Unused fields are filled as Intel's assembler fills
-// them, so that both give the same bytes.
+// them, so that both give the same bytes; older_encoder.h has what differs before Broadwell.
 #pragma once
 
 #include <bit>
@@ -23,6 +23,8 @@ class Encoder {
     bits.add(layout.jip, opcode == Opcode::jmpi ? jip_bytes - layout.jmpi_origin : jip_bytes);
     if (has_uip(opcode)) bits.add(layout.uip, uip_bytes);
   }
+
+  static void add_older_jump(Bits& bits, Opcode opcode, const Jump& jump);
 
  private:
   explicit Encoder(const Instruction& instruction) : in_(instruction) {}
@@ -52,12 +54,18 @@ class Encoder {
     if (is_three_source(in_.opcode)) return encode_align1_three_source();
     if (layout.opcodes.code_of(in_.opcode) == layout.opcodes.code_of(Opcode::sync))
       return encode_sync();
+    if constexpr (layout.is_older()) {
+      if (in_.opcode >= Opcode::jmpi || in_.opcode == Opcode::dim) return encode_older_special();
+    }
     if (is_send(in_.opcode)) return encode_send();
     if (is_branch(in_.opcode)) return encode_branch();
 
     put(layout.control.align16, in_.align16);
     encode_destination(in_.opcode == Opcode::wait ? in_.src[0] : in_.dst);
     encode_source<0>(in_.src[0]);
+    if constexpr (layout.is_older()) {
+      if (source_count(in_) == 1) fill_older_second_source();
+    }
     if (source_count(in_) == 1) return;
     require(!in_.src[0].is_immediate());
     encode_source<1>(in_.src[1]);
@@ -66,19 +74,26 @@ class Encoder {
   void encode_control() {
     constexpr const Layout::Control& control = layout.control;
     require(in_.channel_offset % 4 == 0 && in_.exec_size <= 32);
-    put(control.channel_group, in_.channel_offset / 4);
+
     put(control.no_dependency_clear, in_.no_dependency_clear);
     put(control.no_dependency_check, in_.no_dependency_check);
     put(control.atomic, in_.atomic);
     put(control.switch_thread, in_.switch_thread);
-    put(control.accumulator_or_branch_control, in_.write_accumulator || in_.branch_control);
+
     put(control.saturate, in_.saturate);
     put(control.no_mask, in_.no_mask);
     put(control.dependencies, dependencies_code());
-    put(control.predicate, static_cast<unsigned>(in_.predicate));
-    if (in_.predicate != Predicate::none) put(control.invert_predicate, in_.invert_predicate);
-    if (in_.predicate != Predicate::none || in_.condition != Condition::none)
-      put(control.flag, in_.flag);
+    if constexpr (layout.is_older()) {
+      encode_older_control();
+    } else {
+      require(in_.predicate <= Predicate::all32 && !in_.halves_four_apart);
+      put(control.channel_group, in_.channel_offset / 4);
+      put(control.accumulator_or_branch_control, in_.write_accumulator || in_.branch_control);
+      put(control.predicate, static_cast<unsigned>(in_.predicate));
+      if (in_.predicate != Predicate::none) put(control.invert_predicate, in_.invert_predicate);
+      if (in_.predicate != Predicate::none || in_.condition != Condition::none)
+        put(control.flag, in_.flag);
+    }
 
     const bool is_math = in_.opcode == Opcode::math;
     require(in_.condition == Condition::none || !(is_math || is_send(in_.opcode)));
@@ -149,6 +164,9 @@ class Encoder {
   void encode_source(const Operand& src) {
     constexpr const Layout::OperandFields& fields = layout.src[index];
     if (src.is_immediate()) return encode_immediate<index>(src);
+    if constexpr (layout.is_older()) {
+      if (in_.align16) return encode_vec4_source<index>(src, in_.swizzle[index]);
+    }
     encode_location(fields, src);
     put(fields.negate, src.negate);
     put(fields.absolute, src.absolute);
@@ -157,7 +175,8 @@ class Encoder {
       bits_.add(fields.align16_channels, in_.swizzle[index]);
       return;
     }
-    const Region region = fitted(src.region);
+    const Region region =
+        layout.is_older() && in_.opcode >= Opcode::jmpi ? src.region : fitted(src.region);
     const bool per_row = region.vertical == Region::address_per_row;
     require(region.width <= 16 && (per_row ? src.indirect : region.vertical <= 32));
     put(fields.vertical, per_row ? fields.vertical.mask() : stride_code(region.vertical));
@@ -191,16 +210,18 @@ class Encoder {
   void encode_align16_three_source() {
     constexpr const Layout::Align16ThreeSource& fields = layout.align16_three_source;
     const Operand& dst = in_.dst;
-    const bool single = in_.exec_size == 1;
-    require(dst.is_grf() && !dst.indirect && !dst.has_modifier() && dst.subreg % 4 == 0);
+    const bool single = in_.exec_size == 1 && !in_.align16;
+    put(layout.older.three_source_to_mrf, dst.is_mrf());
+    require((dst.is_grf() || dst.is_mrf()) && !dst.indirect && !dst.has_modifier() &&
+            dst.subreg % 4 == 0);
     require(single ? size_of(dst.type) == 4 : destination_stride(dst.region) == 1);
-    require(in_.predicate <= Predicate::normal);
+    require(in_.align16 ? layout.is_older() : in_.predicate <= Predicate::normal);
     put(layout.control.align16, 1);
     put(layout.control.exec_size, log2_code(single ? 4 : in_.exec_size));
     put(fields.dst_type, layout.three_source_types.code_of(dst.type));
     put(fields.dst_reg, dst.reg);
     put(fields.dst_dword, single ? dst.subreg / 16 * 4 : dst.subreg / 4);
-    put(fields.write_mask, single ? 1 << dst.subreg / 4 % 4 : 0xF);
+    put(fields.write_mask, single ? 1 << dst.subreg / 4 % 4 : in_.align16 ? in_.write_mask : 0xF);
     put(fields.src_type, layout.three_source_types.code_of(in_.src[0].type));
     encode_align16_source<0>();
     encode_align16_source<1>();
@@ -211,9 +232,15 @@ class Encoder {
   void encode_align16_source() {
     constexpr const Layout::Align16ThreeSource::Source& fields =
         layout.align16_three_source.src[index];
-    const Operand& src = in_.src[index];
+    Operand src = in_.src[index];
+    const uint8_t swizzle = in_.align16 ? in_.swizzle[index] : identity_swizzle;
+    if (in_.align16 && src.region == uniform_vec4_region) {
+      require(swizzle == broadcast_swizzle(swizzled(swizzle, 0)));
+      src = src.element(swizzled(swizzle, 0));
+    }
     const Region region = fitted(src.region);
-    require(src.is_grf() && !src.indirect && src.subreg % 2 == 0 && src.subreg < register_bytes);
+    require(src.is_grf() && !src.indirect && src.subreg % (layout.is_older() ? 4 : 2) == 0 &&
+            src.subreg < register_bytes);
     require(region.is_scalar() || (region.vertical == region.width && region.horizontal <= 1));
     require(size_of(src.type) == size_of(in_.src[0].type)
                 ? is_float(src.type) == is_float(in_.src[0].type)
@@ -222,9 +249,9 @@ class Encoder {
     put(fields.negate, src.negate);
     put(fields.absolute, src.absolute);
     put(fields.reg, src.reg);
-    bits_.add(fields.word, src.subreg / 2);
+    bits_.add(fields.word, src.subreg / (layout.is_older() ? 4 : 2));
     put(fields.replicate, region.is_scalar());
-    put(fields.swizzle, identity_swizzle);
+    put(fields.swizzle, layout.is_older() && region.is_scalar() ? broadcast_swizzle(0) : swizzle);
   }
 
   static bool is_single_or_half(Type type) { return type == Type::f || type == Type::hf; }
@@ -326,6 +353,14 @@ class Encoder {
     put(fields.extended_low, in_.message.extended_control % 16);
     put(fields.extended_high, in_.message.extended_control / 16);
   }
+
+  void encode_older_control();
+  template <unsigned index>
+  void encode_vec4_source(Operand src, uint8_t swizzle);
+  void fill_older_second_source();
+  void encode_older_special();
+  void encode_older_branch();
+  void encode_older_send();
 
   const Instruction& in_;
   Bits bits_;

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "isa/gen/encoding/jumps.h"
 #include "isa/gen/instruction.h"
 
 namespace genslc::gen {
@@ -36,6 +37,7 @@ struct Bits {
   [[gnu::always_inline]] constexpr void add(Field field, uint64_t value) {
     words[field.low / 64] |= (value & field.mask()) << field.low % 64;
   }
+  constexpr void clear(Field field) { words[field.low / 64] &= ~(field.mask() << field.low % 64); }
   [[gnu::always_inline]] constexpr uint64_t get(const Pieces& pieces) const {
     uint64_t value = 0;
     unsigned shift = 0;
@@ -85,6 +87,11 @@ class Codes {
       result.values_[code_of(value)] = result.codes_[static_cast<size_t>(value)] = no_code;
     return result;
   }
+  constexpr Codes without_code(unsigned code) const {
+    Codes result = *this;
+    result.values_[code] = no_code;
+    return result;
+  }
   constexpr uint8_t code_of(Enum value) const { return codes_[static_cast<size_t>(value)]; }
   constexpr bool knows(unsigned code) const { return values_[code] != no_code; }
   constexpr Enum value_of(unsigned code) const { return Enum(values_[code]); }
@@ -116,9 +123,10 @@ class CompactionTable {
   constexpr uint8_t slot_of(uint64_t value) const { return value * multiplier_ >> 56; }
   constexpr bool hash_without_collisions() {
     slots_ = {};
-    for (uint8_t i = 0; i < size_; ++i) slots_[slot_of(values_[i])] = i;
+    // Of two equal entries, the first is found.
+    for (uint8_t i = size_; i-- > 0;) slots_[slot_of(values_[i])] = i;
     for (uint8_t i = 0; i < size_; ++i)
-      if (slots_[slot_of(values_[i])] != i) return false;
+      if (values_[slots_[slot_of(values_[i])]] != values_[i]) return false;
     return true;
   }
 
@@ -186,17 +194,32 @@ struct Layout {
     } split;
   } send;
 
+  // What only the generations with vec4 code have.
+  struct Older {
+    Jumps jumps = Jumps::both_targets;
+    unsigned jump_bytes = 1;
+    Field joining_jip;  // Where `if`, `else`, `endif` and `while` keep theirs, if not in `jip`.
+    Field pops;
+    Field quarter, nibble;
+    bool marks_compression = false;  // `quarter` is 2 for a destination of two registers.
+    bool aligns_full_size = false;   // To 16 bytes, and jump targets too.
+    Field three_source_flag, three_source_to_mrf;
+    Field base_mrf;                 // src0 is then the source of the implied move.
+    Field length, response_length;  // If they are not part of the descriptor.
+  } older;
+
   Codes<Opcode> opcodes;
   Codes<File> files;
   Codes<Type> register_types, immediate_types;
   Codes<Type> three_source_types;  // In Align1, `is_float` gives bit 3 of the code.
 
   struct Compact {
-    Moved moved[5];
+    Moved moved[6];
     Moved src1_reg;
     Pieces unrepresented;  // Native bits that must be zero.
     Pieces immediate;      // Takes the place of the src1 fields.
     bool refuses_math;
+    bool refuses_immediates;
     bool immediate_follows_type;  // Otherwise it is always sign-extended.
     CompactionTable control, types, subregs, src0, src1;
   } compact;
@@ -207,6 +230,7 @@ struct Layout {
     CompactionTable control, sources, subregs;
   } compact_three_source;
 
+  constexpr bool is_older() const { return older.quarter.exists(); }
   constexpr bool has_align1_three_source() const { return align1_three_source.is_float.exists(); }
 };
 
@@ -221,6 +245,13 @@ namespace dependency_code {
 inline constexpr unsigned awaits_result = 0x20, awaits_sources = 0x30, takes = 0x40;
 inline constexpr unsigned with_distance = 0x80, distance_shift = 4;
 }  // namespace dependency_code
+
+namespace older_code {
+inline constexpr unsigned iff = 35, padding = 125;   // Opcodes: the second is a `nop`.
+inline constexpr unsigned compressed = 2;            // In `quarter`.
+inline constexpr unsigned halves_four_apart = 0x80;  // In a message register's number.
+inline constexpr unsigned predicate_x = 2;
+}  // namespace older_code
 
 // `wait` is this function of `sync`, where there is one.
 inline constexpr unsigned sync_barrier_function = 14;

@@ -29,11 +29,24 @@ class LayoutCodec final : public Codec {
                                 Compaction compaction) const override {
     std::vector<uint8_t> bytes(instructions.size() * native_bytes);
     std::vector<uint32_t> offsets(instructions.size() + 1);
-    for (size_t i = 0; i < instructions.size(); ++i)
-      offsets[i + 1] = offsets[i] + write(instructions[i], compaction, &bytes[offsets[i]]);
+    const std::vector<bool> is_target = aligned_targets(instructions);
+    for (size_t i = 0; i < instructions.size(); ++i) {
+      bool may_shrink = compaction != Compaction::off;
+      if (layout.older.aligns_full_size && compaction == Compaction::on &&
+          offsets[i] % native_bytes == 0)
+        may_shrink =
+            i + 1 < instructions.size() && !is_target[i + 1] && shrinks(instructions[i + 1]);
+      offsets[i + 1] =
+          offsets[i] +
+          write(instructions[i], may_shrink ? compaction : Compaction::off, &bytes[offsets[i]]);
+    }
     bytes.resize(offsets.back());
-    for (size_t i = 0; i < instructions.size(); ++i)
-      if (is_branch(instructions[i].opcode)) patch_jumps(instructions[i], offsets, i, bytes);
+    if constexpr (layout.is_older()) {
+      patch_older_jumps(instructions, offsets, bytes);
+    } else {
+      for (size_t i = 0; i < instructions.size(); ++i)
+        if (is_branch(instructions[i].opcode)) patch_jumps(instructions[i], offsets, i, bytes);
+    }
     return bytes;
   }
 
@@ -44,10 +57,11 @@ class LayoutCodec final : public Codec {
       Instruction& instruction = listing.instructions[i];
       read(bytes, listing.offsets[i], instruction);
 
-      if (!is_branch(instruction.opcode)) continue;
+      if (!is_branch(instruction.opcode) || layout.is_older()) continue;
       instruction.jip = target_index(listing, i, instruction.jip);
       if (has_uip(instruction.opcode)) instruction.uip = target_index(listing, i, instruction.uip);
     }
+    if constexpr (layout.is_older()) take_older_jumps(bytes, listing);
     return listing;
   }
 
@@ -73,6 +87,7 @@ class LayoutCodec final : public Codec {
 
   static std::optional<uint64_t> compacted(const Instruction& instruction, const Bits& bits) {
     if (instruction.opcode == Opcode::math && layout.compact.refuses_math) return std::nullopt;
+    if constexpr (layout.is_older()) return older_compacted(instruction, bits);
     if (layout.compact.immediate_follows_type || !loads_raw_dword(instruction))
       return Compactor<layout>::compact(bits, is_three_source(instruction.opcode));
     Instruction respelled = instruction;
@@ -80,12 +95,49 @@ class LayoutCodec final : public Codec {
     return Compactor<layout>::compact(native(respelled), false);
   }
 
+  static std::optional<uint64_t> older_compacted(const Instruction& instruction, Bits bits) {
+    if (is_three_source(instruction.opcode) || instruction.opcode == Opcode::dim)
+      return std::nullopt;
+    if (!instruction.src[0].is_immediate()) return Compactor<layout>::compact(bits, false);
+    // The tables have no type for a second source that is absent.
+    bits.clear(layout.src[1].type);
+    const std::optional<uint64_t> word = Compactor<layout>::compact(bits, false);
+    if (word || !loads_raw_dword(instruction)) return word;
+    bits.clear(layout.dst.type);
+    bits.clear(layout.src[0].type);
+    return Compactor<layout>::compact(bits, false);
+  }
+
+  static bool shrinks(const Instruction& instruction) {
+    return is_arithmetic(instruction.opcode) && compacted(instruction, native(instruction));
+  }
+
+  // Where full instructions are aligned, compacted ones come in pairs, and no jump may part them.
+  static std::vector<bool> aligned_targets(std::span<const Instruction> instructions) {
+    if (!layout.older.aligns_full_size) return {};
+    std::vector<bool> is_target(instructions.size());
+    for (const Instruction& in : instructions) {
+      for (const int32_t target : {in.jip, in.uip})
+        if (is_branch(in.opcode) && target >= 0 && target < std::ssize(is_target))
+          is_target[target] = true;
+    }
+    return is_target;
+  }
+
   // Returns the number of bytes written.
   [[gnu::flatten]] static unsigned write(const Instruction& instruction, Compaction compaction,
                                          uint8_t* out) {
-    const Bits bits = native(instruction);
+    Bits bits = native(instruction);
+    const bool is_marked = compaction == Compaction::as_marked && instruction.compacted &&
+                           !is_branch(instruction.opcode);
+    if (is_marked && instruction.opcode == Opcode::nop) {
+      if (layout.older.aligns_full_size) bits = {{older_code::padding, 0}};
+      bits.add(layout.control.compacted, 1);
+      std::memcpy(out, bits.words, compact_bytes);
+      return compact_bytes;
+    }
     // Branches stay full size, so that compaction never depends on a distance.
-    if (compaction == Compaction::on && is_arithmetic(instruction.opcode)) {
+    if (is_marked || (compaction == Compaction::on && is_arithmetic(instruction.opcode))) {
       if (const std::optional<uint64_t> word = compacted(instruction, bits)) {
         std::memcpy(out, &*word, compact_bytes);
         return compact_bytes;
@@ -106,6 +158,49 @@ class LayoutCodec final : public Codec {
     Encoder<layout>::add_jumps(bits, branch.opcode, distance(branch.jip),
                                has_uip(branch.opcode) ? distance(branch.uip) : 0);
     std::memcpy(&bytes[offsets[index]], bits.words, native_bytes);
+  }
+
+  static void patch_older_jumps(std::span<const Instruction> instructions,
+                                std::span<const uint32_t> offsets, std::vector<uint8_t>& bytes) {
+    if (std::ranges::none_of(instructions, is_branch, &Instruction::opcode)) return;
+    std::vector<Jump> jumps = jumps_of(layout.older.jumps, instructions);
+    for (size_t i = 0; i < instructions.size(); ++i) {
+      const Instruction& branch = instructions[i];
+      if (!is_branch(branch.opcode)) continue;
+      for (int32_t* target : {&jumps[i].first, &jumps[i].second}) {
+        if (*target < 0 || *target >= std::ssize(offsets))
+          reject(branch, "jumps out of the kernel");
+        *target = static_cast<int32_t>(offsets[*target] - offsets[i]) /
+                  static_cast<int32_t>(layout.older.jump_bytes);
+        if (*target != static_cast<int16_t>(*target))
+          reject(branch, "jumps too far for this target");
+      }
+      if (jumps[i].pops > layout.older.pops.mask()) reject(branch, "leaves too many `if`s");
+      Bits bits;
+      std::memcpy(bits.words, &bytes[offsets[i]], native_bytes);
+      Encoder<layout>::add_older_jump(bits, branch.opcode, jumps[i]);
+      std::memcpy(&bytes[offsets[i]], bits.words, native_bytes);
+    }
+  }
+
+  static void take_older_jumps(std::span<const uint8_t> bytes, Listing& listing) {
+    if (std::ranges::none_of(listing.instructions, is_branch, &Instruction::opcode)) return;
+    std::vector<Jump> jumps(listing.instructions.size());
+    for (size_t i = 0; i < jumps.size(); ++i) {
+      const Instruction& in = listing.instructions[i];
+      if (!is_branch(in.opcode)) continue;
+      if (in.compacted)
+        reject_bytes(listing.offsets[i], "a compacted branch, which is unsupported");
+      Bits bits;
+      std::memcpy(bits.words, &bytes[listing.offsets[i]], native_bytes);
+      jumps[i] = Decoder<layout>::older_jump(bits, in.opcode);
+      jumps[i].first = target_index(listing, i, jumps[i].first);
+      jumps[i].second = target_index(listing, i, jumps[i].second);
+    }
+    if (const std::optional<size_t> wrong =
+            take_jumps(layout.older.jumps, jumps, listing.instructions))
+      reject_bytes(listing.offsets[*wrong],
+                   "a jump or a pop count that disagrees with the nesting (F4)");
   }
 
   static std::vector<uint32_t> instruction_offsets(std::span<const uint8_t> bytes) {
@@ -134,10 +229,13 @@ class LayoutCodec final : public Codec {
     const bool is_compacted = bits.get(layout.control.compacted);
     if (is_compacted) {
       const Opcode opcode = layout.opcodes.value_of(bits.get(layout.control.opcode));
-      if (opcode == Opcode::math && layout.compact.refuses_math)
+      if ((opcode == Opcode::math && layout.compact.refuses_math) ||
+          (is_three_source(opcode) && layout.is_older()))
         reject_bytes(offset, "no compacted form");
       bits = Compactor<layout>::expand(bits.words[0], is_three_source(opcode));
     } else {
+      if (layout.older.aligns_full_size && offset % native_bytes != 0)
+        reject_bytes(offset, "full size, and is not aligned (F3)");
       bits.words[1] = word_at(offset + sizeof(uint64_t));
     }
     if (const char* problem = Decoder<layout>::decode(bits, instruction))
