@@ -18,7 +18,9 @@ void check_channels(CheckContext& c, const Instruction& in) {
   const unsigned end = in.channel_offset + in.exec_size;
   c.require((in.channel_offset & (in.exec_size - 1)) == 0 && end <= 32, "F1",
             "the channel offset is not a multiple of the execution size");
-  c.forbid(in.flag % 2 == 1 && end > 16, "F1", "the channels pass the end of the flag register");
+  // With one flag register, its second word serves the upper half of SIMD32.
+  c.forbid(in.flag % 2 == 1 && end > 16 && c.target.has(Capability::second_flag_register), "F1",
+           "the channels pass the end of the flag register");
   c.forbid(in.predicate >= Predicate::any8 && !in.align16 && in.channel_offset >= 16, "F2",
            "an any or all predicate is evaluated in the second half of SIMD32");
   c.forbid((in.no_dependency_check || in.no_dependency_clear) &&

@@ -25,10 +25,15 @@ constexpr Footprint whole_registers(unsigned first, unsigned count) {
   return {first * register_bytes, (first + count) * register_bytes};
 }
 
+constexpr unsigned messages_in(const Instruction& send) {
+  return send.message.unit == Unit::math && send.exec_size == 16 ? 2 : 1;
+}
+
 // These take decoded instructions and direct operands.
 
 constexpr Footprint destination_footprint(const Instruction& in) {
-  if (is_send(in.opcode)) return whole_registers(in.dst.reg, in.message.response_length());
+  if (is_send(in.opcode))
+    return whole_registers(in.dst.reg, in.message.response_length() * messages_in(in));
   const unsigned elements = (in.exec_size - 1) * in.dst.region.horizontal + 1;
   return {in.dst.byte_offset(), in.dst.byte_offset() + elements * size_of(in.dst.type)};
 }
@@ -39,7 +44,7 @@ constexpr Footprint source_footprint(const Instruction& in, unsigned index, unsi
   const unsigned start = src.byte_offset();
   if (is_send(in.opcode)) {
     const unsigned second = in.src[0].is_mrf() ? 1 : in.message.second_length;
-    return whole_registers(src.reg, index ? second : in.message.first_length());
+    return whole_registers(src.reg, (index ? second : in.message.first_length()) * messages_in(in));
   }
   if (in.opcode == Opcode::pln && index == 1) return {start + first * 8, start + in.exec_size * 8};
   if ((in.opcode == Opcode::pln || in.opcode == Opcode::line) && index == 0)

@@ -170,8 +170,9 @@ struct GeometrySync {
   Message encode(const isa::Target& target) const;
 };
 
-// Without math_instruction. Always SIMD8. Payload: a register for each operand; for integer
-// division the denominator comes first.
+// Without math_instruction. Payload: a register for each operand; for integer division the
+// denominator comes first. A SIMD16 send, of one operand only, is two messages: the second is one
+// register further on in the payload, the implied move and the response.
 struct MathMessage {
   MathFunction function = MathFunction::inv;
   bool is_signed = false;

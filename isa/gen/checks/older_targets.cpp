@@ -92,7 +92,6 @@ void check_operation_exists(CheckContext& c, const Instruction& in) {
 }
 
 void check_align16(CheckContext& c, const Instruction& in) {
-  c.require(in.write_mask != 0, "R22", "the write mask is empty");
   c.require(in.exec_size >= 4, "R22", "Align16 has fewer than four channels");
   bool has_dwords = size_of(in.dst.type) >= 4;
   for (unsigned i = 0; i < source_count(in); ++i) {
@@ -121,9 +120,9 @@ void check_older_target(CheckContext& c, const Instruction& in) {
   if (in.align16) check_align16(c, in);
   c.forbid(is_dot_product(in.opcode) && in.exec_size < 4, "R22",
            "a dot product has fewer than four channels");
-  c.forbid((in.opcode == Opcode::mach || in.dst.is(Arf::accumulator)) && !is_float(in.dst.type) &&
-               in.channel_offset % 16 >= 8 && c.target.has(Capability::erratum_upper_accumulator),
-           "R13", "integers in channels 8-15 have no accumulator");
+  c.forbid(in.opcode == Opcode::mach && in.channel_offset % 16 >= 8 &&
+               c.target.has(Capability::erratum_upper_accumulator),
+           "R13", "`mach` in channels 8-15 has no accumulator");
 }
 
 }  // namespace genslc::gen
