@@ -14,6 +14,11 @@ genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
   gen/select/device_memory.cpp gen/select/entries.cpp gen/select/subgroups.cpp gen/select/values.cpp)
 
 target_sources(genslc_backend PRIVATE
+  gen/lower/allocating_emits.cpp gen/lower/vertex_outputs.cpp
+  gen/vec4/entries.cpp gen/vec4/find_packs.cpp gen/vec4/lanes.cpp gen/vec4/pack.cpp
+  gen/vec4/select.cpp gen/vec4/write_packs.cpp)
+
+target_sources(genslc_backend PRIVATE
   i915/allocate.cpp i915/arithmetic.cpp i915/combine.cpp i915/compile.cpp i915/constants.cpp
   i915/cpu.cpp i915/emit.cpp i915/inputs.cpp i915/schedule.cpp i915/select.cpp
   i915/lower/flatten.cpp i915/lower/index_uniforms.cpp i915/lower/uniforms.cpp)

@@ -286,6 +286,9 @@ constexpr OpInfo op_table[op_count] = {
     {Op::input_handle,          "input_handle",          "I:I",  pure},
     {Op::read_entry,            "read_entry",            "?:??", pure},
     {Op::reread_entry,          "reread_entry",          "?:??", reads_memory},
+    {Op::release_entries,       "release_entries",       "-:*",  has_effect},
+    {Op::first_entry,           "first_entry",           "I:I",  has_effect},
+    {Op::fill_entry,            "fill_entry",            "I:*",  has_effect},
     {Op::write_entry,           "write_entry",           "-:*",  has_effect},
 
     {Op::load_local,    "load_local",    "?:?",    reads_memory},

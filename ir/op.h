@@ -88,6 +88,9 @@ enum class Op : uint8_t {
   input_handle,  // (vertex) names the entry of an input vertex
   read_entry,    // [slot] (handle, further slots) four dwords
   reread_entry,  // The same, of an entry that the shader writes.
+  release_entries,  // (handles...) of input vertices that no invocation will read again
+  first_entry,   // (primitives) asks for the entry of the first vertex that is emitted
+  fill_entry,    // [slot, 1 if that completes it] (handle, strip flags, scalars...) the next handle
   write_entry,   // [slot, a mask of dwords, or 0 for all] (handle, further slots, scalars...)
 
   load_local,    // [local] (element)

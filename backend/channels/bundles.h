@@ -12,17 +12,25 @@ namespace genslc::backend::channels {
 // A union-find whose joins can be taken back.
 class Bundles {
  public:
-  explicit Bundles(const Graph& graph) {
+  explicit Bundles(size_t nodes) {
+    for (NodeId id = 0; id < nodes; ++id) sets_.push_back({id, 1, 0, false});
+  }
+
+  explicit Bundles(const Graph& graph) : Bundles(graph.nodes.size()) {
     std::vector<NodeId> first_at_home(graph.is_closed.size(), no_home);
-    for (NodeId id = 0; const Node& node : graph.nodes) {
-      const bool has_home = node.home != no_home;
-      sets_.push_back({id, has_home ? std::popcount(node.channels) : 1, node.channels,
-                       has_home && graph.is_closed[node.home]});
-      if (has_home && first_at_home[node.home] == no_home) first_at_home[node.home] = id;
-      if (has_home && first_at_home[node.home] != id) link(first_at_home[node.home], id);
-      ++id;
+    for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+      const Node& node = graph.nodes[id];
+      if (node.home == no_home) continue;
+      sets_[id] = {id, std::popcount(node.channels), node.channels, graph.is_closed[node.home]};
+      if (first_at_home[node.home] == no_home) first_at_home[node.home] = id;
+      if (first_at_home[node.home] != id) link(first_at_home[node.home], id);
     }
   }
+
+  // Keeps a node that has joined nothing yet alone in its register.
+  void close(NodeId node) { sets_[node].is_closed = true; }
+  bool is_closed(NodeId node) const { return sets_[find(node)].is_closed; }
+  bool is_alone(NodeId node) const { return sets_[find(node)].size == 1; }
 
   // The node that stands for the bundle.
   NodeId find(NodeId node) const {

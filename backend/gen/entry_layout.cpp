@@ -9,9 +9,9 @@ using namespace ir;
 std::optional<unsigned> EntryLayout::in_vertex(const Varying& varying, unsigned component) const {
   namespace vue = gen::vue;
   if (varying.is_distance())
-    return 4 * vue::clip_distance_slot + varying.component + varying.location;
+    return 4 * vue::clip_distance_slot_of(target_) + varying.component + varying.location;
   switch (varying.builtin) {
-    case Builtin::position: return 4 * vue::position_slot + component;
+    case Builtin::position: return 4 * vue::position_slot_of(target_) + component;
     case Builtin::point_size: return vue::point_size_component;
     case Builtin::layer: return vue::layer_component;
     case Builtin::viewport: return vue::viewport_component;
@@ -83,19 +83,30 @@ gen::GeometryState EntryLayout::geometry_state() const {
           uint8_t((modes.control_bits * modes.output_vertices + pair_bits - 1) / pair_bits),
       .has_static_count = modes.constant_vertex_count != unassigned,
       .static_count = uint16_t(std::max(modes.constant_vertex_count, 0))};
+  if (is_vec4())
+    state.dispatch = modes.invocations > 1 ? gen::GeometryDispatch::dual_instance
+                                           : gen::GeometryDispatch::dual_object;
+  if (target_.has(isa::Capability::geometry_allocates_vertices)) {
+    state.dispatch = gen::GeometryDispatch::single;
+    state.entry_size = (state.vertex_size + 1) / 2;
+    return state;
+  }
   const unsigned vertices = state.has_static_count ? state.static_count : modes.output_vertices;
   state.entry_size = std::max((state.vertex_slot(vertices) + 3) / 4, 1U);
   return state;
 }
 
-std::vector<DwordRun> vertex_writes(std::span<const Value> values) {
-  constexpr size_t most_dwords = 8;
+std::vector<DwordRun> EntryLayout::vertex_writes(std::span<const Value> values) const {
+  const size_t alignment = is_vec4() ? 8 : 4;
+  const size_t most_slots = !is_vec4()                                        ? 2
+                            : target_.has(isa::Capability::message_registers) ? 12
+                                                                              : 14;
   const auto is_written = [&](size_t place) { return place < 4 || values[place] != Value::none; };
   std::vector<DwordRun> runs;
   for (size_t place = 0; place < values.size(); ++place) {
     if (!is_written(place)) continue;
-    const size_t first = place / 4 * 4;
-    size_t end = std::min(first + most_dwords, values.size());
+    const size_t first = place / alignment * alignment;
+    size_t end = std::min(first + 4 * most_slots, values.size());
     while (!is_written(end - 1)) --end;
     runs.push_back({first, end});
     place = end - 1;

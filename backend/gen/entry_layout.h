@@ -1,7 +1,7 @@
 // Where varyings are in the URB entries that stages pass on. All places count dwords.
 //
-//   A vertex       header, position, any clip and cull distances, then the linker's places
-//   A patch        tessellation levels, the patch's own varyings, then its vertices
+//   A vertex       header, with a setup kernel NDC, position, any clip and cull distances, then the
+//   linker's places A patch        tessellation levels, the patch's own varyings, then its vertices
 //   Geometry       as gen::GeometryState says
 
 #pragma once
@@ -13,13 +13,22 @@
 
 namespace genslc::backend {
 
+struct DwordRun {
+  size_t first, end;
+};
+
 class EntryLayout {
  public:
   // Neighbouring stages must agree on `reserves_clip_slots`.
-  EntryLayout(const ir::Interface& interface, bool reserves_clip_slots)
+  EntryLayout(const ir::Interface& interface, const isa::Target& target, bool reserves_clip_slots)
       : interface_(interface),
-        first_varying_slot_(gen::vue::clip_distance_slot + (reserves_clip_slots ? 2 : 0)) {}
+        target_(target),
+        first_varying_slot_(gen::vue::clip_distance_slot_of(target) +
+                            (reserves_clip_slots ? 2 : 0)) {}
 
+  const isa::Target& target() const { return target_; }
+  bool is_vec4() const { return target_.has(isa::Capability::vec4_vertex_stages); }
+  unsigned invocations_per_thread() const { return is_vec4() ? 2 : 8; }
   unsigned first_varying_slot() const { return first_varying_slot_; }
   // Each gives nothing for what has been removed, or has no place there.
   std::optional<unsigned> in_vertex(const ir::Varying& varying, unsigned component) const;
@@ -36,17 +45,14 @@ class EntryLayout {
   gen::Domain domain() const;
   // All but how the inputs arrive.
   gen::GeometryState geometry_state() const;
+  // The writes that cover a vertex's dwords. The fixed pipeline always reads the header, so that is
+  // among them.
+  std::vector<DwordRun> vertex_writes(std::span<const ir::Value> values) const;
 
  private:
   const ir::Interface& interface_;
+  const isa::Target& target_;
   unsigned first_varying_slot_;
 };
-
-// The writes that cover a vertex's dwords: each starts at a slot and has at most eight. The fixed
-// pipeline always reads the header, so that is among them.
-struct DwordRun {
-  size_t first, end;
-};
-std::vector<DwordRun> vertex_writes(std::span<const ir::Value> values);
 
 }  // namespace genslc::backend

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "passes/passes.h"
 #include "passes/rewriter.h"
 
@@ -90,8 +92,11 @@ bool lower_locals(Shader& shader, const Context& context) {
   if (!contains(shader.code, is_access)) return false;
 
   std::vector<std::optional<uint32_t>> bases(shader.locals.size());
-  const auto scratch = static_cast<uint32_t>(shader.interface.resources.size());
-  uint64_t scratch_size = 0;
+  // A back end may run this again, for locals of its own.
+  std::vector<Resource>& resources = shader.interface.resources;
+  const auto scratch = static_cast<uint32_t>(
+      std::ranges::find(resources, ResourceKind::scratch, &Resource::kind) - resources.begin());
+  uint64_t scratch_size = scratch < resources.size() ? resources[scratch].size : 0;
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
     if (!is_access(inst)) return b.copy(inst);
     const Local& local = shader.locals[inst.index()];
@@ -110,9 +115,9 @@ bool lower_locals(Shader& shader, const Context& context) {
     return access_in_scratch(b, inst, local, scratch, *base);
   });
   if (scratch_size != 0) {
-    shader.interface.resources.push_back({.name = "scratch",
-                                          .kind = ResourceKind::scratch,
-                                          .size = static_cast<uint32_t>(scratch_size)});
+    if (scratch == resources.size())
+      resources.push_back({.name = "scratch", .kind = ResourceKind::scratch});
+    resources[scratch].size = scratch_size;
   }
   promote_locals(shader, context);
   return true;

@@ -19,6 +19,14 @@ std::string failure_rows(const std::string& name, const Measurement& measurement
   return rows;
 }
 
+// As Mesa's tools name it: a vec4 kernel is 4 wide.
+unsigned width_of(const isa::Target& target, const backend::CompiledStage& stage,
+                  const backend::Kernel& kernel) {
+  return target.has(isa::Capability::vec4_vertex_stages) && gen::writes_urb(stage.state.stage)
+             ? 4
+             : kernel.simd;
+}
+
 // A stage's time is on its first row only, so that the column can be summed.
 std::string rows_of(const ShaderFile& file, const Measurement& measurement) {
   if (!measurement.object) return failure_rows(file.name, measurement);
@@ -30,7 +38,8 @@ std::string rows_of(const ShaderFile& file, const Measurement& measurement) {
     std::string time = std::to_string(measurement.microseconds[i++]);
     for (const backend::Kernel& kernel : stage.kernels) {
       rows += kernel_row(file.name, driver::short_name(stage.interface.modes.stage),
-                         std::to_string(kernel.simd), kernel.statistics, time);
+                         std::to_string(width_of(*measurement.object->target, stage, kernel)),
+                         kernel.statistics, time);
       time.clear();
     }
   }
@@ -46,7 +55,8 @@ void dump(const driver::Object& object, const std::filesystem::path& folder) {
   for (const backend::CompiledStage& stage : object.stages) {
     for (const backend::Kernel& kernel : stage.kernels) {
       const std::string stem =
-          fmt::format("{}.simd{}", driver::short_name(stage.interface.modes.stage), kernel.simd);
+          fmt::format("{}.simd{}", driver::short_name(stage.interface.modes.stage),
+                      width_of(*object.target, stage, kernel));
       write_file(folder / (stem + ".bin"), as_text(kernel.code));
       write_file(folder / (stem + ".asm"), driver::kernel_assembly(*object.target, stage, kernel));
     }

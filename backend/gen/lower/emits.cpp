@@ -5,7 +5,6 @@
 
 #include "backend/gen/lower/entries.h"
 #include "passes/passes.h"
-#include "passes/rewriter.h"
 
 namespace genslc::backend {
 namespace {
@@ -38,17 +37,14 @@ uint32_t control_bits_of(const Shader& shader) {
   return bits;
 }
 
-class EmitLowerer final : public Rewriter {
+class EmitLowerer final : public VertexRewriter {
  public:
   // The local holds the count, then the words of control data.
   EmitLowerer(const Shader& shader, const Context& context, const EntryLayout& layout)
-      : Rewriter(shader, context, early | lowering),
-        modes_(shader.interface.modes),
-        layout_(layout),
+      : VertexRewriter(shader, context, layout),
         state_(layout.geometry_state()),
         local_(shader.locals.size() - 1),
-        words_(shader.locals.back().length - 1),
-        outputs_(size_t{8} * state_.vertex_size, Value::none) {}
+        words_(shader.locals.back().length - 1) {}
 
   Code lower() {
     for (unsigned i = 0; i <= words_; ++i) set(i, i32(0));
@@ -59,7 +55,11 @@ class EmitLowerer final : public Rewriter {
         words.push_back(get(1 + i));
       write(state_.control_data_slot() + first / 4, i32(0), std::move(words));
     }
-    write(0, i32(0), {get(0)});
+    // In vec4 the count travels as the offset of a write of nothing.
+    if (layout_.is_vec4())
+      write(0, get(0), {});
+    else
+      write(0, i32(0), {get(0)});
     return finish();
   }
 
@@ -69,17 +69,9 @@ class EmitLowerer final : public Rewriter {
     emit(Op::store_local, Type::none, {i32(i), value}, {local_});
   }
 
-  void write(unsigned slot, Value further, std::vector<Value> dwords) {
-    const Value handle =
-        emit(Op::load_system, Type::i32, {}, {uint32_t(SystemValue::output_handle)});
-    dwords.insert(dwords.begin(), {handle, further});
-    emit(Op::write_entry, Type::none, dwords, {slot});
-  }
-
   Value visit(Inst inst) override {
     if (inst.is(Op::store_output)) {
-      const auto place = layout_.in_vertex(shader_.interface.outputs[inst.index()], inst.detail());
-      if (place && !inst.operand(0).is(Op::undef)) outputs_[*place] = map(inst.operand(0));
+      note_store(inst);
     } else if (inst.is(Op::emit_vertex)) {
       emit_vertex(inst.index());
     } else if (!inst.is(Op::end_primitive)) {
@@ -95,15 +87,7 @@ class EmitLowerer final : public Rewriter {
     if (!reachable()) return;
     const Value count = get(0);
     begin_if(ult(count, i32(modes_.output_vertices)));
-    const Value further = imul(count, i32(int64_t{2} * state_.vertex_size));
-    for (const auto [first, last] : vertex_writes(outputs_)) {
-      std::vector<Value> dwords;
-      for (size_t i = first; i < last; ++i)
-        dwords.push_back(outputs_[i] != Value::none ? outputs_[i]
-                         : i < 4                    ? i32(0)
-                                                    : undef(Type::i32));
-      write(state_.vertex_slot(0) + first / 4, further, std::move(dwords));
-    }
+    write_vertex(state_.vertex_slot(0), imul(count, i32(int64_t{2} * state_.vertex_size)));
     if (stream != 0) set_bits(ishl(count, i32(1)), stream);
     set(0, iadd(count, i32(1)));
     end();
@@ -121,12 +105,9 @@ class EmitLowerer final : public Rewriter {
     }
   }
 
-  const Modes& modes_;
-  const EntryLayout& layout_;
   gen::GeometryState state_;
   uint32_t local_;
   unsigned words_;
-  std::vector<Value> outputs_;  // Of the vertex that is about to be emitted.
 };
 
 // The launch state can hold a constant count, provided that another write can end the thread.
@@ -163,7 +144,7 @@ void lower_emits(Shader& shader, const Context& context, const EntryLayout& layo
   shader.locals.push_back({Type::i32, 1 + words});
   shader.code = EmitLowerer(shader, context, layout).lower();
   promote_locals(shader, context);
-  drop_constant_count(shader, context, layout);
+  if (!layout.is_vec4()) drop_constant_count(shader, context, layout);
 }
 
 }  // namespace genslc::backend

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend/gen/entry_layout.h"
-#include "passes/context.h"
+#include "passes/rewriter.h"
 
 namespace genslc::backend {
 
@@ -12,5 +12,28 @@ void lower_vertex_inputs(ir::Shader& shader, const passes::Context& context,
 void lower_patch_outputs(ir::Shader& shader, const passes::Context& context,
                          const EntryLayout& layout);
 void lower_emits(ir::Shader& shader, const passes::Context& context, const EntryLayout& layout);
+// For a geometry stage whose vertices each have an entry of their own.
+void lower_allocating_emits(ir::Shader& shader, const passes::Context& context,
+                            const EntryLayout& layout);
+// For the one vertex of a vec4 vertex or evaluation thread.
+void lower_vertex_outputs(ir::Shader& shader, const passes::Context& context,
+                          const EntryLayout& layout);
+
+// Gathers the stores to a vertex's outputs, by their dword in it.
+class VertexRewriter : public passes::Rewriter {
+ protected:
+  VertexRewriter(const ir::Shader& shader, const passes::Context& context,
+                 const EntryLayout& layout);
+
+  void note_store(ir::Inst store);
+  // The dwords of a run. What the header lacks is zero.
+  std::vector<ir::Value> dwords_of(DwordRun run);
+  void write(unsigned slot, ir::Value further, std::vector<ir::Value> dwords);
+  void write_vertex(unsigned slot, ir::Value further);
+
+  const ir::Modes& modes_;
+  const EntryLayout& layout_;
+  std::vector<ir::Value> outputs_;
+};
 
 }  // namespace genslc::backend

@@ -17,7 +17,8 @@ inline passes::Divergence divergence_on(const isa::Target& target, const ir::Sha
 // Spells system values, texture operations, image loads and bit fields in the hardware's terms.
 bool lower_for_gen(ir::Shader& shader, const passes::Context& context, const isa::Target& target);
 // Turns what tessellation and geometry shaders do with vertices into reads and writes of entries.
-bool lower_entries(ir::Shader& shader, const passes::Context& context, bool reserves_clip_slots);
+bool lower_entries(ir::Shader& shader, const passes::Context& context, const isa::Target& target,
+                   bool reserves_clip_slots);
 // Makes every variable index into an array of resources uniform, and keeps it in range. So too the
 // sample of an interpolation.
 bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context,

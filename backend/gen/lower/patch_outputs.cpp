@@ -14,8 +14,6 @@ namespace {
 
 using namespace passes;
 
-constexpr unsigned channels = 8;
-
 class PatchWriter final : public Rewriter {
  public:
   PatchWriter(const Shader& shader, const Context& context, const EntryLayout& layout)
@@ -31,10 +29,10 @@ class PatchWriter final : public Rewriter {
     }
   }
 
-  // A thread has eight channels whatever the size of the patch. The spare ones repeat the last
+  // A thread has as many channels whatever the size of the patch. The spare ones repeat the last
   // invocation, which costs less than a branch around the shader, unless that could be seen.
   Code lower() {
-    const bool has_spares = vertices_ % channels != 0;
+    const bool has_spares = vertices_ % layout_.invocations_per_thread() != 0;
     const bool masks_spares =
         has_spares && contains(source_, [&](Inst inst) {
           return is_subgroup(inst.op()) ||
@@ -50,10 +48,28 @@ class PatchWriter final : public Rewriter {
     copy_arm(Value{0});
     flush();
     if (masks_spares) end();
+    if (layout_.is_vec4() && reachable()) release_inputs();
     return finish();
   }
 
  private:
+  // The first thread does it, once the others are done.
+  void release_inputs() {
+    const unsigned per_thread = layout_.invocations_per_thread();
+    const bool is_alone = vertices_ <= per_thread;
+    if (!is_alone) {
+      emit(Op::barrier, Type::none, {});
+      begin_if(ult(invocation_, i32(per_thread)));
+    }
+    const unsigned inputs = shader_.interface.modes.input_vertices;
+    for (unsigned first = 0; first < inputs; first += 2) {
+      std::vector<Value> handles;
+      for (unsigned vertex = first; vertex < std::min(first + 2, inputs); ++vertex)
+        handles.push_back(emit(Op::input_handle, Type::i32, {i32(vertex)}));
+      emit(Op::release_entries, Type::none, handles);
+    }
+    if (!is_alone) end();
+  }
   // A slot of the first vertex or of the patch itself, and the vertex that is meant.
   struct Slot {
     Value vertex;
@@ -125,7 +141,7 @@ class PatchWriter final : public Rewriter {
           operands.push_back(value != Value::none ? value : undef(Type::i32));
       };
       const auto next = std::next(entry);
-      if (mask == 0 && next != waiting_.end() && is_whole(*next) &&
+      if (mask == 0 && !layout_.is_vec4() && next != waiting_.end() && is_whole(*next) &&
           next->first == Slot{slot.vertex, slot.number + 1})
         append(std::exchange(entry, next)->second, 4);
       append(entry->second, std::bit_width(entry->second.mask));

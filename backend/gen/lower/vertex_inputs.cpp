@@ -1,5 +1,6 @@
 // Inputs that have an element for each vertex. Those at a known vertex and within one window of
-// slots stay as they are, to be pushed. The rest are read from the URB, a slot at a time.
+// slots stay as they are, to be pushed. The rest are read from the URB, a slot at a time. A
+// vec4 geometry thread has no handles, so all of its inputs are pushed.
 
 #include <algorithm>
 #include <utility>
@@ -67,6 +68,11 @@ class InputLowerer final : public Rewriter {
     if (!inst.is(Op::load_vertex_input)) return copy(inst);
     const std::optional<unsigned> first = layout_.of_input(inst, 0);
     if (!first) return constant(inst.type(), 0);
+    if (layout_.is_vec4() && modes_.stage == Stage::geometry) {
+      return choose(alu(Op::umin, {map(inst.operand(0)), i32(last_vertex_)}), [&](Value at) {
+        return emit(Op::load_vertex_input, inst.type(), {at}, inst.immediates());
+      });
+    }
     const std::optional<unsigned> known = constant_place(inst);
     if (known && is_pushed(*known / pair_dwords)) return copy(inst);
 
@@ -83,14 +89,19 @@ class InputLowerer final : public Rewriter {
   // Where each channel has its own primitive, each vertex has a register of handles.
   Value handle_of(Value vertex) {
     const auto handle_at = [&](Value at) { return emit(Op::input_handle, Type::i32, {at}); };
-    if (modes_.stage != Stage::geometry || modes_.invocations > 1 || (*this)[vertex].is_literal())
-      return handle_at(vertex);
-    Value handle = handle_at(i32(0));
+    return modes_.stage != Stage::geometry || modes_.invocations > 1 ? handle_at(vertex)
+                                                                     : choose(vertex, handle_at);
+  }
+
+  // `of_vertex` needs a constant.
+  Value choose(Value vertex, auto&& of_vertex) {
+    if ((*this)[vertex].is_literal()) return of_vertex(vertex);
+    Value chosen = of_vertex(i32(0));
     for (unsigned i = 1; i <= last_vertex_; ++i) {
       const Value is_chosen = ieq(vertex, i32(i));
-      handle = select(is_chosen, handle_at(i32(i)), handle);
+      chosen = select(is_chosen, of_vertex(i32(i)), chosen);
     }
-    return handle;
+    return chosen;
   }
 
   const Modes& modes_;
@@ -105,13 +116,20 @@ void lower_vertex_inputs(Shader& shader, const Context& context, const EntryLayo
   shader.code = InputLowerer(shader, context, layout).run();
 }
 
-bool lower_entries(Shader& shader, const Context& context, bool reserves_clip_slots) {
+bool lower_entries(Shader& shader, const Context& context, const isa::Target& target,
+                   bool reserves_clip_slots) {
   const Stage stage = shader.stage();
-  if (stage < Stage::tess_control || stage > Stage::geometry) return false;
-  const EntryLayout layout(shader.interface, reserves_clip_slots);
-  if (stage == Stage::tess_control) lower_patch_outputs(shader, context, layout);
-  if (stage == Stage::geometry) lower_emits(shader, context, layout);
-  lower_vertex_inputs(shader, context, layout);
+  const EntryLayout layout(shader.interface, target, reserves_clip_slots);
+  if (stage > Stage::geometry || (stage == Stage::vertex && !layout.is_vec4())) return false;
+  if (stage == Stage::tess_control) {
+    lower_patch_outputs(shader, context, layout);
+  } else if (stage == Stage::geometry) {
+    const bool allocates = target.has(isa::Capability::geometry_allocates_vertices);
+    (allocates ? lower_allocating_emits : lower_emits)(shader, context, layout);
+  } else if (layout.is_vec4()) {
+    lower_vertex_outputs(shader, context, layout);
+  }
+  if (stage != Stage::vertex) lower_vertex_inputs(shader, context, layout);
   return true;
 }
 

@@ -11,7 +11,8 @@ namespace {
 
 using namespace ir;
 
-constexpr unsigned largest_entry = 512;  // In 64 bytes.
+constexpr unsigned largest_entry = 512;           // In 64 bytes.
+constexpr unsigned most_dual_object_inputs = 72;  // In registers.
 
 uint16_t checked_entry_size(unsigned size) {
   if (size > largest_entry) {
@@ -53,8 +54,9 @@ void plan_tess_control(StagePlan& plan) {
       throw Error::over_limit(fmt::format("the location of '{}' is too high", output.name));
   }
   plan.state.stage = gen::Stage::tess_control;
+  const unsigned per_thread = plan.entries.invocations_per_thread();
   plan.state.tess_control = {
-      uint8_t((modes.output_vertices + 7) / 8),
+      uint8_t((modes.output_vertices + per_thread - 1) / per_thread),
       checked_entry_size((plan.entries.patch_slots(modes.output_vertices) + 3) / 4)};
 }
 
@@ -79,6 +81,12 @@ void plan_geometry(StagePlan& plan) {
   gen::GeometryState& state = plan.state.geometry = plan.entries.geometry_state();
   checked_entry_size(state.entry_size);
   plan_pushed_inputs(plan, state.read_offset, state.read_length);
+  if (plan.entries.is_vec4()) {
+    state.read_length = std::max<uint8_t>(state.read_length, 1);
+    const unsigned registers = state.input_vertices * state.read_length * 2;
+    if (state.dispatch == gen::GeometryDispatch::dual_object && registers > most_dual_object_inputs)
+      state.dispatch = gen::GeometryDispatch::single;
+  }
   state.includes_vertex_handles = state.read_length == 0;
   for (Inst inst : plan.shader.code) {
     if (!plan.uses.is_live(inst)) continue;

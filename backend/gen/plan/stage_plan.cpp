@@ -92,10 +92,10 @@ unsigned Bindings::sampler(SamplerSlot wanted, Location location, unsigned count
 StagePlan::StagePlan(Shader& source, const Options& given)
     : shader(source),
       options(given),
-      entries(source.interface, given.reserves_clip_slots),
+      entries(source.interface, *given.target, given.reserves_clip_slots),
       uses(source.code),
       divergence(divergence_on(*given.target, source)),
-      treatments(choose_treatments(source, uses, divergence)) {
+      treatments(choose_treatments(source, uses, divergence, is_vec4())) {
   for (Inst inst : shader.code) {
     if (!uses.is_live(inst)) continue;
     if (inst.is(Op::store_output)) output_stores.push_back(inst);
@@ -152,7 +152,7 @@ gen::LaunchState StagePlan::state_for(unsigned simd) const {
   // With one run for each payload, a vertex is best built right behind its handles.
   const bool ends_with_handles =
       state.stage == gen::Stage::vertex || state.stage == gen::Stage::tess_evaluation;
-  if (ends_with_handles && !options.target->has(isa::Capability::split_send) &&
+  if (ends_with_handles && !is_vec4() && !options.target->has(isa::Capability::split_send) &&
       gen::payload_layout(*options.target, result, simd).registers +
               gen::UrbMessage::max_components <=
           payload_budget)

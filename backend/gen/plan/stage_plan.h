@@ -24,13 +24,13 @@ struct Treatment {
   bool is_address : 1 = false;  // A scalar that a message takes as it is.
   bool only_tested : 1 =
       false;  // A float compared with zero for selects alone: `csel` can do both.
-  bool reads_block : 1 = false;  // A uniform load that may read whole 16-byte words around it.
+  bool reads_block : 1 = false;  // A load that may read whole 16-byte words around it.
   uint8_t in_eights = 0;   // Components kept eight channels to a register, for SIMD8 messages.
   uint8_t components = 0;  // Those of a vector that are used, as bits.
 };
 
 ir::PerValue<Treatment> choose_treatments(const ir::Shader& shader, const passes::Uses& uses,
-                                          const passes::Divergence& divergence);
+                                          const passes::Divergence& divergence, bool is_vec4);
 
 // Hands out binding table and sampler table entries as the selector asks for them.
 class Bindings {
@@ -69,6 +69,8 @@ struct InputPlan {
   std::vector<std::array<uint8_t, ir::max_rows>> places;  // By input and component.
   uint8_t draw_parameters = 0;                            // The attributes of these two kinds.
   uint8_t draw_id = 0;
+  // Nothing if vertex fetch does not supply the value.
+  std::optional<unsigned> place_of(ir::SystemValue value) const;
 
   // Compute: what each of the per-thread registers holds, a word for each channel.
   struct PerThread {
@@ -82,6 +84,7 @@ struct InputPlan {
 struct StagePlan {
   StagePlan(ir::Shader& shader, const Options& options);
 
+  bool is_vec4() const { return entries.is_vec4() && shader.stage() <= ir::Stage::geometry; }
   // The launch state for a kernel of this width alone.
   gen::LaunchState state_for(unsigned simd) const;
   std::vector<uint16_t> per_thread_data(unsigned simd) const;

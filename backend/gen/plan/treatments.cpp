@@ -1,6 +1,7 @@
 #include "backend/gen/plan/stage_plan.h"
 #include "passes/analysis/address.h"
 #include "passes/analysis/integer_range.h"
+#include "passes/rewriter.h"
 
 namespace genslc::backend {
 namespace {
@@ -62,10 +63,19 @@ bool compares_with_zero(Inst inst) {
          (is_zero(inst.operand(0)) || is_zero(inst.operand(1)));
 }
 
+bool needs_scalar(Inst inst) {
+  for (unsigned i = 0; i < std::min(inst.operand_count(), 2U); ++i) {
+    if (picks_resource(inst, i) && !inst.operand(i).is_literal()) return true;
+  }
+  return false;
+}
+
 class Chooser {
  public:
-  Chooser(const Shader& shader, const Uses& uses, const Divergence& divergence)
-      : shader_(shader),
+  Chooser(const Shader& shader, const Uses& uses, const Divergence& divergence, bool is_vec4)
+      : is_vec4_(is_vec4),
+        avoids_scalars_(is_vec4 && !contains(shader.code, needs_scalar)),
+        shader_(shader),
         code_(shader.code),
         uses_(uses),
         divergence_(divergence),
@@ -102,12 +112,15 @@ class Chooser {
     const bool is_better_wide = demand.in_every_channel && !demand.as_scalar &&
                                 inst.has(componentwise) && !inst.type().is_bool();
     treatment.scalar = divergence_.is_uniform(inst) && !is_better_wide;
+    if (avoids_scalars_)
+      treatment.scalar &= inst.is(Op::load_constant) && inst.operand(1).is_literal();
     treatment.on_demand = folds_into_users(inst) || (inst.is(Op::iadd) && !demand.beyond_blocks);
     treatment.saturates = demand.saturated && uses_.count(inst) == 1 && can_saturate(inst, shader_);
     treatment.only_tested = !demand.beyond_float_selects && compares_with_zero(inst);
     if (inst.type().is_scalar()) treatment.components = 1;
-    treatment.reads_block =
-        inst.is(Op::load_constant) && treatment.scalar && has_aligned_base(inst);
+    treatment.reads_block = inst.is(Op::load_constant) &&
+                            (treatment.scalar || (is_vec4_ && !is_bytewise(inst))) &&
+                            has_aligned_base(inst);
 
     // Two half-width instructions beat one and two copies, but not two and two copies.
     if (can_split(inst)) treatment.in_eights = !demand.beyond_simd8_messages;
@@ -180,6 +193,8 @@ class Chooser {
     }
   }
 
+  bool is_vec4_;
+  bool avoids_scalars_;  // Scalar instructions cannot be packed into vectors.
   const Shader& shader_;
   const Code& code_;
   const Uses& uses_;
@@ -192,8 +207,8 @@ class Chooser {
 }  // namespace
 
 PerValue<Treatment> choose_treatments(const Shader& shader, const Uses& uses,
-                                      const Divergence& divergence) {
-  return Chooser(shader, uses, divergence).run();
+                                      const Divergence& divergence, bool is_vec4) {
+  return Chooser(shader, uses, divergence, is_vec4).run();
 }
 
 }  // namespace genslc::backend

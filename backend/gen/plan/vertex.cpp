@@ -60,6 +60,18 @@ void plan_attributes(StagePlan& plan) {
 
 }  // namespace
 
+std::optional<unsigned> InputPlan::place_of(SystemValue value) const {
+  switch (value) {
+    case SystemValue::first_vertex: return 4 * draw_parameters;
+    case SystemValue::base_instance: return 4 * draw_parameters + 1;
+    case SystemValue::vertex_id_from_zero: return 4 * draw_parameters + 2;
+    case SystemValue::instance_id: return 4 * draw_parameters + 3;
+    case SystemValue::draw_id: return 4 * draw_id;
+    case SystemValue::base_vertex: return 4 * draw_id + 1;
+    default: return std::nullopt;
+  }
+}
+
 unsigned plan_vertex_outputs(StagePlan& plan) {
   const unsigned locations = plan.options.target->limits.fragment_attributes;
   const unsigned slots = plan.entries.output_vertex_slots();

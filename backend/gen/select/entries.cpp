@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backend/gen/select/selection.h"
+#include "backend/gen/vec4/vec4.h"
 #include "isa/gen/messages.h"
 
 namespace genslc::backend {
@@ -78,7 +79,7 @@ void write_vertex(Selection& s) {
         std::span(values).subspan(run.first, run.end - run.first),
         [&](Value value) { return value != Value::none && shader.code[value].is(Op::load_input); });
   };
-  std::vector<DwordRun> runs = vertex_writes(values);
+  std::vector<DwordRun> runs = s.plan.entries.vertex_writes(values);
   const auto last = std::ranges::min_element(runs.rbegin(), runs.rend(), {}, attributes_in).base();
   std::rotate(last - 1, last, runs.end());
   for (const auto [first, end] : runs) {
@@ -125,6 +126,7 @@ void select_entry(Selection& s, Inst inst) {
 }
 
 void write_last_entry(Selection& s) {
+  if (s.plan.is_vec4()) return vec4::write_last_entry(s);
   if (s.state.stage == gen::Stage::vertex || s.state.stage == gen::Stage::tess_evaluation) {
     write_vertex(s);
     if (s.state.stage == gen::Stage::tess_evaluation &&

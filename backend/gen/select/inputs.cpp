@@ -186,18 +186,11 @@ Operand weights_for(Selection& s, Inst inst, const ir::Varying& input) {
 }
 
 std::optional<Operand> system_operand(Selection& s, Inst inst) {
-  const InputPlan& inputs = s.plan.inputs;
+  const auto value = static_cast<SystemValue>(inst.index());
+  if (const std::optional<unsigned> place = s.plan.inputs.place_of(value))
+    return vertex_attribute(s, *place, Type::d);
   const unsigned per_channel = s.emit.width() / 8;
-  switch (static_cast<SystemValue>(inst.index())) {
-    case SystemValue::first_vertex: return vertex_attribute(s, 4 * inputs.draw_parameters, Type::d);
-    case SystemValue::base_instance:
-      return vertex_attribute(s, 4 * inputs.draw_parameters + 1, Type::d);
-    case SystemValue::vertex_id_from_zero:
-      return vertex_attribute(s, 4 * inputs.draw_parameters + 2, Type::d);
-    case SystemValue::instance_id:
-      return vertex_attribute(s, 4 * inputs.draw_parameters + 3, Type::d);
-    case SystemValue::draw_id: return vertex_attribute(s, 4 * inputs.draw_id, Type::d);
-    case SystemValue::base_vertex: return vertex_attribute(s, 4 * inputs.draw_id + 1, Type::d);
+  switch (value) {
     case SystemValue::pixel_coord: return pixel_coordinate(s, inst.detail());
     case SystemValue::frag_coord:
       return s.payload.pixel_field([](const PixelGroup& g) { return g.depth; }, per_channel,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "backend/gen/vec4/vec4.h"
 #include "isa/gen/message_decoder.h"
 
 namespace genslc::backend {
@@ -68,6 +69,7 @@ class Walker {
     const Op op = inst.op();
     s_.program.location = inst.location();
     if (inst.has(componentwise)) return select_alu(s_, inst);
+    if (s_.plan.is_vec4() && vec4::select(s_, inst)) return;
     if (reads_input(op)) return select_input(s_, inst);
     if (is_between(op, Op::input_handle, Op::write_entry)) return select_entry(s_, inst);
     if (is_between(op, Op::load_constant, Op::buffer_size)) return select_memory(s_, inst);
@@ -362,6 +364,7 @@ Instr& Selection::send_once(gen::Message message, const RegList& registers, cons
 Program select_instructions(StagePlan& plan, unsigned simd) {
   Selection selection(plan, simd);
   Walker(selection).run();
+  if (plan.is_vec4()) vec4::pack(selection.program, plan);
   return std::move(selection.program);
 }
 

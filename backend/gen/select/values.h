@@ -24,10 +24,12 @@ struct MemoKey {
     literal,
     double_literal,
     constant_block,
+    dual_block,
     sampler_header,
     barrier_id,
     typed_header,
     address,
+    entry_header,
     weights
   };
 

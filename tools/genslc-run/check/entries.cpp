@@ -12,11 +12,12 @@ Cell cell_of(uint32_t bits, ir::Type type, bool is_undefined) {
   return {bits, type.scalar(), is_undefined ? Cell::State::undefined : Cell::State::present};
 }
 
-Entries::Entries(const backend::CompiledStage& stage, const ir::Interface& source,
-                 bool has_consumer)
+Entries::Entries(const isa::Target& target, const backend::CompiledStage& stage,
+                 const ir::Interface& source, bool has_consumer)
     : compiled_(stage.interface),
       source_(source),
-      layout_(stage.interface, stage.layout.first_varying_slot > gen::vue::clip_distance_slot),
+      layout_(stage.interface, target,
+              stage.layout.first_varying_slot > gen::vue::clip_distance_slot_of(target)),
       has_consumer_(has_consumer) {}
 
 sim::Vertex Entries::invent_vertex(World& world, unsigned number) const {

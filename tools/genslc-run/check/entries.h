@@ -11,7 +11,8 @@ namespace genslc::tools {
 class Entries {
  public:
   // Passes add to an interface but keep its order, so indices into `source` hold for the stage's.
-  Entries(const backend::CompiledStage& stage, const ir::Interface& source, bool has_consumer);
+  Entries(const isa::Target& target, const backend::CompiledStage& stage,
+          const ir::Interface& source, bool has_consumer);
 
   // For a stage that has none before it.
   sim::Vertex invent_vertex(World& world, unsigned number) const;

@@ -93,7 +93,9 @@ class Machine {
     record_vertices();
   }
 
-  Entries entries() const { return {stage(), source_interface(), stage_ + 1 < shaders_.size()}; }
+  Entries entries() const {
+    return {*object_.target, stage(), source_interface(), stage_ + 1 < shaders_.size()};
+  }
 
   void record_vertices() {
     std::vector<const sim::Vertex*> all;
@@ -154,7 +156,7 @@ class Machine {
                                       : sim::Vertex(vertices_[i % produced]));
     const sim::Color corners[] = {{0, 0, 0, 1}, {8, 0, 0, 1}, {0, 8, 0, 1}};
     for (unsigned i = 0; i < 12; ++i) {
-      put(vertices_[i / 4], 4 * gen::vue::position_slot + i % 4,
+      put(vertices_[i / 4], 4 * gen::vue::position_slot_of(*object_.target) + i % 4,
           sim::to_texel(corners[i / 4])[i % 4]);
     }
     const sim::Draw draw{.fragment = {.state = shader.state}, .raster = {.window_space = true}};
