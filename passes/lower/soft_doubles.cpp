@@ -70,7 +70,11 @@ class Softener final : public Rewriter {
     const Value bounded = select(fits, bits, constant(type, format.infinity()));
     const Value is_tiny = ilt(x.exponent, i32(1));
     const Value vanishes = ior(is_tiny, is_zero(x.significand));
-    return ior(x.sign, select(vanishes, constant(type, 0), bounded));
+    // From half a step above the largest denormal, a value rounds to the least normal one.
+    const uint64_t least = uint64_t{1} << format.fraction_bits;
+    const Value escapes = iand(is_zero(x.exponent), ieq(kept, constant(type, 2 * least - 1)));
+    const Value tiny = select(escapes, constant(type, least), constant(type, 0));
+    return ior(x.sign, select(vanishes, tiny, bounded));
   }
 
   Parts normalised(Parts x) {

@@ -27,9 +27,22 @@ double flushed(double x) { return std::fpclassify(x) == FP_SUBNORMAL ? std::copy
 
 // Neighbours and near opposites find the faults in rounding and cancellation.
 std::vector<std::array<double, 2>> operand_pairs() {
-  const double edges[] = {0.0,         -0.0,      1,   -1,     0x1p-1022, 0x1.fffffffffffffp1023,
-                          INFINITY,    -INFINITY, NAN, 0x1p31, -0x1p31,   0x1p32,
-                          0x1.000001p0};
+  const double edges[] = {0.0,
+                          -0.0,
+                          1,
+                          -1,
+                          0x1p-1022,
+                          0x1.fffffffffffffp1023,
+                          INFINITY,
+                          -INFINITY,
+                          NAN,
+                          0x1p31,
+                          -0x1p31,
+                          0x1p32,
+                          0x1.000001p0,
+                          0x1.fffffep-127,
+                          0x1.fffffdp-127,
+                          0x1.fffffffffffffp-1};
   std::vector<std::array<double, 2>> pairs;
   for (const double x : edges)
     for (const double y : edges) pairs.push_back({x, y});
