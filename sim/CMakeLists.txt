@@ -5,6 +5,7 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   fragment_thread.cpp
   geometry_thread.cpp
   sampler.cpp
+  setup_thread.cpp
   surface.cpp
   tessellation_threads.cpp
   vertex_thread.cpp
@@ -32,7 +33,9 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   pipeline/setup.cpp
   pipeline/tessellator.cpp
   pipeline/vertex_fetch.cpp
+  units/block_urb.cpp
   units/data_port.cpp
+  units/math_unit.cpp
   units/pixel_units.cpp
   units/request.cpp
   units/sampler_unit.cpp

@@ -150,10 +150,20 @@ struct Draw {
   // depth. The fragment shader's binding table holds the render targets.
   Shader vertex, tess_control, tess_evaluation, geometry, fragment;
 
+  // With setup_kernel, for triangles. Without it, and for points and lines, the simulator makes the
+  // planes that the fragment state describes.
+  Shader setup;
+
   RasterState raster;
   DepthState depth;
   std::array<BlendState, 8> blend;
   Color blend_constant = {};
+
+  // Whether the target of the draw's kernels has it.
+  bool has(isa::Capability capability) const {
+    const Shader& any = vertex.kernels.empty() ? fragment : vertex;
+    return !any.kernels.empty() && any.kernels.front()->target().has(capability);
+  }
 
   const Shader& last_vertex_stage() const {
     return !geometry.kernels.empty()          ? geometry

@@ -1,12 +1,10 @@
 #include "sim/fragment_thread.h"
 
 #include "sim/eu/thread.h"
+#include "sim/setup_thread.h"
 
 namespace genslc::sim {
 namespace {
-
-// The topology shares a word with the facing bit. Kernels may rely on its never being zero.
-constexpr uint32_t triangle_list = 4;
 
 uint32_t with_helpers(uint32_t lit) {
   const uint32_t any = (lit | lit >> 1 | lit >> 2 | lit >> 3) & 0x11111111;
@@ -35,6 +33,9 @@ void load_pixel(Thread& thread, const Primitive& primitive, const Quads& quads, 
   for_each_bit(state.barycentric_modes & low_bits(gen::barycentric_mode_count), [&](unsigned mode) {
     // Each kind of interpolation has a mode for the pixel, the centroid and the sample.
     const auto [x, y] = mode % 3 == 1 ? quads.centroid_of(channel) : SamplePosition{};
+    if (mode % 3 == 1 && !(quads.lit >> channel & 1) &&
+        thread.target.has(isa::Capability::erratum_unlit_centroid))
+      return;
     const Primitive::Sample at =
         quads.samples == 1 || mode % 3 == 2 ? sample : quads.interpolate(primitive, channel, x, y);
     const bool linear = gen::Barycentric(mode) >= gen::Barycentric::linear_pixel;
@@ -67,6 +68,35 @@ void load_planes(Thread& thread, const Primitive& primitive) {
   }
 }
 
+uint32_t layer_and_viewport(const Primitive& primitive) {
+  return primitive.layer << gen::thread_header::layer_shift |
+         primitive.viewport << gen::thread_header::viewport_shift;
+}
+
+void load_payload_after_setup(Thread& thread, const Primitive& primitive, const Quads& quads) {
+  RegisterFile& registers = thread.registers;
+  const gen::Payload& payload = thread.payload;
+  const gen::FragmentState& state = thread.shader.state.fragment;
+  const bool has_planes = !primitive.planes.empty();
+  const std::array<double, 2> origin =
+      has_planes ? primitive.plane_origin
+                 : std::array<double, 2>{quads.corners[0].x - 1.25, quads.corners[0].y - 2.5};
+  const Vertex own = has_planes ? Vertex() : planes_of(primitive, state, origin);
+  for (unsigned slot = 0; slot < state.attribute_count * 4u; ++slot)
+    thread.load_slot(payload.plane_byte_offset(0, slot), sizeof(float),
+                     has_planes ? primitive.planes : own, slot);
+
+  registers.set(offset::of(0), quads.lit * 0x10001);
+  for (unsigned axis = 0; axis < 2; ++axis)
+    registers.set_float(offset::of(1, gen::quad_header::plane_origin_dword + axis),
+                        origin[axis] - 0.5);
+  registers.set(offset::of(1, 7), layer_and_viewport(primitive));
+  for (unsigned lane = 0; payload.destination_depth && lane < 16; ++lane)
+    registers.set(offset::of(payload.destination_depth, lane), token::destination_depth + lane);
+  if (payload.destination_stencil)
+    registers.set(offset::of(payload.destination_stencil), token::destination_stencil);
+}
+
 }  // namespace
 
 Primitive::Sample Primitive::at(double x, double y) const {
@@ -97,12 +127,13 @@ void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& 
   Thread thread(shader, kernel, options, shader.state.fragment.vector_mask ? present : quads.lit,
                 {.primitive = &primitive, .quads = &quads, .pixel_sink = &sink});
   for (unsigned group = 0; group * 16 < kernel.simd(); ++group) load_quads(thread, quads, group);
-  thread.registers.set(offset::of(0, thread.target.header.facing_dword),
-                       triangle_list |
-                           primitive.back_facing << gen::thread_header::back_facing_bit |
-                           primitive.layer << gen::thread_header::layer_shift |
-                           primitive.viewport << gen::thread_header::viewport_shift);
-  load_planes(thread, primitive);
+  const isa::HeaderFields& fields = thread.target.header;
+  const bool follows_setup = thread.target.has(isa::Capability::setup_kernel);
+  thread.registers.set(offset::of(0, fields.facing_dword),
+                       triangle_list | uint32_t{primitive.back_facing} << fields.facing_bit |
+                           (follows_setup ? 0 : layer_and_viewport(primitive)));
+  follows_setup ? load_payload_after_setup(thread, primitive, quads)
+                : load_planes(thread, primitive);
 
   const Trace& trace = options.trace;
   const bool tracing = trace.on_step && trace.stage == gen::Stage::fragment;

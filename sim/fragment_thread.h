@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/sample_positions.h"
-#include "sim/shader.h"
+#include "sim/vertex_thread.h"
 
 namespace genslc::sim {
 
@@ -33,6 +33,9 @@ struct Primitive {
   std::vector<std::array<Component, 4>> attributes;
   bool back_facing = false;
   unsigned layer = 0, viewport = 0;
+  // What a setup kernel wrote, if one ran: a slot for each component, and where it has its value.
+  Vertex planes;
+  std::array<double, 2> plane_origin = {};
 
   Sample at(double x, double y) const;
 };

@@ -17,9 +17,11 @@ class EntryReader {
   EntryReader(const gen::GeometryState& state, const Vertex& entry, const Options& options)
       : state_(state), entry_(entry), options_(options) {}
 
-  Emitted vertices() const {
-    const unsigned count =
-        state_.has_static_count ? state_.static_count : dword(0, "the vertex count") & 0xFFFF;
+  unsigned count_in_entry() const {
+    return state_.has_static_count ? state_.static_count : dword(0, "the vertex count") & 0xFFFF;
+  }
+
+  Emitted vertices(unsigned count) const {
     if (state_.vertex_slot(count) > entry_.size())
       throw Trap(fmt::format("L1: {} emitted vertices do not fit in the URB entry", count));
     Emitted emitted(count);
@@ -39,7 +41,7 @@ class EntryReader {
   uint32_t dword(unsigned index, const char* what) const {
     const Slot& slot = entry_[index / 4];
     if (options_.trap_undefined && (slot.undefined >> index % 4 & 1))
-      throw Trap(fmt::format("S13: {} of a geometry thread is undefined", what));
+      throw Trap(fmt::format("S7: {} of a geometry thread is undefined", what));
     return slot.value[index % 4];
   }
 
@@ -69,11 +71,9 @@ void load_primitive(Thread& thread, const InputPrimitive& primitive, unsigned la
       thread.registers.set(payload.input_handle_byte_offset(v) + lane * 4,
                            token::first_input_handle + lane * state.input_vertices + v);
     }
-    if (state.invocations > 1) continue;
-    for (unsigned slot = 0; slot < payload.pushed_slots; ++slot) {
-      thread.load_slot(offset::of(payload.geometry_input(v, slot, 0), lane), gen::register_bytes,
-                       primitive.vertices[v], state.read_offset * 2 + slot);
-    }
+    if (state.invocations > 1 && state.dispatch == gen::GeometryDispatch::simd8) continue;
+    for (unsigned slot = 0; slot < payload.pushed_slots; ++slot)
+      thread.load_input(lane, v, slot, primitive.vertices[v], state.read_offset * 2 + slot);
   }
 }
 
@@ -86,21 +86,32 @@ void run_thread(const Shader& shader, std::span<const Invocation> invocations,
     for (const Vertex& vertex : invocation.primitive->vertices) inputs.push_back(&vertex);
   std::vector<Vertex> entries(invocations.size(), unwritten_entry(shader.state));
 
-  Thread thread(shader, *shader.kernels.front(), options, low_bits(invocations.size()),
-                {.urb = entries, .urb_inputs = inputs});
+  const unsigned channels = channels_per_lane(shader);
+  GeometryProgress progress;
+  Thread thread(shader, *shader.kernels.front(), options, low_bits(invocations.size() * channels),
+                {.urb = entries, .urb_inputs = inputs, .geometry = &progress});
+  const bool allocates = thread.target.has(isa::Capability::geometry_allocates_vertices);
+  const bool is_vec4 = state.dispatch != gen::GeometryDispatch::simd8;
+  if (is_vec4) thread.registers.set(offset::of(0, 2), token::geometry_topology);
   for (unsigned lane = 0; lane < invocations.size(); ++lane) {
     const auto [primitive, id] = invocations[lane];
-    thread.registers.set(
-        offset::of(thread.payload.urb_handles, lane),
-        (token::first_urb_handle + lane) | id << gen::geometry_handle::invocation_shift);
-    if (state.includes_primitive_id)
-      thread.registers.set(offset::of(thread.payload.primitive_ids, lane), primitive->id);
+    if (allocates) {
+      thread.registers.set(offset::of(0, gen::thread_header::primitive_id_dword), primitive->id);
+    } else {
+      thread.give_output_handle(lane, id << gen::geometry_handle::invocation_shift);
+      if (state.includes_primitive_id)
+        thread.registers.set(offset::of(thread.payload.primitive_ids, lane * channels),
+                             primitive->id);
+    }
     if (lane < primitives) load_primitive(thread, *primitive, lane);
-    thread.trace_if(primitive->id, id, lane);
+    thread.trace_if(primitive->id, id, lane * channels);
   }
   thread.run();
-  for (const Vertex& entry : entries)
-    results.push_back(EntryReader(state, entry, options).vertices());
+  if (allocates) return results.push_back(std::move(progress.emitted));
+  for (unsigned lane = 0; lane < entries.size(); ++lane) {
+    const EntryReader reader(state, entries[lane], options);
+    results.push_back(reader.vertices(is_vec4 ? progress.counts[lane] : reader.count_in_entry()));
+  }
 }
 
 }  // namespace
@@ -110,6 +121,8 @@ std::vector<Emitted> run_geometry_threads(const Shader& shader,
                                           const Options& options) {
   require_one_kernel(shader, gen::Stage::geometry);
   const unsigned count = shader.state.geometry.invocations;
+  const gen::GeometryDispatch dispatch = shader.state.geometry.dispatch;
+  const unsigned lanes = dispatch == gen::GeometryDispatch::single ? 1 : lanes_per_thread(shader);
   std::vector<Emitted> results;
   std::vector<Invocation> waiting;
   const auto flush = [&] {
@@ -119,9 +132,9 @@ std::vector<Emitted> run_geometry_threads(const Shader& shader,
   for (const InputPrimitive& primitive : primitives) {
     for (unsigned id = 0; id < count; ++id) {
       waiting.push_back({&primitive, id});
-      if (waiting.size() == vertices_per_thread) flush();
+      if (waiting.size() == lanes) flush();
     }
-    if (count > 1) flush();
+    if (count > 1 || dispatch == gen::GeometryDispatch::dual_instance) flush();
   }
   flush();
   return results;

@@ -13,24 +13,35 @@ void run_evaluation_thread(const Shader& shader, const Vertex& patch, uint32_t p
                            std::span<Vertex> vertices, const Options& options) {
   const gen::TessEvaluationState& state = shader.state.tess_evaluation;
   const Vertex* const inputs[] = {&patch};
-  Thread thread(shader, *shader.kernels.front(), options, low_bits(vertices.size()),
+  const unsigned channels = channels_per_lane(shader);
+  Thread thread(shader, *shader.kernels.front(), options, low_bits(vertices.size() * channels),
                 {.urb = vertices, .urb_inputs = inputs});
   const gen::Payload& payload = thread.payload;
   RegisterFile& registers = thread.registers;
-  registers.set(offset::of(0, header::patch_handle_dword), token::first_input_handle);
-  registers.set(offset::of(0, header::primitive_id_dword), primitive_id);
+  const bool is_vec4 = channels > 1;
+  if (is_vec4) {
+    registers.set(offset::of(payload.tess_coordinates, gen::domain_points::patch_handle_dword),
+                  token::first_input_handle | token::beside_patch_handle);
+    registers.set(offset::of(payload.tess_coordinates, gen::domain_points::primitive_id_dword),
+                  primitive_id);
+  } else {
+    registers.set(offset::of(0, header::patch_handle_dword), token::first_input_handle);
+    registers.set(offset::of(0, header::primitive_id_dword), primitive_id);
+  }
   for (unsigned slot = 0; slot < state.read_length * 2u; ++slot) {
     thread.load_slot(payload.patch_input_byte_offset(slot, 0), sizeof(uint32_t), patch,
                      state.read_offset * 2 + slot);
   }
   for (unsigned lane = 0; lane < vertices.size(); ++lane) {
     const auto [u, v] = points[first + lane];
-    registers.set_float(offset::of(payload.tess_coordinates, lane), u);
-    registers.set_float(offset::of(payload.tess_coordinates + 1, lane), v);
-    registers.set_float(offset::of(payload.tess_coordinates + 2, lane),
-                        state.computes_w ? 1 - u - v : 0);
-    registers.set(offset::of(payload.urb_handles, lane), token::first_urb_handle + lane);
-    thread.trace_if(primitive_id, first + lane, lane);
+    const float coordinates[] = {u, v, state.computes_w ? 1 - u - v : 0};
+    for (unsigned i = 0; i < 3; ++i) {
+      registers.set_float(is_vec4 ? offset::of(payload.tess_coordinates, lane * 4 + i)
+                                  : offset::of(payload.tess_coordinates + i, lane),
+                          coordinates[i]);
+    }
+    thread.give_output_handle(lane);
+    thread.trace_if(primitive_id, first + lane, lane * channels);
   }
   thread.run();
 }
@@ -45,10 +56,13 @@ Vertex run_control_threads(const Shader& shader, const InputPrimitive& patch,
   for (const Vertex& vertex : patch.vertices) inputs.push_back(&vertex);
   Vertex entry = unwritten_entry(shader.state);
 
+  const unsigned lanes = lanes_per_thread(shader), channels = channels_per_lane(shader);
+  uint32_t released = 0;
   Group group;
   for (unsigned instance = 0; instance < shader.state.tess_control.instances; ++instance) {
-    Thread& thread = group.add(shader, options, low_bits(vertices_per_thread),
-                               {.urb = {&entry, 1}, .urb_inputs = inputs});
+    Thread& thread =
+        group.add(shader, options, low_bits(vertices_per_thread),
+                  {.urb = {&entry, 1}, .urb_inputs = inputs, .released_inputs = &released});
     RegisterFile& registers = thread.registers;
     registers.set(offset::of(0, header::patch_handle_dword), token::first_urb_handle);
     registers.set(offset::of(0, header::primitive_id_dword), patch.id);
@@ -58,10 +72,12 @@ Vertex run_control_threads(const Shader& shader, const InputPrimitive& patch,
                       token::beside_barrier_id);
     for (unsigned v = 0; v < inputs.size(); ++v)
       registers.set(thread.payload.input_handle_byte_offset(v), token::first_input_handle + v);
-    for (unsigned lane = 0; lane < vertices_per_thread; ++lane)
-      thread.trace_if(patch.id, instance * vertices_per_thread + lane, lane);
+    for (unsigned lane = 0; lane < lanes; ++lane)
+      thread.trace_if(patch.id, instance * lanes + lane, lane * channels);
   }
   group.run();
+  if (channels > 1 && released != low_bits(inputs.size()))
+    throw Trap("S14: the threads of a patch do not release all its input vertices");
   return entry;
 }
 
@@ -71,8 +87,8 @@ std::vector<Vertex> run_evaluation_threads(const Shader& shader, const Vertex& p
                                            const Options& options) {
   require_one_kernel(shader, gen::Stage::tess_evaluation);
   std::vector<Vertex> vertices(points.size(), unwritten_entry(shader.state));
-  for (size_t first = 0; first < points.size(); first += vertices_per_thread) {
-    const size_t count = std::min<size_t>(vertices_per_thread, points.size() - first);
+  for (size_t first = 0; first < points.size(); first += lanes_per_thread(shader)) {
+    const size_t count = std::min<size_t>(lanes_per_thread(shader), points.size() - first);
     run_evaluation_thread(shader, patch, primitive_id, points, first, {&vertices[first], count},
                           options);
   }

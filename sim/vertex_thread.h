@@ -14,8 +14,8 @@ using Vertex = std::vector<Slot>;
 
 inline constexpr unsigned vertices_per_thread = 8;
 
-// Replaces the attributes of up to eight vertices with their outputs. `first` is the position of
-// the first one, for tracing. Throws Trap.
+// Replaces the attributes of up to eight vertices with their outputs; in vec4, two at a time.
+// `first` is the position of the first one, for tracing. Throws Trap.
 void run_vertex_thread(const Shader& shader, std::span<Vertex> vertices,
                        const Options& options = {}, std::array<uint32_t, 2> first = {});
 

@@ -61,6 +61,7 @@ class Execution {
     if (in_.opcode == Opcode::cmp || in_.opcode == Opcode::cmpn) return compare();
 
     compute();
+    if (in_.condition == gen::Condition::increment) round_down_and_flag();
     if (in_.write_accumulator || in_.dst.is(gen::Arf::accumulator)) update_accumulator();
     with_stored_type(step_.dst.operand.type, [&](auto stored) { finish<decltype(stored)>(); });
   }
@@ -75,6 +76,12 @@ class Execution {
       operations.run();
     }
     flush_denormals(result_);
+  }
+
+  void round_down_and_flag() {
+    write_flag(lanes_where([&](unsigned i) { return result_[i] > sources_[0][i]; }), all_bits);
+    for (unsigned i = 0; i < count_; ++i)
+      if (result_[i] > sources_[0][i]) result_[i] = std::floor(sources_[0][i]);
   }
 
   void read(const Access& source, Lanes<T>& values) {
@@ -119,7 +126,7 @@ class Execution {
         if (operand.negate) value = -value;
       } else {
         if (operand.absolute && std::cmp_less(value, 0)) value = -static_cast<uint64_t>(value);
-        if (operand.negate) value = is_logic(in_.opcode) ? ~value : -static_cast<uint64_t>(value);
+        if (operand.negate) value = step_.negate_inverts ? ~value : -static_cast<uint64_t>(value);
       }
     }
   }
@@ -155,7 +162,7 @@ class Execution {
     const unsigned size = size_of(source.operand.type);
     uint64_t bits = 0;
     std::memcpy(&bits, registers_.undefined + source.offsets[lane], size);
-    if (bits && source.operand.has_modifier() && !is_logic(in_.opcode)) return all_bits;
+    if (bits && source.operand.has_modifier() && !step_.negate_inverts) return all_bits;
     if (size < 8 && is_signed_integer(source.operand.type) && bits >> (size * 8 - 1))
       bits |= all_bits << size * 8;
     return bits;
@@ -192,6 +199,12 @@ class Execution {
       return copied(!holds(in_.condition, sources_[2][lane], T{0}));
 
     uint64_t any = 0;
+    if (is_dot_product(in_.opcode)) {
+      for (unsigned i = 0; i < 2; ++i)
+        for (unsigned term = 0; term < dot_product_terms(in_.opcode, i); ++term)
+          any |= undefined_bits(i, lane / 4 * 4 + term);
+      return any ? all_bits : 0;
+    }
     for (unsigned i = 0; i < step_.source_count; ++i) any |= undefined_bits(i, lane);
     if constexpr (std::integral<T>) {
       if (any && keeps_bits) return undefined_integer_result(lane, any);
@@ -218,6 +231,11 @@ class Execution {
     });
     write_flag(outcome, all_bits);
     if (step_.dst.shape == Shape::none) return;
+    if (step_.defines_one_bit) {
+      for (unsigned i = 0; i < count_; ++i)
+        undefined_[i] = tainted_ && undefined_[i] ? all_bits : all_bits << 1;
+      tainted_ = true;
+    }
     with_stored_type(in_.dst.type, [&]<class Stored>(Stored) {
       Lanes<Stored> masks;
       for (unsigned i = 0; i < count_; ++i)
@@ -240,7 +258,8 @@ class Execution {
   // Leaves in `result_` what the destination gets, which for some opcodes is the other half.
   void update_accumulator() {
     const unsigned size = size_of(in_.dst.type);
-    for_each_bit(lanes_.enabled & low_bits(2 * gen::register_bytes / size), [&](unsigned i) {
+    const unsigned first = offset::accumulator + step_.implicit_accumulator;
+    for_each_bit(lanes_.enabled & low_bits((offset::flags - first) / size), [&](unsigned i) {
       T kept = result_[i];
       if constexpr (std::integral<T>) {
         if (in_.opcode == Opcode::addc || in_.opcode == Opcode::subb) kept = kept >> 32 & 1;
@@ -249,10 +268,10 @@ class Execution {
       }
       if (!in_.write_accumulator) return;
       with_stored_type(in_.dst.type, [&]<class Stored>(Stored) {
-        store(registers_.bytes + offset::accumulator + i * size, convert<Stored>(kept));
+        store(registers_.bytes + first + i * size, convert<Stored>(kept));
       });
-      std::memset(registers_.undefined + offset::accumulator + i * size,
-                  tainted_ && undefined_[i] ? 0xFF : 0, size);
+      std::memset(registers_.undefined + first + i * size, tainted_ && undefined_[i] ? 0xFF : 0,
+                  size);
     });
   }
 
@@ -271,7 +290,7 @@ class Execution {
       for (unsigned i = 0; i < count; ++i) values[i] = convert<Stored>(result_[i]);
     }
     if (step_.dst.shape != Shape::none) write(values);
-    if (!writes_flag(in_)) return;
+    if (!writes_flag(in_) || in_.condition == gen::Condition::increment) return;
     const uint32_t outcome = lanes_where([&](unsigned i) {
       const auto number = as_number(values[i]);
       return holds(in_.condition, number, decltype(number){0});
@@ -285,6 +304,7 @@ class Execution {
     if (dst.shape == Shape::contiguous && lanes_.enabled == low_bits(count_) && !tainted_)
       return registers_.write(dst.offsets[0], values.data(), count_ * sizeof(Stored));
     for_each_bit(lanes_.enabled, [&](unsigned i) {
+      if (step_.clears_upper_word) registers_.set(dst.offsets[i], 0);
       const uint64_t undefined = tainted_ ? undefined_[i] : 0;
       store(registers_.bytes + dst.offsets[i], values[i]);
       std::memcpy(registers_.undefined + dst.offsets[i], &undefined, sizeof(Stored));

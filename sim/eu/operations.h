@@ -14,6 +14,12 @@ namespace genslc::sim {
 template <class T>
 using Lanes = std::array<T, max_channels>;
 
+// How many of each four channels of a source a dot product reads.
+constexpr unsigned dot_product_terms(gen::Opcode opcode, unsigned source) {
+  if (opcode == gen::Opcode::dph) return 3 + source;
+  return opcode == gen::Opcode::dp4 ? 4 : opcode == gen::Opcode::dp3 ? 3 : 2;
+}
+
 template <class T>
 bool holds(gen::Condition condition, T a, T b) {
   switch (condition) {
@@ -38,7 +44,9 @@ class Operations {
   void run() {
     using enum gen::Opcode;
     switch (in_.opcode) {
-      case mov: return map([](T a) { return a; });
+      case mov:
+      case f32to16:
+      case f16to32: return map([](T a) { return a; });
       case sel: return select();
       case csel: return map([&](T a, T b, T c) { return holds(in_.condition, c, T{0}) ? a : b; });
       default: break;
@@ -116,8 +124,22 @@ class Operations {
       case rndd: return map([](T a) { return std::floor(a); });
       case rndz: return map([](T a) { return std::trunc(a); });
       case rnde: return map([](T a) { return roundeven(a); });
+      case dp4:
+      case dph:
+      case dp3:
+      case dp2: return dot_products();
       case math: return run_float_math();
       default: throw Trap("this instruction does not work on floats");
+    }
+  }
+
+  // Each four channels get the same result.
+  void dot_products() {
+    for (unsigned first = 0; first + 4 <= in_.exec_size; first += 4) {
+      Wide sum = in_.opcode == gen::Opcode::dph ? src_[1][first + 3] : -Wide{0};
+      for (unsigned i = first; i < first + dot_product_terms(in_.opcode, 0); ++i)
+        sum += Wide{src_[0][i]} * src_[1][i];
+      std::fill_n(&result_[first], 4, sum);
     }
   }
 

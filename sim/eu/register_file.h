@@ -19,7 +19,8 @@ inline constexpr unsigned state = channel_enable + 8;
 inline constexpr unsigned control = state + 16;
 inline constexpr unsigned notification = control + 16;
 inline constexpr unsigned timestamp = notification + 16;
-inline constexpr unsigned end = timestamp + 32;
+inline constexpr unsigned message = timestamp + 32;
+inline constexpr unsigned end = message + 24 * gen::register_bytes;
 
 constexpr unsigned of(unsigned reg, unsigned dword = 0) {
   return reg * gen::register_bytes + dword * 4;

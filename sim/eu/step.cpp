@@ -11,13 +11,17 @@ using gen::Arf;
 using gen::Opcode;
 using gen::Operand;
 using gen::Type;
+using isa::Capability;
 
 struct Range {
   unsigned begin, end;
 };
 
 // Where a register starts, and the limit of the storage that it is part of.
-std::optional<Range> storage_of(const Operand& operand) {
+std::optional<Range> storage_of(const isa::Target& target, const Operand& operand) {
+  if (operand.is_mrf())
+    return Range{offset::message + offset::of(operand.reg),
+                 offset::message + offset::of(target.limits.message_registers)};
   if (operand.is_grf()) return Range{offset::of(operand.reg), offset::general_end};
   const unsigned index = operand.reg & 15;
   switch (Arf(operand.reg & 0xF0)) {
@@ -28,19 +32,22 @@ std::optional<Range> storage_of(const Operand& operand) {
     case Arf::state: return Range{offset::state, offset::control};
     case Arf::control: return Range{offset::control, offset::notification};
     case Arf::notification: return Range{offset::notification, offset::timestamp};
-    case Arf::timestamp: return Range{offset::timestamp, offset::end};
+    case Arf::timestamp: return Range{offset::timestamp, offset::message};
     default: return std::nullopt;
   }
 }
 
 class Preparer {
  public:
-  explicit Preparer(Step& step) : step_(step), in_(step.instruction) {}
+  Preparer(const isa::Target& target, Step& step)
+      : target_(target), step_(step), in_(step.instruction) {}
 
   void prepare_arithmetic() {
-    if (in_.align16) step_.lanes &= in_.write_mask * 0x11111111u;
-    if (!in_.dst.is_null())
-      step_.dst = locate(in_.dst, [&](unsigned lane) { return lane * in_.dst.region.horizontal; });
+    if (!in_.dst.is_null()) {
+      step_.dst = locate(in_.dst, [&](unsigned lane) {
+        return lane * in_.dst.region.horizontal + (in_.halves_four_apart && lane >= 8 ? 24 : 0);
+      });
+    }
     step_.dst.operand = in_.dst;
 
     if (in_.opcode == Opcode::pln || in_.opcode == Opcode::line) {
@@ -48,18 +55,50 @@ class Preparer {
     } else {
       for (unsigned i = 0; i < source_count(in_); ++i) add_source(i);
     }
+    const bool is_older = target_.has(Capability::vec4_vertex_stages);
+    if (is_older && in_.channel_offset % 16 == 8 && in_.dst.type == Type::f)
+      step_.implicit_accumulator = gen::register_bytes;
     if (in_.opcode == Opcode::mac || in_.opcode == Opcode::mach)
-      add(gen::accumulator(in_.dst.type), [](unsigned lane) { return lane; });
-    if (in_.opcode >= Opcode::dp4 && in_.opcode <= Opcode::dp2)
-      step_.problem = "dot product instructions are not supported";
+      add(gen::accumulator(in_.dst.type).plus_bytes(step_.implicit_accumulator),
+          [](unsigned lane) { return lane; });
+    step_.negate_inverts = is_logic(in_.opcode) && target_.has(Capability::logic_negate);
+    if (is_older) adapt_to_older_target();
     classify();
   }
 
  private:
+  static void narrow(Access& access, Type type) {
+    access.operand.type = type;
+    if (access.shape == Access::Shape::contiguous) access.shape = Access::Shape::scattered;
+  }
+
+  void adapt_to_older_target() {
+    if (accumulates(in_.opcode) && !target_.has(Capability::accumulator_control) &&
+        !in_.dst.is(Arf::accumulator))
+      step_.instruction.write_accumulator = true;
+    step_.defines_one_bit = !target_.has(Capability::whole_compare_result);
+    if (in_.src[0].is(Arf::channel_enable)) step_.problem = "F9: this target's ce0 cannot be read";
+    if (in_.opcode == Opcode::f16to32) narrow(step_.sources[0], Type::hf);
+    if (in_.opcode == Opcode::f32to16) {
+      step_.clears_upper_word = size_of(in_.dst.type) == 4 && !in_.dst.is_null();
+      narrow(step_.dst, Type::hf);
+    }
+    if (in_.opcode != Opcode::mul && in_.opcode != Opcode::mach) return;
+    if (is_float(in_.src[0].type) || is_float(in_.src[1].type)) return;
+    // From here on the second source is the factor of which `mul` takes the low word.
+    if (!target_.has(Capability::multiply_word_second))
+      std::swap(step_.sources[0], step_.sources[1]);
+    if (in_.opcode == Opcode::mul && size_of(step_.sources[1].operand.type) == 4) {
+      if (step_.sources[1].operand.has_modifier())
+        step_.problem = "R12: a factor that is cut to 16 bits has a modifier";
+      narrow(step_.sources[1], Type::uw);
+    }
+  }
+
   Access locate(const Operand& operand, auto element_of) {
     Access access{.operand = operand, .shape = Access::Shape::immediate};
     if (operand.is_immediate()) return access;
-    const std::optional<Range> storage = storage_of(operand);
+    const std::optional<Range> storage = storage_of(target_, operand);
     if (!storage) {
       step_.problem = "this architecture register is not supported";
       return {};
@@ -89,7 +128,9 @@ class Preparer {
   void add_source(unsigned index) {
     const gen::Region region = in_.src[index].region;
     add(in_.src[index], [&](unsigned lane) -> unsigned {
-      if (in_.align16) return lane / 4 * region.vertical + (in_.swizzle[index] >> lane % 4 * 2 & 3);
+      if (in_.align16 && region != gen::scalar_region)
+        return lane / 4 * std::min<unsigned>(region.vertical, 4) +
+               gen::swizzled(in_.swizzle[index], lane);
       if (region.vertical == gen::Region::address_per_row)
         return lane % region.width * region.horizontal;
       return region.element_of(lane);
@@ -115,7 +156,7 @@ class Preparer {
   void classify() {
     bool unchanged = !in_.saturate;
     for (unsigned i = 0; i < source_count(in_); ++i) {
-      const Type type = in_.src[i].type;
+      const Type type = in_.opcode == Opcode::f16to32 ? Type::hf : in_.src[i].type;
       const Domain domain = type == Type::df   ? Domain::double_
                             : is_float(type)   ? Domain::single
                             : type == Type::uq ? Domain::unsigned_quadword
@@ -137,18 +178,23 @@ class Preparer {
     for (Access& source : step_.sources) source.operand.type = type;
   }
 
+  const isa::Target& target_;
   Step& step_;
   const gen::Instruction& in_;
 };
 
 }  // namespace
 
-Step prepare(const gen::Instruction& instruction) {
+Step prepare(const isa::Target& target, const gen::Instruction& instruction) {
   Step step{.instruction = instruction, .lanes = low_bits(instruction.exec_size)};
   if (instruction.opcode == Opcode::illegal) step.problem = "the instruction is illegal";
   if (instruction.channel_offset + instruction.exec_size > max_channels)
     step.problem = "F1: the instruction's channels pass channel 31";
-  if (is_arithmetic(instruction.opcode)) Preparer(step).prepare_arithmetic();
+  if (instruction.align16) step.lanes &= instruction.write_mask * 0x11111111u;
+  if (target.has(Capability::early_float64) && !is_send(instruction.opcode) &&
+      (instruction.dst.type == Type::df || instruction.src[0].type == Type::df))
+    step.problem = "doubles are not supported on this target";
+  if (is_arithmetic(instruction.opcode)) Preparer(target, step).prepare_arithmetic();
   return step;
 }
 

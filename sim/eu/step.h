@@ -4,6 +4,7 @@
 #include <array>
 
 #include "isa/gen/instruction.h"
+#include "isa/target.h"
 
 namespace genslc::sim {
 
@@ -36,6 +37,10 @@ struct Step {
   bool is_raw_copy = false;  // Moves bits without arithmetic, so denormals survive.
   bool has_indirect = false;
   bool reads_thread_state = false;
+  bool negate_inverts = false;
+  bool defines_one_bit = false;      // Of a comparison's result.
+  bool clears_upper_word = false;    // Of a dword that takes a half.
+  uint8_t implicit_accumulator = 0;  // In bytes from acc0.
   // Implicit operands are made explicit: `mac` has the accumulator third, `line` has three sources
   // and `pln` five.
   uint8_t source_count = 0;
@@ -43,6 +48,6 @@ struct Step {
   std::array<Access, 5> sources;
 };
 
-Step prepare(const gen::Instruction& instruction);
+Step prepare(const isa::Target& target, const gen::Instruction& instruction);
 
 }  // namespace genslc::sim

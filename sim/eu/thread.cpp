@@ -16,6 +16,11 @@ using gen::Predicate;
 uint32_t predicate_bits(const gen::Instruction& in, const std::array<uint32_t, 2>& flags) {
   const uint32_t flag = flags[in.flag / 2];
   if (in.predicate == Predicate::normal) return flag;
+  if (in.predicate >= Predicate::x) {
+    const unsigned component =
+        static_cast<unsigned>(in.predicate) - static_cast<unsigned>(Predicate::x);
+    return (flag >> component & 0x11111111) * 0xF;
+  }
   if (in.predicate == Predicate::any_v) return flags[0] | flags[1];
   if (in.predicate == Predicate::all_v) return flags[0] & flags[1];
   const unsigned code =
@@ -44,7 +49,7 @@ Kernel::Kernel(const isa::Target& target, std::span<const uint8_t> code, unsigne
       executed_(listing_.instructions.size()) {
   steps_.reserve(listing_.instructions.size());
   for (const gen::Instruction& instruction : listing_.instructions)
-    steps_.push_back(prepare(instruction));
+    steps_.push_back(prepare(target, instruction));
 }
 
 Kernel::~Kernel() = default;
@@ -91,6 +96,19 @@ void Thread::load_constants(unsigned first_register, unsigned count, unsigned fr
 
 void Thread::load_slot(unsigned at, unsigned stride, const Vertex& entry, unsigned slot) {
   for (unsigned i = 0; i < 4; ++i) registers.set(at + i * stride, component_of(entry, slot, i));
+}
+
+void Thread::load_input(unsigned lane, unsigned vertex, unsigned index, const Vertex& entry,
+                        unsigned slot) {
+  if (!target.has(isa::Capability::vec4_vertex_stages))
+    return load_slot(offset::of(payload.geometry_input(vertex, index, 0), lane),
+                     gen::register_bytes, entry, slot);
+  const unsigned own_half = payload.slot_bytes == gen::register_bytes ? lane * 16 : 0;
+  load_slot(payload.slot_byte_offset(vertex, index) + own_half, sizeof(uint32_t), entry, slot);
+}
+
+void Thread::give_output_handle(unsigned lane, uint32_t beside) {
+  registers.set(offset::of(payload.urb_handles, lane), (token::first_urb_handle + lane) | beside);
 }
 
 void Thread::trace_if(uint32_t primitive, unsigned invocation, unsigned channel) {
@@ -156,7 +174,8 @@ Thread::Status Thread::execute(const Step& step) {
   if (++steps_ > options.step_limit)
     throw Trap(fmt::format("the thread has not ended after {} instructions", options.step_limit));
   const LaneMasks lanes = lanes_of(step);
-  kernel_.executed_[index] |= in.no_mask || channels_.active() != 0;
+  kernel_.executed_[index] |=
+      channels_.active() != 0 || (in.no_mask && !target.has(isa::Capability::fused_units));
 
   // With no channel enabled, a masked instruction is dropped before it can wait.
   if (in_flight && (in.no_mask || channels_.active() != 0)) in_flight->await(in);
@@ -254,7 +273,11 @@ void Thread::branch(const gen::Instruction& in, uint32_t taken) {
       return;
     default: break;
   }
-  if (!channels_.active() && channels_.next_join() != next_ && !partner_stays()) jump(in.jip);
+  // With a mask stack an exit jumps only if it leaves nobody behind, and otherwise runs on idle.
+  const bool runs_on = target.has(isa::Capability::mask_stack) && in.opcode >= Opcode::break_ &&
+                       channels_.next_join() < in.uip + (in.opcode == Opcode::break_);
+  if (!channels_.active() && channels_.next_join() != next_ && !runs_on && !partner_stays())
+    jump(in.jip);
   if (channels_.next_join() < next_) throw Trap("F4: channels are sent back to wait");
 }
 

@@ -7,7 +7,7 @@
 #include "sim/eu/channels.h"
 #include "sim/eu/in_flight.h"
 #include "sim/fragment_thread.h"
-#include "sim/vertex_thread.h"
+#include "sim/geometry_thread.h"
 
 namespace genslc::sim {
 
@@ -23,6 +23,15 @@ struct PrivateMemory {
 
 class Group;
 
+// What a vec4 geometry thread says in the headers of its writes.
+struct GeometryProgress {
+  std::array<unsigned, 2> counts = {};
+  // With geometry_allocates_vertices.
+  Emitted emitted;
+  std::optional<uint32_t> open_handle;
+  bool has_synchronised = false;
+};
+
 // What a thread's messages reach besides the binding table. Each stage fills in its own part.
 struct Environment {
   std::span<Vertex> urb;                      // The entries that it writes.
@@ -31,6 +40,8 @@ struct Environment {
   const Quads* quads = nullptr;
   const PixelSink* pixel_sink = nullptr;
   Group* group = nullptr;
+  GeometryProgress* geometry = nullptr;
+  uint32_t* released_inputs = nullptr;  // A bit for each vertex of a patch.
 };
 
 // Values in payloads that a kernel may only pass back. Each has other bits set beside it, as on
@@ -42,9 +53,16 @@ inline constexpr uint32_t scratch_base = 0x0450'0000;
 inline constexpr uint32_t thread_id = 0x2B;
 inline constexpr uint32_t first_urb_handle = 0x0140;
 inline constexpr uint32_t first_input_handle = 0x0A20;
+inline constexpr uint32_t beside_patch_handle = 0x2000;
+inline constexpr uint32_t geometry_topology = 0x0000'0104;  // In r0.2 of a vec4 thread.
+inline constexpr uint32_t shared_memory_index = 9;
+inline constexpr uint32_t destination_depth = 0x3F12'3400, destination_stencil = 0x5A5A'0000;
 inline constexpr uint32_t barrier_id = 0x0500'0000;
 inline constexpr uint32_t beside_barrier_id = 0x0000'0130;
 }  // namespace token
+
+// The topology shares a word with the facing bit. Kernels may rely on its never being zero.
+inline constexpr uint32_t triangle_list = 4;
 
 // Undefined beyond the end of the entry.
 inline Dword component_of(const Vertex& entry, uint64_t slot, unsigned component) {
@@ -54,6 +72,14 @@ inline Dword component_of(const Vertex& entry, uint64_t slot, unsigned component
 
 inline Vertex unwritten_entry(const gen::LaunchState& state) {
   return Vertex(state.entry_slots(), {.undefined = 0xF});
+}
+
+// Ahead of the rasteriser, a lane is one vertex or invocation: one channel, or in vec4 four.
+inline unsigned channels_per_lane(const Shader& shader) {
+  return shader.kernels.front()->target().has(isa::Capability::vec4_vertex_stages) ? 4 : 1;
+}
+inline unsigned lanes_per_thread(const Shader& shader) {
+  return vertices_per_thread / channels_per_lane(shader);
 }
 
 void require_one_kernel(const Shader& shader, gen::Stage stage);
@@ -73,6 +99,10 @@ class Thread {
   void load_constants(unsigned first_register, unsigned registers, unsigned from_register);
   // Pushes the four components of an entry's slot, `stride` bytes apart.
   void load_slot(unsigned at, unsigned stride, const Vertex& entry, unsigned slot);
+  // Pushes a slot as input `index` of a vertex, for one of the thread's vertices or primitives.
+  void load_input(unsigned lane, unsigned vertex, unsigned index, const Vertex& entry,
+                  unsigned slot);
+  void give_output_handle(unsigned lane, uint32_t beside = 0);
   void trace(unsigned channel) { traced_channel_ = channel; }
   // Traces the channel if the options ask for this invocation of this primitive.
   void trace_if(uint32_t primitive, unsigned invocation, unsigned channel);

@@ -7,6 +7,7 @@
 
 #include "sim/eu/step.h"
 #include "sim/pipeline/clipper.h"
+#include "sim/setup_thread.h"
 
 namespace genslc::sim {
 namespace {
@@ -77,6 +78,12 @@ class Setup {
                                low_bits(gen::thread_header::layer_bits);
     for (unsigned i = 0; i < draw_.fragment.state.fragment.attribute_count; ++i)
       shape_.primitive.attributes.push_back(attribute(i));
+    if (assembled_.count == 3 && !draw_.setup.kernels.empty()) {
+      const unsigned provoking = std::ranges::find(assembled_.vertices, assembled_.provoking) -
+                                 std::ranges::begin(assembled_.vertices);
+      run_setup_thread(draw_.setup, {&corner(0), &corner(1), &corner(2)}, provoking % 3,
+                       shape_.primitive, options_);
+    }
     return std::move(shape_);
   }
 
@@ -101,14 +108,34 @@ class Setup {
   ClipVertex clip_vertex(const Vertex& vertex) const {
     ClipVertex result;
     for (unsigned i = 0; i < 4; ++i)
-      result.position[i] =
-          std::bit_cast<float>(defined(vertex, gen::vue::position_slot, i, "the position"));
+      result.position[i] = std::bit_cast<float>(
+          defined(vertex, gen::vue::position_slot + has_ndc_, i, "the position"));
     for (unsigned i = 0; i < 8; ++i) {
       if (!((clip_mask() | cull_mask()) >> i & 1)) continue;
-      result.distances[i] = std::bit_cast<float>(
-          defined(vertex, gen::vue::clip_distance_slot + i / 4, i % 4, "a clip distance"));
+      result.distances[i] = std::bit_cast<float>(defined(
+          vertex, gen::vue::clip_distance_slot + has_ndc_ + i / 4, i % 4, "a clip distance"));
     }
+    if (has_ndc_ && !raster_.window_space) check_derived_outputs(vertex, result);
     return result;
+  }
+
+  // The hardware rasterises from the NDC slot, and clips only what the flags say it must.
+  void check_derived_outputs(const Vertex& vertex, const ClipVertex& clip) const {
+    const double w = clip.position[3];
+    for (unsigned i = 0; i < 4; ++i) {
+      const double found =
+          std::bit_cast<float>(defined(vertex, gen::vue::ndc_slot, i, "the NDC slot"));
+      const double expected = (i < 3 ? clip.position[i] : 1) / w;
+      if (std::abs(w) > 1e-30 && std::abs(w) < 1e30 && std::abs(expected) < 1e30 &&
+          std::abs(found - expected) > 1e-5 * (1 + std::abs(expected)))
+        throw Trap("S15: the NDC slot is not the position divided by its w");
+    }
+    const uint32_t flags =
+        defined(vertex, gen::vue::header_slot, gen::vue::point_size_component, "the header");
+    for_each_bit(clip_mask(), [&](unsigned i) {
+      if ((flags >> i & 1) != (clip.distances[i] < 0))
+        throw Trap("S15: a clip flag disagrees with its distance");
+    });
   }
 
   bool is_culled_by_distance(std::span<const ClipVertex> corners) const {
@@ -143,8 +170,13 @@ class Setup {
   // A point's two weights are its s and t coordinates.
   bool expand_point() {
     float size = raster_.point_size;
-    if (outputs_.writes_point_size)
-      size = std::bit_cast<float>(header_field(gen::vue::point_size_component, "the point size"));
+    if (outputs_.writes_point_size) {
+      const uint32_t bits = header_field(gen::vue::point_size_component, "the point size");
+      size = has_ndc_ ? (bits >> gen::vue::packed_point_size_shift &
+                         low_bits(gen::vue::packed_point_size_bits)) /
+                            8.0f
+                      : std::bit_cast<float>(bits);
+    }
     const double half = std::clamp(size, 0.125f, largest_point) / 2;
     const auto [x, y] = window_[0];
     shape_.outline = {
@@ -265,6 +297,7 @@ class Setup {
   std::span<const Vertex> vertices_;
   const Assembled& assembled_;
   const Options& options_;
+  const bool has_ndc_ = draw_.has(isa::Capability::setup_kernel);
   std::array<WindowPoint, 3> window_;  // The original corners, before clipping.
   Shape shape_;
 };

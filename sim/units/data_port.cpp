@@ -73,11 +73,20 @@ Memory memory_of(const Request& request, uint8_t surface) {
     Group* group = request.thread.environment.group;
     if (!group || group->shared.bytes.empty())
       throw Trap("S9: the state provides no shared memory");
+    if (request.thread.target.has(isa::Capability::erratum_shared_memory_index) &&
+        (request.thread.registers.dword(offset::state + 4).value >> 8 & 15) !=
+            token::shared_memory_index)
+      throw Trap("W10: sr0.1 does not hold the index of shared memory from r0.0");
     return {request.thread, group->shared, Memory::Kind::shared};
   }
   const Surface& bound = request.surface(surface);
   if (bound.type > SurfaceType::buffer) throw Trap("S9: an untyped message names an image");
   return {request.thread, bound.memory};
+}
+
+// The bytes that an offset counts, where it may count elements of this size.
+unsigned offset_unit(const Request& request, unsigned element_bytes) {
+  return request.thread.target.has(isa::Capability::oword_offsets) ? element_bytes : 1;
 }
 
 // A header's pixel mask has 16 bits, of which a SIMD8 typed message may use the upper half.
@@ -137,8 +146,12 @@ Word atomic_result(AtomicOp op, Word old, Word a, Word b) {
 void run_atomic(const Request& request, const auto& message, unsigned first, unsigned lane,
                 unsigned simd, const Memory& memory, uint32_t address) {
   const Dword old = memory.read(address);
-  const Dword a = request.parameter(first, lane, simd),
-              b = request.parameter(first + 1, lane, simd);
+  const auto operand = [&](unsigned i) {
+    if (i >= operand_count(message.op)) return Dword{};
+    return simd == 4 ? request.parameter(first, lane + i, 8)
+                     : request.parameter(first + i, lane, simd);
+  };
+  const Dword a = operand(0), b = operand(1);
   const uint32_t undefined =
       a.undefined | b.undefined | (message.op == AtomicOp::exchange ? 0 : old.undefined);
   const Dword updated{atomic_result(message.op, old.value, a.value, b.value), undefined ? ~0u : 0};
@@ -156,6 +169,9 @@ void scatter(const Request& request, const auto& message, unsigned size, unsigne
   for_each_bit(request.lanes, [&](unsigned lane) {
     const uint64_t address =
         uint64_t{base + address_of(request, lane, message.simd)} * address_unit;
+    if (address_unit == 1 && address % 4 &&
+        std::same_as<decltype(message), const gen::DwordScattered&>)
+      throw Trap("S9: a dword's address is not a multiple of 4");
     message.write ? memory.write(address, request.parameter(1, lane, message.simd), size)
                   : request.respond(0, lane, message.simd, memory.read(address, size));
   });
@@ -185,6 +201,7 @@ bool has_typed_reads(const isa::Target& target, const FormatInfo& format) {
   if (bits % 8 != 0 || !std::has_single_bit(format.bytes)) return false;
   if (!format.is_integer() && format.numeric != Numeric::floating)
     return target.has(isa::Capability::typed_read_normalised);
+  if (format.numeric == Numeric::uint && format.bytes * 8 == bits) return true;
   if (bits == 32 && format.bytes == 4) return true;
   return target.has(bits < 32 && format.numeric == Numeric::uint
                         ? isa::Capability::typed_read_small
@@ -234,10 +251,23 @@ void run_qword_atomic(const Request& request, const gen::GlobalAtomic& message, 
   }
 }
 
+void access_for_two_vertices(const Request& request, const gen::UntypedAccess& message,
+                             const Memory& memory) {
+  for (unsigned half = 0; half < 2; ++half) {
+    if (!request.half(half)) continue;
+    const uint64_t address = dword_address_of(request, half * 4, 8);
+    for_each_bit(message.component_mask, [&](unsigned i) {
+      message.write ? memory.write(address + i * 4, request.parameter(1, half * 4 + i, 8))
+                    : request.respond(0, half * 4 + i, 8, memory.read(address + i * 4));
+    });
+  }
+}
+
 }  // namespace
 
 void serve(const Request& request, const gen::UntypedAccess& message) {
   const Memory memory = memory_of(request, message.surface);
+  if (message.simd == 4) return access_for_two_vertices(request, message, memory);
   const uint32_t lanes = masked_lanes(request, message.simd);
   if (message.write && !memory.is_scratch()) forbid_helpers(request, lanes);
   for_each_bit(lanes, [&](unsigned lane) {
@@ -254,6 +284,13 @@ void serve(const Request& request, const gen::UntypedAccess& message) {
 
 void serve(const Request& request, const gen::UntypedAtomic& message) {
   const Memory memory = memory_of(request, message.surface);
+  if (message.simd == 4) {
+    for (unsigned half = 0; half < 2; ++half)
+      if (request.half(half))
+        run_atomic(request, message, 1, half * 4, 4, memory,
+                   dword_address_of(request, half * 4, 8));
+    return;
+  }
   const uint32_t lanes = masked_lanes(request, message.simd);
   forbid_helpers(request, lanes);
   for_each_bit(lanes, [&](unsigned lane) {
@@ -273,11 +310,16 @@ void serve(const Request& request, const gen::TypedAccess& message) {
   if (surface.type != SurfaceType::null &&
       !has_typed_reads(request.thread.target, info_of(surface.format)))
     throw Trap("S9: this target's typed reads cannot convert the format");
+  // A target that cannot convert them reads a whole dword from a texel of 8 or 16 bits.
+  const bool reads_past = surface.type != SurfaceType::null &&
+                          !request.thread.target.has(isa::Capability::typed_read_small);
+  const uint32_t undefined = reads_past ? ~low_bits(info_of(surface.format).bytes * 8) : 0;
   for_each_bit(lanes, [&](unsigned lane) {
     const Texel texel = surface.load(texel_of(request, surface, message.coordinates, lane));
     unsigned next = 0;
-    for_each_bit(message.component_mask,
-                 [&](unsigned channel) { request.respond(next++, lane, 8, {texel[channel]}); });
+    for_each_bit(message.component_mask, [&](unsigned channel) {
+      request.respond(next++, lane, 8, {texel[channel], undefined});
+    });
   });
 }
 
@@ -300,15 +342,30 @@ void serve(const Request& request, const gen::ByteScattered& message) {
 }
 
 void serve(const Request& request, const gen::DwordScattered& message) {
-  scatter(request, message, 4, 4);
+  scatter(request, message, 4, offset_unit(request, 4));
 }
 
 void serve(const Request& request, const gen::OwordBlock& message) {
-  const uint64_t address =
-      uint64_t{request.header(message.header_offset_dword)} * (message.aligned ? 16 : 1);
-  if (address % 4) throw Trap("S9: a block's address is not a multiple of 4");
+  const uint64_t address = uint64_t{request.header(message.header_offset_dword)} *
+                           (message.aligned ? offset_unit(request, 16) : 1);
+  if (address % (message.aligned ? 16 : 4)) throw Trap("S9: a block's address is not aligned");
   move_block(request, memory_of(request, message.surface), address, message.owords * 4,
              message.write, message.write ? request.lanes : ~0u);
+}
+
+void serve(const Request& request, const gen::DualBlock& message) {
+  const Memory memory = memory_of(request, message.surface);
+  const uint32_t base = message.header ? request.header(gen::OwordBlock::header_offset_dword) : 0;
+  for (unsigned half = 0; half < 2; ++half) {
+    if (!request.half(half)) continue;
+    const uint64_t address =
+        uint64_t{base + address_of(request, half * 4, 8)} * offset_unit(request, 16);
+    if (address % 16) throw Trap("S9: a block's address is not aligned");
+    for_each_bit(message.write ? request.half(half) : 0xF, [&](unsigned i) {
+      message.write ? memory.write(address + i * 4, request.parameter(1, half * 4 + i, 8))
+                    : request.respond(0, half * 4 + i, 8, memory.read(address + i * 4));
+    });
+  }
 }
 
 void serve(const Request& request, const gen::ScratchBlock& message) {

@@ -11,17 +11,28 @@ const Quads& quads_of(const Request& request) {
   return *request.thread.environment.quads;
 }
 
+void take_header_flags(const Request& request, RenderTargetWrite& message) {
+  message.source0_alpha = request.header(0) & message.header_source0_alpha;
+  if (message.stencil != bool(request.header(0) & message.header_stencil))
+    throw Trap("S8: the header and the state disagree about the stencil reference");
+}
+
 // Completes the message with what the state and the header declare.
 void add_optional_parts(const Request& request, RenderTargetWrite& message) {
   const gen::FragmentState& state = request.thread.shader.state.fragment;
   message.depth = state.computed_depth != gen::ComputedDepth::off;
   message.sample_mask = state.writes_sample_mask;
   message.stencil = state.writes_stencil;
-  if (message.header) message.source0_alpha = request.header(0) & message.header_source0_alpha;
+  if (request.thread.target.has(isa::Capability::setup_kernel)) {
+    message.depth = request.thread.payload.returns_depth;
+    message.destination_stencil = request.thread.payload.destination_stencil;
+    message.destination_depth = request.thread.payload.destination_depth;
+  } else if (message.header) {
+    take_header_flags(request, message);
+  }
   if (request.message.length() != message.layout().length)
     throw Trap("S8: the render target payload disagrees with the state");
-  if (message.header && message.stencil != bool(request.header(0) & message.header_stencil))
-    throw Trap("S8: the header and the state disagree about the stencil reference");
+
   if (request.instruction.exec_size != message.simd ||
       request.instruction.channel_offset != message.channel_offset)
     throw Trap("S8: the render target write is for other channels than the send");
@@ -30,8 +41,15 @@ void add_optional_parts(const Request& request, RenderTargetWrite& message) {
 // With a header, the hardware takes the pixels and their positions from it.
 uint32_t live_lanes(const Request& request, const RenderTargetWrite& message, const Quads& quads) {
   const uint32_t lit = quads.lit >> message.channel_offset & low_bits(message.simd);
-  if (!message.header) return request.lanes & lit;
-  const Dword mask = request.at(0, message.header_pixel_mask_dword);
+  const isa::Target& target = request.thread.target;
+  if (!message.header) {
+    if (request.instruction.predicate != gen::Predicate::none &&
+        !target.has(isa::Capability::discard_without_header))
+      throw Trap("F7: on this target only a header can discard pixels");
+    return request.lanes & lit;
+  }
+  const Dword mask = request.at(
+      0, target.has(isa::Capability::target_without_header) ? message.header_pixel_mask_dword : 0);
   const unsigned shift = message.channel_offset % 16;
   request.thread.require_defined(mask.undefined >> shift & request.lanes,
                                  "the header's pixel mask");
@@ -65,8 +83,11 @@ uint8_t read_stencil(const Request& request, unsigned reg, unsigned lane) {
 unsigned read_color(const Request& request, const RenderTargetWrite& message, unsigned reg,
                     unsigned lane, Texel& color) {
   unsigned undefined = 0;
+  const bool is_in_halves = !request.thread.target.has(isa::Capability::target_without_header);
   for (unsigned i = 0; i < 4; ++i) {
-    const Dword dword = request.at(reg, message.replicated ? i : i * message.simd + lane);
+    const Dword dword = request.at(reg, message.replicated ? i
+                                        : is_in_halves     ? lane / 8 * 32 + i * 8 + lane % 8
+                                                           : i * message.simd + lane);
     color[i] = dword.value;
     undefined |= (dword.undefined != 0) << i;
   }
@@ -79,8 +100,10 @@ void serve(const Request& request, RenderTargetWrite message) {
   const Quads& quads = quads_of(request);
   add_optional_parts(request, message);
   const RenderTargetWrite::Layout layout = message.layout();
-  const uint8_t target =
+  uint8_t target =
       message.header ? request.header(message.header_target_dword) & 7 : message.target;
+  // All targets share one blend state there, which a draw repeats for each.
+  if (request.thread.target.has(isa::Capability::setup_kernel)) target = message.surface & 7;
 
   std::array<PixelOutput, 16> outputs;
   size_t count = 0;
@@ -105,6 +128,11 @@ void serve(const Request& request, RenderTargetWrite message) {
     if (!alpha.undefined) output.coverage_alpha = std::bit_cast<float>(alpha.value);
     if (message.depth)
       output.depth = std::bit_cast<float>(request.defined(layout.depth, lane, "a pixel's depth"));
+    if ((message.destination_depth &&
+         request.at(layout.destination_depth, lane).value != token::destination_depth + lane) ||
+        (message.destination_stencil &&
+         request.at(layout.destination_stencil, 0).value != token::destination_stencil))
+      throw Trap("S8: the write does not pass on the payload's destination depth or stencil");
     if (message.stencil) output.stencil = read_stencil(request, layout.stencil, lane);
   });
   (*request.thread.environment.pixel_sink)({outputs.data(), count});

@@ -36,8 +36,7 @@ void serve(const Request&, const gen::RenderTargetRead&) {
   throw Trap("render target reads are not supported");
 }
 
-template <class Kind>
-void serve(const Request&, const Kind&) {
+void serve(const Request&, const gen::UnknownMessage&) {
   throw Trap("this message is not supported");
 }
 
@@ -52,19 +51,38 @@ void check_lengths(const isa::Target& target, const gen::Message& sent, const Ki
   }
 }
 
+// Math takes any source for its enabled channels, and other units a whole register.
+void make_implied_move(Thread& thread, const gen::Instruction& send, uint32_t lanes) {
+  const gen::Operand& source = send.src[1];
+  gen::Instruction move =
+      gen::mov(8, gen::mrf(send.src[0].reg, gen::Type::ud), gen::grf(source.reg, gen::Type::ud));
+  if (send.message.unit == gen::Unit::math) {
+    move = gen::mov(send.exec_size, gen::mrf(send.src[0].reg, source.type), source);
+    if (send.align16) move = move.in_align16(0xF, send.swizzle[1]);
+  } else {
+    lanes = 0xFF;
+  }
+  const Step step = prepare(thread.target, move);
+  if (step.problem) throw Trap(step.problem);
+  execute_arithmetic(thread.registers, step, {lanes});
+}
+
 }  // namespace
 
 Request::Request(Thread& sender, const gen::Instruction& send, gen::Message sent, uint32_t enabled)
     : thread(sender), instruction(send), message(sent), lanes(enabled) {
-  append(send.src[0].reg, message.first_length());
-  append(send.src[1].reg, message.second_length);
+  append(send.src[0], message.first_length());
+  append(send.src[1], message.second_length);
   if (send.dst.reg + message.response_length() > gen::register_count)
     throw Trap("S1: the response passes r127");
 }
 
-void Request::append(unsigned first_register, unsigned count) {
-  if (first_register + count > gen::register_count) throw Trap("S1: the payload passes r127");
-  const unsigned at = offset::of(first_register), size = count * gen::register_bytes;
+void Request::append(const gen::Operand& first, unsigned count) {
+  if (first.reg + count > gen::register_count) throw Trap("S1: the payload passes r127");
+  if (first.is_mrf() && first.reg + count > thread.target.limits.message_registers)
+    throw Trap("S13: the payload passes the last message register");
+  const unsigned at = offset::of(first.reg) + (first.is_mrf() ? offset::message : 0),
+                 size = count * gen::register_bytes;
   std::memcpy(values_ + dwords_, thread.registers.bytes + at, size);
   std::memcpy(undefined_ + dwords_, thread.registers.undefined + at, size);
   dwords_ += count * 8;
@@ -96,6 +114,7 @@ void send_message(Thread& thread, const gen::Instruction& send, uint32_t lanes) 
     message.take_extended_descriptor(extended.value);
     if (message.unit != gen::Unit::render_cache) throw Trap("bindless surfaces are not supported");
   }
+  if (send.src[0].is_mrf() && send.src[1].is_grf()) make_implied_move(thread, send, lanes);
   const Request request(thread, send, message, lanes);
   if (thread.in_flight) thread.in_flight->start(send, message);
   std::visit(

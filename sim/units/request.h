@@ -31,6 +31,9 @@ class Request {
   }
   void respond(unsigned index, unsigned lane, unsigned simd, Dword result) const;
 
+  // The four channels of one vertex in SIMD4x2.
+  uint32_t half(unsigned which) const { return lanes >> which * 4 & 0xF; }
+
   const Surface& surface(unsigned index) const;
 
   Thread& thread;
@@ -41,7 +44,7 @@ class Request {
  private:
   static constexpr unsigned max_dwords = 30 * 8;
 
-  void append(unsigned first_register, unsigned count);
+  void append(const gen::Operand& first, unsigned count);
 
   // A copy, since the response may overwrite the payload.
   unsigned dwords_ = 0;
@@ -50,6 +53,7 @@ class Request {
 
 void send_message(Thread& thread, const gen::Instruction& send, uint32_t lanes);
 
+void serve(const Request& request, const gen::MathMessage& message);
 void serve(const Request& request, const gen::SamplerMessage& message);
 
 void serve(const Request& request, const gen::UntypedAccess& message);
@@ -59,11 +63,14 @@ void serve(const Request& request, const gen::TypedAtomic& message);
 void serve(const Request& request, const gen::ByteScattered& message);
 void serve(const Request& request, const gen::DwordScattered& message);
 void serve(const Request& request, const gen::OwordBlock& message);
+void serve(const Request& request, const gen::DualBlock& message);
 void serve(const Request& request, const gen::GlobalAccess& message);
 void serve(const Request& request, const gen::GlobalAtomic& message);
 void serve(const Request& request, const gen::ScratchBlock& message);
 
 void serve(const Request& request, const gen::UrbMessage& message);
+void serve(const Request& request, const gen::BlockUrbMessage& message);
+void serve(const Request& request, const gen::GeometrySync& message);
 void serve(const Request& request, gen::RenderTargetWrite message);
 void serve(const Request& request, const gen::PixelInterpolation& message);
 

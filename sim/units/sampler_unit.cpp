@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <string_view>
 
 #include "sim/units/request.h"
 
@@ -11,38 +10,7 @@ namespace genslc::sim {
 namespace {
 
 using gen::SamplerOp;
-
-// A letter for each parameter, in payload order.
-//   u v r a  coordinates       c  shadow reference   l  level of detail or bias   m  least level
-//   x y      the gradients of the last coordinate    o p  offsets                 s  sample
-//   k K      the low and high halves of the texel's multisample control value      -  ignored
-std::string_view parameters_of(const isa::Target& target, SamplerOp op) {
-  switch (op) {
-    case SamplerOp::sample: return "uvram";
-    case SamplerOp::sample_b:
-    case SamplerOp::sample_l: return "luvram";
-    case SamplerOp::sample_c: return "cuvram";
-    case SamplerOp::sample_d: return "uxyvxyrxyam";
-    case SamplerOp::sample_b_c:
-    case SamplerOp::sample_l_c: return "cluvra";
-    case SamplerOp::ld: return target.has(isa::Capability::fetch_lod_after_v) ? "uvlr" : "ulvr";
-    case SamplerOp::resinfo: return "l";
-    case SamplerOp::sampleinfo: return "-";
-    case SamplerOp::gather4_c:
-    case SamplerOp::sample_c_lz: return "cuvra";
-    case SamplerOp::gather4_po: return "uvopr";
-    case SamplerOp::gather4_po_c: return "cuvopr";
-    case SamplerOp::sample_d_c: return "cuxyvxyrxya";
-    case SamplerOp::gather4:
-    case SamplerOp::lod:
-    case SamplerOp::sample_lz:
-    case SamplerOp::ld_lz: return "uvra";
-    case SamplerOp::ld_mcs: return "uvrl";
-    case SamplerOp::ld2dms: return "skuvrl";
-    case SamplerOp::ld2dms_w: return "skKuvrl";
-  }
-  return {};
-}
+using gen::SamplerParameter;
 
 bool uses_quad_gradients(SamplerOp op) {
   using enum SamplerOp;
@@ -58,36 +26,41 @@ struct Parameters {
   SampleRequest request;
   unsigned sample = 0;
   uint64_t control = 0;
-  unsigned axis = 0;           // Of the last coordinate taken.
   uint8_t undefined_axes = 0;  // A bit for each coordinate, with its gradients.
   bool others_undefined = false;
 
-  void take(char letter, Dword dword) {
-    constexpr std::string_view coordinates = "uvra";
+  void take(SamplerParameter which, Dword dword) {
+    using Is = SamplerParameter;
+    const auto from = [&](Is first) {
+      return static_cast<unsigned>(which) - static_cast<unsigned>(first);
+    };
     const float value = std::bit_cast<float>(dword.value);
-    const bool is_coordinate = coordinates.find(letter) != coordinates.npos;
-    const bool is_gradient = letter == 'x' || letter == 'y';
-    if (is_coordinate) axis = coordinates.find(letter);
-    if (is_gradient && !request.gradients) request.gradients.emplace();
-    if (dword.undefined && letter != '-' && letter != 'K') {
-      undefined_axes |= (is_coordinate || is_gradient) << axis;
-      others_undefined |= !is_coordinate && !is_gradient;
+    if (which <= Is::ai) {
+      request.coordinates[from(Is::u)] = value;
+      undefined_axes |= (dword.undefined != 0) << from(Is::u);
+      return;
     }
-    switch (letter) {
-      case 'c': request.reference = value; break;
-      case 'l': request.lod = value; break;
-      case 'm': request.min_lod = value; break;
-      case 's': sample = dword.value; break;
-      case 'k': control |= dword.value; break;
-      case 'K': control |= uint64_t{dword.value} << 32; break;
-      case 'x': request.gradients->dx[axis] = value; break;
-      case 'y': request.gradients->dy[axis] = value; break;
-      case 'o':
-      case 'p':
-        request.offset[letter - 'o'] += static_cast<int32_t>(dword.value << 26) >> 26;
+    if (which >= Is::dudx && which <= Is::drdy) {
+      if (!request.gradients) request.gradients.emplace();
+      const unsigned axis = from(Is::dudx) % 3;
+      (which < Is::dudy ? request.gradients->dx : request.gradients->dy)[axis] = value;
+      undefined_axes |= (dword.undefined != 0) << axis;
+      return;
+    }
+    others_undefined |= dword.undefined && which != Is::unused && which != Is::mcs_high;
+    switch (which) {
+      case Is::reference: request.reference = value; break;
+      case Is::bias:
+      case Is::lod: request.lod = value; break;
+      case Is::min_lod: request.min_lod = value; break;
+      case Is::sample: sample = dword.value; break;
+      case Is::mcs_low: control |= dword.value; break;
+      case Is::mcs_high: control |= uint64_t{dword.value} << 32; break;
+      case Is::offset_u:
+      case Is::offset_v:
+        request.offset[from(Is::offset_u)] += static_cast<int32_t>(dword.value << 26) >> 26;
         break;
-      case '-': break;
-      default: request.coordinates[axis] = value;
+      default: break;
     }
   }
 };
@@ -95,16 +68,23 @@ struct Parameters {
 class SamplerUnit {
  public:
   SamplerUnit(const Request& request, const gen::SamplerMessage& message)
-      : request_(request), message_(message), surface_(request.surface(message.surface)) {
+      : request_(request),
+        message_(message),
+        surface_(request.surface(message.surface)),
+        order_(sampler_form(request.thread.target, message).parameters) {
+    if (order_.empty()) throw Trap("S4: this target's sampler lacks the message");
     if (message.header) header_ = gen::SamplerHeader::decode(request.header(header_.control_dword));
     if (message.half_results) throw Trap("16-bit sampler results are not supported");
-    if (request.lanes >> message.simd)
+    if (request.lanes >> std::max<unsigned>(message.simd, 8))
       throw Trap("S4: the send has more channels than its message");
-    if (message.header && message.results != 4 - std::popcount(header_.disabled_channels))
+    if (!has(isa::Capability::gather_variants)) header_.gather_channel = 0;
+    if (message.header &&
+        message.results != (keeps_gaps() ? 4 : 4 - std::popcount(header_.disabled_channels)))
       throw Trap("S5: the response length disagrees with the header's channel mask");
   }
 
   void run() {
+    if (message_.simd == 4) return run_for_two_vertices();
     for (unsigned quad = 0; quad < message_.simd; quad += 4) {
       const unsigned lanes = request_.lanes >> quad & 0xF;
       if (!lanes) continue;
@@ -116,13 +96,32 @@ class SamplerUnit {
   }
 
  private:
+  bool has(isa::Capability capability) const { return request_.thread.target.has(capability); }
+  // Whether a disabled channel keeps its place in the response.
+  bool keeps_gaps() const { return message_.simd < 16 && has(isa::Capability::vec4_vertex_stages); }
+
+  void run_for_two_vertices() const {
+    for (unsigned half = 0; half < 2; ++half) {
+      if (!request_.half(half)) continue;
+      const Parameters parsed = parse(half);
+      const Texel texel = evaluate(parsed);
+      for_each_bit(request_.half(half) & ~header_.disabled_channels, [&](unsigned channel) {
+        request_.respond(0, half * 4 + channel, 8, {texel[channel], undefined_result(parsed)});
+      });
+    }
+  }
+
+  // In SIMD4x2 a lane is a vertex.
   Parameters parse(unsigned lane) const {
     Parameters parsed;
     std::copy_n(header_.offset, 3, parsed.request.offset.begin());
-    for (unsigned index = 0;
-         const char letter : parameters_of(request_.thread.target, message_.op)) {
-      if (letter == 'm' && index >= message_.parameters) break;  // No limit, rather than zero.
-      parsed.take(letter, request_.parameter(index++, lane, message_.simd));
+    for (unsigned index = 0; index < order_.size(); ++index) {
+      // No limit, rather than zero.
+      if (order_[index] == SamplerParameter::min_lod && index >= message_.parameters) break;
+      parsed.take(order_[index],
+                  message_.simd == 4
+                      ? request_.at(message_.header + index / 4, lane * 4 + index % 4)
+                      : request_.parameter(index, lane, message_.simd));
     }
     return parsed;
   }
@@ -163,6 +162,8 @@ class SamplerUnit {
                header_.sampler_state_bytes;
     }
     const std::vector<SamplerState>& samplers = request_.thread.shader.samplers;
+    if (index >= 16 && !has(isa::Capability::many_samplers))
+      throw Trap("S5: this target has only 16 samplers");
     if (index >= samplers.size()) throw Trap(fmt::format("sampler {} is not bound", index));
     return samplers[index];
   }
@@ -225,19 +226,27 @@ class SamplerUnit {
     return to_texel({clamped, unclamped});
   }
 
+  uint32_t undefined_result(const Parameters& parsed) const {
+    const unsigned used = low_bits(dimensions() + surface_.is_array);
+    return parsed.others_undefined || (parsed.undefined_axes & used) ? ~0u : 0;
+  }
+
   void respond(unsigned lane, const Parameters& parsed) const {
     const Texel texel = evaluate(parsed);
-    const unsigned used = low_bits(dimensions() + surface_.is_array);
-    const uint32_t undefined = parsed.others_undefined || (parsed.undefined_axes & used) ? ~0u : 0;
+    const uint32_t undefined = undefined_result(parsed);
     for (unsigned channel = 0, result = 0; channel < 4 && result < message_.results; ++channel) {
-      if (header_.disabled_channels >> channel & 1) continue;
-      request_.respond(result++, lane, message_.simd, {texel[channel], undefined});
+      if (header_.disabled_channels >> channel & 1) {
+        result += keeps_gaps();
+      } else {
+        request_.respond(result++, lane, message_.simd, {texel[channel], undefined});
+      }
     }
   }
 
   const Request& request_;
   const gen::SamplerMessage& message_;
   const Surface& surface_;
+  const std::span<const SamplerParameter> order_;
   gen::SamplerHeader header_;
 };
 

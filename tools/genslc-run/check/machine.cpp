@@ -159,7 +159,8 @@ class Machine {
       put(vertices_[i / 4], 4 * gen::vue::position_slot_of(*object_.target) + i % 4,
           sim::to_texel(corners[i / 4])[i % 4]);
     }
-    const sim::Draw draw{.fragment = {.state = shader.state}, .raster = {.window_space = true}};
+    const sim::Draw draw{.fragment = {.state = shader.state, .kernels = shader.kernels},
+                         .raster = {.window_space = true}};
     const sim::Assembled first_three{.vertices = {0, 1, 2}, .count = 3};
     sim::Primitive triangle = scene_.triangle;
     triangle.attributes =
