@@ -12,6 +12,7 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   batch/command_streamer.cpp
   batch/dialect.cpp
   batch/draw_state.cpp
+  batch/older_state.cpp
   batch/raster_state.cpp
   batch/shader_state.cpp
   batch/stage_state.cpp

@@ -1,5 +1,6 @@
 #include "sim/batch/command_streamer.h"
 
+#include "sim/batch/older_state.h"
 #include "sim/dispatch.h"
 
 namespace genslc::sim::batch {
@@ -78,7 +79,11 @@ CommandStreamer::CommandStreamer(const isa::Target& target, Options options, Obs
 
 void CommandStreamer::run(Memory memory, uint64_t start) {
   context_.memory = std::move(memory);
-  walk(context_.memory, start, std::bind_front(&CommandStreamer::execute, this));
+  walk(context_.memory, start, [&](Command command, const Words& words) {
+    if (!context_.dialect.is_restated) return execute(command, words);
+    for (const Words& restated : older::restate_command(context_, command, words))
+      execute(command_of(restated[0]), restated);
+  });
 }
 
 void CommandStreamer::execute(Command command, const Words& words) {

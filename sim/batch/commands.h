@@ -40,6 +40,8 @@ enum class Command : uint16_t {
   line_stipple = 0x7908, smooth_lines = 0x790A,
   push_space_vs = 0x7912, push_space_hs, push_space_ds, push_space_gs, push_space_ps,
   stream_out_buffer = 0x7918, binding_pool = 0x7919, sample_pattern = 0x791C, mode_3d = 0x791E,
+
+  system_routine = 0x6102, older_depth_stencil_pointer = 0x7825, older_multisample = 0x790D,
 };
 // clang-format on
 
@@ -57,7 +59,7 @@ constexpr bool is_plain_state(Command command) {
          command == drawing_rectangle || command == smooth_lines || command == stream_out_buffer ||
          command == sample_pattern || command == binding_pool || command == mode_3d ||
          command == vf_generated_more || command == primitive_replication ||
-         command == depth_bounds;
+         command == depth_bounds || command == system_routine;
 }
 
 // What every shader's command has. Only 3DSTATE_HS has it elsewhere.
@@ -111,7 +113,6 @@ inline constexpr Field enabled = bit(7, 0), primitive_id = bit(7, 4), dispatch_m
 inline constexpr Field last_invocation{7, 19, 15}, control_data_size{7, 23, 20};
 inline constexpr Field static_count{8, 26, 16}, has_static_count = bit(8, 30);
 inline constexpr Field control_data = bit(8, 31), cull_distances{9, 7, 0};
-inline constexpr unsigned simd8 = 3;
 }  // namespace gs
 
 namespace ps {
@@ -238,7 +239,7 @@ namespace sampler_state {
 inline constexpr unsigned dwords = 4;
 inline constexpr Field lod_bias{0, 13, 1}, min_filter{0, 16, 14}, mag_filter{0, 19, 17};
 inline constexpr Field mip_filter{0, 21, 20}, seamless = bit(1, 0), compare{1, 3, 1};
-inline constexpr Field max_lod{1, 19, 8}, min_lod{1, 31, 20}, border{2, 23, 6};
+inline constexpr Field max_lod{1, 19, 8}, min_lod{1, 31, 20}, border{2, 23, 5};
 inline constexpr Field wrap[3] = {{3, 8, 6}, {3, 5, 3}, {3, 2, 0}}, unnormalized = bit(3, 10);
 }  // namespace sampler_state
 

@@ -25,6 +25,19 @@ constexpr Dialect gen8 = {
     .shared_size_is_linear = true,
     .has_uniform_layouts = false};
 
+constexpr Dialect gen7 = [] {
+  Dialect dialect = gen8;
+  dialect.is_restated = true;
+  dialect.layer_pitch_rows = 1;
+  return dialect;
+}();
+
+constexpr Dialect gen7_5 = [] {
+  Dialect dialect = gen7;
+  dialect.has_haswell_fields = true;
+  return dialect;
+}();
+
 constexpr Dialect gen12 = {
     .line_width = gen9.line_width,
     .clip_far = gen9.clip_far,
@@ -35,7 +48,8 @@ constexpr Dialect gen12 = {
 // clang-format on
 
 constexpr std::pair<std::string_view, const Dialect*> dialects[] = {
-    {"bdw", &gen8}, {"skl", &gen9}, {"kbl", &gen9}, {"icl", &gen9}, {"tgl", &gen12}};
+    {"ivb", &gen7}, {"hsw", &gen7_5}, {"bdw", &gen8}, {"skl", &gen9},
+    {"kbl", &gen9}, {"icl", &gen9},   {"tgl", &gen12}};
 
 }  // namespace
 

@@ -19,6 +19,10 @@ struct Dialect {
   bool shared_size_is_linear = false;  // In 4 KiB; otherwise its logarithm, from 1 KiB.
   // The levels of a 1D surface lie side by side, and a 3D surface is laid out like an array.
   bool has_uniform_layouts = true;
+  // Commands and structures are first restated as Broadwell's; see older_state.h.
+  bool is_restated = false;
+  bool has_haswell_fields = false;
+  unsigned layer_pitch_rows = 4;
 };
 
 // Throws Trap.

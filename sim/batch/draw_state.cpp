@@ -22,7 +22,8 @@ VertexElement decode_element(const Context& context, const Words& state, unsigne
   const Words& buffer = context.vertex_buffers[state[vf::buffer]];
   VertexElement element{.stride = buffer[vf::stride],
                         .format = Format(state[vf::format]),
-                        .instance_step = context.instance_steps.at(index)};
+                        .instance_step = context.instance_steps.at(
+                            context.dialect.is_restated ? state[vf::buffer] : index)};
   bool fetches = false;
   for (unsigned i = 0; i < 4; ++i) {
     refuse(state[vf::components[i]] > 4, "primitive ids as vertex elements");

@@ -1,5 +1,5 @@
 // The commands that set up the fixed stages around the fragment shader.
-#include "sim/batch/context.h"
+#include "sim/batch/older_state.h"
 
 namespace genslc::sim::batch {
 namespace {
@@ -80,13 +80,16 @@ Words color_calc_state(const Context& context) {
 
 void decode_blending(const Context& context, Draw& draw) {
   const uint32_t table = context[Command::blend_pointer].in_place({1, 31, 6});
-  const Words common = context.dynamic_state(table, 1);
+  const bool is_restated = context.dialect.is_restated;
+  const Words common = is_restated ? older::restate_common_blend(context.dynamic_state(table, 2))
+                                   : context.dynamic_state(table, 1);
   refuse(common.has(blend::alpha_test), "the fixed alpha test");
   draw.raster.alpha_to_coverage = common.has(blend::alpha_to_coverage);
   // Render targets come first in the binding table, so there are no more than it has entries.
   const size_t targets = std::min(draw.blend.size(), draw.fragment.surfaces.size());
   for (size_t i = 0; i < targets; ++i) {
-    const Words entry = context.dynamic_state(table + 4 + i * 8, 2);
+    const Words entry = is_restated ? older::restate_blend(context.dynamic_state(table + i * 8, 2))
+                                    : context.dynamic_state(table + 4 + i * 8, 2);
     refuse(i == 0 && entry.has(blend::logic_op), "logic operations");
     draw.blend[i] = decode_target_blend(entry, common.has(blend::independent_alpha));
   }

@@ -1,8 +1,8 @@
 // Kernels and their bindings, and the state of a compute dispatch.
 #include <bitset>
 
-#include "isa/gen/messages.h"
-#include "sim/batch/context.h"
+#include "isa/gen/message_decoder.h"
+#include "sim/batch/older_state.h"
 
 namespace genslc::sim::batch {
 namespace {
@@ -25,12 +25,15 @@ SurfaceUse surfaces_used_by(const Shader& shader) {
           unit == Unit::thread_spawner || unit == Unit::pixel_interpolator)
         continue;
       const uint8_t surface = in.message.descriptor;
-      const bool is_fence =
-          in.message == gen::MemoryFence{.surface = surface}.encode(kernel->target());
+      const gen::DecodedMessage message = decode_message(kernel->target(), in.message);
+      const bool is_fence = holds_alternative<gen::MemoryFence>(message);
       use.computed |= in.descriptor_in_register;
       use.sampled |= unit == Unit::sampler;
-      if (!in.descriptor_in_register && !is_fence) use.named.set(surface);
-      if (unit == Unit::render_cache) use.render_targets.set(surface);
+      if (!in.descriptor_in_register && !is_fence && !holds_alternative<gen::ScratchBlock>(message))
+        use.named.set(surface);
+      if (holds_alternative<gen::RenderTargetWrite>(message) ||
+          holds_alternative<gen::RenderTargetRead>(message))
+        use.render_targets.set(surface);
     }
   }
   return use;
@@ -63,7 +66,11 @@ void bind(const Context& context, Shader& shader, const Tables& tables) {
     const uint32_t entry =
         context.memory.read(binding_table_address(context, tables.bindings) + index * 4, 1)[0];
     const Words state =
-        context.memory.read(context.surface_base + (entry & ~63u), surface_state::dwords);
+        context.dialect.is_restated
+            ? older::restate_surface(
+                  context,
+                  context.memory.read(context.surface_base + (entry & ~31u), older::surface_dwords))
+            : context.memory.read(context.surface_base + (entry & ~63u), surface_state::dwords);
     shader.surfaces.resize(index + 1);
     shader.surfaces[index] = decode_surface(context, state, use.render_targets[index]);
   }
@@ -90,8 +97,9 @@ Dispatch decode_dispatch(const Context& context, const Words& command) {
   namespace id = interface_descriptor;
   refuse(command.has(launch::predicated), "predicated dispatches");
   const uint32_t descriptors = context[Command::media_descriptors][3];
-  const Words descriptor =
+  Words descriptor =
       context.dynamic_state(descriptors + command[walker::descriptor] * id::dwords * 4, id::dwords);
+  if (context.dialect.is_restated) descriptor = older::restate_interface_descriptor(descriptor);
   const unsigned simd = 8 << std::min(command[walker::width], 2u);
 
   Dispatch dispatch;

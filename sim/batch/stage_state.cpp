@@ -1,8 +1,13 @@
 // The commands that set up the 3D pipeline's shaders.
 #include "sim/batch/context.h"
+#include "sim/pipeline/assembly.h"
 
 namespace genslc::sim::batch {
 namespace {
+
+bool is_vec4(const Context& context) {
+  return context.target.has(isa::Capability::vec4_vertex_stages);
+}
 
 // Up to four buffers, one after another.
 void load_push_constants(const Context& context, const Words& command, Shader& shader) {
@@ -49,8 +54,8 @@ uint16_t entry_size(const Context& context, Command urb) {
 void decode_vertex_shader(const Context& context, Shader& shader) {
   const Words& state = context[Command::vs];
   if (!state.has(vs::enabled)) return;
-  refuse(!state.has(vs::simd8) || state.has(vs::read_offset),
-         "vec4 vertex shaders or read offsets");
+  refuse(state.has(vs::simd8) == is_vec4(context) || state.has(vs::read_offset),
+         "this target's vec4 vertex shaders, or read offsets");
   shader.state.vertex.read_length = state[vs::read_length];
   shader.state.vertex.entry_size = entry_size(context, Command::urb_vs);
   shader.state.outputs.cull_distance_mask = state[vs::cull_distances];
@@ -74,7 +79,7 @@ void decode_evaluation_shader(const Context& context, Shader& shader) {
   const Words& state = context[Command::ds];
   const Words& tessellator = context[Command::te];
   if (!state.has(ds::enabled) || !tessellator.has(te::enabled)) return;
-  refuse(state[ds::dispatch_mode] != ds::simd8_single_patch,
+  refuse(!is_vec4(context) && state[ds::dispatch_mode] != ds::simd8_single_patch,
          "evaluation threads other than SIMD8 for one patch");
   refuse(tessellator[te::domain] > 2 || tessellator[te::partitioning] > 2,
          "reserved tessellator modes");
@@ -101,12 +106,27 @@ gen::GeometryOutput geometry_output_from(unsigned code) {
   }
 }
 
-void decode_geometry_shader(const Context& context, Shader& shader) {
+// For the targets whose state leaves it out.
+uint8_t geometry_input_vertices(const Draw& draw) {
+  if (draw.topology != Topology::patches)
+    return assemble_primitives(draw.topology, 12, false).at(0).with_neighbours().size();
+  const gen::TessellatorOutput output = draw.tess_evaluation.state.tess_evaluation.output;
+  return output == gen::TessellatorOutput::points  ? 1
+         : output == gen::TessellatorOutput::lines ? 2
+                                                   : 3;
+}
+
+void decode_geometry_shader(const Context& context, Draw& draw) {
+  using enum gen::GeometryDispatch;
+  Shader& shader = draw.geometry;
   const Words& state = context[Command::gs];
   if (!state.has(gs::enabled)) return;
-  refuse(state[gs::dispatch_mode] != gs::simd8, "vec4 geometry shaders");
+  const gen::GeometryDispatch dispatch =
+      std::array{single, dual_instance, dual_object, simd8}[state[gs::dispatch_mode]];
+  refuse(dispatch != simd8 && !is_vec4(context), "this target's vec4 geometry shaders");
   shader.state.stage = gen::Stage::geometry;
-  shader.state.geometry = {.input_vertices = state.byte(gs::input_vertices),
+  shader.state.geometry = {.input_vertices = is_vec4(context) ? geometry_input_vertices(draw)
+                                                              : state.byte(gs::input_vertices),
                            .invocations = static_cast<uint8_t>(state[gs::last_invocation] + 1),
                            .includes_primitive_id = state.has(gs::primitive_id),
                            .includes_vertex_handles = state.has(gs::vertex_handles),
@@ -118,7 +138,8 @@ void decode_geometry_shader(const Context& context, Shader& shader) {
                            .control_data_size = state.byte(gs::control_data_size),
                            .has_static_count = state.has(gs::has_static_count),
                            .static_count = static_cast<uint16_t>(state[gs::static_count]),
-                           .entry_size = entry_size(context, Command::urb_gs)};
+                           .entry_size = entry_size(context, Command::urb_gs),
+                           .dispatch = dispatch};
   shader.state.outputs.cull_distance_mask = state[gs::cull_distances];
   shader.state.start_register[0] = state[gs::start_register] | state[gs::start_register_high] << 4;
   finish_urb_stage(context, state, usual_stage_fields, Command::constants_gs, shader);
@@ -191,7 +212,7 @@ void decode_shaders(const Context& context, Draw& draw) {
   decode_vertex_shader(context, draw.vertex);
   decode_control_shader(context, draw.tess_control);
   decode_evaluation_shader(context, draw.tess_evaluation);
-  decode_geometry_shader(context, draw.geometry);
+  decode_geometry_shader(context, draw);
   decode_fragment_shader(context, draw.fragment);
 }
 

@@ -89,7 +89,7 @@ Surface decode_surface(const Context& context, const Words& state, bool is_rende
       .memory = context.memory.from(state.address(address)),
       .tiling = std::array{Tiling::linear, Tiling::w, Tiling::x, Tiling::y}[state[tiling]],
       .row_pitch = state[pitch] + 1,
-      .z_step = {0, state[layer_pitch] * 4}};
+      .z_step = {0, state[layer_pitch] * context.dialect.layer_pitch_rows}};
   for (unsigned i = 0; i < 4; ++i) surface.swizzle[i] = Swizzle(state[swizzle[i]]);
   if (surface.type == buffer) {
     size_buffer(surface, state);
@@ -117,7 +117,7 @@ Surface decode_depth_buffer(const Context& context) {
                         .memory = context.memory.from(state.address(address)),
                         .tiling = Tiling::y,
                         .row_pitch = state[pitch] + 1,
-                        .z_step = {0, state[layer_pitch] * 4}};
+                        .z_step = {0, state[layer_pitch] * context.dialect.layer_pitch_rows}};
   return as_depth_view(context, surface, {is_16_bit ? 8u : 4u, 4});
 }
 
@@ -127,11 +127,12 @@ Surface decode_stencil_buffer(const Context& context) {
   if (context.dialect.stencil_has_type ? state[depth_state::type] == null_surface
                                        : !state.has(bit(1, 31)))
     return {};
-  const Surface surface{.format = Format::r8_uint,
-                        .memory = context.memory.from(state.address(address)),
-                        .tiling = Tiling::w,
-                        .row_pitch = state[pitch] + 1,
-                        .z_step = {0, state[context.dialect.stencil_layer_pitch] * 4}};
+  const Surface surface{
+      .format = Format::r8_uint,
+      .memory = context.memory.from(state.address(address)),
+      .tiling = Tiling::w,
+      .row_pitch = state[pitch] + 1,
+      .z_step = {0, state[context.dialect.stencil_layer_pitch] * context.dialect.layer_pitch_rows}};
   return as_depth_view(context, surface, {8, 8});
 }
 

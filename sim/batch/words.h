@@ -13,6 +13,8 @@ struct Field {
 
 constexpr Field bit(unsigned dword, unsigned position) { return {dword, position, position}; }
 
+constexpr Field whole(unsigned dword) { return {dword, 31, 0}; }
+
 // What lies beyond the end reads as zero, as does the state of a command that was never sent.
 struct Words {
   std::vector<uint32_t> dwords;
@@ -20,6 +22,11 @@ struct Words {
   uint32_t operator[](unsigned index) const { return index < dwords.size() ? dwords[index] : 0; }
   uint32_t operator[](Field field) const {
     return (*this)[field.dword] << (31 - field.high) >> (31 - field.high + field.low);
+  }
+  void set(Field field, uint32_t value) {
+    if (field.dword >= dwords.size()) dwords.resize(field.dword + 1);
+    const uint32_t mask = ~0u >> (31 - field.high + field.low) << field.low;
+    dwords[field.dword] = (dwords[field.dword] & ~mask) | (value << field.low & mask);
   }
   bool has(Field field) const { return (*this)[field] != 0; }
   uint8_t byte(Field field) const { return (*this)[field]; }

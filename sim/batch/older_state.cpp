@@ -1,0 +1,237 @@
+#include "sim/batch/older_state.h"
+
+namespace genslc::sim::batch::older {
+namespace {
+
+struct Move {
+  Field from, to;
+};
+using Moves = std::vector<Move>;
+
+constexpr Move dword(unsigned from, unsigned to) { return {whole(from), whole(to)}; }
+constexpr Move same(Field field) { return {field, field}; }
+
+Words moved(const Words& from, const Moves& moves, Words to = {}) {
+  for (const Move& move : moves) to.set(move.to, from[move.from]);
+  return to;
+}
+
+struct Restatement {
+  Command from, to;
+  Moves moves;
+};
+
+// A command that has no row stays as it is.
+const std::vector<Restatement>& restatements() {
+  using enum Command;
+  constexpr Field cull_distances{1, 7, 0};
+  const Moves constants = {dword(1, 1), dword(2, 2), dword(3, 3),
+                           dword(4, 5), dword(5, 7), dword(6, 9)};
+  // clang-format off
+  static const std::vector<Restatement> rows = {
+      {base_addresses, base_addresses, {dword(2, 4), dword(3, 6), dword(5, 10)}},
+      {pipe_control, pipe_control, {dword(1, 1), {{2, 31, 3}, {2, 31, 3}}, dword(3, 4), dword(4, 5)}},
+      {media_vfe, media_vfe, {dword(1, 1)}},
+      {walker, walker,
+       {same({0, 15, 8}), dword(1, 1), dword(2, 4), dword(4, 7), dword(6, 10), dword(8, 12),
+        dword(9, 13)}},
+      {primitive, vf_topology, {same(vf::topology)}},
+      {primitive, primitive,
+       {same({0, 15, 8}), dword(1, 1), dword(2, 2), dword(3, 3), dword(4, 4), dword(5, 5),
+        dword(6, 6)}},
+      {constants_vs, constants_vs, constants}, {constants_hs, constants_hs, constants},
+      {constants_ds, constants_ds, constants}, {constants_gs, constants_gs, constants},
+      {constants_ps, constants_ps, constants},
+      {vs, vs, {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {bit(5, 0), vs::enabled}}},
+      {hs, hs, {dword(1, 1), dword(2, 2), dword(3, 3), dword(4, 5), dword(5, 7)}},
+      {ds, ds, {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {{5, 2, 0}, {7, 2, 0}}}},
+      {gs, gs, {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {{5, 23, 0}, {7, 23, 0}}}},
+      {clip, clip, {dword(2, 2), dword(3, 3)}},
+      {clip, raster, {{bit(2, 27), raster::clip_near}}},
+      {clip, vs, {{cull_distances, vs::cull_distances}}},
+      {clip, ds, {{cull_distances, ds::cull_distances}}},
+      {clip, gs, {{cull_distances, gs::cull_distances}}},
+      {sf, sf, {same(sf::viewport_transform), dword(2, 2), dword(3, 3)}},
+      {sf, raster,
+       {{bit(1, 0), raster::counter_clockwise}, same({1, 9, 3}), {bit(2, 9), raster::multisample},
+        {bit(2, 11), raster::scissor}, {{2, 30, 29}, raster::cull}, dword(4, 2), dword(5, 3),
+        dword(6, 4)}},
+      {sbe, sbe,
+       {{{1, 9, 4}, sbe::read_offset}, same(sbe::read_length), same({1, 27, 20}),
+        dword(10, sbe::point_coordinates), dword(11, sbe::flat)}},
+      {sbe, sbe_swizzle,
+       {dword(2, 1), dword(3, 2), dword(4, 3), dword(5, 4), dword(6, 5), dword(7, 6), dword(8, 7),
+        dword(9, 8)}},
+      {wm, wm, {same(wm::stipple), same(wm::barycentric_modes), same(wm::early_tests)}},
+      {wm, ps_extra,
+       {{bit(1, 10), ps_extra::coverage}, {bit(1, 19), ps_extra::w}, {bit(1, 20), ps_extra::depth},
+        {{1, 24, 23}, ps_extra::computed_depth}, {bit(1, 25), ps_extra::kills},
+        {bit(1, 29), ps_extra::valid}}},
+      {ps, ps,
+       {dword(1, 1), dword(2, 3), dword(3, 4), {{4, 4, 0}, {6, 4, 0}}, {bit(4, 6), bit(6, 6)},
+        {bit(4, 8), bit(6, 8)}, {bit(4, 11), ps::push_constants}, dword(5, 7), dword(6, 8),
+        dword(7, 10)}},
+      {ps, ps_extra, {{bit(4, 9), ps_extra::sample_mask}}},
+      {older_multisample, multisample, {same(sample_count_log2)}},
+      {depth_buffer, depth_buffer, {dword(1, 1), dword(2, 2), dword(3, 4), dword(4, 5)}},
+      {depth_buffer, stencil_buffer, {}},
+      {stencil_buffer, stencil_buffer, {same(stencil_state::pitch), dword(2, 2)}},
+      {index_buffer, index_buffer, {{{0, 9, 8}, vf::index_size}, dword(1, 2)}}};
+  // clang-format on
+  return rows;
+}
+
+Words command_words(Command command, Words words) {
+  words.set({0, 31, 16}, static_cast<uint32_t>(command));
+  return words;
+}
+
+// Room for the first two levels, and twelve units of alignment for the rest.
+uint32_t layer_rows(uint32_t height, uint32_t alignment, bool has_levels = true) {
+  const auto aligned = [=](uint32_t rows) {
+    return (rows + alignment - 1) / alignment * alignment;
+  };
+  return aligned(height) + (has_levels ? aligned(std::max(height / 2, 1u)) + 12 * alignment : 0);
+}
+
+// What is not simply moved.
+void complete(const Context& context, Command from, const Words& old, Command to, Words& words) {
+  const bool is_haswell = context.dialect.has_haswell_fields;
+  const uint32_t depth_height = old[Field{3, 31, 18}] + 1;
+  if (from == Command::depth_buffer) {
+    refuse(old[5] != 0, "offsets into depth buffers");
+    to == from ? words.set(depth_state::layer_pitch, layer_rows(depth_height, 4))
+               : words.set(context.dialect.stencil_layer_pitch, layer_rows(depth_height, 8));
+  }
+  if (from == Command::stencil_buffer)
+    words.set(bit(1, 31), is_haswell ? old[bit(1, 31)] : old[2] != 0);
+  if (from == Command::gs) words.set(gs::control_data, old[is_haswell ? bit(6, 31) : bit(5, 24)]);
+  if (from == Command::index_buffer) words.set(whole(4), old[2] + 1 - old[1]);
+  if (from == Command::wm && to == Command::ps_extra) {
+    refuse(old.has(bit(1, 30)) || old.has({1, 28, 27}), "hierarchical depth operations");
+    words.set(ps_extra::per_sample, !old.has(bit(2, 31)) && old.has(bit(1, 1)));
+  }
+  if (from == Command::media_vfe) {
+    constexpr Field size{1, 3, 0};
+    words.set(size, is_haswell ? old[size] + 1 : std::bit_width(old[size]));
+  }
+}
+
+Words restate_tests(const Words& state) {
+  using namespace stencil_state;
+  return moved(state, {{bit(2, 26), depth_state::write},
+                       {bit(2, 31), depth_state::test},
+                       {{2, 29, 27}, depth_state::compare},
+                       {bit(0, 18), write},
+                       {bit(0, 31), test},
+                       {bit(0, 15), two_sided},
+                       {{0, 30, 28}, front.compare},
+                       {{0, 27, 19}, {1, 31, 23}},
+                       {{0, 14, 12}, back.compare},
+                       {{0, 11, 3}, {1, 19, 11}},
+                       dword(1, 2)});
+}
+
+// A buffer has an end and not a size, and it is the buffer that steps by instance.
+std::vector<Words> restate_vertex_buffers(const Words& old) {
+  std::vector<Words> commands = {old};
+  for (unsigned i = 1; i + 3 < old.dwords.size(); i += 4) {
+    const Words first{{old[i]}};
+    commands[0].dwords[i + 2] = 0;
+    commands[0].dwords[i + 3] = old[i + 2] + 1 - old[i + 1];
+    Words instancing{{0, first[vf::buffer], old[i + 3]}};
+    instancing.set(vf::instanced, first[bit(0, 20)]);
+    commands.push_back(command_words(Command::vf_instancing, instancing));
+  }
+  return commands;
+}
+
+// Vertex and instance ids are among an element's choices.
+std::vector<Words> restate_vertex_elements(Words elements) {
+  constexpr unsigned zero = 2, vertex_id = 5, instance_id = 6;
+  Words generated{{0, 0}};
+  for (unsigned i = 1; i + 1 < elements.dwords.size(); i += 2) {
+    for (unsigned component = 0; component < 4; ++component) {
+      Field control = vf::components[component];
+      control.dword += i;
+      const unsigned choice = elements[control];
+      if (choice != vertex_id && choice != instance_id) continue;
+      generated.dwords[1] |= (1 << 15 | component << 13 | i / 2)
+                             << (choice == instance_id ? 16 : 0);
+      elements.set(control, zero);
+    }
+  }
+  return {elements, command_words(Command::vf_generated, generated)};
+}
+
+}  // namespace
+
+std::vector<Words> restate_command(const Context& context, Command command, const Words& words) {
+  switch (command) {
+    case Command::vertex_buffers: return restate_vertex_buffers(words);
+    case Command::vertex_elements: return restate_vertex_elements(words);
+    case Command::older_depth_stencil_pointer:
+      return {command_words(Command::depth_stencil,
+                            restate_tests(context.dynamic_state(words.in_place({1, 31, 6}), 3)))};
+    case Command::store_data: {
+      Words store = moved(words, {dword(2, 1)}, words);
+      store.set(whole(2), 0);
+      return {store};
+    }
+    default: break;
+  }
+  std::vector<Words> commands;
+  for (const auto& [from, to, moves] : restatements()) {
+    if (from != command) continue;
+    Words& restated = commands.emplace_back(command_words(to, moved(words, moves, context[to])));
+    complete(context, from, words, to, restated);
+  }
+  // Before Haswell, the index that restarts a strip is all ones.
+  if (command == Command::index_buffer && !context.dialect.has_haswell_fields) {
+    Words restart{{0, ~0u >> (32 - (8 << std::min(words[Field{0, 9, 8}], 2u)))}};
+    restart.set(vf::restart, words[bit(0, 10)]);
+    commands.push_back(command_words(Command::vf, restart));
+  }
+  if (commands.empty()) commands.push_back(words);
+  return commands;
+}
+
+Words restate_surface(const Context& context, const Words& state) {
+  using namespace surface_state;
+  refuse(state.has(bit(5, 20)), "surfaces that start two rows into a tile");
+  Words words =
+      moved(state, {same({0, 31, 18}), dword(1, address), dword(2, 2), dword(3, 3), dword(4, 4),
+                    dword(5, 5), same(bit(6, 0)), dword(7, 7), same(align_y)});
+  words.set(tiling, state.has(bit(0, 14)) ? state[Field{0, 14, 13}] : 0);
+  words.set(align_x, state[bit(0, 15)] + 1);
+  words.set(layer_pitch,
+            layer_rows(state[height] + 1, 2 << state[align_y], !state.has(bit(0, 10))));
+  for (unsigned i = 0; i < 4 && !context.target.has(isa::Capability::texture_swizzle); ++i)
+    words.set(swizzle[i], static_cast<unsigned>(Swizzle::red) + i);
+  return words;
+}
+
+Words restate_interface_descriptor(const Words& descriptor) {
+  return moved(descriptor, {dword(0, 0), dword(1, 2), dword(2, 3), dword(3, 4), dword(4, 5),
+                            dword(5, 6), dword(6, 7)});
+}
+
+Words restate_blend(const Words& entry) {
+  return moved(entry, {same(blend::enabled),
+                       {{0, 9, 5}, blend::color[0]},
+                       {{0, 4, 0}, blend::color[1]},
+                       {{0, 13, 11}, blend::color[2]},
+                       {{0, 24, 20}, blend::alpha[0]},
+                       {{0, 19, 15}, blend::alpha[1]},
+                       {{0, 28, 26}, blend::alpha[2]},
+                       {{1, 27, 24}, blend::disabled_channels},
+                       {bit(1, 22), blend::logic_op}});
+}
+
+Words restate_common_blend(const Words& entry) {
+  return moved(entry, {same(blend::independent_alpha),
+                       {bit(1, 16), blend::alpha_test},
+                       {bit(1, 31), blend::alpha_to_coverage}});
+}
+
+}  // namespace genslc::sim::batch::older
