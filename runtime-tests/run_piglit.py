@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -30,9 +31,16 @@ def is_execution_test(text: str) -> bool:
     return has(r"^\[.* shader") and has(r"^\s*(relative )?probe") and not has(r"^\s*link error")
 
 
-def find_tests(piglit: Path, one_in: int) -> list[str]:
+def language_folders(piglit: Path, version: str) -> list[str]:
+    """Those of GLSL up to a version, and of the versions of ES that it includes."""
+    desktop_of = {"es-1.00": "1.20", "es-3.00": "3.30", "es-3.10": "4.30"}
+    names = {path.name.removeprefix("glsl-") for path in piglit.glob("*tests/spec/glsl-*")}
+    return [f"glsl-{name}" for name in names if desktop_of.get(name, name)[:4] <= version]
+
+
+def find_tests(piglit: Path, folders: Sequence[str], one_in: int) -> list[str]:
     """A sample goes by a hash of the name, so that new tests do not reshuffle it."""
-    paths = (path for top in ("tests", "generated_tests") for folder in FOLDERS
+    paths = (path for top in ("tests", "generated_tests") for folder in folders
              for path in (piglit / top / "spec" / folder).rglob("*.shader_test"))
     names = sorted(str(path.relative_to(piglit)) for path in paths)
     return [name for name in names if zlib.crc32(name.encode()) % one_in == 0
@@ -49,8 +57,10 @@ def main() -> int:
     parser.add_argument("--genslc-run", type=Path, default=HERE.parent / "build/bin/genslc-run")
     parser.add_argument("--piglit", type=Path, default=Path("/usr/lib/x86_64-linux-gnu/piglit"))
     parser.add_argument("--sample", type=int, default=1, metavar="N", help="run one test in N")
+    parser.add_argument("--glsl", metavar="N.NN", help="run all glsl-* folders up to this, alone")
     arguments, others = parser.parse_known_args()
-    tests = find_tests(arguments.piglit, arguments.sample)
+    folders = language_folders(arguments.piglit, arguments.glsl) if arguments.glsl else FOLDERS
+    tests = find_tests(arguments.piglit, folders, arguments.sample)
     if not tests:
         parser.error(f"no tests under {arguments.piglit}; install the package piglit")
 
