@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -52,6 +53,17 @@ def known_failures() -> set[str]:
     return {line for line in lines if line and not line.startswith("#")}
 
 
+def run_tests(command: list[str | Path], tests: list[str], piglit: Path) -> dict[str, str]:
+    if not tests:
+        return {}
+    run = subprocess.run([*command, *tests], cwd=piglit, stdout=subprocess.PIPE, text=True,
+                         errors="replace")
+    lines = run.stdout.splitlines()
+    if len(lines) != len(tests) + 1:
+        sys.exit(f"genslc-run stopped with status {run.returncode} after {len(lines)} tests")
+    return dict(zip(tests, lines))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to genslc-run.")
     parser.add_argument("--genslc-run", type=Path, default=HERE.parent / "build/bin/genslc-run")
@@ -64,16 +76,18 @@ def main() -> int:
     if not tests:
         parser.error(f"no tests under {arguments.piglit}; install the package piglit")
 
-    run = subprocess.run([arguments.genslc_run.resolve(), f"-j{os.cpu_count()}", *others, *tests],
-                         cwd=arguments.piglit, stdout=subprocess.PIPE, text=True, errors="replace")
-    lines = run.stdout.splitlines()
-    if len(lines) != len(tests) + 1:
-        print(f"genslc-run stopped with status {run.returncode} after {len(lines)} tests")
-        return 1
+    # Those of vertex inputs fill the window with one colour, dozens of times each.
+    small = [test for test in tests if "/vs_in/" in test]
+    results: dict[str, str] = {}
+    for batch, window in ((sorted(set(tests) - set(small)), 250), (small, 16)):
+        command = [arguments.genslc_run.resolve(), f"-j{os.cpu_count()}", f"--window={window}"]
+        results |= run_tests([*command, *others], batch, arguments.piglit)
     known = known_failures()
     surprises = [line + (" (listed as a failure)" if test in known else "")
-                 for test, line in zip(tests, lines) if line.startswith("pass") == (test in known)]
-    print(*surprises, f"{lines[-1]}; {len(surprises)} unexpected", sep="\n")
+                 for test, line in results.items() if line.startswith("pass") == (test in known)]
+    counts = Counter(line[:4] for line in results.values())
+    print(*surprises, f"{counts['pass']} passed, {counts['fail']} failed, {counts['skip']} skipped; "
+          f"{len(surprises)} unexpected", sep="\n")
     return 1 if surprises else 0
 
 

@@ -32,7 +32,7 @@ sim::Trace parse_trace(std::string text) try {
 }
 
 RunSettings run_settings(const BatchSettings& batch) {
-  RunSettings settings{.image_path = batch.image, .seed = batch.seed};
+  RunSettings settings{.image_path = batch.image, .seed = batch.seed, .window = batch.window};
   driver::PipelineOptions& pipeline = settings.compiler.pipeline;
   pipeline.target = &target_named(batch.target);
   pipeline.simd = batch.simd;

@@ -18,6 +18,7 @@ struct BatchSettings {
   unsigned level = 1;
   unsigned registers = 0;
   uint64_t seed = 1;
+  unsigned window = 250;
 };
 
 // Prints a line for each shader, then the totals. False if any failed. Throws ToolError.

@@ -13,6 +13,9 @@ int main(int count, char** words) try {
   app.add_option("--image", settings.image, "Save what the script drew")
       ->type_name("FILE.png")
       ->excludes(check);
+  app.add_option("--window", settings.window, "Pixels a side, unless a script has a SIZE")
+      ->check(CLI::Range(1, 4096))
+      ->capture_default_str();
   app.add_option("--trace", settings.trace,
                  "Print each instruction as one invocation sees it:\n"
                  "frag:X,Y, vert:VERTEX[,INSTANCE] or comp:X,Y,Z,INVOCATION");

@@ -14,6 +14,7 @@ struct RunSettings {
   sim::Options simulator;
   std::string image_path;  // Where to save what a script drew, if anywhere.
   uint64_t seed = 1;
+  uint32_t window = 250;  // Its side, for a script that asks for no size.
 };
 
 // Thrown to end a run early.

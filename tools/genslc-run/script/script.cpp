@@ -16,8 +16,8 @@ using Line = driver::ShaderTest::Line;
 constexpr uint32_t largest_window = 4096;
 
 // Versions, extensions and limits are taken as met: the compiler names whatever it lacks.
-sim::Extent read_requirements(std::span<const Line> lines) {
-  sim::Extent size{250, 250};
+sim::Extent read_requirements(std::span<const Line> lines, uint32_t window) {
+  sim::Extent size{window, window};
   for (const Line& line : lines) {
     Words words(line.text);
     if (words.take("SIZE")) size = {words.index(largest_window), words.index(largest_window)};
@@ -124,7 +124,7 @@ Verdict run_commands(std::span<const Line> commands, GlState& state, Renderer re
 Verdict run_script(const frontend::Source& file, const RunSettings& settings) try {
   const driver::ShaderTest test = driver::parse_shader_test(file);
   if (!test.unknown_sections.empty()) Words(test.unknown_sections[0].text).unknown();
-  const sim::Extent size = read_requirements(test.requirements);
+  const sim::Extent size = read_requirements(test.requirements, settings.window);
   if (test.shaders.empty()) return Verdict::skip("there is no shader");
   if (test.commands.empty()) return Verdict::skip("there are no commands; --check needs none");
   if (has_command(test, "link error")) return expect_link_error(test, settings.compiler);

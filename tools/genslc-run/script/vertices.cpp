@@ -19,7 +19,9 @@ Column read_heading(Words& line) {
   std::ranges::replace(heading, '/', ' ');
   Words fields(heading);
   Column column{std::string(fields.next())};
-  const ir::Type scalar = parse_glsl_type(fields);
+  const bool is_small =
+      fields.take("byte") || fields.take("ubyte") || fields.take("short") || fields.take("ushort");
+  const ir::Type scalar = is_small ? ir::Type::i32 : parse_glsl_type(fields);
   const bool has_count = fields.peek().size() == 1;
   column.type =
       scalar.vector(has_count ? fields.index(ir::max_rows) : parse_glsl_type(fields).rows);
