@@ -41,7 +41,7 @@ class EntryReader {
   uint32_t dword(unsigned index, const char* what) const {
     const Slot& slot = entry_[index / 4];
     if (options_.trap_undefined && (slot.undefined >> index % 4 & 1))
-      throw Trap(fmt::format("S7: {} of a geometry thread is undefined", what));
+      throw Trap(fmt::format("S13: {} of a geometry thread is undefined", what));
     return slot.value[index % 4];
   }
 

@@ -93,6 +93,8 @@ void CommandStreamer::execute(Command command, const Words& words) {
     case Command::pipe_control: return pipe_control(words);
     case Command::constants_all: return set_constants(context_, words);
     case Command::primitive: {
+      if (words[2] == 0 && !words.has(launch::indirect))
+        return;  // Drivers use such a draw to flush.
       const Draw state = decode_draw(context_, words);
       return observe({&state.vertex, &state.tess_control, &state.tess_evaluation, &state.geometry,
                       &state.fragment},

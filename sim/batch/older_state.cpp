@@ -105,6 +105,8 @@ void complete(const Context& context, Command from, const Words& old, Command to
   }
   if (from == Command::stencil_buffer)
     words.set(bit(1, 31), is_haswell ? old[bit(1, 31)] : old[2] != 0);
+  // Helper pixels run whatever this says.
+  if (from == Command::ps && to == from) words.set(ps::vector_mask, true);
   if (from == Command::gs) words.set(gs::control_data, old[is_haswell ? bit(6, 31) : bit(5, 24)]);
   if (from == Command::index_buffer) words.set(whole(4), old[2] + 1 - old[1]);
   if (from == Command::wm && to == Command::ps_extra) {

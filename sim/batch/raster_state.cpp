@@ -88,6 +88,8 @@ void decode_blending(const Context& context, Draw& draw) {
   // Render targets come first in the binding table, so there are no more than it has entries.
   const size_t targets = std::min(draw.blend.size(), draw.fragment.surfaces.size());
   for (size_t i = 0; i < targets; ++i) {
+    if (context.memory.from(context.dynamic_base + table + i * 8).size() < (is_restated ? 8 : 12))
+      break;
     const Words entry = is_restated ? older::restate_blend(context.dynamic_state(table + i * 8, 2))
                                     : context.dynamic_state(table + 4 + i * 8, 2);
     refuse(i == 0 && entry.has(blend::logic_op), "logic operations");

@@ -74,9 +74,10 @@ void bind(const Context& context, Shader& shader, const Tables& tables) {
     shader.surfaces.resize(index + 1);
     shader.surfaces[index] = decode_surface(context, state, use.render_targets[index]);
   }
-  const unsigned samplers = !use.sampled                ? 0
-                            : tables.sampler_groups < 4 ? tables.sampler_groups * 4
-                                                        : max_samplers;
+  const bool is_counted = tables.sampler_groups < 4 && !context.dialect.is_restated;
+  const unsigned samplers = !use.sampled ? 0
+                            : is_counted ? tables.sampler_groups * 4
+                                         : max_samplers;
   for (unsigned index = 0; index < samplers; ++index) {
     const uint32_t offset = tables.samplers + index * sampler_state::dwords * 4;
     if (context.memory.from(context.dynamic_base + offset).empty()) break;

@@ -116,6 +116,7 @@ class SamplerUnit {
     Parameters parsed;
     std::copy_n(header_.offset, 3, parsed.request.offset.begin());
     for (unsigned index = 0; index < order_.size(); ++index) {
+      if (surface_.type == SurfaceType::buffer && order_[index] != SamplerParameter::u) continue;
       // No limit, rather than zero.
       if (order_[index] == SamplerParameter::min_lod && index >= message_.parameters) break;
       parsed.take(order_[index],

@@ -10,10 +10,10 @@ using isa::Capability;
 bool is_direct_register(const Operand& operand) { return operand.is_grf() && !operand.indirect; }
 
 void check_files(CheckContext& c, const Instruction& in) {
-  for (const Operand& src : in.src) c.forbid(src.is_mrf(), "S13", "a message register is read");
+  for (const Operand& src : in.src) c.forbid(src.is_mrf(), "S16", "a message register is read");
   const unsigned end =
       in.halves_four_apart ? in.dst.reg + 5 : destination_footprint(in).end_register();
-  c.forbid(in.dst.is_mrf() && end > c.target.limits.message_registers, "S13",
+  c.forbid(in.dst.is_mrf() && end > c.target.limits.message_registers, "S16",
            "the destination passes the last message register");
   const auto is_f1 = [](const Operand& operand) {
     return operand.is(Arf::flag) && operand.reg % 2 == 1;

@@ -17,7 +17,7 @@ void check_registers(CheckContext& c, const Instruction& in) {
   c.forbid(message.response_length() > 0 && !in.dst.is_grf(), "S1", "the response goes nowhere");
   if (c.target.has(isa::Capability::message_registers)) {
     c.require(in.src[0].is_mrf() && first.end_register() <= c.target.limits.message_registers,
-              "S13", "the payload is not within the message registers");
+              "S16", "the payload is not within the message registers");
     c.require(response.end_register() <= register_count, "S1", "the response passes r127");
     return;
   }
