@@ -1,5 +1,6 @@
 genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
   channels/lanes.cpp channels/packer.cpp
+  gen/setup_kernel.cpp gen/accumulate.cpp gen/legalise.cpp gen/allocate/message_registers.cpp gen/lower/bit_operations.cpp
   gen/compile.cpp gen/finish.cpp gen/add_dependencies.cpp gen/support.cpp gen/pair_moves.cpp gen/schedule/block_graph.cpp gen/schedule/for_latency.cpp
   gen/schedule/for_pressure.cpp
   gen/allocate/allocate.cpp gen/allocate/assign.cpp gen/allocate/coalesce.cpp
@@ -9,6 +10,7 @@ genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
   gen/lower/lower_terminate.cpp gen/lower/narrow_multiplies.cpp gen/lower/textures.cpp
   gen/plan/compute.cpp gen/plan/fragment.cpp gen/plan/push.cpp gen/plan/stage_plan.cpp
   gen/plan/primitives.cpp gen/plan/treatments.cpp gen/plan/vertex.cpp
+  gen/select/math.cpp gen/select/multiply.cpp
   gen/select/alu.cpp gen/select/emitter.cpp gen/select/flags.cpp gen/select/inputs.cpp
   gen/select/memory.cpp gen/select/outputs.cpp gen/select/selection.cpp gen/select/synchronisation.cpp gen/select/texture.cpp
   gen/select/device_memory.cpp gen/select/entries.cpp gen/select/subgroups.cpp gen/select/values.cpp)

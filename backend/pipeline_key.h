@@ -1,6 +1,8 @@
 #pragma once
 
 #include "ir/interface.h"
+#include "isa/gen/launch_state.h"
+#include "passes/lower/emulated_state.h"
 
 namespace genslc::backend {
 
@@ -22,6 +24,8 @@ struct PipelineKey {
 
   bool sample_shading = false;  // The fragment shader runs for each sample, whether or not it asks.
   bool alpha_to_coverage = false;
+  // Only where there is a setup kernel.
+  gen::DepthStencilUse depth_stencil = {.tests_depth = true, .writes_depth = true};
   // Every access to a buffer is checked against its size, so none is pushed.
   bool robust_buffer_access = false;
   // The views to draw, as bits, or 0 without multiview. The driver multiplies each draw's instance
@@ -39,6 +43,7 @@ struct PipelineKey {
   uint16_t unsized_array_length = 32;
   uint32_t push_register_limit = 0;  // 0: the hardware's.
   std::vector<DriverBinding> bindings;
+  passes::EmulatedState emulated;
 
   // Null if there is none, or the resource is not a descriptor.
   const DriverBinding* binding_of(const ir::Resource& resource) const {

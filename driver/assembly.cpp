@@ -57,14 +57,18 @@ std::string i915_assembly(const isa::Target& target,
   return text + i915::disassemble(i915::decode(program.packet));
 }
 
+std::string labelled(const isa::Target& target, std::string_view symbol,
+                     const backend::Kernel& kernel) {
+  return fmt::format("// {}: {}\n{}:\n{}", target.description, summary(kernel.statistics), symbol,
+                     with_label_prefix(gen::disassemble(gen::decode(target, kernel.code)),
+                                       std::string(symbol) + "_"));
+}
+
 }  // namespace
 
 std::string kernel_assembly(const isa::Target& target, const backend::CompiledStage& stage,
                             const backend::Kernel& kernel) {
-  const std::string symbol = kernel_symbol(stage, kernel);
-  return fmt::format(
-      "// {}: {}\n{}:\n{}", target.description, summary(kernel.statistics), symbol,
-      with_label_prefix(gen::disassemble(gen::decode(target, kernel.code)), symbol + "_"));
+  return labelled(target, kernel_symbol(stage, kernel), kernel);
 }
 
 std::string object_assembly(const Object& object) {
@@ -75,6 +79,7 @@ std::string object_assembly(const Object& object) {
       if (!text.empty()) text += '\n';
       text += kernel_assembly(*object.target, stage, kernel);
     }
+    if (stage.setup) text += "\n" + labelled(*object.target, setup_symbol, stage.setup->kernel);
   }
   return text;
 }

@@ -69,6 +69,13 @@ void transfer(Stream& stream, T& value) {
   } else if constexpr (list<T>) {
     if constexpr (resizable<std::remove_const_t<T>>) stream.length(value);
     for (auto& item : value) transfer(stream, item);
+  } else if constexpr (requires { value.has_value(); }) {
+    bool is_present = value.has_value();
+    stream.number(is_present);
+    if constexpr (!std::is_const_v<T>) {
+      if (is_present) value.emplace();
+    }
+    if (is_present) transfer(stream, *value);
   } else if constexpr (interface_record<T>) {
     ir::for_each_field(value,
                        [&](std::string_view, auto field) { transfer(stream, value.*field); });

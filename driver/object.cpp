@@ -99,6 +99,7 @@ class ElfWriter {
     for (const backend::CompiledStage& stage : object.stages) {
       for (const backend::Kernel& kernel : stage.kernels)
         append_code(kernel_symbol(stage, kernel), kernel.code);
+      if (stage.setup) append_code(setup_symbol, stage.setup->kernel.code);
     }
     if (object.i915) append_code(i915_symbol, object.i915->packet);
     file_.resize(file_.size() + prefetch_bytes);
@@ -142,6 +143,7 @@ void check_stages(const Object& object) try {
   for (size_t i = 0; i < object.stages.size(); ++i) {
     const std::vector<backend::Kernel>& kernels = object.stages[i].kernels;
     require_intact(!kernels.empty(), "a stage has no kernel");
+    if (const auto& setup = object.stages[i].setup) gen::decode(*object.target, setup->kernel.code);
     require_intact(!has_analyses || object.analyses[i].kernels.size() == kernels.size(),
                    "the analysis is of other kernels");
     for (size_t k = 0; k < kernels.size(); ++k) {
@@ -185,6 +187,7 @@ Object read_object(Bytes file) {
   };
   for (backend::CompiledStage& stage : object.stages) {
     for (backend::Kernel& kernel : stage.kernels) kernel.code = next_code();
+    if (stage.setup) stage.setup->kernel.code = next_code();
   }
   if (object.i915) object.i915->packet = next_code();
   check_stages(object);

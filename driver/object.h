@@ -21,6 +21,8 @@ struct Object {
   std::vector<backend::StageAnalysis> analyses;  // None, or one for each stage.
 };
 
+inline constexpr std::string_view setup_symbol = "setup_simd8";
+
 // Raised whenever the metadata's layout or meaning changes.
 inline constexpr uint32_t object_version = 2;
 

@@ -128,8 +128,8 @@ void visit_fields(record_of<isa::Statistics> auto& record, auto&& visit) {
 
 // The code is not metadata.
 void visit_fields(record_of<backend::Kernel> auto& record, auto&& visit) {
-  [[maybe_unused]] auto& [simd, code, statistics] = record;
-  visit(simd, statistics);
+  [[maybe_unused]] auto& [simd, code, statistics, registers] = record;
+  visit(simd, statistics, registers);
 }
 
 void visit_fields(record_of<ir::Type> auto& record, auto&& visit) {
@@ -142,9 +142,14 @@ void visit_fields(record_of<ir::Interface> auto& record, auto&& visit) {
   visit(modes, inputs, outputs, resources);
 }
 
+void visit_fields(record_of<backend::SetupKernel> auto& record, auto&& visit) {
+  auto& [state, kernel] = record;
+  visit(state, kernel);
+}
+
 void visit_fields(record_of<backend::CompiledStage> auto& record, auto&& visit) {
-  auto& [interface, state, layout, kernels] = record;
-  visit(interface, state, layout, kernels);
+  auto& [interface, state, layout, kernels, setup] = record;
+  visit(interface, state, layout, kernels, setup);
 }
 
 void visit_fields(record_of<i915::Usage> auto& record, auto&& visit) {

@@ -116,6 +116,7 @@ class Pipeline {
     apply_pipeline_state(
         shader, context_for(shader),
         {key.flat_shade, key.clamp_color && feeds_rasteriser, key.sample_shading, key.view_mask});
+    emulate_state(shader, context_for(shader), key.emulated);
     run(to_scalars, shader);
     for (unsigned round = 0; round < most_rounds && run(control_flow, shader); ++round) {
     }

@@ -20,6 +20,9 @@ class Features {
     for (Type type : {Type::f16, Type::f32, Type::f64}) remove(op, type);
   }
 
+  // Otherwise an ffma saves an instruction only if no other sum needs its product.
+  bool has_one_step_ffma = true;
+
  private:
   static size_t size_class(Type type) { return type.is_float() ? type.bits / 32 : 1; }
 

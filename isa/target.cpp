@@ -21,18 +21,28 @@ constexpr Capabilities gen4_5 = {plane_instruction,
                                  implied_move,
                                  erratum_even_register_pairs,
                                  erratum_even_plane_source,
+                                 erratum_wide_align16,
+                                 erratum_unordered_writes,
+                                 erratum_single_layer_size,
                                  erratum_empty_vertex_push,
                                  erratum_cos_exceeds_one};
 
-constexpr Capabilities gen5 = gen4_5.with({sampler_widths});
+constexpr Capabilities gen5 =
+    gen4_5.with({sampler_widths, several_pixel_kernels, variable_descriptor})
+        .without({erratum_wide_align16});
 
 constexpr Capabilities gen6 =
-    gen5.with({mad_instruction, lrp_instruction, math_instruction, select_with_condition,
-               whole_compare_result, one_step_rounding, accumulator_control,
-               unsigned_vector_immediate, geometry_stage, geometry_allocates_vertices,
-               multisampling, oword_offsets, target_without_header, gather, simd16_dual_source,
-               erratum_wide_depth_output, erratum_unlit_centroid, erratum_gather_integers})
-        .without({mixed_sources, setup_kernel, mask_stack, implied_move,
+    gen5.with({mad_instruction,        lrp_instruction,
+               math_instruction,       select_with_condition,
+               whole_compare_result,   one_step_rounding,
+               accumulator_control,    unsigned_vector_immediate,
+               geometry_stage,         geometry_allocates_vertices,
+               multisampling,          oword_offsets,
+               target_without_header,  gather,
+               simd16_dual_source,     unnormalised_coordinates,
+               erratum_wide_align16,   erratum_wide_depth_output,
+               erratum_unlit_centroid, erratum_gather_integers})
+        .without({erratum_unordered_writes, mixed_sources, setup_kernel, mask_stack, implied_move,
                   erratum_even_register_pairs, erratum_empty_vertex_push});
 
 constexpr Capabilities gen7 =
@@ -53,14 +63,16 @@ constexpr Capabilities gen7 =
                sampler_coordinates_last,
                gather_variants,
                compressed_multisampling,
+               conservative_depth,
                erratum_wide_align16,
                erratum_wide_compare,
                erratum_upper_accumulator,
                erratum_compare_needs_switch,
                erratum_typed_fence,
                erratum_gather_green})
-        .without({geometry_allocates_vertices, message_registers, erratum_even_plane_source,
-                  erratum_wide_depth_output, erratum_unlit_centroid, erratum_gather_integers});
+        .without({erratum_single_layer_size, geometry_allocates_vertices, message_registers,
+                  erratum_even_plane_source, erratum_wide_depth_output, erratum_unlit_centroid,
+                  erratum_gather_integers});
 
 constexpr Capabilities gen7_5 =
     gen7.with({simd16_three_source, dim_instruction, cross_thread_constants,
@@ -72,9 +84,10 @@ constexpr Capabilities gen7_5 =
 
 constexpr Capabilities gen8 =
     gen7_5
-        .with({math_immediate, logic_negate, sixteen_addresses, narrow_sources, simd32_instructions,
-               multiply_32x32, float64, int64, float16, global_memory, erratum_else_skips_endif,
-               erratum_unread_flag, erratum_pow_before_wide_write})
+        .with({multiply_high_by_word, sample_ids, math_immediate, logic_negate, sixteen_addresses,
+               narrow_sources, simd32_instructions, multiply_32x32, float64, int64, float16,
+               global_memory, erratum_else_skips_endif, erratum_unread_flag,
+               erratum_pow_before_wide_write})
         .without({half_conversion_instructions, early_float64, dim_instruction, vec4_vertex_stages,
                   simd16_dual_source, erratum_wide_bit_insert, erratum_compare_needs_switch,
                   erratum_shared_memory_index, erratum_cos_exceeds_one});

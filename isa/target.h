@@ -25,6 +25,8 @@ enum class Capability : uint8_t {
   half_conversion_instructions,  // `f32to16` and `f16to32`, in place of a half type.
   logic_negate,                  // Negating a logic instruction's source inverts its bits.
   multiply_word_second,       // A dword `mul` reads 16 bits of src1. Otherwise it does so of src0.
+  multiply_high_by_word,      // The `mul` ahead of a `mach` names the word. Otherwise it names the
+                              // dword.
   second_flag_register,       // f1. All have f0.0 and f0.1.
   unsigned_vector_immediate,  // `:uv`.
   sixteen_addresses,          // Otherwise a0 has eight words.
@@ -55,8 +57,10 @@ enum class Capability : uint8_t {
   compute_stage,
   cross_thread_constants,  // Otherwise the driver repeats the push constants for each thread.
   setup_kernel,  // A kernel computes the planes, pixels get no barycentrics, and vertices hold NDC.
+  several_pixel_kernels,  // One for each width.
   simd32_pixels,
   multisampling,
+  sample_ids,  // In the payload. Otherwise the quads are consecutive samples from an even one.
   pixel_interpolator,
   vertex_format_conversion,  // Vertex fetch reads fixed-point and all the 2-10-10-10 formats.
   pushed_buffers,            // Push constants may come from several buffers.
@@ -69,9 +73,10 @@ enum class Capability : uint8_t {
   fused_units,          // Two threads share a program counter, so each runs the other's branches.
 
   // Messages.
-  message_registers,  // Payloads are in their own write-only file.
-  implied_move,       // A send can copy a register to the start of its payload.
-  oword_offsets,      // Block and scattered offsets count elements, not bytes.
+  message_registers,    // Payloads are in their own write-only file.
+  implied_move,         // A send can copy a register to the start of its payload.
+  oword_offsets,        // Block and scattered offsets count elements, not bytes.
+  variable_descriptor,  // In a0.0.
   scratch_block_message,
   surface_messages,  // Untyped, typed and atomic accesses, and fences.
   second_data_port,  // Those go to data cache 1, and not to the data and render caches.
@@ -84,6 +89,7 @@ enum class Capability : uint8_t {
   gather_variants,           // With a channel, a comparison or offsets for each pixel.
   compressed_multisampling,  // `ld_mcs` and `ld2dms`. Otherwise `ld` takes a sample.
   shadow_gradients,
+  unnormalised_coordinates,
   many_samplers,    // More than 16, through the header's state pointer.
   texture_swizzle,  // In the surface state.
   split_send,       // A payload may be in two pieces.
@@ -102,6 +108,7 @@ enum class Capability : uint8_t {
   simd16_dual_source,
   simd32_per_sample,
   stencil_output,
+  conservative_depth,
 
   erratum_even_register_pairs,     // R18: two-register operands start on even registers.
   erratum_even_plane_source,       // R18: so does the second source of `pln`.
@@ -115,6 +122,8 @@ enum class Capability : uint8_t {
   erratum_wide_depth_output,       // S8: a write with depth is SIMD8.
   erratum_typed_fence,             // S11: typed writes need a fence to the render cache.
   erratum_unlit_centroid,          // Helper pixels have no centroid barycentrics.
+  erratum_unordered_writes,        // A read may overtake a write whose answer is not awaited.
+  erratum_single_layer_size,       // The size of a texture with one layer says none.
   erratum_gather_green,            // Gathering green from a two-float format needs blue.
   erratum_gather_integers,         // Gathers from integer formats do not work.
   erratum_else_skips_endif,        // F5: `else` must join at an instruction before its `endif`.

@@ -5,13 +5,25 @@
 #include <algorithm>
 
 #include "backend/gen/finish.h"
+#include "backend/gen/legalise.h"
+#include "backend/gen/lower/bit_operations.h"
 #include "backend/gen/pair_moves.h"
 #include "backend/gen/select/selection.h"
+#include "backend/gen/setup_kernel.h"
 #include "isa/gen/checker.h"
+#include "isa/gen/footprint.h"
 #include "isa/gen/timing.h"
 
 namespace genslc::backend {
 namespace {
+
+unsigned registers_written(const gen::Listing& listing) {
+  unsigned end = 0;
+  for (const gen::Instruction& in : listing.instructions) {
+    if (in.dst.is_grf()) end = std::max(end, gen::destination_footprint(in).end_register());
+  }
+  return end;
+}
 
 // Builds the kernels of one stage, and the launch state that they share.
 class StageCompiler {
@@ -22,6 +34,8 @@ class StageCompiler {
   CompiledStage run() {
     if (gen::writes_urb(plan_.state.stage)) add_kernel(8, true);
     if (plan_.state.stage == gen::Stage::fragment) add_fragment_kernels();
+    if (plan_.state.stage == gen::Stage::fragment && target_.has(isa::Capability::setup_kernel))
+      add_setup_kernel();
     if (plan_.state.stage == gen::Stage::compute) add_compute_kernel();
     if (is_analysing()) {
       analysis_.files = plan_.shader.files;
@@ -46,10 +60,10 @@ class StageCompiler {
       if (widest == 8) drop(16, plan_.why_no_wider);
       return;
     }
-    // Dispatch for each sample allows only one width.
-    if (plan_.state.fragment.per_sample) {
+    if (plan_.state.fragment.per_sample || !target_.has(isa::Capability::several_pixel_kernels)) {
       if (!add_kernel(16, false)) add_kernel(8, true);
-      return drop(32, "shading each sample allows only one width");
+      return drop(32, plan_.state.fragment.per_sample ? "shading each sample allows only one width"
+                                                      : plan_.why_no_wider);
     }
     add_kernel(8, true);
     if (has_spilled_) drop(16, "SIMD8 already spills");
@@ -59,6 +73,11 @@ class StageCompiler {
     if (!gen::leaves_units_idle(stage_.kernels.back().statistics))
       return drop(32, "SIMD16 threads already keep a unit busy");
     add_kernel(32, false);
+  }
+
+  void add_setup_kernel() {
+    const gen::LaunchState state = setup_state(target_, stage_.state.fragment);
+    stage_.setup = {state, encode(setup_code(target_, stage_.state.fragment, state), state, 8)};
   }
 
   void add_compute_kernel() {
@@ -91,12 +110,14 @@ class StageCompiler {
       drop(simd, "it would spill", demand_at(simd));
       return false;
     }
-    if (options_.pair_moves) pair_moves(*allocation);
+    if (options_.pair_moves) pair_moves(*allocation, target_);
+    legalise(*allocation, target_);
     has_spilled_ = allocation->scratch_registers != for_arrays;
     update_state(simd, allocation->scratch_registers * register_bytes);
     KernelAnalysis analysis{.peak = std::move(allocation->peak)};
-    stage_.kernels.push_back(encode(
-        finish(*allocation, target_, simd, is_analysing() ? &analysis.notes : nullptr), simd));
+    stage_.kernels.push_back(
+        encode(finish(*allocation, target_, simd, is_analysing() ? &analysis.notes : nullptr),
+               stage_.state, simd));
     if (has_spilled_) analysis.before_spilling = demand_at(simd);
     if (is_analysing()) analysis_.kernels.push_back(std::move(analysis));
     return true;
@@ -108,7 +129,10 @@ class StageCompiler {
   }
 
   void update_state(unsigned simd, unsigned scratch_bytes) {
-    if (scratch_bytes > target_.limits.scratch_bytes)
+    const bool is_compute = plan_.state.stage == gen::Stage::compute;
+    const isa::Limits& limits = target_.limits;
+    const unsigned most = is_compute ? limits.most_compute_scratch : limits.scratch_bytes;
+    if (scratch_bytes > most)
       throw ir::Error::over_limit(
           "local arrays and spills need more scratch memory than a thread can have");
     gen::LaunchState& state = stage_.state;
@@ -118,18 +142,22 @@ class StageCompiler {
     state.binding_table_entries = plan_.layout.surfaces.size();
     state.sampler_count = plan_.layout.samplers.size();
     if (scratch_bytes != 0)
-      state.scratch_bytes = std::max({state.scratch_bytes, std::bit_ceil(scratch_bytes), 1024U});
+      state.scratch_bytes =
+          std::max({state.scratch_bytes, std::min(std::bit_ceil(scratch_bytes), most),
+                    is_compute ? limits.least_compute_scratch : 1024U});
   }
 
   // What is checked and measured is read back from the bytes.
-  Kernel encode(const std::vector<gen::Instruction>& instructions, unsigned simd) const {
+  Kernel encode(const std::vector<gen::Instruction>& instructions, const gen::LaunchState& state,
+                unsigned simd) const {
     try {
       Kernel kernel{simd, gen::assemble(target_, instructions)};
       const gen::Listing listing = gen::decode(target_, kernel.code);
-      const std::vector<gen::Violation> violations =
-          gen::check(target_, listing, stage_.state, simd);
+      const std::vector<gen::Violation> violations = gen::check(target_, listing, state, simd);
       if (!violations.empty()) throw ir::Error::internal(gen::describe(violations[0], listing));
       kernel.statistics = gen::estimate(target_, listing);
+      kernel.registers =
+          std::max(registers_written(listing), gen::payload_layout(target_, state, simd).registers);
       return kernel;
     } catch (const gen::EncodingError& error) {
       throw ir::Error::internal(error.what());
@@ -156,6 +184,10 @@ ir::Features gen_features(const isa::Target& target) {
   if (!target.has(isa::Capability::lrp_instruction)) features.remove(flrp);
   if (!target.has(isa::Capability::pow_instruction)) features.remove(fpow);
   if (!target.has(isa::Capability::float64)) features.remove(make_double);
+  if (!target.has(isa::Capability::bit_field_instructions)) {
+    for (ir::Op op : bit_operations) features.remove(op);
+  }
+  features.has_one_step_ffma = target.has(isa::Capability::mad_instruction);
   for (ir::Type type : {ir::Type::f16, ir::Type::f64}) {
     for (ir::Op op : {flrp, fsign, frcp, frsq, fsqrt, fexp2, flog2, fpow, fsin, fcos, ddx_coarse,
                       ddy_coarse, ddx_fine, ddy_fine, reduce, inclusive_scan, exclusive_scan})

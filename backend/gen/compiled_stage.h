@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "ir/interface.h"
@@ -85,13 +86,21 @@ struct Kernel {
   unsigned simd = 8;
   std::vector<uint8_t> code;
   isa::Statistics statistics;
+  unsigned registers = 0;  // From r0 to the highest that it or its payload uses.
+};
+
+// It computes the planes that a fragment kernel interpolates with, for each triangle.
+struct SetupKernel {
+  gen::LaunchState state;
+  Kernel kernel;
 };
 
 struct CompiledStage {
   ir::Interface interface;  // What the layout's resources are, and where linking put the varyings.
   gen::LaunchState state;
   BindingLayout layout;
-  std::vector<Kernel> kernels;  // Narrowest first. Only fragment shaders have more than one.
+  std::vector<Kernel> kernels;       // Narrowest first. Only fragment shaders have more than one.
+  std::optional<SetupKernel> setup;  // Of a fragment stage, on a target that needs one.
 };
 
 }  // namespace genslc::backend

@@ -1,5 +1,9 @@
 #include "backend/gen/finish.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "backend/gen/add_dependencies.h"
 #include "isa/gen/footprint.h"
 
@@ -8,6 +12,8 @@ namespace {
 
 using gen::Instruction;
 using isa::Capability;
+
+constexpr int most_stacked_loops = 7, most_stacked_ifs = 15;
 
 // Flag registers that have been written and not read since.
 class UnreadFlags {
@@ -44,7 +50,7 @@ class Finisher {
       add(gen::mov(8, gen::null(), gen::imm_ud(0)).unmasked());
     for (const Allocation::Step& step : steps) {
       if (step.role == Role::loop_begin)
-        blocks_.push_back({.start = here(), .is_loop = true});
+        begin_loop();
       else if (step.role == Role::halt_target)
         add_halt_target(step.hw);
       else if (is_branch(step.hw.opcode))
@@ -116,6 +122,21 @@ class Finisher {
     add(in);
   }
 
+  void begin_loop() {
+    if (target_.has(Capability::mask_stack)) add(gen::branch(Opcode::do_, simd_));
+    open({.start = here(), .is_loop = true});
+  }
+
+  void open(Block block) {
+    const auto depth =
+        std::ranges::count(blocks_.begin() + 1, blocks_.end(), block.is_loop, &Block::is_loop);
+    const int most = block.is_loop ? most_stacked_loops : most_stacked_ifs;
+    if (target_.has(Capability::mask_stack) && depth == most)
+      throw ir::Error::over_limit(
+          fmt::format("{} nest more than {} deep", block.is_loop ? "loops" : "branches", most));
+    blocks_.push_back(std::move(block));
+  }
+
   void end_arm() {
     for (int32_t jump : blocks_.back().awaiting_end) code_[jump].jip = here();
     blocks_.back().awaiting_end.clear();
@@ -123,7 +144,7 @@ class Finisher {
 
   void add_branch(Instruction in) {
     switch (in.opcode) {
-      case Opcode::if_: blocks_.push_back({.start = here()}); break;
+      case Opcode::if_: open({.start = here()}); break;
       case Opcode::else_:
         end_arm();
         blocks_.back().otherwise = here();
@@ -170,10 +191,11 @@ class Finisher {
 
   // Channels that never halted must halt to the same place too.
   void add_halt_target(Instruction last) {
-    last.jip = last.uip = here() + 1;
+    const bool has_stack = target_.has(Capability::mask_stack);
+    last.jip = last.uip = has_stack ? here() : here() + 1;
     end_arm();
     for (int32_t halt : halts_) code_[halt].uip = last.uip;
-    add(last);
+    add(has_stack ? gen::resume_halted_channels() : last);
   }
 
   const isa::Target& target_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "backend/gen/legalise.h"
 #include "isa/gen/footprint.h"
 
 namespace genslc::backend {
@@ -17,9 +18,11 @@ constexpr size_t reach = 32;
 bool is_plain_move(const Instruction& in) {
   const gen::Operand& source = in.src[0];
   const bool is_whole_register = source == gen::grf(source.reg, gen::Type::ud);
-  return in.opcode == Opcode::mov && in.exec_size == 8 &&
-         in.dst == gen::grf(in.dst.reg, gen::Type::ud) && in.predicate == gen::Predicate::none &&
-         in.condition == gen::Condition::none && source.type == gen::Type::ud &&
+  gen::Operand whole = gen::grf(in.dst.reg, gen::Type::ud);
+  if (in.dst.is_mrf()) whole.file = gen::File::mrf;
+  return in.opcode == Opcode::mov && in.exec_size == 8 && !in.align16 && in.dst == whole &&
+         in.predicate == gen::Predicate::none && in.condition == gen::Condition::none &&
+         source.type == gen::Type::ud &&
          (source.is_immediate() || is_whole_register ||
           (source.is_grf() && !source.indirect && source.region.is_scalar()));
 }
@@ -51,6 +54,10 @@ bool covers(const gen::Operand& operand, gen::Footprint footprint, const gen::Op
 
 // Whether the two can change places.
 bool is_independent(const Instruction& move, const Instruction& other) {
+  const ArchitectureUse seats = message_register_use(other);
+  if ((message_register_use(move).writes & (seats.reads | seats.writes)) != 0 ||
+      is_wide_math(other))
+    return false;
   const gen::Footprint written = gen::destination_footprint(other);
   if (covers(other.dst, written, move.dst) || covers(other.dst, written, move.src[0])) return false;
   for (unsigned i = 0; i < source_count(other); ++i) {
@@ -62,13 +69,15 @@ bool is_independent(const Instruction& move, const Instruction& other) {
 std::optional<Instruction> joined(const Instruction& a, const Instruction& b) {
   const auto [low, high] = std::minmax(
       a, b, [](const Instruction& x, const Instruction& y) { return x.dst.reg < y.dst.reg; });
-  if (high.dst.reg != low.dst.reg + 1 || !is_independent(a, b)) return std::nullopt;
+  if (high.dst.file != low.dst.file || high.dst.reg != low.dst.reg + 1 || !is_independent(a, b))
+    return std::nullopt;
   const std::optional<gen::Operand> source = joined_source(low.src[0], high.src[0]);
   return source ? std::optional(gen::mov(16, low.dst, *source).unmasked()) : std::nullopt;
 }
 
 // The pair goes where the first move was if the second can come up that far, and otherwise down.
-void pair_first(std::span<Allocation::Step> steps, bool is_outside_branches) {
+void pair_first(std::span<Allocation::Step> steps, bool is_outside_branches,
+                const isa::Target& target) {
   const Instruction& first = steps[0].hw;
   for (size_t i = 1; i < std::min(reach, steps.size()); ++i) {
     const Instruction& second = steps[i].hw;
@@ -78,7 +87,7 @@ void pair_first(std::span<Allocation::Step> steps, bool is_outside_branches) {
       break;
     if (!can_be_paired(steps[i], is_outside_branches)) continue;
     const std::optional<Instruction> pair = joined(first, second);
-    if (!pair) continue;
+    if (!pair || must_split(*pair, target)) continue;
     const auto can_pass = [&](const Instruction& move) {
       return std::ranges::all_of(steps.subspan(1, i - 1), [&](const Allocation::Step& step) {
         return is_independent(move, step.hw);
@@ -94,14 +103,14 @@ void pair_first(std::span<Allocation::Step> steps, bool is_outside_branches) {
 
 }  // namespace
 
-void pair_moves(Allocation& allocation) {
+void pair_moves(Allocation& allocation, const isa::Target& target) {
   const std::span<Allocation::Step> steps = allocation.steps;
   int depth = 0;
   for (size_t i = 0; i < steps.size(); ++i) {
     const Instruction& in = steps[i].hw;
     if (in.opcode == Opcode::if_ || steps[i].role == Role::loop_begin) ++depth;
     if (in.opcode == Opcode::endif || in.opcode == Opcode::while_) --depth;
-    if (can_be_paired(steps[i], depth == 0)) pair_first(steps.subspan(i), depth == 0);
+    if (can_be_paired(steps[i], depth == 0)) pair_first(steps.subspan(i), depth == 0, target);
   }
   std::erase_if(allocation.steps,
                 [](const Allocation::Step& step) { return step.role == Role::release; });

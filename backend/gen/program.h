@@ -54,8 +54,11 @@ struct Instr {
   gen::Instruction hw;
   Role role = Role::ordinary;
   Memory memory = Memory::none;
-  bool partial : 1 = false;     // Keeps some of what its destination held.
-  bool divergent : 1 = false;   // Of a branch: channels may go different ways.
+  bool partial : 1 = false;    // Keeps some of what its destination held.
+  bool divergent : 1 = false;  // Of a branch: channels may go different ways.
+  bool is_seated : 1 = false;  // Of a send: its payload is in message registers already.
+  bool interleaves_colors : 1 =
+      false;                    // Of a send: the second halves of RGBA follow all the first.
   uint8_t virtual_sources = 0;  // Bit n: src[n] takes the next use.
   uint8_t leading_uses = 0;     // Those of a send that go in src0: its header, until it is split.
   uint8_t def_count = 0;
@@ -65,7 +68,9 @@ struct Instr {
 
   bool is_send() const { return gen::is_send(hw.opcode); }
   // A send's uses are its payload, and then perhaps src[2]: a scalar to add to its descriptor.
-  unsigned payload_count() const { return use_count - (hw.descriptor_in_register ? 1 : 0); }
+  unsigned payload_count() const {
+    return is_seated ? 0 : use_count - (hw.descriptor_in_register ? 1 : 0);
+  }
   bool has_code() const { return role != Role::define && role != Role::release; }
   // Nothing is scheduled across one of these.
   bool ends_block() const {
@@ -116,14 +121,37 @@ struct Program {
   std::vector<Reg> references_;
 };
 
-// Bits for the flag words f0.0 to f1.1, and one for the accumulator.
+// Bits for the flag words f0.0 to f1.1, one for the accumulator, and one for each message register.
 struct ArchitectureUse {
   static constexpr unsigned flag_words = 4;
   static constexpr unsigned accumulator = 1 << flag_words;
+  static constexpr unsigned first_message_register = flag_words + 1;
+  static constexpr unsigned message_registers = 24;
+  static constexpr unsigned places = first_message_register + message_registers;
 
-  uint8_t reads = 0;
-  uint8_t writes = 0;
+  uint32_t reads = 0;
+  uint32_t writes = 0;
 };
+
+// The hardware makes two messages of it.
+inline bool is_wide_math(const gen::Instruction& in) {
+  return in.message.unit == gen::Unit::math && in.exec_size == 16;
+}
+
+inline ArchitectureUse message_register_use(const gen::Instruction& in) {
+  const auto from = [](unsigned first, uint32_t bits) {
+    return bits << (ArchitectureUse::first_message_register + first);
+  };
+  if (in.dst.is_mrf()) {
+    const bool is_wide =
+        in.exec_size * in.dst.region.horizontal * size_of(in.dst.type) > register_bytes;
+    return {0, from(in.dst.reg, in.halves_four_apart ? 0b10001 : is_wide ? 0b11 : 1)};
+  }
+  if (!is_send(in.opcode) || !in.src[0].is_mrf()) return {};
+  const unsigned length = in.message.length() * (is_wide_math(in) ? 2 : 1);
+  return {from(in.src[0].reg, (1U << length) - 1),
+          in.src[1].is_null() ? 0 : from(in.src[0].reg, is_wide_math(in) ? 0b11 : 1)};
+}
 
 inline ArchitectureUse architecture_use(const gen::Instruction& in) {
   const auto named_by = [](const gen::Operand& operand) -> unsigned {
@@ -133,12 +161,15 @@ inline ArchitectureUse architecture_use(const gen::Instruction& in) {
   };
   const unsigned own_flag = (in.exec_size == 32 || in.predicate >= gen::Predicate::any32 ? 3U : 1U)
                             << (in.flag + in.channel_offset / 16);
-  const unsigned accumulates = in.opcode == Opcode::mach ? ArchitectureUse::accumulator : 0;
-  const bool sets_flag =
-      in.condition != gen::Condition::none && in.opcode != Opcode::sel && in.opcode != Opcode::csel;
-  return {uint8_t(named_by(in.src[0]) | accumulates |
-                  (in.predicate != gen::Predicate::none ? own_flag : 0)),
-          uint8_t(named_by(in.dst) | accumulates | (sets_flag ? own_flag : 0))};
+  const bool accumulates = in.opcode == Opcode::mach || in.opcode == Opcode::mac;
+  ArchitectureUse use = message_register_use(in);
+  use.reads |= named_by(in.src[0]) | (accumulates ? ArchitectureUse::accumulator : 0) |
+               (in.predicate != gen::Predicate::none ? own_flag : 0);
+  use.writes |=
+      named_by(in.dst) |
+      (in.write_accumulator || in.opcode == Opcode::mach ? ArchitectureUse::accumulator : 0) |
+      (writes_flag(in) ? own_flag : 0);
+  return use;
 }
 
 }  // namespace genslc::backend

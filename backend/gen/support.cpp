@@ -5,8 +5,69 @@
 #include <algorithm>
 
 #include "ir/error.h"
+#include "passes/analysis/address.h"
+#include "passes/analysis/uses.h"
 
 namespace genslc::backend {
+namespace {
+
+using namespace ir;
+using isa::Capability;
+
+struct Need {
+  Capability capability;
+  std::string_view feature;
+};
+
+std::optional<Need> need_of_resource(const Resource& resource, Inst inst) {
+  if (resource.kind == ResourceKind::device_memory)
+    return Need{Capability::global_memory, "buffer device addresses"};
+  if (resource.kind == ResourceKind::storage_buffer)
+    return Need{Capability::surface_messages, "storage buffers and atomic counters"};
+  if (resource.kind == ResourceKind::image)
+    return Need{Capability::surface_messages, "storage images"};
+  if (resource.multisampled) return Need{Capability::multisampling, "multisample textures"};
+  if (resource.dimension == Dimension::cube && resource.arrayed)
+    return Need{Capability::gather, "arrays of cube maps"};
+  if (inst.is(Op::tex_gather)) return Need{Capability::gather, "textureGather"};
+  if (inst.is(Op::tex_query_lod)) return Need{Capability::sampler_widths, "textureQueryLod"};
+  if (resource.is_memory() && !inst.is(Op::buffer_size) && passes::is_bytewise(inst))
+    return Need{Capability::surface_messages, "8-bit and 16-bit storage"};
+  return std::nullopt;
+}
+
+std::optional<Need> need_of(const Shader& shader, Inst inst) {
+  if (inst.type() == Type::f16) return Need{Capability::float16, "16-bit floats"};
+  if (is_between(inst.op(), Op::load_constant, Op::image_atomic))
+    return need_of_resource(shader.resource(inst), inst);
+  if (inst.is(Op::interpolate_at_offset) || inst.is(Op::interpolate_at_sample))
+    return Need{Capability::pixel_interpolator, "interpolateAtOffset and interpolateAtSample"};
+  if (is_subgroup(inst.op()) && shader.stage() < Stage::fragment)
+    return Need{Capability::global_memory, "subgroup operations ahead of the rasteriser"};
+  if (inst.is(Op::fence)) return Need{Capability::surface_messages, "memory barriers"};
+  if (inst.is(Op::load_system) &&
+      inst.index() == static_cast<uint32_t>(SystemValue::sample_mask_in))
+    return Need{Capability::pixel_interpolator, "gl_SampleMaskIn"};
+  return std::nullopt;
+}
+
+}  // namespace
+
+void require_features(const isa::Target& target, const Shader& shader) {
+  if (shader.stage() == Stage::compute)
+    require(target, Capability::compute_stage, "compute shaders");
+  if (shader.stage() == Stage::geometry)
+    require(target, Capability::geometry_stage, "geometry shaders");
+  if (shader.stage() == Stage::tess_control || shader.stage() == Stage::tess_evaluation)
+    require(target, Capability::tessellation_stages, "tessellation shaders");
+  if (target.has(Capability::global_memory)) return;  // Those with it have all the rest.
+  const passes::Uses uses(shader.code);
+  for (Inst inst : shader.code) {
+    if (!uses.is_live(inst)) continue;
+    if (const std::optional<Need> need = need_of(shader, inst))
+      require(target, need->capability, need->feature, inst.location());
+  }
+}
 
 void require(const isa::Target& target, isa::Capability capability, std::string_view feature,
              ir::Location location) {

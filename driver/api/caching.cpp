@@ -39,11 +39,13 @@ void trim(genslc_state_key& key, std::span<const ir::Interface* const> stages) {
   const bool has_vertices = stages.front()->modes.stage < Stage::fragment;
 
   if (!has(Stage::fragment)) {
-    key.color_targets = 0;
+    key.color_targets = key.alpha_test = 0;
     key.sample_shading = key.alpha_to_coverage = key.fine_derivatives = false;
   }
   if (has_vertices || !has(Stage::fragment)) key.has_geometry_stage = false;
   if (!has_vertices) key.clip_planes = 0;
+  if (key.alpha_test <= GENSLC_ALPHA_NEVER) key.alpha_reference = 0;
+  if (!has(Stage::vertex)) std::ranges::fill(key.attribute_formats, 0);
   if (has(Stage::compute)) key.view_mask = 0;
   if (!has(Stage::tess_control) && !has(Stage::tess_evaluation))
     key.patch_vertices = key.patch_domain = 0;
@@ -112,6 +114,10 @@ genslc_status genslc_trim_state_key(const genslc_result* result, genslc_state_ke
       stages.push_back(&program->interface);
     }
     trim(trimmed, stages);
+    if (std::ranges::none_of(result->object->stages, [](const backend::CompiledStage& stage) {
+          return stage.setup.has_value();
+        }))
+      trimmed.depth_stencil = 0;
     std::memcpy(key, &trimmed, std::min(key->size, sizeof trimmed));
     return GENSLC_OK;
   });

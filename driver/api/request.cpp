@@ -4,6 +4,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <algorithm>
+
 #include "driver/api/boundary.h"
 #include "ir/fields.h"
 
@@ -50,6 +52,32 @@ bool sees_subgroups(const ir::Shader& shader) {
   return false;
 }
 
+passes::EmulatedState emulated_state(const genslc_state_key& key,
+                                     std::span<const genslc_texture_state> textures) {
+  static_assert(GENSLC_PACKED_SINT == int(passes::AttributeFormat::sint) &&
+                GENSLC_ALPHA_GREATER_OR_EQUAL == int(passes::AlphaTest::greater_or_equal));
+  passes::EmulatedState state{.alpha_test = passes::AlphaTest{key.alpha_test},
+                              .alpha_reference = key.alpha_reference};
+  for (const genslc_texture_state& given : textures) {
+    state.textures.push_back({given.name ? given.name : "", given.set, given.binding, given.element,
+                              std::bit_cast<std::array<passes::Swizzle, 4>>(given.swizzle),
+                              given.clamped_axes, given.gathers_green_as_blue});
+  }
+  for (uint8_t location = 0; const uint8_t format : key.attribute_formats) {
+    if (format != GENSLC_NATIVE_FORMAT)
+      state.attributes.push_back({location,
+                                  static_cast<passes::AttributeFormat>(format & ~GENSLC_BGRA),
+                                  (format & GENSLC_BGRA) != 0});
+    ++location;
+  }
+  return state;
+}
+
+gen::DepthStencilUse depth_stencil_use(unsigned flags) {
+  return {(flags & GENSLC_NO_DEPTH_TEST) == 0, (flags & GENSLC_NO_DEPTH_WRITE) == 0,
+          (flags & GENSLC_STENCIL_TEST) != 0, (flags & GENSLC_STENCIL_WRITE) != 0};
+}
+
 std::nullopt_t fail(driver::Diagnostics& diagnostics, const std::string& file,
                     const ir::Error& error) {
   diagnostics.push_back(driver::Diagnostic::of(error, file));
@@ -69,6 +97,13 @@ Request::Request(const genslc_compiler& compiler, const genslc_pipeline_info* in
   for (const genslc_binding& binding : list_of(info_.bindings, info_.binding_count))
     require(binding.first_surface < 256 && binding.first_sampler < 256);
 
+  require(key_.alpha_test <= GENSLC_ALPHA_GREATER_OR_EQUAL &&
+          key_.depth_stencil < 2 * GENSLC_STENCIL_WRITE);
+  for (const uint8_t format : key_.attribute_formats)
+    require((format & ~GENSLC_BGRA) <= GENSLC_PACKED_SINT);
+  for (const genslc_texture_state& texture : list_of(info_.textures, info_.texture_count))
+    require(std::ranges::max(texture.swizzle) <= static_cast<uint8_t>(passes::Swizzle::alpha));
+
   const auto* next =
       reinterpret_cast<const std::byte*>(list_of(info_.sources, info_.source_count).data());
   for (size_t i = 0; i < info_.source_count; ++i, next += sources_.back().size) {
@@ -87,6 +122,13 @@ genslc_cache_key Request::cache_key() const {
            key_.patch_domain, key_.has_geometry_stage, key_.flat_shade, key_.two_sided_color,
            key_.clamp_color, key_.sample_shading, key_.alpha_to_coverage, key_.robust_buffer_access,
            key_.fine_derivatives);
+  hash.add(std::bit_cast<uint32_t>(key_.alpha_reference), key_.alpha_test, key_.depth_stencil,
+           key_.attribute_formats, info_.texture_count);
+  for (const genslc_texture_state& texture : std::span(info_.textures, info_.texture_count)) {
+    hash.add_text(texture.name ? texture.name : "");
+    hash.add(texture.set, texture.binding, texture.element, texture.swizzle, texture.clamped_axes,
+             texture.gathers_green_as_blue);
+  }
   hash.add(info_.flags, info_.subgroup_size, info_.max_push_registers, info_.binding_count);
   for (const genslc_binding& binding : std::span(info_.bindings, info_.binding_count))
     hash.add(binding);
@@ -101,25 +143,28 @@ genslc_cache_key Request::cache_key() const {
 }
 
 driver::Options Request::options() const {
-  driver::Options options{.glsl = {.reads_files = false},
-                          .clip_planes = key_.clip_planes,
-                          .fine_derivatives = key_.fine_derivatives,
-                          .validate_spirv = (info_.flags & GENSLC_TRUST_SPIRV) == 0,
-                          .pipeline = {.target = compiler_.target,
-                                       .key = {.color_targets = key_.color_targets,
-                                               .flat_shade = key_.flat_shade,
-                                               .two_sided_color = key_.two_sided_color,
-                                               .clamp_color = key_.clamp_color,
-                                               .sample_shading = key_.sample_shading,
-                                               .alpha_to_coverage = key_.alpha_to_coverage,
-                                               .robust_buffer_access = key_.robust_buffer_access,
-                                               .view_mask = key_.view_mask,
-                                               .patch_vertices = key_.patch_vertices,
-                                               .patch_domain = ir::Primitive{key_.patch_domain},
-                                               .has_geometry_stage = key_.has_geometry_stage,
-                                               .push_register_limit = info_.max_push_registers},
-                                       .optimise = (info_.flags & GENSLC_NO_OPTIMISATION) == 0}};
+  driver::Options options{
+      .glsl = {.reads_files = false},
+      .clip_planes = key_.clip_planes,
+      .fine_derivatives = key_.fine_derivatives,
+      .validate_spirv = (info_.flags & GENSLC_TRUST_SPIRV) == 0,
+      .pipeline = {.target = compiler_.target,
+                   .key = {.color_targets = key_.color_targets,
+                           .flat_shade = key_.flat_shade,
+                           .two_sided_color = key_.two_sided_color,
+                           .clamp_color = key_.clamp_color,
+                           .sample_shading = key_.sample_shading,
+                           .alpha_to_coverage = key_.alpha_to_coverage,
+                           .depth_stencil = depth_stencil_use(key_.depth_stencil),
+                           .robust_buffer_access = key_.robust_buffer_access,
+                           .view_mask = key_.view_mask,
+                           .patch_vertices = key_.patch_vertices,
+                           .patch_domain = ir::Primitive{key_.patch_domain},
+                           .has_geometry_stage = key_.has_geometry_stage,
+                           .push_register_limit = info_.max_push_registers},
+                   .optimise = (info_.flags & GENSLC_NO_OPTIMISATION) == 0}};
   if ((info_.flags & GENSLC_OPENGL) != 0) options.glsl.dialect = frontend::Dialect::opengl;
+  options.pipeline.key.emulated = emulated_state(key_, {info_.textures, info_.texture_count});
   driver::describe_target_to_glsl(options);
   for (const genslc_binding& given : std::span(info_.bindings, info_.binding_count)) {
     options.pipeline.key.bindings.push_back(

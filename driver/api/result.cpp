@@ -48,6 +48,7 @@ class Describer {
       case gen::Stage::compute: stage.compute = keep(describe_compute(compiled)); break;
       case gen::Stage::setup: break;
     }
+    if (compiled.setup) stage.setup = keep(describe(*compiled.setup));
     return stage;
   }
 
@@ -122,7 +123,13 @@ class Describer {
             state.start_register.at(gen::width_index(k.simd)),
             k.code.data(),
             k.code.size(),
-            {s.instructions, s.sends, s.loops, s.spills, s.fills, s.cycles}};
+            {s.instructions, s.sends, s.loops, s.spills, s.fills, s.cycles},
+            k.registers};
+  }
+
+  static genslc_setup describe(const backend::SetupKernel& setup) {
+    const gen::SetupState& s = setup.state.setup;
+    return {describe(setup.kernel, setup.state), s.read_offset, s.read_length, s.entry_size};
   }
 
   static genslc_surface describe(const backend::Surface& s) {
@@ -159,6 +166,7 @@ class Describer {
   }
 
   static genslc_geometry_state describe(const gen::GeometryState& s) {
+    constexpr uint8_t dispatch_modes[] = {3, 2, 1, 0};
     constexpr uint8_t topologies[] = {1, 3, 5};  // A point list, a line strip, a triangle strip.
     return {s.input_vertices,
             s.invocations,
@@ -172,7 +180,8 @@ class Describer {
             s.control_data_size,
             s.has_static_count,
             s.static_count,
-            s.entry_size};
+            s.entry_size,
+            dispatch_modes[static_cast<size_t>(s.dispatch)]};
   }
 
   static genslc_fragment_state describe(const gen::FragmentState& s) {

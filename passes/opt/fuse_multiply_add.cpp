@@ -27,7 +27,8 @@ class Fuser final : public Rewriter {
   uint32_t sharers(Inst term) const {
     const Inst product = term.is(Op::fneg) ? term.operand(0) : term;
     if (!product.is(Op::fmul) || product.exact() || !only_feeds_sums(product)) return 0;
-    return std::max(uses().count(product), uses().count(term));
+    const uint32_t count = std::max(uses().count(product), uses().count(term));
+    return count == 1 || context().features.has_one_step_ffma ? count : 0;
   }
 
   Value visit(Inst inst) override {

@@ -4,7 +4,7 @@ genslc_program(genslc
   SOURCES
     arguments.cpp build.cpp command_line.cpp depfile.cpp embedding.cpp help.cpp hints.cpp jobs.cpp
     main.cpp messages.cpp session.cpp source_options.cpp specialization.cpp spirv_output.cpp
-    state.cpp warnings.cpp
+    state.cpp state_items.cpp warnings.cpp
   LINKS genslc_report SPIRV-Tools-opt)
 target_compile_definitions(genslc PRIVATE GENSLC_VERSION="${PROJECT_VERSION}")
 add_executable(genslc::genslc ALIAS genslc)

@@ -3,52 +3,66 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "tools/common/files.h"
 #include "tools/genslc/arguments.h"
+#include "tools/genslc/state_items.h"
 
 namespace genslc::tools {
 namespace {
 
-// One field of the options, as a number.
+// One field of the options, as text.
 struct Field {
   std::string_view name, meaning;
-  std::vector<std::string_view> words;  // For its values from 0 up; empty for an invalid one.
-  unsigned most = 0;
-  std::function<unsigned()> get;
-  std::function<void(unsigned)> set;
-
-  std::string text() const {
-    return words.empty() ? std::to_string(get()) : std::string(words[get()]);
-  }
-  std::string values() const {
-    if (words.empty()) return most == ~0U ? "N" : fmt::format("0..{}", most);
-    std::vector<std::string_view> valid = words;
-    std::erase(valid, "");
-    return fmt::format("{}", fmt::join(valid, "|"));
-  }
-  std::optional<uint64_t> parse(std::string_view given) const {
-    const auto value =
-        words.empty() ? parse_unsigned(given) : std::ranges::find(words, given) - words.begin();
-    return !given.empty() && value <= most ? value : std::nullopt;
-  }
+  std::string values;
+  std::function<std::string()> text;
+  std::function<bool(std::string_view)> set;  // Whether the text is valid.
 };
 
 template <class T>
 Field count(std::string_view name, T& field, unsigned most, std::string_view meaning) {
-  return {name,
-          meaning,
-          {},
-          most,
-          [&field] { return static_cast<unsigned>(field); },
-          [&field](unsigned value) { field = static_cast<T>(value); }};
+  return {name, meaning, most == ~0U ? "N" : fmt::format("0..{}", most),
+          [&field] { return std::to_string(field); },
+          [&field, most](std::string_view given) {
+            const std::optional<uint64_t> value = parse_unsigned(given);
+            if (!value || *value > most) return false;
+            field = static_cast<T>(*value);
+            return true;
+          }};
 }
 
-Field choice(std::string_view name, auto& field, std::vector<std::string_view> words,
+// The words are for the values from 0 up, and empty for an invalid one.
+Field choice(std::string_view name, auto& field, const std::vector<std::string_view>& words,
              std::string_view meaning) {
-  Field made = count(name, field, words.size() - 1, meaning);
-  made.words = std::move(words);
-  return made;
+  std::vector<std::string_view> valid = words;
+  std::erase(valid, "");
+  return {name, meaning, fmt::format("{}", fmt::join(valid, "|")),
+          [&field, words] { return std::string(words[static_cast<size_t>(field)]); },
+          [&field, words](std::string_view given) { return parse_word(given, words, field); }};
+}
+
+// Each use of the option adds an item.
+template <class Item>
+Field list(std::string_view name, std::vector<Item>& items, std::string_view values,
+           std::string_view meaning) {
+  return {name, meaning, std::string(values),
+          [&items] {
+            std::string text;
+            for (const Item& item : items) text += (text.empty() ? "" : " ") + text_of(item);
+            return items.empty() ? "none" : text;
+          },
+          [&items](std::string_view given) {
+            return given == "none" || parse_item(given, items.emplace_back());
+          }};
+}
+
+Field fraction(std::string_view name, float& field, std::string_view meaning) {
+  return {name, meaning, "0..1", [&field] { return fmt::format("{}", field); },
+          [&field](std::string_view given) {
+            const auto [end, error] = std::from_chars(given.begin(), given.end(), field);
+            return error == std::errc() && end == given.end() && field >= 0 && field <= 1;
+          }};
 }
 
 Field flag(std::string_view name, bool& field, std::string_view meaning) {
@@ -77,10 +91,22 @@ std::vector<Field> fields_of(driver::Options& options) {
       flag("flat-shade", key.flat_shade, "OpenGL's glShadeModel(GL_FLAT)"),
       flag("two-sided-color", key.two_sided_color, "Back faces read gl_BackColor"),
       flag("clamp-color", key.clamp_color, "OpenGL's colour varyings are clamped"),
+      flag("depth-test", key.depth_stencil.tests_depth, "These four matter only to g45 and ilk"),
+      flag("depth-write", key.depth_stencil.writes_depth, "The depth buffer is written"),
+      flag("stencil-test", key.depth_stencil.tests_stencil, "The stencil buffer is tested"),
+      flag("stencil-write", key.depth_stencil.writes_stencil, "The stencil buffer is written"),
       count("clip-planes", options.clip_planes, 255, "A mask of OpenGL's user clip planes"),
       flag("fine-derivatives", options.fine_derivatives, "dFdx, dFdy and fwidth are fine"),
       choice("depth-texture-mode", options.glsl.depth_texture_mode,
              {"luminance", "intensity", "alpha", "red"}, "Where shadow2D puts its result"),
+      list("texture", key.emulated.textures, "NAME:FIX...",
+           "A swizzle such as bgr1, clamp-st, or gather-blue"),
+      list("attribute", key.emulated.attributes, "LOCATION:FIX...",
+           "fixed1..4, unorm, snorm, uscaled, sscaled, sint, bgra"),
+      choice("alpha-test", key.emulated.alpha_test,
+             {"always", "never", "less", "equal", "lequal", "greater", "notequal", "gequal"},
+             "Done by the shader"),
+      fraction("alpha-reference", key.emulated.alpha_reference, "For the alpha test"),
   };
 }
 
@@ -95,10 +121,8 @@ void set_state(std::string_view setting, driver::Options& options) {
   for (const Field& field : fields_of(options)) {
     names.push_back(field.name);
     if (field.name != name) continue;
-    const std::optional<uint64_t> value = field.parse(text);
-    if (!value)
-      throw ToolError(fmt::format("invalid value '{}' for {}; use {}", text, name, field.values()));
-    return field.set(*value);
+    if (field.set(text)) return;
+    throw ToolError(fmt::format("invalid value '{}' for {}; use {}", text, name, field.values));
   }
   throw ToolError(fmt::format("no state '{}'; there are {}", name, fmt::join(names, ", ")));
 }
@@ -108,7 +132,7 @@ std::vector<report::Setting> state_of(const driver::Options& options) {
   const std::vector<Field> default_fields = fields_of(defaults);
   std::vector<report::Setting> settings;
   for (const Field& field : fields_of(given)) {
-    const bool is_default = field.get() == default_fields[settings.size()].get();
+    const bool is_default = field.text() == default_fields[settings.size()].text();
     settings.push_back({std::string(field.name), field.text(), is_default});
   }
   return settings;
@@ -118,7 +142,7 @@ std::vector<std::pair<std::string, std::string>> describe_state() {
   driver::Options defaults;
   std::vector<std::pair<std::string, std::string>> rows;
   for (const Field& field : fields_of(defaults)) {
-    rows.emplace_back(fmt::format("{}={}", field.name, field.values()),
+    rows.emplace_back(fmt::format("{}={}", field.name, field.values),
                       fmt::format("{} [{}]", field.meaning, field.text()));
   }
   return rows;

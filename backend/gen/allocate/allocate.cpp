@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "backend/gen/accumulate.h"
 #include "backend/gen/allocate/assign.h"
 #include "backend/gen/allocate/coalesce.h"
+#include "backend/gen/allocate/message_registers.h"
 #include "backend/gen/allocate/register_use.h"
 #include "backend/gen/allocate/spill.h"
 #include "backend/gen/schedule/schedule.h"
@@ -93,15 +95,15 @@ class Binder {
     gen::Instruction hw = instr.hw;
     const std::span<const Reg> defs = program_.defs(instr);
     const std::span<const Reg> uses = program_.uses(instr);
-    if (instr.is_send()) {
+    if (instr.hw.descriptor_in_register) hw.src[2] = {};
+    if (instr.is_send() && !instr.is_seated) {
       if (!defs.empty()) hw.dst = whole(defs[0]);
       hw.src[0] = whole(uses[0]);
-      hw.src[2] = {};
       if (is_split_send(hw.opcode)) hw.src[1] = whole(uses[instr.leading_uses]);
       return hw;
     }
     if (!defs.empty()) hw.dst = hw.dst.plus_bytes(locations_[defs[0]]);
-    for (unsigned i = 0, use = 0; use < uses.size(); ++i) {
+    for (unsigned i = 0, use = 0; instr.virtual_sources >> i != 0; ++i) {
       if ((instr.virtual_sources >> i & 1) != 0)
         hw.src[i] = hw.src[i].plus_bytes(locations_[uses[use++]]);
     }
@@ -151,8 +153,8 @@ bool lower_pressure(Program& program, const isa::Target& target) {
 }
 
 // Each attempt gives up some speed for a better chance.
-std::optional<Allocation> fit(const Program& program, const Options& options, unsigned limit,
-                              bool is_last_resort) {
+std::optional<Allocation> fit_seated(const Program& program, const Options& options, unsigned limit,
+                                     bool is_last_resort) {
   const PerReg<Interval> lifetimes = find_lifetimes(program);
   const bool is_roomy =
       peak_registers(program, lifetimes, Scalars::apart) + room_for_scheduling <= limit;
@@ -171,16 +173,30 @@ std::optional<Allocation> fit(const Program& program, const Options& options, un
   return std::nullopt;
 }
 
+std::optional<Allocation> fit(const Program& program, const Options& options, unsigned limit,
+                              bool is_last_resort) {
+  if (!options.target->has(isa::Capability::message_registers))
+    return fit_seated(program, options, limit, is_last_resort);
+  Program seated = program;
+  seat_messages(seated, *options.target);
+  return fit_seated(seated, options, limit, is_last_resort);
+}
+
+void prepare(Program& program, const isa::Target& target) {
+  if (!target.has(isa::Capability::mad_instruction)) expand_multiply_adds(program);
+  coalesce_merges(program);
+}
+
 }  // namespace
 
 RegisterPeak register_demand(Program program, const Options& options) {
-  coalesce_merges(program);
+  prepare(program, *options.target);
   if (options.schedule) lower_pressure(program, *options.target);
   return find_register_use(program).peak;
 }
 
 std::optional<Allocation> allocate(Program program, const Options& options, bool may_spill) {
-  coalesce_merges(program);
+  prepare(program, *options.target);
   const unsigned limit =
       options.register_limit == 0
           ? gen::register_count

@@ -12,6 +12,7 @@ namespace {
 
 __extension__ using Registers = unsigned __int128;
 
+constexpr unsigned register_block = 16;
 constexpr Registers all_registers = ~Registers{0};
 constexpr Registers even_registers = all_registers / 3;
 
@@ -85,8 +86,16 @@ class Assigner {
         payload_(groups[payload_group]),
         groups_(std::span(groups).subspan(payload_group + 1)),
         locations_(program.regs.size()),
-        occupancy_(0) {
+        occupancy_(0),
+        needs_even_pairs_(target.has(isa::Capability::erratum_even_register_pairs) ||
+                          target.has(isa::Capability::erratum_even_plane_source)),
+        avoids_first_(target.has(isa::Capability::message_registers)) {
     find_singles(scalars, target);
+  }
+
+  // A message's answer must not go to r0 where there are message registers.
+  void use_only(unsigned registers) {
+    usable_ = all_registers >> (gen::register_count - registers) & ~Registers{avoids_first_};
   }
 
   bool assign_roomily() {
@@ -212,10 +221,11 @@ class Assigner {
   }
 
   Registers possible_starts(Reg reg, Interval lifetime) const {
-    const Registers free = ~occupancy_.during(lifetime);
+    const Registers free = usable_ & ~occupancy_.during(lifetime);
     Registers starts = free;
     for (unsigned i = 1; i < program_.regs[reg].registers(); ++i) starts &= free >> i;
-    return starts;
+    return needs_even_pairs_ && program_.regs[reg].registers() > 1 ? starts & even_registers
+                                                                   : starts;
   }
 
   static Registers preferring(Registers starts, Registers preferred) {
@@ -254,9 +264,20 @@ class Assigner {
   std::span<const Group> groups_;
   PerReg<uint16_t> locations_;
   Occupancy occupancy_;
+  bool needs_even_pairs_;
+  bool avoids_first_;
+  Registers usable_ = all_registers;
   std::vector<Single> singles_;
   std::vector<Lodger> lodgers_;
 };
+
+unsigned first_limit(const Program& program, const PerReg<Interval>& lifetimes, Scalars scalars,
+                     const isa::Target& target) {
+  if (!target.has(isa::Capability::setup_kernel)) return gen::register_count;
+  const unsigned peak =
+      std::ranges::max(pressure_profile(program, lifetimes, scalars)) / register_bytes;
+  return (peak / register_block + 1) * register_block;
+}
 
 }  // namespace
 
@@ -265,6 +286,13 @@ std::optional<PerReg<uint16_t>> assign_registers(const Program& program,
                                                  const std::vector<Group>& groups, Scalars scalars,
                                                  const isa::Target& target) {
   Assigner assigner(program, lifetimes, groups, scalars, target);
+  // Where threads share one pool of registers, the fewer blocks each takes, the more can run.
+  for (unsigned limit = first_limit(program, lifetimes, scalars, target);
+       limit < gen::register_count; limit += register_block) {
+    assigner.use_only(limit);
+    if (assigner.assign_roomily()) return assigner.take_locations();
+  }
+  assigner.use_only(gen::register_count);
   if (!assigner.assign_roomily() && !assigner.assign_tightly()) return std::nullopt;
   return assigner.take_locations();
 }

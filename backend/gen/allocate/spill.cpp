@@ -268,6 +268,8 @@ class Splitter {
     if (home.slot == never)
       home.slot =
           std::exchange(program_.scratch_registers, program_.scratch_registers + info.registers());
+    if (!target_.has(isa::Capability::scratch_block_message))
+      return transfer_owords(info, home, is_store);
     const uint32_t within_reach = home.slot % (gen::ScratchBlock::max_offset + 1);
     const gen::ScratchBlock block{is_store, uint8_t(info.registers()), uint16_t(within_reach)};
     gen::Instruction hw = gen::send(info.registers() == 1 ? 8 : 16, block.encode(target_), {}, {});
@@ -280,6 +282,44 @@ class Splitter {
     move_scratch_base((home.slot - within_reach) * register_bytes);
     program_.code.push_back(is_store ? program_.make(send, {}, both)
                                      : program_.make(send, both.last(1), both.first(1)));
+  }
+
+  // The header is r0, with the offset.
+  void transfer_owords(const RegInfo& info, const Home& home, bool is_store) {
+    const uint32_t bytes = home.slot * register_bytes;
+    const gen::Operand whole = gen::grf(0, gen::Type::ud);
+    const Reg header = program_.add_reg({.bytes = register_bytes});
+    const gen::Operand offset =
+        gen::imm_ud(target_.has(isa::Capability::oword_offsets) ? bytes / 16 : bytes);
+    add({.hw = gen::mov(8, whole, whole).unmasked(), .virtual_sources = 1}, {header},
+        {program_.thread_header});
+    add({.hw = gen::mov(1, whole.element(gen::OwordBlock::header_offset_dword), offset).unmasked(),
+         .partial = true},
+        {header}, {});
+
+    const gen::OwordBlock block{
+        .write = is_store,
+        .owords = uint8_t(2 * info.registers()),
+        .surface = gen::stateless_surface,
+        .unit = gen::Unit::data_cache,
+        .commit = is_store && target_.has(isa::Capability::erratum_unordered_writes)};
+    gen::Instruction hw = gen::send(info.registers() == 1 ? 8 : 16, block.encode(target_), {}, {});
+    hw = is_store && info.masked ? hw.at_channel(info.first_channel) : hw.unmasked();
+    const Instr send{
+        .hw = hw, .memory = is_store ? Memory::writes : Memory::reads, .leading_uses = 1};
+    if (!is_store) return add(send, {home.piece}, {header});
+    if (!block.commit) return add(send, {}, {header, home.piece});
+    const Reg answer = program_.add_reg({.bytes = register_bytes});
+    add(send, {answer}, {header, home.piece});
+    add({.hw = gen::mov(1, gen::null(), whole.element(0)).unmasked(),
+         .memory = Memory::writes,
+         .virtual_sources = 1},
+        {}, {answer});
+  }
+
+  void add(const Instr& instr, std::initializer_list<Reg> defs, std::initializer_list<Reg> uses) {
+    program_.code.push_back(
+        program_.make(instr, {defs.begin(), defs.size()}, {uses.begin(), uses.size()}));
   }
 
   // A descriptor reaches only 128 KiB past the base in r0, so that moves for the slots beyond.

@@ -68,7 +68,8 @@ const Texel& view_of(const isa::Target& target, const Texel& texel) {
         return view;
     }
   }
-  return texel_of(texel.size() > 32 ? rgba16ui : r32ui);
+  if (texel.size() < 32) return texel_of(texel.size() == 8 ? r8ui : r16ui);
+  return texel_of(texel.size() > 32 && can_read(target, texel_of(rgba16ui)) ? rgba16ui : r32ui);
 }
 
 // The view's channels that cover one texel.
@@ -127,7 +128,9 @@ bool needs_image_lowering(const isa::Target& target, const Shader& shader, Inst 
 Value lower_image_load(Rewriter& b, const isa::Target& target, const Shader& shader, Inst inst) {
   const Texel& texel = texel_of(shader.resource(inst).format);
   const Texel& view = view_of(target, texel);
-  const std::vector<Value> pieces = read_view(b, inst, view, texel.size() / view.size());
+  std::vector<Value> pieces = read_view(b, inst, view, texel.size() / view.size());
+  // A port that reads only dwords gives the following texels too.
+  if (!can_read(target, view)) pieces[0] = b.iand(pieces[0], b.i32((1 << view.size()) - 1));
   std::array<Value, max_rows> channels;
   for (unsigned i = 0, offset = 0; i < inst.type().rows; offset += texel.bits[i++]) {
     const unsigned bits = texel.bits[i];

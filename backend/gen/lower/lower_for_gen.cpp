@@ -1,5 +1,9 @@
+#include <algorithm>
+
+#include "backend/gen/lower/bit_operations.h"
 #include "backend/gen/lower/passes.h"
 #include "backend/gen/lower/texels.h"
+#include "backend/gen/support.h"
 
 namespace genslc::backend {
 namespace {
@@ -10,7 +14,7 @@ Value load(Builder& b, SystemValue value, Type type, unsigned component = 0) {
   return b.emit(Op::load_system, type, {}, {static_cast<uint32_t>(value), component});
 }
 
-Value lower_system_value(Rewriter& b, const Modes& modes, Inst inst) {
+Value lower_system_value(Rewriter& b, const isa::Target& target, const Modes& modes, Inst inst) {
   const unsigned component = inst.detail();
   switch (static_cast<SystemValue>(inst.index())) {
     case SystemValue::vertex_id: {
@@ -18,7 +22,8 @@ Value lower_system_value(Rewriter& b, const Modes& modes, Inst inst) {
       return b.iadd(from_zero, load(b, SystemValue::first_vertex, Type::i32));
     }
     case SystemValue::frag_coord: {
-      if (component == 2) return b.copy(inst);
+      if (component == 2 || (component == 3 && target.has(isa::Capability::setup_kernel)))
+        return b.copy(inst);
       if (component == 3) return b.alu(Op::frcp, {load(b, SystemValue::clip_w, Type::f32)});
       const Value corner =
           b.convert(Op::u2f, Type::f32, load(b, SystemValue::pixel_coord, Type::i32, component));
@@ -59,6 +64,13 @@ Value lower_interpolation(Rewriter& b, const Varying& input, Inst inst) {
   return b.emit(inst.op(), inst.type(), offset, inst.immediates());
 }
 
+// A setup kernel gives the planes of each input over w, and of 1 / w itself.
+bool needs_perspective(const isa::Target& target, const Shader& shader, Inst inst) {
+  return inst.is(Op::load_input) && shader.stage() == Stage::fragment &&
+         target.has(isa::Capability::setup_kernel) &&
+         shader.interface.inputs[inst.index()].interpolation == Interpolation::smooth;
+}
+
 bool is_interpolation(Inst inst) {
   return inst.is(Op::interpolate_at_offset) || inst.is(Op::interpolate_at_sample);
 }
@@ -70,20 +82,34 @@ bool is_bit_field(Inst inst) {
 }  // namespace
 
 bool lower_for_gen(Shader& shader, const Context& context, const isa::Target& target) {
+  require_features(target, shader);
+  const auto lacks_instruction = [&](Inst inst) {
+    return !target.has(isa::Capability::bit_field_instructions) &&
+           std::ranges::count(bit_operations, inst.op()) != 0;
+  };
+  const auto is_in_perspective = [&](Inst inst) { return needs_perspective(target, shader, inst); };
   const auto needs_lowering = [&](Inst inst) {
-    if (is_texture(inst.op())) return needs_texture_lowering(shader, inst);
+    if (is_texture(inst.op())) return needs_texture_lowering(target, shader, inst);
     return inst.is(Op::load_system) || is_bit_field(inst) || is_interpolation(inst) ||
-           needs_image_lowering(target, shader, inst);
+           needs_image_lowering(target, shader, inst) || lacks_instruction(inst) ||
+           is_in_perspective(inst);
   };
   if (!contains(shader.code, needs_lowering)) return false;
+  const bool needs_w = contains(shader.code, is_in_perspective);
+  Value w = Value::none;
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
+    if (needs_w && (w == Value::none || !b.is_visible(w)))
+      w = b.alu(Op::frcp, {load(b, SystemValue::frag_coord, Type::f32, 3)});
     if (!needs_lowering(inst)) return b.copy(inst);
-    if (inst.is(Op::load_system)) return lower_system_value(b, shader.interface.modes, inst);
+    if (is_in_perspective(inst)) return b.fmul(b.copy(inst), w);
+    if (inst.is(Op::load_system))
+      return lower_system_value(b, target, shader.interface.modes, inst);
     if (is_interpolation(inst))
       return lower_interpolation(b, shader.interface.inputs[inst.index()], inst);
+    if (lacks_instruction(inst)) return lower_bit_operation(b, inst);
     if (is_bit_field(inst)) return lower_bit_field(b, inst);
     return inst.is(Op::image_load) ? lower_image_load(b, target, shader, inst)
-                                   : lower_texture(b, shader, inst);
+                                   : lower_texture(b, target, shader, inst);
   });
   return true;
 }

@@ -2,6 +2,7 @@
 // different elements of an array, a loop serves those that agree with the first until none is left.
 
 #include "backend/gen/lower/passes.h"
+#include "backend/gen/support.h"
 #include "passes/rewriter.h"
 
 namespace genslc::backend {
@@ -17,6 +18,23 @@ bool has_variable_element(Inst inst) {
   if (!inst.operand(0).type().is_scalar()) return false;  // An address.
   return !inst.operand(0).is_literal() ||
          (is_texture(inst.op()) && !inst.operand(sampler_element).is_literal());
+}
+
+// Where a descriptor must be a constant, there is a message for each element.
+Value choose_among(Builder& b, Inst access, std::vector<Value> operands, uint32_t count) {
+  const Value element = operands[0];
+  const bool is_combined = is_texture(access.op()) && operands[sampler_element] == element;
+  Value chosen = Value::none;
+  for (uint32_t i = 0; i < count; ++i) {
+    operands[0] = b.i32(i);
+    if (is_combined) operands[sampler_element] = operands[0];
+    const Value result = b.emit(access.op(), access.type(), operands, access.immediates());
+    const Value is_own = b.ieq(element, b.i32(i));
+    if (i == 0) chosen = result;
+    for (unsigned c = 0; i != 0 && c < access.type().rows; ++c)
+      chosen = b.insert(chosen, c, b.select(is_own, b.extract(result, c), b.extract(chosen, c)));
+  }
+  return chosen;
 }
 
 Value serve_in_turn(Builder& b, Inst access, std::vector<Value> operands,
@@ -67,6 +85,13 @@ bool lower_resource_arrays(Shader& shader, const Context& context, const isa::Ta
                                  : shader.interface.resources[resource].array_size;
       operands[slot] = b.alu(Op::umin, {operands[slot], b.i32(count - 1)});
       if (!divergence.is_uniform(inst.operand(slot))) divergent_slots.push_back(slot);
+    }
+    if (!target.has(isa::Capability::variable_descriptor)) {
+      if (is_texture(inst.op()) && !b[operands[sampler_element]].is_literal() &&
+          operands[sampler_element] != operands[0])
+        require(target, isa::Capability::variable_descriptor,
+                "a variable index into separate samplers", inst.location());
+      return choose_among(b, inst, std::move(operands), shader.resource(inst).array_size);
     }
     if (!divergent_slots.empty())
       return serve_in_turn(b, inst, std::move(operands), divergent_slots);

@@ -5,8 +5,9 @@
 
 namespace genslc::backend {
 
-bool needs_texture_lowering(const ir::Shader& shader, ir::Inst inst);
-ir::Value lower_texture(passes::Rewriter& b, const ir::Shader& shader, ir::Inst inst);
+bool needs_texture_lowering(const isa::Target& target, const ir::Shader& shader, ir::Inst inst);
+ir::Value lower_texture(passes::Rewriter& b, const isa::Target& target, const ir::Shader& shader,
+                        ir::Inst inst);
 
 // A load from a format that the data port cannot read takes an integer view of the same bytes
 // instead, whose format becomes the instruction's detail, and converts.

@@ -6,6 +6,7 @@ namespace {
 using namespace passes;
 
 using Operands = std::array<Value, texture_operand_count>;
+using isa::Capability;
 using Triple = std::array<Value, 3>;
 
 Triple axes_of(Builder& b, Value vector) {
@@ -19,6 +20,43 @@ Value onto_cube(Builder& b, Value coordinate) {
   const Value scale = b.alu(Op::frcp, {b.fmax(b.fmax(size[0], size[1]), size[2])});
   for (unsigned i = 0; i < 3; ++i) coordinate = b.insert(coordinate, i, b.fmul(p[i], scale));
   return coordinate;
+}
+
+// In texels, of the first level.
+Value extent(Builder& b, Inst inst, const Operands& operands, unsigned axis) {
+  Operands query;
+  query.fill(b.absent());
+  query[texture_element] = operands[texture_element];
+  query[sampler_element] = operands[sampler_element];
+  query[texture_lod] = b.i32(0);
+  const Value size = b.emit(Op::tex_size, Type::i32.vector(2), query, inst.immediates());
+  return b.convert(Op::i2f, Type::f32, b.extract(size, axis));
+}
+
+// For a comparison, where the sampler has no message that takes gradients too.
+Value flat_lod(Builder& b, Inst inst, const Resource& texture, const Operands& operands) {
+  if (texture.dimension == Dimension::rectangle) return b.f32(0);
+  const auto squared_step = [&](Value gradient) {
+    Value sum = b.f32(-0.0);
+    for (unsigned i = 0; i < texture.axes(); ++i) {
+      const Value step = b.fmul(extent(b, inst, operands, i), b.extract(gradient, i));
+      sum = b.fadd(sum, b.fmul(step, step));
+    }
+    return sum;
+  };
+  const Value across = squared_step(operands[texture_ddx]);
+  const Value longest = b.fmax(across, squared_step(operands[texture_ddy]));
+  return b.fmul(b.alu(Op::flog2, {longest}), b.f32(0.5));
+}
+
+void normalise(Builder& b, Inst inst, Operands& operands) {
+  for (unsigned i = 0; i < 2; ++i) {
+    const Value scale = b.alu(Op::frcp, {extent(b, inst, operands, i)});
+    for (TextureOperand which : {texture_coordinate, texture_ddx, texture_ddy}) {
+      Value& vector = operands[which];
+      if (!b[vector].is_absent()) vector = b.insert(vector, i, b.fmul(b.extract(vector, i), scale));
+    }
+  }
 }
 
 // The level of detail from gradients, which the sampler cannot work out for a cube. A face's
@@ -47,13 +85,7 @@ Value cube_lod(Builder& b, Inst inst, const Operands& operands) {
   const Value across = squared_step(operands[texture_ddx]);
   const Value longest = b.fmax(across, squared_step(operands[texture_ddy]));
 
-  Operands query;
-  query.fill(b.absent());
-  query[texture_element] = operands[texture_element];
-  query[sampler_element] = operands[sampler_element];
-  query[texture_lod] = b.i32(0);
-  const Value extent = b.emit(Op::tex_size, Type::i32.vector(2), query, inst.immediates());
-  const Value texels = b.fmul(b.convert(Op::i2f, Type::f32, b.extract(extent, 0)), reciprocal);
+  const Value texels = b.fmul(extent(b, inst, operands, 0), reciprocal);
   const Value squared = b.fmul(b.fmul(texels, texels), longest);
   const Value half_log = b.fmul(b.alu(Op::flog2, {squared}), b.f32(0.5));
   return b.fadd(half_log, b.f32(-1));
@@ -86,20 +118,45 @@ Value cube_image_size(Rewriter& b, Inst inst) {
   return b.insert(size, 2, b.alu(Op::udiv, {b.extract(size, 2), b.i32(6)}));
 }
 
+bool lacks_gradients(const isa::Target& target, Inst inst) {
+  return inst.is(Op::tex_grad) && !inst.operand(texture_compare).is_absent() &&
+         !target.has(Capability::shadow_gradients);
+}
+
+bool needs_normalising(const isa::Target& target, const Resource& texture, Inst inst) {
+  return texture.dimension == Dimension::rectangle && !inst.is(Op::tex_fetch) &&
+         !target.has(Capability::unnormalised_coordinates);
+}
+
+bool reports_no_layer(const isa::Target& target, const Resource& texture) {
+  return (texture.arrayed || texture.dimension == Dimension::d3) &&
+         target.has(Capability::erratum_single_layer_size);
+}
+
+Value size_with_a_layer(Rewriter& b, Inst inst) {
+  const Value size = b.copy(inst);
+  const unsigned last = inst.type().rows - 1;
+  return b.insert(size, last, b.alu(Op::imax, {b.extract(size, last), b.i32(1)}));
+}
+
 }  // namespace
 
-bool needs_texture_lowering(const Shader& shader, Inst inst) {
+bool needs_texture_lowering(const isa::Target& target, const Shader& shader, Inst inst) {
   const Resource& texture = shader.resource(inst);
   const bool is_cube = texture.dimension == Dimension::cube;
   if (inst.is(Op::tex_size))
-    return is_cube && texture.arrayed && texture.kind == ResourceKind::image;
+    return (is_cube && texture.arrayed && texture.kind == ResourceKind::image) ||
+           reports_no_layer(target, texture);
   if (inst.op() > Op::tex_query_lod) return false;
-  return is_cube || takes_offset_in_coordinate(texture, inst) || lacks_derivatives(shader, inst);
+  return is_cube || takes_offset_in_coordinate(texture, inst) || lacks_derivatives(shader, inst) ||
+         lacks_gradients(target, inst) || needs_normalising(target, texture, inst);
 }
 
-Value lower_texture(Rewriter& b, const Shader& shader, Inst inst) {
-  if (inst.is(Op::tex_size)) return cube_image_size(b, inst);
+Value lower_texture(Rewriter& b, const isa::Target& target, const Shader& shader, Inst inst) {
   const Resource& texture = shader.resource(inst);
+  if (inst.is(Op::tex_size))
+    return texture.kind == ResourceKind::image ? cube_image_size(b, inst)
+                                               : size_with_a_layer(b, inst);
   Op op = inst.op();
   Operands operands;
   for (unsigned i = 0; i < operands.size(); ++i) operands[i] = b.map(inst.operand(i));
@@ -113,14 +170,15 @@ Value lower_texture(Rewriter& b, const Shader& shader, Inst inst) {
         offset_by(b, operands[texture_coordinate], operands[texture_offset]);
     operands[texture_offset] = b.absent();
   }
-  if (texture.dimension == Dimension::cube) {
-    if (op == Op::tex_grad) {
-      op = Op::tex_lod;
-      operands[texture_lod] = cube_lod(b, inst, operands);
-      operands[texture_ddx] = operands[texture_ddy] = b.absent();
-    }
-    operands[texture_coordinate] = onto_cube(b, operands[texture_coordinate]);
+  const bool is_cube = texture.dimension == Dimension::cube;
+  if (op == Op::tex_grad && (is_cube || lacks_gradients(target, inst))) {
+    op = Op::tex_lod;
+    operands[texture_lod] =
+        is_cube ? cube_lod(b, inst, operands) : flat_lod(b, inst, texture, operands);
+    operands[texture_ddx] = operands[texture_ddy] = b.absent();
   }
+  if (is_cube) operands[texture_coordinate] = onto_cube(b, operands[texture_coordinate]);
+  if (needs_normalising(target, texture, inst)) normalise(b, inst, operands);
   return b.emit(op, inst.type(), operands, inst.immediates());
 }
 

@@ -14,7 +14,7 @@ void plan_compute(StagePlan& plan) {
   plan.state.stage = gen::Stage::compute;
   const isa::Limits& limits = plan.options.target->limits;
   const auto [x, y, z] = plan.shader.interface.modes.workgroup_size;
-  const unsigned most_invocations = std::min(limits.threads_per_group * 32, 1024U);
+  const unsigned most_invocations = std::min(limits.threads_per_group * plan.widest_simd, 1024U);
   if (std::min({x, y, z}) == 0 || std::max({x, y, z}) > most_invocations ||
       x * y * z > most_invocations) {
     throw Error::over_limit(

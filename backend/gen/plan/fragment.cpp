@@ -69,10 +69,18 @@ class AttributeOrder {
 void plan_attributes(StagePlan& plan, std::span<const Value> loads) {
   const Shader& shader = plan.shader;
   gen::FragmentState& state = plan.state.fragment;
+  const isa::Target& target = *plan.options.target;
+  // The fixed pipeline takes its depths from the first attribute that a setup kernel writes.
+  const bool has_setup = target.has(isa::Capability::setup_kernel);
   std::vector<unsigned> slots;
+  if (has_setup) slots.push_back(gen::vue::position_slot_of(target));
+  state.linear_mask = has_setup ? 1 : 0;
   for (Value load : loads) {
     const Inst inst = shader.code[load];
     const Varying& input = shader.interface.inputs[inst.index()];
+    if (input.builtin == Builtin::layer || input.builtin == Builtin::viewport ||
+        input.builtin == Builtin::primitive_id)
+      require(target, isa::Capability::geometry_stage, input.name, inst.location());
     slots.push_back(place_of(input, inst.detail(), plan) / 4);
     if (input.two_sided) slots.push_back(slots.back() + 1);
   }
@@ -90,8 +98,14 @@ void plan_attributes(StagePlan& plan, std::span<const Value> loads) {
     plan.inputs.places[inst.index()][inst.detail()] = 4 * attribute + place % 4;
     if (input.interpolation == Interpolation::flat) {
       state.flat_mask |= 1U << attribute;
+    } else if (has_setup) {
+      plan.inputs.reads_planes = true;
+      if (input.interpolation == Interpolation::noperspective) state.linear_mask |= 1U << attribute;
     } else {
-      state.barycentric_modes |= 1 << static_cast<unsigned>(barycentric_of(input));
+      const gen::Barycentric mode = barycentric_of(input);
+      state.barycentric_modes |= 1 << static_cast<unsigned>(mode);
+      if (is_centroid(mode) && target.has(isa::Capability::erratum_unlit_centroid))
+        state.barycentric_modes |= 1 << (static_cast<unsigned>(mode) - 1);
       state.uses_pixel_interpolator |= !inst.is(Op::load_input);
     }
 
@@ -127,15 +141,20 @@ void plan_outputs(StagePlan& plan) {
     switch (output.builtin) {
       case Builtin::none:
         plan.color_targets = std::max<unsigned>(plan.color_targets, output.location + 1);
-        if (output.blend_index != 0)
-          limit_width(plan, target.has(isa::Capability::simd16_dual_source) ? 16 : 8,
-                      "dual-source blending allows no wider thread");
+        if (output.blend_index == 0) break;
+        require(target, isa::Capability::multisampling, "dual-source blending", store.location());
+        limit_width(plan, target.has(isa::Capability::simd16_dual_source) ? 16 : 8,
+                    "dual-source blending allows no wider thread");
         break;
       case Builtin::frag_color: plan.color_targets = 1; break;
       case Builtin::frag_depth:
         if (interface.modes.early_fragment_tests) break;
         plan.state.fragment.computed_depth =
-            depth_modes[static_cast<size_t>(interface.modes.depth_layout)];
+            depth_modes[target.has(isa::Capability::conservative_depth)
+                            ? static_cast<size_t>(interface.modes.depth_layout)
+                            : 0];
+        if (target.has(isa::Capability::erratum_wide_depth_output))
+          limit_width(plan, 8, "depth output has only a SIMD8 form");
         break;
       case Builtin::frag_stencil:
         if (interface.modes.early_fragment_tests) break;
@@ -144,6 +163,7 @@ void plan_outputs(StagePlan& plan) {
         limit_width(plan, 8, "stencil output has only a SIMD8 form");
         break;
       case Builtin::sample_mask:
+        require(target, isa::Capability::multisampling, "gl_SampleMask", store.location());
         // The hardware would ignore alpha.
         if (plan.options.key.alpha_to_coverage)
           throw Error::unsupported("gl_SampleMask together with alpha to coverage",
@@ -179,7 +199,14 @@ void plan_fragment(StagePlan& plan) {
   state.early_tests = plan.shader.interface.modes.early_fragment_tests;
   state.per_sample = plan.shader.interface.modes.per_sample;
   plan.tracks_live_pixels = plan.state.writes_memory;
-  if (state.per_sample && !plan.options.target->has(isa::Capability::simd32_per_sample))
+  const isa::Target& target = *plan.options.target;
+  const PipelineKey& key = plan.options.key;
+  if (state.per_sample) require(target, isa::Capability::multisampling, "shading each sample");
+  if (key.alpha_to_coverage) require(target, isa::Capability::multisampling, "alpha to coverage");
+  if (target.has(isa::Capability::setup_kernel)) state.depth_stencil = key.depth_stencil;
+  if (!target.has(isa::Capability::simd32_instructions))
+    limit_width(plan, 16, "SIMD32 is not built for this target");
+  if (state.per_sample && !target.has(isa::Capability::simd32_per_sample))
     limit_width(plan, 16, "shading each sample has no SIMD32 form");
 
   std::vector<Value> loads;
@@ -190,7 +217,8 @@ void plan_fragment(StagePlan& plan) {
     plan.tracks_live_pixels |= state.kills_pixels || inst.is(Op::is_helper);
     if (!inst.is(Op::load_system)) continue;
     const auto value = static_cast<SystemValue>(inst.index());
-    state.uses_depth |= value == SystemValue::frag_coord;
+    plan.inputs.reads_planes |= is_inverse_w(inst);
+    state.uses_depth |= value == SystemValue::frag_coord && !is_inverse_w(inst);
     state.uses_w |= value == SystemValue::clip_w;
     state.uses_coverage |= value == SystemValue::sample_mask_in;
     state.uses_sample_offsets |= value == SystemValue::sample_position;

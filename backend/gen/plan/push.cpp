@@ -18,11 +18,14 @@ constexpr unsigned most_buffer_ranges = 3;
 // Unused registers inside a range cost only their delivery, and are free again at once.
 constexpr unsigned widest_gap = 2 * register_bytes;
 constexpr uint32_t float_sign = 0x80000000;
+constexpr uint32_t float_one = 0x3F800000;
 
 // Only the last source of a two-source instruction can be an immediate.
-bool needs_register(Inst user, unsigned operand, const PerValue<Treatment>& treatments) {
+bool needs_register(Inst user, unsigned operand, const PerValue<Treatment>& treatments,
+                    const isa::Target& target) {
+  using isa::Capability;
   switch (user.op()) {
-    case Op::ffma:
+    case Op::ffma: return target.has(Capability::mad_instruction);
     case Op::flrp:
     case Op::ibitfield_extract:
     case Op::ubitfield_extract: return true;
@@ -31,15 +34,18 @@ bool needs_register(Inst user, unsigned operand, const PerValue<Treatment>& trea
       return treatments[user.operand(0)].only_tested ||
              (operand == 1 && user.operand(2).is_constant());
     case Op::fpow:
-    case Op::ishl:
-    case Op::ishr:
-    case Op::ushr:
     case Op::idiv:
     case Op::udiv:
     case Op::irem:
     case Op::umod:
+      if (!target.has(Capability::math_instruction)) return operand == (user.is(Op::fpow) ? 0 : 1);
+      return target.has(Capability::math_regions) &&
+             (operand == 0 || !target.has(Capability::math_immediate));
+    case Op::ishl:
+    case Op::ishr:
+    case Op::ushr: return operand == 0;
     case Op::imul_32x16:
-    case Op::umul_32x16: return operand == 0;
+    case Op::umul_32x16: return operand == (target.has(Capability::multiply_word_second) ? 0 : 1);
     default: return false;
   }
 }
@@ -101,14 +107,17 @@ std::vector<Candidate> joined_into_ranges(std::vector<Candidate> registers) {
 }  // namespace
 
 PushPlan::PushPlan(Shader& shader, const passes::Uses& uses, const PerValue<Treatment>& treatments,
-                   unsigned budget, bool pushes_buffers) {
+                   const isa::Target& target, unsigned budget, bool pushes_buffers) {
   const size_t literal_room = std::min(most_literals, budget / 4 * (register_bytes / 4));
   for (Inst inst : shader.code) {
     if (!inst.has(componentwise) || !uses.is_live(inst)) continue;
+    if (inst.is(Op::b2f) && !target.has(isa::Capability::whole_compare_result) &&
+        literals_.size() < literal_room && !find_literal(float_one))
+      literals_.push_back(float_one);
     for (unsigned i = 0; i < inst.operand_count() && literals_.size() < literal_room; ++i) {
       const Inst operand = inst.operand(i);
       if (!operand.is_constant() || (operand.type().is_float() && operand.type() != Type::f32) ||
-          !needs_register(inst, i, treatments))
+          !needs_register(inst, i, treatments, target))
         continue;
       auto bits = static_cast<uint32_t>(operand.bits());
       if (operand.type().is_bool()) bits = -bits;
@@ -116,6 +125,11 @@ PushPlan::PushPlan(Shader& shader, const passes::Uses& uses, const PerValue<Trea
       if (!find_literal(bits)) literals_.push_back(bits);
     }
   }
+  std::vector<Candidate> candidates =
+      joined_into_ranges(registers_read(shader, uses, treatments, pushes_buffers));
+  if (candidates.empty() && literals_.empty() && shader.stage() == Stage::vertex &&
+      target.has(isa::Capability::erratum_empty_vertex_push))
+    literals_.push_back(0);
   if (!literals_.empty()) {
     Resource pool{
         .name = "literals", .kind = ResourceKind::constant_data, .initial_data = literals_};
@@ -125,8 +139,6 @@ PushPlan::PushPlan(Shader& shader, const passes::Uses& uses, const PerValue<Trea
     shader.interface.resources.push_back(std::move(pool));
   }
 
-  std::vector<Candidate> candidates =
-      joined_into_ranges(registers_read(shader, uses, treatments, pushes_buffers));
   std::ranges::sort(candidates, {},
                     [](const Candidate& c) { return std::tuple(!c.is_on_cpu, ~c.reads, c.key()); });
   unsigned room = (budget - registers()) * register_bytes;

@@ -14,7 +14,19 @@ using namespace ir;
 
 // What the payload may fill, leaving the rest of the registers to start work with.
 constexpr unsigned payload_budget = 104;
-constexpr unsigned most_samplers = 128;
+// Where each of a group's threads has its own copy, all of which must fit in the URB.
+constexpr unsigned most_repeated_push_registers = 16;
+
+unsigned samplers_of(const isa::Target& target) {
+  return target.has(isa::Capability::many_samplers) ? 128 : 16;
+}
+
+unsigned push_registers_of(const StagePlan& plan) {
+  const isa::Target& target = *plan.options.target;
+  const bool are_repeated = plan.state.stage == gen::Stage::compute &&
+                            !target.has(isa::Capability::cross_thread_constants);
+  return are_repeated ? most_repeated_push_registers : target.limits.push_registers;
+}
 
 template <class Entry>
 size_t find_or_add(std::vector<Entry>& table, Entry first, size_t count, size_t limit,
@@ -68,7 +80,7 @@ void reserve_driver_bindings(StagePlan& plan) {
     }
     if (resource.kind == ResourceKind::sampler || resource.kind == ResourceKind::combined_sampler)
       reserve(plan.layout.samplers, given->first_sampler, {i}, {SamplerSlot::unused}, resource,
-              most_samplers);
+              samplers_of(*plan.options.target));
   }
 }
 
@@ -86,7 +98,7 @@ uint8_t Bindings::surface(Surface wanted, Location location, unsigned count) {
 }
 
 unsigned Bindings::sampler(SamplerSlot wanted, Location location, unsigned count) {
-  return find_or_add(layout_.samplers, wanted, count, most_samplers, "samplers", location);
+  return find_or_add(layout_.samplers, wanted, count, samplers_of(target_), "samplers", location);
 }
 
 StagePlan::StagePlan(Shader& source, const Options& given)
@@ -123,11 +135,12 @@ StagePlan::StagePlan(Shader& source, const Options& given)
   gen::LaunchState bare = state_for(widest);
   bare.enable_width(*options.target, widest);
   const unsigned taken = gen::payload_layout(*options.target, bare, widest).registers;
-  push.emplace(source, uses, treatments,
-               std::min({options.target->limits.push_registers, most_pushed,
+  push.emplace(source, uses, treatments, *options.target,
+               std::min({push_registers_of(*this), most_pushed,
                          payload_budget - std::min(taken, payload_budget)}),
                // A compute thread's constants all come from one buffer that the driver writes.
-               state.stage != gen::Stage::compute && !options.key.robust_buffer_access);
+               state.stage != gen::Stage::compute && !options.key.robust_buffer_access &&
+                   options.target->has(isa::Capability::pushed_buffers));
   layout.push_ranges = push->ranges();
   state.push_registers = push->registers();
 

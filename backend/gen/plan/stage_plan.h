@@ -51,7 +51,7 @@ class PushPlan {
  public:
   // Adds a resource to the shader for the literals that instructions cannot hold themselves.
   PushPlan(ir::Shader& shader, const passes::Uses& uses, const ir::PerValue<Treatment>& treatments,
-           unsigned budget, bool pushes_buffers);
+           const isa::Target& target, unsigned budget, bool pushes_buffers);
 
   const std::vector<PushRange>& ranges() const { return ranges_; }
   unsigned registers() const;
@@ -71,6 +71,7 @@ struct InputPlan {
   uint8_t draw_id = 0;
   // Nothing if vertex fetch does not supply the value.
   std::optional<unsigned> place_of(ir::SystemValue value) const;
+  bool reads_planes = false;  // Those of a setup kernel, other than for flat inputs.
 
   // Compute: what each of the per-thread registers holds, a word for each channel.
   struct PerThread {
@@ -116,6 +117,15 @@ void plan_compute(StagePlan& plan);
 
 Surface::Kind surface_kind_of(const ir::Resource& resource);
 gen::Barycentric barycentric_of(const ir::Varying& input);
+inline bool is_centroid(gen::Barycentric mode) {
+  return mode == gen::Barycentric::perspective_centroid ||
+         mode == gen::Barycentric::linear_centroid;
+}
+// After lowering, only a target with a setup kernel still loads it.
+inline bool is_inverse_w(Inst inst) {
+  return inst.is(Op::load_system) &&
+         inst.index() == static_cast<uint32_t>(ir::SystemValue::frag_coord) && inst.detail() == 3;
+}
 // Of any stage that can come last before the rasteriser. Returns the slots in a vertex.
 unsigned plan_vertex_outputs(StagePlan& plan);
 

@@ -12,8 +12,23 @@ BlockGraph::BlockGraph(Program& program, const isa::Target& target,
   edges_.reserve(3 * nodes_.size());
   readers_.reserve(3 * nodes_.size());
   order_.reserve(nodes_.size());
-  for (size_t i = 0; i < nodes_.size(); ++i)
-    nodes_[i].timing = gen::timing(target, program.code[i].hw);
+  for (uint32_t i = 0; i < nodes_.size(); ++i)
+    nodes_[i] = {.timing = gen::timing(target, program.code[i].hw), .leader = i};
+  if (!target.has(isa::Capability::accumulator_control)) tie_accumulator_chains();
+}
+
+// Any arithmetic that came between would overwrite the accumulator.
+void BlockGraph::tie_accumulator_chains() {
+  for (uint32_t i = 0, writer = 0; i < nodes_.size(); ++i) {
+    const ArchitectureUse use = architecture_use(program_.code[i].hw);
+    for (uint32_t k = i; (use.reads & ArchitectureUse::accumulator) != 0 && k > writer; --k) {
+      Node& leader = nodes_[nodes_[k].leader = nodes_[writer].leader];
+      leader.timing.issue += nodes_[k].timing.issue;
+      leader.timing.occupancy += nodes_[k].timing.occupancy;
+      leader.timing.latency += nodes_[k].timing.issue;
+    }
+    if ((use.writes & ArchitectureUse::accumulator) != 0) writer = i;
+  }
 }
 
 BlockGraph::Place& BlockGraph::place(size_t index) {
@@ -46,27 +61,35 @@ void BlockGraph::find_dependencies() {
   readers_.clear();
   for (uint32_t i = begin_; i <= end_; ++i) {
     const Instr& instr = program_.code[i];
-    const ArchitectureUse architecture = architecture_use(instr.hw);
-    for (Reg reg : program_.uses(instr)) read(place(reg), i);
+    const uint32_t node = nodes_[i].leader;
+    ArchitectureUse architecture = architecture_use(instr.hw);
+    order_after(node, i, 0);
+    if (node != i || (i < end_ && nodes_[i + 1].leader == node)) {
+      architecture.reads &= ~ArchitectureUse::accumulator;
+      architecture.writes &= ~ArchitectureUse::accumulator;
+    }
+    for (Reg reg : program_.uses(instr)) read(place(reg), node);
     for (unsigned bits = architecture.reads; bits != 0; bits &= bits - 1)
-      read(place(std::countr_zero(bits)), i);
-    for (Reg reg : program_.defs(instr)) write(place(reg), i);
+      read(place(std::countr_zero(bits)), node);
+    for (Reg reg : program_.defs(instr)) write(place(reg), node);
     for (unsigned bits = architecture.writes; bits != 0; bits &= bits - 1)
-      write(place(std::countr_zero(bits)), i);
-    if (instr.memory == Memory::reads) read(place(architecture_places), i, false);
-    if (instr.memory == Memory::writes) write(place(architecture_places), i, false);
+      write(place(std::countr_zero(bits)), node);
+    if (instr.memory == Memory::reads) read(place(architecture_places), node, false);
+    if (instr.memory == Memory::writes) write(place(architecture_places), node, false);
     for (Reg reg : program_.refs(instr)) ++place(reg).mentions_left;
   }
 }
 
 int BlockGraph::growth(uint32_t node) {
   int bytes = 0;
-  for (Reg reg : program_.refs(program_.code[node])) {
-    const Place& where = place(reg);
-    const RegInfo& info = program_.regs[reg];
-    const auto size = static_cast<int>(bytes_held(info, scalars_));
-    if (!where.is_mentioned && lifetimes_[reg].start >= begin_ && !info.is_fixed()) bytes += size;
-    if (where.mentions_left == 1 && lifetimes_[reg].end < end_) bytes -= size;
+  for (uint32_t i = node; i < end_ && nodes_[i].leader == node; ++i) {
+    for (Reg reg : program_.refs(program_.code[i])) {
+      const Place& where = place(reg);
+      const RegInfo& info = program_.regs[reg];
+      const auto size = static_cast<int>(bytes_held(info, scalars_));
+      if (!where.is_mentioned && lifetimes_[reg].start >= begin_ && !info.is_fixed()) bytes += size;
+      if (where.mentions_left == 1 && lifetimes_[reg].end < end_) bytes -= size;
+    }
   }
   return bytes;
 }

@@ -69,19 +69,22 @@ class BlockGraph {
 
   // Calls visit(Edge, whether that made it ready) for each successor.
   void issue(uint32_t node, auto&& visit) {
-    note_issue(node);
-    for_each_successor(node, [&](Edge edge) { visit(edge, --nodes_[edge.to].waiting_for == 0); });
+    for (uint32_t i = node; i < end_ && nodes_[i].leader == node; ++i) note_issue(i);
+    for_each_successor(node, [&](Edge edge) {
+      if (!is_issued(edge.to)) visit(edge, --nodes_[edge.to].waiting_for == 0);
+    });
   }
 
  private:
   static constexpr uint32_t none = ~0U;
-  static constexpr unsigned architecture_places = ArchitectureUse::flag_words + 1;
+  static constexpr unsigned architecture_places = ArchitectureUse::places;
   static constexpr unsigned other_places = architecture_places + 1;
 
   struct Node {
     gen::Timing timing;
     uint32_t edges = Lists<Edge>::empty;
     uint32_t waiting_for = 0;
+    uint32_t leader = 0;  // The first of the nodes that issue as one with it.
     bool is_issued = false;
   };
   // Something that instructions read and write: a register, a flag, the accumulator or memory.
@@ -98,6 +101,7 @@ class BlockGraph {
   void order_after(uint32_t earlier, uint32_t later, unsigned delay);
   void read(Place& where, uint32_t node, bool waits = true);
   void write(Place& where, uint32_t node, bool waits = true);
+  void tie_accumulator_chains();
   void find_dependencies();
   void note_issue(uint32_t node);
 

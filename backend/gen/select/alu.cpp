@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "backend/gen/select/selection.h"
 
 namespace genslc::backend {
@@ -8,6 +10,7 @@ namespace {
 using gen::Condition;
 using gen::MathFunction;
 using gen::Type;
+using isa::Capability;
 
 constexpr uint32_t float_sign = 0x80000000;
 constexpr uint32_t float_one = 0x3F800000;
@@ -115,6 +118,7 @@ class AluSelector {
   }
 
   Emitted direct(const Direct& form) {
+    if (form.opcode == Opcode::math) return select_math(s_, inst_, form.function, form.is_unsigned);
     // There is no conversion from a byte to a double.
     Operand a = read(0, inst_.type().bits == 64 ? form.accepts & ~narrow : form.accepts);
     Operand b;
@@ -127,14 +131,44 @@ class AluSelector {
     if (form.is_unsigned) {
       for (Operand* operand : {&a, &b, &result}) *operand = as_unsigned(*operand);
     }
-    return emit_.alu_up_to(is_integer_division(form.function) ? 8 : 16, form.opcode, result, a, b)
-        .condition(form.condition)
-        .function(form.function);
+    if (form.opcode == Opcode::sel && !s_.has(Capability::select_with_condition))
+      return compare_then_select(form.condition, result, a, b);
+    const bool rounds =
+        form.opcode == Opcode::rndu || form.opcode == Opcode::rndz || form.opcode == Opcode::rnde;
+    if (rounds && !s_.has(Capability::one_step_rounding))
+      return round_in_two_steps(form.opcode, result, a);
+    return emit_.alu(form.opcode, result, a, b).condition(form.condition);
+  }
+
+  // `cmpn` is true if its second source is a NaN.
+  Emitted compare_then_select(Condition condition, Operand result, Operand a, Operand b) {
+    const bool may_be_nan =
+        b.hw.type == Type::f &&
+        (!b.is_immediate() || std::isnan(std::bit_cast<float>(uint32_t(b.hw.value))));
+    const Flag flag = s_.flags.take();
+    emit_
+        .alu(may_be_nan ? Opcode::cmpn : Opcode::cmp, Emitter::discard(result.hw.type, is_scalar()),
+             a, b)
+        .condition(condition, flag.word);
+    s_.flags.release(flag);
+    return emit_.alu(Opcode::sel, result, a, b).predicate(flag);
+  }
+
+  // The instruction rounds down, and flags the channels that need one more.
+  Emitted round_in_two_steps(Opcode opcode, Operand result, Operand x) {
+    const Flag flag = s_.flags.take();
+    emit_.alu(opcode, result, x).condition(Condition::increment, flag.word);
+    s_.flags.release(flag);
+    emit_.alu(Opcode::add, result, result, gen::imm_f(1)).predicate(flag).partial();
+    return s_.treatment(inst_).saturates ? emit_.mov(result, result) : Emitted();
   }
 
   Emitted composite() {
     switch (inst_.op()) {
-      case Op::ffma: return three_source(Opcode::mad, {2, 0, 1}, sign_modifiers);
+      case Op::ffma:
+        return s_.has(Capability::mad_instruction)
+                   ? three_source(Opcode::mad, {2, 0, 1}, sign_modifiers)
+                   : multiply_then_add();
       case Op::flrp: return three_source(Opcode::lrp, {2, 1, 0}, sign_modifiers);
       case Op::ibitfield_extract:
       case Op::ubitfield_extract: return three_source(Opcode::bfe, {2, 1, 0}, plain);
@@ -143,11 +177,11 @@ class AluSelector {
       case Op::fsat: return unary(Opcode::mov, read(0, sign_modifiers)).saturate();
       case Op::fsign: return sign();
       case Op::b2f: return boolean_to_float();
-      case Op::imul: return multiply_in_halves();
+      case Op::imul:
       case Op::imul_32x16:
-      case Op::umul_32x16: return multiply_by_word();
+      case Op::umul_32x16:
       case Op::imul_high:
-      case Op::umul_high: return multiply_high();
+      case Op::umul_high: return select_multiply(s_, inst_);
       case Op::ufind_msb: return highest_bit();
       case Op::pack_half: return pack_halves();
       case Op::make_double: return make_double();
@@ -157,6 +191,8 @@ class AluSelector {
       case Op::f2i:
       case Op::f2u: return change_size();
       case Op::unpack_half: {
+        if (!s_.has(Capability::float16))
+          return unary(Opcode::f16to32, read(0, plain).part(Type::w, 0));
         const Operand half = read(0, plain).part(Type::hf, 0);
         return emit_.alu_up_to(8, Opcode::mov, define(), half);
       }
@@ -176,6 +212,15 @@ class AluSelector {
     const Type type = inst_.is(Op::ubitfield_extract) ? Type::ud : hardware_type(inst_.type());
     return emit_.alu(opcode, define().as(type), sources[0].as(type), sources[1].as(type),
                      sources[2].as(type));
+  }
+
+  // expand_multiply_adds() makes two-source instructions of it, so it can hold two immediates.
+  Emitted multiply_then_add() {
+    const unsigned last = inst_.operand(0).is_literal() ? 0 : 1;
+    const Operand addend = read(2, sign_modifiers | immediate);
+    const Operand a = read(1 - last, sign_modifiers);
+    const Operand b = read(last, sign_modifiers | immediate);
+    return emit_.alu(Opcode::mad, define(), addend, a, b);
   }
 
   Emitted insert_bits() {
@@ -231,6 +276,13 @@ class AluSelector {
   }
 
   Emitted boolean_to_float() {
+    // These conditions are cheaper in a flag than in a register.
+    const Inst condition = inst_.operand(0);
+    if (s_.treatment(condition).on_demand && !s_.values.is_in_register(condition) &&
+        !s_.has(Capability::whole_compare_result)) {
+      s_.flags.choose_into(inst_, condition, float_one);
+      return {};
+    }
     const Operand truth = read(0, complement);
     const ir::Type type = inst_.type();
     const uint64_t one = ir::from_double(1, type);
@@ -244,59 +296,6 @@ class AluSelector {
                            : type.bits == 64 ? 2
                                              : 1),
               truth, gen::imm_d(static_cast<int>(type.bits == 64 ? one >> 32 : one)));
-    return {};
-  }
-
-  Operand word_factor(Type type) {
-    const Operand factor = read_second(immediate | (type == Type::w ? narrow : zero_extended));
-    if (size_of(factor.hw.type) == 2) return factor.as(type);
-    return size_of(factor.hw.type) == 1 ? factor : word_of(factor, 0, type);
-  }
-
-  static Operand word_of(Operand dword, unsigned index, Type type = Type::uw) {
-    return dword.is_immediate() ? gen::immediate(type, dword.hw.value >> 16 * index & 0xFFFF)
-                                : dword.part(type, index);
-  }
-
-  Operand dword_factor() {
-    return read(0, s_.has(isa::Capability::multiply_modifiers) ? sign_modifiers : plain);
-  }
-
-  Emitted multiply_by_word() {
-    const Operand a = dword_factor();
-    const Operand b = word_factor(inst_.is(Op::imul_32x16) ? Type::w : Type::uw);
-    return emit_.alu(Opcode::mul, define(), a, b);
-  }
-
-  // The product with the high word matters only to the high word of the result.
-  Emitted multiply_in_halves() {
-    const Operand a = dword_factor();
-    const Operand b = read(1, immediate);
-    const Operand upper = temporary(Type::d);
-    emit_.alu(Opcode::mul, upper, a, word_of(b, 1));
-    const Operand result = define();
-    emit_.alu(Opcode::mul, result, a, word_of(b, 0));
-    emit_.alu(Opcode::add, word_of(result, 1), word_of(result, 1), word_of(upper, 0)).partial();
-    return {};
-  }
-
-  // `mul` leaves the product with the low word in the accumulator, eight channels at a time, and
-  // `mach` adds the rest.
-  Emitted multiply_high() {
-    const Type type = inst_.is(Op::imul_high) ? Type::d : Type::ud;
-    const Operand a = read(0, plain).as(type);
-    const Operand b = read(1, immediate).as(type);
-    const Operand low = word_of(b, 0);
-    const Operand result = define().as(type);
-    const Operand accumulator = gen::accumulator(type);
-    for (unsigned channel = 0; channel < (is_scalar() ? 1 : emit_.simd()); channel += 8) {
-      const auto step = [&](Opcode opcode, Operand dst, Operand factor) {
-        return is_scalar() ? emit_.unmasked(1, opcode, dst, a, factor)
-                           : emit_.alu_for({channel, 8}, opcode, dst, a, factor);
-      };
-      step(Opcode::mul, accumulator, low);
-      step(Opcode::mach, result, b).instrs()[0].hw.write_accumulator = true;
-    }
     return {};
   }
 
@@ -333,10 +332,14 @@ class AluSelector {
     const Operand low = read(0, sign_modifiers);
     const Operand high = read(1, sign_modifiers);
     const Operand converted = temporary(Type::ud);
-    emit_.mov(converted.part(Type::hf, 0), high);
+    const auto convert = [&](Operand to, Operand from) {
+      return s_.has(Capability::float16) ? emit_.mov(to.part(Type::hf, 0), from)
+                                         : emit_.alu(Opcode::f32to16, to.part(Type::w, 0), from);
+    };
+    convert(converted, high);
     const Operand result = define().as(Type::ud);
     emit_.alu(Opcode::shl, result, converted.part(Type::uw, 0), gen::imm_ud(16));
-    emit_.mov(result.part(Type::hf, 0), low).partial();
+    convert(result, low).partial();
     return {};
   }
 
@@ -344,6 +347,7 @@ class AluSelector {
   Emitted derivative() {
     const Operand x = read(0, sign_modifiers);
     if (x.is_scalar()) return unary(Opcode::mov, gen::imm_f(0));
+    if (!s_.has(Capability::narrow_sources)) return derivative_by_swizzles(x);
     const auto pixels = [&](unsigned first, gen::Region region) {
       return x.plus_bytes(4 * first).with(region);
     };
@@ -365,6 +369,24 @@ class AluSelector {
       }
     }
     return {};
+  }
+
+  Emitted derivative_by_swizzles(Operand x) {
+    // For each pixel, the one to take from and the one to subtract, in the order of the operations.
+    constexpr uint8_t swizzles[][2] = {{0b01'01'01'01, 0},
+                                       {0b10'10'10'10, 0},
+                                       {0b11'11'01'01, 0b10'10'00'00},
+                                       {0b11'10'11'10, 0b01'00'01'00}};
+    const auto& [to, from] =
+        swizzles[static_cast<size_t>(inst_.op()) - static_cast<size_t>(Op::ddx_coarse)];
+    const Operand quads = x.with({4, 4, 1});
+    const Emitted emitted = emit_.alu(Opcode::add, define(), quads, -quads);
+    for (Instr& instr : emitted.instrs()) {
+      instr.hw.align16 = true;
+      instr.hw.swizzle[0] = to;
+      instr.hw.swizzle[1] = from;
+    }
+    return emitted;
   }
 
   Selection& s_;

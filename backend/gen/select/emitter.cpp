@@ -166,28 +166,34 @@ Reg Emitter::parameter(Operand operand, Channels channels, unsigned slot) {
 void Emitter::send(const ChannelMessage& message, Channels channels, gen::Message descriptor) {
   RegList payload;
   if (message.header != Reg::none) payload.push_back(message.header);
-  for (const Operand& operand : message.parameters)
+  for (const Operand& operand : message.parameters) {
     payload.push_back(parameter(operand, channels, payload.size()));
-  RegList results;
-  for (const Operand& result : message.results) {
-    const Operand part = from_channel(result, channels.first);
-    results.push_back(is_whole(part, channels) ? part.reg : register_for(channels));
+    if (message.is_padded) payload.push_back(register_for(channels));
   }
+  OperandList wanted;
+  for (const Operand& result : message.results) {
+    wanted.push_back(from_channel(result, channels.first));
+    if (message.is_padded) wanted.push_back({});
+  }
+  RegList results;
+  for (const Operand& part : wanted)
+    results.push_back(is_whole(part, channels) ? part.reg : register_for(channels));
   Instr& instr = send_registers(descriptor, channels, payload, results, message.memory,
                                 message.descriptor_offset);
+  if (message.is_padded) instr.hw.exec_size = 16;
   if (message.predicate)
     instr.hw = instr.hw.predicated(message.predicate->word, message.predicate->inverted);
 
   RegList unread;
   for (size_t i = 0; i < results.size(); ++i) {
-    if (message.results[i].is_null()) unread.push_back(results[i]);
+    if (wanted[i].is_null()) unread.push_back(results[i]);
   }
   if (!unread.empty())
     program_.code.push_back(
         program_.make({.role = Role::release}, {}, {unread.begin(), unread.size()}));
 
   for (size_t i = 0; i < results.size(); ++i) {
-    const Operand part = from_channel(message.results[i], channels.first).as(gen::Type::ud);
+    const Operand part = wanted[i].as(gen::Type::ud);
     if (part.reg == Reg::none || part.reg == results[i]) continue;
     const Operand received{gen::grf(0, gen::Type::ud), results[i]};
     append(gen::mov(channels.count, part.hw, received.hw).at_channel(channels.first), part,

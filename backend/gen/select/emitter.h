@@ -105,6 +105,7 @@ struct Channels {
 // unused.
 struct ChannelMessage {
   unsigned widest = 16;
+  bool is_padded = false;  // Eight channels, in the lower half of a SIMD16 message.
   Reg header = Reg::none;
   OperandList parameters;
   OperandList results;

@@ -12,10 +12,10 @@ struct Selection;
 // take a flag.
 class Flags {
  public:
-  // With StagePlan::tracks_live_pixels: set for helpers and for discarded pixels.
-  static constexpr Flag dead_pixels{2};
-
   explicit Flags(Selection& selection);
+
+  // With StagePlan::tracks_live_pixels: set for helpers and for discarded pixels.
+  const Flag dead_pixels;
 
   // A scalar flag has only channel 0's bit, written with NoMask.
   Flag test(Inst condition, bool scalar);
@@ -23,6 +23,8 @@ class Flags {
   void kill_where(Inst condition);
   // Emits a comparison that gives its boolean in a register, and in passing in a flag.
   void compare_into(Inst comparison);
+  // Defines `result` as these bits where the condition is true, and zero elsewhere.
+  void choose_into(Inst result, Inst condition, uint32_t bits);
   Flag enabled_channels();
   // A flag for the caller's own brief use.
   Flag take();

@@ -28,14 +28,30 @@ Operand words_from(Selection& s, Opcode opcode, Operand a, Operand b) {
 
 // Each quad's corner, plus each pixel's place in the quad.
 Operand pixel_coordinate(Selection& s, unsigned axis) {
+  if (const auto known = s.values.recall({MemoKey::Kind::pixel_coordinate, axis})) return *known;
   const Operand corners =
       s.payload.quads(Type::uw).plus_bytes(4 * gen::quad_header::first_quad_dword + 2 * axis);
   return words_from(s, Opcode::add, corners.with({2, 4, 0}),
                     gen::immediate(Type::v, axis == 0 ? 0x10101010 : 0x11001100));
 }
 
+void count_samples_from_pair(Selection& s, Inst inst) {
+  constexpr unsigned pair_shift = 6, pair_mask = 3 << pair_shift;
+  const Operand pair = s.emit.scalar(Type::ud);
+  const Operand first = s.emit.scalar(Type::ud);
+  s.emit.alu(Opcode::and_, pair, s.payload.header().element(0), gen::imm_ud(pair_mask));
+  s.emit.alu(Opcode::shr, first, pair, gen::imm_ud(pair_shift - 1));
+  const Operand quads = s.emit.block(1, Type::uw);
+  for (unsigned channel = 0; channel < s.emit.simd(); channel += 8) {
+    s.emit.unmasked(8, Opcode::mov, s.emit.from_channel(quads, channel),
+                    gen::immediate(Type::v, channel == 0 ? 0x11110000 : 0x33332222));
+  }
+  s.emit.alu(Opcode::add, s.values.define(inst), quads, first.as(Type::d));
+}
+
 // A byte holds the sample numbers of two quads.
 void select_sample_id(Selection& s, Inst inst) {
+  if (!s.has(isa::Capability::sample_ids)) return count_samples_from_pair(s, inst);
   const Operand pairs = s.payload.quads(Type::ub).with({1, 8, 0});
   const Operand shifted = words_from(s, Opcode::shr, pairs, gen::immediate(Type::v, 0x44440000));
   s.emit.alu(Opcode::and_, s.values.define(inst), shifted, gen::imm_d(0xF));
@@ -102,7 +118,7 @@ Operand pushed_vertex_input(Selection& s, Inst inst) {
 Operand facing_word(Selection& s) {
   const unsigned dword = s.target().header.facing_dword;
   const Operand holder = dword < 8 ? s.payload.header() : s.payload.quads(Type::ud);
-  return holder.element(dword % 8).as(Type::w);
+  return holder.element(dword % 8).as(s.target().header.facing_bit == 15 ? Type::w : Type::d);
 }
 
 // The two weights alternate by eight channels, which only `pln` can read.
@@ -119,9 +135,43 @@ Operand planar(Selection& s, Operand weights) {
   return sorted;
 }
 
+// Eight channels' x, their y, and then the same for the next eight.
+Operand places_in_planes(Selection& s) {
+  std::array<Operand, 2> coordinates;
+  for (unsigned axis = 0; axis < 2; ++axis)
+    coordinates[axis] = s.values.memo({MemoKey::Kind::pixel_coordinate, axis},
+                                      [&] { return pixel_coordinate(s, axis); });
+  const Operand places = s.emit.block(s.emit.simd() / 4, Type::f);
+  for (unsigned i = 0; i < s.emit.simd() / 4; ++i) {
+    const Operand origin =
+        s.payload.quads(Type::f).element(gen::quad_header::plane_origin_dword + i % 2);
+    s.emit.unmasked(8, Opcode::add, places.plus_bytes(i * register_bytes),
+                    s.emit.from_channel(coordinates[i % 2], i / 2 * 8), -origin);
+  }
+  return places;
+}
+
 Operand payload_weights(Selection& s, size_t mode) {
+  if (s.has(isa::Capability::setup_kernel)) return s.planar_weights[0];
   return s.payload.pixel_field([&](const PixelGroup& g) { return g.barycentrics[mode]; },
                                s.emit.width() / 4, Type::f);
+}
+
+// Helpers take the weights of their centres.
+void light_centroids(Selection& s, size_t mode) {
+  const Flag lit = s.flags.take();
+  s.emit.unmasked(1, Opcode::mov, gen::flag(lit.word), pixel_mask(s, 0));
+  for (unsigned i = 0; i < s.emit.simd() / 4; ++i) {
+    const auto part = [&](size_t of) {
+      return payload_weights(s, of).plus_bytes(i * register_bytes);
+    };
+    s.emit.unmasked(8, Opcode::mov, part(mode), part(mode - 1))
+        .predicate(!lit)
+        .partial()
+        .instrs()[0]
+        .hw.channel_offset = i / 2 * 8;
+  }
+  s.flags.release(lit);
 }
 
 Emitted interpolate(Selection& s, Inst inst, unsigned plane, Operand weights) {
@@ -237,10 +287,20 @@ Operand number_channels(Selection& s) {
 }
 
 void prepare_weights(Selection& s) {
+  if (s.plan.inputs.reads_planes) s.planar_weights[0] = places_in_planes(s);
   for (size_t mode = 0; mode < s.planar_weights.size(); ++mode) {
-    if ((s.state.fragment.barycentric_modes >> mode & 1) != 0)
-      s.planar_weights[mode] = planar(s, payload_weights(s, mode));
+    if ((s.state.fragment.barycentric_modes >> mode & 1) == 0) continue;
+    if (is_centroid(static_cast<gen::Barycentric>(mode)) &&
+        s.has(isa::Capability::erratum_unlit_centroid))
+      light_centroids(s, mode);
+    s.planar_weights[mode] = planar(s, payload_weights(s, mode));
   }
+}
+
+Operand pixel_mask(Selection& s, unsigned first_channel) {
+  if (s.has(isa::Capability::setup_kernel)) return s.payload.header().as(Type::uw).element(0);
+  return s.emit.from_channel(
+      s.payload.quads(Type::uw).element(2 * gen::quad_header::pixel_mask_dword), first_channel);
 }
 
 void select_input(Selection& s, Inst inst) {
@@ -259,6 +319,10 @@ void select_input(Selection& s, Inst inst) {
 }
 
 void select_system_value(Selection& s, Inst inst) {
+  if (is_inverse_w(inst)) {
+    interpolate(s, inst, s.payload.layout().plane_byte_offset(0, 3), s.planar_weights[0]);
+    return;
+  }
   if (const std::optional<Operand> operand = system_operand(s, inst))
     return s.values.set(inst, *operand);
   switch (const auto value = static_cast<SystemValue>(inst.index())) {

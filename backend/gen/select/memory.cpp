@@ -70,7 +70,8 @@ Operand dword_near(Selection& s, uint8_t surface, Inst base, uint32_t distance) 
     const Operand header = s.emit.block(1, Type::d);
     s.emit.unmasked(8, Opcode::add, header, s.values.read(base, narrow),
                     gen::imm_d(static_cast<int32_t>(own_start)));
-    return read_block(s, header, {.aligned = false, .surface = surface});
+    return read_block(s, header,
+                      {.aligned = !s.has(isa::Capability::oword_offsets), .surface = surface});
   });
   return block.element((distance - own_start) / 4);
 }
@@ -89,8 +90,73 @@ void load_from_blocks(Selection& s, Inst load) {
   s.values.set_components(load, components);
 }
 
+// The unit of a scattered access's addresses, as a shift from dwords.
+unsigned scattered_shift(const Selection& s) {
+  return s.has(isa::Capability::oword_offsets) ? 0 : 2;
+}
+
+Operand scattered_address(Selection& s, Inst load) {
+  const Operand bytes = s.values.read(load.operand(1), narrow);
+  if (scattered_shift(s) != 0) return bytes;
+  const Operand dwords = bytes.is_scalar() ? s.emit.scalar(Type::d) : s.emit.per_channel(Type::d);
+  s.emit.alu(Opcode::asr, dwords, bytes, gen::imm_d(2));
+  return dwords;
+}
+
+Reg scattered_header(Selection& s) {
+  if (scattered_shift(s) == 0) return Reg::none;
+  return s.values
+      .memo({MemoKey::Kind::zero_header},
+            [&] {
+              const Operand header = s.emit.block(1);
+              s.emit.unmasked(8, Opcode::mov, header, gen::imm_ud(0));
+              return header;
+            })
+      .reg;
+}
+
+// Without untyped messages. Where the offset is uniform, the channels read consecutive dwords.
+void load_scattered(Selection& s, Inst load) {
+  const SurfaceIndex surface = surface_of(s, load);
+  const Operand first = scattered_address(s, load);
+  const Reg header = scattered_header(s);
+  const auto describe = [&](Channels channels) {
+    return gen::DwordScattered{false, uint8_t(channels.count), surface.first, header != Reg::none,
+                               gen::Unit::constant_cache}
+        .encode(s.target());
+  };
+  if (!s.treatment(load).scalar) {
+    for (int i = 0; const Operand& component : s.values.define_components(load)) {
+      const int distance = i++ << scattered_shift(s);
+      if (component.is_null()) continue;
+      const Operand address = distance == 0 ? first : s.emit.per_channel(Type::d);
+      if (distance != 0) s.emit.alu(Opcode::add, address, first, gen::imm_d(distance));
+      s.emit.send({.header = header,
+                   .parameters = {address},
+                   .results = {component},
+                   .descriptor_offset = surface.offset},
+                  describe);
+    }
+    return;
+  }
+  const Operand distances = s.emit.block(1, Type::uw);
+  const Operand addresses = s.emit.block(1, Type::d);
+  const Operand dwords = s.emit.block(1, hardware_type(load.type()));
+  s.emit.unmasked(8, Opcode::mov, distances, gen::immediate(Type::v, 0x3210));
+  if (scattered_shift(s) != 0)
+    s.emit.unmasked(8, Opcode::shl, distances, distances, gen::imm_uw(scattered_shift(s)));
+  s.emit.unmasked(8, Opcode::add, addresses, distances, first);
+  s.send_once(describe({0, 8}),
+              header == Reg::none ? RegList{addresses.reg} : RegList{header, addresses.reg},
+              {dwords.reg}, Memory::none, surface.offset);
+  OperandList components;
+  for (unsigned i = 0; i < load.type().rows; ++i) components.push_back(dwords.element(i));
+  s.values.set_components(load, components);
+}
+
 // One channel reads for the whole thread.
 void load_at_uniform_offset(Selection& s, Inst load) {
+  if (!s.has(isa::Capability::surface_messages)) return load_scattered(s, load);
   Operand address = s.values.read(load.operand(1), immediate | sign_modifiers | narrow);
   if (address.hw != gen::grf(0, Type::d).scalar() ||
       s.program.regs[address.reg].bytes != register_bytes) {
@@ -115,6 +181,7 @@ void load_at_uniform_offset(Selection& s, Inst load) {
 }
 
 void access_untyped(Selection& s, Inst access) {
+  if (!s.has(isa::Capability::surface_messages)) return load_scattered(s, access);
   const SurfaceIndex surface = surface_of(s, access);
   gen::UntypedAccess kind{.write = access.is(Op::store), .surface = surface.first};
   ChannelMessage message{.parameters = {s.values.read_any(access.operand(1))},
@@ -151,16 +218,17 @@ void access_bytes(Selection& s, Inst access) {
 // The channels' dwords are interleaved, so that an access at one index touches one cache line.
 void access_scratch(Selection& s, Inst access) {
   const bool writes = access.is(Op::store);
+  const unsigned row_length = s.emit.simd() << scattered_shift(s);
   const Operand base = s.emit.per_channel(Type::d);
   const Inst offset = access.operand(1);
   if (offset.is_literal()) {
     s.emit.alu(Opcode::add, base, s.channel_numbers,
-               gen::imm_d(static_cast<int>(offset.bits() / 4 * s.emit.simd())));
+               gen::imm_d(static_cast<int>(offset.bits() / 4 * row_length)));
   } else {
     const Operand row = s.emit.per_channel(Type::d);
     s.emit.alu(Opcode::shl, row, s.values.read(offset, plain),
-               gen::imm_d(std::countr_zero(s.emit.simd() / 4)));
-    s.emit.alu(Opcode::add, base, row, s.channel_numbers);
+               gen::imm_d(std::countr_zero(row_length / 4)));
+    s.emit.alu(Opcode::add, base, s.channel_numbers, row);
   }
 
   OperandList components;
@@ -172,16 +240,29 @@ void access_scratch(Selection& s, Inst access) {
     if (components[i].is_null()) continue;
     const Operand address = i == 0 ? base : s.emit.per_channel(Type::d);
     if (i != 0)
-      s.emit.alu(Opcode::add, address, base, gen::imm_d(static_cast<int>(i * s.emit.simd())));
+      s.emit.alu(Opcode::add, address, base, gen::imm_d(static_cast<int>(i * row_length)));
     ChannelMessage message{.header = s.scratch_header.reg,
                            .parameters = {address},
                            .memory = writes ? Memory::writes : Memory::reads};
     (writes ? message.parameters : message.results).push_back(components[i]);
-    s.emit.send(message, [&](Channels channels) {
-      return gen::DwordScattered{writes, uint8_t(channels.count), gen::stateless_incoherent_surface,
-                                 true}
-          .encode(s.target());
-    });
+    gen::DwordScattered kind{.write = writes,
+                             .surface = s.has(isa::Capability::global_memory)
+                                            ? gen::stateless_incoherent_surface
+                                            : gen::stateless_surface,
+                             .header = true,
+                             .commit = writes && s.has(isa::Capability::erratum_unordered_writes)};
+    if (!kind.commit) {
+      s.emit.send(message, [&](Channels channels) {
+        kind.simd = channels.count;
+        return kind.encode(s.target());
+      });
+      continue;
+    }
+    const Channels all{0, kind.simd = s.emit.simd()};
+    const RegList payload = {message.header, address.reg, s.emit.parameter(components[i], all, 2)};
+    const Operand answer = s.emit.block(1);
+    s.emit.send_registers(kind.encode(s.target()), all, payload, {answer.reg}, Memory::writes);
+    await(s, answer);
   }
 }
 
@@ -259,7 +340,8 @@ SurfaceIndex surface_of(Selection& s, Inst access) {
 Operand load_constant_block(Selection& s, uint8_t surface, uint32_t offset) {
   return s.values.memo({MemoKey::Kind::constant_block, surface, offset}, [&] {
     const Operand header = s.emit.block(1);
-    s.emit.unmasked(8, Opcode::mov, header, gen::imm_ud(offset / 16));
+    s.emit.unmasked(8, Opcode::mov, header,
+                    gen::imm_ud(s.has(isa::Capability::oword_offsets) ? offset / 16 : offset));
     return read_block(s, header, {.surface = surface});
   });
 }
@@ -269,6 +351,9 @@ void prepare_scratch(Selection& s, const ir::Resource& scratch) {
   constexpr uint32_t base_bits = 0xFFFFFC00;
   s.program.scratch_registers = scratch.size * s.emit.simd() / register_bytes;
   s.channel_numbers = number_channels(s);
+  if (scattered_shift(s) != 0)
+    s.emit.unmasked(s.emit.simd(), Opcode::shl, s.channel_numbers, s.channel_numbers,
+                    gen::imm_uw(scattered_shift(s)));
   s.scratch_header = s.emit.block(1);
   s.emit.unmasked(8, Opcode::mov, s.scratch_header, gen::imm_ud(0));
   for (auto [dword, bits] : {std::pair(gen::thread_header::sampler_state_dword, size_bits),

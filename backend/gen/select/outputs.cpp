@@ -44,8 +44,10 @@ class PixelWriter {
   void run() {
     if (std::ranges::none_of(colors_, &Color::is_written)) colors_[0].is_written = true;
     while (!colors_.back().is_written) colors_.pop_back();
-    has_header_ = (s_.plan.color_targets > 1 || second_color_.is_written) &&
-                  !s_.has(isa::Capability::target_in_descriptor);
+    has_header_ = needs_header();
+    if (s_.payload.layout().returns_depth &&
+        s_.state.fragment.computed_depth == gen::ComputedDepth::off)
+      depth_ = payload_part(s_.payload.layout().pixels[0].depth);
     if (s_.has_halted) s_.emit.marker(Role::halt_target, Opcode::halt, true);
     if (has_header_ && s_.state.fragment.kills_pixels) put_live_pixels_in_header();
 
@@ -54,7 +56,8 @@ class PixelWriter {
     const unsigned count = second_color_.is_written ? 8 : s_.emit.width();
     for (unsigned target = 0; target < colors_.size(); ++target) {
       if (!colors_[target].is_written) continue;
-      if (has_header_ && target != 0) name_in_header(target);
+      if (has_header_ && target != 0 && s_.has(isa::Capability::target_without_header))
+        name_in_header(target);
       for (unsigned first = 0; first < s_.emit.simd(); first += count)
         write(target, {first, count});
     }
@@ -65,6 +68,17 @@ class PixelWriter {
     std::array<Operand, 4> channels;
     bool is_written = false;
   };
+
+  bool needs_header() const {
+    using enum isa::Capability;
+    if (!s_.has(target_without_header)) return true;
+    if (s_.state.fragment.kills_pixels && !s_.has(discard_without_header)) return true;
+    return (s_.plan.color_targets > 1 || second_color_.is_written) && !s_.has(target_in_descriptor);
+  }
+
+  Operand payload_part(unsigned first) {
+    return s_.payload.registers(first, s_.emit.width() / 8, Type::f);
+  }
 
   Operand quads_for(unsigned channel) {
     return s_.emit.from_channel(s_.payload.quads(Type::uw).element(0), channel);
@@ -89,9 +103,10 @@ class PixelWriter {
 
   void put_live_pixels_in_header() {
     for (unsigned channel = 0; channel < s_.emit.simd(); channel += 16) {
-      s_.emit.unmasked(1, Opcode::not_,
-                       quads_for(channel).element(2 * gen::quad_header::pixel_mask_dword),
-                       gen::flag(Flags::dead_pixels.word + channel / 16));
+      s_.emit
+          .unmasked(1, Opcode::not_, pixel_mask(s_, channel),
+                    gen::flag(s_.flags.dead_pixels.word + channel / 16))
+          .partial();
     }
   }
 
@@ -113,6 +128,8 @@ class PixelWriter {
   }
 
   void write(unsigned target, Channels channels) {
+    const gen::Payload& given = s_.payload.layout();
+    const bool has_setup = s_.has(isa::Capability::setup_kernel);
     const gen::RenderTargetWrite kind{
         .simd = uint8_t(channels.count),
         .surface = uint8_t(target),
@@ -123,10 +140,16 @@ class PixelWriter {
         .target = uint8_t(target),
         .source0_alpha = needs_first_alpha(target),
         .sample_mask = !sample_mask_.is_null(),
-        .depth = s_.state.fragment.computed_depth != gen::ComputedDepth::off,
-        .stencil = !stencil_.is_null()};
+        .depth = has_setup ? given.returns_depth
+                           : s_.state.fragment.computed_depth != gen::ComputedDepth::off,
+        .stencil = !stencil_.is_null(),
+        .destination_stencil = given.destination_stencil != 0,
+        .destination_depth = given.destination_depth != 0};
     RegList payload;
     if (has_header_) payload = {s_.payload.header().reg, quads_for(channels.first).reg};
+    if (kind.destination_stencil)
+      payload.push_back(s_.payload.registers(given.destination_stencil, 1, Type::ud).reg);
+    const unsigned leading = payload.size();
     if (kind.source0_alpha)
       payload.push_back(s_.emit.parameter(colors_[0].channels[3], channels, payload.size()));
     if (kind.sample_mask) payload.push_back(s_.emit.from_channel(sample_mask_, channels.first).reg);
@@ -138,12 +161,15 @@ class PixelWriter {
     }
     if (kind.depth) payload.push_back(s_.emit.parameter(depth_, channels, payload.size()));
 
+    if (kind.destination_depth) payload.push_back(payload_part(given.destination_depth).reg);
     if (kind.stencil) payload.push_back(stencil_.reg);
 
     Instr& send =
         s_.emit.send_registers(kind.encode(s_.target()), channels, payload, {}, Memory::writes);
-    send.leading_uses = has_header_ ? 2 : 0;
-    if (s_.state.fragment.kills_pixels) send.hw = send.hw.predicated(Flags::dead_pixels.word, true);
+    send.leading_uses = leading;
+    send.interleaves_colors = has_setup && channels.count == 16;
+    if (s_.state.fragment.kills_pixels && s_.has(isa::Capability::discard_without_header))
+      send.hw = send.hw.predicated(s_.flags.dead_pixels.word, true);
   }
 
   Selection& s_;

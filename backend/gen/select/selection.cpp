@@ -3,6 +3,7 @@
 #include "backend/gen/select/selection.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "backend/gen/vec4/vec4.h"
 #include "isa/gen/message_decoder.h"
@@ -14,6 +15,8 @@ using namespace passes;
 
 // Below this much work, leaving early saves less than the two `halt`s cost.
 constexpr unsigned work_worth_halting = 24;
+// A mask stack holds 15, and the flat `if`s of each further loop take one more.
+constexpr unsigned deepest_plain_if = 12;
 
 class Walker {
  public:
@@ -40,12 +43,18 @@ class Walker {
   void begin_thread() {
     for (unsigned channel = 0; s_.plan.tracks_live_pixels && channel < emit_.simd();
          channel += 16) {
-      const Operand live =
-          s_.payload.quads(gen::Type::uw).element(2 * gen::quad_header::pixel_mask_dword);
-      emit_.unmasked(1, Opcode::not_, gen::flag(Flags::dead_pixels.word + channel / 16),
-                     emit_.from_channel(live, channel));
+      emit_.unmasked(1, Opcode::not_, gen::flag(s_.flags.dead_pixels.word + channel / 16),
+                     pixel_mask(s_, channel));
     }
-    if (!s_.has(isa::Capability::plane_instruction)) prepare_weights(s_);
+    if (s_.state.stage == gen::Stage::fragment) prepare_weights(s_);
+    if (s_.state.compute.shared_bytes != 0 &&
+        s_.has(isa::Capability::erratum_shared_memory_index)) {
+      emit_
+          .unmasked(1, Opcode::mov, gen::arf(gen::Arf::state, gen::Type::uw, 0, 4),
+                    s_.payload.header().as(gen::Type::uw).element(1))
+          .instrs()[0]
+          .memory = Memory::writes;
+    }
     for (const Resource& resource : s_.plan.shader.interface.resources) {
       if (resource.kind == ResourceKind::scratch) prepare_scratch(s_, resource);
     }
@@ -224,14 +233,62 @@ class Walker {
     const bool has_else = !only_gives_results(arms[1].first);
     if (!has_else) emit_moves(moves_of(*lone_exit(arms[1].first)));
 
+    if (if_depth_ >= deepest_plain_if && s_.has(isa::Capability::mask_stack)) {
+      return select_flat_if(begin.operand(0), swaps, std::span(arms).first(has_else ? 2 : 1));
+    }
     const Flag flag = s_.flags.test(begin.operand(0), false);
     branch(Opcode::if_, id).predicate(swaps ? !flag : flag);
+    ++if_depth_;
     select_nested_arm(arms[0].first, arms[0].second);
     if (has_else) {
       branch(Opcode::else_, id);
       select_nested_arm(arms[1].first, arms[1].second);
     }
+    --if_depth_;
     branch(Opcode::endif, id);
+  }
+
+  void open_where(Operand truth) {
+    const Flag flag = test_register(truth);
+    emit_.marker(Role::ordinary, Opcode::if_, true).predicate(flag);
+    s_.flags.forget();
+  }
+
+  void close() {
+    emit_.marker(Role::ordinary, Opcode::endif, true);
+    s_.flags.forget();
+  }
+
+  Flag test_register(Operand truth) {
+    const Flag flag = s_.flags.take();
+    emit_.alu(Opcode::cmp, Emitter::discard(gen::Type::d, false), truth, gen::imm_d(0))
+        .condition(gen::Condition::ne, flag.word);
+    s_.flags.release(flag);
+    return flag;
+  }
+
+  // Nests no deeper: the arm around it is closed first, and opened again afterwards. Each arm has a
+  // boolean that is true in just its channels.
+  void select_flat_if(Inst condition, bool swaps, std::span<const std::pair<Value, Value>> arms) {
+    const Operand outer = open_arm_;
+    const Operand truth = s_.values.read(condition, plain);
+    std::array<Operand, 2> channels;
+    if (!outer.is_null()) close();
+    for (size_t i = 0; i < arms.size(); ++i) {
+      channels[i] = emit_.per_channel(gen::Type::d);
+      emit_.alu(swaps == (i == 0) ? Opcode::not_ : Opcode::mov, channels[i], truth);
+      if (outer.is_null()) continue;
+      const Operand own = std::exchange(channels[i], emit_.per_channel(gen::Type::d));
+      const Flag is_outer = test_register(outer);
+      emit_.alu(Opcode::sel, channels[i], own, gen::imm_d(0)).predicate(is_outer);
+    }
+    for (size_t i = 0; i < arms.size(); ++i) {
+      open_where(open_arm_ = channels[i]);
+      select_nested_arm(arms[i].first, arms[i].second);
+      close();
+    }
+    open_arm_ = outer;
+    if (!outer.is_null()) open_where(outer);
   }
 
   void select_loop(Inst begin) {
@@ -245,6 +302,7 @@ class Walker {
       if (uses_.is_live(param)) emit_move(move_to(param, param.operand(0)));
     });
 
+    const Operand outer_arm = std::exchange(open_arm_, {});
     branch(Opcode::nop, id, Role::loop_begin);
     s_.values.begin_arm();
     const std::optional<Inst> last_test = closing_test(region);
@@ -257,6 +315,7 @@ class Walker {
     }
     s_.values.end_arm();
     param_registers_.pop_back();
+    open_arm_ = outer_arm;
   }
 
   // A result that gets the same value as a param is copied from that param, so that all three can
@@ -302,7 +361,7 @@ class Walker {
   // A quad can stop once all four of its pixels are dead.
   void select_demote(Inst inst) {
     s_.flags.kill_where(inst.operand(0));
-    if (is_worth_halting(inst)) halt(Flags::dead_pixels, gen::Predicate::all4);
+    if (is_worth_halting(inst)) halt(s_.flags.dead_pixels, gen::Predicate::all4);
   }
 
   bool is_worth_halting(Value position) const {
@@ -326,7 +385,7 @@ class Walker {
   void select_is_helper(Inst inst) {
     const Operand truth = s_.values.define(inst);
     emit_.mov(truth, gen::imm_d(0));
-    emit_.mov(truth, gen::imm_d(-1)).predicate(Flags::dead_pixels).partial();
+    emit_.mov(truth, gen::imm_d(-1)).predicate(s_.flags.dead_pixels).partial();
   }
 
   Selection& s_;
@@ -334,6 +393,8 @@ class Walker {
   const Code& code_;
   const Uses& uses_;
   std::vector<std::pair<Reg, Reg>> param_registers_;  // Their range, for each open loop.
+  unsigned if_depth_ = 0;
+  Operand open_arm_;  // Of a flat `if` in the innermost loop.
 };
 
 }  // namespace

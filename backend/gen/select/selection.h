@@ -23,7 +23,7 @@ struct Selection {
                    Memory memory, Operand descriptor_offset = {});
   // Helpers and discarded pixels must not write memory.
   std::optional<Flag> live_pixels() const {
-    return plan.tracks_live_pixels ? std::optional(!Flags::dead_pixels) : std::nullopt;
+    return plan.tracks_live_pixels ? std::optional(!flags.dead_pixels) : std::nullopt;
   }
 
   const StagePlan& plan;
@@ -38,7 +38,8 @@ struct Selection {
   unsigned depth = 0;                        // Of control flow.
   std::optional<uint32_t> last_entry_write;  // The position after it.
 
-  // Without `pln`: the payload's weights, with all the channels of each side by side.
+  // Without `pln`: the payload's weights, with all the channels of each side by side. With a setup
+  // kernel the first is instead each pixel's place in the planes.
   std::array<Operand, gen::barycentric_mode_count> planar_weights;
   // Made at the start of a kernel that has local arrays in memory.
   Operand scratch_header;
@@ -48,6 +49,9 @@ struct Selection {
 Program select_instructions(StagePlan& plan, unsigned simd);
 
 void select_alu(Selection& s, Inst inst);
+// These two return the instructions that can still take saturation or a condition.
+Emitted select_math(Selection& s, Inst inst, gen::MathFunction function, bool is_unsigned);
+Emitted select_multiply(Selection& s, Inst inst);
 void select_input(Selection& s, Inst inst);
 void select_system_value(Selection& s, Inst inst);
 void select_memory(Selection& s, Inst inst);
@@ -81,6 +85,10 @@ void write_last_entry(Selection& s);
 void gather_dwords(Selection& s, Operand result, Operand run, Operand number);
 
 void prepare_weights(Selection& s);
+// The word that has a bit for each pixel that is not a helper.
+Operand pixel_mask(Selection& s, unsigned first_channel);
+// Reads a message's answer, so that no later access can overtake it.
+void await(Selection& s, Operand answer);
 void prepare_scratch(Selection& s, const ir::Resource& scratch);
 Operand number_channels(Selection& s);
 // The 64 bytes of a buffer from `offset`, a multiple of 64.

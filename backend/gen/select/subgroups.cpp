@@ -174,8 +174,10 @@ class Scan {
 void gather_dwords(Selection& s, Operand result, Operand run, Operand number) {
   const Operand offset = result.is_scalar() ? s.emit.scalar(Type::d) : s.emit.per_channel(Type::d);
   s.emit.alu(Opcode::shl, offset, number, gen::imm_d(2));
-  for (Instr& instr :
-       s.emit.alu(Opcode::mov, result, run.element(0), offset.part(Type::uw, 0)).instrs())
+  for (Instr& instr : s.emit
+                          .alu_up_to(s.has(isa::Capability::sixteen_addresses) ? 16 : 8,
+                                     Opcode::mov, result, run.element(0), offset.part(Type::uw, 0))
+                          .instrs())
     instr.role = Role::indirect_move;
 }
 

@@ -16,16 +16,16 @@ void select_fence(Selection& s, Inst fence) {
                              s.state.compute.shared_bytes != 0;
   const bool is_separate = s.has(isa::Capability::shared_memory_fence);
   OperandList answers;
-  const auto send = [&](uint8_t surface) {
+  const auto send = [&](gen::MemoryFence kind) {
     answers.push_back(s.emit.block(1));
-    s.send_once(gen::MemoryFence{.surface = surface}.encode(s.target()), {s.payload.header().reg},
-                {answers.back().reg}, Memory::writes);
+    s.send_once(kind.encode(s.target()), {s.payload.header().reg}, {answers.back().reg},
+                Memory::writes);
   };
-  if (fence.index() != ir::shared_memory || (orders_shared && !is_separate)) send(0);
-  if (orders_shared && is_separate) send(gen::shared_memory_surface);
-  for (const Operand& answer : answers)
-    s.emit.unmasked(1, Opcode::mov, gen::null(), answer.element(0)).instrs()[0].memory =
-        Memory::writes;
+  if (fence.index() != ir::shared_memory || (orders_shared && !is_separate)) send({});
+  if (orders_shared && is_separate) send({.surface = gen::shared_memory_surface});
+  if ((fence.index() & ir::image_memory) != 0 && s.has(isa::Capability::erratum_typed_fence))
+    send({.typed = true});
+  for (const Operand& answer : answers) await(s, answer);
 }
 
 Operand barrier_header(Selection& s) {
@@ -45,6 +45,11 @@ Operand barrier_header(Selection& s) {
 }
 
 }  // namespace
+
+void await(Selection& s, Operand answer) {
+  s.emit.unmasked(1, Opcode::mov, gen::null(), answer.element(0)).instrs()[0].memory =
+      Memory::writes;
+}
 
 void select_synchronisation(Selection& s, Inst inst) {
   if (inst.is(Op::fence)) return select_fence(s, inst);

@@ -1,4 +1,7 @@
+#include <algorithm>
+
 #include "backend/gen/select/selection.h"
+#include "backend/gen/support.h"
 #include "isa/gen/messages.h"
 
 namespace genslc::backend {
@@ -6,6 +9,7 @@ namespace {
 
 using namespace ir;
 using gen::SamplerOp;
+using Parameter = gen::SamplerParameter;
 
 constexpr unsigned most_simd16_parameters = 5;
 constexpr unsigned samplers_per_table = 16;
@@ -44,7 +48,7 @@ class TextureSelector {
       case Op::tex_fetch: texture_.multisampled ? fetch_sample() : fetch(); break;
       case Op::tex_query_lod: sample(SamplerOp::lod, SamplerOp::lod, false); break;
       case Op::tex_samples: kind_.op = SamplerOp::sampleinfo; break;
-      default: kind_.op = SamplerOp::resinfo; add(has(texture_lod) ? read(texture_lod) : zero());
+      default: kind_.op = SamplerOp::resinfo; give(Parameter::lod, read(texture_lod));
     }
     if (!offset_fits_header && !inst_.is(Op::tex_gather)) {
       throw Error::unsupported("a texel offset that is not a constant from -8 to 7",
@@ -79,7 +83,7 @@ class TextureSelector {
           compute(Opcode::mul, table, gen::imm_uw(gen::SamplerHeader::sampler_state_bytes));
       sampler = compute(Opcode::and_, sampler, gen::imm_ud(samplers_per_table - 1));
     }
-    if (sampler == descriptor_offset_) {
+    if (sampler == descriptor_offset_ && s_.has(isa::Capability::multiply_word_second)) {
       descriptor_offset_ = compute(Opcode::mul, sampler, gen::imm_uw(1 << sampler_shift | 1));
       return;
     }
@@ -102,9 +106,12 @@ class TextureSelector {
     return component < length(which) ? s_.values.read_component(inst_.operand(which), component)
                                      : zero();
   }
-  void add(Operand parameter) { parameters_.push_back(parameter); }
-  void add_coordinates(unsigned first = 0) {
-    for (unsigned i = first; i < length(texture_coordinate); ++i) add(read(texture_coordinate, i));
+  Operand& given(Parameter which) { return given_[static_cast<size_t>(which)]; }
+  void give(Parameter which, Operand operand) { given(which) = operand; }
+  // The components go to consecutive parameters.
+  void give_all(Parameter first, TextureOperand which) {
+    for (unsigned i = 0; i < length(which); ++i)
+      given_[static_cast<size_t>(first) + i] = read(which, i);
   }
 
   bool has_zero_lod() const {
@@ -128,55 +135,91 @@ class TextureSelector {
 
   void begin(SamplerOp plain_op, SamplerOp comparing_op) {
     kind_.op = has(texture_compare) ? comparing_op : plain_op;
-    if (has(texture_compare)) add(read(texture_compare));
+    give_all(Parameter::reference, texture_compare);
   }
 
   void sample(SamplerOp plain_op, SamplerOp comparing_op, bool with_lod) {
     begin(plain_op, comparing_op);
-    if (with_lod) add(read(texture_lod));
-    add_coordinates();
+    if (with_lod) give_all(inst_.is(Op::tex_bias) ? Parameter::bias : Parameter::lod, texture_lod);
+    give_all(Parameter::u, texture_coordinate);
   }
 
   void sample_with_gradients() {
-    begin(SamplerOp::sample_d, SamplerOp::sample_d_c);
-    for (unsigned i = 0; i < length(texture_coordinate); ++i) {
-      for (TextureOperand which : {texture_coordinate, texture_ddx, texture_ddy})
-        add(read(which, i));
-    }
+    sample(SamplerOp::sample_d, SamplerOp::sample_d_c, false);
+    give_all(Parameter::dudx, texture_ddx);
+    give_all(Parameter::dudy, texture_ddy);
   }
 
   void gather(bool offset_fits_header) {
+    if (!offset_fits_header || has(texture_compare) || detail_.gather_component != 0 ||
+        texture_.texel_kind != NumberKind::floating)
+      require(s_.target(), isa::Capability::gather_variants, "this form of textureGather",
+              inst_.location());
     header_.gather_channel = detail_.gather_component;
     if (offset_fits_header) return sample(SamplerOp::gather4, SamplerOp::gather4_c, false);
-    begin(SamplerOp::gather4_po, SamplerOp::gather4_po_c);
-    for (TextureOperand which : {texture_coordinate, texture_offset}) {
-      for (unsigned i = 0; i < 2; ++i) add(read(which, i));
-    }
-    add_coordinates(2);
+    sample(SamplerOp::gather4_po, SamplerOp::gather4_po_c, false);
+    give_all(Parameter::offset_u, texture_offset);
   }
 
   void fetch() {
     const bool omits_lod =
         !has(texture_lod) ? s_.has(isa::Capability::sample_lod_zero) : has_zero_lod();
     kind_.op = omits_lod ? SamplerOp::ld_lz : SamplerOp::ld;
-    const unsigned before_lod = s_.has(isa::Capability::fetch_lod_after_v) ? 2 : 1;
-    for (unsigned i = 0; i < before_lod; ++i) add(read(texture_coordinate, i));
-    if (!omits_lod) add(read(texture_lod));
-    add_coordinates(before_lod);
+    give_all(Parameter::u, texture_coordinate);
+    if (!omits_lod) give(Parameter::lod, read(texture_lod));
   }
 
   // A compressed multisample surface first says which plane holds each sample.
   void fetch_sample() {
-    kind_.op = SamplerOp::ld_mcs;
-    add_coordinates();
-    const bool is_wide = s_.has(isa::Capability::wide_multisample_fetch);
-    OperandList planes = {s_.emit.per_channel(gen::Type::ud)};
-    if (is_wide) planes.push_back(s_.emit.per_channel(gen::Type::ud));
-    send(planes);
-    kind_.op = is_wide ? SamplerOp::ld2dms_w : SamplerOp::ld2dms;
-    parameters_ = {read(texture_lod)};
-    for (const Operand& plane : planes) add(plane);
-    add_coordinates();
+    give_all(Parameter::u, texture_coordinate);
+    give(Parameter::lod, zero());
+    kind_.op = SamplerOp::ld;
+    if (s_.has(isa::Capability::compressed_multisampling)) {
+      kind_.op = SamplerOp::ld_mcs;
+      const bool is_wide = s_.has(isa::Capability::wide_multisample_fetch);
+      OperandList planes = {s_.emit.per_channel(gen::Type::ud)};
+      if (is_wide) planes.push_back(s_.emit.per_channel(gen::Type::ud));
+      send(planes);
+      kind_.op = is_wide ? SamplerOp::ld2dms_w : SamplerOp::ld2dms;
+      give(Parameter::mcs_low, planes[0]);
+      if (is_wide) give(Parameter::mcs_high, planes[1]);
+    }
+    give(Parameter::sample, read(texture_lod));
+  }
+
+  // Nothing if the message has no form of this width that takes all that is given.
+  std::optional<OperandList> parameters_at(unsigned simd) {
+    constexpr unsigned flat_gradient_parameters = 6;
+    kind_.simd = simd;
+    kind_.parameters = texture_.axes() < 3 ? flat_gradient_parameters : 0;
+    const gen::SamplerForm form = gen::sampler_form(s_.target(), kind_);
+    if (form.parameters.empty()) return std::nullopt;
+    const Operand lod = given(Parameter::lod);
+    if (!lod.is_null() && !is_zero(lod) && std::ranges::count(form.parameters, Parameter::lod) == 0)
+      return std::nullopt;
+
+    // Where coordinates come first and in a fixed number, those that the surface lacks are not
+    // read.
+    const bool ignores_gaps = s_.has(isa::Capability::sampler_widths) &&
+                              !s_.has(isa::Capability::sampler_coordinates_last);
+    OperandList list;
+    for (Parameter which : form.parameters) {
+      const bool is_gap = given(which).is_null();
+      list.push_back(is_gap && !(ignores_gaps && which <= Parameter::ai) ? zero() : given(which));
+    }
+    while (list.size() > form.least && (list.back().is_null() || is_zero(list.back())))
+      list.pop_back();
+    return list;
+  }
+
+  void choose_form(ChannelMessage& message) {
+    std::optional<OperandList> list = parameters_at(s_.emit.width());
+    if (!list) list = parameters_at(s_.emit.width() == 8 ? 16 : 8);
+    message.parameters = list.value();
+    if (inst_.is(Op::tex_grad) || list->size() > most_simd16_parameters) kind_.simd = 8;
+    message.widest = kind_.simd;
+    message.is_padded = kind_.simd > s_.emit.width();
+    kind_.parameters = list->size();
   }
 
   OperandList results() {
@@ -185,14 +228,12 @@ class TextureSelector {
   }
 
   void send(const OperandList& components) {
-    while (parameters_.size() > 1 && is_zero(parameters_.back())) parameters_.pop_back();
     const bool is_gather = inst_.is(Op::tex_gather);
-    kind_.header =
+    const bool needs_own_header =
         header_.encode() != 0 || is_gather || inst_.is(Op::tex_samples) || !table_offset_.is_null();
-    const bool is_narrow = inst_.is(Op::tex_grad) || parameters_.size() > most_simd16_parameters;
-    ChannelMessage message{.widest = is_narrow ? 8U : 16U,
-                           .parameters = parameters_,
-                           .descriptor_offset = descriptor_offset_};
+    kind_.header = needs_own_header || !s_.has(isa::Capability::sampler_widths);
+    ChannelMessage message{.descriptor_offset = descriptor_offset_};
+    choose_form(message);
 
     // Without a header only the last channels can be left out; with one, any.
     unsigned wanted = 0;
@@ -210,15 +251,11 @@ class TextureSelector {
         message.results.push_back(i < components.size() ? components[i] : Operand());
     }
     header_.disabled_channels = ~wanted & 0xF;
-    if (kind_.header) message.header = make_header().reg;
+    if (kind_.header) message.header = (needs_own_header ? make_header() : s_.payload.header()).reg;
     header_ = {};
 
-    kind_.parameters = parameters_.size();
     kind_.results = message.results.size();
-    s_.emit.send(message, [&](Channels channels) {
-      kind_.simd = channels.count;
-      return kind_.encode(s_.target());
-    });
+    s_.emit.send(message, [&](Channels) { return kind_.encode(s_.target()); });
   }
 
   Operand make_header() {
@@ -252,7 +289,7 @@ class TextureSelector {
   Operand table_offset_;  // In bytes, for samplers past the first sixteen.
   gen::SamplerMessage kind_;
   gen::SamplerHeader header_;
-  OperandList parameters_;
+  std::array<Operand, static_cast<size_t>(Parameter::unused) + 1> given_;
 };
 
 }  // namespace

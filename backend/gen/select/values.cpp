@@ -62,7 +62,8 @@ std::optional<Operand> Values::fold(Inst value, unsigned accepts) {
       return Operand(operand.hw.abs(), operand.reg);
     }
     case Op::inot:
-      if ((accepts & complement) == 0) return std::nullopt;
+      if ((accepts & complement) == 0 || !s_.has(isa::Capability::logic_negate))
+        return std::nullopt;
       return -read(value.operand(0), complement);
     default:
       if (!is_between(op, Op::extract_i8, Op::extract_u16) ||
@@ -86,18 +87,22 @@ Operand Values::read_constant(Inst constant, unsigned accepts) {
   if ((accepts & immediate) != 0)
     return gen::immediate(constant.type().is_int() ? gen::Type::d : type, bits);
 
-  if (const auto offset = s_.plan.push->find_literal(bits)) return s_.payload.pushed(*offset, type);
-  if (type == gen::Type::f && (accepts & sign_modifiers) != 0) {
+  if (type == gen::Type::f && (accepts & sign_modifiers) != 0 &&
+      !s_.plan.push->find_literal(bits)) {
     if (const auto offset = s_.plan.push->find_literal(bits ^ float_sign))
       return -s_.payload.pushed(*offset, type);
   }
-  return memo({MemoKey::Kind::literal, bits},
-              [&] {
-                const Operand loaded = s_.emit.scalar(gen::Type::ud);
-                s_.emit.mov(loaded, gen::imm_ud(bits));
-                return loaded;
-              })
-      .as(type);
+  return literal(bits).as(type);
+}
+
+Operand Values::literal(uint32_t bits) {
+  if (const auto offset = s_.plan.push->find_literal(bits))
+    return s_.payload.pushed(*offset, gen::Type::ud);
+  return memo({MemoKey::Kind::literal, bits}, [&] {
+    const Operand loaded = s_.emit.scalar(gen::Type::ud);
+    s_.emit.mov(loaded, gen::imm_ud(bits));
+    return loaded;
+  });
 }
 
 Operand Values::widen(Value value) {

@@ -30,6 +30,8 @@ struct MemoKey {
     typed_header,
     address,
     entry_header,
+    pixel_coordinate,
+    zero_header,
     weights
   };
 
@@ -52,6 +54,8 @@ class Values {
   // Anything that `mov` takes.
   Operand read_any(Inst value) { return read(value, immediate | sign_modifiers | narrow); }
   Operand read_component(Inst vector, unsigned component);
+  // In a register.
+  Operand literal(uint32_t bits);
   bool is_in_register(Value value) const { return !operands_[value].is_null(); }
 
   // A new register for the value.

@@ -122,6 +122,49 @@ typedef enum genslc_primitive {
   GENSLC_QUADS
 } genslc_primitive;
 
+typedef enum genslc_alpha_test {
+  GENSLC_ALPHA_ALWAYS,
+  GENSLC_ALPHA_NEVER,
+  GENSLC_ALPHA_LESS,
+  GENSLC_ALPHA_EQUAL,
+  GENSLC_ALPHA_LESS_OR_EQUAL,
+  GENSLC_ALPHA_GREATER,
+  GENSLC_ALPHA_NOT_EQUAL,
+  GENSLC_ALPHA_GREATER_OR_EQUAL
+} genslc_alpha_test;
+
+/* These matter only to GM45 and Iron Lake. */
+typedef enum genslc_depth_stencil_flag {
+  GENSLC_NO_DEPTH_TEST = 1,
+  GENSLC_NO_DEPTH_WRITE = 2,
+  GENSLC_STENCIL_TEST = 4,
+  GENSLC_STENCIL_WRITE = 8
+} genslc_depth_stencil_flag;
+
+/* What the shader makes of an attribute that vertex fetch cannot convert. */
+typedef enum genslc_attribute_format {
+  GENSLC_NATIVE_FORMAT,
+  GENSLC_FIXED1, /* So many 16.16 components, fetched as R32..._SSCALED. */
+  GENSLC_FIXED2,
+  GENSLC_FIXED3,
+  GENSLC_FIXED4,
+  GENSLC_PACKED_UNORM, /* These five are fetched as R10G10B10A2_UINT. */
+  GENSLC_PACKED_SNORM,
+  GENSLC_PACKED_USCALED,
+  GENSLC_PACKED_SSCALED,
+  GENSLC_PACKED_SINT,
+  GENSLC_BGRA = 0x80 /* Added to any of them. */
+} genslc_attribute_format;
+
+/* What the shader does for a texture, where the sampler cannot. */
+typedef struct genslc_texture_state {
+  const char* name; /* Null: the set and binding say which. */
+  uint32_t set, binding, element;
+  uint8_t swizzle[4];   /* Each is a VkComponentSwizzle. */
+  uint8_t clamped_axes; /* GL_CLAMP, as bits. The sampler must clamp those to the border. */
+  bool gathers_green_as_blue;
+} genslc_texture_state;
+
 /* The pipeline state that changes code. It has no padding, so it can be hashed as bytes. */
 typedef struct genslc_state_key {
   size_t size;
@@ -136,6 +179,10 @@ typedef struct genslc_state_key {
   bool sample_shading, alpha_to_coverage;
   bool robust_buffer_access;
   bool fine_derivatives;
+  float alpha_reference;
+  uint8_t alpha_test;            /* A genslc_alpha_test, for the shader to do. */
+  uint8_t depth_stencil;         /* genslc_depth_stencil_flag bits. */
+  uint8_t attribute_formats[34]; /* A genslc_attribute_format for each location. */
 } genslc_state_key;
 
 typedef enum genslc_flag {
@@ -157,6 +204,8 @@ typedef struct genslc_pipeline_info {
   uint32_t flags;
   uint32_t subgroup_size;      /* 8, 16 or 32, for the shaders that could tell. 0: any. */
   uint32_t max_push_registers; /* For each stage. 0: the hardware's limit. */
+  const genslc_texture_state* textures;
+  size_t texture_count;
 } genslc_pipeline_info;
 
 /* Destroy the result whatever the status. After a failure it is null or has only messages. */
@@ -289,6 +338,7 @@ typedef struct genslc_geometry_state {
   uint8_t output_topology, vertex_size, control_data_format, control_data_size;
   bool has_static_count;
   uint16_t static_count, entry_size;
+  uint8_t dispatch_mode;
 } genslc_geometry_state;
 
 typedef struct genslc_attribute_source {
@@ -330,7 +380,14 @@ typedef struct genslc_kernel {
   const void* code; /* Upload it on a 64-byte boundary, with 128 mapped bytes after it. */
   size_t code_size;
   genslc_statistics statistics;
+  uint32_t registers; /* From r0 to the highest that it uses. */
 } genslc_kernel;
+
+/* For triangles on GM45 and Iron Lake. */
+typedef struct genslc_setup {
+  genslc_kernel kernel;
+  uint8_t read_offset, read_length, entry_size;
+} genslc_setup;
 
 typedef struct genslc_stage {
   size_t size;
@@ -367,6 +424,7 @@ typedef struct genslc_stage {
   const genslc_geometry_state* geometry;
   const genslc_fragment_state* fragment;
   const genslc_compute_state* compute;
+  const genslc_setup* setup; /* Of a fragment stage, if the target needs one. */
 } genslc_stage;
 
 /* Each gives null past the last. Stages are in pipeline order; an i915 result has none. */
