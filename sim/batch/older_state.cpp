@@ -6,80 +6,86 @@ namespace {
 struct Move {
   Field from, to;
 };
-using Moves = std::vector<Move>;
+using Moves = std::initializer_list<Move>;
 
 constexpr Move dword(unsigned from, unsigned to) { return {whole(from), whole(to)}; }
 constexpr Move same(Field field) { return {field, field}; }
 
-Words moved(const Words& from, const Moves& moves, Words to = {}) {
+Words moved(const Words& from, Moves moves, Words to = {}) {
   for (const Move& move : moves) to.set(move.to, from[move.from]);
   return to;
 }
+
+using Is = Command;
 
 struct Restatement {
   Command from, to;
   Moves moves;
 };
 
+constexpr Field cull_distances{1, 7, 0};
+constexpr Moves constants = {dword(1, 1), dword(2, 2), dword(3, 3),
+                             dword(4, 5), dword(5, 7), dword(6, 9)};
+
 // A command that has no row stays as it is.
-const std::vector<Restatement>& restatements() {
-  using enum Command;
-  constexpr Field cull_distances{1, 7, 0};
-  const Moves constants = {dword(1, 1), dword(2, 2), dword(3, 3),
-                           dword(4, 5), dword(5, 7), dword(6, 9)};
-  // clang-format off
-  static const std::vector<Restatement> rows = {
-      {base_addresses, base_addresses, {dword(2, 4), dword(3, 6), dword(5, 10)}},
-      {pipe_control, pipe_control, {dword(1, 1), {{2, 31, 3}, {2, 31, 3}}, dword(3, 4), dword(4, 5)}},
-      {media_vfe, media_vfe, {dword(1, 1)}},
-      {walker, walker,
-       {same({0, 15, 8}), dword(1, 1), dword(2, 4), dword(4, 7), dword(6, 10), dword(8, 12),
-        dword(9, 13)}},
-      {primitive, vf_topology, {same(vf::topology)}},
-      {primitive, primitive,
-       {same({0, 15, 8}), dword(1, 1), dword(2, 2), dword(3, 3), dword(4, 4), dword(5, 5),
-        dword(6, 6)}},
-      {constants_vs, constants_vs, constants}, {constants_hs, constants_hs, constants},
-      {constants_ds, constants_ds, constants}, {constants_gs, constants_gs, constants},
-      {constants_ps, constants_ps, constants},
-      {vs, vs, {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {bit(5, 0), vs::enabled}}},
-      {hs, hs, {dword(1, 1), dword(2, 2), dword(3, 3), dword(4, 5), dword(5, 7)}},
-      {ds, ds, {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {{5, 2, 0}, {7, 2, 0}}}},
-      {gs, gs, {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {{5, 23, 0}, {7, 23, 0}}}},
-      {clip, clip, {dword(2, 2), dword(3, 3)}},
-      {clip, raster, {{bit(2, 27), raster::clip_near}}},
-      {clip, vs, {{cull_distances, vs::cull_distances}}},
-      {clip, ds, {{cull_distances, ds::cull_distances}}},
-      {clip, gs, {{cull_distances, gs::cull_distances}}},
-      {sf, sf, {same(sf::viewport_transform), dword(2, 2), dword(3, 3)}},
-      {sf, raster,
-       {{bit(1, 0), raster::counter_clockwise}, same({1, 9, 3}), {bit(2, 9), raster::multisample},
-        {bit(2, 11), raster::scissor}, {{2, 30, 29}, raster::cull}, dword(4, 2), dword(5, 3),
-        dword(6, 4)}},
-      {sbe, sbe,
-       {{{1, 9, 4}, sbe::read_offset}, same(sbe::read_length), same({1, 27, 20}),
-        dword(10, sbe::point_coordinates), dword(11, sbe::flat)}},
-      {sbe, sbe_swizzle,
-       {dword(2, 1), dword(3, 2), dword(4, 3), dword(5, 4), dword(6, 5), dword(7, 6), dword(8, 7),
-        dword(9, 8)}},
-      {wm, wm, {same(wm::stipple), same(wm::barycentric_modes), same(wm::early_tests)}},
-      {wm, ps_extra,
-       {{bit(1, 10), ps_extra::coverage}, {bit(1, 19), ps_extra::w}, {bit(1, 20), ps_extra::depth},
-        {{1, 24, 23}, ps_extra::computed_depth}, {bit(1, 25), ps_extra::kills},
-        {bit(1, 29), ps_extra::valid}}},
-      {ps, ps,
-       {dword(1, 1), dword(2, 3), dword(3, 4), {{4, 4, 0}, {6, 4, 0}}, {bit(4, 6), bit(6, 6)},
-        {bit(4, 8), bit(6, 8)}, {bit(4, 11), ps::push_constants}, dword(5, 7), dword(6, 8),
-        dword(7, 10)}},
-      {ps, ps_extra, {{bit(4, 9), ps_extra::sample_mask}}},
-      {older_multisample, multisample, {same(sample_count_log2)}},
-      {depth_buffer, depth_buffer, {dword(1, 1), dword(2, 2), dword(3, 4), dword(4, 5)}},
-      {depth_buffer, stencil_buffer, {}},
-      {stencil_buffer, stencil_buffer, {same(stencil_state::pitch), dword(2, 2)}},
-      {index_buffer, index_buffer, {{{0, 9, 8}, vf::index_size}, dword(1, 2)}}};
-  // clang-format on
-  return rows;
-}
+// clang-format off
+constexpr Restatement restatements[] = {
+    {Is::base_addresses, Is::base_addresses, {dword(2, 4), dword(3, 6), dword(5, 10)}},
+    {Is::pipe_control, Is::pipe_control,
+     {dword(1, 1), {{2, 31, 3}, {2, 31, 3}}, dword(3, 4), dword(4, 5)}},
+    {Is::media_vfe, Is::media_vfe, {dword(1, 1)}},
+    {Is::walker, Is::walker,
+     {same({0, 15, 8}), dword(1, 1), dword(2, 4), dword(4, 7), dword(6, 10), dword(8, 12),
+      dword(9, 13)}},
+    {Is::primitive, Is::vf_topology, {same(vf::topology)}},
+    {Is::primitive, Is::primitive,
+     {same({0, 15, 8}), dword(1, 1), dword(2, 2), dword(3, 3), dword(4, 4), dword(5, 5),
+      dword(6, 6)}},
+    {Is::constants_vs, Is::constants_vs, constants},
+    {Is::constants_hs, Is::constants_hs, constants},
+    {Is::constants_ds, Is::constants_ds, constants},
+    {Is::constants_gs, Is::constants_gs, constants},
+    {Is::constants_ps, Is::constants_ps, constants},
+    {Is::vs, Is::vs,
+     {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {bit(5, 0), vs::enabled}}},
+    {Is::hs, Is::hs,
+     {dword(1, 1), dword(2, 2), dword(3, 3), dword(4, 5), dword(5, 7)}},
+    {Is::ds, Is::ds,
+     {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {{5, 2, 0}, {7, 2, 0}}}},
+    {Is::gs, Is::gs,
+     {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {{5, 23, 0}, {7, 23, 0}}}},
+    {Is::clip, Is::clip, {dword(2, 2), dword(3, 3)}},
+    {Is::clip, Is::raster, {{bit(2, 27), raster::clip_near}}},
+    {Is::clip, Is::vs, {{cull_distances, vs::cull_distances}}},
+    {Is::clip, Is::ds, {{cull_distances, ds::cull_distances}}},
+    {Is::clip, Is::gs, {{cull_distances, gs::cull_distances}}},
+    {Is::sf, Is::sf, {same(sf::viewport_transform), dword(2, 2), dword(3, 3)}},
+    {Is::sf, Is::raster,
+     {{bit(1, 0), raster::counter_clockwise}, same({1, 9, 3}), {bit(2, 9), raster::multisample},
+      {bit(2, 11), raster::scissor}, {{2, 30, 29}, raster::cull}, dword(4, 2), dword(5, 3),
+      dword(6, 4)}},
+    {Is::sbe, Is::sbe,
+     {{{1, 9, 4}, sbe::read_offset}, same(sbe::read_length), same({1, 27, 20}),
+      dword(10, sbe::point_coordinates), dword(11, sbe::flat)}},
+    {Is::sbe, Is::sbe_swizzle,
+     {dword(2, 1), dword(3, 2), dword(4, 3), dword(5, 4), dword(6, 5), dword(7, 6), dword(8, 7),
+      dword(9, 8)}},
+    {Is::wm, Is::wm, {same(wm::stipple), same(wm::barycentric_modes), same(wm::early_tests)}},
+    {Is::wm, Is::ps_extra,
+     {{bit(1, 10), ps_extra::coverage}, {bit(1, 19), ps_extra::w}, {bit(1, 20), ps_extra::depth},
+      {{1, 24, 23}, ps_extra::computed_depth}, {bit(1, 25), ps_extra::kills},
+      {bit(1, 29), ps_extra::valid}}},
+    {Is::ps, Is::ps,
+     {dword(1, 1), dword(2, 3), dword(3, 4), {{4, 4, 0}, {6, 4, 0}}, {bit(4, 6), bit(6, 6)},
+      {bit(4, 8), bit(6, 8)}, {bit(4, 11), ps::push_constants}, dword(5, 7), dword(6, 8),
+      dword(7, 10)}},
+    {Is::ps, Is::ps_extra, {{bit(4, 9), ps_extra::sample_mask}}},
+    {Is::older_multisample, Is::multisample, {same(sample_count_log2)}},
+    {Is::depth_buffer, Is::depth_buffer, {dword(1, 1), dword(2, 2), dword(3, 4), dword(4, 5)}},
+    {Is::depth_buffer, Is::stencil_buffer, {}},
+    {Is::stencil_buffer, Is::stencil_buffer, {same(stencil_state::pitch), dword(2, 2)}},
+    {Is::index_buffer, Is::index_buffer, {{{0, 9, 8}, vf::index_size}, dword(1, 2)}}};
+// clang-format on
 
 Words command_words(Command command, Words words) {
   words.set({0, 31, 16}, static_cast<uint32_t>(command));
@@ -134,13 +140,14 @@ Words restate_tests(const Words& state) {
                        dword(1, 2)});
 }
 
-// A buffer has an end and not a size, and it is the buffer that steps by instance.
-std::vector<Words> restate_vertex_buffers(const Words& old) {
+// A buffer has an end, which may be past its memory, and it is the buffer that steps by instance.
+std::vector<Words> restate_vertex_buffers(const Context& context, const Words& old) {
   std::vector<Words> commands = {old};
   for (unsigned i = 1; i + 3 < old.dwords.size(); i += 4) {
     const Words first{{old[i]}};
     commands[0].dwords[i + 2] = 0;
-    commands[0].dwords[i + 3] = old[i + 2] + 1 - old[i + 1];
+    commands[0].dwords[i + 3] =
+        std::min<size_t>(old[i + 2] + 1 - old[i + 1], context.memory.from(old[i + 1]).size());
     Words instancing{{0, first[vf::buffer], old[i + 3]}};
     instancing.set(vf::instanced, first[bit(0, 20)]);
     commands.push_back(command_words(Command::vf_instancing, instancing));
@@ -170,7 +177,7 @@ std::vector<Words> restate_vertex_elements(Words elements) {
 
 std::vector<Words> restate_command(const Context& context, Command command, const Words& words) {
   switch (command) {
-    case Command::vertex_buffers: return restate_vertex_buffers(words);
+    case Command::vertex_buffers: return restate_vertex_buffers(context, words);
     case Command::vertex_elements: return restate_vertex_elements(words);
     case Command::older_depth_stencil_pointer:
       return {command_words(Command::depth_stencil,
@@ -183,7 +190,7 @@ std::vector<Words> restate_command(const Context& context, Command command, cons
     default: break;
   }
   std::vector<Words> commands;
-  for (const auto& [from, to, moves] : restatements()) {
+  for (const auto& [from, to, moves] : restatements) {
     if (from != command) continue;
     Words& restated = commands.emplace_back(command_words(to, moved(words, moves, context[to])));
     complete(context, from, words, to, restated);

@@ -10,11 +10,20 @@
 
 namespace genslc::tools {
 
-void print_disassembly(const isa::Target& target, const std::string& path) {
+void print_disassembly(const isa::Target& target, const std::string& path,
+                       const std::string& expanded_path) {
   const std::string text = read_file(path).text;
   const std::span bytes(reinterpret_cast<const uint8_t*>(text.data()), text.size());
-  if (target.family == isa::Family::gen)
-    return write_file("-", gen::disassemble(gen::decode(target, bytes)));
+  if (target.family == isa::Family::gen) {
+    const gen::Listing listing = gen::decode(target, bytes);
+    if (!expanded_path.empty()) {
+      const std::vector<uint8_t> expanded =
+          gen::assemble(target, listing.instructions, gen::Compaction::off);
+      write_file(expanded_path, std::string(expanded.begin(), expanded.end()));
+    }
+    return write_file("-", gen::disassemble(listing));
+  }
+  if (!expanded_path.empty()) throw ToolError(fmt::format("{} has no compaction", target.name));
   const i915::Program program = i915::decode(bytes);
   write_file("-", i915::disassemble(program));
   const std::vector<std::string> faults = i915::check(program, i915::PhaseRule::confirmed);

@@ -58,6 +58,11 @@ int main(int count, char** words) try {
   CLI::App& disassemble = *app.add_subcommand("disassemble", "Print one kernel that --dump wrote");
   disassemble.add_option("--target", settings.target, "The GPU")->capture_default_str();
   disassemble.add_option("FILE", dumped)->required();
+  std::string expanded;
+  disassemble
+      .add_option("--expand", expanded,
+                  "Also write it without compaction, for tools that know none")
+      ->type_name("OUT");
 
   std::string before;
   std::string after;
@@ -75,7 +80,7 @@ int main(int count, char** words) try {
   if (rules) print_rule_counts(settings);
   if (estimate) print_estimates(target_named(settings.target), folder);
   if (verify) return verify_kernels(target_named(settings.target), folder) ? 0 : 1;
-  if (disassemble) print_disassembly(target_named(settings.target), dumped);
+  if (disassemble) print_disassembly(target_named(settings.target), dumped, expanded);
   if (compare) write_file("-", report(before, after));
   return 0;
 } catch (const std::exception& error) {
