@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backend/gen/lower/entries.h"
+#include "backend/gen/support.h"
 #include "isa/gen/messages.h"
 #include "passes/passes.h"
 
@@ -138,6 +139,13 @@ class EmitBuffer final : public VertexRewriter {
 }  // namespace
 
 void lower_allocating_emits(Shader& shader, const Context& context, const EntryLayout& layout) {
+  const auto refuse = [&](std::string_view feature, Location location) {
+    require(layout.target(), isa::Capability::tessellation_stages, feature, location);
+  };
+  if (shader.interface.modes.invocations > 1) refuse("several geometry invocations", {});
+  for (Inst inst : shader.code) {
+    if (inst.is(Op::emit_vertex) && inst.index() != 0) refuse("vertex streams", inst.location());
+  }
   std::vector<unsigned> places = written_places(shader, layout);
   shader.locals.push_back({Type::i32, counter_count});
   shader.locals.insert(shader.locals.end(), 1 + places.size(),

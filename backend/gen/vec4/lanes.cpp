@@ -87,17 +87,36 @@ std::optional<Lane> Places::lane_of(uint32_t index) const {
   return lane;
 }
 
+std::optional<unsigned> Places::movable_source(const Instr& instr, unsigned use) const {
+  const gen::Instruction& in = instr.hw;
+  const bool takes_no_region =
+      in.opcode == Opcode::math && target_.has(isa::Capability::math_instruction);
+  if (instr.role != Role::ordinary || !is_arithmetic(in.opcode) || is_three_source(in.opcode) ||
+      takes_no_region || in.exec_size != 8 || in.no_mask)
+    return std::nullopt;
+  unsigned sources = instr.virtual_sources;
+  for (unsigned skipped = 0; skipped < use; ++skipped) sources &= sources - 1;
+  const unsigned source = std::countr_zero(sources);
+  const gen::Operand& operand = in.src[source];
+  const bool is_whole = size_of(operand.type) == 4 && operand.byte_offset() == 0 &&
+                        operand.region == gen::linear_region(operand.type);
+  return is_whole ? std::optional(source) : std::nullopt;
+}
+
 // A flag must have all four bits of a vertex alike, so its instruction writes all four channels.
 void Places::count_and_pin() {
   for (uint32_t i = 0; i < program_.code.size(); ++i) {
     const Instr& instr = program_.code[i];
     for (Reg reg : program_.uses(instr)) ++facts_[reg].reads;
     for (Reg reg : program_.defs(instr)) ++facts_[reg].writes;
-    const bool is_lane = instr.role == Role::define || lane_of(i);
-    for (Reg reg : !is_lane
-                       ? program_.refs(instr)
-                       : program_.refs(instr).first(writes_flag(instr.hw) ? instr.def_count : 0))
-      bundles.close(to_index(reg));
+    if (instr.role == Role::define) continue;
+    const bool is_lane = lane_of(i).has_value();
+    for (Reg reg : program_.defs(instr)) {
+      if (!is_lane || writes_flag(instr.hw)) bundles.close(to_index(reg));
+    }
+    for (unsigned use = 0; !is_lane && use < instr.use_count; ++use) {
+      if (!movable_source(instr, use)) bundles.close(to_index(program_.uses(instr)[use]));
+    }
   }
   for (uint32_t reg = 0; reg < facts_.size(); ++reg) {
     if (!program_.regs[Reg{reg}].masked) bundles.close(reg);

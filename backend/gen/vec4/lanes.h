@@ -49,6 +49,10 @@ class Places {
 
   // Nothing if the instruction has no Align16 form.
   std::optional<Lane> lane_of(uint32_t instr) const;
+  std::optional<Place> place_of(const gen::Operand& operand, Reg reg) const;
+  // Of an instruction that stays in Align1: the source for this use, if a region can pick its
+  // channel.
+  std::optional<unsigned> movable_source(const Instr& instr, unsigned use) const;
 
   // Whether one operand can serve both. A `strict` join also needs them to be computed alike, as
   // the components of one vector are. Immediates are left to the caller.
@@ -75,7 +79,6 @@ class Places {
     uint64_t shape = 0;
   };
 
-  std::optional<Place> place_of(const gen::Operand& operand, Reg reg) const;
   uint64_t shape_of(const Place& place) const;
   void count_and_pin();
   bool absorb(uint32_t move);

@@ -90,6 +90,16 @@ class Writer {
       if (whole != reg && is_begun_[whole]) return;
       program_.refs(instr)[0] = whole;
     }
+    for (unsigned use = 0; use < instr.use_count; ++use) {
+      const std::optional<unsigned> source = places_.movable_source(instr, use);
+      if (!source) continue;
+      gen::Operand& operand = instr.hw.src[*source];
+      Reg& reg = program_.refs(instr)[instr.def_count + use];
+      const Place place = settled(places_.place_of(operand, reg).value());
+      if (!place.is(component)) continue;
+      operand = operand.plus_bytes(4 * place.value).with(component_region);
+      reg = place.reg;
+    }
     for (Reg reg : program_.defs(instr)) is_begun_[reg] = true;
     program_.code.push_back(instr);
   }
