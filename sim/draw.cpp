@@ -16,6 +16,11 @@ void check_state(const Draw& state) {
   if (!std::has_single_bit(state.raster.samples) || state.raster.samples > max_samples)
     throw Trap("the sample count must be 1, 2, 4, 8 or 16");
   if (state.raster.viewports.empty()) throw Trap("a draw needs a viewport");
+  if (state.fragment.kernels.empty() || !state.has(isa::Capability::setup_kernel)) return;
+  const gen::DepthStencilUse& expected = state.fragment.state.fragment.depth_stencil;
+  if (expected.tests_depth != state.depth.test || expected.writes_depth != state.depth.write ||
+      expected.tests_stencil != (state.depth.stencil.type != SurfaceType::null))
+    throw Trap("L1: the fragment kernel's payload is for other depth and stencil tests");
 }
 
 uint64_t draw_mesh(const Draw& state, Mesh mesh, const Options& options) {

@@ -6,6 +6,8 @@
 namespace genslc::sim {
 namespace {
 
+constexpr unsigned sample_pair_shift = 6;  // In r0.0.
+
 uint32_t with_helpers(uint32_t lit) {
   const uint32_t any = (lit | lit >> 1 | lit >> 2 | lit >> 3) & 0x11111111;
   return any * 0xF;
@@ -14,7 +16,7 @@ uint32_t with_helpers(uint32_t lit) {
 void load_quads(Thread& thread, const Quads& quads, unsigned group) {
   std::array<uint32_t, 8> header = {};
   std::memcpy(&header[gen::quad_header::first_quad_dword], &quads.corners[group * 4], 16);
-  for (unsigned quad = 0; quad < 4; ++quad)
+  for (unsigned quad = 0; quad < 4 && thread.target.has(isa::Capability::sample_ids); ++quad)
     header[gen::quad_header::sample_ids_dword] |= quads.sample_ids[group * 4 + quad] << quad * 4;
   header[gen::quad_header::pixel_mask_dword] = (quads.lit >> group * 16 & 0xFFFF) * 0x10001;
   thread.registers.write(offset::of(thread.payload.pixels[group].quads), header.data(),
@@ -129,8 +131,12 @@ void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& 
   for (unsigned group = 0; group * 16 < kernel.simd(); ++group) load_quads(thread, quads, group);
   const isa::HeaderFields& fields = thread.target.header;
   const bool follows_setup = thread.target.has(isa::Capability::setup_kernel);
+  const uint32_t first_sample = thread.target.has(isa::Capability::sample_ids)
+                                    ? 0
+                                    : quads.sample_ids[0] / 2 << sample_pair_shift;
   thread.registers.set(offset::of(0, fields.facing_dword),
-                       triangle_list | uint32_t{primitive.back_facing} << fields.facing_bit |
+                       triangle_list | first_sample |
+                           uint32_t{primitive.back_facing} << fields.facing_bit |
                            (follows_setup ? 0 : layer_and_viewport(primitive)));
   follows_setup ? load_payload_after_setup(thread, primitive, quads)
                 : load_planes(thread, primitive);

@@ -33,9 +33,11 @@ class PixelStage {
     if (capacity_ == 0) return;
     if (!state_.per_sample) return add_slot(corner, covered, alive, all_samples_);
     for_each_bit(all_samples_, [&](unsigned i) { add_slot(corner, covered, alive, 1 << i); });
+    if (counts_samples()) flush();
   }
 
   void flush() {
+    if (quads_.lit == 0) count_ = 0;
     if (count_ == 0) return;
     tested_ = tests_early() ? quads_.lit : 0;
     run_fragment_thread(draw_.fragment, narrowest_kernel(), primitive_, quads_, sink_, options_);
@@ -45,6 +47,11 @@ class PixelStage {
   uint64_t samples_passed() const { return samples_passed_; }
 
  private:
+  // Whether a thread must have consecutive samples of one quad, as the payload names only the
+  // first.
+  bool counts_samples() const {
+    return state_.per_sample && !draw_.has(isa::Capability::sample_ids);
+  }
   bool tests_early() const { return capacity_ == 0 || state_.early_tests; }
 
   SampleMasks by_pixel(Coverage coverage) const {
@@ -69,7 +76,7 @@ class PixelStage {
       alive_[channel] = alive[pixel] & samples;
       quads_.lit |= uint32_t{alive_[channel] != 0} << channel;
     }
-    if (quads_.lit >> count_ * 4 && ++count_ == capacity_) flush();
+    if ((quads_.lit >> count_ * 4 || counts_samples()) && ++count_ == capacity_) flush();
   }
 
   Kernel& narrowest_kernel() const {

@@ -74,6 +74,8 @@ class SamplerUnit {
         order_(sampler_form(request.thread.target, message).parameters) {
     if (order_.empty()) throw Trap("S4: this target's sampler lacks the message");
     if (message.header) header_ = gen::SamplerHeader::decode(request.header(header_.control_dword));
+    if (surface_.swizzle != Surface{}.swizzle && !has(isa::Capability::texture_swizzle))
+      throw Trap("L1: this target's surfaces have no swizzle");
     if (message.half_results) throw Trap("16-bit sampler results are not supported");
     if (request.lanes >> std::max<unsigned>(message.simd, 8))
       throw Trap("S4: the send has more channels than its message");
@@ -166,6 +168,8 @@ class SamplerUnit {
     if (index >= 16 && !has(isa::Capability::many_samplers))
       throw Trap("S5: this target has only 16 samplers");
     if (index >= samplers.size()) throw Trap(fmt::format("sampler {} is not bound", index));
+    if (!samplers[index].normalized && !has(isa::Capability::unnormalised_coordinates))
+      throw Trap("L1: this target's sampler takes only normalised coordinates");
     return samplers[index];
   }
 
@@ -197,6 +201,12 @@ class SamplerUnit {
            low_bits(control_bits());
   }
 
+  Texel size_at(int level) const {
+    Surface seen = surface_;
+    seen.is_array &= surface_.extent.depth > 1 || !has(isa::Capability::erratum_single_layer_size);
+    return query_size(seen, level);
+  }
+
   Texel evaluate(const Parameters& parsed) const {
     const SampleRequest& sample_request = parsed.request;
     const int level = std::bit_cast<int>(sample_request.lod);
@@ -214,7 +224,7 @@ class SamplerUnit {
         return fetch(surface_, position);
       }
       case SamplerOp::ld_mcs: return control_value();
-      case SamplerOp::resinfo: return query_size(surface_, level);
+      case SamplerOp::resinfo: return size_at(level);
       case SamplerOp::sampleinfo:
         return {surface_.type == SurfaceType::null ? 0 : surface_.samples};
       default: break;

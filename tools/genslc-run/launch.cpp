@@ -46,14 +46,19 @@ Binding bind_resource(const ir::Resource& resource, uint32_t element, const Bind
   return {sim::buffer_surface(bytes_of(std::span(table)))};
 }
 
-sim::Shader bind(const backend::CompiledStage& stage, const Bindings& bindings) {
+sim::Shader bind(const isa::Target& target, const backend::CompiledStage& stage,
+                 const Bindings& bindings) {
   const backend::BindingLayout& layout = stage.layout;
   sim::Shader shader{.state = stage.state};
   for (const backend::Surface& entry : layout.surfaces) {
     shader.surfaces.push_back(surface_of(stage, bindings, entry));
+    // What the hardware lacks here and below, the kernel does.
+    if (!target.has(isa::Capability::texture_swizzle))
+      shader.surfaces.back().swizzle = sim::Surface{}.swizzle;
   }
   for (const backend::SamplerSlot& slot : layout.samplers) {
     shader.samplers.push_back(binding_of(stage, bindings, slot.resource, slot.element).sampler);
+    shader.samplers.back().normalized |= !target.has(isa::Capability::unnormalised_coordinates);
   }
   for (const backend::PushRange& range : layout.push_ranges) {
     const Binding source = binding_of(stage, bindings, range.resource, range.element);
@@ -66,6 +71,11 @@ sim::Shader bind(const backend::CompiledStage& stage, const Bindings& bindings) 
 
 std::shared_ptr<sim::Kernel> load_kernel(const isa::Target& target, const backend::Kernel& kernel) {
   return std::make_shared<sim::Kernel>(target, kernel.code, kernel.simd);
+}
+
+sim::Shader load_setup(const isa::Target& target, const backend::CompiledStage& stage) {
+  if (!stage.setup) return {};
+  return {stage.setup->state, {load_kernel(target, stage.setup->kernel)}};
 }
 
 sim::Format surface_format(ir::ImageFormat format) {

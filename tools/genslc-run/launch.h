@@ -23,9 +23,13 @@ struct Bindings {
 Binding bind_resource(const ir::Resource& resource, uint32_t element, const Bindings& bindings);
 
 // The result has no kernels yet, and refers to the stage's constant tables.
-sim::Shader bind(const backend::CompiledStage& stage, const Bindings& bindings);
+sim::Shader bind(const isa::Target& target, const backend::CompiledStage& stage,
+                 const Bindings& bindings);
 
 std::shared_ptr<sim::Kernel> load_kernel(const isa::Target& target, const backend::Kernel& kernel);
+
+// Without kernels if the stage needs none.
+sim::Shader load_setup(const isa::Target& target, const backend::CompiledStage& stage);
 
 sim::Format surface_format(ir::ImageFormat format);
 

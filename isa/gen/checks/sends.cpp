@@ -272,6 +272,10 @@ class MessageChecks {
     check_form(m);
     check_width(std::max(simd, 8u), "S9");
     check_surface(m.surface);
+    if constexpr (requires { m.commit; }) {
+      c_.forbid(writes && !m.commit && has(isa::Capability::erratum_unordered_writes), "W12",
+                "a write lacks commit, so a later read may overtake it");
+    }
     c_.forbid(
         writes && m.surface < stateless_incoherent_surface && state_ && !state_->writes_memory,
         "L1", "the kernel writes memory, but the state does not say so");

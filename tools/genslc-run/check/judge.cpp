@@ -46,6 +46,7 @@ Judge::Judge(const Interpretation& reference, Outcome initial_memory, Rerun reru
     : rerun_(std::move(rerun)),
       is_indeterminate_(reference.has_race),
       tolerates_undefined_(reference.missed_neighbour || reference.read_unwritten_memory),
+      has_unwritten_variable_(reference.has_unwritten_variable),
       footprint_(reference.footprint) {
   for (const auto& [label, cells] : reference.outcome) {
     const std::vector<Cell>& before = initial_memory[label];
@@ -136,7 +137,8 @@ bool Judge::allows_anything() {
 
 bool Judge::excuses_undefined() {
   const auto has_excuse = [&] {
-    return tolerates_undefined_ || has_unstable_values_ || is_indeterminate_;
+    return tolerates_undefined_ || has_unwritten_variable_ || has_unstable_values_ ||
+           is_indeterminate_;
   };
   while (!has_excuse() && add_noise()) {
   }

@@ -54,6 +54,7 @@ class Judge {
   bool is_indeterminate_;
   // The simulator cannot always tell that an undefined value makes no difference.
   bool tolerates_undefined_;
+  bool has_unwritten_variable_;
   uint64_t footprint_;
 };
 

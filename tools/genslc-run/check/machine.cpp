@@ -6,6 +6,7 @@
 
 #include "sim/dispatch.h"
 #include "sim/pipeline/setup.h"
+#include "sim/setup_thread.h"
 #include "tools/genslc-run/check/entries.h"
 #include "tools/genslc-run/check/scene.h"
 
@@ -52,8 +53,8 @@ class Machine {
 
   sim::Shader bound_shader() {
     const auto resource = std::bind_front(&World::binding, &world_, shaders_[stage_].stage());
-    sim::Shader shader =
-        bind(stage(), {.resource = resource, .workgroup_count = scene_.workgroups});
+    sim::Shader shader = bind(*object_.target, stage(),
+                              {.resource = resource, .workgroup_count = scene_.workgroups});
     shader.kernels = {kernels_[stage_]};
     shader.memory_at = std::bind_front(&World::device_memory, &world_);
     return shader;
@@ -169,6 +170,11 @@ class Machine {
     for (size_t i = 0; i < triangle.attributes.size(); ++i) {
       if ((shader.state.fragment.point_coordinate_mask >> i & 1) == 0) continue;
       triangle.attributes[i] = {{{.delta1 = 1}, {.delta2 = 1}}};
+    }
+    if (stage().setup && shader.state.fragment.point_coordinate_mask == 0) {
+      sim::run_setup_thread(load_setup(*object_.target, stage()),
+                            {vertices_.data(), &vertices_[1], &vertices_[2]}, first_three.provoking,
+                            triangle, options_);
     }
     return triangle;
   }

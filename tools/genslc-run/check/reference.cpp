@@ -13,6 +13,13 @@
 namespace genslc::tools {
 namespace {
 
+bool has_unwritten_variable(const ir::Shader& shader) {
+  for (const ir::Inst inst : shader.code) {
+    if (inst.is(ir::Op::undef) && !inst.is_absent()) return true;
+  }
+  return false;
+}
+
 using ir::Builtin;
 using ir::SystemValue;
 
@@ -44,8 +51,12 @@ class Reference : public ir::Environment {
     }
     record_memory(shaders_, world_, outcome_);
     outcome_[work_done] = {Cell::of(work_, ir::Type::i64)};
-    return Interpretation{std::move(outcome_), footprint_, missed_neighbour_, races_.found_race(),
-                          races_.found_unwritten_read()};
+    return Interpretation{std::move(outcome_),
+                          footprint_,
+                          missed_neighbour_,
+                          races_.found_race(),
+                          races_.found_unwritten_read(),
+                          std::ranges::any_of(shaders_, has_unwritten_variable)};
   }
 
   uint64_t input(unsigned invocation, uint32_t index, unsigned component) override {

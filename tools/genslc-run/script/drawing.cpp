@@ -114,11 +114,13 @@ void Renderer::draw_arrays(Words& words, bool is_instanced) {
 void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
   state_.key.pipeline.patch_vertices =
       draw.topology == sim::Topology::patches ? draw.patch_vertices : 0;
-  const Program::Variant& variant = prepare(false);
   draw.raster = raster_state(state_);
   if (state_.depth_test && state_.framebuffers.draws_to_window()) {
     draw.depth = {state_.framebuffers.depth(), true, true};
   }
+  if (program_.target().has(isa::Capability::setup_kernel))
+    state_.key.pipeline.depth_stencil = {draw.depth.test, draw.depth.write};
+  const Program::Variant& variant = prepare(false);
   if (!state_.keeps_alpha) draw.blend[0].write_mask = 0x7;
   if (variant.object.i915) return draw_on_i915(draw, *variant.object.i915, attributes);
   const backend::CompiledStage& vertex_stage = variant.object.stages.front();
@@ -133,6 +135,7 @@ void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
     shader.state.outputs.writes_point_size &= state_.program_point_size;
     *by_stage.at(static_cast<size_t>(shader.state.stage)) = std::move(shader);
   }
+  draw.setup = load_setup(*variant.object.target, variant.object.stages.back());
   if (!draw.fragment.state.writes_memory) draw.raster.viewports[0].scissor = state_.probed_area;
   sim::draw(draw, options_);
 }
@@ -192,10 +195,34 @@ void Renderer::compute(Words& words) {
 const Program::Variant& Renderer::prepare(bool is_compute) {
   ProgramKey key = is_compute ? ProgramKey{.compute = true} : state_.key;
   key.depth_mode = state_.textures.depth_mode();
+  key.pipeline.emulated.textures = emulated_textures(program_.variant(key).object);
   const Program::Variant& variant = program_.variant(key);
   set_builtin_uniforms();
   uniform_blocks_.clear();
   return variant;
+}
+
+// Only a compiled program says which textures there are, and so which units they read.
+std::vector<passes::TextureState> Renderer::emulated_textures(const driver::Object& object) const {
+  std::vector<passes::TextureState> states;
+  for (const backend::CompiledStage& stage : object.stages) {
+    for (const backend::Surface& surface : stage.layout.surfaces) {
+      if (surface.kind != backend::Surface::Kind::texture) continue;
+      const ir::Resource& texture = stage.interface.resources.at(surface.index);
+      passes::TextureState state =
+          state_.textures.emulation(unit_of(texture, surface.element), *object.target);
+      if (state == passes::TextureState{}) continue;
+      state.name = texture.name;
+      state.element = surface.element;
+      if (std::ranges::count(states, state) == 0) states.push_back(state);
+    }
+  }
+  return states;
+}
+
+uint32_t Renderer::unit_of(const ir::Resource& resource, uint32_t element) const {
+  const uint32_t preset = resource.binding + (state_.has_binding_qualifiers ? element : 0);
+  return state_.uniforms.unit_of(resource, element).value_or(preset);
 }
 
 void Renderer::set_builtin_uniforms() {
@@ -220,10 +247,10 @@ void Renderer::set_builtin_uniforms() {
 }
 
 sim::Shader Renderer::bind_stage(const Program::Variant& variant, size_t stage) {
-  sim::Shader shader =
-      bind(variant.object.stages[stage], {.resource = std::bind_front(&Renderer::binding_of, this),
-                                          .render_targets = state_.framebuffers.targets(),
-                                          .workgroup_count = workgroups_});
+  sim::Shader shader = bind(*variant.object.target, variant.object.stages[stage],
+                            {.resource = std::bind_front(&Renderer::binding_of, this),
+                             .render_targets = state_.framebuffers.targets(),
+                             .workgroup_count = workgroups_});
   const auto& kernels = variant.kernels[stage];
   shader.kernels = {kernels[std::min(width_, kernels.size() - 1)]};
   return shader;
@@ -231,8 +258,7 @@ sim::Shader Renderer::bind_stage(const Program::Variant& variant, size_t stage) 
 
 Binding Renderer::binding_of(const ir::Resource& resource, uint32_t element) {
   if (!resource.is_memory()) {
-    const uint32_t preset = resource.binding + (state_.has_binding_qualifiers ? element : 0);
-    const uint32_t unit = state_.uniforms.unit_of(resource, element).value_or(preset);
+    const uint32_t unit = unit_of(resource, element);
     return resource.kind == ir::ResourceKind::image ? state_.textures.image_binding(unit)
                                                     : state_.textures.binding(unit);
   }

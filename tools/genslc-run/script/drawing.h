@@ -24,6 +24,8 @@ class Renderer {
   void compute(Words& words);
 
   const Program::Variant& prepare(bool is_compute);
+  std::vector<passes::TextureState> emulated_textures(const driver::Object& object) const;
+  uint32_t unit_of(const ir::Resource& resource, uint32_t element) const;
   void set_builtin_uniforms();
   sim::Shader bind_stage(const Program::Variant& variant, size_t stage);
   Binding binding_of(const ir::Resource& resource, uint32_t element);

@@ -31,6 +31,7 @@ class Program {
 
   // Throws a Verdict if the shaders do not compile.
   const Variant& variant(const ProgramKey& key);
+  const isa::Target& target() const { return *options_.pipeline.target; }
   bool has_compute_shader() const { return !compute_.empty(); }
   // The most kernels that any stage compiled so far has.
   size_t width_count() const;

@@ -103,6 +103,20 @@ void set_enabled(Words& words, GlState& state, bool on) {
                         {"GL_VERTEX_PROGRAM_TWO_SIDE", &state.key.pipeline.two_sided_color}}) = on;
 }
 
+void set_alpha_test(Words& words, GlState& state) {
+  using enum passes::AlphaTest;
+  passes::EmulatedState& emulated = state.key.pipeline.emulated;
+  emulated.alpha_test = words.choose<passes::AlphaTest>({{"always", always},
+                                                         {"never", never},
+                                                         {"less", less},
+                                                         {"equal", equal},
+                                                         {"lequal", less_or_equal},
+                                                         {"greater", greater},
+                                                         {"notequal", not_equal},
+                                                         {"gequal", greater_or_equal}});
+  emulated.alpha_reference = words.single();
+}
+
 void set_clip_plane(Words& words, GlState& state) {
   const uint32_t plane = words.index(state.clip_planes.size() - 1);
   state.clip_planes[plane] = words.color();
@@ -172,6 +186,7 @@ constexpr Command commands[] = {
     {"shade model flat", [](Words&, GlState& state) { state.key.pipeline.flat_shade = true; }},
     {"shade model smooth", [](Words&, GlState& state) { state.key.pipeline.flat_shade = false; }},
     {"clip plane", set_clip_plane},
+    {"alpha test", set_alpha_test},
     {"texture", [](Words& words, GlState& state) { state.textures.create(words); }},
     {"texparameter", [](Words& words, GlState& state) { state.textures.set_parameter(words); }},
     {"image texture", [](Words& words, GlState& state) { state.textures.bind_image(words); }},

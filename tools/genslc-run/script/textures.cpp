@@ -31,8 +31,19 @@ sim::Extent read_extent(Words& words) { return {read_side(words), read_side(word
 
 Wrap read_wrap(Words& words) {
   return words.choose<Wrap>({{"repeat", Wrap::repeat},
+                             {"clamp", Wrap::half_border},
                              {"clamp_to_edge", Wrap::clamp},
                              {"clamp_to_border", Wrap::border}});
+}
+
+sim::Swizzle read_swizzle(Words& words) {
+  using enum sim::Swizzle;
+  return words.choose<sim::Swizzle>({{"red", red},
+                                     {"green", green},
+                                     {"blue", blue},
+                                     {"alpha", alpha},
+                                     {"zero", zero},
+                                     {"one", one}});
 }
 
 sim::Compare read_comparison(Words& words) {
@@ -179,6 +190,9 @@ void Textures::set_parameter(Words& words) {
     std::tie(sampler.min_filter, sampler.mip_filter) = read_filter(words);
   } else if (words.take("mag")) {
     sampler.mag_filter = read_filter(words).first;
+  } else if (words.take("swizzle")) {
+    for (sim::Swizzle& source : units_.at(active_unit_).surface.swizzle)
+      source = read_swizzle(words);
   } else if (words.take("lod_bias")) {
     sampler.lod_bias = words.single();
   } else if (words.take("border_color")) {
@@ -209,7 +223,28 @@ void Textures::bind_image(Words& words) {
 }
 
 Binding Textures::binding(uint32_t unit) const {
-  return units_.contains(unit) ? units_.at(unit) : Binding{};
+  Binding bound = units_.contains(unit) ? units_.at(unit) : Binding{};
+  // GL_CLAMP is left to the shader on every target, so that all of them test it.
+  const bool is_linear = bound.sampler.min_filter == sim::Filter::linear ||
+                         bound.sampler.mag_filter == sim::Filter::linear;
+  std::ranges::replace(bound.sampler.wrap, Wrap::half_border,
+                       is_linear ? Wrap::border : Wrap::clamp);
+  return bound;
+}
+
+passes::TextureState Textures::emulation(uint32_t unit, const isa::Target& target) const {
+  using enum passes::Swizzle;
+  constexpr passes::Swizzle by_code[] = {zero, one, identity, identity, red, green, blue, alpha};
+  passes::TextureState state;
+  if (!units_.contains(unit)) return state;
+  const auto& [surface, sampler] = units_.at(unit);
+  for (size_t axis = 0; axis < sampler.wrap.size(); ++axis)
+    state.clamped_axes |= (sampler.wrap.at(axis) == Wrap::half_border ? 1 : 0) << axis;
+  if (surface.swizzle == sim::Surface{}.swizzle || target.has(isa::Capability::texture_swizzle))
+    return state;
+  std::ranges::transform(surface.swizzle, state.swizzle.begin(),
+                         [&](sim::Swizzle source) { return by_code[static_cast<size_t>(source)]; });
+  return state;
 }
 
 Binding Textures::image_binding(uint32_t unit) const {

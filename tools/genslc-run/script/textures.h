@@ -6,6 +6,7 @@
 #include <map>
 
 #include "frontend/glsl/compiler.h"
+#include "passes/lower/emulated_state.h"
 #include "tools/genslc-run/launch.h"
 #include "tools/genslc-run/script/words.h"
 
@@ -26,6 +27,8 @@ class Textures {
   // A null surface if the unit is empty.
   Binding binding(uint32_t unit) const;
   Binding image_binding(uint32_t unit) const;
+  // What a shader must do for the unit's parameters, on this target. It names no texture yet.
+  passes::TextureState emulation(uint32_t unit, const isa::Target& target) const;
   // The mode that was set last. It is compiled into the shader.
   frontend::DepthTextureMode depth_mode() const { return depth_mode_; }
 
