@@ -88,7 +88,7 @@ def pipeline(random: Random) -> str:
     return "[require]\nGLSL >= 4.50\n" + "".join(sections)
 
 
-def program(number: int) -> tuple[str, str]:
+def program(number: int, is_plain: bool) -> tuple[str, str]:
     """The file's suffix and its text."""
     random = Random(number)
     stages = {"vert": vertex_stage(), "tesc": control_stage(random), "tese": evaluation_stage(),
@@ -98,6 +98,8 @@ def program(number: int) -> tuple[str, str]:
         return suffix, pipeline(random)
     subgroups = [SUBGROUP_FORMS, SIZED_FORMS + SUBGROUP_FORMS + SIZED_SUBGROUP_FORMS]
     extras = random.choice([(), SIZED_FORMS, *(subgroups if suffix == "comp" else [SIZED_FORMS])])
+    if is_plain:
+        extras = ()
     stage = replace(stages[suffix], more_int_forms=extras)
     if suffix == "comp" and SIZED_FORMS[0] in extras and random.random() < 0.5:
         stage = with_sized_storage(stage)
@@ -109,10 +111,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--first", type=int, default=0, help="the first program's number")
     parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--plain", action="store_true",
+                        help="without the sized types and subgroups, which older targets lack")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     for number in range(arguments.first, arguments.first + arguments.count):
-        suffix, text = program(number)
+        suffix, text = program(number, arguments.plain)
         (arguments.folder / f"{number:05}.{suffix}").write_text(text)
 
 
