@@ -187,6 +187,8 @@ ir::Features gen_features(const isa::Target& target) {
   if (!target.has(isa::Capability::bit_field_instructions)) {
     for (ir::Op op : bit_operations) features.remove(op);
   }
+  for (unsigned op = 0; op < ir::op_count && !target.has(isa::Capability::float16); ++op)
+    features.remove(static_cast<ir::Op>(op), ir::Type::f16);
   features.has_one_step_ffma = target.has(isa::Capability::mad_instruction);
   for (ir::Type type : {ir::Type::f16, ir::Type::f64}) {
     for (ir::Op op : {flrp, fsign, frcp, frsq, fsqrt, fexp2, flog2, fpow, fsin, fcos, ddx_coarse,

@@ -37,7 +37,6 @@ std::optional<Need> need_of_resource(const Resource& resource, Inst inst) {
 }
 
 std::optional<Need> need_of(const Shader& shader, Inst inst) {
-  if (inst.type() == Type::f16) return Need{Capability::float16, "16-bit floats"};
   if (is_between(inst.op(), Op::load_constant, Op::image_atomic))
     return need_of_resource(shader.resource(inst), inst);
   if (inst.is(Op::interpolate_at_offset) || inst.is(Op::interpolate_at_sample))

@@ -116,7 +116,7 @@ TEST(Checker, Regions) {
       {"R5", "first half", "add (16) r2.0<1>:f r4.0<8;8,1>:f r2.3<0;1,0>:f"},
       {"R15", "only src0", "add (8) r2.0<1>:f r4.0<8;8,1>:f r[a0.0,0]<1,0>:f"},
       {"R15", "SIMD32", "mov (32) r2.0<1>:w r[a0.0,0]<4,1>:w"},
-      {"R15", "pass a0.15", "mov (16) r2.0<1>:f r[a0.8,0]<1,0>:f"},
+      {"R15", "pass the end of a0", "mov (16) r2.0<1>:f r[a0.8,0]<1,0>:f"},
   });
 }
 
@@ -167,7 +167,9 @@ TEST(Checker, Operations) {
       {"R12", "first factor", "mul (8) r2.0<1>:d r4.0<8;8,1>:w r6.0<8;8,1>:d"},
       {"R12", "saturation", "mul (8) (sat)r2.0<1>:d r4.0<8;8,1>:d r6.0<8;8,1>:d"},
       {"R12", "two dwords", "mul (8) r2.0<1>:d r4.0<8;8,1>:d r6.0<8;8,1>:d",
-       [](Kernel& k) { k.target.capabilities = {}; }},
+       [](Kernel& k) {
+         k.target.capabilities = k.target.capabilities.without({isa::Capability::multiply_32x32});
+       }},
       {"R13", "other than src0", "add (8) r2.0<1>:f r4.0<8;8,1>:f r5.0<8;8,1>:f",
        [](Kernel& k) { k.first().src[1] = accumulator(Type::f); }},
       {"R13", "only eight", "addc (16) r2.0<1>:ud r4.0<8;8,1>:ud r6.0<8;8,1>:ud {AccWrEn}"},

@@ -75,10 +75,19 @@ class TypeLowerer final : public Rewriter {
     return vec({low, emit(Op::double_high, Type::i32, {number})});
   }
 
+  bool has_halves() const { return context().features.has(Op::f2f, Type::f16); }
+
+  // A target without halves computes in singles, and rounds each result into its carrier.
+  Value to_half(Value single) {
+    return has_halves() ? convert(Op::f2f, Type::f16, single)
+                        : emit(Op::pack_half, Type::i32, {single, f32(0)});
+  }
+
   // The operand in the form that `op` computes with.
   Value operand_for(Op op, Inst old) {
     const Type type = old.type();
     const Value carrier = map(old);
+    if (type == Type::f16 && !has_halves()) return convert(Op::unpack_half, Type::f32, carrier);
     if (type == Type::f16) return convert(Op::bitcast, type, convert(Op::u2u, Type::i16, carrier));
     if (type == Type::f64)
       return emit(Op::make_double, type, {extract(carrier, 0), extract(carrier, 1)});
@@ -142,7 +151,7 @@ class TypeLowerer final : public Rewriter {
       return lower_int64(*this, op, result, Type::f32, operands);
     }
     if (first == Type::i64 && result == Type::f16)
-      return convert(Op::f2f, result, lower_int64(*this, op, Type::f32, first, operands));
+      return to_half(lower_int64(*this, op, Type::f32, first, operands));
     if (result == Type::i64 || first == Type::i64)
       return lower_int64(*this, op, result, first, operands);
     if (is_between(op, Op::f2f, Op::b2i)) return compute_conversion(op, result, operands[0]);
@@ -153,9 +162,10 @@ class TypeLowerer final : public Rewriter {
   // Halves convert to and from nothing but floats.
   Value compute_conversion(Op op, Type result, Value x) {
     if (op == Op::i2i || op == Op::u2u) return x;
-    if (op == Op::b2f) return select(x, real(result, 1), real(result, 0));
+    if (op == Op::b2f && (result != Type::f16 || has_halves()))
+      return select(x, real(result, 1), real(result, 0));
     if (type_of(x) == Type::f16) x = convert(Op::f2f, Type::f32, x);
-    if (result == Type::f16) return convert(Op::f2f, result, convert(op, Type::f32, x));
+    if (result == Type::f16) return to_half(convert(op, Type::f32, x));
     if (result.is_float()) return convert(op, result, x);
     const Value whole = convert(op, Type::i32, x);
     if (result.bits == 32 || op == Op::b2i) return whole;
@@ -181,7 +191,7 @@ class TypeLowerer final : public Rewriter {
     }
     const Value value =
         emit(op, result.is_float() ? Type::f32 : result, operands, inst.immediates());
-    return result.is_float() ? convert(Op::f2f, result, value) : value;
+    return result == Type::f16 ? to_half(value) : value;
   }
 
   Value compute_small_integer(Inst inst, std::vector<Value>& operands) {

@@ -263,7 +263,7 @@ class Splitter {
 
   // A masked value is stored for just the channels that have written it.
   void transfer(Reg reg, bool is_store) {
-    const RegInfo& info = program_.regs[reg];
+    const RegInfo info = program_.regs[reg];
     Home& home = homes_[reg];
     if (home.slot == never)
       home.slot =
@@ -304,6 +304,7 @@ class Splitter {
         .unit = gen::Unit::data_cache,
         .commit = is_store && target_.has(isa::Capability::erratum_unordered_writes)};
     gen::Instruction hw = gen::send(info.registers() == 1 ? 8 : 16, block.encode(target_), {}, {});
+    hw.opcode = Opcode::send;  // Though it goes through the render cache.
     hw = is_store && info.masked ? hw.at_channel(info.first_channel) : hw.unmasked();
     const Instr send{
         .hw = hw, .memory = is_store ? Memory::writes : Memory::reads, .leading_uses = 1};

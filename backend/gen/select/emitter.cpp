@@ -205,6 +205,7 @@ Instr& Emitter::send_registers(gen::Message message, std::optional<Channels> cha
                                const RegList& payload, const RegList& results, Memory memory,
                                Operand descriptor_offset) {
   gen::Instruction hw = gen::send(channels ? channels->count : 8, message, {}, {});
+  hw.opcode = Opcode::send;  // Not all that goes to the render cache must wait for earlier pixels.
   hw = channels ? hw.at_channel(channels->first) : hw.unmasked();
   RegList uses = payload;
   if (!descriptor_offset.is_null()) {

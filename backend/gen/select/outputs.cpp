@@ -166,6 +166,7 @@ class PixelWriter {
 
     Instr& send =
         s_.emit.send_registers(kind.encode(s_.target()), channels, payload, {}, Memory::writes);
+    send.hw.opcode = Opcode::sendc;
     send.leading_uses = leading;
     send.interleaves_colors = has_setup && channels.count == 16;
     if (s_.state.fragment.kills_pixels && s_.has(isa::Capability::discard_without_header))
