@@ -22,6 +22,8 @@ class Features {
 
   // Otherwise an ffma saves an instruction only if no other sum needs its product.
   bool has_one_step_ffma = true;
+  // Otherwise all four varyings of a slot have perspective, or none.
+  bool chooses_perspective_per_varying = true;
 
  private:
   static size_t size_class(Type type) { return type.is_float() ? type.bits / 32 : 1; }

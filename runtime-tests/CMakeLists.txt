@@ -6,37 +6,55 @@ find_package(Python3 3.11 REQUIRED)
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(examples ${PROJECT_SOURCE_DIR}/examples)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(plain ${CMAKE_CURRENT_BINARY_DIR}/plain)
 
-# Runs genslc-run in each way that takes a different path through the compiler. A skip fails.
-function(genslc_run_test name)
+# Runs genslc-run in each way that takes a different path through the compiler. Exactly `skips` of
+# the shaders may be refused, for what the target lacks.
+function(genslc_run_test name skips)
   add_test(NAME ${name} COMMAND genslc-run ${ARGN})
   add_test(NAME ${name}_unoptimised COMMAND genslc-run -O0 ${ARGN})
   add_test(NAME ${name}_simd32 COMMAND genslc-run --simd 32 ${ARGN})
   add_test(NAME ${name}_spilling COMMAND genslc-run --simd 8 --registers 40 ${ARGN})
   set_tests_properties(${name} ${name}_unoptimised ${name}_simd32 ${name}_spilling PROPERTIES
-    PASS_REGULAR_EXPRESSION " passed, 0 failed, 0 skipped" FIXTURES_REQUIRED generated TIMEOUT 600)
+    PASS_REGULAR_EXPRESSION " passed, 0 failed, ${skips} skipped" FIXTURES_REQUIRED generated
+    TIMEOUT 600)
 endfunction()
 
 add_test(NAME generate_programs
   COMMAND Python3::Interpreter -B ${here}/generator/generate.py ${generated} --count 100)
-set_tests_properties(generate_programs PROPERTIES FIXTURES_SETUP generated)
+add_test(NAME generate_plain_programs
+  COMMAND Python3::Interpreter -B ${here}/generator/generate.py ${plain} --count 60 --plain)
+set_tests_properties(generate_programs generate_plain_programs PROPERTIES FIXTURES_SETUP generated)
 
-genslc_run_test(scripts ${here}/scripts ${examples}/mandelbrot.shader_test)
-genslc_run_test(checks --check ${here}/checks ${examples} ${generated})
+# The numbers are how many of the scripts, and of the checks, the target refuses.
+function(genslc_test_target target programs script_skips check_skips)
+  genslc_run_test(scripts_${target} ${script_skips} --target ${target}
+    ${here}/scripts ${here}/i915/scripts ${examples}/mandelbrot.shader_test)
+  genslc_run_test(checks_${target} ${check_skips} --target ${target}
+    --check ${here}/checks ${examples} ${programs})
+endfunction()
 
-# Stencil output is the one thing among the checks that some targets lack.
-file(GLOB portable_checks CONFIGURE_DEPENDS ${here}/checks/*)
-list(FILTER portable_checks EXCLUDE REGEX "/stencil")
-foreach(target bdw icl tgl)
-  genslc_run_test(scripts_${target} --target ${target} ${here}/scripts ${here}/i915/scripts)
-  genslc_run_test(checks_${target} --target ${target} --check ${portable_checks} ${examples} ${generated})
-endforeach()
+genslc_test_target(g45 ${plain} 9 57)
+genslc_test_target(ilk ${plain} 9 57)
+genslc_test_target(snb ${plain} 8 50)
+genslc_test_target(ivb ${plain} 0 3)
+genslc_test_target(hsw ${plain} 0 2)
+genslc_test_target(bdw ${generated} 0 1)
+genslc_test_target(skl ${generated} 0 0)
+genslc_test_target(icl ${generated} 0 0)
+genslc_test_target(tgl ${generated} 0 0)
 
-foreach(target bdw skl icl tgl)
-  add_test(NAME iga_agrees_${target}
-    COMMAND Python3::Interpreter ${here}/check_with_iga.py --genslc-db $<TARGET_FILE:genslc-db>
-      --target ${target} ${examples} ${here}/scripts ${portable_checks})
-endforeach()
+function(genslc_test_decoder decoder)
+  foreach(target ${ARGN})
+    add_test(NAME ${decoder}_agrees_${target}
+      COMMAND Python3::Interpreter -B ${here}/check_with_${decoder}.py --allow-refusals
+        --genslc-db $<TARGET_FILE:genslc-db> --target ${target}
+        ${examples} ${here}/scripts ${here}/checks)
+  endforeach()
+endfunction()
+
+genslc_test_decoder(gen4disasm g45 ilk snb ivb hsw)
+genslc_test_decoder(iga hsw bdw skl icl tgl)
 
 set(assembly ${CMAKE_CURRENT_BINARY_DIR}/assembly)
 add_test(NAME generate_assembly

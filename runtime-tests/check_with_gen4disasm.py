@@ -60,9 +60,9 @@ def parse_ours(listing: str) -> list[Instruction]:
     return instructions
 
 
-def flag_pattern(flag: str) -> str:
-    """The tool leaves out a flag's word when it is the first."""
-    return re.escape(flag.replace(".0", "", 1))
+def flag_pattern(flag: str, opcode: str) -> str:
+    """The tool leaves out a flag's first word, and looks for a mad's flag in a source's bits."""
+    return r"f\d(\.\d)?" if opcode == "mad" else re.escape(flag.replace(".0", "", 1))
 
 
 def immediate_pattern(value: str, kind: str) -> str:
@@ -164,10 +164,12 @@ def expected_pattern(code: list[Instruction], index: int, generation: int) -> st
     if function := instruction["function"]:
         opcode += " " + THEIR_NAMES.get(function, function)
     if condition := instruction["condition"]:
-        opcode += rf"\.{THEIR_NAMES.get(condition, condition)}(\.{flag_pattern(instruction['flag'])})?"
+        flag = flag_pattern(instruction["flag"], instruction["opcode"])
+        opcode += rf"\.{THEIR_NAMES.get(condition, condition)}(\.{flag})?"
     predicate = instruction["predicate"]
     sign = "-" if predicate.startswith("~") else r"\+"
-    guard = rf"\({sign}{flag_pattern(predicate.lstrip('~'))}\) " if predicate else ""
+    flag = flag_pattern(predicate.lstrip("~"), instruction["opcode"])
+    guard = rf"\({sign}{flag}\) " if predicate else ""
     return rf"{guard}{opcode}\({instruction['size']}\) {operands}"
 
 

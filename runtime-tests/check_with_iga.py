@@ -2,10 +2,11 @@
 """Compiles shaders and holds every kernel to Intel's own assembler.
 
 iga64 must decode the kernel's bytes, and must assemble genslc's text, under -Wall and without a
-warning, to the same instructions. It has no syntax for Align16, so kernels with that are left out.
+warning, to the same instructions. Haswell kernels with what it does not know are left out.
 """
 
 import argparse
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,9 @@ from pathlib import Path
 from kernel_dumps import BeyondTheTool, Disagreement, compare_all
 
 PLATFORMS = {"skl": "9", "hsw": "7p5", "bdw": "8", "kbl": "9", "icl": "11", "tgl": "12p1"}
+# It has no syntax for Align16. It holds Haswell to later chips' rules for two forms that the
+# manual and Mesa both have: dword factors before a mach, and modifiers on math.
+BEYOND_IT_ON_HASWELL = re.compile(r"Align16|mul \S+ +acc0\S+:u?d |math\..* (-r|\(abs\))")
 
 
 def iga(platform: str, *arguments: str | Path) -> str:
@@ -27,7 +31,7 @@ def iga(platform: str, *arguments: str | Path) -> str:
 def compare(kernel: Path, arguments: argparse.Namespace) -> None:
     platform = PLATFORMS[arguments.target]
     text, rebuilt = kernel.with_suffix(".asm"), kernel.with_suffix(".iga")
-    if arguments.target == "hsw" and "Align16" in text.read_text():
+    if arguments.target == "hsw" and BEYOND_IT_ON_HASWELL.search(text.read_text()):
         raise BeyondTheTool
     ours = iga(platform, "-d", kernel)
     iga(platform, "-a", "-Wall", text, "-o", rebuilt)

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Holds a folder of real shaders to the checks that need no expected values.
 
-Each shader must compile or be refused by name, give the same bytes at any -j, satisfy Intel's
-assembler, and agree with the interpreter on the simulator.
+Each shader must compile or be refused by name, give the same bytes at any -j, satisfy the outside
+decoders, and agree with the interpreter on the simulator.
 """
 
 import argparse
@@ -15,8 +15,12 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from check_with_gen4disasm import GENERATIONS
+from check_with_iga import PLATFORMS
+
 HERE = Path(__file__).parent
 BIN = HERE.parent / "build/bin"
+DECODERS = {"check_with_gen4disasm.py": GENERATIONS, "check_with_iga.py": PLATFORMS}
 
 
 def compile_all(corpus: Path, target: str, threads: int) -> tuple[list[dict[str, str]], dict[Path, bytes]]:
@@ -64,8 +68,9 @@ def main() -> int:
         problems.append(f"the bytes differ at -j{threads}")
 
     sys.stdout.flush()
-    if subprocess.run([HERE / "check_with_iga.py", "--target", arguments.target, "--allow-refusals", corpus]).returncode:
-        problems.append("iga64 disagrees")
+    for script in (script for script, targets in DECODERS.items() if arguments.target in targets):
+        if subprocess.run([HERE / script, "--target", arguments.target, "--allow-refusals", corpus]).returncode:
+            problems.append(f"{script} finds a disagreement")
     if not check([corpus / name for name in shaders], arguments.target, threads):
         problems.append("--check does not pass them all")
     if arguments.spirv_opt:

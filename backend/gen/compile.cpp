@@ -10,6 +10,7 @@
 #include "backend/gen/pair_moves.h"
 #include "backend/gen/select/selection.h"
 #include "backend/gen/setup_kernel.h"
+#include "backend/gen/support.h"
 #include "isa/gen/checker.h"
 #include "isa/gen/footprint.h"
 #include "isa/gen/timing.h"
@@ -104,6 +105,7 @@ class StageCompiler {
       return false;
     }
     Program program = select_instructions(plan_, simd);
+    require_stack_room(target_, program);
     const unsigned for_arrays = program.scratch_registers;
     std::optional<Allocation> allocation = allocate(std::move(program), options_, may_spill);
     if (!allocation) {
@@ -190,6 +192,7 @@ ir::Features gen_features(const isa::Target& target) {
   for (unsigned op = 0; op < ir::op_count && !target.has(isa::Capability::float16); ++op)
     features.remove(static_cast<ir::Op>(op), ir::Type::f16);
   features.has_one_step_ffma = target.has(isa::Capability::mad_instruction);
+  features.chooses_perspective_per_varying = !target.has(isa::Capability::setup_kernel);
   for (ir::Type type : {ir::Type::f16, ir::Type::f64}) {
     for (ir::Op op : {flrp, fsign, frcp, frsq, fsqrt, fexp2, flog2, fpow, fsin, fcos, ddx_coarse,
                       ddy_coarse, ddx_fine, ddy_fine, reduce, inclusive_scan, exclusive_scan})

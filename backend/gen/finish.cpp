@@ -1,9 +1,5 @@
 #include "backend/gen/finish.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "backend/gen/add_dependencies.h"
 #include "isa/gen/footprint.h"
 
@@ -12,8 +8,6 @@ namespace {
 
 using gen::Instruction;
 using isa::Capability;
-
-constexpr int most_stacked_loops = 7, most_stacked_ifs = 15;
 
 // Flag registers that have been written and not read since.
 class UnreadFlags {
@@ -124,17 +118,7 @@ class Finisher {
 
   void begin_loop() {
     if (target_.has(Capability::mask_stack)) add(gen::branch(Opcode::do_, simd_));
-    open({.start = here(), .is_loop = true});
-  }
-
-  void open(Block block) {
-    const auto depth =
-        std::ranges::count(blocks_.begin() + 1, blocks_.end(), block.is_loop, &Block::is_loop);
-    const int most = block.is_loop ? most_stacked_loops : most_stacked_ifs;
-    if (target_.has(Capability::mask_stack) && depth == most)
-      throw ir::Error::over_limit(
-          fmt::format("{} nest more than {} deep", block.is_loop ? "loops" : "branches", most));
-    blocks_.push_back(std::move(block));
+    blocks_.push_back({.start = here(), .is_loop = true});
   }
 
   void end_arm() {
@@ -144,7 +128,7 @@ class Finisher {
 
   void add_branch(Instruction in) {
     switch (in.opcode) {
-      case Opcode::if_: open({.start = here()}); break;
+      case Opcode::if_: blocks_.push_back({.start = here()}); break;
       case Opcode::else_:
         end_arm();
         blocks_.back().otherwise = here();

@@ -50,6 +50,14 @@ std::optional<Need> need_of(const Shader& shader, Inst inst) {
   return std::nullopt;
 }
 
+[[noreturn]] void refuse(std::string_view feature, const isa::Target& target, auto&& has_it,
+                         Location location) {
+  const auto first = std::ranges::find_if(isa::targets(), has_it);
+  throw Error::unsupported(
+      fmt::format("{} on {} (the first target with it is {})", feature, target.name, first->name),
+      location);
+}
+
 }  // namespace
 
 void require_features(const isa::Target& target, const Shader& shader) {
@@ -68,14 +76,28 @@ void require_features(const isa::Target& target, const Shader& shader) {
   }
 }
 
+void require_stack_room(const isa::Target& target, const Program& program) {
+  constexpr int most_loops = 7, most_ifs = 15;
+  const auto has_no_stack = [](const isa::Target& other) {
+    return other.family == isa::Family::gen && !other.has(Capability::mask_stack);
+  };
+  if (has_no_stack(target)) return;
+  int loops = 0, ifs = 0;
+  for (const Instr& instr : program.code) {
+    const gen::Opcode opcode = instr.hw.opcode;
+    loops += (instr.role == Role::loop_begin) - (opcode == gen::Opcode::while_);
+    ifs += (opcode == gen::Opcode::if_) - (opcode == gen::Opcode::endif);
+    if (loops > most_loops)
+      refuse("loops nested more than 7 deep", target, has_no_stack, instr.location);
+    if (ifs > most_ifs)
+      refuse("branches nested more than 15 deep", target, has_no_stack, instr.location);
+  }
+}
+
 void require(const isa::Target& target, isa::Capability capability, std::string_view feature,
              ir::Location location) {
-  if (target.has(capability)) return;
-  const auto first = std::ranges::find_if(
-      isa::targets(), [&](const isa::Target& other) { return other.has(capability); });
-  throw ir::Error::unsupported(
-      fmt::format("{} on {} (the first target with it is {})", feature, target.name, first->name),
-      location);
+  const auto has_it = [&](const isa::Target& other) { return other.has(capability); };
+  if (!has_it(target)) refuse(feature, target, has_it, location);
 }
 
 }  // namespace genslc::backend

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/gen/program.h"
 #include "ir/shader.h"
 #include "isa/target.h"
 
@@ -11,5 +12,8 @@ void require(const isa::Target& target, isa::Capability capability, std::string_
 
 // Does so for the shader's stage, and for each of its operations that some targets lack.
 void require_features(const isa::Target& target, const ir::Shader& shader);
+
+// Refuses control flow that nests deeper than the target's mask stack, if it has one.
+void require_stack_room(const isa::Target& target, const Program& program);
 
 }  // namespace genslc::backend

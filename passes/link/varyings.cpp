@@ -168,7 +168,10 @@ class Linker {
 
   // Hardware chooses between flat and interpolated for a whole slot.
   int slot_class(const Varying& input) const {
-    return consumer_.stage() == Stage::fragment && input.interpolation == Interpolation::flat;
+    if (consumer_.stage() != Stage::fragment) return 0;
+    if (input.interpolation == Interpolation::flat) return 2;
+    return input.interpolation == Interpolation::noperspective &&
+           !context_.features.chooses_perspective_per_varying;
   }
 
   static std::vector<Channel> live_reads(const Shader& shader, auto&& is_read) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backend/gen/lower/passes.h"
+#include "backend/gen/support.h"
 #include "isa/gen/messages.h"
 
 namespace genslc::backend {
@@ -16,9 +17,10 @@ using namespace ir;
 constexpr unsigned payload_budget = 104;
 // Where each of a group's threads has its own copy, all of which must fit in the URB.
 constexpr unsigned most_repeated_push_registers = 16;
+constexpr unsigned most_samplers = 128;
 
 unsigned samplers_of(const isa::Target& target) {
-  return target.has(isa::Capability::many_samplers) ? 128 : 16;
+  return target.has(isa::Capability::many_samplers) ? most_samplers : 16;
 }
 
 unsigned push_registers_of(const StagePlan& plan) {
@@ -98,7 +100,11 @@ uint8_t Bindings::surface(Surface wanted, Location location, unsigned count) {
 }
 
 unsigned Bindings::sampler(SamplerSlot wanted, Location location, unsigned count) {
-  return find_or_add(layout_.samplers, wanted, count, samplers_of(target_), "samplers", location);
+  const unsigned index =
+      find_or_add(layout_.samplers, wanted, count, most_samplers, "samplers", location);
+  if (layout_.samplers.size() > samplers_of(target_))
+    require(target_, isa::Capability::many_samplers, "more than 16 samplers", location);
+  return index;
 }
 
 StagePlan::StagePlan(Shader& source, const Options& given)

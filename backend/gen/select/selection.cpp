@@ -49,11 +49,11 @@ class Walker {
     if (s_.state.stage == gen::Stage::fragment) prepare_weights(s_);
     if (s_.state.compute.shared_bytes != 0 &&
         s_.has(isa::Capability::erratum_shared_memory_index)) {
-      emit_
-          .unmasked(1, Opcode::mov, gen::arf(gen::Arf::state, gen::Type::uw, 0, 4),
-                    s_.payload.header().as(gen::Type::uw).element(1))
-          .instrs()[0]
-          .memory = Memory::writes;
+      const gen::Operand index = gen::arf(gen::Arf::state, gen::Type::uw, 0, 4);
+      const Operand given = s_.payload.header().as(gen::Type::uw).element(1);
+      Instr& copy = emit_.unmasked(1, Opcode::mov, index, given).instrs()[0];
+      copy.memory = Memory::writes;
+      copy.hw.switch_thread = true;
     }
     for (const Resource& resource : s_.plan.shader.interface.resources) {
       if (resource.kind == ResourceKind::scratch) prepare_scratch(s_, resource);
