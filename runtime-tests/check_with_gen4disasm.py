@@ -89,7 +89,7 @@ def operand_pattern(text: str, instruction: Instruction, is_destination: bool) -
         return "null"
     name = {"ce": "mask0"}.get(name, re.sub(r"^r", "g", name))
     kind = match["type"].upper()
-    element = int(match["element"] or 0) * (2 if name == "sr0" and kind == "UW" else 1)
+    element = int(match["element"] or 0) 
     start = re.escape(match["modifiers"] + name + (f".{element}" if element else ""))
     if is_destination:
         return start + re.escape(f"<{region}>{'' if match['channels'] is None else '.'}{channels}{kind}")

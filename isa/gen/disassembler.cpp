@@ -74,12 +74,13 @@ std::string register_name(const Operand& operand) {
   return unique ? std::string(name) : fmt::format("{}{}", name, operand.reg & 15);
 }
 
-std::string location(const Operand& operand) {
+std::string location(const Operand& operand, isa::Encoding syntax) {
   if (operand.indirect) return fmt::format("r[a0.{},{}]", operand.subreg, operand.address_offset());
   std::string name = register_name(operand);
   if (name.back() > '9') return name;
-  // The state register's sub-registers are named in dwords, whatever the type.
-  const unsigned unit = operand.is(Arf::state) ? 4 : size_of(operand.type);
+  // From Gen8 the state register's sub-registers are named in dwords, whatever the type.
+  const unsigned unit =
+      operand.is(Arf::state) && syntax >= isa::Encoding::gen8 ? 4 : size_of(operand.type);
   return fmt::format("{}.{}", name, operand.subreg / unit);
 }
 
@@ -108,7 +109,7 @@ std::string source_text(const Instruction& in, unsigned index, isa::Encoding syn
                                 : is_logic(in.opcode) && syntax >= isa::Encoding::gen8 ? "~"
                                                                                        : "-";
   if (src.is_immediate()) return fmt::format("{}{}:{}", sign, immediate_text(src), type);
-  return fmt::format("{}{}{}{}:{}", sign, src.absolute ? "(abs)" : "", location(src),
+  return fmt::format("{}{}{}{}:{}", sign, src.absolute ? "(abs)" : "", location(src, syntax),
                      region_text(in, index, syntax), type);
 }
 
@@ -120,11 +121,11 @@ std::string write_mask_text(const Instruction& in) {
   return text;
 }
 
-std::string destination_text(const Instruction& in) {
+std::string destination_text(const Instruction& in, isa::Encoding syntax) {
   std::string text;
   if (in.condition != Condition::none)
     text = fmt::format("({}){} ", pick(condition_names, in.condition), flag_name(in.flag));
-  return text + fmt::format("{}{}<{}>{}:{}", in.saturate ? "(sat)" : "", location(in.dst),
+  return text + fmt::format("{}{}<{}>{}:{}", in.saturate ? "(sat)" : "", location(in.dst, syntax),
                             std::max<unsigned>(in.dst.region.horizontal, 1), write_mask_text(in),
                             pick(type_names, in.dst.type));
 }
@@ -157,7 +158,7 @@ std::vector<std::string> operands_of(const Instruction& in, isa::Encoding syntax
     if (has_uip(in.opcode) && (in.opcode != Opcode::else_ || syntax >= isa::Encoding::gen8))
       operands.push_back(fmt::format("L{}", in.uip));
   } else if (is_arithmetic(in.opcode)) {
-    operands.push_back(destination_text(in));
+    operands.push_back(destination_text(in, syntax));
   }
   for (unsigned i = 0; i < source_count(in); ++i) operands.push_back(source_text(in, i, syntax));
   return operands;

@@ -100,8 +100,11 @@ void check_launch_state(CheckContext& c) {
   c.require(payload.registers <= register_count, "L1", "the payload passes r127");
   c.require(state.push_registers <= c.target.limits.push_registers, "L1",
             "there are too many push constants");
-  c.require(is_allocation_size(state.scratch_bytes, c.target.limits.scratch_bytes), "L1",
-            "the scratch size is not a power of two that the hardware offers");
+  // Ivy Bridge counts a compute thread's scratch in kilobytes, and its most is no power of two.
+  c.require(is_allocation_size(state.scratch_bytes, c.target.limits.scratch_bytes) ||
+                (state.stage == Stage::compute &&
+                 state.scratch_bytes == c.target.limits.most_compute_scratch),
+            "L1", "the scratch size is not a power of two that the hardware offers");
   if (writes_urb(state.stage)) {
     c.require(c.simd == 8, "L1", "kernels ahead of the rasteriser are SIMD8");
     c.require(state.entry_slots() > 0 && state.entry_slots() <= UrbMessage::max_offset + 1, "L1",
