@@ -98,6 +98,22 @@ std::string conflict(ir::Stage earlier, ir::Stage later) {
   return later == ir::Stage::compute ? "a compute shader cannot be linked with other stages" : "";
 }
 
+constexpr std::pair<std::string_view, isa::Capability> extension_needs[] = {
+    {"GL_ARB_texture_query_lod", isa::Capability::sampler_widths},
+    {"GL_ARB_texture_gather", isa::Capability::gather},
+    {"GL_ARB_texture_cube_map_array", isa::Capability::gather},
+    {"GL_ARB_texture_multisample", isa::Capability::multisampling},
+    {"GL_ARB_sample_shading", isa::Capability::multisampling},
+    {"GL_ARB_gpu_shader5", isa::Capability::gather_variants},
+    {"GL_EXT_gpu_shader5", isa::Capability::gather_variants},
+    {"GL_OES_gpu_shader5", isa::Capability::gather_variants},
+    {"GL_ARB_shader_image_load_store", isa::Capability::surface_messages},
+    {"GL_ARB_shader_storage_buffer_object", isa::Capability::surface_messages},
+    {"GL_ARB_shader_atomic_counters", isa::Capability::surface_messages},
+    {"GL_ARB_compute_shader", isa::Capability::compute_stage},
+    {"GL_ARB_tessellation_shader", isa::Capability::tessellation_stages},
+    {"GL_ARB_shader_stencil_export", isa::Capability::stencil_output}};
+
 }  // namespace
 
 frontend::BuiltinLimits builtin_limits_of(const isa::Target& target) {
@@ -123,6 +139,9 @@ void describe_target_to_glsl(Options& options) {
   for (char& c : macro) c = static_cast<char>(std::toupper(c));
   options.glsl.defines.insert(options.glsl.defines.begin(), {macro, "1"});
   options.glsl.limits.merge(builtin_limits_of(target));
+  for (const auto& [name, need] : extension_needs) {
+    if (!target.has(need)) options.glsl.missing_extensions.push_back(name);
+  }
 }
 
 std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const Options& options,

@@ -27,7 +27,8 @@ struct Options {
 // Values for GlslOptions::limits that say what the target can do.
 frontend::BuiltinLimits builtin_limits_of(const isa::Target& target);
 
-// Adds those limits and the macro GENSLC_TARGET_NAME, under what the options already say.
+// Adds those limits, the macro GENSLC_TARGET_NAME and the extensions that the target lacks, under
+// what the options already say.
 void describe_target_to_glsl(Options& options);
 
 // The inputs are the stages of one pipeline, in any order. Several GLSL inputs for one stage are

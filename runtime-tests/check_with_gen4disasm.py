@@ -44,6 +44,10 @@ class Instruction:
     def __getitem__(self, name: str) -> str:
         return self.parts[name]
 
+    def is_scalar_mad(self) -> bool:
+        """It is encoded as four channels with one written, and we print it as iga64 would."""
+        return self["opcode"] == "mad" and self["size"] == "1"
+
 
 def parse_ours(listing: str) -> list[Instruction]:
     instructions = []
@@ -90,9 +94,12 @@ def operand_pattern(text: str, instruction: Instruction, is_destination: bool) -
     name = {"ce": "mask0"}.get(name, re.sub(r"^r", "g", name))
     kind = match["type"].upper()
     element = int(match["element"] or 0) 
+    if is_destination and instruction.is_scalar_mad():
+        element, channels = element & ~3, "xyzw"[element % 4]
     start = re.escape(match["modifiers"] + name + (f".{element}" if element else ""))
     if is_destination:
-        return start + re.escape(f"<{region}>{'' if match['channels'] is None else '.'}{channels}{kind}")
+        dot = "." if channels or match["channels"] is not None else ""
+        return start + re.escape(f"<{region}>{dot}{channels}{kind}")
     swizzle = "" if channels in ("", "xyzw") else "." + (channels[0] if len(set(channels)) == 1
                                                          else channels)
     if instruction["opcode"] == "mad":
@@ -170,7 +177,8 @@ def expected_pattern(code: list[Instruction], index: int, generation: int) -> st
     sign = "-" if predicate.startswith("~") else r"\+"
     flag = flag_pattern(predicate.lstrip("~"), instruction["opcode"])
     guard = rf"\({sign}{flag}\) " if predicate else ""
-    return rf"{guard}{opcode}\({instruction['size']}\) {operands}"
+    size = "4" if instruction.is_scalar_mad() else instruction["size"]
+    return rf"{guard}{opcode}\({size}\) {operands}"
 
 
 def has_same_options(instruction: Instruction, theirs: list[str], generation: int) -> bool:

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ir/interface.h"
@@ -56,6 +57,8 @@ struct GlslOptions {
   unsigned vulkan_minor_version = 1;
   std::optional<unsigned> spirv_minor_version;  // Otherwise the newest that the environment has.
   std::vector<Define> defines;
+  // OpenGL source finds no macro for these, so that it takes the other arm of its #ifdef.
+  std::vector<std::string_view> missing_extensions;
   std::vector<std::string> include_directories;
   bool reads_files = true;                        // Otherwise no #include is found.
   std::function<void(const Source&)> on_include;  // May see a file more than once.

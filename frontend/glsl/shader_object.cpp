@@ -16,6 +16,9 @@ namespace {
 constexpr size_t max_included_bytes = size_t{64} << 20;
 
 constexpr std::string_view include_extension = "#extension GL_GOOGLE_include_directive : enable\n";
+// Only while this extension is on may a macro whose name starts with GL_ be removed.
+constexpr std::string_view unlock_macros = "#extension GL_EXT_spirv_intrinsics : enable\n";
+constexpr std::string_view lock_macros = "#extension GL_EXT_spirv_intrinsics : disable\n";
 
 // Every desktop version contains it, but glslang does not know its name.
 constexpr std::string_view draw_buffers_extension = "GL_ARB_draw_buffers";
@@ -174,6 +177,11 @@ bool ShaderObject::preprocess(glslang::TShader& shader, std::string& output) {
   const bool succeeded =
       shader.preprocess(&limits, static_cast<int>(version_.number), profile(), overrides_version(),
                         false, messages(), &output, includer);
+  if (const size_t at = output.find(lock_macros);
+      !macro_removals().empty() && at != std::string::npos) {
+    const size_t start = output.starts_with(include_extension) ? include_extension.size() : 0;
+    output.erase(start, at + lock_macros.size() - start);
+  }
   if (output.starts_with(include_extension)) put_version_first(output);
   return succeeded;
 }
@@ -259,11 +267,22 @@ void ShaderObject::set_mapping(glslang::TShader& shader) const {
   shader.setNanMinMaxClamp(options_.nan_clamp);
 }
 
+std::string ShaderObject::macro_removals() const {
+  std::string removals;
+  for (std::string_view name : options_.missing_extensions) {
+    const std::string& text = text_.text();
+    if (is_opengl() &&
+        (text.find(name) != std::string::npos || text.find("include") != std::string::npos))
+      removals += fmt::format("#undef {}\n", name);
+  }
+  return removals;
+}
+
 std::string ShaderObject::make_preamble() const {
   std::string preamble;
-  if (text_.has_tokens({"include"})) {
-    preamble += include_extension;
-  }
+  if (text_.has_tokens({"include"})) preamble += include_extension;
+  if (const std::string removals = macro_removals(); !removals.empty())
+    preamble.append(unlock_macros).append(removals).append(lock_macros);
   for (const Define& define : options_.defines) {
     preamble += define.value ? fmt::format("#define {} {}\n", define.name, *define.value)
                              : fmt::format("#undef {}\n", define.name);

@@ -39,6 +39,7 @@ class ShaderObject {
   void give_text(glslang::TShader& shader, const std::string& text, std::string_view macros = {});
   void set_environment(glslang::TShader& shader) const;
   void set_mapping(glslang::TShader& shader) const;
+  std::string macro_removals() const;
   std::string make_preamble() const;
   std::string parsing_macros(EShLanguage stage, unsigned newer_version) const;
 

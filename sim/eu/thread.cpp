@@ -73,7 +73,7 @@ Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_opt
 
   std::array<uint32_t, 8> header = {};
   const uint32_t scratch_size =
-      state.scratch_bytes ? std::countr_zero(state.scratch_bytes) - 10 : 0;
+      state.scratch_bytes ? std::bit_width(state.scratch_bytes - 1) - 10 : 0;
   header[gen::thread_header::sampler_state_dword] =
       token::sampler_states | token::beside_sampler_states | scratch_size;
   header[gen::thread_header::scratch_base_dword] = token::scratch_base | token::thread_id;

@@ -62,7 +62,7 @@ Memory scratch_of(const Request& request) {
   const uint32_t size = request.thread.shader.state.scratch_bytes;
   if (!request.message.has_header() ||
       (request.header(scratch_base_dword) & ~0x3FFu) != token::scratch_base ||
-      1024u << (request.header(sampler_state_dword) & 15) != size)
+      1024u << (request.header(sampler_state_dword) & 15) != std::bit_ceil(size))
     throw Trap("S12: the header does not hold the scratch base and size from r0");
   return {request.thread, request.thread.scratch, Memory::Kind::scratch};
 }

@@ -35,6 +35,7 @@ RunSettings run_settings(const BatchSettings& batch) {
   RunSettings settings{.image_path = batch.image, .seed = batch.seed, .window = batch.window};
   driver::PipelineOptions& pipeline = settings.compiler.pipeline;
   pipeline.target = &target_named(batch.target);
+  driver::describe_target_to_glsl(settings.compiler);
   pipeline.simd = batch.simd;
   pipeline.optimise = batch.level != 0;
   pipeline.register_limit = batch.registers;

@@ -92,6 +92,7 @@ void Textures::create(Words& words) {
   if (words.take("rgbw")) return create_rgbw(words);
   if (words.take("checkerboard")) return create_tiles(words, true);
   if (words.take("quads")) return create_tiles(words, false);
+  if (words.take("integer")) return create_integers(words);
   if (words.take("miptree")) return create_miptree(words);
   if (words.take("shadow1D")) return create_depth(words, SurfaceType::d1, true);
   if (words.take("shadow2D")) return create_depth(words, SurfaceType::d2, true);
@@ -113,6 +114,16 @@ void Textures::create_rgbw(Words& words) {
     const bool is_right = at.x >= static_cast<int>(size.width / 2);
     const bool is_top = at.y >= static_cast<int>(size.height / 2);
     return rgbw[is_right + 2 * is_top];
+  });
+}
+
+// The texels of one channel count up from a start, with a step for each row.
+void Textures::create_integers(Words& words) {
+  const uint32_t unit = words.index(last_unit);
+  const sim::Extent size = read_extent(words);
+  const auto step = static_cast<int>(words.integer()), start = static_cast<int>(words.integer());
+  paint(add(unit, {SurfaceType::d2, read_format(words), size}).surface, [&](TexelPosition at) {
+    return std::bit_cast<Color>(std::array{start + at.y * step + at.x, 0, 0, 1});
   });
 }
 

@@ -35,6 +35,7 @@ class Textures {
  private:
   Binding& add(uint32_t unit, sim::Image image);
   void create_rgbw(Words& words);
+  void create_integers(Words& words);
   void create_rgbw_row(Words& words);
   void create_rgbw_volume(Words& words);
   void create_tiles(Words& words, bool is_checkerboard);
