@@ -161,6 +161,8 @@ class StageCompiler {
       kernel.registers =
           std::max(registers_written(listing), gen::payload_layout(target_, state, simd).registers);
       return kernel;
+    } catch (const gen::JumpTooFar& error) {
+      throw ir::Error::over_limit(error.what());
     } catch (const gen::EncodingError& error) {
       throw ir::Error::internal(error.what());
     }

@@ -16,6 +16,12 @@ struct EncodingError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Before Broadwell a jump has 16 bits, which a correct kernel can outgrow.
+struct JumpTooFar : EncodingError {
+  JumpTooFar()
+      : EncodingError("a branch or a loop holds more code than this target can jump over") {}
+};
+
 // `as_marked` compacts just the instructions that say they are, as decoded ones do.
 enum class Compaction : uint8_t { off, on, as_marked };
 

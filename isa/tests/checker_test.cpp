@@ -362,6 +362,60 @@ TEST(Checker, Broadwell) {
   });
 }
 
+// iga64 knows nothing older than Haswell, so the kernel changes its target afterwards.
+Change moved_to(std::string_view target, const Change& change = {}) {
+  return [=](Kernel& k) {
+    k.target = *isa::find_target(target);
+    if (change) change(k);
+  };
+}
+
+TEST(Checker, HaswellAndIvyBridge) {
+  const Change in_align16 = [](Kernel& k) { k.first().align16 = true; };
+  expect_violations(
+      {
+          {"R11", "an immediate", "math.pow (8) r2.0<1>:f r3.0<8;8,1>:f r4.0<8;8,1>:f",
+           [](Kernel& k) { k.first().src[1] = imm_f(2); }},
+          {"R13", "no accumulator", "mach (8|M8) r2.0<1>:d r3.0<8;8,1>:d r4.0<8;8,1>:d {AccWrEn}",
+           moved_to("ivb")},
+          {"R19", "wider than SIMD16", "mov (32) r2.0<1>:w r4.0<16;16,1>:w"},
+          {"R19", "`bfi`", "bfi1 (16) r2.0<1>:ud r4.0<8;8,1>:ud r6.0<8;8,1>:ud"},
+          {"R19", "three-source", "mad (16) r2.0<1>:f r4.0<2;1>:f r6.0<2;1>:f r8.0<1>:f",
+           moved_to("ivb")},
+          {"R19", "to a register", "cmp (16) (lt)f0.0 r2.0<1>:f r4.0<8;8,1>:f r6.0<8;8,1>:f",
+           moved_to("ivb")},
+          {"R19", "Align16", "mov (16) r2.0<1>:f r4.0<4;4,1>:f", moved_to("ivb", in_align16)},
+          {"R20", "one register", "mov (16) r2.0<1>:d r4.0<16;16,1>:ub"},
+          {"R22", "fewer than four", "mov (2) r2.0<1>:f r4.0<2;2,1>:f", in_align16},
+          {"R22", "narrower than a dword", "mov (8) r2.0<1>:f r4.0<4;4,1>:w", in_align16},
+          {"W9", "lacks Switch", "cmp (8) (lt)f0.0 null<1>:f r4.0<8;8,1>:f r6.0<8;8,1>:f",
+           [](Kernel& k) { k.first().switch_thread = false; }},
+      },
+      "hsw");
+}
+
+TEST(Checker, SandyBridgeAndOlder) {
+  const std::string copy = "mov (8) r2.0<1>:f r4.0<8;8,1>:f";
+  expect_violations(
+      {
+          {"F1", "no f1", "mov (1) f1.0<1>:uw r2.0<0;1,0>:uw", moved_to("snb")},
+          {"R11", "ignores modifiers", "math.inv (8) r2.0<1>:f r4.0<8;8,1>:f",
+           moved_to("snb", [](Kernel& k) { k.first().src[0].negate = true; })},
+          {"R12", "not the first factor", "mul (8) r2.0<1>:d r4.0<8;8,1>:d r6.0<8;8,1>:w",
+           moved_to("snb")},
+          {"R18", "`pln`", "pln (8) r2.0<1>:f r4.0<0;1,0>:f r7.0<8;8,1>:f", moved_to("snb")},
+          {"R18", "odd one", "mov (16) r3.0<1>:f r6.0<8;8,1>:f", moved_to("ilk")},
+          {"R19", "`math`", "math.inv (16) r2.0<1>:f r4.0<8;8,1>:f", moved_to("snb")},
+          {"R21", "no condition", "sel (8) (lt)f0.0 r2.0<1>:f r4.0<8;8,1>:f r6.0<8;8,1>:f",
+           moved_to("ilk")},
+          {"R21", "increment", "rnde (8) r2.0<1>:f r4.0<8;8,1>:f", moved_to("g45")},
+          {"S16", "is read", copy, moved_to("snb", [](Kernel& k) { k.first().src[0] = mrf(1); })},
+          {"S16", "last message register", copy,
+           moved_to("ilk", [](Kernel& k) { k.first().dst = mrf(16); })},
+      },
+      "hsw");
+}
+
 TEST(Checker, IceLake) {
   expect_violations(
       {

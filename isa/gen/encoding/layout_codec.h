@@ -172,8 +172,7 @@ class LayoutCodec final : public Codec {
           reject(branch, "jumps out of the kernel");
         *target = static_cast<int32_t>(offsets[*target] - offsets[i]) /
                   static_cast<int32_t>(layout.older.jump_bytes);
-        if (*target != static_cast<int16_t>(*target))
-          reject(branch, "jumps too far for this target");
+        if (*target != static_cast<int16_t>(*target)) throw JumpTooFar();
       }
       if (jumps[i].pops > layout.older.pops.mask()) reject(branch, "leaves too many `if`s");
       Bits bits;
