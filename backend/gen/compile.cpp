@@ -134,9 +134,7 @@ class StageCompiler {
     const bool is_compute = plan_.state.stage == gen::Stage::compute;
     const isa::Limits& limits = target_.limits;
     const unsigned most = is_compute ? limits.most_compute_scratch : limits.scratch_bytes;
-    if (scratch_bytes > most)
-      throw ir::Error::over_limit(
-          "local arrays and spills need more scratch memory than a thread can have");
+    require_scratch(target_, is_compute, scratch_bytes);
     gen::LaunchState& state = stage_.state;
     if (stage_.kernels.empty()) state = plan_.state_for(simd);
     state.start_register[gen::width_index(simd)] =

@@ -94,6 +94,18 @@ void require_stack_room(const isa::Target& target, const Program& program) {
   }
 }
 
+void require_scratch(const isa::Target& target, bool is_compute, unsigned bytes) {
+  if (bytes > target.limits.scratch_bytes)
+    throw Error::over_limit(
+        "local arrays and spills need more scratch memory than a thread can have");
+  const auto has_room = [&](const isa::Target& other) {
+    return other.has(Capability::compute_stage) && bytes <= other.limits.most_compute_scratch;
+  };
+  if (is_compute && !has_room(target))
+    refuse(fmt::format("{} bytes of local arrays and spills in a compute thread", bytes), target,
+           has_room, {});
+}
+
 void require(const isa::Target& target, isa::Capability capability, std::string_view feature,
              ir::Location location) {
   const auto has_it = [&](const isa::Target& other) { return other.has(capability); };

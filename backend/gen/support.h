@@ -16,4 +16,7 @@ void require_features(const isa::Target& target, const ir::Shader& shader);
 // Refuses control flow that nests deeper than the target's mask stack, if it has one.
 void require_stack_room(const isa::Target& target, const Program& program);
 
+// Refuses more scratch memory than a thread can have.
+void require_scratch(const isa::Target& target, bool is_compute, unsigned bytes);
+
 }  // namespace genslc::backend

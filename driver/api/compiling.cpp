@@ -26,6 +26,7 @@ genslc_device describe_device(const genslc_compiler& compiler) {
       .has_float64 = !is_i915,
       .has_int64 = !is_i915,
       .has_stencil_output = target.has(isa::Capability::stencil_output),
+      .has_device_addresses = target.has(isa::Capability::global_memory),
       .max_workgroup_invocations = std::min(32 * target.limits.threads_per_group, 1024U),
       .max_shared_bytes = target.limits.shared_bytes,
       .max_surfaces = is_i915 ? i915::limits.samplers : target.limits.binding_table_entries,

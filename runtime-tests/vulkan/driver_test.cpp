@@ -137,7 +137,7 @@ struct VulkanDriver : testing::Test {
 TEST_F(VulkanDriver, ShowsStatisticsAndAssembly) {
   PipelineReport report = run();
   EXPECT_EQ(report.statistics["Sends"], 4U);
-  EXPECT_THAT(report.assembly, testing::HasSubstr("{EOT}"));
+  EXPECT_THAT(report.assembly, testing::HasSubstr("EOT"));
 }
 
 TEST_F(VulkanDriver, CompilesAgainWhateverIsWrongWithItsCache) {

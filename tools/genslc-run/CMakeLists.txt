@@ -16,5 +16,5 @@ genslc_program(genslc-run SOURCES main.cpp LINKS genslc_runner CLI11::CLI11)
 # It only reads the arguments, and optimising CLI11 takes longer than building the rest.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-genslc_test(runner_test SOURCES tests/planted_bugs_test.cpp tests/script_test.cpp
+genslc_test(runner_test SOURCES tests/attribute_formats_test.cpp tests/planted_bugs_test.cpp tests/script_test.cpp
   LINKS genslc_runner)

@@ -175,8 +175,8 @@ VkResult vkCreateInstance(const VkInstanceCreateInfo*, const VkAllocationCallbac
   const genslc_status status = genslc_create_compiler(&info, &compiler);
   auto made = std::make_unique<VkInstance_T>();
   made->gpu.compiler.reset(compiler);
-  if (status != GENSLC_OK || genslc_get_device(compiler)->is_i915) {
-    std::fprintf(stderr, "genslc: GENSLC_TARGET names no GPU that can run Vulkan\n");
+  if (status != GENSLC_OK || !genslc_get_device(compiler)->has_device_addresses) {
+    std::fprintf(stderr, "genslc: GENSLC_TARGET must name Broadwell or a later GPU\n");
     return VK_ERROR_INCOMPATIBLE_DRIVER;
   }
   *instance = made.release();

@@ -64,7 +64,7 @@ typedef struct genslc_device {
   const char* build_id; /* Of the library. */
   bool is_i915;
   bool takes_glsl;
-  bool has_float16, has_float64, has_int64, has_stencil_output;
+  bool has_float16, has_float64, has_int64, has_stencil_output, has_device_addresses;
   uint32_t max_workgroup_invocations;
   uint32_t max_shared_bytes;
   uint32_t max_surfaces;
