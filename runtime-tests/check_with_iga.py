@@ -15,8 +15,8 @@ from kernel_dumps import BeyondTheTool, Disagreement, compare_all
 
 PLATFORMS = {"skl": "9", "hsw": "7p5", "bdw": "8", "kbl": "9", "icl": "11", "tgl": "12p1"}
 # It has no syntax for Align16. It holds Haswell to later chips' rules for two forms that the
-# manual and Mesa both have: dword factors before a mach, and modifiers on math.
-BEYOND_IT_ON_HASWELL = re.compile(r"Align16|mul \S+ +acc0\S+:u?d |math\..* (-r|\(abs\))")
+# manual and Mesa both have: unsigned factors before a mach, and modifiers on math.
+BEYOND_IT_ON_HASWELL = re.compile(r"Align16|mul \S+ +acc0\S+:ud |math\..* (-r|\(abs\))")
 
 
 def iga(platform: str, *arguments: str | Path) -> str:

@@ -79,12 +79,11 @@ class TextureSelector {
     } else {
       sampler = compute(Opcode::add, sampler, gen::imm_ud(first));
       const Operand table = compute(Opcode::and_, sampler, gen::imm_ud(~(samplers_per_table - 1)));
-      table_offset_ =
-          compute(Opcode::mul, table, gen::imm_uw(gen::SamplerHeader::sampler_state_bytes));
+      table_offset_ = multiply(table, gen::SamplerHeader::sampler_state_bytes);
       sampler = compute(Opcode::and_, sampler, gen::imm_ud(samplers_per_table - 1));
     }
     if (sampler == descriptor_offset_ && s_.has(isa::Capability::multiply_word_second)) {
-      descriptor_offset_ = compute(Opcode::mul, sampler, gen::imm_uw(1 << sampler_shift | 1));
+      descriptor_offset_ = multiply(sampler, 1 << sampler_shift | 1);
       return;
     }
     const Operand field = compute(Opcode::shl, sampler, gen::imm_ud(sampler_shift));
@@ -96,6 +95,12 @@ class TextureSelector {
     const Operand result = s_.emit.scalar(gen::Type::ud);
     s_.emit.alu(opcode, result, as_unsigned(a), as_unsigned(b));
     return result;
+  }
+  // Intel's assembler has no unsigned dword factor for Haswell.
+  Operand multiply(Operand a, uint16_t factor) {
+    const Operand result = s_.emit.scalar(gen::Type::d);
+    s_.emit.alu(Opcode::mul, result, a.as(gen::Type::d), gen::imm_uw(factor));
+    return result.as(gen::Type::ud);
   }
   bool has(TextureOperand which) const { return !inst_.operand(which).is_absent(); }
   unsigned length(TextureOperand which) const {
