@@ -20,7 +20,7 @@ from check_with_iga import PLATFORMS
 
 HERE = Path(__file__).parent
 BIN = HERE.parent / "build/bin"
-DECODERS = {"check_with_gen4disasm.py": GENERATIONS, "check_with_iga.py": PLATFORMS}
+DECODERS = {"check_with_gen4disasm.py": set(GENERATIONS), "check_with_iga.py": set(PLATFORMS)}
 
 
 def compile_all(corpus: Path, target: str, threads: int) -> tuple[list[dict[str, str]], dict[Path, bytes]]:

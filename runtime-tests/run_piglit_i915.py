@@ -13,7 +13,7 @@ from pathlib import Path
 
 from run_piglit import HERE, find_tests, known_failures
 
-GLSL_FOLDERS = {"glsl-1.10", "glsl-1.20", "glsl-es-1.00"}
+GLSL_FOLDERS = ("glsl-1.10", "glsl-1.20", "glsl-es-1.00")
 
 
 def outcome_of(line: str, is_known: bool) -> str:
@@ -33,8 +33,7 @@ def main() -> int:
     parser.add_argument("--piglit", type=Path, default=Path("/usr/lib/x86_64-linux-gnu/piglit"))
     parser.add_argument("--sample", type=int, default=1, metavar="N", help="run one GLSL test in N")
     arguments, others = parser.parse_known_args()
-    tests = [test for test in find_tests(arguments.piglit, arguments.sample)
-             if GLSL_FOLDERS & set(Path(test).parts)]
+    tests = find_tests(arguments.piglit, GLSL_FOLDERS, arguments.sample)
     tests += sorted(str(path.relative_to(arguments.piglit)) for path in
                     arguments.piglit.glob("tests/spec/arb_*_program*/**/*.shader_test")
                     if "program]" in path.read_text(errors="replace"))
