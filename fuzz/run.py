@@ -11,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 # What genslc is asked for, to make the seeds of each fuzzer.
 SEED_KINDS = {"spirv": "spirv", "ir": "ir", "object": "object", "decoder": "raw", "arb": None}
+TARGETS = "i915", "g45", "ilk", "snb", "hsw", "skl", "icl", "tgl"  # One for each encoding.
 SHADER_SUFFIXES = {".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".shader_test"}
 
 
@@ -27,7 +28,7 @@ def seeds(kind: str | None, genslc: Path, sources: list[Path]) -> Iterator[bytes
         if kind is None:
             yield from re.findall(rb"!!ARB.*?\bEND\b", source.read_bytes(), re.DOTALL)
             continue
-        for options in ["--target=skl"], ["--target=skl", "-g"], ["--target=i915"]:
+        for options in ["--target=skl", "-g"], *([f"--target={name}"] for name in TARGETS):
             # Not every shader suits every target or kind of output.
             command: list[str | Path] = [genslc, *options, f"--emit={kind}", source, "-o-"]
             if output := subprocess.run(command, capture_output=True).stdout:

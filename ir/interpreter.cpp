@@ -117,6 +117,7 @@ class Interpreter {
         undefine(cell_of_[inst], inst.type().components(), inst.type());
       }
     }
+    is_stored_.resize(cells_.size());
     for (size_t i = 0; const Local& local : shader_.locals) {
       undefine(local_cells_[i++], size_t{local.length} * local.type.rows, local.type);
     }
@@ -453,6 +454,10 @@ class Interpreter {
         at(inst, i, c) = bits;
       else
         bits = at(inst.operand(1), i, c);
+      if (is_outside) continue;
+      auto is_stored = is_stored_[cell * invocations_ + i];
+      is_stored = is_stored || inst.is(Op::store_local);
+      execution_.read_unwritten_local |= !is_stored;
     }
   }
 
@@ -536,6 +541,7 @@ class Interpreter {
 
   // A cell holds one component of a value or local, for every invocation.
   std::vector<uint64_t> cells_;
+  std::vector<bool> is_stored_;  // For the cells of locals.
   PerValue<size_t> cell_of_;
   std::vector<size_t> local_cells_;
   std::vector<std::vector<std::byte>> own_memory_;

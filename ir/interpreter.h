@@ -64,7 +64,8 @@ struct Execution {
   // A store fell outside a local, shared memory or scratch, or not every invocation met a barrier.
   bool strayed = false;
   bool missed_neighbour = false;  // A derivative needed an invocation that had branched away.
-  uint64_t work = 0;              // Instructions, counted for each invocation.
+  bool read_unwritten_local = false;
+  uint64_t work = 0;  // Instructions, counted for each invocation.
 };
 
 // Runs invocations in lockstep, as one workgroup; in a fragment shader each four form a quad.

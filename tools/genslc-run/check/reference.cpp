@@ -13,7 +13,7 @@
 namespace genslc::tools {
 namespace {
 
-bool has_unwritten_variable(const ir::Shader& shader) {
+bool has_undef(const ir::Shader& shader) {
   for (const ir::Inst inst : shader.code) {
     if (inst.is(ir::Op::undef) && !inst.is_absent()) return true;
   }
@@ -56,7 +56,7 @@ class Reference : public ir::Environment {
                           missed_neighbour_,
                           races_.found_race(),
                           races_.found_unwritten_read(),
-                          std::ranges::any_of(shaders_, has_unwritten_variable)};
+                          read_unwritten_local_ || std::ranges::any_of(shaders_, has_undef)};
   }
 
   uint64_t input(unsigned invocation, uint32_t index, unsigned component) override {
@@ -206,6 +206,7 @@ class Reference : public ir::Environment {
                                             work_limit / std::max(invocations, Scene::pixels));
     is_void_ |= !execution.finished || execution.strayed;
     missed_neighbour_ |= execution.missed_neighbour;
+    read_unwritten_local_ |= execution.read_unwritten_local;
     work_ += execution.work;
     return execution;
   }
@@ -299,6 +300,7 @@ class Reference : public ir::Environment {
   RaceDetector races_;
   bool is_void_ = false;
   bool missed_neighbour_ = false;
+  bool read_unwritten_local_ = false;
   uint64_t work_ = 0;
   uint64_t footprint_ = 0;
 

@@ -14,7 +14,7 @@ struct Interpretation {
   // These two are looked for only in the plain run.
   bool has_race = false;
   bool read_unwritten_memory = false;
-  bool has_unwritten_variable = false;  // On some path; it need not have been taken.
+  bool has_unwritten_variable = false;  // It was read, though perhaps to no effect.
 };
 
 // Interprets the shaders as they were imported. Noise 0 is the plain run; each other number is
