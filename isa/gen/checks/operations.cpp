@@ -133,7 +133,9 @@ void check_operation(CheckContext& c, const Instruction& in) {
     case and_:
     case or_:
     case xor_:
-      c.forbid(in.src[0].absolute || in.src[1].absolute, "R9", "a logic instruction has (abs)");
+      c.forbid(
+          (in.src[0].absolute || in.src[1].absolute) && c.target.has(isa::Capability::logic_negate),
+          "R9", "a logic instruction has (abs)");
       [[fallthrough]];
     case shl:
     case shr:
