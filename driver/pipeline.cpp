@@ -93,16 +93,15 @@ constexpr std::string_view hoisting_name = "hoist-uniforms";
 
 bool is_i915(const PipelineOptions& options) { return options.target->family == isa::Family::i915; }
 
-// The CPU runs i915's vertex stage, and it can do everything.
-ir::Features features_of(const PipelineOptions& options, Stage stage) {
-  if (!is_i915(options)) return backend::gen_features(*options.target);
-  return stage == Stage::fragment ? backend::i915::features() : ir::Features{};
+ir::Features features_of(const PipelineOptions& options) {
+  return is_i915(options) ? backend::i915::features() : backend::gen_features(*options.target);
 }
 
 class Pipeline {
  public:
   explicit Pipeline(const PipelineOptions& options)
-      : options_(options), context_{{}, options.optimise, 0, options.rule_observer} {
+      : options_(options),
+        context_{features_of(options), options.optimise, 0, options.rule_observer} {
     for (unsigned number = 0; const RuleGroup* group : rule_groups()) {
       if (!is_enabled(group->name)) context_.disabled_groups |= 1U << number;
       ++number;
@@ -148,7 +147,8 @@ class Pipeline {
  private:
   Context context_for(const Shader& shader) const {
     Context context = context_;
-    context.features = features_of(options_, shader.stage());
+    // The CPU runs i915's vertex stage, and it can do everything.
+    if (is_i915(options_) && shader.stage() != Stage::fragment) context.features = {};
     return context;
   }
 

@@ -168,7 +168,8 @@ template <class Key, class T>
 class Table {
  public:
   Table() = default;
-  explicit Table(size_t size, const T& initial = {}) : entries_(size, Entry{initial}) {}
+  explicit Table(size_t size) : entries_(size) {}
+  Table(size_t size, const T& initial) : entries_(size, Entry{initial}) {}
 
   T& operator[](Key key) { return entries_[to_index(key)].value; }
   const T& operator[](Key key) const { return entries_[to_index(key)].value; }
@@ -179,7 +180,7 @@ class Table {
 
  private:
   struct Entry {  // Keeps a table of bool out of std::vector<bool>.
-    T value;
+    T value = {};
   };
   std::vector<Entry> entries_;
 };

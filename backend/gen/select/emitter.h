@@ -15,7 +15,8 @@ struct Operand {
   gen::Operand hw;
   Reg reg = Reg::none;
 
-  Operand(gen::Operand hardware = {}, Reg virtual_register = Reg::none)
+  Operand() = default;
+  Operand(gen::Operand hardware, Reg virtual_register = Reg::none)
       : hw(hardware), reg(virtual_register) {}
 
   bool is_null() const { return reg == Reg::none && hw.is_null(); }
