@@ -24,6 +24,9 @@ if(GENSLC_WITH_GLSLANG)
     glsl/out_arguments.cpp glsl/repairs.cpp glsl/shader_object.cpp glsl/size_check.cpp)
   target_link_libraries(genslc_frontend PRIVATE
     glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+  # glslang is built without the type information that this sanitizer check links against.
+  set_source_files_properties(glsl/compiler.cpp glsl/shader_object.cpp
+    PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
 else()
   target_sources(genslc_frontend PRIVATE glsl/without_glslang.cpp)
 endif()
