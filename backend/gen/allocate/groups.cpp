@@ -66,7 +66,7 @@ class Grouper {
     }
     size_t cut = payload.size();
     // Two short runs are easier to seat than a long one, unless it has begun to form already.
-    const uint32_t first_group = seats_[payload.front()].group;
+    const uint32_t first_group = payload.empty() ? ungrouped : seats_[payload.front()].group;
     const bool is_together =
         first_group != ungrouped &&
         std::ranges::count(payload, first_group, [&](Reg reg) { return seats_[reg].group; }) > 1;
