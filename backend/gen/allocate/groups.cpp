@@ -59,26 +59,31 @@ class Grouper {
   }
 
   // A split send takes two runs, and the cut goes wherever it saves the most copies.
-  void place_payload(Instr& send, std::span<Reg> payload) {
-    for (size_t i = 1; i < payload.size(); ++i) {
-      if (std::ranges::count(payload.first(i), payload[i]) != 0)
-        payload[i] = copy_of(payload[i], false);
-    }
+  size_t best_cut(const Instr& send, std::span<const Reg> payload) const {
     size_t cut = payload.size();
     // Two short runs are easier to seat than a long one, unless it has begun to form already.
-    const uint32_t first_group = payload.empty() ? ungrouped : seats_[payload.front()].group;
+    const uint32_t first_group = seats_[payload.front()].group;
     const bool is_together =
         first_group != ungrouped &&
         std::ranges::count(payload, first_group, [&](Reg reg) { return seats_[reg].group; }) > 1;
     unsigned fewest = is_together ? best_fit(payload).copies : ~0U;
-    for (size_t at = std::max<size_t>(send.leading_uses, 1);
-         can_split_ && at < payload.size() && fewest != 0; ++at) {
+    for (size_t at = std::max<size_t>(send.leading_uses, 1); at < payload.size() && fewest != 0;
+         ++at) {
       const unsigned copies =
           best_fit(payload.first(at)).copies + best_fit(payload.subspan(at)).copies;
       if (copies >= fewest) continue;
       fewest = copies;
       cut = at;
     }
+    return cut;
+  }
+
+  void place_payload(Instr& send, std::span<Reg> payload) {
+    for (size_t i = 1; i < payload.size(); ++i) {
+      if (std::ranges::count(payload.first(i), payload[i]) != 0)
+        payload[i] = copy_of(payload[i], false);
+    }
+    const size_t cut = can_split_ ? best_cut(send, payload) : payload.size();
     place(payload.first(cut), false);
     place(payload.subspan(cut), false);
     send.leading_uses = cut;
