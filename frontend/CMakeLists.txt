@@ -10,7 +10,7 @@ genslc_library(genslc_frontend
   SOURCES
     files.cpp large_stack.cpp
     arb/bindings.cpp arb/machine.cpp arb/opcodes.cpp arb/program.cpp arb/tokens.cpp
-    glsl/text.cpp
+    glsl/text.cpp glsl/tokens.cpp
     spirv/access.cpp spirv/arithmetic.cpp spirv/binary.cpp spirv/composites.cpp spirv/constants.cpp
     spirv/control_flow.cpp spirv/extended.cpp spirv/import.cpp spirv/instruction.cpp
     spirv/layout.cpp spirv/locals.cpp spirv/matrices.cpp spirv/memory.cpp spirv/module.cpp

@@ -3,7 +3,7 @@ genslc_library(genslc_passes LINKS genslc_ir SOURCES
   algebraic/compare_rules.cpp algebraic/float_rules.cpp algebraic/instantiate.cpp
   algebraic/integer_rules.cpp
   algebraic/late_rules.cpp algebraic/logic_rules.cpp algebraic/match.cpp algebraic/rule.cpp
-  algebraic/simplifier.cpp
+  algebraic/rule_index.cpp algebraic/simplifier.cpp
   analysis/divergence.cpp analysis/float_range.cpp analysis/integer_range.cpp
   analysis/local_indices.cpp analysis/trip_count.cpp analysis/uses.cpp
   glsl/matrix_signs.cpp glsl/vector_rules.cpp

@@ -207,9 +207,8 @@ void ShaderObject::apply_depth_texture_mode() {
       {"vec4(0.0, 0.0, 0.0, ", ".x)"},
       {"vec4(", ".x, 0.0, 0.0, 1.0)"}};
   const auto [before, after] = wrappers[static_cast<size_t>(options_.depth_texture_mode)];
-  if (text_.text().find("shadow") != std::string::npos) {
+  if (text_.mentions("shadow1D") || text_.mentions("shadow2D"))
     text_.wrap_calls(is_legacy_shadow_lookup, before, after);
-  }
 }
 
 // glslang takes a profile for source without a #version only by force.
@@ -270,9 +269,7 @@ void ShaderObject::set_mapping(glslang::TShader& shader) const {
 std::string ShaderObject::macro_removals() const {
   std::string removals;
   for (std::string_view name : options_.missing_extensions) {
-    const std::string& text = text_.text();
-    if (is_opengl() &&
-        (text.find(name) != std::string::npos || text.find("include") != std::string::npos))
+    if (is_opengl() && (text_.mentions(name) || text_.mentions("include")))
       removals += fmt::format("#undef {}\n", name);
   }
   return removals;

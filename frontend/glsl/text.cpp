@@ -58,10 +58,8 @@ uint32_t SourceText::extension_line(std::string_view name) const {
 }
 
 bool SourceText::has_tokens(std::initializer_list<std::string_view> wanted) const {
-  const auto occurs = [&](std::string_view token) {
-    return text_.find(token) != std::string::npos;
-  };
-  if (!std::ranges::all_of(wanted, occurs)) return false;
+  if (!std::ranges::all_of(wanted, [&](std::string_view token) { return mentions(token); }))
+    return false;
   Tokens tokens(text_);
   for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {
     if (token != *wanted.begin()) continue;
@@ -122,7 +120,7 @@ bool SourceText::defines(std::string_view name) const {
 
 std::vector<std::string_view> SourceText::directive(std::string_view keyword,
                                                     std::string_view first) const {
-  if (text_.find(first.empty() ? keyword : first) == std::string::npos) return {};
+  if (!mentions(first.empty() ? keyword : first)) return {};
   Tokens tokens(text_);
   std::vector<std::string_view> line;
   for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next()) {

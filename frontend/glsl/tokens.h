@@ -31,18 +31,16 @@ class Tokens {
   // Empty at the end.
   std::string_view next() {
     do {
-      while (at_ != end_ && is_blank(*at_)) ++at_;
+      skip_while(is_blank);
       if (at_ == end_) return {};
     } while ((*at_ == '/' || *at_ == '\\') && skip_comment_or_continuation());
     const char* start = at_;
-    if (starts_number(rest())) {
+    if (is_word_character(*at_) && !is_digit(*at_)) {
+      skip_while(is_word_character);
+    } else if (starts_number(rest())) {
       skip_number();
-    } else if (is_word_character(*at_)) {
-      while (++at_ != end_ && is_word_character(*at_)) {
-      }
     } else if (*at_++ == '"') {
-      const size_t close = rest().find_first_of("\"\n");
-      if (close != std::string_view::npos && at_[close] == '"') at_ += close + 1;
+      skip_string();
     }
     return {start, at_};
   }
@@ -58,27 +56,16 @@ class Tokens {
   std::string_view rest() const { return {at_, end_}; }
   void skip(size_t count) { at_ += std::min(count, rest().size()); }
 
-  bool skip_comment_or_continuation() {
-    const char* start = at_;
-    if (rest().starts_with("//")) {
-      skip(rest().find('\n'));
-    } else if (rest().starts_with("/*")) {
-      skip(rest().find("*/", 2));
-      skip(2);
-    } else if (rest().starts_with("\\\n")) {
-      skip(2);
-    }
-    return at_ != start;
+  // Through a local pointer, which unlike the member stays in a register.
+  void skip_while(auto is_wanted) {
+    const char* at = at_;
+    while (at != end_ && is_wanted(*at)) ++at;
+    at_ = at;
   }
 
-  void skip_number() {
-    const bool is_hex = rest().starts_with("0x") || rest().starts_with("0X");
-    const auto is_exponent_sign = [&] {
-      return (*at_ == '+' || *at_ == '-') && !is_hex && (at_[-1] == 'e' || at_[-1] == 'E');
-    };
-    while (++at_ != end_ && (is_word_character(*at_) || *at_ == '.' || is_exponent_sign())) {
-    }
-  }
+  bool skip_comment_or_continuation();
+  void skip_number();
+  void skip_string();
 
   const char* at_;
   const char* end_;

@@ -4,6 +4,7 @@
 
 #include "passes/algebraic/groups.h"
 #include "passes/algebraic/match.h"
+#include "passes/algebraic/rule_index.h"
 #include "passes/glsl/matrix_signs.h"
 
 namespace genslc::passes {
@@ -11,50 +12,6 @@ namespace {
 
 // Replacements nest as deep as the chain they rearrange; past this, one is left for a later pass.
 constexpr unsigned max_depth = 16;
-
-// A summary of an instruction's operands that rules out most rules without matching them.
-uint64_t op_bit(Op op) { return uint64_t{1} << (static_cast<unsigned>(op) % 63 + 1); }
-constexpr uint64_t equal_operands_bit = 1;
-
-struct IndexedRule {
-  uint64_t needed_operands;
-  uint8_t tiers;
-  uint8_t group;
-  const Rule* rule;
-};
-
-uint64_t needed_operands(const Pattern& pattern) {
-  uint64_t needed = 0;
-  unsigned variables = 0;
-  for (unsigned i = 1; i < pattern.root().size; i += pattern.nodes[i].size) {
-    const Node& node = pattern.nodes[i];
-    if (node.kind != Node::Kind::variable) {
-      needed |= op_bit(node.op);
-      continue;
-    }
-    if ((node.requirements & is_constant) != 0) needed |= op_bit(Op::constant);
-    if ((variables >> node.variable & 1) != 0) needed |= equal_operands_bit;
-    variables |= 1U << node.variable;
-  }
-  return needed;
-}
-
-using RuleIndex = std::array<std::vector<IndexedRule>, op_count>;
-
-const RuleIndex& rules_by_op() {
-  static const RuleIndex index = [] {
-    RuleIndex built;
-    for (uint8_t number = 0; const RuleGroup* group : rule_groups()) {
-      for (const Rule& rule : group->rules) {
-        built[static_cast<size_t>(rule.from.root().op)].push_back(
-            {needed_operands(rule.from), group->tiers, number, &rule});
-      }
-      ++number;
-    }
-    return built;
-  }();
-  return index;
-}
 
 bool has_all_operations(const Features& features, const Pattern& pattern, Type type) {
   return std::all_of(pattern.nodes.begin(), pattern.nodes.begin() + pattern.root().size,
@@ -140,17 +97,12 @@ Value Simplifier::apply_rules(Op op, Type type, std::span<const Value> operands)
   uint8_t tiers = depth_ > max_depth ? tiers_ & lowering : tiers_;
   const Type worked_on = type.is_float() ? type : type_of(operands[0]);
   if (context_.features.has(op, worked_on)) tiers &= ~lowering;
+  if (tiers == no_rules) return Value::none;
 
-  uint64_t present = 0;
-  for (size_t i = 0; i < operands.size(); ++i) {
-    const Op operand = code()[operands[i]].op();
-    present |= op_bit(operand == Op::vec ? Op::constant : operand);
-    if (i > 0 && (operands[i] == operands[0] || operands[i] == operands[i - 1]))
-      present |= equal_operands_bit;
-  }
-
-  for (const IndexedRule& entry : rules_by_op()[static_cast<size_t>(op)]) {
-    if ((entry.needed_operands & ~present) != 0 || (entry.tiers & tiers) == 0) continue;
+  const Outline outline = Outline::of(code(), operands);
+  const bool may_swap = has(op, commutative);
+  for (const IndexedRule& entry : rules_for(op)) {
+    if ((entry.tiers & tiers) == 0 || !entry.needs.is_met_by(outline, may_swap)) continue;
     const Rule& rule = *entry.rule;
     if (entry.tiers != lowering) {
       if ((context_.disabled_groups >> entry.group & 1) != 0) continue;

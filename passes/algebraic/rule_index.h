@@ -1,0 +1,38 @@
+// Summaries of an instruction's operands that rule out most rules without matching them.
+
+#pragma once
+
+#include <vector>
+
+#include "ir/code.h"
+#include "passes/algebraic/rule.h"
+
+namespace genslc::passes {
+
+// Facts as bits: those that hold of some operands, or those that a rule needs of its own.
+struct Outline {
+  static Outline of(const Code& code, std::span<const Value> operands);
+  static Outline of(const Pattern& pattern);
+
+  bool is_met_by(const Outline& actual, bool may_swap) const {
+    const auto has = [](uint64_t needed, uint64_t facts) { return (needed & ~facts) == 0; };
+    if (!has(of_any, actual.of_any) || !has(of_each[2], actual.of_each[2])) return false;
+    return (has(of_each[0], actual.of_each[0]) && has(of_each[1], actual.of_each[1])) ||
+           (may_swap && has(of_each[0], actual.of_each[1]) && has(of_each[1], actual.of_each[0]));
+  }
+
+  uint64_t of_any = 0;
+  std::array<uint64_t, 4> of_each{};
+};
+
+struct IndexedRule {
+  Outline needs;
+  uint8_t tiers;
+  uint8_t group;
+  const Rule* rule;
+};
+
+// The rules that rewrite this operation, the strongest first.
+std::span<const IndexedRule> rules_for(Op op);
+
+}  // namespace genslc::passes
