@@ -98,6 +98,18 @@ std::vector<uint32_t> attempt_newer_versions(EShLanguage language, std::span<Sha
   return {};
 }
 
+std::vector<uint32_t> translate(EShLanguage language, std::span<ShaderObject> objects,
+                                const GlslOptions& options, Diagnostics& diagnostics) {
+  // Below 4.60 glslang silently computes some 64-bit integer built-ins in double.
+  const bool needs_newest = std::ranges::any_of(objects, [](const ShaderObject& object) {
+    return object.is_opengl() && object.text().extension_line("GL_ARB_gpu_shader_int64") != 0;
+  });
+  std::vector<uint32_t> words =
+      attempt(language, objects, needs_newest ? 460 : 0, options, diagnostics);
+  if (words.empty()) return attempt_newer_versions(language, objects, options, diagnostics);
+  return words;
+}
+
 std::string preprocessed(ir::Stage stage, std::span<ShaderObject> objects) {
   std::string all;
   for (ShaderObject& object : objects) {
@@ -140,16 +152,17 @@ std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source>
       return std::nullopt;
     }
   }
-  // Below 4.60 glslang silently computes some 64-bit integer built-ins in double.
-  const bool needs_newest = std::ranges::any_of(objects, [](const ShaderObject& object) {
-    return object.is_opengl() && object.text().extension_line("GL_ARB_gpu_shader_int64") != 0;
-  });
   Diagnostics own;
   std::vector<uint32_t> words;
   bool needs_alias = false;
   with_large_stack([&] {
-    words = attempt(language_of(stage), objects, needs_newest ? 460 : 0, options, own);
-    if (words.empty()) words = attempt_newer_versions(language_of(stage), objects, options, own);
+    words = translate(language_of(stage), objects, options, own);
+    if (std::ranges::any_of(objects, &ShaderObject::may_hide_lookups) &&
+        widens_a_depth_comparison(words)) {
+      for (ShaderObject& object : objects) object.expand_macros(stage);
+      own.clear();
+      words = translate(language_of(stage), objects, options, own);
+    }
     if (words.empty()) return;
     for (const ShaderObject& object : objects) {
       for (std::string_view name : object.file_names()) restore_file_name(words, name);
@@ -167,9 +180,7 @@ std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source>
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions& options,
                                            Diagnostics& diagnostics,
                                            std::optional<ir::Stage> stage) {
-  GlslOptions unchanged = options;
-  unchanged.depth_texture_mode = DepthTextureMode::intensity;
-  ShaderObject object(source, unchanged);
+  ShaderObject object(source, options);
   if (const std::optional<Diagnostic> fault = object.fault()) {
     diagnostics.push_back(*fault);
     return std::nullopt;

@@ -27,6 +27,19 @@ bool has_whole_instructions(std::span<const uint32_t> words) {
   return at == words.size();
 }
 
+bool widens_a_depth_comparison(std::span<const uint32_t> words) {
+  constexpr SpvOp comparisons[] = {SpvOpImageSampleDrefImplicitLod, SpvOpImageSampleDrefExplicitLod,
+                                   SpvOpImageSampleProjDrefImplicitLod,
+                                   SpvOpImageSampleProjDrefExplicitLod};
+  bool follows_comparison = false;
+  for (size_t at = header_words; at < words.size(); at += Instruction(&words[at]).size()) {
+    const SpvOp op = Instruction(&words[at]).op();
+    if (follows_comparison && op == SpvOpCompositeConstruct) return true;
+    follows_comparison = std::ranges::count(comparisons, op) != 0;
+  }
+  return false;
+}
+
 void restore_file_name(std::span<uint32_t> words, std::string_view name) {
   const std::vector<uint32_t> right = packed<uint8_t>(name), wrong = packed<int8_t>(name);
   if (right == wrong) return;

@@ -1,7 +1,6 @@
 #include "frontend/glsl/includes.h"
 
 #include "frontend/files.h"
-#include "frontend/glsl/repairs.h"
 #include "frontend/glsl/text.h"
 
 namespace genslc::frontend {
@@ -26,9 +25,9 @@ const IncludeFiles::File* IncludeFiles::open(const fs::path& path) {
   const auto bytes = fs::is_regular_file(path, ignored) ? read_source(path) : std::nullopt;
   if (!bytes) return nullptr;
   const SourceText text(*bytes);
-  return &(files_[path] = {{path, text.text()},
-                           repair_for_glslang(text.text()),
-                           text.fault().value_or(Diagnostic{}).message});
+  File& file = files_[path] = {{path, text.text()}, text.fault().value_or(Diagnostic{}).message};
+  file.repairs = Repairs(file.source.text, facts_);
+  return &file;
 }
 
 }  // namespace genslc::frontend

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "frontend/glsl/options.h"
+#include "frontend/glsl/repairs.h"
 
 namespace genslc::frontend {
 
@@ -14,9 +15,9 @@ inline constexpr size_t max_includes = 10'000;
 class IncludeFiles {
  public:
   struct File {
-    Source source;         // With line feeds, and without a byte order mark.
-    std::string repaired;  // What glslang compiles.
-    std::string fault;     // Why it cannot be GLSL, or empty.
+    Source source;      // With line feeds, and without a byte order mark.
+    std::string fault;  // Why it cannot be GLSL, or empty.
+    Repairs repairs;
   };
 
   explicit IncludeFiles(const GlslOptions& options) : options_(options) {}
@@ -26,12 +27,16 @@ class IncludeFiles {
   const File* in_directories(std::string_view name);
 
   const std::map<std::string, File>& opened() const { return files_; }
+  // Of every file opened so far. The includer adds its own.
+  SourceFacts& facts() { return facts_; }
+  const SourceFacts& facts() const { return facts_; }
 
  private:
   const File* open(const std::filesystem::path& path);
 
   const GlslOptions& options_;
   std::map<std::string, File> files_;
+  SourceFacts facts_;
 };
 
 }  // namespace genslc::frontend

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <optional>
-#include <vector>
+#include <utility>
 
 #include "frontend/glsl/tokens.h"
 
@@ -24,6 +24,22 @@ bool names_a_double_type(std::string_view word) {
   }
   return word == "double" || word == "float64_t";
 }
+
+bool is_legacy_shadow_lookup(std::string_view name) {
+  if (!name.starts_with("shadow1D") && !name.starts_with("shadow2D")) return false;
+  name.remove_prefix(std::string_view("shadow2D").size());
+  for (std::string_view part : {"Rect", "Proj", "Lod", "GradARB"}) {
+    if (name.starts_with(part)) name.remove_prefix(part.size());
+  }
+  return name.empty();
+}
+
+// What goes before and after a lookup, for each DepthTextureMode.
+constexpr std::pair<std::string_view, std::string_view> lookup_wrappers[] = {
+    {"vec4(", ".xyz, 1.0)"},
+    {"", ""},
+    {"vec4(0.0, 0.0, 0.0, ", ".x)"},
+    {"vec4(", ".x, 0.0, 0.0, 1.0)"}};
 
 // glslang also folds in double. So the result is the float's shortest decimal, not its exact value,
 // with which int(0.7 * 10.0) would be 6. Where a float may become a double it has to be exact.
@@ -62,8 +78,8 @@ std::string_view end_of_bare_body(Tokens tokens, bool is_in_directive) {
   return {};
 }
 
-std::string apply(std::string_view text, std::vector<Edit> edits) {
-  std::ranges::sort(edits, {}, [](const Edit& edit) { return edit.old.data(); });
+std::string edit(std::string_view text, std::vector<Edit> edits) {
+  std::ranges::sort(edits, {}, [](const Edit& each) { return each.old.data(); });
   std::string edited;
   const char* copied = text.data();
   for (const auto& [old, replacement] : edits) {
@@ -75,33 +91,65 @@ std::string apply(std::string_view text, std::vector<Edit> edits) {
 
 }  // namespace
 
-std::string repair_for_glslang(std::string_view text) {
-  std::vector<Edit> edits;
-  std::vector<std::string_view> numbers;
-  bool has_doubles = false;
+Repairs::Repairs(std::string_view text, SourceFacts& facts) : text_(text) {
+  struct OpenLookup {
+    std::string_view name;
+    int depth;
+  };
+  std::vector<OpenLookup> open;
+  int depth = 0;
   std::string_view directive, previous;
   Tokens tokens(text);
-  for (auto token = tokens.next(); !token.empty(); previous = token, token = tokens.next()) {
-    if (token == "\n") directive = {};
-    if (previous == "#" && directive.empty()) directive = token;
+  for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {
+    const std::string_view before = std::exchange(previous, token);
+    if (token == "\n")
+      directive = {};
+    else if (before == "#" && directive.empty())
+      directive = token;
     if (directive == "include" || directive == "line" || directive == "error") continue;
-    if (starts_number(token)) {
+    if (token == "(") {
+      ++depth;
+    } else if (token == ")") {
+      --depth;
+      if (open.empty() || open.back().depth != depth) continue;
+      lookups_.push_back({open.back().name, token});
+      open.pop_back();
+    } else if (starts_number(token)) {
       // Token pasting or a continued line may add to it.
       const bool is_whole = !text.substr(token.end() - text.data()).starts_with('\\') &&
-                            previous != "#" && Tokens(tokens).next() != "#";
-      if (is_whole) numbers.push_back(token);
-      has_doubles |= token.ends_with("lf") || token.ends_with("LF");
+                            before != "#" && Tokens(tokens).next() != "#";
+      if (is_whole) numbers_.push_back(token);
+      facts.has_doubles |= token.ends_with("lf") || token.ends_with("LF");
     } else if (token == "do") {
       const std::string_view end = end_of_bare_body(tokens, !directive.empty());
-      if (!end.empty()) edits.insert(edits.end(), {{token, "do {"}, {end, "} while"}});
+      if (!end.empty()) bare_loops_.push_back({token, end});
     } else if (token.front() == 'd' || token.front() == 'f') {
-      has_doubles |= names_a_double_type(token);
+      facts.has_doubles |= names_a_double_type(token);
+    } else if (is_legacy_shadow_lookup(token)) {
+      if (introduces_name(before)) facts.own_lookups.emplace(token);
+      if ((directive.empty() ? Tokens(tokens).next_on_any_line() : Tokens(tokens).next()) == "(") {
+        open.push_back({token, depth});
+      } else {
+        facts.has_uncalled_lookup = true;
+      }
     }
   }
-  for (std::string_view number : numbers) {
-    if (auto replacement = rounded(number, has_doubles)) edits.push_back({number, *replacement});
+}
+
+std::string Repairs::apply(const SourceFacts& facts, DepthTextureMode depth_mode) const {
+  std::vector<Edit> edits;
+  for (std::string_view number : numbers_) {
+    if (auto exact = rounded(number, facts.has_doubles)) edits.push_back({number, *exact});
   }
-  return apply(text, std::move(edits));
+  for (const auto& [do_token, while_token] : bare_loops_)
+    edits.insert(edits.end(), {{do_token, "do {"}, {while_token, "} while"}});
+  const auto [before, after] = lookup_wrappers[static_cast<size_t>(depth_mode)];
+  for (const auto& [name, bracket] : lookups_) {
+    if (facts.own_lookups.contains(name)) continue;
+    edits.push_back({name, std::string(before).append(name)});
+    edits.push_back({bracket, std::string(bracket).append(after)});
+  }
+  return edit(text_, std::move(edits));
 }
 
 }  // namespace genslc::frontend

@@ -45,19 +45,12 @@ constexpr Substitute substitutes[] = {
     {"gl_InstanceIDARB", " gl_InstanceID"},
 };
 
-bool is_legacy_shadow_lookup(std::string_view name) {
-  if (!name.starts_with("shadow1D") && !name.starts_with("shadow2D")) return false;
-  name.remove_prefix(std::string_view("shadow2D").size());
-  for (std::string_view part : {"Rect", "Proj", "Lod", "GradARB"}) {
-    if (name.starts_with(part)) name.remove_prefix(part.size());
-  }
-  return name.empty();
-}
-
 class Includer : public glslang::TShader::Includer {
  public:
-  Includer(IncludeFiles& files, const GlslOptions& options, bool repairs)
-      : files_(files), options_(options), repairs_(repairs) {}
+  // Without a mode to repair them for, files are given as they are.
+  Includer(IncludeFiles& files, const GlslOptions& options,
+           std::optional<DepthTextureMode> depth_mode = std::nullopt)
+      : files_(files), options_(options), depth_mode_(depth_mode) {}
 
   IncludeResult* includeLocal(const char* name, const char* includer, size_t depth) override {
     const IncludeFiles::File* file =
@@ -85,7 +78,9 @@ class Includer : public glslang::TShader::Includer {
   IncludeResult* result(const IncludeFiles::File& file) {
     if (options_.on_include) options_.on_include(file.source);
     if (!file.fault.empty()) return failure(file.fault);
-    const std::string& text = repairs_ ? file.repaired : file.source.text;
+    const std::string& text =
+        depth_mode_ ? repaired_.emplace_back(file.repairs.apply(files_.facts(), *depth_mode_))
+                    : file.source.text;
     bytes_ += text.size();
     return &results_.emplace_back(file.source.name, text.data(), text.size(), nullptr);
   }
@@ -97,7 +92,8 @@ class Includer : public glslang::TShader::Includer {
 
   IncludeFiles& files_;
   const GlslOptions& options_;
-  bool repairs_;
+  std::optional<DepthTextureMode> depth_mode_;
+  std::deque<std::string> repaired_;
   std::deque<IncludeResult> results_;
   size_t bytes_ = 0;
   std::string_view excess_;
@@ -111,9 +107,9 @@ ShaderObject::ShaderObject(const Source& source, const GlslOptions& options)
       options_(options),
       version_(options.forced_version.value_or(
           text_.version().value_or(Version{options.default_version}))),
-      includes_(options) {
+      includes_(options),
+      defines_(options.defines) {
   [[maybe_unused]] static const bool is_initialised = glslang::InitializeProcess();
-  if (is_opengl() && !text_.fault()) apply_depth_texture_mode();
 }
 
 std::vector<std::string_view> ShaderObject::file_names() const {
@@ -156,10 +152,15 @@ bool ShaderObject::parse(glslang::TShader& shader, unsigned newer_version) {
   if (newer_version != 0) {
     for (std::string_view extension : extensions_in_core) text_.remove_extension(extension);
   }
-  repaired_ = repair_for_glslang(text_.text());
-  give_text(shader, repaired_, parsing_macros(shader.getStage(), newer_version));
+  // The size check has opened every include, so their facts are known.
+  SourceFacts& facts = includes_.facts();
+  const std::string preamble = make_preamble() + parsing_macros(shader.getStage(), newer_version);
+  const Repairs of_preamble(preamble, facts), of_text(text_.text(), facts);
+  preamble_ = of_preamble.apply(facts, depth_mode());
+  repaired_ = of_text.apply(facts, depth_mode());
+  give_text(shader, repaired_);
   set_mapping(shader);
-  Includer includer(includes_, options_, true);
+  Includer includer(includes_, options_, depth_mode());
   const TBuiltInResource limits = glslang_limits(options_.limits);
   if (newer_version != 0) {
     return shader.parse(&limits, static_cast<int>(newer_version), ECompatibilityProfile, true,
@@ -171,8 +172,9 @@ bool ShaderObject::parse(glslang::TShader& shader, unsigned newer_version) {
 
 bool ShaderObject::preprocess(glslang::TShader& shader, std::string& output) {
   if (is_opengl()) text_.remove_extension(draw_buffers_extension);
+  preamble_ = make_preamble();
   give_text(shader, text_.text());
-  Includer includer(includes_, options_, false);
+  Includer includer(includes_, options_);
   const TBuiltInResource limits = glslang_limits(options_.limits);
   const bool succeeded =
       shader.preprocess(&limits, static_cast<int>(version_.number), profile(), overrides_version(),
@@ -184,6 +186,21 @@ bool ShaderObject::preprocess(glslang::TShader& shader, std::string& output) {
   }
   if (output.starts_with(include_extension)) put_version_first(output);
   return succeeded;
+}
+
+bool ShaderObject::may_hide_lookups() const {
+  const SourceFacts& facts = includes_.facts();
+  return depth_mode() != DepthTextureMode::intensity &&
+         (facts.has_uncalled_lookup || !facts.own_lookups.empty());
+}
+
+void ShaderObject::expand_macros(ir::Stage stage) {
+  glslang::TShader shader(language_of(stage));
+  std::string expanded;
+  if (!preprocess(shader, expanded)) return;
+  text_ = SourceText(expanded);
+  defines_ = {};
+  includes_.facts() = {};
 }
 
 // glslang prints the preamble's #extension ahead of the #version, where it would be an error.
@@ -199,16 +216,9 @@ void ShaderObject::put_version_first(std::string& output) const {
   output.erase(0, include_extension.size());
 }
 
-// glslang repeats the result in all four components, and SPIR-V cannot tell that from a splat.
-void ShaderObject::apply_depth_texture_mode() {
-  constexpr std::pair<std::string_view, std::string_view> wrappers[] = {
-      {"vec4(", ".xyz, 1.0)"},
-      {"", ""},
-      {"vec4(0.0, 0.0, 0.0, ", ".x)"},
-      {"vec4(", ".x, 0.0, 0.0, 1.0)"}};
-  const auto [before, after] = wrappers[static_cast<size_t>(options_.depth_texture_mode)];
-  if (text_.mentions("shadow1D") || text_.mentions("shadow2D"))
-    text_.wrap_calls(is_legacy_shadow_lookup, before, after);
+// Intensity is what glslang does by itself.
+DepthTextureMode ShaderObject::depth_mode() const {
+  return is_opengl() ? options_.depth_texture_mode : DepthTextureMode::intensity;
 }
 
 // glslang takes a profile for source without a #version only by force.
@@ -224,9 +234,7 @@ EProfile ShaderObject::profile() const {
   return version_.compatibility ? ECompatibilityProfile : ECoreProfile;
 }
 
-void ShaderObject::give_text(glslang::TShader& shader, const std::string& text,
-                             std::string_view macros) {
-  preamble_ = make_preamble().append(macros);
+void ShaderObject::give_text(glslang::TShader& shader, const std::string& text) {
   text_pointer_ = text.c_str();
   name_pointer_ = name_.c_str();
   shader.setStringsWithLengthsAndNames(&text_pointer_, nullptr, &name_pointer_, 1);
@@ -280,7 +288,7 @@ std::string ShaderObject::make_preamble() const {
   if (text_.has_tokens({"include"})) preamble += include_extension;
   if (const std::string removals = macro_removals(); !removals.empty())
     preamble.append(unlock_macros).append(removals).append(lock_macros);
-  for (const Define& define : options_.defines) {
+  for (const Define& define : defines_) {
     preamble += define.value ? fmt::format("#define {} {}\n", define.name, *define.value)
                              : fmt::format("#undef {}\n", define.name);
   }

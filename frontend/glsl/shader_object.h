@@ -4,6 +4,8 @@
 
 #include <glslang/Public/ShaderLang.h>
 
+#include <span>
+
 #include "frontend/glsl/includes.h"
 #include "frontend/glsl/text.h"
 
@@ -31,12 +33,17 @@ class ShaderObject {
   bool parse(glslang::TShader& shader, unsigned newer_version);
   bool preprocess(glslang::TShader& shader, std::string& output);
 
+  // Whether only the preprocessor can tell which of its calls are legacy shadow lookups.
+  bool may_hide_lookups() const;
+  // Replaces the text by the preprocessor's output.
+  void expand_macros(ir::Stage stage);
+
  private:
-  void apply_depth_texture_mode();
   void put_version_first(std::string& output) const;
   bool overrides_version() const;
   EProfile profile() const;
-  void give_text(glslang::TShader& shader, const std::string& text, std::string_view macros = {});
+  DepthTextureMode depth_mode() const;
+  void give_text(glslang::TShader& shader, const std::string& text);
   void set_environment(glslang::TShader& shader) const;
   void set_mapping(glslang::TShader& shader) const;
   std::string macro_removals() const;
@@ -48,6 +55,7 @@ class ShaderObject {
   const GlslOptions& options_;
   Version version_;
   IncludeFiles includes_;
+  std::span<const Define> defines_;  // Those not yet applied to the text.
   // glslang keeps pointers to these.
   std::string repaired_, preamble_;
   const char* text_pointer_ = nullptr;

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <map>
-#include <utility>
 
 #include "frontend/files.h"
 #include "frontend/glsl/tokens.h"
@@ -79,40 +77,11 @@ void SourceText::remove_extension(std::string_view name) {
   }
 }
 
-void SourceText::wrap_calls(bool (*is_wanted)(std::string_view), std::string_view before,
-                            std::string_view after) {
-  std::string wrapped;
-  const char* copied = text_.data();
-  const auto insert = [&](const char* position, std::string_view addition) {
-    wrapped.append(std::exchange(copied, position), position).append(addition);
-  };
-  std::map<std::string_view, bool> built_in;
-  const auto is_built_in = [&](std::string_view name) {
-    if (!built_in.contains(name)) built_in[name] = !defines(name);
-    return built_in[name];
-  };
-  std::vector<bool> open_brackets;  // Whether each is that of a wrapped call.
-  std::string_view previous;
-  Tokens tokens(text_);
-  for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next_on_any_line()) {
-    if (token == "(") {
-      open_brackets.push_back(is_wanted(previous) && is_built_in(previous));
-      if (open_brackets.back()) insert(previous.data(), before);
-    } else if (token == ")" && !open_brackets.empty()) {
-      if (open_brackets.back()) insert(token.end(), after);
-      open_brackets.pop_back();
-    }
-    previous = token;
-  }
-  text_ = wrapped.append(copied);
-}
-
 bool SourceText::defines(std::string_view name) const {
-  constexpr std::string_view introducers[] = {"define", "int", "float", "vec2", "vec3", "vec4"};
   Tokens tokens(text_);
   std::string_view previous;
   for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next_on_any_line()) {
-    if (token == name && std::ranges::count(introducers, previous) != 0) return true;
+    if (token == name && introduces_name(previous)) return true;
     previous = token;
   }
   return false;

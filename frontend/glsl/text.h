@@ -35,9 +35,6 @@ class SourceText {
   bool defines(std::string_view name) const;
 
   void remove_extension(std::string_view name);
-  // Puts text around each call of a function that `is_wanted` picks and the source does not define.
-  void wrap_calls(bool (*is_wanted)(std::string_view name), std::string_view before,
-                  std::string_view after);
 
  private:
   // The tokens of the first line that starts with these.

@@ -119,22 +119,41 @@ TEST(Glsl, RefusesMacrosThatKeepDoublingAsOverALimit) {
   EXPECT_EQ(diagnostics[0].line, 3U);
 }
 
+std::string repaired(std::string_view text) {
+  SourceFacts facts;
+  return Repairs(text, facts).apply(facts, DepthTextureMode::luminance);
+}
+
 TEST(GlslRepairs, RoundsOnlyDigitsThatAFloatCannotHold) {
-  EXPECT_EQ(repair_for_glslang("3.1415926535f 0.7 16777217.0 2147483500.0 123456789 0x1234567e+1"),
+  EXPECT_EQ(repaired("3.1415926535f 0.7 16777217.0 2147483500.0 123456789 0x1234567e+1"),
             "3.1415927 0.7 16777216.0 2147483520.0 123456789 0x1234567e+1");
-  EXPECT_EQ(repair_for_glslang("0.1 0.1lf"), "0.10000000149011612 0.1lf");
+  EXPECT_EQ(repaired("0.1 0.1lf"), "0.10000000149011612 0.1lf");
   for (const char* kept :
        {"#include <1.23456789012>\n", "f(\"1.23456789012\");", "#define D 1.23456789012 ## lf\n"})
-    EXPECT_EQ(repair_for_glslang(kept), kept);
+    EXPECT_EQ(repaired(kept), kept);
 }
 
 TEST(GlslRepairs, BracesOnlyABareLoopBody) {
-  EXPECT_EQ(repair_for_glslang("do\nint i;\nwhile (c);"), "do {\nint i;\n} while (c);");
-  EXPECT_EQ(repair_for_glslang("#define M do f(); while (c)\n"),
-            "#define M do { f(); } while (c)\n");
+  EXPECT_EQ(repaired("do\nint i;\nwhile (c);"), "do {\nint i;\n} while (c);");
+  EXPECT_EQ(repaired("#define M do f(); while (c)\n"), "#define M do { f(); } while (c)\n");
   for (const char* kept : {"do if (a) while (b) f(); while (c);", "#define A do\nf(); while (c);",
                            "do f();\n#if A\nwhile (a);\n#else\nwhile (b);\n#endif\n"})
-    EXPECT_EQ(repair_for_glslang(kept), kept);
+    EXPECT_EQ(repaired(kept), kept);
+}
+
+TEST(GlslRepairs, WrapsOnlyBuiltInShadowLookups) {
+  EXPECT_EQ(repaired("shadow2D\n(s, f(shadow1DLod(t, c, 0.0))).a"),
+            "vec4(shadow2D\n(s, f(vec4(shadow1DLod(t, c, 0.0).xyz, 1.0))).xyz, 1.0).a");
+  for (const char* kept : {"float shadow2D(vec3 c); x = shadow2D(c);", "shadow2Dx(s, c)",
+                           "#define S shadow2D(s, c)\n#define shadow2D(s, c) f(c)\n"})
+    EXPECT_EQ(repaired(kept), kept);
+}
+
+TEST(GlslRepairs, HeedWhatOtherFilesSay) {
+  SourceFacts facts;
+  const Repairs first("shadow2D(0.1)", facts);
+  const Repairs second("float shadow2D(double x);", facts);
+  EXPECT_EQ(first.apply(facts, DepthTextureMode::luminance), "shadow2D(0.10000000149011612)");
 }
 
 TEST(Glsl, SurvivesAVeryLongExpression) {
