@@ -207,7 +207,11 @@ class Measurer {
 std::optional<Diagnostic> check_size(const std::string& name, std::string_view text,
                                      const std::vector<Define>& defines, IncludeFiles& includes) {
   const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
-  const bool can_grow = !defines.empty() || has("define") || has("include");
+  const auto is_one_word = [](const Define& define) {
+    return !define.value || std::ranges::all_of(*define.value, is_word_character);
+  };
+  const bool can_grow =
+      !std::ranges::all_of(defines, is_one_word) || has("define") || has("include");
   if (!can_grow && text.size() <= 2 * max_distinct_numbers) return std::nullopt;
   Measurer measurer(includes);
   try {

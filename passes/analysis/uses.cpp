@@ -3,13 +3,19 @@
 namespace genslc::passes {
 
 Uses::Uses(const Code& code)
-    : code_(code), entries_(code.size()), first_exit_(code.region_count()) {
-  pending_.reserve(code.size());
+    : code_(code),
+      entries_(code.size()),
+      first_exit_(code.region_count()),
+      swept_from_(code.end_value()) {
   find_regions_and_effects();
-  while (!pending_.empty()) {
-    const Inst inst = code_[pending_.back()];
-    pending_.pop_back();
-    propagate(inst);
+  while (swept_from_ != Value{0}) {
+    swept_from_ = previous(swept_from_);
+    if (entries_[swept_from_].live) propagate(code_[swept_from_]);
+    while (!pending_.empty()) {
+      const Inst inst = code_[pending_.back()];
+      pending_.pop_back();
+      propagate(inst);
+    }
   }
 }
 
@@ -34,13 +40,12 @@ void Uses::find_regions_and_effects() {
   }
 }
 
-void Uses::mark(Value value) {
-  if (entries_[value].live) return;
+inline void Uses::mark(Value value) {
+  if (value >= swept_from_ && !entries_[value].live) pending_.push_back(value);
   entries_[value].live = true;
-  pending_.push_back(value);
 }
 
-void Uses::use(Value value) {
+inline void Uses::use(Value value) {
   ++entries_[value].count;
   mark(value);
 }

@@ -39,6 +39,8 @@ class Uses {
   PerValue<Entry> entries_;
   PerRegion<uint32_t> first_exit_;
   std::vector<Value> exits_;
+  // One backward sweep reaches most values after their users. The others wait in a list.
+  Value swept_from_;
   std::vector<Value> pending_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <utility>
+#include <variant>
 
 #include "passes/analysis/divergence.h"
 #include "passes/rewriter.h"
@@ -69,14 +70,17 @@ class Linker {
   void run() {
     place_cull_distances(outputs_, outputs_);
     place_cull_distances(inputs_, outputs_);
-    propagate();
-    pack();
-    rewrite(producer_, context_, early | lowering, [&](Rewriter& b, Inst inst) {
-      if (!writes_output(inst.op())) return b.copy(inst);
+    std::vector<Inst> reads = packed_reads();
+    if (propagate(reads)) reads = packed_reads();
+    pack(std::move(reads));
+    const auto is_unread = [&](Inst inst) {
+      if (!writes_output(inst.op())) return false;
       const Varying& output = outputs_[inst.index()];
-      const bool is_read = !is_packed(output) || output.places[inst.detail()] != unassigned;
-      return is_read ? b.copy(inst) : Value::none;
-    });
+      return is_packed(output) && output.places[inst.detail()] == unassigned;
+    };
+    if (!contains(producer_.code, is_unread)) return;
+    rewrite(producer_, context_, early | lowering,
+            [&](Rewriter& b, Inst inst) { return is_unread(inst) ? Value::none : b.copy(inst); });
   }
 
  private:
@@ -126,7 +130,10 @@ class Linker {
     });
   }
 
-  void propagate() {
+  // The constant, or the other input, that each read can give way to.
+  using Replacements = std::map<Value, std::variant<uint64_t, Channel>>;
+
+  Replacements find_replacements(std::span<const Inst> reads) {
     // What is the same at every vertex needs no interpolating. A subgroup agrees only with itself.
     const Divergence divergence(producer_);
     const bool is_same_for_all = context_.optimise && producer_.stage() == Stage::vertex &&
@@ -137,22 +144,25 @@ class Linker {
     // A patch's outputs may get one value at different vertices.
     const bool shares_equals = producer_.stage() != Stage::tess_control;
     std::map<std::tuple<Value, Interpolation, Sampling>, Channel> first_reader;
-    rewrite(consumer_, context_, early | lowering, [&](Rewriter& b, Inst inst) {
-      if (!reads_input(inst.op())) return b.copy(inst);
-      const Varying& input = inputs_[inst.index()];
-      if (!is_packed(input) || is_two_sided(input)) return b.copy(inst);
-      const std::optional<Channel> source = source_of(Channel::of(inst));
-      if (!source || !stored_[source->number()].is_written) return b.constant(inst.type(), 0);
-      if (stored_[source->number()].value == Value::none) return b.copy(inst);
+    Replacements replacements;
+    for (Inst read : reads) {
+      const Varying& input = inputs_[read.index()];
+      if (is_two_sided(input)) continue;
+      const std::optional<Channel> source = source_of(Channel::of(read));
+      if (!source || !stored_[source->number()].is_written) {
+        replacements[read] = uint64_t{0};
+        continue;
+      }
+      if (stored_[source->number()].value == Value::none) continue;
       const Inst value = producer_.code[stored_[source->number()].value];
-      if (value.is_literal()) return b.constant(inst.type(), value.bits());
-      if (value.type() != inst.type() || !shares_equals) return b.copy(inst);
+      if (value.is_literal()) replacements[read] = value.bits();
+      if (value.is_literal() || value.type() != read.type() || !shares_equals) continue;
       const bool is_flat = input.interpolation == Interpolation::flat ||
                            (is_same_for_all && divergence.is_uniform(value));
       const auto [entry, is_new] =
           first_reader.try_emplace({value, is_flat ? Interpolation::flat : input.interpolation,
                                     is_flat ? Sampling::center : input.sampling},
-                                   Channel::of(inst));
+                                   Channel::of(read));
       Channel& first = entry->second;
       if (is_new && is_flat && input.interpolation != Interpolation::flat) {
         Varying flat = input;
@@ -160,10 +170,25 @@ class Linker {
         first.varying = inputs_.size();
         inputs_.push_back(std::move(flat));
       }
+      if (first.number() != Channel::of(read).number()) replacements[read] = first;
+    }
+    return replacements;
+  }
+
+  // Returns whether the consumer changed.
+  bool propagate(std::span<const Inst> reads) {
+    const Replacements replacements = find_replacements(reads);
+    if (replacements.empty()) return false;
+    rewrite(consumer_, context_, early | lowering, [&](Rewriter& b, Inst inst) {
+      const auto found = reads_input(inst.op()) ? replacements.find(inst) : replacements.end();
+      if (found == replacements.end()) return b.copy(inst);
+      const Channel* other = std::get_if<Channel>(&found->second);
+      if (other == nullptr) return b.constant(inst.type(), std::get<uint64_t>(found->second));
       std::vector<Value> operands;
       for (Value operand : inst.operands()) operands.push_back(b.map(operand));
-      return b.emit(inst.op(), inst.type(), operands, {first.varying, first.component});
+      return b.emit(inst.op(), inst.type(), operands, {other->varying, other->component});
     });
+    return true;
   }
 
   // Hardware chooses between flat and interpolated for a whole slot.
@@ -174,30 +199,33 @@ class Linker {
            !context_.features.chooses_perspective_per_varying;
   }
 
-  static std::vector<Channel> live_reads(const Shader& shader, auto&& is_read) {
-    std::vector<Channel> channels;
+  static std::vector<Inst> live_reads(const Shader& shader, auto&& is_read) {
+    std::vector<Inst> reads;
     const Uses uses(shader.code);
     for (Inst inst : shader.code) {
-      if (uses.is_live(inst) && is_read(inst)) channels.push_back(Channel::of(inst));
+      if (uses.is_live(inst) && is_read(inst)) reads.push_back(inst);
     }
-    return channels;
+    return reads;
   }
 
-  void pack() {
-    std::vector<Channel> channels = live_reads(consumer_, [&](Inst inst) {
+  std::vector<Inst> packed_reads() const {
+    return live_reads(consumer_, [&](Inst inst) {
       return reads_input(inst.op()) && is_packed(inputs_[inst.index()]);
     });
-    const auto order = [&](Channel c) {
-      return std::pair(slot_class(inputs_[c.varying]), c.number());
-    };
-    std::ranges::sort(channels, {}, order);
+  }
+
+  void pack(std::vector<Inst> reads) {
+    std::ranges::sort(reads, {}, [&](Inst read) {
+      return std::pair(slot_class(inputs_[read.index()]), Channel::of(read).number());
+    });
 
     // Only the first sixteen slots can have two sides.
     for (Varying& input : inputs_) {
       if (is_two_sided(input)) place_two_sided(input);
     }
     int open_class = 0;
-    for (Channel channel : channels) {
+    for (Inst read : reads) {
+      const Channel channel = Channel::of(read);
       Varying& input = inputs_[channel.varying];
       if (input.places[channel.component] != unassigned) continue;
       if (std::exchange(open_class, slot_class(input)) != slot_class(input))
@@ -216,11 +244,11 @@ class Linker {
 
   // What the invocations of a patch pass to each other needs a place too.
   void finish_patch() {
-    std::vector<Channel> channels = live_reads(producer_, [&](Inst inst) {
+    std::vector<Inst> reads = live_reads(producer_, [&](Inst inst) {
       return inst.is(Op::load_patch_output) && is_packed(outputs_[inst.index()]);
     });
-    std::ranges::sort(channels, {}, &Channel::number);
-    for (Channel channel : channels) place(channel);
+    std::ranges::sort(reads, {}, [](Inst read) { return Channel::of(read).number(); });
+    for (Inst read : reads) place(Channel::of(read));
     for (Modes* modes : {&producer_.interface.modes, &consumer_.interface.modes}) {
       modes->patch_slots = (patch_places_ + 3) / 4;
       modes->vertex_slots = (vertex_places_ + 3) / 4;

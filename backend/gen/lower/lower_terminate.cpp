@@ -15,8 +15,7 @@ using namespace passes;
 class Postponer final : public Rewriter {
  public:
   Postponer(const Shader& shader, const Context& context, uint32_t local)
-      : Rewriter(shader, context, early | lowering), local_(local) {
-    if (has_region(source_, Op::loop)) divergence_.emplace(shader);
+      : Rewriter(shader, context, early | lowering), divergence_(shader), local_(local) {
     store(boolean(false));
   }
 
@@ -26,7 +25,7 @@ class Postponer final : public Rewriter {
 
   void visit_region(Inst begin) override {
     const bool is_loop = begin.is(Op::loop);
-    if (is_loop && has_postponed_ && !divergence_->is_uniform(begin.region())) {
+    if (is_loop && has_postponed_ && !divergence_.is_uniform(begin.region())) {
       emit(Op::terminate, Type::none, {load()});
     }
     loop_depth_ += is_loop ? 1 : 0;
@@ -42,7 +41,7 @@ class Postponer final : public Rewriter {
     return emit(Op::demote, Type::none, {condition});
   }
 
-  std::optional<Divergence> divergence_;
+  Divergence divergence_;
   uint32_t local_;
   unsigned loop_depth_ = 0;
   bool has_postponed_ = false;
@@ -52,6 +51,13 @@ class Postponer final : public Rewriter {
 
 bool lower_terminate(Shader& shader, const Context& context) {
   if (!contains(shader.code, [](Inst inst) { return inst.is(Op::terminate); })) return false;
+  if (!has_region(shader.code, Op::loop)) {
+    rewrite(shader, context, early | lowering, [](Rewriter& b, Inst inst) {
+      if (!inst.is(Op::terminate)) return b.copy(inst);
+      return b.emit(Op::demote, Type::none, {b.map(inst.operand(0))});
+    });
+    return true;
+  }
   shader.locals.push_back({Type::boolean});
   shader.code = Postponer(shader, context, shader.locals.size() - 1).run();
   promote_locals(shader, context);
