@@ -70,9 +70,16 @@ class Packer {
   }
   bool share_register(NodeId a, NodeId b) const { return bundles_.find(a) == bundles_.find(b); }
 
+  // The target may do without such a move if it stays alone, so it lets the others choose first.
+  bool moves_texel_in_place(const Node& node) const {
+    if (!node.is_move() || !node.operands[0].is_node()) return false;
+    const Node& source = nodes_[node.operands[0].index];
+    return !source.is_alu() && source.channels == node.channels;
+  }
+
   void follow_demand() {
     for (NodeId id = nodes_.size(); id-- > 0;) {
-      if (!can_grow(id)) continue;
+      if (!can_grow(id) || moves_texel_in_place(nodes_[id])) continue;
       if (prefers_dot(id) && !passes_over() && try_dot(id, 3, alike_only)) continue;
       merge_with_bundle(id);
     }

@@ -163,31 +163,6 @@ void sink_addends(Graph& graph) {
   remove_dead(graph);
 }
 
-void sample_into_color(Graph& graph) {
-  std::vector<unsigned> uses = graph.use_counts();
-  std::optional<NodeId> texture;
-  for (const Node& node : graph.nodes) {
-    if (node.home != color_home) continue;
-    const Operand moved = node.operands[0];
-    if (!node.is_move() || node.saturate || !moved.is_node() || moved.negated) return;
-    const Node& texel = graph.nodes[moved.index];
-    if (texel.is_alu() || texel.channels != node.channels) return;
-    const NodeId first = moved.index - std::countr_zero(texel.channels);
-    if (texture.value_or(first) != first) return;
-    texture = first;
-    --uses[moved.index];
-  }
-  // The three texel nodes use the texture node.
-  if (!texture || uses[*texture] + uses[*texture + 1] + uses[*texture + 2] + uses[*texture + 3] > 3)
-    return;
-  const uint32_t home = graph.nodes[*texture].home;
-  rebuild(graph, [&](NodeId, Node& node) {
-    if (node.home == color_home) return false;
-    if (node.home == home) node.home = color_home;
-    return true;
-  });
-}
-
 void place_coordinates(Graph& graph, const std::vector<bool>& is_in_input, bool shares) {
   using Coordinate = std::pair<std::array<Operand, 4>, uint8_t>;
   std::map<Coordinate, std::array<Operand, 4>> gathered;

@@ -12,10 +12,6 @@ void combine(Graph& graph);
 // k + (a * b + c * d) becomes a * b + (c * d + k), which saves the ADD but may spoil a dot product.
 void sink_addends(Graph& graph);
 
-// Lets a texture read write the colour itself, if that is all its result is for. It saves a move
-// and may cost a phase.
-void sample_into_color(Graph& graph);
-
 // Gives a home to each coordinate that is not in place in a T register or in another read's result.
 // With `shares`, a node that has other users too moves there rather than being copied.
 void place_coordinates(Graph& graph, const std::vector<bool>& is_in_input, bool shares);

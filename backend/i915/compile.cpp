@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "backend/i915/color_sample.h"
 #include "backend/i915/combine.h"
 #include "backend/i915/emit.h"
 #include "isa/i915/encoding.h"
@@ -76,13 +77,10 @@ class Search {
   };
 
   void add_variants(const Graph& graph) {
-    for (const bool samples_into_color : {true, false}) {
-      for (const bool shares : {true, false}) add_graph(graph, samples_into_color, shares);
-    }
+    for (const bool shares : {true, false}) add_graph(graph, shares);
   }
 
-  void add_graph(Graph graph, bool samples_into_color, bool shares) {
-    if (samples_into_color) sample_into_color(graph);
+  void add_graph(Graph graph, bool shares) {
     std::vector<bool> is_in_input;
     for (const Node& node : graph.nodes)
       is_in_input.push_back(inputs_.find_coordinate(node).has_value());
@@ -103,17 +101,22 @@ class Search {
   }
 
   void try_packing(const Graph& graph, const channels::Packing& packing) {
-    if (best_ && usage().fits() && packing.packs.size() >= usage().instructions()) return;
+    if (best_ && usage().fits() && packing.packs.size() > usage().instructions()) return;
     const ConstantLayout constants(packing.packs);
     for (const size_t batch_limit : batch_limits) {
       const std::vector<Step> steps = schedule(graph, packing.packs, batch_limit);
       const std::vector<Place> places = allocate(graph, packing.bundles, steps);
       hw::Program program = emit(graph, steps, {places, inputs_, constants}, samplers_);
-      hw::Usage used = hw::measure(program, hw::PhaseRule::cautious);
-      used.inputs = inputs_.registers.size();
-      if (!best_ || cost_of(used) < cost_of(usage())) best_ = {std::move(program), used, constants};
-      if (used.temporaries <= hw::limits.temporaries) return;
+      if (auto shorter = sample_into_color(program)) consider(std::move(*shorter), constants);
+      if (consider(std::move(program), constants).temporaries <= hw::limits.temporaries) return;
     }
+  }
+
+  hw::Usage consider(hw::Program program, const ConstantLayout& constants) {
+    hw::Usage used = hw::measure(program, hw::PhaseRule::cautious);
+    used.inputs = inputs_.registers.size();
+    if (!best_ || cost_of(used) < cost_of(usage())) best_ = {std::move(program), used, constants};
+    return used;
   }
 
   const ir::Shader& shader_;

@@ -60,6 +60,13 @@ TEST(I915, PlacesVaryingsWhereTheSamplerWantsThem) {
   EXPECT_EQ(result.usage->phases, 1);
 }
 
+TEST(I915, SamplesStraightIntoTheColor) {
+  EXPECT_EQ(usage_of("gl_FragColor = texture2D(s, u.xy);").alu, 0);
+  const std::string texel = "vec4 t = texture2D(s, u.xy);\n";
+  EXPECT_EQ(usage_of(texel + "gl_FragColor = vec4(t.rgb, exp2(t.r));").alu, 1);
+  EXPECT_EQ(usage_of(texel + "gl_FragColor = vec4(vec3(dot(t.rgb, k.rgb)), t.a);").alu, 1);
+}
+
 TEST(I915, SpreadsMoreSamplesThanTemporariesOverPhases) {
   const i915::Usage usage = usage_of(
       "vec4 sum = vec4(0); for (int i = 0; i < 24; ++i) sum += texture2D(s, u.xy + k.xy * "

@@ -27,20 +27,6 @@ bool writes(const Instruction& instruction) {
 
 bool is_output(Register reg) { return reg.file == File::color || reg.file == File::depth; }
 
-// The channels of its register that an ALU instruction's source needs.
-uint8_t channels_read(const Instruction& instruction, unsigned index) {
-  unsigned lanes = is_scalar(instruction.opcode) ? 1 : instruction.mask;
-  if (instruction.opcode == Opcode::dp2add) lanes = index == 2 ? 0x1 : 0x3;
-  if (instruction.opcode == Opcode::dp3) lanes = 0x7;
-  if (instruction.opcode == Opcode::dp4) lanes = 0xF;
-  uint8_t channels = 0;
-  for (unsigned lane = 0; lane < 4; ++lane) {
-    const auto select = static_cast<unsigned>(instruction.sources[index].selects[lane]);
-    channels |= (lanes >> lane & 1) << select;
-  }
-  return channels & all_channels;
-}
-
 class Checker {
  public:
   std::vector<std::string> run(const Program& program, PhaseRule rule) {

@@ -74,6 +74,21 @@ constexpr bool is_alu(Opcode opcode) { return opcode < Opcode::texld; }
 constexpr bool is_texture(Opcode opcode) { return !is_alu(opcode) && opcode != Opcode::dcl; }
 constexpr bool is_scalar(Opcode opcode) { return opcode >= Opcode::rcp && opcode <= Opcode::log; }
 
+// The channels of its register that a source may need.
+constexpr uint8_t channels_read(const Instruction& instruction, unsigned index) {
+  if (is_texture(instruction.opcode)) return all_channels;
+  unsigned lanes = is_scalar(instruction.opcode) ? 1 : instruction.mask;
+  if (instruction.opcode == Opcode::dp2add) lanes = index == 2 ? 0x1 : 0x3;
+  if (instruction.opcode == Opcode::dp3) lanes = 0x7;
+  if (instruction.opcode == Opcode::dp4) lanes = 0xF;
+  uint8_t channels = 0;
+  for (unsigned lane = 0; lane < 4; ++lane) {
+    const auto select = static_cast<unsigned>(instruction.sources[index].selects[lane]);
+    channels |= (lanes >> lane & 1) << select;
+  }
+  return channels & all_channels;
+}
+
 struct OpcodeInfo {
   std::string_view name;
   unsigned source_count;
