@@ -35,7 +35,8 @@ Scoreboard::Waits Scoreboard::needed_by(const Instruction& in) const {
     }
   };
   for (unsigned i = 0, count = source_count(in); i < count; ++i) await_writes(source_slots(in, i));
-  if (in.descriptor_in_register || in.extended_descriptor_in_register || in.dst.indirect)
+  const bool reads_descriptor = in.descriptor_in_register || in.extended_descriptor_in_register;
+  if (in.dst.indirect || (reads_descriptor && doubts_ == Doubts::worst))
     await_writes({address_slot, address_slot + 1});
   const Slots written = destination_slots(in);
   const bool may_overtake = is_out_of_order(in.opcode);

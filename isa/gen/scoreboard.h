@@ -11,8 +11,9 @@ namespace genslc::gen {
 class Scoreboard {
  public:
   // Where the bytes or Intel's documents leave a doubt, a writer of code assumes the worst and a
-  // judge of it the best: what an indirect source reads, whether `halt` and `nop` count, and
-  // whether two writes that both run in order can change places.
+  // judge of it the best: what an indirect source reads, whether `halt` and `nop` count, whether
+  // two writes that both run in order can change places, and whether a message waits by itself for
+  // a descriptor in a0, as IGC and `iga64 -Xauto-deps` trust it to.
   enum class Doubts : bool { best, worst };
 
   // The tokens are masks.

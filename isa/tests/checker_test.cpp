@@ -463,6 +463,14 @@ TEST(Checker, FindsEachMissingDependency) {
   }
 }
 
+// Intel's own tools write none there.
+TEST(Checker, NeedsNoWaitForADescriptor) {
+  EXPECT_EQ(violations_of("(W) mov (1) a0.1<1>:ud 0x2:ud\n"
+                          "send.smpl (8) r2 r10 null a0.1 0x04420001 {$1}",
+                          {}, *isa::find_target("tgl")),
+            "");
+}
+
 TEST(Checker, TigerLake) {
   expect_violations(
       {

@@ -59,7 +59,6 @@ void InFlight::start(const Step& step, uint32_t enabled) {
 }
 
 void InFlight::start(const gen::Instruction& send, const gen::Message& message) {
-  if (send.descriptor_in_register || send.extended_descriptor_in_register) read_address();
   Touched sources, results;
   sources.add(send.src[0].reg, message.first_length());
   sources.add(send.src[1].reg, message.second_length);
