@@ -21,6 +21,6 @@ target_sources(genslc_backend PRIVATE
   gen/vec4/select.cpp gen/vec4/write_packs.cpp)
 
 target_sources(genslc_backend PRIVATE
-  i915/allocate.cpp i915/arithmetic.cpp i915/color_sample.cpp i915/combine.cpp i915/compile.cpp i915/constants.cpp
-  i915/cpu.cpp i915/emit.cpp i915/inputs.cpp i915/schedule.cpp i915/select.cpp
+  i915/allocate.cpp i915/arithmetic.cpp i915/color_sample.cpp i915/combine.cpp i915/compile.cpp
+  i915/constants.cpp i915/cpu.cpp i915/emit.cpp i915/inputs.cpp i915/schedule.cpp i915/select.cpp
   i915/lower/flatten.cpp i915/lower/index_uniforms.cpp i915/lower/uniforms.cpp)
