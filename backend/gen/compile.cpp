@@ -117,9 +117,10 @@ class StageCompiler {
     has_spilled_ = allocation->scratch_registers != for_arrays;
     update_state(simd, allocation->scratch_registers * register_bytes);
     KernelAnalysis analysis{.peak = std::move(allocation->peak)};
-    stage_.kernels.push_back(
-        encode(finish(*allocation, target_, simd, is_analysing() ? &analysis.notes : nullptr),
-               stage_.state, simd));
+    const auto code =
+        finish(*allocation, target_, simd, is_analysing() ? &analysis.notes : nullptr);
+    allocation.reset();  // Decoding for the checker needs as much memory again.
+    stage_.kernels.push_back(encode(code, stage_.state, simd));
     if (has_spilled_) analysis.before_spilling = demand_at(simd);
     if (is_analysing()) analysis_.kernels.push_back(std::move(analysis));
     return true;

@@ -170,6 +170,7 @@ class Splitter {
 
   void run() {
     const std::vector<Instr> old = std::exchange(program_.code, {});
+    program_.code.reserve(old.size() + expected_transfers());
     for (uint32_t index = 0; index < homes_.size(); ++index) {
       const Reg reg{index};
       if (!candidates_[reg].is_spilled) continue;
@@ -192,6 +193,15 @@ class Splitter {
     std::optional<Instr> recipe;
   };
 
+  size_t expected_transfers() const {
+    size_t count = 0;
+    for (uint32_t index = 0; index < candidates_.size(); ++index) {
+      const Candidate& candidate = candidates_[Reg{index}];
+      if (candidate.is_spilled) count += candidate.mentions.size();
+    }
+    return count;
+  }
+
   void track_arms(const Instr& instr) {
     const Opcode opcode = instr.hw.opcode;
     if (opcode == Opcode::else_ || opcode == Opcode::endif || opcode == Opcode::while_) {
@@ -211,7 +221,8 @@ class Splitter {
   void split(Instr instr, uint32_t position) {
     if (instr.role == Role::release) return;
     program_.location = instr.location;
-    const std::vector<Reg> refs(program_.refs(instr).begin(), program_.refs(instr).end());
+    original_refs_.assign(program_.refs(instr).begin(), program_.refs(instr).end());
+    const std::span<const Reg> refs = original_refs_;
     for (Reg reg : refs) {
       if (!is_spilled(reg)) continue;
       const bool must_break = std::ranges::binary_search(candidates_[reg].breaks, position);
@@ -233,7 +244,7 @@ class Splitter {
     if (instr.ends_block() || std::ranges::count(refs, program_.thread_header) != 0)
       move_scratch_base(0);
     program_.code.push_back(instr);
-    for (Reg reg : std::span(refs).first(instr.def_count)) {
+    for (Reg reg : refs.first(instr.def_count)) {
       if (is_spilled(reg)) store(reg);
     }
   }
@@ -340,6 +351,7 @@ class Splitter {
   Program& program_;
   PerReg<Candidate> candidates_;
   PerReg<Home> homes_;
+  std::vector<Reg> original_refs_;  // Of the instruction that is being split.
   uint32_t base_offset_ = 0;
   std::vector<uint32_t> open_arms_ = {0};
   std::vector<bool> arm_is_open_ = {true};
