@@ -48,9 +48,10 @@ def find_tests(piglit: Path, folders: Sequence[str], one_in: int) -> list[str]:
             and is_execution_test((piglit / name).read_text(errors="replace"))]
 
 
-def known_failures() -> set[str]:
+def known_failures(target: str) -> set[str]:
     lines = (HERE / "piglit_failures.txt").read_text().splitlines()
-    return {line for line in lines if line and not line.startswith("#")}
+    entries = (line.split() for line in lines if line and not line.startswith("#"))
+    return {test for test, *targets in entries if not targets or target in targets}
 
 
 def run_tests(command: list[str | Path], tests: list[str], piglit: Path) -> dict[str, str]:
@@ -68,6 +69,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to genslc-run.")
     parser.add_argument("--genslc-run", type=Path, default=HERE.parent / "build/bin/genslc-run")
     parser.add_argument("--piglit", type=Path, default=Path("/usr/lib/x86_64-linux-gnu/piglit"))
+    parser.add_argument("--target", default="skl")
     parser.add_argument("--sample", type=int, default=1, metavar="N", help="run one test in N")
     parser.add_argument("--glsl", metavar="N.NN", help="run all glsl-* folders up to this, alone")
     arguments, others = parser.parse_known_args()
@@ -81,8 +83,8 @@ def main() -> int:
     results: dict[str, str] = {}
     for batch, window in ((sorted(set(tests) - set(small)), 250), (small, 16)):
         command = [arguments.genslc_run.resolve(), f"-j{os.cpu_count()}", f"--window={window}"]
-        results |= run_tests([*command, *others], batch, arguments.piglit)
-    known = known_failures()
+        results |= run_tests([*command, "--target", arguments.target, *others], batch, arguments.piglit)
+    known = known_failures(arguments.target)
     surprises = [line + (" (listed as a failure)" if test in known else "")
                  for test, line in results.items() if line.startswith("pass") == (test in known)]
     counts = Counter(line[:4] for line in results.values())

@@ -46,7 +46,7 @@ def main() -> int:
     if len(lines) != len(tests) + 1:
         print(f"genslc-run stopped with status {run.returncode} after {len(lines)} tests")
         return 1
-    known = known_failures()
+    known = known_failures("i915")
     outcomes = Counter(outcome_of(line, test in known) for test, line in zip(tests, lines))
     print(*(f"{count:5} {outcome}" for outcome, count in outcomes.most_common()),
           lines[-1], sep="\n")
