@@ -142,7 +142,7 @@ std::optional<Diagnostic> ShaderObject::fault() {
   if (const uint32_t line = text_.extension_line("GL_ARB_bindless_texture")) {
     found = Diagnostic::of(ir::Error::unsupported("GL_ARB_bindless_texture"), name_, line);
   }
-  if (!found) return check_size(name_, text_.text(), options_.defines, includes_);
+  if (!found) return check_size(name_, text_, options_.defines, includes_);
   found->file = name_;
   return found;
 }

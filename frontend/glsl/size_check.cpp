@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bitset>
 #include <deque>
 #include <span>
 #include <unordered_map>
@@ -26,6 +27,12 @@ struct Macro {
   bool is_expanding = false;
   std::vector<std::string_view> parameters, body;
 };
+
+// A name's first character and length tell most tokens from every macro, without hashing them.
+constexpr size_t outline_count = size_t{256} * 16;
+size_t outline_of(std::string_view name) {
+  return size_t{static_cast<unsigned char>(name.front())} * 16 + name.size() % 16;
+}
 
 class Measurer {
  public:
@@ -95,6 +102,7 @@ class Measurer {
 
   void define(TokenList line) {
     Macro& macro = macros_[line[0]] = {.takes_arguments = *line[0].end() == '('};
+    macro_outlines_.set(outline_of(line[0]));
     auto token = line.begin() + 1;
     for (; macro.takes_arguments && token != line.end() && token[-1] != ")"; ++token) {
       if (is_word_character(token->front())) macro.parameters.push_back(*token);
@@ -151,7 +159,7 @@ class Measurer {
     if (parameter < std::min(arguments.parameters.size(), arguments.sizes.size()))
       return charge(arguments.sizes[parameter]);
     charge(1);
-    const auto found = is_word_character(token.front()) ? macros_.find(token) : macros_.end();
+    const auto found = macro_outlines_[outline_of(token)] ? macros_.find(token) : macros_.end();
     if (found == macros_.end() || found->second.is_expanding) return 1;
 
     Macro& macro = found->second;
@@ -197,6 +205,7 @@ class Measurer {
   std::unordered_set<const IncludeFiles::File*> included_;
   std::deque<std::string> predefined_;
   std::unordered_map<std::string_view, Macro> macros_;
+  std::bitset<outline_count> macro_outlines_;
   std::vector<std::string_view> numbers_;
   size_t tokens_ = 0, statement_tokens_ = 0, work_ = 0, functions_ = 0, open_braces_ = 0;
   bool follows_bracket_ = false;
@@ -204,19 +213,18 @@ class Measurer {
 
 }  // namespace
 
-std::optional<Diagnostic> check_size(const std::string& name, std::string_view text,
+std::optional<Diagnostic> check_size(const std::string& name, const SourceText& source,
                                      const std::vector<Define>& defines, IncludeFiles& includes) {
-  const auto has = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
   const auto is_one_word = [](const Define& define) {
     return !define.value || std::ranges::all_of(*define.value, is_word_character);
   };
-  const bool can_grow =
-      !std::ranges::all_of(defines, is_one_word) || has("define") || has("include");
-  if (!can_grow && text.size() <= 2 * max_distinct_numbers) return std::nullopt;
+  const bool can_grow = !std::ranges::all_of(defines, is_one_word) || source.mentions("define") ||
+                        source.mentions("include");
+  if (!can_grow && source.text().size() <= 2 * max_distinct_numbers) return std::nullopt;
   Measurer measurer(includes);
   try {
     for (const Define& define : defines) measurer.predefine(define);
-    measurer.read_file(name, text);
+    measurer.read_file(name, source.text());
     return std::nullopt;
   } catch (const ir::Error& error) {
     return measurer.at_current_line(error);

@@ -5,11 +5,12 @@
 
 #include "frontend/diagnostic.h"
 #include "frontend/glsl/includes.h"
+#include "frontend/glsl/text.h"
 
 namespace genslc::frontend {
 
 // The first limit that the source is over. Both sides of every #if count.
-std::optional<Diagnostic> check_size(const std::string& name, std::string_view text,
+std::optional<Diagnostic> check_size(const std::string& name, const SourceText& source,
                                      const std::vector<Define>& defines, IncludeFiles& includes);
 
 }  // namespace genslc::frontend

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstring>
 
 #include "frontend/files.h"
 #include "frontend/glsl/tokens.h"
@@ -53,6 +54,11 @@ std::string_view SourceText::stage_pragma() const {
 uint32_t SourceText::extension_line(std::string_view name) const {
   const std::vector<std::string_view> tokens = directive("extension", name);
   return tokens.empty() || tokens.back() == "disable" ? 0 : line_at(tokens[0].data());
+}
+
+// std::string::find stops at every copy of the word's first letter.
+bool SourceText::mentions(std::string_view word) const {
+  return memmem(text_.data(), text_.size(), word.data(), word.size()) != nullptr;
 }
 
 bool SourceText::has_tokens(std::initializer_list<std::string_view> wanted) const {

@@ -27,7 +27,7 @@ class SourceText {
   // The line of the #extension that enables it, or 0.
   uint32_t extension_line(std::string_view name) const;
   // Whether these characters stand anywhere, comments included. Far quicker than reading tokens.
-  bool mentions(std::string_view word) const { return text_.find(word) != std::string::npos; }
+  bool mentions(std::string_view word) const;
   // Whether these tokens follow one another somewhere outside comments.
   bool has_tokens(std::initializer_list<std::string_view> tokens) const;
 

@@ -3,8 +3,6 @@ find_package(Boost CONFIG REQUIRED)
 
 genslc_program(genslc-db SOURCES disassemble.cpp dumps.cpp main.cpp measure.cpp report.cpp rows.cpp rules.cpp stats.cpp table.cpp
   LINKS genslc_tools_common Boost::headers CLI11::CLI11)
-# It only reads the arguments, and optimising CLI11 takes longer than building the rest.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # The CSV library shortens a long file name in its messages on purpose.
 set_source_files_properties(table.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-truncation>)
 

@@ -13,8 +13,6 @@ genslc_library(genslc_runner
   LINKS genslc_tools_common genslc_sim PNG::PNG)
 
 genslc_program(genslc-run SOURCES main.cpp LINKS genslc_runner CLI11::CLI11)
-# It only reads the arguments, and optimising CLI11 takes longer than building the rest.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 genslc_test(runner_test SOURCES tests/attribute_formats_test.cpp tests/planted_bugs_test.cpp tests/script_test.cpp
   LINKS genslc_runner)
