@@ -45,6 +45,11 @@ struct PipelineKey {
   std::vector<DriverBinding> bindings;
   passes::EmulatedState emulated;
 
+  // Only a number that the driver gave is a bound.
+  unsigned most_patch_vertices() const {
+    return patch_vertices != 0 ? patch_vertices : gen::max_patch_vertices;
+  }
+
   // Null if there is none, or the resource is not a descriptor.
   const DriverBinding* binding_of(const ir::Resource& resource) const {
     using enum ir::ResourceKind;

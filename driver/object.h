@@ -24,7 +24,7 @@ struct Object {
 inline constexpr std::string_view setup_symbol = "setup_simd8";
 
 // Raised whenever the metadata's layout or meaning changes.
-inline constexpr uint32_t object_version = 2;
+inline constexpr uint32_t object_version = 3;
 
 // Such as "frag_simd16".
 std::string kernel_symbol(const backend::CompiledStage& stage, const backend::Kernel& kernel);

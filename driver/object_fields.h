@@ -29,8 +29,8 @@ void visit_fields(record_of<gen::VertexState> auto& record, auto&& visit) {
 }
 
 void visit_fields(record_of<gen::TessControlState> auto& record, auto&& visit) {
-  auto& [instances, entry_size] = record;
-  visit(instances, entry_size);
+  auto& [instances, entry_size, most_input_vertices, includes_primitive_id] = record;
+  visit(instances, entry_size, most_input_vertices, includes_primitive_id);
 }
 
 void visit_fields(record_of<gen::TessEvaluationState> auto& record, auto&& visit) {

@@ -129,7 +129,8 @@ class Pipeline {
   }
 
   backend::CompiledStage generate(Shader shader, bool reserves_clip_slots) const {
-    if (backend::lower_entries(shader, context_for(shader), *options_.target, reserves_clip_slots))
+    if (backend::lower_entries(shader, context_for(shader), *options_.target, options_.key,
+                               reserves_clip_slots))
       report("lower-entries", shader);
     run(to_gen, shader);
 

@@ -12,8 +12,6 @@ namespace {
 
 using namespace ir;
 
-constexpr uint32_t most_patch_vertices = 32;
-
 template <class Mode>
 void share(Mode& one, Mode& other, std::string_view name) {
   if (one != Mode{} && other != Mode{} && one != other)
@@ -30,7 +28,7 @@ uint32_t patch_vertices(const Shader& reader, const backend::PipelineKey& key) {
     count = std::max<uint64_t>(
         count, vertex.is_literal() ? vertex.bits() + 1 : reader.interface.modes.output_vertices);
   }
-  return std::min<uint64_t>(count, most_patch_vertices);
+  return std::min<uint64_t>(count, gen::max_patch_vertices);
 }
 
 Primitive domain_of_levels(const Shader& control) {
@@ -85,8 +83,8 @@ Shader pass_through_control(const Shader& evaluation, const backend::PipelineKey
 }
 
 void share_modes(Shader* control, Shader* evaluation, const backend::PipelineKey& key) {
-  if (key.patch_vertices > most_patch_vertices)
-    throw Error::over_limit(fmt::format("a patch has 1 to {} vertices", most_patch_vertices));
+  if (key.patch_vertices > gen::max_patch_vertices)
+    throw Error::over_limit(fmt::format("a patch has 1 to {} vertices", gen::max_patch_vertices));
   Modes absent;
   Modes& first = control != nullptr ? control->interface.modes : absent;
   Modes& second = evaluation != nullptr ? evaluation->interface.modes : absent;

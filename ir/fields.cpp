@@ -18,7 +18,7 @@ std::span<const std::string_view> names_of(SystemValue) {
       "subgroup_id",     "view_index",      "primitive_id",        "invocation_id",
       "patch_vertices",  "tess_coord",      "vertex_id_from_zero", "first_vertex",
       "pixel_coord",     "clip_w",          "output_handle",       "patch_handle",
-      "facing_sign"};
+      "patch_thread",    "facing_sign"};
   static_assert(std::size(names) == size_t(SystemValue::facing_sign) + 1);
   return names;
 }

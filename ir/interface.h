@@ -45,6 +45,7 @@ enum class SystemValue : uint8_t {
   clip_w,         // f32
   output_handle,  // Names the entry that the thread writes.
   patch_handle,   // Names the entry of a patch.
+  patch_thread,   // Which of the control threads of a patch this is.
   facing_sign,    // Negative on a back face.
 };
 

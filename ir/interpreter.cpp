@@ -268,8 +268,10 @@ class Interpreter {
   }
 
   void execute_subgroups(Inst inst, const Invocations& active) {
-    const auto size =
-        static_cast<unsigned>(environment_.system_value(active[0], SystemValue::subgroup_size, 0));
+    const auto size = static_cast<unsigned>(
+        environment_.has_lone_invocations()
+            ? 1
+            : environment_.system_value(active[0], SystemValue::subgroup_size, 0));
     const unsigned together = is_scan(inst.op()) ? std::min(size, inst.detail()) : size;
     for (auto first = active.begin(); first != active.end();) {
       const auto end = std::lower_bound(first, active.end(), *first - *first % together + together);

@@ -49,6 +49,8 @@ class Environment {
   virtual Components texel(const TexelRequest& request, std::span<const Components> quad);
   virtual void accessed(const Access&) {}
   virtual bool starts_as_helper(unsigned /*invocation*/) { return false; }
+  // Whether each invocation is the first and only one of its subgroup.
+  virtual bool has_lone_invocations() { return false; }
   // Sees every float that arithmetic produces and may change it, to model rounding error.
   virtual uint64_t rounded(unsigned /*invocation*/, Inst /*inst*/, uint64_t bits) { return bits; }
   // Sees each subnormal f32 that arithmetic reads, which a target may take for zero.

@@ -284,6 +284,7 @@ constexpr OpInfo op_table[op_count] = {
     {Op::emit_vertex,           "emit_vertex",           "-:",   has_effect},
     {Op::end_primitive,         "end_primitive",         "-:",   has_effect},
     {Op::input_handle,          "input_handle",          "I:I",  pure},
+    {Op::own_input_handle,      "own_input_handle",      "I:I",  pure},
     {Op::read_entry,            "read_entry",            "?:??", pure},
     {Op::reread_entry,          "reread_entry",          "?:??", reads_memory},
     {Op::release_entries,       "release_entries",       "-:*",  has_effect},

@@ -86,6 +86,7 @@ enum class Op : uint8_t {
   // What a back end makes of those that involve several vertices. An entry holds the outputs of a
   // stage, in slots of four dwords.
   input_handle,  // (vertex) names the entry of an input vertex
+  own_input_handle,  // The same, where each channel has a primitive of its own.
   read_entry,    // [slot] (handle, further slots) four dwords
   reread_entry,  // The same, of an entry that the shader writes.
   release_entries,  // (handles...) of input vertices that no invocation will read again

@@ -109,7 +109,7 @@ constexpr Capabilities gen11 =
 constexpr Capabilities gen12 =
     gen11
         .with({eight_wide_alu, software_scoreboard, fused_units, wide_extended_descriptor,
-               erratum_accumulator_at_end, erratum_idle_first_instruction})
+               eight_patch_dispatch, erratum_accumulator_at_end, erratum_idle_first_instruction})
         .without({pow_instruction, multiply_modifiers, simd32_per_sample, erratum_evaluation_end});
 
 constexpr Limits limits_with(unsigned threads_per_group) {

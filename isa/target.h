@@ -54,6 +54,7 @@ enum class Capability : uint8_t {
   geometry_stage,
   geometry_allocates_vertices,  // Each output vertex has an entry, which the kernel asks for.
   tessellation_stages,
+  eight_patch_dispatch,  // A control thread runs one invocation of each of eight patches.
   compute_stage,
   cross_thread_constants,  // Otherwise the driver repeats the push constants for each thread.
   setup_kernel,  // A kernel computes the planes, pixels get no barycentrics, and vertices hold NDC.

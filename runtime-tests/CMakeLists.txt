@@ -34,11 +34,11 @@ function(genslc_test_target target programs script_skips check_skips)
     --check ${here}/checks ${examples} ${programs})
 endfunction()
 
-genslc_test_target(g45 ${plain} 9 5[89])  # Unoptimised, one nests too deep for the mask stack.
-genslc_test_target(ilk ${plain} 9 5[89])
-genslc_test_target(snb ${plain} 8 51)
-genslc_test_target(ivb ${plain} 0 3)
-genslc_test_target(hsw ${plain} 0 2)
+genslc_test_target(g45 ${plain} 10 "(59|60)")  # Unoptimised, one nests too deep for the mask stack.
+genslc_test_target(ilk ${plain} 10 "(59|60)")
+genslc_test_target(snb ${plain} 9 52)
+genslc_test_target(ivb ${plain} 0 4)
+genslc_test_target(hsw ${plain} 0 3)
 genslc_test_target(bdw ${generated} 0 1)
 genslc_test_target(skl ${generated} 0 0)
 genslc_test_target(icl ${generated} 0 0)

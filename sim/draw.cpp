@@ -3,6 +3,7 @@
 #include "sim/pipeline/pixel_stage.h"
 #include "sim/pipeline/primitive_stages.h"
 #include "sim/pipeline/vertex_fetch.h"
+#include "sim/tessellation_threads.h"
 
 namespace genslc::sim {
 namespace {
@@ -34,17 +35,31 @@ uint64_t draw_mesh(const Draw& state, Mesh mesh, const Options& options) {
   return samples;
 }
 
+uint64_t draw_patches(const Draw& state, std::span<const Vertex> vertices, uint32_t id,
+                      const Options& options) {
+  const size_t size = state.patch_vertices;
+  uint64_t samples = 0;
+  while (vertices.size() >= size) {
+    std::vector<InputPrimitive> patches;
+    for (; vertices.size() >= size && patches.size() < most_patches_per_thread;
+         vertices = vertices.subspan(size))
+      patches.push_back({{vertices.data(), vertices.data() + size}, id++});
+    const std::vector<Vertex> entries = run_control_threads(state.tess_control, patches, options);
+    for (size_t i = 0; i < entries.size(); ++i)
+      samples +=
+          draw_mesh(state, tessellate_patch(state, entries[i], patches[i].id, options), options);
+  }
+  return samples;
+}
+
 uint64_t draw_instance(const Draw& state, uint32_t instance, const Options& options) {
   uint64_t samples = 0;
   uint32_t next_id = 0;
   for (const VertexRun run : split_at_restarts(state)) {
     Mesh mesh{shade_vertices(state, run, instance, options)};
     if (state.topology == Topology::patches) {
-      const size_t size = state.patch_vertices;
-      for (size_t first = 0; first + size <= run.count; first += size) {
-        Mesh patch = tessellate_patch(state, {&mesh.vertices[first], size}, next_id++, options);
-        samples += draw_mesh(state, std::move(patch), options);
-      }
+      samples += draw_patches(state, mesh.vertices, next_id, options);
+      next_id += run.count / state.patch_vertices;
       continue;
     }
     mesh.primitives =

@@ -1,5 +1,7 @@
 #include "sim/tessellation_threads.h"
 
+#include <fmt/core.h>
+
 #include "isa/gen/messages.h"
 #include "sim/eu/group.h"
 
@@ -46,39 +48,80 @@ void run_evaluation_thread(const Shader& shader, const Vertex& patch, uint32_t p
   thread.run();
 }
 
-}  // namespace
+bool has_patch_per_lane(const Shader& shader) {
+  return shader.kernels.front()->target().has(isa::Capability::eight_patch_dispatch);
+}
 
-Vertex run_control_threads(const Shader& shader, const InputPrimitive& patch,
-                           const Options& options) {
-  require_one_kernel(shader, gen::Stage::tess_control);
-  if (patch.vertices.size() > max_patch_vertices) throw Trap("a patch has at most 32 vertices");
+void load_sole_patch(Thread& thread, const InputPrimitive& patch, unsigned instance) {
+  RegisterFile& registers = thread.registers;
+  registers.set(offset::of(0, header::patch_handle_dword), token::first_urb_handle);
+  registers.set(offset::of(0, header::primitive_id_dword), patch.id);
+  for (unsigned v = 0; v < patch.vertices.size(); ++v)
+    registers.set(thread.payload.input_handle_byte_offset(v), token::first_input_handle + v);
+  const unsigned lanes = lanes_per_thread(thread.shader);
+  for (unsigned lane = 0; lane < lanes; ++lane)
+    thread.trace_if(patch.id, instance * lanes + lane, lane * channels_per_lane(thread.shader));
+}
+
+void load_patch_per_lane(Thread& thread, std::span<const InputPrimitive> patches,
+                         unsigned instance) {
+  const gen::Payload& payload = thread.payload;
+  uint32_t handle = token::first_input_handle;
+  for (unsigned lane = 0; lane < patches.size(); ++lane) {
+    const InputPrimitive& patch = patches[lane];
+    thread.give_output_handle(lane);
+    if (payload.primitive_ids != 0)
+      thread.registers.set(offset::of(payload.primitive_ids, lane), patch.id);
+    for (unsigned v = 0; v < patch.vertices.size(); ++v)
+      thread.registers.set(payload.input_handle_byte_offset(v) + lane * 4, handle++);
+    thread.trace_if(patch.id, instance, lane);
+  }
+}
+
+// The threads that share a barrier.
+void run_control_group(const Shader& shader, std::span<const InputPrimitive> patches,
+                       std::span<Vertex> entries, const Options& options) {
+  const gen::TessControlState& state = shader.state.tess_control;
   std::vector<const Vertex*> inputs;
-  for (const Vertex& vertex : patch.vertices) inputs.push_back(&vertex);
-  Vertex entry = unwritten_entry(shader.state);
+  for (const InputPrimitive& patch : patches) {
+    if (patch.vertices.size() > state.most_input_vertices)
+      throw Trap(fmt::format("L1: the control state allows {} vertices, but a patch has {}",
+                             state.most_input_vertices, patch.vertices.size()));
+    for (const Vertex& vertex : patch.vertices) inputs.push_back(&vertex);
+  }
 
-  const unsigned lanes = lanes_per_thread(shader), channels = channels_per_lane(shader);
+  const bool is_per_lane = has_patch_per_lane(shader);
   uint32_t released = 0;
   Group group;
-  for (unsigned instance = 0; instance < shader.state.tess_control.instances; ++instance) {
+  for (unsigned instance = 0; instance < state.instances; ++instance) {
     Thread& thread =
-        group.add(shader, options, low_bits(vertices_per_thread),
-                  {.urb = {&entry, 1}, .urb_inputs = inputs, .released_inputs = &released});
-    RegisterFile& registers = thread.registers;
-    registers.set(offset::of(0, header::patch_handle_dword), token::first_urb_handle);
-    registers.set(offset::of(0, header::primitive_id_dword), patch.id);
-    registers.set(offset::of(0, header::instance_dword),
-                  instance << thread.target.header.instance_shift |
-                      token::barrier_id >> thread.target.header.patch_barrier_id_shift |
-                      token::beside_barrier_id);
-    for (unsigned v = 0; v < inputs.size(); ++v)
-      registers.set(thread.payload.input_handle_byte_offset(v), token::first_input_handle + v);
-    for (unsigned lane = 0; lane < lanes; ++lane)
-      thread.trace_if(patch.id, instance * lanes + lane, lane * channels);
+        group.add(shader, options, low_bits(is_per_lane ? patches.size() : vertices_per_thread),
+                  {.urb = entries, .urb_inputs = inputs, .released_inputs = &released});
+    thread.registers.set(offset::of(0, header::instance_dword),
+                         instance << thread.target.header.instance_shift |
+                             token::barrier_id >> thread.target.header.patch_barrier_id_shift |
+                             token::beside_barrier_id);
+    is_per_lane ? load_patch_per_lane(thread, patches, instance)
+                : load_sole_patch(thread, patches.front(), instance);
   }
   group.run();
-  if (channels > 1 && released != low_bits(inputs.size()))
+  if (channels_per_lane(shader) > 1 && released != low_bits(inputs.size()))
     throw Trap("S14: the threads of a patch do not release all its input vertices");
-  return entry;
+}
+
+}  // namespace
+
+std::vector<Vertex> run_control_threads(const Shader& shader,
+                                        std::span<const InputPrimitive> patches,
+                                        const Options& options) {
+  require_one_kernel(shader, gen::Stage::tess_control);
+  std::vector<Vertex> entries(patches.size(), unwritten_entry(shader.state));
+  const size_t per_group = has_patch_per_lane(shader) ? most_patches_per_thread : 1;
+  for (size_t first = 0; first < patches.size(); first += per_group) {
+    const size_t count = std::min(per_group, patches.size() - first);
+    run_control_group(shader, patches.subspan(first, count), {&entries[first], count}, options);
+  }
+  return entries;
 }
 
 std::vector<Vertex> run_evaluation_threads(const Shader& shader, const Vertex& patch,

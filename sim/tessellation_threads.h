@@ -1,16 +1,16 @@
-// Running the two tessellation shaders on a given patch.
+// Running the two tessellation shaders on given patches.
 #pragma once
 
 #include "sim/geometry_thread.h"
 
 namespace genslc::sim {
 
-inline constexpr unsigned max_patch_vertices = 32;
+inline constexpr unsigned most_patches_per_thread = 8;
 
-// Runs all the threads of one patch, and returns its entry: the patch header, then the outputs.
-// Throws Trap.
-Vertex run_control_threads(const Shader& shader, const InputPrimitive& patch,
-                           const Options& options = {});
+// Returns each patch's entry: the patch header, then the outputs. Throws Trap.
+std::vector<Vertex> run_control_threads(const Shader& shader,
+                                        std::span<const InputPrimitive> patches,
+                                        const Options& options = {});
 
 struct DomainPoint {
   float u = 0, v = 0;  // A triangle's third coordinate is 1 - u - v.

@@ -28,7 +28,8 @@ class EntryLayout {
 
   const isa::Target& target() const { return target_; }
   bool is_vec4() const { return target_.has(isa::Capability::vec4_vertex_stages); }
-  unsigned invocations_per_thread() const { return is_vec4() ? 2 : 8; }
+  bool has_patch_per_channel() const { return target_.has(isa::Capability::eight_patch_dispatch); }
+  unsigned invocations_per_thread() const { return gen::invocations_per_control_thread(target_); }
   unsigned first_varying_slot() const { return first_varying_slot_; }
   // Each gives nothing for what has been removed, or has no place there.
   std::optional<unsigned> in_vertex(const ir::Varying& varying, unsigned component) const;

@@ -157,7 +157,7 @@ class Describer {
   }
 
   static genslc_tess_control_state describe(const gen::TessControlState& s) {
-    return {s.instances, s.entry_size};
+    return {s.instances, s.entry_size, s.most_input_vertices, s.includes_primitive_id};
   }
 
   static genslc_tess_evaluation_state describe(const gen::TessEvaluationState& s) {

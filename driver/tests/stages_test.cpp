@@ -53,6 +53,23 @@ TEST(TessControl, StoresToNeighbouringSlotsShareAMessage) {
   EXPECT_EQ(cost_of(object).sends, 1U);
 }
 
+TEST(TessControl, OnTigerLakeLeavesRoomForTheHandlesOfAnyPatchThatTheKeyAllows) {
+  const auto state = [](uint8_t patch_vertices) {
+    const std::string text = R"(
+        layout(vertices = 5) out;
+        void main() { gl_out[gl_InvocationID].gl_Position = gl_in[gl_PrimitiveID].gl_Position; })";
+    return compile_glsl(
+               "test.tesc", text,
+               {.target = isa::find_target("tgl"), .key = {.patch_vertices = patch_vertices}})
+        .stages[0]
+        .state;
+  };
+  EXPECT_EQ(state(4).tess_control.instances, 5);
+  EXPECT_TRUE(state(4).tess_control.includes_primitive_id);
+  EXPECT_EQ(state(4).start_register[0], 3 + 4);
+  EXPECT_EQ(state(0).start_register[0], 3 + 32);
+}
+
 TEST(TessControl, AloneTakesItsDomainFromTheKeyOrElseFromItsLevels) {
   const auto domain = [](ir::Primitive given) {
     const std::string text = "layout(vertices = 4) out; void main() { gl_TessLevelInner[1] = 2; }";

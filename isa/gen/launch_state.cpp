@@ -30,6 +30,18 @@ unsigned lay_out_pixel_groups(const FragmentState& state, unsigned simd, Payload
 }
 
 // Returns the number of registers used.
+unsigned lay_out_control(const isa::Target& target, const TessControlState& state,
+                         Payload& payload) {
+  unsigned next = 1;
+  payload.has_handles_per_channel = target.has(isa::Capability::eight_patch_dispatch);
+  if (payload.has_handles_per_channel) payload.urb_handles = next++;
+  if (state.includes_primitive_id) payload.primitive_ids = next++;
+  payload.input_handles = next;
+  return next +
+         (payload.has_handles_per_channel ? state.most_input_vertices : max_patch_vertices / 8);
+}
+
+// Returns the number of registers used.
 unsigned lay_out_geometry(const GeometryState& state, Payload& payload) {
   payload.urb_handles = 1;
   payload.pushed_slots = state.read_length * 2;
@@ -94,8 +106,7 @@ unsigned lay_out_stage(const isa::Target& target, const LaunchState& state, unsi
       payload.fixed_registers = 2;
       return state.vertex.read_length * 8;
     case Stage::tess_control:
-      payload.input_handles = 1;
-      payload.fixed_registers = 5;
+      payload.fixed_registers = lay_out_control(target, state.tess_control, payload);
       return 0;
     case Stage::tess_evaluation:
       payload.tess_coordinates = 1;

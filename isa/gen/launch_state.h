@@ -85,19 +85,25 @@ struct VertexState {
   bool operator==(const VertexState&) const = default;
 };
 
-// Single-patch dispatch: `instances` threads share one patch, and one output entry that starts with
-// the patch header. The rest of that entry is whatever the two tessellation stages agree on.
+inline constexpr unsigned max_patch_vertices = 32;
+
+// `instances` threads share a patch, and one output entry that starts with the patch header. The
+// rest of that entry is whatever the two tessellation stages agree on. Nothing is pushed: inputs,
+// and outputs that are read back, come by URB reads. The payload does not give the number of input
+// vertices.
 //
 // All eight channels are dispatched. Channel n is invocation 8 * instance + n, and the kernel must
-// mask those beyond its output vertices. Nothing is pushed: inputs, and outputs that are read back,
-// come by URB reads. The payload does not give the number of input vertices.
+// mask those beyond its output vertices.
 //
 // In vec4 a thread has invocations 2 * instance and the next. Once no thread needs the input
 // vertices, one thread must release each of them, by a read that is `complete`.
-
+//
+// With eight_patch_dispatch a thread has invocation `instance`, and a channel for each patch.
 struct TessControlState {
-  uint8_t instances = 1;    // 1-4, or in vec4 1-16. A single thread needs no barrier.
+  uint8_t instances = 1;    // A single thread needs no barrier.
   uint16_t entry_size = 1;  // In 64 bytes, at most 512.
+  uint8_t most_input_vertices = max_patch_vertices;
+  bool includes_primitive_id = false;  // Only with eight_patch_dispatch; otherwise r0 has it.
 
   bool operator==(const TessControlState&) const = default;
 };
@@ -319,6 +325,12 @@ struct LaunchState {
   bool operator==(const LaunchState&) const = default;
 };
 
+// Of a patch, in one control thread.
+inline unsigned invocations_per_control_thread(const isa::Target& target) {
+  if (target.has(isa::Capability::eight_patch_dispatch)) return 1;
+  return target.has(isa::Capability::vec4_vertex_stages) ? 2 : 8;
+}
+
 // Dwords of r0.
 namespace thread_header {
 inline constexpr unsigned back_facing_bit = 15;  // These three are in the target's facing dword.
@@ -328,7 +340,7 @@ inline constexpr unsigned sampler_state_dword = 3;  // Bits 31:5; bits 3:0 give 
 inline constexpr unsigned scratch_base_dword = 5;   // Bits 31:10.
 inline constexpr unsigned barrier_dword = 2;        // Compute.
 inline constexpr unsigned group_id_dwords[3] = {1, 6, 7};
-// Both tessellation stages. A URB message needs the handle copied to each of its channels.
+// A tessellation thread with one patch. A URB message needs the handle copied to each channel.
 inline constexpr unsigned patch_handle_dword = 0;
 inline constexpr unsigned primitive_id_dword = 1;
 inline constexpr unsigned instance_dword = 2;  // Tessellation control.
@@ -376,9 +388,9 @@ inline constexpr unsigned invocation_shift = 27;
 
 // Register numbers; zero for what the state does not ask for.
 struct Payload {
-  unsigned urb_handles = 0;    // Each channel's output entry. Not in tessellation control.
+  unsigned urb_handles = 0;    // Each channel's output entry, unless they share a patch.
   unsigned input_handles = 0;  // Tessellation control and geometry; see input_handle_byte_offset().
-  unsigned primitive_ids = 0;  // Geometry: one for each channel; in vec4, dwords 0 and 4.
+  unsigned primitive_ids = 0;  // Likewise: one for each channel; in vec4, dwords 0 and 4.
   unsigned tess_coordinates = 0;  // Evaluation: u, v and w, a register each.
   // Whether a vertex has a register of handles, one for each channel's primitive. Otherwise it has
   // one dword for the whole thread.

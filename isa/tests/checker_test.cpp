@@ -299,6 +299,10 @@ TEST(Checker, TessellationAndGeometryState) {
   expect_violations({
       {"L1", "threads for a patch", end_vertex,
        as(tess_control, [](auto& s) { s.tess_control.instances = 5; })},
+      {"L1", "number of input vertices", end_vertex,
+       as(tess_control, [](auto& s) { s.tess_control.most_input_vertices = 33; })},
+      {"L1", "no register of primitive ids", end_vertex,
+       as(tess_control, [](auto& s) { s.tess_control.includes_primitive_id = true; })},
       {"L1", "size of the URB entry", end_vertex,
        as(tess_control, [](auto& s) { s.tess_control.entry_size = 513; })},
       {"L1", "read offset or length", end_vertex,

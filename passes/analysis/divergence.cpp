@@ -13,7 +13,7 @@ bool is_uniform_system_value(SystemValue value) {
   return value == SystemValue::front_facing || value == SystemValue::facing_sign ||
          value == SystemValue::workgroup_id || value == SystemValue::workgroup_count ||
          value == SystemValue::subgroup_size || value == SystemValue::subgroup_id ||
-         value == SystemValue::patch_handle;
+         value == SystemValue::patch_handle || value == SystemValue::patch_thread;
 }
 
 }  // namespace
@@ -78,8 +78,9 @@ bool Divergence::is_divergent(Inst inst) const {
     case Op::load_system: return !is_uniform_system_value(static_cast<SystemValue>(inst.index()));
     case Op::interpolate_at_offset:
     case Op::interpolate_at_sample:
+    case Op::own_input_handle:
     case Op::read_entry: return true;
-    // A tessellation thread holds part of one patch.
+    // A tessellation thread that has these holds part of one patch.
     case Op::load_vertex_input:
     case Op::input_handle: return shader_.stage() == Stage::geometry || divergent_[inst.operand(0)];
     case Op::load_input:

@@ -182,6 +182,7 @@ IntegerRange IntegerRanges::system_value(Inst inst) const {
       return {0, (modes_.stage == Stage::geometry ? modes_.invocations
                                                   : (modes_.output_vertices + 7) / 8 * 8) -
                      int64_t{1}};
+    case SystemValue::patch_thread: return {0, modes_.output_vertices - int64_t{1}};
     case SystemValue::pixel_coord: return {0, 65535};
     case SystemValue::subgroup_size: return {1, widest_subgroup};
     case SystemValue::subgroup_invocation: return {0, widest_subgroup - 1};

@@ -1,5 +1,5 @@
 #version 450
-// Three threads, the last with spare channels, that read each other's outputs.
+// Several threads, the last perhaps with spare channels, that read each other's outputs.
 layout(vertices = 19) out;
 layout(location = 0) in vec4 position[];
 layout(location = 0) out vec4 doubled[];

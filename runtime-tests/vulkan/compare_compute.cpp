@@ -54,7 +54,7 @@ std::string unfit_reason(const ir::Shader& shader) {
 
 // How many values the shader changes, or none if the trial has no single right result.
 size_t settled_changes(std::span<const ir::Shader> shaders, Trial trial) {
-  const auto plain = run_reference(shaders, trial, 8, 0);
+  const auto plain = run_reference(shaders, trial, {}, 0);
   if (!plain || plain->has_race || plain->read_unwritten_memory) return 0;
   World world(trial);
   Outcome initial;
@@ -65,7 +65,7 @@ size_t settled_changes(std::span<const ir::Shader> shaders, Trial trial) {
       changes += cells[i].bits != plain->outcome.at(label)[i].bits;
   }
   for (unsigned noise = 1; changes != 0 && noise <= noisy_runs; ++noise) {
-    const auto noisy = run_reference(shaders, trial, 8, noise);
+    const auto noisy = run_reference(shaders, trial, {}, noise);
     const auto is_steady = [&](const auto& entry) {
       return std::ranges::equal(plain->outcome.at(entry.first), noisy->outcome.at(entry.first),
                                 [](const Cell& a, const Cell& b) { return agree(a, b, 8); });

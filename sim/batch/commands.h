@@ -89,8 +89,10 @@ inline constexpr Field enabled = bit(7, 0), simd8 = bit(7, 2), cull_distances{8,
 
 namespace hs {
 inline constexpr StageFields fields{3, 5, bit(1, 16), {1, 25, 18}, {1, 29, 27}};
-inline constexpr Field last_instance{2, 3, 0}, enabled = bit(2, 31);
+inline constexpr Field last_instance{2, 4, 0}, enabled = bit(2, 31), primitive_id = bit(7, 0);
 inline constexpr Field read_length{7, 16, 11}, dispatch_mode{7, 18, 17}, start_register{7, 23, 19};
+inline constexpr Field start_register_high = bit(7, 28);
+inline constexpr unsigned single_patch = 0, eight_patches = 2;
 }  // namespace hs
 
 namespace te {

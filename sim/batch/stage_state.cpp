@@ -63,15 +63,20 @@ void decode_vertex_shader(const Context& context, Shader& shader) {
   finish_urb_stage(context, state, usual_stage_fields, Command::constants_vs, shader);
 }
 
-void decode_control_shader(const Context& context, Shader& shader) {
+void decode_control_shader(const Context& context, Draw& draw) {
+  Shader& shader = draw.tess_control;
   const Words& state = context[Command::hs];
   if (!state.has(hs::enabled)) return;
-  refuse(state.has(hs::dispatch_mode) || state.has(hs::read_length),
-         "control threads with several patches or pushed inputs");
+  const bool has_eight = context.target.has(isa::Capability::eight_patch_dispatch);
+  refuse(state[hs::dispatch_mode] != (has_eight ? hs::eight_patches : hs::single_patch) ||
+             state.has(hs::read_length),
+         "this dispatch of control threads on this target, or pushed inputs");
   shader.state.stage = gen::Stage::tess_control;
   shader.state.tess_control = {.instances = static_cast<uint8_t>(state[hs::last_instance] + 1),
-                               .entry_size = entry_size(context, Command::urb_hs)};
-  shader.state.start_register[0] = state[hs::start_register];
+                               .entry_size = entry_size(context, Command::urb_hs),
+                               .most_input_vertices = static_cast<uint8_t>(draw.patch_vertices),
+                               .includes_primitive_id = has_eight && state.has(hs::primitive_id)};
+  shader.state.start_register[0] = state[hs::start_register] | state[hs::start_register_high] << 5;
   finish_urb_stage(context, state, hs::fields, Command::constants_hs, shader);
 }
 
@@ -210,7 +215,7 @@ void decode_fragment_shader(const Context& context, Shader& shader) {
 
 void decode_shaders(const Context& context, Draw& draw) {
   decode_vertex_shader(context, draw.vertex);
-  decode_control_shader(context, draw.tess_control);
+  decode_control_shader(context, draw);
   decode_evaluation_shader(context, draw.tess_evaluation);
   decode_geometry_shader(context, draw);
   decode_fragment_shader(context, draw.fragment);

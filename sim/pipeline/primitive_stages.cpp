@@ -37,11 +37,8 @@ void assemble_from(Mesh& mesh, uint32_t first, Topology topology, uint32_t id, c
 
 }  // namespace
 
-Mesh tessellate_patch(const Draw& draw, std::span<const Vertex> vertices, uint32_t id,
-                      const Options& options) {
+Mesh tessellate_patch(const Draw& draw, const Vertex& patch, uint32_t id, const Options& options) {
   const gen::TessEvaluationState& state = draw.tess_evaluation.state.tess_evaluation;
-  const Vertex patch =
-      run_control_threads(draw.tess_control, {{vertices.begin(), vertices.end()}, id}, options);
   const auto [points, corners, indices] =
       tessellate(state, levels_of(patch, state.domain, options));
   Mesh mesh{run_evaluation_threads(draw.tess_evaluation, patch, id, points, options)};

@@ -11,9 +11,8 @@ struct Mesh {
   std::vector<Assembled> primitives;
 };
 
-// The control shader, the tessellator and the evaluation shader.
-Mesh tessellate_patch(const Draw& draw, std::span<const Vertex> vertices, uint32_t id,
-                      const Options& options);
+// The tessellator and the evaluation shader. `patch` is the entry that the control stage wrote.
+Mesh tessellate_patch(const Draw& draw, const Vertex& patch, uint32_t id, const Options& options);
 
 // Keeps what goes to stream 0.
 Mesh shade_geometry(const Draw& draw, const Mesh& input, const Options& options);

@@ -100,7 +100,7 @@ Vertex run_two_control_threads(std::string_view barrier) {
       (W) mov (16) r112.0<1>:ud r10.0<8;8,1>:ud
       send (8) null r112 0x26 0x060A0027 {{EOT}})",
                               barrier));
-  return run_control_threads(shader, counting(20, 2));
+  return run_control_threads(shader, {{counting(20, 2)}}).front();
 }
 
 TEST(ControlThreads, ShareAnEntryAcrossABarrier) {
@@ -116,6 +116,30 @@ TEST(ControlThreads, ShareAnEntryAcrossABarrier) {
   EXPECT_EQ(entry[3].value[0], 41u);
   EXPECT_TRUE(run_two_control_threads("")[3].undefined & 1);
   EXPECT_THAT([&] { run_two_control_threads(fmt::format(barrier, 0x8200)); }, traps_with("S10"));
+}
+
+// Each thread writes, to the slot of its own number, the patch's id plus its second vertex.
+TEST(ControlThreads, OnTigerLakeHoldOneInvocationOfEightPatches) {
+  const Shader shader = make_shader(
+      {.stage = gen::Stage::tess_control,
+       .tess_control = {.instances = 2, .most_input_vertices = 2, .includes_primitive_id = true}},
+      8, R"(
+      send.urb (8) r20 r4 null 0x0 0x02180008 {$0}
+      mov (8) r112.0<1>:ud r1.0<8;8,1>:ud
+      and (8) r113.0<1>:ud r0.5<0;1,0>:uw 0x7F:uw
+      add (8) r114.0<1>:ud r20.0<8;8,1>:ud r2.0<8;8,1>:ud {$0.dst}
+      send.urb (8) null r112 null 0x0 0x060A0007 {EOT,@1})",
+      *isa::find_target("tgl"));
+  std::vector<InputPrimitive> patches;
+  for (uint32_t i = 0; i < 11; ++i) patches.push_back(counting(100 * i, 2, i));
+  const std::vector<Vertex> entries = run_control_threads(shader, patches);
+  ASSERT_EQ(entries.size(), patches.size());
+  for (uint32_t i = 0; i < entries.size(); ++i) {
+    EXPECT_EQ(entries[i][0].value[0], 101 * i + 1);
+    EXPECT_EQ(entries[i][1].value[0], 101 * i + 1);
+  }
+  EXPECT_THAT([&] { run_control_threads(shader, {{counting(0, 3)}}); },
+              traps_with("allows 2 vertices"));
 }
 
 TEST(EvaluationThreads, GetCoordinatesAndThePushedPatch) {

@@ -172,7 +172,9 @@ CompiledStage load_stage(const genslc_device& device, const genslc_stage& stage)
                                            stage.writes_point_size}}};
   gen::LaunchState& state = shader.state;
   if (const auto* own = stage.vertex) state.vertex = state_of(*own);
-  if (const auto* own = stage.tess_control) state.tess_control = {own->instances, own->entry_size};
+  if (const auto* own = stage.tess_control)
+    state.tess_control = {own->instances, own->entry_size, own->most_input_vertices,
+                          own->includes_primitive_id};
   if (const auto* own = stage.tess_evaluation) state.tess_evaluation = state_of(*own);
   if (const auto* own = stage.geometry) state.geometry = state_of(*own);
   if (const auto* own = stage.fragment) state.fragment = state_of(*own);

@@ -66,17 +66,24 @@ class Binder {
   // Disabled channels are read too, so they get a harmless address first.
   static void add_indirect_move(Allocation& allocation, gen::Instruction move) {
     const bool is_scalar = move.exec_size == 1;
-    const gen::Operand addresses = gen::address().strided(is_scalar ? 0 : 1);
+    const bool has_one_address = is_scalar || move.src[1].region == gen::scalar_region;
+    const gen::Operand addresses = gen::address().strided(has_one_address ? 0 : 1);
     const gen::Operand base = gen::imm_uw(move.src[0].byte_offset());
-    if (!is_scalar)
+    if (!has_one_address)
       allocation.steps.push_back({gen::mov(move.exec_size, addresses, base).unmasked()});
     gen::Instruction locate = move;
     locate.opcode = Opcode::add;
     locate.dst = addresses;
     locate.src[0] = std::exchange(locate.src[1], base);
+    if (has_one_address) {
+      locate.exec_size = 1;
+      locate.no_mask = true;
+    }
     allocation.steps.push_back({locate});
     move.src[0] = gen::indirect(0, 0, move.dst.type,
-                                is_scalar ? gen::scalar_region : gen::per_channel_region);
+                                is_scalar         ? gen::scalar_region
+                                : has_one_address ? gen::Region{8, 8, 1}
+                                                  : gen::per_channel_region);
     move.src[1] = {};
     allocation.steps.push_back({move});
   }

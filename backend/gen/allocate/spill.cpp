@@ -8,6 +8,7 @@
 #include "backend/gen/allocate/spill.h"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <utility>
 
@@ -29,6 +30,11 @@ struct Candidate {
   bool is_held = false;
   bool is_spilled = false;
 };
+
+// Only a run of the payload that is indexed may not; it stays where it arrived.
+bool fits_scratch_message(const RegInfo& info) {
+  return std::has_single_bit(info.registers()) && info.registers() <= 8;
+}
 
 class Chooser {
  public:
@@ -129,6 +135,7 @@ class Chooser {
     size_t victim = 0;
     uint64_t best = 0;
     for (size_t i = 0; i < held_.size(); ++i) {
+      if (!fits_scratch_message(program_.regs[held_[i]])) continue;
       const Candidate& candidate = candidates_[held_[i]];
       // One that is in memory already needs no stores.
       const uint64_t gain =

@@ -7,8 +7,6 @@
 
 namespace genslc::backend {
 
-void lower_vertex_inputs(ir::Shader& shader, const passes::Context& context,
-                         const EntryLayout& layout);
 void lower_patch_outputs(ir::Shader& shader, const passes::Context& context,
                          const EntryLayout& layout);
 void lower_emits(ir::Shader& shader, const passes::Context& context, const EntryLayout& layout);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "backend/pipeline_key.h"
 #include "ir/shader.h"
 #include "isa/target.h"
 #include "passes/analysis/divergence.h"
@@ -18,7 +19,7 @@ inline passes::Divergence divergence_on(const isa::Target& target, const ir::Sha
 bool lower_for_gen(ir::Shader& shader, const passes::Context& context, const isa::Target& target);
 // Turns what tessellation and geometry shaders do with vertices into reads and writes of entries.
 bool lower_entries(ir::Shader& shader, const passes::Context& context, const isa::Target& target,
-                   bool reserves_clip_slots);
+                   const PipelineKey& key, bool reserves_clip_slots);
 // Makes every variable index into an array of resources uniform, and keeps it in range. So too the
 // sample of an interpolation.
 bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context,

@@ -39,11 +39,14 @@ class PatchWriter final : public Rewriter {
                  (is_between(inst.op(), Op::store, Op::image_atomic) && inst.has(writes_memory) &&
                   shader_.resource(inst).kind != ResourceKind::scratch);
         });
-    invocation_ = emit(Op::load_system, Type::i32, {}, {uint32_t(SystemValue::invocation_id)});
+    invocation_ = system_value(layout_.has_patch_per_channel() ? SystemValue::patch_thread
+                                                               : SystemValue::invocation_id);
     if (masks_spares) {
       begin_if(ult(invocation_, i32(vertices_)));
+    } else if (vertices_ == 1) {
+      invocation_ = i32(0);
     } else if (has_spares) {
-      invocation_ = vertices_ == 1 ? i32(0) : alu(Op::umin, {invocation_, i32(vertices_ - 1)});
+      invocation_ = alu(Op::umin, {invocation_, i32(vertices_ - 1)});
     }
     copy_arm(Value{0});
     flush();
@@ -53,6 +56,10 @@ class PatchWriter final : public Rewriter {
   }
 
  private:
+  Value system_value(SystemValue value) {
+    return emit(Op::load_system, Type::i32, {}, {uint32_t(value)});
+  }
+
   // The first thread does it, once the others are done.
   void release_inputs() {
     const unsigned per_thread = layout_.invocations_per_thread();
@@ -113,7 +120,8 @@ class PatchWriter final : public Rewriter {
   }
 
   std::vector<Value> address_of(Slot slot) {
-    return {emit(Op::load_system, Type::i32, {}, {uint32_t(SystemValue::patch_handle)}),
+    return {system_value(layout_.has_patch_per_channel() ? SystemValue::output_handle
+                                                         : SystemValue::patch_handle),
             imul(slot.vertex, i32(layout_.patch_vertex_slots()))};
   }
 

@@ -16,7 +16,6 @@ using namespace passes;
 
 constexpr unsigned pair_dwords = 8;
 constexpr unsigned highest_read_offset = 63;
-constexpr unsigned most_patch_vertices = 32;
 constexpr unsigned most_pushed_patch_pairs = 32;
 constexpr unsigned most_pushed_geometry_registers = 48;
 
@@ -28,13 +27,12 @@ unsigned pushable_pairs(const Modes& modes) {
 
 class InputLowerer final : public Rewriter {
  public:
-  InputLowerer(const Shader& shader, const Context& context, const EntryLayout& layout)
+  InputLowerer(const Shader& shader, const Context& context, const EntryLayout& layout,
+               unsigned most_vertices)
       : Rewriter(shader, context, early | lowering),
         modes_(shader.interface.modes),
         layout_(layout),
-        // A stray vertex number must still find a handle, and stay in the entry.
-        last_vertex_(
-            (modes_.stage == Stage::geometry ? modes_.input_vertices : most_patch_vertices) - 1) {
+        last_vertex_(most_vertices - 1) {
     choose_window();
   }
 
@@ -86,11 +84,14 @@ class InputLowerer final : public Rewriter {
     return convert(Op::bitcast, inst.type(), extract(slot, *first % 4));
   }
 
-  // Where each channel has its own primitive, each vertex has a register of handles.
+  // A geometry primitive has too few vertices for indexing registers to pay.
   Value handle_of(Value vertex) {
-    const auto handle_at = [&](Value at) { return emit(Op::input_handle, Type::i32, {at}); };
-    return modes_.stage != Stage::geometry || modes_.invocations > 1 ? handle_at(vertex)
-                                                                     : choose(vertex, handle_at);
+    const auto own_handle = [&](Value at) { return emit(Op::own_input_handle, Type::i32, {at}); };
+    if (modes_.stage == Stage::geometry && modes_.invocations == 1)
+      return choose(vertex, own_handle);
+    if (modes_.stage == Stage::tess_control && layout_.has_patch_per_channel())
+      return own_handle(vertex);
+    return emit(Op::input_handle, Type::i32, {vertex});
   }
 
   // `of_vertex` needs a constant.
@@ -110,14 +111,16 @@ class InputLowerer final : public Rewriter {
   unsigned first_pair_ = 0;
 };
 
-}  // namespace
-
-void lower_vertex_inputs(Shader& shader, const Context& context, const EntryLayout& layout) {
-  shader.code = InputLowerer(shader, context, layout).run();
+// A stray vertex number must still find a handle, and stay in the entry.
+unsigned most_input_vertices(const Modes& modes, const PipelineKey& key) {
+  if (modes.stage == Stage::geometry) return modes.input_vertices;
+  return modes.stage == Stage::tess_control ? key.most_patch_vertices() : gen::max_patch_vertices;
 }
 
+}  // namespace
+
 bool lower_entries(Shader& shader, const Context& context, const isa::Target& target,
-                   bool reserves_clip_slots) {
+                   const PipelineKey& key, bool reserves_clip_slots) {
   const Stage stage = shader.stage();
   const EntryLayout layout(shader.interface, target, reserves_clip_slots);
   if (stage > Stage::geometry || (stage == Stage::vertex && !layout.is_vec4())) return false;
@@ -129,7 +132,10 @@ bool lower_entries(Shader& shader, const Context& context, const isa::Target& ta
   } else if (layout.is_vec4()) {
     lower_vertex_outputs(shader, context, layout);
   }
-  if (stage != Stage::vertex) lower_vertex_inputs(shader, context, layout);
+  if (stage != Stage::vertex)
+    shader.code =
+        InputLowerer(shader, context, layout, most_input_vertices(shader.interface.modes, key))
+            .run();
   return true;
 }
 

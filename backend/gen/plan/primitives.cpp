@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backend/gen/plan/stage_plan.h"
+#include "passes/analysis/integer_range.h"
 
 namespace genslc::backend {
 namespace {
@@ -44,6 +45,31 @@ gen::TessellatorOutput tessellator_output(const Modes& modes) {
   return modes.winding == Winding::clockwise ? clockwise : counter_clockwise;
 }
 
+bool has_live(const StagePlan& plan, auto&& is_wanted) {
+  for (Inst inst : plan.shader.code) {
+    if (plan.uses.is_live(inst) && is_wanted(inst)) return true;
+  }
+  return false;
+}
+
+bool reads_primitive_id(const StagePlan& plan) {
+  return has_live(plan, [](Inst inst) {
+    return inst.is(Op::load_system) && inst.index() == uint32_t(SystemValue::primitive_id);
+  });
+}
+
+unsigned count_indexed_handles(const StagePlan& plan) {
+  passes::IntegerRanges ranges(plan.shader.code, plan.shader.interface.modes);
+  bool is_indexed = false;
+  uint64_t last = 0;
+  for (Inst inst : plan.shader.code) {
+    if (!inst.is(Op::own_input_handle) || !plan.uses.is_live(inst)) continue;
+    is_indexed |= !inst.operand(0).is_literal();
+    last = std::max(last, ranges[inst.operand(0)].unsigned_high(Type::i32));
+  }
+  return is_indexed ? std::min<uint64_t>(last + 1, plan.options.key.most_patch_vertices()) : 0;
+}
+
 }  // namespace
 
 void plan_tess_control(StagePlan& plan) {
@@ -57,7 +83,11 @@ void plan_tess_control(StagePlan& plan) {
   const unsigned per_thread = plan.entries.invocations_per_thread();
   plan.state.tess_control = {
       uint8_t((modes.output_vertices + per_thread - 1) / per_thread),
-      checked_entry_size((plan.entries.patch_slots(modes.output_vertices) + 3) / 4)};
+      checked_entry_size((plan.entries.patch_slots(modes.output_vertices) + 3) / 4),
+      uint8_t(plan.options.key.most_patch_vertices())};
+  if (!plan.entries.has_patch_per_channel()) return;
+  plan.state.tess_control.includes_primitive_id = reads_primitive_id(plan);
+  plan.inputs.indexed_handles = count_indexed_handles(plan);
 }
 
 void plan_tess_evaluation(StagePlan& plan) {
@@ -87,13 +117,11 @@ void plan_geometry(StagePlan& plan) {
     if (state.dispatch == gen::GeometryDispatch::dual_object && registers > most_dual_object_inputs)
       state.dispatch = gen::GeometryDispatch::single;
   }
-  state.includes_vertex_handles = state.read_length == 0;
-  for (Inst inst : plan.shader.code) {
-    if (!plan.uses.is_live(inst)) continue;
-    state.includes_vertex_handles |= inst.is(Op::input_handle);
-    state.includes_primitive_id |=
-        inst.is(Op::load_system) && inst.index() == uint32_t(SystemValue::primitive_id);
-  }
+  state.includes_primitive_id = reads_primitive_id(plan);
+  state.includes_vertex_handles =
+      state.read_length == 0 || has_live(plan, [](Inst inst) {
+        return inst.is(Op::input_handle) || inst.is(Op::own_input_handle);
+      });
 }
 
 }  // namespace genslc::backend

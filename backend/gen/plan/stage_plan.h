@@ -72,6 +72,8 @@ struct InputPlan {
   // Nothing if vertex fetch does not supply the value.
   std::optional<unsigned> place_of(ir::SystemValue value) const;
   bool reads_planes = false;  // Those of a setup kernel, other than for flat inputs.
+  // With a patch for each channel: how many vertices a variable may choose among, if any does.
+  unsigned indexed_handles = 0;
 
   // Compute: what each of the per-thread registers holds, a word for each channel.
   struct PerThread {

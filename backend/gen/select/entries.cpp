@@ -16,15 +16,32 @@ constexpr Channels all_eight{0, 8};
 void select_input_handle(Selection& s, Inst inst) {
   const gen::Payload& layout = s.payload.layout();
   const Inst vertex = inst.operand(0);
-  if (layout.has_handles_per_channel) {
-    const unsigned reg = layout.input_handle_byte_offset(vertex.bits()) / register_bytes;
-    return s.values.set(inst, s.payload.registers(reg, 1, Type::d));
-  }
   const Operand handles = s.payload.registers(
       layout.input_handles, layout.fixed_registers - layout.input_handles, Type::d);
   if (vertex.is_literal()) return s.values.set(inst, handles.element(vertex.bits()));
   const Operand number = s.values.read(vertex, zero_extended);
   gather_dwords(s, s.values.define(inst), handles, number);
+}
+
+// Each vertex has a register of handles. Those that a variable may choose are one block.
+void select_own_input_handle(Selection& s, Inst inst) {
+  const unsigned first = s.payload.layout().input_handles;
+  const unsigned indexed = s.plan.inputs.indexed_handles;
+  const Inst vertex = inst.operand(0);
+  if (indexed == 0)
+    return s.values.set(inst, s.payload.registers(first + vertex.bits(), 1, Type::d));
+  const Operand handles = s.payload.registers(first, indexed, Type::d);
+  if (vertex.is_literal())
+    return s.values.set(inst, handles.plus_bytes(vertex.bits() * register_bytes));
+
+  const Operand number = s.values.read(vertex, zero_extended);
+  const bool is_uniform = number.is_scalar();
+  const Operand scaled = is_uniform ? s.emit.scalar(Type::d) : s.emit.per_channel(Type::d);
+  s.emit.alu(Opcode::shl, scaled, number, gen::imm_d(is_uniform ? 5 : 3));
+  if (is_uniform) return move_indirectly(s, s.values.define(inst), handles, scaled);
+  const Operand dword = s.emit.per_channel(Type::d);
+  s.emit.alu(Opcode::add, dword, scaled, number_channels(s));
+  gather_dwords(s, s.values.define(inst), handles, dword);
 }
 
 // Gives the message its handle, and any offset that is not constant.
@@ -112,7 +129,7 @@ void write_nothing_from_all_channels(Selection& s) {
 }  // namespace
 
 Operand output_handle(Selection& s) {
-  if (s.state.stage == gen::Stage::tess_control)
+  if (s.state.stage == gen::Stage::tess_control && !s.plan.entries.has_patch_per_channel())
     return s.payload.header().as(Type::d).element(gen::thread_header::patch_handle_dword);
   const Operand handles = s.payload.registers(s.payload.layout().urb_handles, 1, Type::d);
   const bool has_invocation =
@@ -122,6 +139,7 @@ Operand output_handle(Selection& s) {
 
 void select_entry(Selection& s, Inst inst) {
   if (inst.is(Op::input_handle)) return select_input_handle(s, inst);
+  if (inst.is(Op::own_input_handle)) return select_own_input_handle(s, inst);
   return inst.is(Op::write_entry) ? write_entry(s, inst) : read_entry(s, inst);
 }
 

@@ -79,8 +79,19 @@ Operand workgroup_count(Selection& s, Inst inst) {
   return load_constant_block(s, surface, 0).as(Type::d).element(inst.detail());
 }
 
-Operand invocation_id(Selection& s) {
+Operand scaled_patch_thread(Selection& s, unsigned log2_scale) {
   namespace header = gen::thread_header;
+  const unsigned shift = s.target().header.instance_shift;
+  const uint32_t field = ((1 << header::instance_bits) - 1) << shift;
+  const Operand instance = s.emit.scalar(Type::ud);
+  const Operand scaled = s.emit.scalar(Type::ud);
+  s.emit.alu(Opcode::and_, instance, s.payload.header().element(header::instance_dword),
+             gen::imm_ud(field));
+  s.emit.alu(Opcode::shr, scaled, instance, gen::imm_ud(shift - log2_scale));
+  return scaled.as(Type::d);
+}
+
+Operand invocation_id(Selection& s) {
   if (s.state.stage == gen::Stage::geometry) {
     const Operand id = s.emit.per_channel(Type::d);
     s.emit.alu(Opcode::shr, id.as(Type::ud),
@@ -90,15 +101,9 @@ Operand invocation_id(Selection& s) {
   }
   const Operand channel = number_channels(s);
   if (s.state.tess_control.instances == 1) return channel;
-  const unsigned shift = s.target().header.instance_shift;
-  const uint32_t field = ((1 << header::instance_bits) - 1) << shift;
-  const Operand instance = s.emit.scalar(Type::ud);
-  const Operand first = s.emit.scalar(Type::ud);
+  const Operand first = scaled_patch_thread(s, 3);
   const Operand id = s.emit.per_channel(Type::d);
-  s.emit.alu(Opcode::and_, instance, s.payload.header().element(header::instance_dword),
-             gen::imm_ud(field));
-  s.emit.alu(Opcode::shr, first, instance, gen::imm_ud(shift - 3));
-  s.emit.alu(Opcode::add, id, first.as(Type::d), channel);
+  s.emit.alu(Opcode::add, id, first, channel);
   return id;
 }
 
@@ -261,11 +266,12 @@ std::optional<Operand> system_operand(Selection& s, Inst inst) {
     case SystemValue::workgroup_count: return workgroup_count(s, inst);
     case SystemValue::subgroup_invocation: return number_channels(s);
     case SystemValue::invocation_id: return invocation_id(s);
+    case SystemValue::patch_thread: return scaled_patch_thread(s, 0);
     case SystemValue::output_handle: return output_handle(s);
     case SystemValue::patch_handle:
       return s.payload.header().as(Type::d).element(gen::thread_header::patch_handle_dword);
     case SystemValue::primitive_id:
-      if (s.state.stage == gen::Stage::geometry)
+      if (s.payload.layout().primitive_ids != 0)
         return s.payload.registers(s.payload.layout().primitive_ids, 1, Type::d);
       return s.payload.header().as(Type::d).element(gen::thread_header::primitive_id_dword);
     case SystemValue::tess_coord:

@@ -83,6 +83,8 @@ Operand output_handle(Selection& s);
 void write_last_entry(Selection& s);
 // Each channel takes the dword of `run` that its number picks.
 void gather_dwords(Selection& s, Operand result, Operand run, Operand number);
+// The offset counts bytes. A scalar one is that of channel 0, and the other channels follow.
+void move_indirectly(Selection& s, Operand result, Operand run, Operand offset);
 
 void prepare_weights(Selection& s);
 // The word that has a bit for each pixel that is not a helper.

@@ -171,14 +171,18 @@ class Scan {
 
 }  // namespace
 
-void gather_dwords(Selection& s, Operand result, Operand run, Operand number) {
-  const Operand offset = result.is_scalar() ? s.emit.scalar(Type::d) : s.emit.per_channel(Type::d);
-  s.emit.alu(Opcode::shl, offset, number, gen::imm_d(2));
+void move_indirectly(Selection& s, Operand result, Operand run, Operand offset) {
   for (Instr& instr : s.emit
                           .alu_up_to(s.has(isa::Capability::sixteen_addresses) ? 16 : 8,
                                      Opcode::mov, result, run.element(0), offset.part(Type::uw, 0))
                           .instrs())
     instr.role = Role::indirect_move;
+}
+
+void gather_dwords(Selection& s, Operand result, Operand run, Operand number) {
+  const Operand offset = result.is_scalar() ? s.emit.scalar(Type::d) : s.emit.per_channel(Type::d);
+  s.emit.alu(Opcode::shl, offset, number, gen::imm_d(2));
+  move_indirectly(s, result, run, offset);
 }
 
 void select_subgroup(Selection& s, Inst inst) {

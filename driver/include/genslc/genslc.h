@@ -323,6 +323,8 @@ typedef struct genslc_vertex_state {
 typedef struct genslc_tess_control_state {
   uint8_t instances;
   uint16_t entry_size;
+  uint8_t most_input_vertices; /* No draw's patches may have more. */
+  bool includes_primitive_id;
 } genslc_tess_control_state;
 
 typedef struct genslc_tess_evaluation_state {

@@ -22,8 +22,12 @@ void check_vertex(CheckContext& c, const VertexState& vertex) {
 
 void check_tess_control(CheckContext& c, const TessControlState& control) {
   c.require(control.instances >= 1 &&
-                control.instances <= (c.target.has(isa::Capability::vec4_vertex_stages) ? 16 : 4),
+                control.instances * invocations_per_control_thread(c.target) <= max_patch_vertices,
             "L1", "the number of threads for a patch is out of range");
+  c.require(control.most_input_vertices >= 1 && control.most_input_vertices <= max_patch_vertices,
+            "L1", "the number of input vertices is out of range");
+  c.forbid(control.includes_primitive_id && !c.target.has(isa::Capability::eight_patch_dispatch),
+           "L1", "a thread with one patch has no register of primitive ids");
 }
 
 void check_tess_evaluation(CheckContext& c, const TessEvaluationState& evaluation) {

@@ -121,7 +121,8 @@ class Check {
 
   // Shaders often sample inside a branch. That has a defined result only without mipmaps.
   std::optional<Judge> judge_for(Trial& trial, unsigned simd) const {
-    const auto rerun = std::bind_front(run_reference, shaders_, trial, simd);
+    const Subgroups subgroups{simd, object_.target->has(isa::Capability::eight_patch_dispatch)};
+    const auto rerun = std::bind_front(run_reference, shaders_, trial, subgroups);
     const std::optional<Interpretation> reference = rerun(0);
     if (!reference) return std::nullopt;
     if (reference->missed_neighbour && std::exchange(trial.has_mipmaps, false))

@@ -114,7 +114,7 @@ class Machine {
   }
 
   void run_control(const sim::Shader& shader) {
-    patch_ = sim::run_control_threads(shader, primitive(0), options_);
+    patch_ = sim::run_control_threads(shader, {{primitive(0)}}, options_).front();
     entries().record_patch(patch_, outcome_);
   }
 

@@ -30,9 +30,9 @@ uint64_t float_bits(double value) { return ir::from_double(value, ir::Type::f32)
 
 class Reference : public ir::Environment {
  public:
-  Reference(std::span<const ir::Shader> shaders, Trial trial, unsigned simd, unsigned noise)
+  Reference(std::span<const ir::Shader> shaders, Trial trial, Subgroups subgroups, unsigned noise)
       : shaders_(shaders),
-        simd_(simd),
+        subgroups_(subgroups),
         scene_(trial),
         world_(trial),
         noise_(noise),
@@ -120,10 +120,13 @@ class Reference : public ir::Environment {
       case SystemValue::workgroup_id:
         return coordinate_of(workgroup_, scene_.workgroups, component);
       case SystemValue::workgroup_count: return scene_.workgroups.at(component);
-      case SystemValue::subgroup_size: return modes.stage < ir::Stage::fragment ? 8 : simd_;
+      case SystemValue::subgroup_size:
+        return modes.stage < ir::Stage::fragment ? 8 : subgroups_.simd;
       case SystemValue::subgroup_invocation:
-        return id % (modes.stage < ir::Stage::fragment ? 8 : simd_);
-      case SystemValue::subgroup_id: return id / simd_;
+        return has_lone_invocations()
+                   ? 0
+                   : id % system_value(invocation, SystemValue::subgroup_size, 0);
+      case SystemValue::subgroup_id: return id / subgroups_.simd;
       default: throw ir::Error::internal("only passes make this system value");
     }
   }
@@ -166,6 +169,9 @@ class Reference : public ir::Environment {
 
   bool starts_as_helper(unsigned invocation) override {
     return shader_->stage() == ir::Stage::fragment && !scene_.is_lit(order_[invocation]);
+  }
+  bool has_lone_invocations() override {
+    return subgroups_.span_patches && shader_->stage() == ir::Stage::tess_control;
   }
   uint64_t rounded(unsigned, ir::Inst inst, uint64_t bits) override {
     return noise_.rounded(inst, bits);
@@ -291,7 +297,7 @@ class Reference : public ir::Environment {
   }
 
   std::span<const ir::Shader> shaders_;
-  unsigned simd_;
+  Subgroups subgroups_;
   Scene scene_;
   World world_;
   Noise noise_;
@@ -316,8 +322,8 @@ class Reference : public ir::Environment {
 }  // namespace
 
 std::optional<Interpretation> run_reference(std::span<const ir::Shader> shaders, Trial trial,
-                                            unsigned simd, unsigned noise) {
-  return Reference(shaders, trial, simd, noise).run();
+                                            Subgroups subgroups, unsigned noise) {
+  return Reference(shaders, trial, subgroups, noise).run();
 }
 
 }  // namespace genslc::tools

@@ -17,10 +17,15 @@ struct Interpretation {
   bool has_unwritten_variable = false;  // It was read, though perhaps to no effect.
 };
 
+struct Subgroups {
+  unsigned simd = 8;          // Their size in fragment and compute stages.
+  bool span_patches = false;  // Then no two invocations of a patch share one.
+};
+
 // Interprets the shaders as they were imported. Noise 0 is the plain run; each other number is
-// another way in which a correct implementation might run them. `simd` is the subgroup size.
+// another way in which a correct implementation might run them.
 // Nothing comes back if the inputs make the shaders run too long or stray outside an array.
 std::optional<Interpretation> run_reference(std::span<const ir::Shader> shaders, Trial trial,
-                                            unsigned simd, unsigned noise);
+                                            Subgroups subgroups, unsigned noise);
 
 }  // namespace genslc::tools

@@ -136,7 +136,7 @@ void set_storage_buffer(Words& words, GlState& state) {
 
 void set_patch_parameter(Words& words, GlState& state) {
   if (words.take("vertices")) {
-    state.patch_vertices = words.index(sim::max_patch_vertices);
+    state.patch_vertices = words.index(gen::max_patch_vertices);
     return;
   }
   const bool is_outer =
