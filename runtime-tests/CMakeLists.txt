@@ -44,6 +44,11 @@ genslc_test_target(skl ${generated} 0 0)
 genslc_test_target(icl ${generated} 0 0)
 genslc_test_target(tgl ${generated} 0 0)
 
+foreach(target skl tgl)
+  add_test(NAME large_${target} COMMAND genslc-run --check --target ${target} ${here}/large)
+  set_tests_properties(large_${target} PROPERTIES PASS_REGULAR_EXPRESSION " 0 failed, 0 skipped")
+endforeach()
+
 function(genslc_test_decoder decoder)
   foreach(target ${ARGN})
     add_test(NAME ${decoder}_agrees_${target}

@@ -19,8 +19,11 @@ class Memory {
 
   Memory(const Thread& thread, std::span<uint8_t> bytes, Kind kind = Kind::buffer)
       : thread_(thread), bytes_(bytes), kind_(kind) {}
-  Memory(const Thread& thread, PrivateMemory& memory, Kind kind)
-      : thread_(thread), bytes_(memory.bytes), undefined_(memory.undefined.data()), kind_(kind) {}
+  Memory(const Thread& thread, PrivateMemory& memory, Kind kind, size_t base = 0)
+      : thread_(thread),
+        bytes_(std::span(memory.bytes).subspan(base)),
+        undefined_(memory.undefined.data() + base),
+        kind_(kind) {}
 
   bool is_scratch() const { return kind_ == Kind::scratch; }
 
@@ -57,14 +60,17 @@ class Memory {
   Kind kind_;
 };
 
+// A kernel may raise the base within its own space, to reach further than an offset can.
 Memory scratch_of(const Request& request) {
   using namespace gen::thread_header;
+  constexpr const char* wrong_header =
+      "S12: the header does not hold the scratch base and size from r0";
+  if (!request.message.has_header()) throw Trap(wrong_header);
   const uint32_t size = request.thread.shader.state.scratch_bytes;
-  if (!request.message.has_header() ||
-      (request.header(scratch_base_dword) & ~0x3FFu) != token::scratch_base ||
-      1024u << (request.header(sampler_state_dword) & 15) != std::bit_ceil(size))
-    throw Trap("S12: the header does not hold the scratch base and size from r0");
-  return {request.thread, request.thread.scratch, Memory::Kind::scratch};
+  const uint32_t base = (request.header(scratch_base_dword) & ~0x3FFu) - token::scratch_base;
+  if (base >= size || 1024u << (request.header(sampler_state_dword) & 15) != std::bit_ceil(size))
+    throw Trap(wrong_header);
+  return {request.thread, request.thread.scratch, Memory::Kind::scratch, base};
 }
 
 Memory memory_of(const Request& request, uint8_t surface) {
