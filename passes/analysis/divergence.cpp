@@ -80,7 +80,7 @@ bool Divergence::is_divergent(Inst inst) const {
     case Op::interpolate_at_sample:
     case Op::own_input_handle:
     case Op::read_entry: return true;
-    // A tessellation thread that has these holds part of one patch.
+    // Tessellation has these only where a thread holds part of one patch.
     case Op::load_vertex_input:
     case Op::input_handle: return shader_.stage() == Stage::geometry || divergent_[inst.operand(0)];
     case Op::load_input:

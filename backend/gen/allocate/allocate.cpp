@@ -63,7 +63,8 @@ class Binder {
         .unmasked();
   }
 
-  // Disabled channels are read too, so they get a harmless address first.
+  // Where each channel has an address, disabled ones are read too, so they get a harmless one
+  // first.
   static void add_indirect_move(Allocation& allocation, gen::Instruction move) {
     const bool is_scalar = move.exec_size == 1;
     const bool has_one_address = is_scalar || move.src[1].region == gen::scalar_region;

@@ -31,7 +31,7 @@ struct Candidate {
   bool is_spilled = false;
 };
 
-// Only a run of the payload that is indexed may not; it stays where it arrived.
+// An indexed block of the payload can have any size. If no message carries it, it is never spilled.
 bool fits_scratch_message(const RegInfo& info) {
   return std::has_single_bit(info.registers()) && info.registers() <= 8;
 }
