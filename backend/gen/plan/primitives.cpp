@@ -6,6 +6,7 @@
 
 #include "backend/gen/plan/stage_plan.h"
 #include "passes/analysis/integer_range.h"
+#include "passes/rewriter.h"
 
 namespace genslc::backend {
 namespace {
@@ -45,16 +46,10 @@ gen::TessellatorOutput tessellator_output(const Modes& modes) {
   return modes.winding == Winding::clockwise ? clockwise : counter_clockwise;
 }
 
-bool has_live(const StagePlan& plan, auto&& is_wanted) {
-  for (Inst inst : plan.shader.code) {
-    if (plan.uses.is_live(inst) && is_wanted(inst)) return true;
-  }
-  return false;
-}
-
 bool reads_primitive_id(const StagePlan& plan) {
-  return has_live(plan, [](Inst inst) {
-    return inst.is(Op::load_system) && inst.index() == uint32_t(SystemValue::primitive_id);
+  return passes::contains(plan.shader.code, [&](Inst inst) {
+    return plan.uses.is_live(inst) && inst.is(Op::load_system) &&
+           inst.index() == uint32_t(SystemValue::primitive_id);
   });
 }
 
@@ -119,8 +114,9 @@ void plan_geometry(StagePlan& plan) {
   }
   state.includes_primitive_id = reads_primitive_id(plan);
   state.includes_vertex_handles =
-      state.read_length == 0 || has_live(plan, [](Inst inst) {
-        return inst.is(Op::input_handle) || inst.is(Op::own_input_handle);
+      state.read_length == 0 || passes::contains(plan.shader.code, [&](Inst inst) {
+        return plan.uses.is_live(inst) &&
+               (inst.is(Op::input_handle) || inst.is(Op::own_input_handle));
       });
 }
 
