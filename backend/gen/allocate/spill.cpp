@@ -135,12 +135,11 @@ class Chooser {
     size_t victim = 0;
     uint64_t best = 0;
     for (size_t i = 0; i < held_.size(); ++i) {
-      if (!fits_scratch_message(program_.regs[held_[i]])) continue;
       const Candidate& candidate = candidates_[held_[i]];
       // One that is in memory already needs no stores.
       const uint64_t gain =
           distance_to_next_use(candidate) * size_of(held_[i]) * (candidate.is_spilled ? 2 : 1);
-      if (gain <= best) continue;
+      if (gain <= best || !fits_scratch_message(program_.regs[held_[i]])) continue;
       best = gain;
       victim = i;
     }
