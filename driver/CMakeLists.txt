@@ -13,3 +13,11 @@ add_subdirectory(api)
 genslc_test(driver_test SOURCES tests/code_shape_test.cpp tests/stages_test.cpp tests/named_optimisations_test.cpp
   tests/object_test.cpp tests/older_targets_test.cpp tests/vec4_test.cpp LINKS genslc_driver)
 genslc_test(i915_test SOURCES tests/i915_test.cpp LINKS genslc_driver)
+
+if(GENSLC_BUILD_TESTS)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  genslc_test(released_objects_test SOURCES tests/released_objects_test.cpp
+    LINKS genslc_driver nlohmann_json::nlohmann_json)
+  target_compile_definitions(released_objects_test PRIVATE
+    GENSLC_RELEASED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/tests/released")
+endif()
