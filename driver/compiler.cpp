@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <locale>
 #include <map>
 
 #include "driver/interfaces.h"
@@ -136,7 +137,7 @@ frontend::BuiltinLimits builtin_limits_of(const isa::Target& target) {
 void describe_target_to_glsl(Options& options) {
   const isa::Target& target = *options.pipeline.target;
   std::string macro = fmt::format("GENSLC_TARGET_{}", target.name);
-  for (char& c : macro) c = static_cast<char>(std::toupper(c));
+  for (char& c : macro) c = std::toupper(c, std::locale::classic());
   options.glsl.defines.insert(options.glsl.defines.begin(), {macro, "1"});
   options.glsl.limits.merge(builtin_limits_of(target));
   for (const auto& [name, need] : extension_needs) {

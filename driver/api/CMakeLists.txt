@@ -37,6 +37,9 @@ endforeach()
 
 if(GENSLC_BUILD_TESTS)
   genslc_test(api_test SOURCES tests/api_test.cpp LINKS genslc_shared)
+  genslc_test(callers_state_test SOURCES tests/callers_state_test.cpp LINKS genslc_shared)
+  # The library must find the test's operator new.
+  set_target_properties(callers_state_test PROPERTIES ENABLE_EXPORTS ON)
   genslc_program(stress SOURCES tests/stress.cpp LINKS genslc_shared genslc_tools_common)
   set_target_properties(stress PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   find_package(Python3 3.11 REQUIRED)

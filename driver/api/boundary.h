@@ -5,6 +5,7 @@
 #include <genslc/genslc.h>
 
 #include <algorithm>
+#include <cfenv>
 #include <cstring>
 #include <span>
 
@@ -24,8 +25,26 @@ constexpr genslc_status status_of(ir::Error::Kind kind) {
   return statuses[static_cast<size_t>(kind)];
 }
 
+// Constants are folded in the host's arithmetic, so the caller's rounding mode, flush-to-zero bits
+// and traps must not apply. They come back afterwards, with the caller's exception flags.
+class DefaultFloatEnvironment {
+ public:
+  DefaultFloatEnvironment() {
+    std::fegetenv(&callers_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
+  ~DefaultFloatEnvironment() { std::fesetenv(&callers_); }
+
+ private:
+  std::fenv_t callers_;
+};
+
 // Runs a function that returns a status, and lets no exception out.
-genslc_status guarded(auto&& work) noexcept try { return work(); } catch (const InvalidArgument&) {
+genslc_status guarded(auto&& work) noexcept try {
+  const DefaultFloatEnvironment environment;  // A thread that the work starts inherits it.
+  return work();
+} catch (const InvalidArgument&) {
   return GENSLC_INVALID_ARGUMENT;
 } catch (const ir::Error& error) {
   return status_of(error.kind());

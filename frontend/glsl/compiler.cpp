@@ -51,10 +51,9 @@ std::vector<uint32_t> generate(const glslang::TIntermediate& tree, const GlslOpt
   return words;
 }
 
-// The module, or no words.
-std::vector<uint32_t> attempt(EShLanguage language, std::span<ShaderObject> objects,
-                              unsigned newer_version, const GlslOptions& options,
-                              Diagnostics& diagnostics) {
+std::vector<uint32_t> parse_and_link(EShLanguage language, std::span<ShaderObject> objects,
+                                     unsigned newer_version, const GlslOptions& options,
+                                     Diagnostics& diagnostics) {
   std::deque<glslang::TShader> shaders;
   glslang::TProgram program;
   bool succeeded = true;
@@ -76,6 +75,20 @@ std::vector<uint32_t> attempt(EShLanguage language, std::span<ShaderObject> obje
   }
   ensure_error(first.name(), diagnostics);
   return {};
+}
+
+// The module, or no words.
+std::vector<uint32_t> attempt(EShLanguage language, std::span<ShaderObject> objects,
+                              unsigned newer_version, const GlslOptions& options,
+                              Diagnostics& diagnostics) {
+  std::set<TableKey> tables;
+  for (const ShaderObject& object : objects)
+    tables.insert(object.table_key(language, newer_version));
+  std::vector<uint32_t> words;
+  with_shared_tables(tables, [&] {
+    words = parse_and_link(language, objects, newer_version, options, diagnostics);
+  });
+  return words;
 }
 
 // Drivers accept in old versions much that glslang has only in newer ones.
@@ -113,9 +126,8 @@ std::vector<uint32_t> translate(EShLanguage language, std::span<ShaderObject> ob
 std::string preprocessed(ir::Stage stage, std::span<ShaderObject> objects) {
   std::string all;
   for (ShaderObject& object : objects) {
-    glslang::TShader shader(language_of(stage));
-    std::string text;
-    all += object.preprocess(shader, text) ? text : object.text().text();
+    std::string text, log;
+    all += object.preprocess(stage, text, log) ? text : object.text().text();
   }
   return all;
 }
@@ -187,9 +199,10 @@ std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptio
   }
   std::optional<std::string> output;
   with_large_stack([&] {
-    glslang::TShader shader(language_of(stage.value_or(ir::Stage::vertex)));
-    if (!object.preprocess(shader, output.emplace())) output.reset();
-    read_log(shader.getInfoLog(), source.name, diagnostics);
+    std::string log;
+    if (!object.preprocess(stage.value_or(ir::Stage::vertex), output.emplace(), log))
+      output.reset();
+    read_log(log, source.name, diagnostics);
   });
   if (!output) ensure_error(source.name, diagnostics);
   return output;

@@ -24,6 +24,7 @@ const IncludeFiles::File* IncludeFiles::open(const fs::path& path) {
   std::error_code ignored;
   const auto bytes = fs::is_regular_file(path, ignored) ? read_source(path) : std::nullopt;
   if (!bytes) return nullptr;
+  if (options_.on_open) options_.on_open(path);
   const SourceText text(*bytes);
   File& file = files_[path] = {{path, text.text()}, text.fault().value_or(Diagnostic{}).message};
   file.repairs = Repairs(file.source.text, facts_);

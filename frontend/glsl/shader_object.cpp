@@ -108,8 +108,15 @@ ShaderObject::ShaderObject(const Source& source, const GlslOptions& options)
       version_(options.forced_version.value_or(
           text_.version().value_or(Version{options.default_version}))),
       includes_(options),
-      defines_(options.defines) {
-  [[maybe_unused]] static const bool is_initialised = glslang::InitializeProcess();
+      defines_(options.defines) {}
+
+TableKey ShaderObject::table_key(EShLanguage stage, unsigned newer_version) const {
+  return {stage,
+          newer_version != 0 ? newer_version : version_.number,
+          version_.compatibility,
+          text_.version().has_value(),
+          newer_version != 0 || overrides_version(),
+          messages()};
 }
 
 std::vector<std::string_view> ShaderObject::file_names() const {
@@ -170,6 +177,16 @@ bool ShaderObject::parse(glslang::TShader& shader, unsigned newer_version) {
                       false, messages(), includer);
 }
 
+bool ShaderObject::preprocess(ir::Stage stage, std::string& output, std::string& log) {
+  bool succeeded = false;
+  with_shared_tables({table_key(language_of(stage), 0)}, [&] {
+    glslang::TShader shader(language_of(stage));
+    succeeded = preprocess(shader, output);
+    log = shader.getInfoLog();
+  });
+  return succeeded;
+}
+
 bool ShaderObject::preprocess(glslang::TShader& shader, std::string& output) {
   if (is_opengl()) text_.remove_extension(draw_buffers_extension);
   preamble_ = make_preamble();
@@ -195,9 +212,8 @@ bool ShaderObject::may_hide_lookups() const {
 }
 
 void ShaderObject::expand_macros(ir::Stage stage) {
-  glslang::TShader shader(language_of(stage));
-  std::string expanded;
-  if (!preprocess(shader, expanded)) return;
+  std::string expanded, log;
+  if (!preprocess(stage, expanded, log)) return;
   text_ = SourceText(expanded);
   defines_ = {};
   includes_.facts() = {};

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "frontend/glsl/includes.h"
+#include "frontend/glsl/shared_tables.h"
 #include "frontend/glsl/text.h"
 
 namespace genslc::frontend {
@@ -31,7 +32,8 @@ class ShaderObject {
 
   // `newer_version` replaces the source's own, unless it is 0. The object must outlive the shader.
   bool parse(glslang::TShader& shader, unsigned newer_version);
-  bool preprocess(glslang::TShader& shader, std::string& output);
+  TableKey table_key(EShLanguage stage, unsigned newer_version) const;  // For that call.
+  bool preprocess(ir::Stage stage, std::string& output, std::string& log);
 
   // Whether only the preprocessor can tell which of its calls are legacy shadow lookups.
   bool may_hide_lookups() const;
@@ -39,6 +41,7 @@ class ShaderObject {
   void expand_macros(ir::Stage stage);
 
  private:
+  bool preprocess(glslang::TShader& shader, std::string& output);
   void put_version_first(std::string& output) const;
   bool overrides_version() const;
   EProfile profile() const;

@@ -2,7 +2,9 @@
  * docs/driver-guide.md maps each output to its hardware state.
  *
  * A compiler and a result never change once made, so any number of threads may use them. No
- * function aborts, prints, opens a file, reads the environment or needs much stack.
+ * function aborts, prints, opens a file, reads the environment or needs much stack. None depends on
+ * or changes the caller's floating-point mode; callbacks run under the default one. A call that ran
+ * out of memory can be made again.
  *
  * A structure that starts with `size` may grow at its end. Zero an input, then set `size` to its
  * sizeof: zero is every field's default. Check an output's `size` before reading a field that an
