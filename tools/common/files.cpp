@@ -19,11 +19,41 @@ bool write_and_flush(std::FILE* file, std::string_view bytes) {
   return std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() && std::fflush(file) == 0;
 }
 
-bool write_in_place(const fs::path& path, std::string_view bytes) {
-  std::FILE* file = std::fopen(path.c_str(), "wb");
+bool write_and_close(std::FILE* file, std::string_view bytes) {
   if (file == nullptr) return false;
   const bool written = write_and_flush(file, bytes);
   return std::fclose(file) == 0 && written;
+}
+
+bool write_in_place(const fs::path& path, std::string_view bytes) {
+  return write_and_close(std::fopen(path.c_str(), "wb"), bytes);
+}
+
+// The /proc/PID/fd/N that a name such as /dev/stdout leads to.
+std::optional<fs::path> descriptor_link(fs::path path) {
+  constexpr unsigned most_links = 40;
+  std::error_code error;
+  for (unsigned i = 0; i < most_links && fs::is_symlink(path, error); ++i) {
+    const fs::path folder = fs::canonical(fs::absolute(path, error).parent_path(), error);
+    if (folder.native().starts_with("/proc/") && folder.filename() == "fd")
+      return folder / path.filename();
+    path = folder / fs::read_symlink(path, error);
+  }
+  return std::nullopt;
+}
+
+// Opening the link anew would give another file position, so our own descriptor is used as it is.
+bool write_to_descriptor(const fs::path& link, std::string_view bytes) {
+  const bool is_own = link.native().starts_with(fmt::format("/proc/{}/", getpid()));
+  return write_and_close(
+      is_own ? fdopen(dup(std::stoi(link.filename())), "wb") : std::fopen(link.c_str(), "ab"),
+      bytes);
+}
+
+fs::path resolved(const fs::path& path) {
+  std::error_code error;
+  const fs::path canonical = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : canonical;
 }
 
 bool write_by_rename(const fs::path& path, std::string_view bytes) {
@@ -60,12 +90,34 @@ void write_file(const fs::path& path, std::string_view bytes) {
   const fs::path target = fs::is_symlink(path, unresolved) ? fs::canonical(path, unresolved) : path;
   const fs::file_status status = fs::symlink_status(target, unresolved);
   const bool is_special = target.empty() || (fs::exists(status) && !fs::is_regular_file(status));
+  const std::optional<fs::path> descriptor = descriptor_link(path);
   const bool written = path == "-"  ? write_and_flush(stdout, bytes)
+                       : descriptor ? write_to_descriptor(*descriptor, bytes)
                        : is_special ? write_in_place(path, bytes)
                                     : write_by_rename(target, bytes);
   if (!written) {
     throw ToolError(fmt::format("cannot write '{}': {}", path.string(), std::strerror(errno)));
   }
+}
+
+fs::path destination_of(const fs::path& output) {
+  return descriptor_link(output == "-" ? "/dev/stdout" : output).value_or(resolved(output));
+}
+
+bool is_standard_output(const fs::path& output) {
+  return destination_of(output) == destination_of("-");
+}
+
+void InputFiles::add(const fs::path& path) {
+  const fs::path file = resolved(path == "-" ? "/dev/stdin" : path);
+  // A terminal can be both read and written.
+  std::error_code error;
+  if (fs::is_regular_file(file, error)) files_.insert(file);
+}
+
+void InputFiles::check_output(const fs::path& path) const {
+  if (path != "-" && files_.contains(resolved(path)))
+    throw ToolError(fmt::format("the output '{}' is also an input", path.string()));
 }
 
 std::vector<ShaderFile> find_shaders(std::span<const std::string> paths) {

@@ -1,5 +1,6 @@
 #include "tools/common/parallel.h"
 
+#include <algorithm>
 #include <atomic>
 #include <future>
 #include <mutex>
@@ -33,7 +34,8 @@ void run_in_order(size_t count, unsigned threads,
     }
   };
   std::vector<std::future<void>> others;
-  for (size_t i = 1; i < std::min<size_t>(threads, count); ++i) {
+  const size_t workers = std::min<size_t>({threads, count, frontend::large_stack_limit()});
+  for (size_t i = 1; i < workers; ++i) {
     others.push_back(std::async(std::launch::async, frontend::with_large_stack, take_turns));
   }
   frontend::with_large_stack(take_turns);

@@ -17,6 +17,9 @@ void print_disassembly(const isa::Target& target, const std::string& path,
   if (target.family == isa::Family::gen) {
     const gen::Listing listing = gen::decode(target, bytes);
     if (!expanded_path.empty()) {
+      InputFiles inputs;
+      inputs.add(path);
+      inputs.check_output(expanded_path);
       const std::vector<uint8_t> expanded =
           gen::assemble(target, listing.instructions, gen::Compaction::off);
       write_file(expanded_path, std::string(expanded.begin(), expanded.end()));

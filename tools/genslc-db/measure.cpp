@@ -80,6 +80,8 @@ Measurement measure(const ShaderFile& file, driver::Options options, unsigned re
   return measurement;
 } catch (const ToolError& error) {
   return {.failure = error.what()};
+} catch (const std::bad_alloc&) {
+  return {.failure = "out of memory"};
 }
 
 }  // namespace genslc::tools

@@ -46,19 +46,24 @@ std::string rows_of(const ShaderFile& file, const Measurement& measurement) {
   return rows;
 }
 
-void dump(const driver::Object& object, const std::filesystem::path& folder) {
+void dump(const driver::Object& object, const std::filesystem::path& folder,
+          const InputFiles& inputs) {
   std::filesystem::create_directories(folder);
+  const auto write = [&](const std::string& name, std::string_view bytes) {
+    inputs.check_output(folder / name);
+    write_file(folder / name, bytes);
+  };
   if (object.i915) {
-    write_file(folder / "frag.simd4.bin", as_text(object.i915->packet));
-    write_file(folder / "frag.simd4.asm", driver::object_assembly(object));
+    write("frag.simd4.bin", as_text(object.i915->packet));
+    write("frag.simd4.asm", driver::object_assembly(object));
   }
   for (const backend::CompiledStage& stage : object.stages) {
     for (const backend::Kernel& kernel : stage.kernels) {
       const std::string stem =
           fmt::format("{}.simd{}", driver::short_name(stage.interface.modes.stage),
                       width_of(*object.target, stage, kernel));
-      write_file(folder / (stem + ".bin"), as_text(kernel.code));
-      write_file(folder / (stem + ".asm"), driver::kernel_assembly(*object.target, stage, kernel));
+      write(stem + ".bin", as_text(kernel.code));
+      write(stem + ".asm", driver::kernel_assembly(*object.target, stage, kernel));
     }
   }
 }
@@ -82,9 +87,12 @@ void print_stats(const StatsSettings& settings) {
   write_file("-", column_names);
   run_in_order(files.size(), settings.threads, [&](size_t index) {
     const ShaderFile& file = files[index];
-    const Measurement measurement = measure(file, options, settings.repeat);
+    InputFiles inputs;
+    driver::Options own = options;
+    own.glsl.on_open = [&](const std::string& path) { inputs.add(path); };
+    const Measurement measurement = measure(file, own, settings.repeat);
     if (measurement.object && !settings.dump.empty()) {
-      dump(*measurement.object, std::filesystem::path(settings.dump) / file.name);
+      dump(*measurement.object, std::filesystem::path(settings.dump) / file.name, inputs);
     }
     return [rows = rows_of(file, measurement)] { write_file("-", rows); };
   });

@@ -34,6 +34,18 @@ class Builder {
       : job_(job), line_(line), output_(line.output), options_(line.options) {}
 
   JobResult run() {
+    try {
+      make_outputs();
+    } catch (const ToolError& error) {
+      result_.tool_error = error.what();
+    } catch (const std::bad_alloc&) {
+      result_.tool_error = fmt::format("out of memory for '{}'", job_.inputs.front().path);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void make_outputs() {
     read_inputs();
     if (stored_) {
       use_stored_object();
@@ -52,10 +64,8 @@ class Builder {
       write_machine_code();
     if (result_.bytes && job_.output)
       result_.bytes = embed(std::move(*result_.bytes), output_, *job_.output);
-    return std::move(result_);
   }
 
- private:
   void read_inputs() {
     for (const InputFile& file : job_.inputs) {
       frontend::Source source = read_file(file.path);
@@ -71,6 +81,9 @@ class Builder {
     options_.glsl.on_include = [this](const frontend::Source& file) {
       result_.includes.push_back(file.name);
       result_.sources.add(file);
+    };
+    options_.glsl.on_open = [this](const std::string& path) {
+      result_.possible_includes.push_back(path);
     };
   }
 

@@ -101,7 +101,7 @@ class Parser {
     } else if (arguments_.has_joined_value("-MT")) {
       dependencies.targets.push_back(value());
     } else if (arguments_.has_joined_value("-MQ")) {
-      dependencies.targets.push_back(escape_for_make(value()));
+      dependencies.targets.push_back(escape_target(value()));
     } else {
       return false;
     }

@@ -1,4 +1,5 @@
-// Rules for Make and Ninja. Both functions throw ToolError for a name that a rule cannot hold.
+// Rules for Make and Ninja. Both functions throw ToolError for a name that one of the two would
+// misread, however it was escaped.
 
 #pragma once
 
@@ -6,7 +7,7 @@
 
 namespace genslc::tools {
 
-std::string escape_for_make(std::string_view path);
+std::string escape_target(const std::string& path);
 
 // `output` is the target unless the options name others.
 std::string make_rule(const std::string& output, std::span<const InputFile> inputs,

@@ -36,41 +36,42 @@ Job plan(std::vector<InputFile> inputs, const CommandLine& line) {
       (line.reports.is_wanted() && !output.is_requested && !output.is_spirv());
   job.output = output.path;
   if (!job.output && !is_only_a_report) job.output = output.emit == Emit::preprocessed ? "-" : name;
-  if (output.path.value_or("-") != "-") job.rule_target = *output.path;
+  if (!is_standard_output(output.path.value_or("-"))) job.rule_target = *output.path;
   if (line.dependencies.beside_output)
     job.depfile = line.dependencies.path.value_or(job.rule_target + ".d");
   return job;
 }
 
 void check_outputs(std::span<const Job> jobs, const CommandLine& line) {
-  const auto identity = [](const std::string& path) {
-    std::error_code error;
-    const fs::path canonical = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? fs::path(path) : canonical;
-  };
-  std::set<fs::path> inputs, outputs;
-  for (const InputFile& input : line.inputs) inputs.insert(identity(input.path));
-  for (const std::string& path : line.dependencies.settings_files) inputs.insert(identity(path));
-  const auto claim = [&](const std::optional<std::string>& path) {
-    if (!path || (path == "-" && line.output.emit >= Emit::preprocessed)) return;
-    if (path != "/dev/null" && !outputs.insert(identity(*path)).second)
-      throw ToolError(fmt::format("several outputs would be written to '{}'", *path));
-    if (path != "-" && inputs.contains(identity(*path)))
-      throw ToolError(fmt::format("the output '{}' is also an input", *path));
-  };
-  for (const Job& job : jobs) {
-    if (job.output && line.targets.size() > 1 && line.output.emit < Emit::none)
-      throw ToolError("machine code is written for one target; several go only with a report");
-    claim(job.output);
-    claim(job.depfile);
+  InputFiles inputs;
+  for (const InputFile& input : line.inputs) inputs.add(input.path);
+  for (const std::string& path : line.dependencies.settings_files) inputs.add(path);
+  std::set<fs::path> destinations;
+  for (const std::string& path : outputs_of(jobs, line.reports)) {
+    // Text from several inputs can follow itself in one stream.
+    if (line.output.emit >= Emit::preprocessed && is_standard_output(path)) continue;
+    if (path != "/dev/null" && !destinations.insert(destination_of(path)).second)
+      throw ToolError(fmt::format("several outputs would be written to '{}'", path));
+    const bool renews_baseline =
+        path == line.reports.new_baseline_path && path == line.reports.baseline_path;
+    if (!renews_baseline) inputs.check_output(path);
   }
-  claim(line.reports.statistics_path);
-  claim(line.reports.html_path);
-  if (line.reports.new_baseline_path != line.reports.baseline_path)
-    claim(line.reports.new_baseline_path);
+  const bool writes_code = !jobs.empty() && jobs.front().output && line.output.emit < Emit::none;
+  if (writes_code && line.targets.size() > 1)
+    throw ToolError("machine code is written for one target; several go only with a report");
 }
 
 }  // namespace
+
+std::vector<std::string> outputs_of(std::span<const Job> jobs, const ReportOptions& reports) {
+  std::vector<std::string> paths;
+  const auto add = [&](const auto&... wanted) {
+    ((wanted ? paths.push_back(*wanted) : void()), ...);
+  };
+  for (const Job& job : jobs) add(job.output, job.depfile);
+  add(reports.statistics_path, reports.html_path, reports.new_baseline_path);
+  return paths;
+}
 
 std::vector<Job> plan_jobs(const CommandLine& line) {
   std::vector<Job> jobs;

@@ -13,6 +13,9 @@ struct Job {
   std::string rule_target;
 };
 
+// Every file that the run may write.
+std::vector<std::string> outputs_of(std::span<const Job> jobs, const ReportOptions& reports);
+
 // Throws ToolError if two outputs, or an output and an input, would be one file.
 std::vector<Job> plan_jobs(const CommandLine& line);
 

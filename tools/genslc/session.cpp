@@ -20,6 +20,10 @@ namespace {
 // A browser is slow to open a page with more.
 constexpr size_t max_page_ir_bytes = size_t{32} << 20;
 
+struct Output {
+  std::string path, bytes;
+};
+
 class Session {
  public:
   explicit Session(const CommandLine& line)
@@ -31,13 +35,10 @@ class Session {
 
   bool run() {
     run_in_order(jobs_.size(), line_.threads, [&](size_t index) -> std::function<void()> {
-      try {
-        auto result = std::make_shared<JobResult>(build(jobs_[index], line_));
-        return [this, index, result] { finish(jobs_[index], *result); };
-      } catch (const ToolError& error) {
-        return [this, error] { messages_.print_tool_error(error.what()); };
-      }
+      auto result = std::make_shared<JobResult>(build(jobs_[index], line_));
+      return [this, index, result] { finish(jobs_[index], *result); };
     });
+    write_outputs();
     if (jobs_.size() > 1) {
       check_specializations();
       messages_.print(budget_.missing_from(pipelines_));
@@ -50,6 +51,11 @@ class Session {
  private:
   // No output is written for a job with an error, so that Make tries it again.
   void finish(const Job& job, JobResult& result) try {
+    const bool has_stopped =
+        result.tool_error || std::ranges::any_of(result.diagnostics, &driver::Diagnostic::is_error);
+    for (const std::string& path : has_stopped ? result.possible_includes : result.includes)
+      includes_.add(path);
+    if (result.tool_error) throw ToolError(*result.tool_error);
     if (line_.print_ir) print_passes(result.pipelines);
     driver::Diagnostics& diagnostics = result.diagnostics;
     apply_warning_options(line_.warnings, result.pipelines, diagnostics);
@@ -61,12 +67,30 @@ class Session {
     used_specializations_.merge(result.used_specializations);
     if (jobs_.size() == 1 && !has_failed && !check_specializations()) return;
     if (reports_.is_wanted()) keep(result.pipelines);
+    std::vector<Output>& files = outputs_.emplace_back();
     if (job.depfile && !(has_failed && line_.output.emit == Emit::dependencies))
-      write_file(*job.depfile,
+      add_output(files, *job.depfile,
                  make_rule(job.rule_target, job.inputs, result.includes, line_.dependencies));
-    if (job.output && !has_failed) write_file(*job.output, result.bytes.value());
+    if (job.output && !has_failed) add_output(files, *job.output, std::move(result.bytes.value()));
   } catch (const ToolError& error) {
     messages_.print_tool_error(error.what());
+  }
+
+  // A file waits until every job has run, since a later one may include it.
+  static void add_output(std::vector<Output>& files, const std::string& path, std::string bytes) {
+    if (path == "-") return write_file(path, bytes);
+    files.push_back({path, std::move(bytes)});
+  }
+
+  void write_outputs() {
+    for (const std::string& path : outputs_of(jobs_, reports_)) includes_.check_output(path);
+    for (const std::vector<Output>& files : outputs_) {
+      try {
+        for (const auto& [path, bytes] : files) write_file(path, bytes);
+      } catch (const ToolError& error) {
+        messages_.print_tool_error(error.what());
+      }
+    }
   }
 
   static void print_passes(std::span<const report::Pipeline> pipelines) {
@@ -117,7 +141,11 @@ class Session {
     if (reports_.new_baseline_path && !messages_.has_errors())
       write_file(*reports_.new_baseline_path, report::baseline_text(pipelines_));
     if (reports_.statistics == StatisticsFormat::none) return;
-    if (!reports_.statistics_path && (line_.output.path == "-" || reports_.html_path == "-")) {
+    const auto takes_standard_output = [](const std::optional<std::string>& path) {
+      return path && is_standard_output(*path);
+    };
+    if (!reports_.statistics_path &&
+        (takes_standard_output(line_.output.path) || takes_standard_output(reports_.html_path))) {
       fmt::print(stderr, "{}", statistics());
     } else {
       write_file(reports_.statistics_path.value_or("-"), statistics());
@@ -129,6 +157,8 @@ class Session {
   std::vector<Job> jobs_;
   report::Budget budget_;
   Messages messages_;
+  InputFiles includes_;
+  std::vector<std::vector<Output>> outputs_;  // For each job.
   std::vector<report::Pipeline> pipelines_;
   std::set<size_t> used_specializations_;
   size_t ir_bytes_ = 0;

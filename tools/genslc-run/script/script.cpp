@@ -130,7 +130,11 @@ Verdict run_script(const frontend::Source& file, const RunSettings& settings) tr
   if (has_command(test, "link error")) return expect_link_error(test, settings.compiler);
 
   const std::vector<Line> commands = expand_display_lists(test.commands);
-  Program program(test, settings.compiler);
+  InputFiles inputs;
+  inputs.add(file.name);
+  driver::Options options = settings.compiler;
+  options.glsl.on_open = [&](const std::string& path) { inputs.add(path); };
+  Program program(test, options);
   const Program::Variant& first = program.variant({.compute = program.has_compute_shader()});
   for (size_t width = 0; width < program.width_count(); ++width) {
     GlState state(size);
@@ -143,7 +147,10 @@ Verdict run_script(const frontend::Source& file, const RunSettings& settings) tr
     state.program_point_size = is_es(test);
     state.attributes.read_table(test.vertex_data);
     Verdict verdict = run_commands(commands, state, {state, program, width, settings.simulator});
-    if (!settings.image_path.empty()) save_image(state.framebuffers.read(), settings.image_path);
+    if (!settings.image_path.empty()) {
+      inputs.check_output(settings.image_path);
+      save_image(state.framebuffers.read(), settings.image_path);
+    }
     if (verdict.kind == Verdict::Kind::pass) continue;
     if (width != 0 && width < first.kernels.back().size()) {
       verdict.reason += fmt::format(" (SIMD{})", first.kernels.back()[width]->simd());
