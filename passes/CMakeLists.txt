@@ -26,4 +26,6 @@ if(GENSLC_BUILD_TESTS)
   tests/soft_doubles_test.cpp tests/control_flow_test.cpp)
   genslc_test(proof_test LINKS genslc_pass_harness PkgConfig::Z3
     SOURCES tests/claim.cpp tests/proof_test.cpp tests/prove.cpp)
+  target_compile_definitions(proof_test PRIVATE
+    GENSLC_UNPROVED_RULES="${CMAKE_CURRENT_SOURCE_DIR}/tests/unproved_rules.txt")
 endif()

@@ -2,17 +2,29 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <fstream>
+#include <set>
 
 #include "passes/tests/claim.h"
 
 namespace genslc::passes {
 namespace {
 
+std::set<std::string> listed_as_unproved() {
+  std::set<std::string> rules;
+  std::ifstream file(GENSLC_UNPROVED_RULES);
+  for (std::string line; std::getline(file, line);) {
+    if (!line.starts_with('#')) rules.insert(line);
+  }
+  return rules;
+}
+
 // Samples also run where Z3 decides: they hold its reading of each operation to the interpreter's.
 TEST(Rules, AreProvedOrElseTested) {
   std::array<unsigned, 3> proved{};
   unsigned partly_proved = 0;
   unsigned only_tested = 0;
+  std::set<std::string> unproved;
   for (const RuleGroup* group : rule_groups()) {
     for (const Rule& rule : group->rules) {
       SCOPED_TRACE(to_string(rule));
@@ -30,9 +42,14 @@ TEST(Rules, AreProvedOrElseTested) {
           undecided += fmt::format(" [{}]", claim.types);
       }
       ++(undecided.empty() ? proved[rule.exactness] : decided != 0 ? partly_proved : only_tested);
-      if (!undecided.empty()) fmt::print("tested: {}{}\n", to_string(rule), undecided);
+      if (!undecided.empty()) unproved.insert(to_string(rule) + undecided);
     }
   }
+  const std::set<std::string> listed = listed_as_unproved();
+  for (const std::string& rule : unproved)
+    EXPECT_TRUE(listed.contains(rule)) << "not proved, and not listed: " << rule;
+  for (const std::string& rule : listed)
+    EXPECT_TRUE(unproved.contains(rule)) << "listed, but proved or gone: " << rule;
   fmt::print(
       "proved: {} exact, {} if finite, {} over the reals; {} at some sizes; {} only tested\n",
       proved[exact], proved[if_finite], proved[over_reals], partly_proved, only_tested);
