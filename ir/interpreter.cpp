@@ -117,7 +117,6 @@ class Interpreter {
         undefine(cell_of_[inst], inst.type().components(), inst.type());
       }
     }
-    is_stored_.resize(cells_.size());
     for (size_t i = 0; const Local& local : shader_.locals) {
       undefine(local_cells_[i++], size_t{local.length} * local.type.rows, local.type);
     }
@@ -161,6 +160,7 @@ class Interpreter {
   }
 
   void copy(Inst to, Value from, unsigned invocation) {
+    environment_.merged(to, from, invocation);
     for (unsigned c = 0; c < to.type().components(); ++c)
       at(to, invocation, c) = at(from, invocation, c);
   }
@@ -174,6 +174,7 @@ class Interpreter {
         return active.clear();
       }
       --steps_left_;
+      environment_.before(inst, active, reader_);
       if (inst.is(Op::if_) || inst.is(Op::loop) || inst.is(Op::block)) {
         run_region(inst, active);
         position = code_[inst.region()].end;
@@ -239,6 +240,7 @@ class Interpreter {
       staged.clear();
       for (Inst param : params) {
         const Value given = first ? param.operand(0) : code_[loop.repeat].operand(param.detail());
+        environment_.merged(param, given, i);
         for (unsigned c = 0; c < param.type().components(); ++c) staged.push_back(at(given, i, c));
       }
       auto bits = staged.begin();
@@ -456,10 +458,6 @@ class Interpreter {
         at(inst, i, c) = bits;
       else
         bits = at(inst.operand(1), i, c);
-      if (is_outside) continue;
-      auto is_stored = is_stored_[cell * invocations_ + i];
-      is_stored = is_stored || inst.is(Op::store_local);
-      execution_.read_unwritten_local |= !is_stored;
     }
   }
 
@@ -543,7 +541,7 @@ class Interpreter {
 
   // A cell holds one component of a value or local, for every invocation.
   std::vector<uint64_t> cells_;
-  std::vector<bool> is_stored_;  // For the cells of locals.
+  const ValueReader reader_ = std::bind_front(&Interpreter::at, this);
   PerValue<size_t> cell_of_;
   std::vector<size_t> local_cells_;
   std::vector<std::vector<std::byte>> own_memory_;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 
 #include "ir/shader.h"
@@ -28,6 +29,9 @@ struct Access {
   uint64_t barriers;  // How many the workgroup has passed.
 };
 
+// The bits that one component of a value has in an invocation.
+using ValueReader = std::function<uint64_t(Value, unsigned invocation, unsigned component)>;
+
 // Everything outside the shader. What is not overridden throws when the shader asks for it.
 class Environment {
  public:
@@ -48,6 +52,9 @@ class Environment {
   // texture_ddy hold the coordinate's coarse derivatives, and `quad` the coordinates they are from.
   virtual Components texel(const TexelRequest& request, std::span<const Components> quad);
   virtual void accessed(const Access&) {}
+  // Sees each instruction that is reached, and then each value that a param or result is given.
+  virtual void before(Inst, std::span<const unsigned> /*active*/, const ValueReader&) {}
+  virtual void merged(Inst /*merge*/, Value /*given*/, unsigned /*invocation*/) {}
   virtual bool starts_as_helper(unsigned /*invocation*/) { return false; }
   // Whether each invocation is the first and only one of its subgroup.
   virtual bool has_lone_invocations() { return false; }
@@ -66,8 +73,7 @@ struct Execution {
   // A store fell outside a local, shared memory or scratch, or not every invocation met a barrier.
   bool strayed = false;
   bool missed_neighbour = false;  // A derivative needed an invocation that had branched away.
-  bool read_unwritten_local = false;
-  uint64_t work = 0;  // Instructions, counted for each invocation.
+  uint64_t work = 0;              // Instructions, counted for each invocation.
 };
 
 // Runs invocations in lockstep, as one workgroup; in a fragment shader each four form a quad.

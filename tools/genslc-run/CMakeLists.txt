@@ -5,7 +5,7 @@ genslc_library(genslc_runner
   SOURCES
     batch.cpp launch.cpp launch_i915.cpp run.cpp check/machine_i915.cpp
     check/check.cpp check/judge.cpp check/machine.cpp check/noise.cpp check/outcome.cpp
-    check/entries.cpp check/varyings.cpp
+    check/entries.cpp check/undefined_flow.cpp check/varyings.cpp
     check/races.cpp check/reference.cpp check/rounds.cpp check/scene.cpp check/texels.cpp check/world.cpp
     script/drawing.cpp script/framebuffers.cpp script/probes.cpp script/program.cpp
     script/queries.cpp script/script.cpp script/state_commands.cpp script/textures.cpp
@@ -15,4 +15,5 @@ genslc_library(genslc_runner
 genslc_program(genslc-run SOURCES main.cpp LINKS genslc_runner CLI11::CLI11)
 
 genslc_test(runner_test SOURCES tests/attribute_formats_test.cpp tests/planted_bugs_test.cpp tests/script_test.cpp
+    tests/undefined_values_test.cpp
   LINKS genslc_runner)

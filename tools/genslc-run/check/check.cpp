@@ -160,13 +160,14 @@ class Check {
     sim::Options options = settings_.simulator;
     // No instruction of the IR becomes this many, so a kernel that hangs is noticed soon.
     options.step_limit = std::min(options.step_limit, 100'000 + 1000 * judge.reference_work());
-    try {
-      return run_machine(object_, kernels, shaders_, trial, options);
-    } catch (const sim::Trap&) {
-      if (!judge.excuses_undefined()) throw;
+    for (StageSet excused;; excused = judge.stages_using_undefined()) {
+      try {
+        return run_machine(object_, kernels, shaders_, trial, options, excused);
+      } catch (const sim::Trap&) {
+        if (excused == judge.stages_using_undefined() && !judge.find_more_uses_of_undefined())
+          throw;
+      }
     }
-    options.trap_undefined = false;
-    return run_machine(object_, kernels, shaders_, trial, options);
   }
 
   double executed_share() const {

@@ -45,8 +45,7 @@ std::string to_string(const Cell& cell) {
 Judge::Judge(const Interpretation& reference, Outcome initial_memory, Rerun rerun)
     : rerun_(std::move(rerun)),
       is_indeterminate_(reference.has_race),
-      tolerates_undefined_(reference.missed_neighbour || reference.read_unwritten_memory),
-      has_unwritten_variable_(reference.has_unwritten_variable),
+      use_undefined_(reference.use_undefined),
       footprint_(reference.footprint) {
   for (const auto& [label, cells] : reference.outcome) {
     const std::vector<Cell>& before = initial_memory[label];
@@ -77,7 +76,8 @@ Judge::Finding Judge::compare(const Expectation& expected, const Cell& found) co
   const bool is_float = cell.type.is_float();
   if (is_float && !std::isfinite(real(cell))) return Finding::unproven;
   if (gap <= (is_float ? plain_tolerance(cell) : 0)) return Finding::right;
-  if (is_unstable(expected) || (tolerates_undefined_ && found.state == State::undefined))
+  // The simulator cannot always tell that an undefined value makes no difference.
+  if (is_unstable(expected) || (cell.depends_on_undefined && found.state == State::undefined))
     return Finding::unproven;
   return gap <= spread_factor * expected.spread ? Finding::right : Finding::wrong;
 }
@@ -111,11 +111,13 @@ bool Judge::add_noise() {
   is_indeterminate_ =
       !noisy || noisy->footprint != footprint_ || noisy->outcome.size() != expected_.size();
   if (is_indeterminate_) return false;
+  use_undefined_ |= noisy->use_undefined;
   for (auto& [label, expectations] : expected_) {
     const std::vector<Cell>& cells = noisy->outcome.at(label);
     for (size_t i = 0; i < cells.size(); ++i) {
       Expectation& expected = expectations[i];
       expected.spread = std::max(expected.spread, distance(expected.cell, cells[i]));
+      expected.cell.depends_on_undefined |= cells[i].depends_on_undefined;
       has_unstable_values_ |= is_unstable(expected);
     }
   }
@@ -135,14 +137,11 @@ bool Judge::allows_anything() {
   return is_indeterminate_;
 }
 
-bool Judge::excuses_undefined() {
-  const auto has_excuse = [&] {
-    return tolerates_undefined_ || has_unwritten_variable_ || has_unstable_values_ ||
-           is_indeterminate_;
-  };
-  while (!has_excuse() && add_noise()) {
+bool Judge::find_more_uses_of_undefined() {
+  const StageSet known = use_undefined_;
+  while (use_undefined_ == known && add_noise()) {
   }
-  return has_excuse();
+  return use_undefined_ != known;
 }
 
 }  // namespace genslc::tools

@@ -28,8 +28,10 @@ class Judge {
 
   uint64_t reference_work() const { return expected_.at(work_done)[0].cell.bits; }
   Judgement judge(const Outcome& machine);
-  // Whether the source itself may be what computes with undefined values.
-  bool excuses_undefined();
+  // The stages in which the source itself uses an undefined value, as far as is known.
+  StageSet stages_using_undefined() const { return use_undefined_; }
+  // Tries more noise, which may lead down other paths. False if no further stage is found.
+  bool find_more_uses_of_undefined();
   // Whether these inputs make the shader's whole behaviour undefined, so that it may even hang.
   bool allows_anything();
 
@@ -52,9 +54,7 @@ class Judge {
   bool has_unstable_values_ = false;
   // The shader has a race, or noise changes where it writes: then any result is allowed.
   bool is_indeterminate_;
-  // The simulator cannot always tell that an undefined value makes no difference.
-  bool tolerates_undefined_;
-  bool has_unwritten_variable_;
+  StageSet use_undefined_;
   uint64_t footprint_;
 };
 

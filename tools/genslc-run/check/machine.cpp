@@ -27,9 +27,10 @@ class Machine {
         scene_(trial),
         world_(trial) {}
 
-  Outcome run() {
+  Outcome run(StageSet excused) {
     for (stage_ = 0; stage_ < object_.stages.size(); ++stage_) {
       const sim::Shader shader = bound_shader();
+      options_.trap_undefined = !excused[static_cast<size_t>(shaders_[stage_].stage())];
       switch (stage().state.stage) {
         case gen::Stage::vertex: run_vertices(shader); break;
         case gen::Stage::tess_control: run_control(shader); break;
@@ -240,7 +241,7 @@ class Machine {
   const driver::Object& object_;
   const Kernels& kernels_;
   std::span<const ir::Shader> shaders_;
-  const sim::Options& options_;
+  sim::Options options_;
   Scene scene_;
   World world_;
   size_t stage_ = 0;
@@ -252,8 +253,9 @@ class Machine {
 }  // namespace
 
 Outcome run_machine(const driver::Object& object, const Kernels& kernels,
-                    std::span<const ir::Shader> shaders, Trial trial, const sim::Options& options) {
-  return Machine(object, kernels, shaders, trial, options).run();
+                    std::span<const ir::Shader> shaders, Trial trial, const sim::Options& options,
+                    StageSet excused) {
+  return Machine(object, kernels, shaders, trial, options).run(excused);
 }
 
 }  // namespace genslc::tools

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <bitset>
+
 #include "ir/shader.h"
 #include "tools/genslc-run/check/world.h"
 
@@ -17,9 +19,12 @@ struct Cell {
   uint64_t bits = 0;
   ir::Type type;
   State state = State::absent;
+  bool depends_on_undefined = false;  // In the reference: on something that was never written.
 
   static Cell of(uint64_t bits, ir::Type type) { return {bits, type, State::present}; }
 };
+
+using StageSet = std::bitset<static_cast<size_t>(ir::Stage::compute) + 1>;
 
 // By what they are of. An output has a cell for each component of each invocation in turn.
 using Outcome = std::map<std::string, std::vector<Cell>>;

@@ -18,9 +18,7 @@ bool RaceDetector::Touch::is_concurrent_with(const ir::Access& access, unsigned 
 void RaceDetector::note(const ir::Access& access, unsigned workgroup, bool is_per_group) {
   if (found_race_) return;
   const uint64_t memory = access.inst.index() << 12 | (is_per_group ? workgroup : access.element);
-  const auto [entry, is_new] = locations_.try_emplace(memory << 32 | access.offset);
-  found_unwritten_read_ |= is_new && is_per_group && !access.inst.is(ir::Op::store);
-  History& history = entry->second;
+  History& history = locations_[memory << 32 | access.offset];
   const auto meets = [&](const Touch& touch) {
     return touch.is_concurrent_with(access, workgroup);
   };

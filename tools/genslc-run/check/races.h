@@ -14,8 +14,6 @@ class RaceDetector {
   // Shared memory is `is_per_group`: each workgroup has its own.
   void note(const ir::Access& access, unsigned workgroup, bool is_per_group);
   bool found_race() const { return found_race_; }
-  // Of shared memory, which starts out undefined.
-  bool found_unwritten_read() const { return found_unwritten_read_; }
 
  private:
   // Who has touched a location in some way since the last barrier that could order it.
@@ -38,7 +36,6 @@ class RaceDetector {
 
   std::unordered_map<uint64_t, History> locations_;
   bool found_race_ = false;
-  bool found_unwritten_read_ = false;
 };
 
 }  // namespace genslc::tools

@@ -8,17 +8,11 @@
 #include "tools/genslc-run/check/races.h"
 #include "tools/genslc-run/check/scene.h"
 #include "tools/genslc-run/check/texels.h"
+#include "tools/genslc-run/check/undefined_flow.h"
 #include "tools/genslc-run/check/varyings.h"
 
 namespace genslc::tools {
 namespace {
-
-bool has_undef(const ir::Shader& shader) {
-  for (const ir::Inst inst : shader.code) {
-    if (inst.is(ir::Op::undef) && !inst.is_absent()) return true;
-  }
-  return false;
-}
 
 using ir::Builtin;
 using ir::SystemValue;
@@ -51,19 +45,15 @@ class Reference : public ir::Environment {
     }
     record_memory(shaders_, world_, outcome_);
     outcome_[work_done] = {Cell::of(work_, ir::Type::i64)};
-    return Interpretation{std::move(outcome_),
-                          footprint_,
-                          missed_neighbour_,
-                          races_.found_race(),
-                          races_.found_unwritten_read(),
-                          read_unwritten_local_ || std::ranges::any_of(shaders_, has_undef)};
+    return Interpretation{std::move(outcome_), footprint_, missed_neighbour_, races_.found_race(),
+                          use_undefined_};
   }
 
   uint64_t input(unsigned invocation, uint32_t index, unsigned component) override {
     const ir::Varying& varying = shader_->interface.inputs[index];
     if (shader_->stage() == ir::Stage::vertex)
       return world_.input(varying, order_[invocation], component);
-    return interpolate(order_[invocation], index, component, {});
+    return interpolate(invocation, index, component, {});
   }
 
   uint64_t stage_operation(unsigned invocation, ir::Inst inst,
@@ -71,15 +61,15 @@ class Reference : public ir::Environment {
     const unsigned id = order_[invocation];
     switch (inst.op()) {
       case ir::Op::interpolate_at_offset:
-        return interpolate(id, inst.index(), inst.detail(),
+        return interpolate(invocation, inst.index(), inst.detail(),
                            {pixel_offset(operands[0]), pixel_offset(operands[1])});
       case ir::Op::interpolate_at_sample:
         is_void_ |= operands[0] != 0;
-        return interpolate(id, inst.index(), inst.detail(), {});
+        return interpolate(invocation, inst.index(), inst.detail(), {});
       case ir::Op::load_vertex_input:
-        return defined(varyings_.vertex_input(id, inst, operands[0]), inst.type());
+        return read(invocation, filled(varyings_.vertex_input(id, inst, operands[0]), inst.type()));
       case ir::Op::load_patch_output:
-      case ir::Op::store_patch_output: return access_patch(inst, operands);
+      case ir::Op::store_patch_output: return access_patch(invocation, inst, operands);
       case ir::Op::emit_vertex: varyings_.emit_vertex(id, inst.index()); return 0;
       case ir::Op::end_primitive: varyings_.end_primitive(id); return 0;
       default: return Environment::stage_operation(invocation, inst, operands);
@@ -137,7 +127,12 @@ class Reference : public ir::Environment {
     if (builtin == Builtin::frag_stencil) bits &= 0xFF;
     if (builtin == Builtin::sample_mask) bits &= 0xFFFF;
     if (Cell* cell = varyings_.own_output(order_[invocation], index, component))
-      *cell = Cell::of(bits, type.scalar());
+      write(invocation, *cell, bits, type.scalar(), 0);
+    // The fixed stages read the other built-ins, and the check runs them with the fragment stage.
+    const bool is_plain_data = builtin == Builtin::none || builtin == Builtin::position ||
+                               builtin == Builtin::frag_color || builtin == Builtin::frag_depth;
+    if (!is_plain_data && flow_->is_operand_undefined(0, invocation))
+      use_undefined_.set(static_cast<size_t>(ir::Stage::fragment));
   }
 
   std::span<std::byte> buffer(uint32_t resource, uint32_t element) override {
@@ -165,6 +160,14 @@ class Reference : public ir::Environment {
     if (!is_shared && access.inst.has(ir::writes_memory))
       footprint_ += uint64_t{access.offset} * access.offset + 1;
     if (!noise_.is_on()) races_.note(access, workgroup_, is_shared);
+  }
+
+  void before(ir::Inst inst, std::span<const unsigned> active,
+              const ir::ValueReader& value_of) override {
+    flow_->before(inst, active, value_of);
+  }
+  void merged(ir::Inst merge, ir::Value given, unsigned invocation) override {
+    flow_->merged(merge, given, invocation);
   }
 
   bool starts_as_helper(unsigned invocation) override {
@@ -208,11 +211,12 @@ class Reference : public ir::Environment {
 
   ir::Execution interpret(unsigned invocations, unsigned kept_together) {
     order_ = noise_.order(invocations, kept_together);
+    flow_.emplace(*shader_, invocations);
     ir::Execution execution = ir::interpret(*shader_, invocations, *this,
                                             work_limit / std::max(invocations, Scene::pixels));
     is_void_ |= !execution.finished || execution.strayed;
     missed_neighbour_ |= execution.missed_neighbour;
-    read_unwritten_local_ |= execution.read_unwritten_local;
+    if (flow_->has_used_one()) use_undefined_.set(static_cast<size_t>(shader_->stage()));
     work_ += execution.work;
     return execution;
   }
@@ -245,38 +249,52 @@ class Reference : public ir::Environment {
       for (unsigned c = 0; c < input.type.rows; ++c) {
         for (unsigned vertex = 0; vertex < 3; ++vertex) {
           components[c][vertex] = input.builtin == Builtin::point_coord
-                                      ? float_bits(vertex == c + 1 ? 1 : 0)
-                                      : defined(varyings_.input(input, vertex, c), input.type);
+                                      ? Cell::of(float_bits(vertex == c + 1 ? 1 : 0), ir::Type::f32)
+                                      : filled(varyings_.input(input, vertex, c), input.type);
         }
       }
     }
   }
 
-  uint64_t access_patch(ir::Inst inst, std::span<const uint64_t> operands) {
+  uint64_t access_patch(unsigned invocation, ir::Inst inst, std::span<const uint64_t> operands) {
     Cell* cell = varyings_.output(operands[0], inst.index(), inst.detail());
     is_void_ |= cell == nullptr;
     if (cell == nullptr) return 0;
-    if (inst.is(ir::Op::store_patch_output)) *cell = Cell::of(operands[1], inst.operand(1).type());
-    return cell->state == Cell::State::present ? cell->bits : undefined(inst.type(), 0);
+    if (inst.is(ir::Op::store_patch_output))
+      write(invocation, *cell, operands[1], inst.operand(1).type(), 1);
+    return read(invocation, filled(*cell, inst.type()));
   }
 
-  uint64_t defined(std::optional<uint64_t> bits, ir::Type type) {
-    return bits ? *bits : undefined(type.scalar(), 0);
+  // `operand` is that of the running instruction which holds the value.
+  void write(unsigned invocation, Cell& cell, uint64_t bits, ir::Type type, unsigned operand) {
+    cell = Cell::of(bits, type);
+    cell.depends_on_undefined = flow_->is_operand_undefined(operand, invocation);
   }
 
-  uint64_t interpolate(unsigned pixel, uint32_t index, unsigned component,
+  uint64_t read(unsigned invocation, const Cell& cell) {
+    if (cell.depends_on_undefined) flow_->undefine_result(invocation);
+    return cell.bits;
+  }
+
+  // With an undefined value if it had none.
+  Cell filled(const Cell& cell, ir::Type type) {
+    if (cell.state == Cell::State::present) return cell;
+    return {undefined(type.scalar(), 0), type.scalar(), Cell::State::present, true};
+  }
+
+  uint64_t interpolate(unsigned invocation, uint32_t index, unsigned component,
                        std::array<double, 2> offset) {
     const ir::Varying& varying = shader_->interface.inputs[index];
-    const std::array<uint64_t, 3>& corners = corners_[index][component];
-    if (varying.interpolation == ir::Interpolation::flat) return corners[0];
-    const sim::Primitive::Sample sample = scene_.sample_at(pixel, offset);
+    const std::array<Cell, 3>& corners = corners_[index][component];
+    if (varying.interpolation == ir::Interpolation::flat) return read(invocation, corners[0]);
+    const sim::Primitive::Sample sample = scene_.sample_at(order_[invocation], offset);
     const auto [w1, w2] = varying.interpolation == ir::Interpolation::noperspective
                               ? sample.linear
                               : sample.perspective;
     const ir::Type type = varying.type.scalar();
-    const double a0 = ir::to_double(corners[0], type);
-    const double d1 = ir::to_double(corners[1], type) - a0;
-    const double d2 = ir::to_double(corners[2], type) - a0;
+    const double a0 = ir::to_double(read(invocation, corners[0]), type);
+    const double d1 = ir::to_double(read(invocation, corners[1]), type) - a0;
+    const double d2 = ir::to_double(read(invocation, corners[2]), type) - a0;
     const double value = a0 + w1 * d1 + w2 * d2;
     if (!std::isfinite(value)) return undefined(type, ir::from_double(value, type));
     const double magnitude = d1 == 0 && d2 == 0 ? 0 : std::abs(a0) + std::abs(d1) + std::abs(d2);
@@ -306,7 +324,7 @@ class Reference : public ir::Environment {
   RaceDetector races_;
   bool is_void_ = false;
   bool missed_neighbour_ = false;
-  bool read_unwritten_local_ = false;
+  StageSet use_undefined_;
   uint64_t work_ = 0;
   uint64_t footprint_ = 0;
 
@@ -314,9 +332,10 @@ class Reference : public ir::Environment {
   const ir::Shader* shader_ = nullptr;
   std::vector<unsigned> order_;  // Which vertex, pixel or local index each invocation is.
   unsigned workgroup_ = 0;
+  std::optional<UndefinedFlow> flow_;
   std::map<std::pair<uint32_t, uint32_t>, Binding> bindings_;
 
-  std::vector<std::array<std::array<uint64_t, 3>, ir::max_rows>> corners_;
+  std::vector<std::array<std::array<Cell, 3>, ir::max_rows>> corners_;
 };
 
 }  // namespace

@@ -11,10 +11,9 @@ struct Interpretation {
   Outcome outcome;
   uint64_t footprint = 0;  // A digest of where in buffers it wrote.
   bool missed_neighbour = false;
-  // These two are looked for only in the plain run.
-  bool has_race = false;
-  bool read_unwritten_memory = false;
-  bool has_unwritten_variable = false;  // It was read, though perhaps to no effect.
+  bool has_race = false;  // It is looked for only in the plain run.
+  // Where something that was never written is used in a way that the simulator traps on.
+  StageSet use_undefined;
 };
 
 struct Subgroups {

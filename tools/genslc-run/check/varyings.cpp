@@ -62,23 +62,21 @@ bool ReferenceVaryings::begin_stage(const ir::Shader& shader) {
   return true;
 }
 
-std::optional<uint64_t> ReferenceVaryings::input(const ir::Varying& input, unsigned vertex,
-                                                 unsigned component) {
+Cell ReferenceVaryings::input(const ir::Varying& input, unsigned vertex, unsigned component) {
   if (producer_ == nullptr ||
       (input.builtin == Builtin::primitive_id && producer_->stage() != Stage::geometry))
-    return world_.input(input, vertex, component);
+    return Cell::of(world_.input(input, vertex, component), input.type.scalar());
   for (const ir::Varying& output : producer_->interface.outputs) {
     if (!feeds(output, input, component)) continue;
     const size_t first = size_t{produced_[vertex % produced_.size()]} * output.type.rows;
     const Cell& cell = outcome_[output_label(producer_->stage(), output)].at(
         first + input.component + component - output.component);
-    if (cell.state == Cell::State::present) return cell.bits;
+    if (cell.state == Cell::State::present) return cell;
   }
-  return std::nullopt;
+  return {};
 }
 
-std::optional<uint64_t> ReferenceVaryings::vertex_input(unsigned invocation, ir::Inst load,
-                                                        uint64_t vertex) {
+Cell ReferenceVaryings::vertex_input(unsigned invocation, ir::Inst load, uint64_t vertex) {
   const ir::Varying& varying = shader_->interface.inputs[load.index()];
   // The domain has only some of the levels.
   const unsigned outer_levels = modes().primitive == ir::Primitive::quads       ? 4
@@ -87,7 +85,7 @@ std::optional<uint64_t> ReferenceVaryings::vertex_input(unsigned invocation, ir:
   const unsigned level = varying.location + (varying.builtin == Builtin::tess_level_inner ? 2 : 0);
   if (vertex >= modes().input_vertices ||
       (varying.builtin >= Builtin::tess_level_outer && level >= outer_levels))
-    return std::nullopt;
+    return {};
   const unsigned first = modes().stage == Stage::geometry ? invocation / modes().invocations : 0;
   return input(varying, first + vertex, load.detail());
 }

@@ -14,9 +14,9 @@ class ReferenceVaryings {
   bool begin_stage(const ir::Shader& shader);
   unsigned invocations() const;
 
-  // Each gives nothing for what is undefined.
-  std::optional<uint64_t> input(const ir::Varying& input, unsigned vertex, unsigned component);
-  std::optional<uint64_t> vertex_input(unsigned invocation, ir::Inst load, uint64_t vertex);
+  // Each gives an absent cell for what was not written.
+  Cell input(const ir::Varying& input, unsigned vertex, unsigned component);
+  Cell vertex_input(unsigned invocation, ir::Inst load, uint64_t vertex);
 
   // Each gives null if there is no such vertex.
   Cell* output(uint64_t vertex, uint32_t index, unsigned component);
