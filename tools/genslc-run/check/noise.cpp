@@ -85,6 +85,7 @@ std::vector<unsigned> Noise::order(unsigned count, unsigned group) {
   std::iota(groups.begin(), groups.end(), 0);
   if (is_on_) std::ranges::shuffle(groups, random_);
   std::vector<unsigned> order;
+  groups.push_back(groups.size());  // One that is not full stays last.
   for (unsigned i = 0; i < count; ++i) order.push_back(groups[i / group] * group + i % group);
   return order;
 }

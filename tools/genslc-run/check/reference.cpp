@@ -22,6 +22,13 @@ constexpr uint64_t work_limit = 30'000'000;
 
 uint64_t float_bits(double value) { return ir::from_double(value, ir::Type::f32); }
 
+bool has_subgroup_operations(const ir::Shader& shader) {
+  for (const ir::Inst inst : shader.code) {
+    if (is_subgroup(inst.op())) return true;
+  }
+  return false;
+}
+
 class Reference : public ir::Environment {
  public:
   Reference(std::span<const ir::Shader> shaders, Trial trial, Subgroups subgroups, unsigned noise)
@@ -110,12 +117,9 @@ class Reference : public ir::Environment {
       case SystemValue::workgroup_id:
         return coordinate_of(workgroup_, scene_.workgroups, component);
       case SystemValue::workgroup_count: return scene_.workgroups.at(component);
-      case SystemValue::subgroup_size:
-        return modes.stage < ir::Stage::fragment ? 8 : subgroups_.simd;
+      case SystemValue::subgroup_size: return subgroup_size();
       case SystemValue::subgroup_invocation:
-        return has_lone_invocations()
-                   ? 0
-                   : id % system_value(invocation, SystemValue::subgroup_size, 0);
+        return has_lone_invocations() ? 0 : id % subgroup_size();
       case SystemValue::subgroup_id: return id / subgroups_.simd;
       default: throw ir::Error::internal("only passes make this system value");
     }
@@ -190,6 +194,10 @@ class Reference : public ir::Environment {
     return index % size.at(axis);
   }
 
+  unsigned subgroup_size() const {
+    return shader_->stage() < ir::Stage::fragment ? 8 : subgroups_.simd;
+  }
+
   double frag_coord(unsigned pixel, unsigned component) {
     if (component < 2)
       return 0.5 + (component == 0 ? scene_.quads.x_of(pixel) : scene_.quads.y_of(pixel));
@@ -210,8 +218,11 @@ class Reference : public ir::Environment {
   }
 
   ir::Execution interpret(unsigned invocations, unsigned kept_together) {
-    order_ = noise_.order(invocations, kept_together);
-    flow_.emplace(*shader_, invocations);
+    const unsigned together = has_lone_invocations() ? 1 : subgroup_size();
+    // Noise that broke up subgroups would make every result of their operations unstable.
+    order_ =
+        noise_.order(invocations, has_subgroup_operations(*shader_) ? together : kept_together);
+    flow_.emplace(*shader_, invocations, together);
     ir::Execution execution = ir::interpret(*shader_, invocations, *this,
                                             work_limit / std::max(invocations, Scene::pixels));
     is_void_ |= !execution.finished || execution.strayed;

@@ -9,9 +9,10 @@ namespace genslc::tools {
 using ir::Inst;
 using ir::Op;
 
-UndefinedFlow::UndefinedFlow(const ir::Shader& shader, unsigned invocations)
+UndefinedFlow::UndefinedFlow(const ir::Shader& shader, unsigned invocations, unsigned subgroup_size)
     : shader_(shader),
       invocations_(invocations),
+      subgroup_size_(subgroup_size),
       masks_(size_t{shader.code.size()} * invocations),
       has_branched_on_one_(invocations) {
   for (const ir::Local& local : shader.locals)
@@ -46,6 +47,8 @@ void UndefinedFlow::before(Inst inst, std::span<const unsigned> active,
     for (const unsigned i : active) {
       if (undefined(inst.operand(0), i) != 0) has_used_one_ = has_branched_on_one_[i] = true;
     }
+  } else if (inst.is(Op::shuffle)) {
+    shuffle(inst, active, value_of);
   } else if (!inst.is_literal() && !ir::is_between(inst.op(), Op::if_, Op::result)) {
     for (const unsigned i : active) mask(inst, i) = result_of(inst, i, value_of);
     if (inst.has(ir::convergent) && !inst.type().is_none()) share_among_lanes(inst, active);
@@ -72,8 +75,6 @@ UndefinedFlow::Mask UndefinedFlow::result_of(Inst inst, unsigned i,
   if (ir::is_between(op, Op::tex, Op::tex_samples)) {
     use(undefined(inst.operand(ir::texture_element), i) |
         undefined(inst.operand(ir::sampler_element), i));
-  } else if (op == Op::shuffle) {
-    use(undefined(inst.operand(1), i));
   } else if (ir::is_between(op, Op::interpolate_at_sample, Op::store_patch_output)) {
     use(undefined(inst.operand(0), i));
   } else if (op == Op::buffer_size || ir::is_between(op, Op::image_load, Op::image_atomic)) {
@@ -127,16 +128,27 @@ UndefinedFlow::Mask UndefinedFlow::access_memory(Inst inst, unsigned i, uint64_t
   return found;
 }
 
-// A subgroup operation may read any lane. A derivative reads its quad. It and a shuffle also read
-// lanes that have branched away.
+// A derivative reads its whole quad, even lanes that have branched away.
 void UndefinedFlow::share_among_lanes(Inst inst, std::span<const unsigned> active) {
-  const unsigned together = is_subgroup(inst.op()) ? invocations_ : 4;
-  const bool reads_inactive_lanes = !is_subgroup(inst.op()) || inst.is(Op::shuffle);
+  const unsigned together = is_subgroup(inst.op()) ? subgroup_size_ : 4;
   for (auto first = active.begin(); first != active.end();) {
     const auto end = std::lower_bound(first, active.end(), *first - *first % together + together);
-    Mask found = reads_inactive_lanes && end - first != together ? all : 0;
+    Mask found = !is_subgroup(inst.op()) && end - first != together ? all : 0;
     for (auto lane = first; lane != end; ++lane) found |= mask(inst, *lane);
     for (; first != end; ++first) mask(inst, *first) = found;
+  }
+}
+
+void UndefinedFlow::shuffle(Inst inst, std::span<const unsigned> active,
+                            const ir::ValueReader& value_of) {
+  for (const unsigned i : active) {
+    const Mask index = undefined(inst.operand(1), i);
+    const uint64_t lane = value_of(inst.operand(1), i, 0);
+    const unsigned source = i - i % subgroup_size_ + lane;
+    const bool exists =
+        index == 0 && lane < subgroup_size_ && std::ranges::binary_search(active, source);
+    use(index);
+    mask(inst, i) = exists ? undefined(inst.operand(0), source) : all;
   }
 }
 

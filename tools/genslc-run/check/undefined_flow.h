@@ -12,7 +12,7 @@ namespace genslc::tools {
 
 class UndefinedFlow {
  public:
-  UndefinedFlow(const ir::Shader& shader, unsigned invocations);
+  UndefinedFlow(const ir::Shader& shader, unsigned invocations, unsigned subgroup_size);
 
   // These two take the calls of ir::Environment.
   void before(ir::Inst inst, std::span<const unsigned> active, const ir::ValueReader& value_of);
@@ -48,9 +48,10 @@ class UndefinedFlow {
   Mask access_local(ir::Inst inst, unsigned i, uint64_t element);
   Mask access_memory(ir::Inst inst, unsigned i, uint64_t offset);
   void share_among_lanes(ir::Inst inst, std::span<const unsigned> active);
+  void shuffle(ir::Inst inst, std::span<const unsigned> active, const ir::ValueReader& value_of);
 
   const ir::Shader& shader_;
-  unsigned invocations_;
+  unsigned invocations_, subgroup_size_;
   std::vector<Mask> masks_;
   std::vector<Merge> merges_;  // They take effect together, since one may be given another.
   std::vector<std::vector<Mask>> locals_;

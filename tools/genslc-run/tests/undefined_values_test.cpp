@@ -36,6 +36,7 @@ void expect_lost_initialiser_caught(std::vector<driver::Input> inputs) {
 // `term` is added to the result. It is always zero.
 driver::Input compute_shader(std::string_view statements, std::string_view term) {
   return {{"a.comp", fmt::format(R"(#version 450
+    #extension GL_KHR_shader_subgroup_shuffle : require
     layout(local_size_x = 8) in;
     layout(binding = 0) buffer B {{ int values[]; }};
     shared int common_values[16];
@@ -67,6 +68,11 @@ TEST(Undefined, AnUnwrittenElementThatIsOnlyCopiedExcusesNothing) {
 TEST(Undefined, UnwrittenSharedMemoryThatReachesNoResultExcusesNothing) {
   expect_lost_initialiser_caught(
       {compute_shader("common_values[own] = common_values[own + 8];", "0")});
+}
+
+TEST(Undefined, AShuffleAmongActiveLanesExcusesNothing) {
+  expect_lost_initialiser_caught(
+      {compute_shader("if (own < 2) values[id + 32] = subgroupShuffleXor(value, 1);", "0")});
 }
 
 TEST(Undefined, AnUnstableFloatExcusesNothing) {
