@@ -21,7 +21,7 @@ genslc_library(genslc_frontend
 if(GENSLC_WITH_GLSLANG)
   target_sources(genslc_frontend PRIVATE
     glsl/builtin_limits.cpp glsl/compiler.cpp glsl/encoding_faults.cpp glsl/includes.cpp glsl/log.cpp
-    glsl/out_arguments.cpp glsl/repairs.cpp glsl/shader_object.cpp glsl/shared_tables.cpp
+    glsl/out_arguments.cpp glsl/refusals.cpp glsl/repairs.cpp glsl/shader_object.cpp glsl/shared_tables.cpp
     glsl/size_check.cpp)
   target_link_libraries(genslc_frontend PRIVATE
     glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)

@@ -12,6 +12,7 @@
 #include "frontend/glsl/encoding_faults.h"
 #include "frontend/glsl/log.h"
 #include "frontend/glsl/out_arguments.h"
+#include "frontend/glsl/refusals.h"
 #include "frontend/glsl/shader_object.h"
 #include "frontend/large_stack.h"
 
@@ -97,17 +98,22 @@ std::vector<uint32_t> attempt_newer_versions(EShLanguage language, std::span<Sha
   const ShaderObject& first = objects.front();
   if (!first.is_opengl() || options.strict_version || options.forced_version) return {};
   if (!first.can_be_desktop()) return {};
+  Diagnostics furthest = diagnostics;
   for (const unsigned version : {150U, 460U}) {
     if (version < first.version().number) continue;
-    Diagnostics ignored;
-    std::vector<uint32_t> words = attempt(language, objects, version, options, ignored);
-    if (words.empty()) continue;
+    Diagnostics newer;
+    std::vector<uint32_t> words = attempt(language, objects, version, options, newer);
+    if (words.empty()) {
+      if (gets_further(newer, furthest)) furthest = std::move(newer);
+      continue;
+    }
     Diagnostic reason = *std::ranges::find_if(diagnostics, &Diagnostic::is_error);
     reason.severity = Diagnostic::Severity::warning;
     reason.message = fmt::format("compiled as GLSL {} because of: {}", version, reason.message);
     diagnostics = {reason};
     return words;
   }
+  diagnostics = std::move(furthest);
   return {};
 }
 
@@ -175,7 +181,7 @@ std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source>
       own.clear();
       words = translate(language_of(stage), objects, options, own);
     }
-    if (words.empty()) return;
+    if (words.empty()) return name_missing_features(objects, own);
     for (const ShaderObject& object : objects) {
       for (std::string_view name : object.file_names()) restore_file_name(words, name);
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstring>
+#include <utility>
 
 #include "frontend/files.h"
 #include "frontend/glsl/tokens.h"
@@ -72,6 +73,19 @@ bool SourceText::has_tokens(std::initializer_list<std::string_view> wanted) cons
     if (std::all_of(wanted.begin() + 1, wanted.end(), follows)) return true;
   }
   return false;
+}
+
+std::vector<std::string_view> SourceText::tokens_on_line(uint32_t line) const {
+  std::vector<std::string_view> found;
+  Tokens tokens(text_);
+  const char* counted = text_.data();
+  uint32_t current = 1;
+  for (std::string_view token = tokens.next_on_any_line(); !token.empty() && current <= line;
+       token = tokens.next_on_any_line()) {
+    current += std::count(std::exchange(counted, token.data()), token.data(), '\n');
+    if (current == line) found.push_back(token);
+  }
+  return found;
 }
 
 void SourceText::remove_extension(std::string_view name) {

@@ -30,6 +30,7 @@ class SourceText {
   bool mentions(std::string_view word) const;
   // Whether these tokens follow one another somewhere outside comments.
   bool has_tokens(std::initializer_list<std::string_view> tokens) const;
+  std::vector<std::string_view> tokens_on_line(uint32_t line) const;
 
   // Whether the source has a macro of this name, or a function or variable with a plain type.
   bool defines(std::string_view name) const;

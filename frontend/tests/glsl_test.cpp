@@ -26,6 +26,34 @@ TEST(Glsl, NamesTheFileAndLineOfAnError) {
               ElementsAre("a:1.frag:3: error: 'missing' : undeclared identifier"));
 }
 
+TEST(Glsl, RefusesSubroutinesByName) {
+  EXPECT_THAT(messages("#version 400\n/* A\n comment. */ subroutine vec4 pick();\nvoid main() {}"),
+              ElementsAre("a:1.frag:3: error: not supported: subroutines"));
+  EXPECT_THAT(messages("#version 120\nfloat subroutine = missing;\nvoid main() {}"),
+              testing::Contains(HasSubstr("2: error: 'missing' : undeclared identifier")));
+}
+
+TEST(Glsl, AnErrorNamesTheUnknownExtensionThatTheSourceEnables) {
+  const std::string head = "#version 450\n#extension GL_XYZ_glow : enable\n";
+  EXPECT_THAT(messages(head + "void main() { glow(); }"),
+              testing::Contains(
+                  testing::AllOf(StartsWith("a:1.frag:3: error: 'glow'"),
+                                 HasSubstr("not supported: GL_XYZ_glow, which line 2 enables"))));
+  EXPECT_THAT(messages(head + "void main() {}"), ElementsAre(HasSubstr("warning")));
+}
+
+TEST(Glsl, ReportsTheErrorThatNoNewerVersionGetsPast) {
+  EXPECT_THAT(messages("#version 120\nint a = 1 << 2;\nvoid main() { missing = a; }"),
+              testing::Contains(HasSubstr("3: error: 'missing'")));
+  EXPECT_THAT(messages("#version 120\nfloat sample;\nvoid main() { missing = sample; }"),
+              testing::Contains(HasSubstr("3: error: 'missing'")));
+}
+
+TEST(Glsl, NamesAFunctionThatGlslangDoesNotFold) {
+  EXPECT_THAT(messages("#version 120\nfloat a[findMSB(8)];\nvoid main() {}"),
+              testing::Contains(HasSubstr("not supported: findMSB in a constant expression")));
+}
+
 TEST(Glsl, CountsLinesThatEndInCarriageReturns) {
   EXPECT_THAT(messages("#version 450\rvoid main() {\r\n  missing = 1;\r}"),
               ElementsAre(StartsWith("a:1.frag:3: error")));
