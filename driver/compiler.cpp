@@ -47,8 +47,9 @@ std::string_view foreign_kind(const Input& input) {
   return std::ranges::count(ray_stages, suffix) != 0 ? "ray tracing shaders" : "";
 }
 
-std::optional<Module> read_spirv(const frontend::Source& source, const Options& options,
+std::optional<Module> read_spirv(const Input& input, const Options& options,
                                  Diagnostics& diagnostics) try {
+  const frontend::Source& source = input.source;
   if (source.text.size() > frontend::max_source_bytes) {
     throw ir::Error::over_limit(
         fmt::format("the module is over {} MiB", frontend::max_source_bytes >> 20));
@@ -63,10 +64,11 @@ std::optional<Module> read_spirv(const frontend::Source& source, const Options& 
     frontend::validate_spirv(module.spirv.words);
   }
   module.spirv.import_options.entry_point = options.entry_point;
+  module.spirv.import_options.specializations = input.specializations;
   module.spirv.import_options.opengl = options.glsl.dialect >= frontend::Dialect::opengl;
   return module;
 } catch (const ir::Error& error) {
-  return fail(diagnostics, source.name, error);
+  return fail(diagnostics, input.source.name, error);
 }
 
 std::optional<Module> read_assembly(const Input& input, const Options& options,
@@ -154,7 +156,7 @@ std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const
     const bool is_assembly = frontend::is_arb_program(input.source.text);
     if (is_assembly || is_spirv(input)) {
       std::optional<Module> module = is_assembly ? read_assembly(input, options, diagnostics)
-                                                 : read_spirv(input.source, options, diagnostics);
+                                                 : read_spirv(input, options, diagnostics);
       if (module) modules.push_back(std::move(*module));
       succeeded &= module.has_value();
     } else if (const std::string_view kind = foreign_kind(input); !kind.empty()) {

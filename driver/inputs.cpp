@@ -15,7 +15,7 @@ constexpr std::string_view long_names[] = {"vertex",   "tesscontrol", "tesseval"
 
 bool is_spirv(const Input& input) {
   const auto& [name, text] = input.source;
-  return frontend::is_spirv(text) ||
+  return frontend::is_spirv(text) || input.is_spirv_assembly ||
          (!input.is_glsl && (name.ends_with(".spvasm") || name.ends_with(".spv")));
 }
 

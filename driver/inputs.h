@@ -15,6 +15,8 @@ struct Input {
   frontend::Source source;
   std::optional<ir::Stage> stage;  // Overrides what the source and its name say.
   bool is_glsl = false;            // Overrides what its name says.
+  bool is_spirv_assembly = false;  // So does this.
+  std::vector<frontend::Specialization> specializations;  // For SPIR-V, beside those of all inputs.
 };
 
 bool is_spirv(const Input& input);

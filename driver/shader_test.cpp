@@ -1,21 +1,24 @@
 #include "driver/shader_test.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
+#include <map>
+#include <set>
 
 #include "frontend/glsl/text.h"
 
 namespace genslc::driver {
 namespace {
 
-// Indexed by stage.
-constexpr std::string_view shader_headings[] = {"[vertex shader]",
-                                                "[tessellation control shader]",
-                                                "[tessellation evaluation shader]",
-                                                "[geometry shader]",
-                                                "[fragment shader]",
-                                                "[compute shader]"};
+// How the headings of each stage start.
+constexpr std::string_view shader_headings[] = {"[vertex shader",
+                                                "[tessellation control shader",
+                                                "[tessellation evaluation shader",
+                                                "[geometry shader",
+                                                "[fragment shader",
+                                                "[compute shader"};
 
 constexpr std::string_view passthrough_shader = R"(
 #if __VERSION__ >= 130
@@ -29,6 +32,15 @@ void main() { gl_Position = piglit_vertex; }
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
   return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+// "float ID VALUE" or "uint ID VALUE".
+frontend::Specialization read_specialization(const std::string& line) {
+  char* rest = nullptr;
+  const auto id =
+      static_cast<uint32_t>(std::strtoul(&line[std::min(line.find(' '), line.size())], &rest, 0));
+  return {id, line.starts_with("float") ? std::bit_cast<uint32_t>(std::strtof(rest, nullptr))
+                                        : std::strtoul(rest, nullptr, 0)};
 }
 
 class Parser {
@@ -49,18 +61,39 @@ class Parser {
         add_line(trimmed(line.substr(0, line.find('#'))));
       }
     }
+    prefer_spirv();
     return std::move(test_);
   }
 
  private:
+  // The GLSL beside a stage's SPIR-V is only its source.
+  void prefer_spirv() {
+    std::set<ir::Stage> stages;
+    for (Input& input : test_.shaders) {
+      if (!input.is_spirv_assembly) continue;
+      stages.insert(*input.stage);
+      for (const ShaderTest::Line& line : specializations_[*input.stage])
+        input.specializations.push_back(read_specialization(line.text));
+    }
+    std::erase_if(test_.shaders, [&](const Input& input) {
+      return !input.is_spirv_assembly && stages.contains(*input.stage);
+    });
+  }
+
   void begin_section(std::string_view heading) {
     shader_ = nullptr;
     lines_ = nullptr;
     const auto* stage = std::ranges::find_if(
         shader_headings, [&](std::string_view known) { return heading.starts_with(known); });
-    if (stage != std::end(shader_headings)) {
-      test_.shaders.push_back({{name_}, static_cast<ir::Stage>(stage - shader_headings)});
+    const std::string_view rest =
+        stage != std::end(shader_headings) ? heading.substr(stage->size()) : "";
+    const auto named = static_cast<ir::Stage>(stage - shader_headings);
+    if (rest.starts_with(']') || rest == " spirv]") {
+      test_.shaders.push_back(
+          {.source = {name_}, .stage = named, .is_spirv_assembly = rest == " spirv]"});
       shader_ = &test_.shaders.back().source.text;
+    } else if (rest == " specializations]") {
+      lines_ = &specializations_[named];
     } else if (heading == "[vertex program]" || heading == "[fragment program]") {
       test_.shaders.push_back(
           {{name_}, heading == "[vertex program]" ? ir::Stage::vertex : ir::Stage::fragment});
@@ -99,6 +132,7 @@ class Parser {
 
   const std::string& name_;
   ShaderTest test_;
+  std::map<ir::Stage, std::vector<ShaderTest::Line>> specializations_;
   uint32_t number_ = 0;
   std::string* shader_ = nullptr;
   std::vector<ShaderTest::Line>* lines_ = nullptr;

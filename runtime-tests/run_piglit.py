@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs piglit's shader tests, from Debian's package, and compares with the known failures.
 
-The execution tests are those with GLSL, a probe, and no expected link error. It fails if one that is
-not listed does not pass, or if a listed one does.
+The execution tests are all those that draw or dispatch something. It fails if one that is not
+listed does not pass, or if a listed one passes or ends for another reason than the list gives.
 """
 
 import argparse
@@ -13,83 +13,125 @@ import sys
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 HERE = Path(__file__).parent
-FOLDERS = ("glsl-1.10", "glsl-1.20", "glsl-1.30", "glsl-1.40", "glsl-1.50", "glsl-3.30",
-           "glsl-4.00", "glsl-4.30", "glsl-es-1.00", "glsl-es-3.00", "arb_arrays_of_arrays",
-           "arb_compute_shader", "arb_enhanced_layouts", "arb_gpu_shader5", "arb_gpu_shader_fp64",
-           "arb_gpu_shader_int64", "arb_shader_atomic_counters", "arb_shader_bit_encoding",
-           "arb_shader_image_load_store", "arb_shader_storage_buffer_object",
-           "arb_shader_texture_lod", "arb_shading_language_packing", "arb_tessellation_shader",
-           "arb_uniform_buffer_object")
+FAILURES = HERE / "piglit_failures.txt"
+OUTCOMES = ("passed", "refused", "skipped", "failed")
+TESTS_PER_PROCESS = 2000  # Their names must fit on a command line.
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: str
+    reason: str = ""
+
+    @staticmethod
+    def of_line(line: str) -> "Result":
+        """genslc-run calls it a skip whether the compiler or the runner lacks something."""
+        reason = line.partition(".shader_test: ")[2]
+        if line.startswith("skip"):
+            return Result("skipped" if "the runner lacks" in reason else "refused", reason)
+        return Result("passed" if line.startswith("pass") else "failed", reason)
+
+    def meets(self, expected: "Result") -> bool:
+        return self.outcome == expected.outcome and expected.reason in self.reason
+
+    def __str__(self) -> str:
+        return f"{self.outcome}: {self.reason}" if self.reason else self.outcome
+
+
+class KnownFailures:
+    """piglit_failures.txt, whose first lines give its form."""
+
+    def __init__(self, target: str, path: Path = FAILURES) -> None:
+        self.entries: list[tuple[str, Result]] = []
+        expected = None
+        for line in path.read_text().splitlines():
+            outcome, _, reason = line.partition(": ")
+            if outcome in OUTCOMES[1:] and reason.strip():
+                expected = Result(outcome, reason)
+            elif line and not line.startswith("#"):
+                if expected is None or not line.startswith("  "):
+                    raise ValueError(f"neither a reason nor a test below one: {line}")
+                pattern, *targets = line.split()
+                if not targets or target in targets:
+                    self.entries.append((f"*tests/spec/{pattern}.shader_test", expected))
+
+    def expected(self, test: str) -> Result:
+        return next((result for pattern, result in self.entries if fnmatchcase(test, pattern)),
+                    Result("passed"))
+
+    def unused_patterns(self, tests: Sequence[str]) -> list[str]:
+        return [pattern for pattern, _ in self.entries
+                if not any(fnmatchcase(test, pattern) for test in tests)]
 
 
 def is_execution_test(text: str) -> bool:
-    def has(pattern: str) -> bool:
-        return re.search(pattern, text, re.MULTILINE) is not None
-
-    return has(r"^\[.* shader") and has(r"^\s*(relative )?probe") and not has(r"^\s*link error")
+    return re.search(r"^\s*(draw|xfb draw|compute) ", text, re.MULTILINE) is not None
 
 
 def language_folders(piglit: Path, version: str) -> list[str]:
     """Those of GLSL up to a version, and of the versions of ES that it includes."""
     desktop_of = {"es-1.00": "1.20", "es-3.00": "3.30", "es-3.10": "4.30"}
     names = {path.name.removeprefix("glsl-") for path in piglit.glob("*tests/spec/glsl-*")}
-    return [f"glsl-{name}" for name in names if desktop_of.get(name, name)[:4] <= version]
+    return [f"spec/glsl-{name}" for name in names if desktop_of.get(name, name)[:4] <= version]
 
 
 def find_tests(piglit: Path, folders: Sequence[str], one_in: int) -> list[str]:
     """A sample goes by a hash of the name, so that new tests do not reshuffle it."""
     paths = (path for top in ("tests", "generated_tests") for folder in folders
-             for path in (piglit / top / "spec" / folder).rglob("*.shader_test"))
+             for path in (piglit / top / folder).rglob("*.shader_test"))
     names = sorted(str(path.relative_to(piglit)) for path in paths)
     return [name for name in names if zlib.crc32(name.encode()) % one_in == 0
             and is_execution_test((piglit / name).read_text(errors="replace"))]
 
 
-def known_failures(target: str) -> set[str]:
-    lines = (HERE / "piglit_failures.txt").read_text().splitlines()
-    entries = (line.split() for line in lines if line and not line.startswith("#"))
-    return {test for test, *targets in entries if not targets or target in targets}
-
-
-def run_tests(command: list[str | Path], tests: list[str], piglit: Path) -> dict[str, str]:
-    if not tests:
-        return {}
-    run = subprocess.run([*command, *tests], cwd=piglit, stdout=subprocess.PIPE, text=True,
-                         errors="replace")
-    lines = run.stdout.splitlines()
-    if len(lines) != len(tests) + 1:
-        sys.exit(f"genslc-run stopped with status {run.returncode} after {len(lines)} tests")
-    return dict(zip(tests, lines))
+def run_tests(command: Sequence[str | Path], tests: list[str], piglit: Path) -> dict[str, Result]:
+    results: dict[str, Result] = {}
+    for first in range(0, len(tests), TESTS_PER_PROCESS):
+        batch = tests[first:first + TESTS_PER_PROCESS]
+        run = subprocess.run([*command, *batch], cwd=piglit, stdout=subprocess.PIPE, text=True,
+                             errors="replace")
+        lines = run.stdout.splitlines()
+        if len(lines) != len(batch) + 1:
+            sys.exit(f"genslc-run stopped with status {run.returncode} after {len(lines)} tests "
+                     f"from {batch[0]} on")
+        results |= zip(batch, map(Result.of_line, lines))
+    return results
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to genslc-run.")
     parser.add_argument("--genslc-run", type=Path, default=HERE.parent / "build/bin/genslc-run")
     parser.add_argument("--piglit", type=Path, default=Path("/usr/lib/x86_64-linux-gnu/piglit"))
+    parser.add_argument("--failures", type=Path, default=FAILURES, help="the list of known ones")
     parser.add_argument("--target", default="skl")
     parser.add_argument("--sample", type=int, default=1, metavar="N", help="run one test in N")
     parser.add_argument("--glsl", metavar="N.NN", help="run all glsl-* folders up to this, alone")
+    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     arguments, others = parser.parse_known_args()
-    folders = language_folders(arguments.piglit, arguments.glsl) if arguments.glsl else FOLDERS
+    folders = language_folders(arguments.piglit, arguments.glsl) if arguments.glsl else ["."]
     tests = find_tests(arguments.piglit, folders, arguments.sample)
     if not tests:
         parser.error(f"no tests under {arguments.piglit}; install the package piglit")
 
     # Those of vertex inputs fill the window with one colour, dozens of times each.
     small = [test for test in tests if "/vs_in/" in test]
-    results: dict[str, str] = {}
+    results: dict[str, Result] = {}
     for batch, window in ((sorted(set(tests) - set(small)), 250), (small, 16)):
-        command = [arguments.genslc_run.resolve(), f"-j{os.cpu_count()}", f"--window={window}"]
+        command = [arguments.genslc_run.resolve(), f"-j{arguments.jobs}", f"--window={window}"]
         results |= run_tests([*command, "--target", arguments.target, *others], batch, arguments.piglit)
-    known = known_failures(arguments.target)
-    surprises = [line + (" (listed as a failure)" if test in known else "")
-                 for test, line in results.items() if line.startswith("pass") == (test in known)]
-    counts = Counter(line[:4] for line in results.values())
-    print(*surprises, f"{counts['pass']} passed, {counts['fail']} failed, {counts['skip']} skipped; "
-          f"{len(surprises)} unexpected", sep="\n")
+    known = KnownFailures(arguments.target, arguments.failures)
+    surprises = [f"{test}: {result} (expected {known.expected(test)})"
+                 for test, result in results.items() if not result.meets(known.expected(test))]
+    if arguments.sample == 1 and not arguments.glsl:
+        surprises += [f"{pattern} is listed, but is no test" for pattern in known.unused_patterns(tests)]
+    counts = Counter(result.outcome for result in results.values())
+    tally = ", ".join(f"{counts[outcome]} {outcome}" for outcome in OUTCOMES)
+    print(*surprises, f"{len(results)} tests: {tally}; {len(surprises)} unexpected", sep="\n")
     return 1 if surprises else 0
 
 

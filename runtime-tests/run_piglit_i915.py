@@ -11,9 +11,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from run_piglit import HERE, find_tests, known_failures
+from run_piglit import HERE, KnownFailures, Result, find_tests
 
-GLSL_FOLDERS = ("glsl-1.10", "glsl-1.20", "glsl-es-1.00")
+GLSL_FOLDERS = ("spec/glsl-1.10", "spec/glsl-1.20", "spec/glsl-es-1.00")
 
 
 def outcome_of(line: str, is_known: bool) -> str:
@@ -46,8 +46,9 @@ def main() -> int:
     if len(lines) != len(tests) + 1:
         print(f"genslc-run stopped with status {run.returncode} after {len(lines)} tests")
         return 1
-    known = known_failures("i915")
-    outcomes = Counter(outcome_of(line, test in known) for test, line in zip(tests, lines))
+    known = KnownFailures("i915")
+    outcomes = Counter(outcome_of(line, Result.of_line(line).meets(known.expected(test)))
+                       for test, line in zip(tests, lines))
     print(*(f"{count:5} {outcome}" for outcome, count in outcomes.most_common()),
           lines[-1], sep="\n")
     return 1 if any(outcome.startswith("fail ") for outcome in outcomes) else 0

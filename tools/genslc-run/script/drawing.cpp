@@ -55,6 +55,19 @@ void set_matrix_rows(Uniforms& uniforms, std::string_view name, const Matrix& m)
   }
 }
 
+// GL allows a program that has no output for the position, or none for the tessellation levels.
+// What it draws is undefined, so it is run for its writes to memory.
+bool leaves_geometry_undefined(const driver::Object& object) {
+  const auto lacks = [](const backend::CompiledStage& stage, ir::Builtin builtin) {
+    return std::ranges::count(stage.interface.outputs, builtin, &ir::Varying::builtin) == 0;
+  };
+  return lacks(object.stages.end()[-2], ir::Builtin::position) ||
+         std::ranges::any_of(object.stages, [&](const backend::CompiledStage& stage) {
+           return stage.state.stage == gen::Stage::tess_control &&
+                  lacks(stage, ir::Builtin::tess_level_outer);
+         });
+}
+
 }  // namespace
 
 bool Renderer::run(Words& words) {
@@ -68,6 +81,11 @@ bool Renderer::run(Words& words) {
     compute(words);
   } else if (words.take("active uniform")) {
     expect_uniform_property(words, prepare(program_.has_compute_shader()).object);
+  } else if (words.take("verify program_query")) {
+    expect_program_property(words, prepare(program_.has_compute_shader()).object);
+  } else if (state_.block_binding && words.take("verify program_interface_query")) {
+    expect_block_property(words, prepare(program_.has_compute_shader()).object,
+                          *state_.block_binding);
   } else {
     return false;
   }
@@ -121,7 +139,7 @@ void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
   if (program_.target().has(isa::Capability::setup_kernel))
     state_.key.pipeline.depth_stencil = {draw.depth.test, draw.depth.write};
   const Program::Variant& variant = prepare(false);
-  if (!state_.keeps_alpha) draw.blend[0].write_mask = 0x7;
+  draw.blend[0].write_mask = state_.written_channels;
   if (variant.object.i915) return draw_on_i915(draw, *variant.object.i915, attributes);
   const backend::CompiledStage& vertex_stage = variant.object.stages.front();
   draw_parameters_ = {draw.first_vertex, draw.first_instance};
@@ -137,7 +155,9 @@ void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
   }
   draw.setup = load_setup(*variant.object.target, variant.object.stages.back());
   if (!draw.fragment.state.writes_memory) draw.raster.viewports[0].scissor = state_.probed_area;
-  sim::draw(draw, options_);
+  sim::Options options = options_;
+  options.trap_undefined = !leaves_geometry_undefined(variant.object);
+  sim::draw(draw, options);
 }
 
 void Renderer::draw_on_i915(sim::Draw& draw, const backend::i915::CompiledProgram& program,
@@ -266,6 +286,11 @@ Binding Renderer::binding_of(const ir::Resource& resource, uint32_t element) {
     const bool holds_counters = resource.set == frontend::atomic_counter_set;
     auto& buffers = holds_counters ? state_.counter_buffers : state_.storage_buffers;
     return {sim::buffer_surface(buffers[resource.binding + element])};
+  }
+  if (const auto given = state_.uniform_buffers.find(resource.binding + element);
+      given != state_.uniform_buffers.end() && resource.kind == ir::ResourceKind::uniform_buffer) {
+    given->second.resize(std::max<size_t>(given->second.size(), resource.size));
+    return {sim::buffer_surface(given->second)};
   }
   const auto [block, is_new] = uniform_blocks_.try_emplace({&resource, element});
   if (is_new) block->second = state_.uniforms.lay_out(resource, element);

@@ -24,8 +24,7 @@ struct GlState {
   bool has_binding_qualifiers = true;
   bool first_vertex_provokes = false;
   uint32_t patch_vertices = 3;
-  // Off if no probe reads alpha, which a shader may then leave undefined.
-  bool keeps_alpha = true;
+  uint8_t written_channels = 0xF;
   // Pixels outside this are not shaded, unless shading them writes memory.
   std::optional<sim::Rectangle> probed_area;
   sim::Color tolerance = {0.01F, 0.01F, 0.01F, 0.01F};
@@ -35,9 +34,15 @@ struct GlState {
   std::array<sim::Color, 8> clip_planes = {};
 
   Uniforms uniforms;
+  const UniformLocations* uniform_locations = nullptr;
+  // SPIR-V need not name a block's members, so the `block` commands say where the next one is.
+  std::optional<uint32_t> block_binding;
+  uint32_t block_element = 0;
+  ir::Member block_member;
   Textures textures;
   Attributes attributes;
-  std::map<uint32_t, std::vector<uint8_t>> storage_buffers, counter_buffers;  // By binding.
+  // By binding. Uniform blocks that are set by name are not among them.
+  std::map<uint32_t, std::vector<uint8_t>> uniform_buffers, storage_buffers, counter_buffers;
 };
 
 // Each runs a command of one kind, and returns false, having taken no word, for any other.

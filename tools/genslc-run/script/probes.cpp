@@ -145,8 +145,11 @@ bool run_probe(Words& words, const GlState& state) {
   } else if (words.take("probe ssbo")) {
     probe_storage_buffer(words, state);
   } else if (words.take("probe atomic counter")) {
-    expect_scalars(words, state.counter_buffers, 0, size_t{4} * words.index(~0U), ir::Type::i32,
-                   false);
+    // After a buffer comes an offset in bytes, and otherwise an index.
+    const bool names_buffer = words.take("buffer");
+    const uint32_t binding = names_buffer ? words.index(~0U) : 0;
+    const size_t offset = size_t{names_buffer ? 1U : 4U} * words.index(~0U);
+    expect_scalars(words, state.counter_buffers, binding, offset, ir::Type::i32, false);
   } else if (words.take("probe")) {
     probe_color(words, state, false);
   } else {

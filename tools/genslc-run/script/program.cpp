@@ -25,6 +25,15 @@ void supply_missing(std::vector<driver::Input>& inputs, ir::Stage stage, std::st
   inputs.push_back({{"fixed function", std::string(text)}, stage});
 }
 
+// A script's requirements are not read, so one that needs more than a limit allows ends here.
+Verdict refusal_or_failure(const driver::Diagnostics& diagnostics) {
+  Verdict verdict = verdict_of(diagnostics);
+  if (std::ranges::find_if(diagnostics, &driver::Diagnostic::is_error)->kind ==
+      ir::Error::Kind::over_limit)
+    verdict.kind = Verdict::Kind::skip;
+  return verdict;
+}
+
 }  // namespace
 
 Program::Program(const driver::ShaderTest& test, const driver::Options& options)
@@ -39,22 +48,27 @@ Program::Program(const driver::ShaderTest& test, const driver::Options& options)
   supply_missing(graphics_, ir::Stage::fragment, fixed_fragment_stage);
 }
 
-driver::Object Program::compile(std::span<const driver::Input> inputs,
-                                const ProgramKey& key) const {
+driver::Object Program::compile(std::span<const driver::Input> inputs, const ProgramKey& key) {
   driver::Options options = options_;
   options.pipeline.key = key.pipeline;
   options.clip_planes = key.clip_planes;
   options.fine_derivatives = key.fine_derivatives;
   options.glsl.depth_texture_mode = key.depth_mode;
   driver::Diagnostics diagnostics;
-  const auto object = driver::compile(inputs, options, diagnostics);
-  if (!object) throw verdict_of(diagnostics);
+  auto modules = driver::to_spirv(inputs, options, diagnostics);
+  if (!modules) throw refusal_or_failure(diagnostics);
+  for (driver::Module& module : *modules)
+    name_located_uniforms(module.spirv.words, uniform_locations_);
+  auto pipeline = driver::to_ir(*modules, options, diagnostics);
+  const auto object =
+      pipeline ? driver::to_object(std::move(*pipeline), options, diagnostics) : std::nullopt;
+  if (!object) throw refusal_or_failure(diagnostics);
   // Only what a driver would find in the file is used.
   return driver::read_object(driver::write_object(*object));
 }
 
 // The two tessellation stages stay together, since they share one entry.
-driver::Object Program::compile_apart(ProgramKey key) const {
+driver::Object Program::compile_apart(ProgramKey key) {
   std::map<ir::Stage, std::vector<driver::Input>> parts;
   for (const driver::Input& input : graphics_) {
     const ir::Stage stage = input.stage.value();

@@ -6,6 +6,7 @@
 
 #include "driver/shader_test.h"
 #include "tools/genslc-run/run.h"
+#include "tools/genslc-run/script/uniform_locations.h"
 
 namespace genslc::tools {
 
@@ -35,15 +36,18 @@ class Program {
   bool has_compute_shader() const { return !compute_.empty(); }
   // The most kernels that any stage compiled so far has.
   size_t width_count() const;
+  // Of the shaders compiled so far.
+  const UniformLocations& uniform_locations() const { return uniform_locations_; }
 
  private:
-  driver::Object compile(std::span<const driver::Input> inputs, const ProgramKey& key) const;
-  driver::Object compile_apart(ProgramKey key) const;
+  driver::Object compile(std::span<const driver::Input> inputs, const ProgramKey& key);
+  driver::Object compile_apart(ProgramKey key);
 
   bool is_separable_;
   std::vector<driver::Input> graphics_, compute_;
   driver::Options options_;
   std::list<Variant> variants_;
+  UniformLocations uniform_locations_;
 };
 
 }  // namespace genslc::tools

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "tools/genslc-run/run.h"
 #include "tools/genslc-run/script/uniforms.h"
 
@@ -20,10 +22,82 @@ std::string gl_type_name(const ir::Member& member) {
                                    : fmt::format("{}_MAT{}x{}", scalar, type.columns, type.rows);
 }
 
+// To GL, each element of such an array has members of its own.
+bool is_in_array_of_structs(const ir::Member& member) {
+  return member.name.find("[]") != std::string::npos;
+}
+
+size_t variable_count(const ir::Resource& block) {
+  size_t count = 0;
+  for (const ir::Member& member : block.members)
+    count += is_in_array_of_structs(member) ? std::max(member.array_size, 1U) : 1;
+  return count;
+}
+
+// A runtime array counts as one element.
+size_t data_size(const ir::Resource& block) {
+  size_t size = 0;
+  for (const ir::Member& member : block.members) {
+    const size_t last =
+        member.offset_of(std::max(member.array_size, 1U) - 1, member.type.components() - 1);
+    size = std::max(size, last + member.type.element_bytes());
+  }
+  return (size + 15) & ~size_t{15};
+}
+
+// The elements of all the arrays around a sampler but the innermost, whose lengths are in its name.
+size_t outer_elements(const ir::Resource& resource) {
+  size_t count = 1;
+  const std::string& name = resource.name;
+  for (size_t open = name.find('['); open != std::string::npos; open = name.find('[', open + 1))
+    count *= std::stoul(name.substr(open + 1));
+  return count;
+}
+
+size_t active_uniforms(const driver::Object& object) {
+  std::map<std::string, size_t> counts;  // Stages may share a uniform.
+  for (const backend::CompiledStage& stage : object.stages) {
+    for (const ir::Resource& resource : stage.interface.resources) {
+      const bool holds_counters = resource.kind == ir::ResourceKind::storage_buffer &&
+                                  resource.set == frontend::atomic_counter_set;
+      if (!resource.is_memory()) {
+        counts[resource.name] = outer_elements(resource);
+      } else if (resource.kind == ir::ResourceKind::uniform_buffer || holds_counters) {
+        counts[fmt::format("{} {}", resource.set, resource.binding)] = variable_count(resource);
+      } else if (resource.kind == ir::ResourceKind::push_constants) {
+        for (const ir::Member& member : resource.members) {
+          if (!member.name.starts_with("genslc_"))
+            counts[member.name] = variable_count({.members = {member}});
+        }
+      }
+    }
+  }
+  size_t total = 0;
+  for (const auto& [name, count] : counts) total += count;
+  return total;
+}
+
+size_t active_uniform_blocks(const driver::Object& object) {
+  std::set<uint32_t> bindings;
+  for (const backend::CompiledStage& stage : object.stages) {
+    for (const ir::Resource& resource : stage.interface.resources) {
+      for (uint32_t i = 0; i < resource.array_size; ++i) {
+        if (resource.kind == ir::ResourceKind::uniform_buffer)
+          bindings.insert(resource.binding + i);
+      }
+    }
+  }
+  return bindings.size();
+}
+
+void expect_count(Words& words, size_t found) {
+  if (const int64_t expected = words.integer(); static_cast<int64_t>(found) != expected)
+    throw Verdict::fail(fmt::format("the answer is {}, not {}", found, expected));
+}
+
 std::string property_of(Words& words, const ir::Member& member, uint32_t element) {
   if (words.take("GL_UNIFORM_TYPE")) return gl_type_name(member);
-  // To GL, each element of an array of structs has members of its own.
-  const bool is_array = member.array_stride != 0 && member.name.find("[]") == std::string::npos;
+  const bool is_array = member.array_stride != 0 && !is_in_array_of_structs(member);
   const bool is_matrix = member.type.columns > 1;
   return std::to_string(
       words.choose<size_t>({{"GL_UNIFORM_SIZE", is_array ? member.array_size : 1},
@@ -34,6 +108,29 @@ std::string property_of(Words& words, const ir::Member& member, uint32_t element
 }
 
 }  // namespace
+
+void expect_program_property(Words& words, const driver::Object& object) {
+  expect_count(words,
+               words.choose<size_t>({{"GL_ACTIVE_UNIFORMS", active_uniforms(object)},
+                                     {"GL_ACTIVE_UNIFORM_BLOCKS", active_uniform_blocks(object)}}));
+}
+
+void expect_block_property(Words& words, const driver::Object& object, uint32_t binding) {
+  const auto kind = words.choose<ir::ResourceKind>(
+      {{"GL_UNIFORM_BLOCK", ir::ResourceKind::uniform_buffer},
+       {"GL_SHADER_STORAGE_BLOCK", ir::ResourceKind::storage_buffer}});
+  words.next();  // Its name in the GLSL.
+  for (const backend::CompiledStage& stage : object.stages) {
+    for (const ir::Resource& block : stage.interface.resources) {
+      if (block.kind != kind || block.set != 0 || binding - block.binding >= block.array_size)
+        continue;
+      return expect_count(words,
+                          words.choose<size_t>({{"GL_NUM_ACTIVE_VARIABLES", variable_count(block)},
+                                                {"GL_BUFFER_DATA_SIZE", data_size(block)}}));
+    }
+  }
+  throw Verdict::fail(fmt::format("there is no block at binding {}", binding));
+}
 
 void expect_uniform_property(Words& words, const driver::Object& object) {
   const std::string_view wanted = words.next();

@@ -23,7 +23,7 @@ sim::Extent read_requirements(std::span<const Line> lines, uint32_t window) {
     if (words.take("SIZE")) size = {words.index(largest_window), words.index(largest_window)};
     if (size.width == 0 || size.height == 0) words.invalid();
     const bool wants_less = line.text.starts_with('!') || line.text.find(" <") != std::string::npos;
-    if (wants_less || words.take("SPIRV ONLY")) words.unknown();
+    if (wants_less) words.unknown();
   }
   return size;
 }
@@ -64,9 +64,24 @@ bool has_command(const driver::ShaderTest& test, std::string_view phrase) {
                              [&](const Line& line) { return Words(line.text).take(phrase); });
 }
 
-bool probes_alpha(const driver::ShaderTest& test) {
-  return std::ranges::any_of(
-      test.commands, [](const Line& line) { return line.text.find("rgba") != std::string::npos; });
+// A shader may leave undefined the channels that nothing reads.
+uint8_t observed_channels(const driver::ShaderTest& test, const RunSettings& settings) {
+  const auto mentions = [&](std::string_view word) {
+    return std::ranges::any_of(
+        test.commands, [&](const Line& line) { return line.text.find(word) != std::string::npos; });
+  };
+  return mentions("rgba") ? 0xF : mentions("rgb") || !settings.image_path.empty() ? 0x7 : 0;
+}
+
+// Such a section often belongs to an extension that the compiler lacks too, which says more.
+Verdict refusal_or_unknown_section(const driver::ShaderTest& test, driver::Options options) {
+  options.glsl = test.glsl_options(options.glsl);
+  driver::Diagnostics diagnostics;
+  if (!driver::to_spirv(test.shaders, options, diagnostics)) {
+    if (Verdict verdict = verdict_of(diagnostics); verdict.kind == Verdict::Kind::skip)
+      return verdict;
+  }
+  Words(test.unknown_sections[0].text).unknown();
 }
 
 Verdict expect_link_error(const driver::ShaderTest& test, driver::Options options) {
@@ -123,7 +138,7 @@ Verdict run_commands(std::span<const Line> commands, GlState& state, Renderer re
 
 Verdict run_script(const frontend::Source& file, const RunSettings& settings) try {
   const driver::ShaderTest test = driver::parse_shader_test(file);
-  if (!test.unknown_sections.empty()) Words(test.unknown_sections[0].text).unknown();
+  if (!test.unknown_sections.empty()) return refusal_or_unknown_section(test, settings.compiler);
   const sim::Extent size = read_requirements(test.requirements, settings.window);
   if (test.shaders.empty()) return Verdict::skip("there is no shader");
   if (test.commands.empty()) return Verdict::skip("there are no commands; --check needs none");
@@ -138,12 +153,14 @@ Verdict run_script(const frontend::Source& file, const RunSettings& settings) tr
   const Program::Variant& first = program.variant({.compute = program.has_compute_shader()});
   for (size_t width = 0; width < program.width_count(); ++width) {
     GlState state(size);
-    state.keeps_alpha = probes_alpha(test);
+    state.written_channels = observed_channels(test, settings);
+    state.uniform_locations = &program.uniform_locations();
     if (settings.image_path.empty() && !settings.simulator.trace.on_step) {
       state.probed_area = probed_area(commands, size);
     }
     // SPIR-V does not tell a missing binding from binding 0.
-    state.has_binding_qualifiers = file.text.find("binding") != std::string::npos;
+    state.has_binding_qualifiers = file.text.find("binding") != std::string::npos ||
+                                   std::ranges::any_of(test.shaders, driver::is_spirv);
     state.program_point_size = is_es(test);
     state.attributes.read_table(test.vertex_data);
     Verdict verdict = run_commands(commands, state, {state, program, width, settings.simulator});

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "driver/tessellation.h"
+#include "frontend/glsl/tokens.h"
 #include "sim/tessellation_threads.h"
 #include "tools/genslc-run/script/gl_state.h"
 
@@ -53,13 +54,49 @@ void frustum(Words& words, GlState& state) {
   set_perspective(state, {left, right, bottom, top, words.single(), words.single()});
 }
 
+void write_block_member(GlState& state, ir::Type type, std::span<const uint64_t> components) {
+  std::vector<uint8_t>& buffer = state.uniform_buffers[*state.block_binding + state.block_element];
+  ir::Member member = state.block_member;
+  member.type = type;
+  member.row_major &= type.is_matrix();
+  for (unsigned i = 0; i < components.size(); ++i) {
+    const size_t offset = member.offset_of(0, i);
+    buffer.resize(std::max(buffer.size(), offset + type.element_bytes()));
+    std::memcpy(&buffer[offset], &components[i], type.element_bytes());
+  }
+}
+
+void describe_block_member(Words& words, GlState& state) {
+  if (words.take("binding")) {
+    state.block_binding = words.index(last_binding);
+  } else if (words.take("row major")) {
+    state.block_member.row_major = words.index(1) != 0;
+  } else {
+    uint32_t* field =
+        words.choose<uint32_t*>({{"array index", &state.block_element},
+                                 {"offset", &state.block_member.offset},
+                                 {"matrix stride", &state.block_member.matrix_stride}});
+    *field = words.index(largest_buffer);
+  }
+}
+
 void set_uniform(Words& words, GlState& state) {
   const ir::Type type = parse_glsl_type(words);
-  std::string name(words.next());
+  const bool is_location = !words.peek().empty() && frontend::is_digit(words.peek().front());
+  std::string name;
+  if (!is_location) {
+    name = words.next();
+  } else if (const uint32_t location = words.index(~0U);
+             state.uniform_locations->contains(location)) {
+    name = state.uniform_locations->at(location);
+  } else {
+    throw Verdict::fail(fmt::format("no uniform has the location {}", location));
+  }
   std::vector<uint64_t> components(type.components());
   for (uint64_t& component : components) {
     if (!words.peek().empty()) component = words.scalar(type.scalar());
   }
+  if (state.block_binding && !is_location) return write_block_member(state, type, components);
   state.uniforms.set(std::move(name), type, std::move(components));
 }
 
@@ -167,6 +204,10 @@ struct Command {
 
 constexpr Command commands[] = {
     {"uniform", set_uniform},
+    {"block", describe_block_member},
+    // All stages share one set of uniforms here.
+    {"active shader program", [](Words&, GlState&) {}},
+    {"program binary save restore", [](Words&, GlState& state) { state.uniforms.forget_own(); }},
     {"parameter", set_program_parameter},
     {"texcoord", set_texture_coordinate},
     {"clear color", [](Words& words, GlState& state) { state.clear_color = words.color(); }},

@@ -1,5 +1,7 @@
 #include "tools/genslc-run/script/textures.h"
 
+#include <algorithm>
+
 namespace genslc::tools {
 namespace {
 
@@ -24,6 +26,13 @@ void paint(const sim::Surface& surface, auto&& color_at) {
       }
     }
   }
+}
+
+void keep_levels(sim::Surface& surface, unsigned base, unsigned max) {
+  base = std::min(base, surface.levels - 1);
+  surface.extent = surface.extent_at(base);
+  surface.levels = std::clamp(max, base, surface.levels - 1) - base + 1;
+  std::shift_left(surface.level_origins.begin(), surface.level_origins.end(), base);
 }
 
 uint32_t read_side(Words& words) { return std::max(words.index(largest_side), 1U); }
@@ -102,6 +111,7 @@ void Textures::create(Words& words) {
 
 Binding& Textures::add(uint32_t unit, sim::Image image) {
   active_unit_ = unit;
+  level_ranges_.erase(unit);
   const sim::SamplerState sampler{.wrap = {Wrap::clamp, Wrap::clamp, Wrap::clamp}};
   return units_[unit] = {images_.emplace_back(std::move(image)).surface(), sampler};
 }
@@ -204,6 +214,12 @@ void Textures::set_parameter(Words& words) {
   } else if (words.take("swizzle")) {
     for (sim::Swizzle& source : units_.at(active_unit_).surface.swizzle)
       source = read_swizzle(words);
+  } else if (words.take("swizzle_r")) {
+    units_.at(active_unit_).surface.swizzle[0] = read_swizzle(words);
+  } else if (words.take("base_level")) {
+    level_ranges_[active_unit_].base = words.index(last_level);
+  } else if (words.take("max_level")) {
+    level_ranges_[active_unit_].max = words.index(last_level);
   } else if (words.take("lod_bias")) {
     sampler.lod_bias = words.single();
   } else if (words.take("border_color")) {
@@ -235,6 +251,8 @@ void Textures::bind_image(Words& words) {
 
 Binding Textures::binding(uint32_t unit) const {
   Binding bound = units_.contains(unit) ? units_.at(unit) : Binding{};
+  if (level_ranges_.contains(unit))
+    keep_levels(bound.surface, level_ranges_.at(unit).base, level_ranges_.at(unit).max);
   // GL_CLAMP is left to the shader on every target, so that all of them test it.
   const bool is_linear = bound.sampler.min_filter == sim::Filter::linear ||
                          bound.sampler.mag_filter == sim::Filter::linear;

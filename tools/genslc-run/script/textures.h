@@ -33,6 +33,12 @@ class Textures {
   frontend::DepthTextureMode depth_mode() const { return depth_mode_; }
 
  private:
+  static constexpr uint32_t last_level = 1000;
+
+  struct LevelRange {
+    uint32_t base = 0, max = last_level;
+  };
+
   Binding& add(uint32_t unit, sim::Image image);
   void create_rgbw(Words& words);
   void create_integers(Words& words);
@@ -46,6 +52,7 @@ class Textures {
 
   std::list<sim::Image> images_;  // A framebuffer or an image unit may outlast a texture's unit.
   std::map<uint32_t, Binding> units_, image_units_;
+  std::map<uint32_t, LevelRange> level_ranges_;  // By unit.
   uint32_t active_unit_ = 0;
   frontend::DepthTextureMode depth_mode_ = frontend::DepthTextureMode::luminance;
 };

@@ -42,6 +42,12 @@ void Uniforms::set_floats(std::string name, std::span<const float> components) {
   set(std::move(name), ir::Type::f32, std::move(bits));
 }
 
+void Uniforms::forget_own() {
+  std::erase_if(values_, [](const auto& entry) {
+    return !entry.first.starts_with("gl_") && !entry.first.starts_with("genslc_");
+  });
+}
+
 // An array's own name stands for its first element.
 const Uniforms::Uniform* Uniforms::find(const Values& values, const std::string& name) {
   const auto found = values.find(name.ends_with("[0]") ? name.substr(0, name.size() - 3) : name);

@@ -20,6 +20,8 @@ class Uniforms {
   // Column by column. An element of an array has its subscript in its name.
   void set(std::string name, ir::Type type, std::vector<uint64_t> components);
   void set_floats(std::string name, std::span<const float> components);
+  // The program's own uniforms go back to their initial values. GL's state stays.
+  void forget_own();
   // Picks the element of an array of blocks that is set from now on.
   void select_block(uint32_t element) { selected_block_ = element; }
 

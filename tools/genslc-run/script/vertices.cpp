@@ -85,6 +85,8 @@ void Attributes::set_rectangle(const std::string& name, sim::Color origin_and_si
 std::span<const sim::Texel> Attributes::values_for(const ir::Varying& input) const {
   static const std::vector<sim::Texel> unset = {sim::to_texel({0, 0, 0, 1})};
   auto found = values_.find(input.name);
+  if (found == values_.end())
+    found = values_.find(std::to_string(input.location) + (input.component >= 4 ? ".zw" : ""));
   // Generic attribute 0 is the position.
   if (found == values_.end() && input.location == 0 && !input.name.starts_with("gl_")) {
     found = values_.find("gl_Vertex");

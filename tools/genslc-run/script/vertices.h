@@ -7,7 +7,8 @@
 
 namespace genslc::tools {
 
-// Vertex attributes by the name of their input. One with a single value is the same at each vertex.
+// Vertex attributes by the name or the location of their input. One with a single value is the same
+// at each vertex.
 class Attributes {
  public:
   Attributes();
