@@ -31,6 +31,7 @@ find_package(fmt CONFIG REQUIRED)
 if(GENSLC_BUILD_TESTS)
   enable_testing()
   find_package(GTest CONFIG REQUIRED)
+  add_custom_target(unit_tests)  # The programs that `ctest -L unit` runs.
 endif()
 
 include(cmake/Targets.cmake)

@@ -33,4 +33,6 @@ function(genslc_test target)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
   set_tests_properties(${target} PROPERTIES TIMEOUT 1800)  # The proofs are slow under a sanitizer.
+  set_tests_properties(${target} PROPERTIES LABELS unit)
+  add_dependencies(unit_tests ${target})
 endfunction()
