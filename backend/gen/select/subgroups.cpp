@@ -36,6 +36,15 @@ Operand run_of_channels(Selection& s, Inst value) {
   return run;
 }
 
+// Each half of SIMD32 would read an element in place from its own half, so there it is copied out.
+Operand one_channel_of(Selection& s, Operand value, unsigned channel) {
+  const Operand element = s.emit.from_channel(value, channel).element(0);
+  if (s.emit.simd() == s.emit.width()) return element;
+  const Operand copy = s.emit.scalar(value.hw.type);
+  s.emit.mov(copy.as(Type::ud), element.as(Type::ud));
+  return copy;
+}
+
 // Swapping neighbours is two moves of alternate channels.
 bool try_swap(Selection& s, Inst inst) {
   const Inst source = inst.operand(1);
@@ -64,7 +73,7 @@ void select_shuffle(Selection& s, Inst inst) {
   const Operand own = s.values.read(inst.operand(0), plain);
   if (own.is_scalar()) return s.values.set(inst, own);
   if (source.is_literal())
-    return s.values.set(inst, s.emit.from_channel(own, source.bits() % s.emit.simd()).element(0));
+    return s.values.set(inst, one_channel_of(s, own, source.bits() % s.emit.simd()));
   if (try_swap(s, inst)) return;
 
   const Operand run = run_of_channels(s, inst.operand(0));
