@@ -134,6 +134,8 @@ class Importer {
         return pointer;
       }
       case SpvStorageClassUniformConstant:
+        // OpenGL declares gl_SubGroupSizeARB as a uniform.
+        if (decorations.builtin) return varyings.add_input(type, decorations, false);
         return c_.resources.add_uniform(type, decorations, initial);
       case SpvStorageClassUniform:
       case SpvStorageClassStorageBuffer:
