@@ -101,6 +101,14 @@ std::string conflict(ir::Stage earlier, ir::Stage later) {
   return later == ir::Stage::compute ? "a compute shader cannot be linked with other stages" : "";
 }
 
+Diagnostic unbuilt_width(const std::string& file, unsigned simd) {
+  return {
+      .severity = Diagnostic::Severity::warning,
+      .file = file,
+      .message = fmt::format(
+          "SIMD{} is not built: only fragment and compute shaders have a choice of width", simd)};
+}
+
 constexpr std::pair<std::string_view, isa::Capability> extension_needs[] = {
     {"GL_ARB_texture_query_lod", isa::Capability::sampler_widths},
     {"GL_ARB_texture_gather", isa::Capability::gather},
@@ -145,6 +153,8 @@ void describe_target_to_glsl(Options& options) {
   for (const auto& [name, need] : extension_needs) {
     if (!target.has(need)) options.glsl.missing_extensions.push_back(name);
   }
+  // Every target's data port has formats that it cannot read.
+  options.glsl.missing_extensions.emplace_back("GL_EXT_shader_image_load_formatted");
 }
 
 std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const Options& options,
@@ -214,13 +224,16 @@ std::optional<Object> to_object(ImportedPipeline pipeline, const Options& option
                                 Diagnostics& diagnostics) {
   std::vector<std::vector<std::string>> files;
   for (const ir::Shader& shader : pipeline.shaders) files.push_back(shader.files);
+  const unsigned simd = options.pipeline.simd;
+  const bool ignores_width = simd > 8 && !pipeline.shaders.empty() &&
+                             pipeline.shaders.back().stage() < ir::Stage::fragment;
   try {
-    if (!options.analyse) return compile_pipeline(std::move(pipeline.shaders), options.pipeline);
     std::vector<backend::StageAnalysis> analyses;
-    PipelineOptions analysing = options.pipeline;
-    analysing.analyses = &analyses;
-    Object object = compile_pipeline(std::move(pipeline.shaders), analysing);
+    PipelineOptions settings = options.pipeline;
+    if (options.analyse) settings.analyses = &analyses;
+    Object object = compile_pipeline(std::move(pipeline.shaders), settings);
     object.analyses = std::move(analyses);
+    if (ignores_width) diagnostics.push_back(unbuilt_width(pipeline.names.back(), simd));
     return object;
   } catch (const StageError& error) {
     return fail(diagnostics, error, files[error.shader], pipeline.names[error.shader]);

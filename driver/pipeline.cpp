@@ -7,6 +7,7 @@
 
 #include "backend/gen/compile.h"
 #include "backend/gen/lower/passes.h"
+#include "backend/gen/support.h"
 #include "backend/i915/compile.h"
 #include "backend/i915/lower/passes.h"
 #include "ir/fields.h"
@@ -67,6 +68,7 @@ constexpr Pass to_gen[] = {
     {"lower-for-gen",         backend::lower_for_gen,         false},
     {"forward-memory",        forward_memory},
     {"merge-memory",          merge_memory},
+    {"group-addresses",       backend::group_addresses,       false},
     {"imul32x16",             backend::narrow_multiplies},
     {"rotate-loops",          rotate_loops},
     {"flatten-exits",         flatten_exits,                  false},
@@ -129,6 +131,7 @@ class Pipeline {
   }
 
   backend::CompiledStage generate(Shader shader, bool reserves_clip_slots) const {
+    backend::require_subgroup_size(*options_.target, shader, options_.simd);
     if (backend::lower_entries(shader, context_for(shader), *options_.target, options_.key,
                                reserves_clip_slots))
       report("lower-entries", shader);
@@ -141,6 +144,8 @@ class Pipeline {
   }
 
   backend::i915::CompiledProgram generate_i915(Shader fragment) const {
+    if (options_.simd != 0)
+      backend::refuse_width(*options_.target, options_.simd, "its programs have no width");
     run(to_i915, fragment);
     return backend::i915::compile(fragment, {is_enabled(hoisting_name), options_.optimise});
   }

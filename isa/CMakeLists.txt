@@ -9,6 +9,7 @@ genslc_library(genslc_isa SOURCES
   gen/checks/operands.cpp
   gen/checks/operations.cpp
   gen/checks/sends.cpp
+  gen/checks/unread_flags.cpp
   gen/disassembler.cpp
   gen/encoding/gen11.cpp
   gen/encoding/gen12.cpp

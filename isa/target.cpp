@@ -24,24 +24,33 @@ constexpr Capabilities gen4_5 = {plane_instruction,
                                  erratum_wide_align16,
                                  erratum_unordered_writes,
                                  erratum_single_layer_size,
-                                 erratum_empty_vertex_push,
-                                 erratum_cos_exceeds_one};
+                                 erratum_empty_vertex_push};
 
 constexpr Capabilities gen5 =
     gen4_5.with({sampler_widths, several_pixel_kernels, variable_descriptor})
         .without({erratum_wide_align16});
 
 constexpr Capabilities gen6 =
-    gen5.with({mad_instruction,        lrp_instruction,
-               math_instruction,       select_with_condition,
-               whole_compare_result,   one_step_rounding,
-               accumulator_control,    unsigned_vector_immediate,
-               geometry_stage,         geometry_allocates_vertices,
-               multisampling,          oword_offsets,
-               target_without_header,  gather,
-               simd16_dual_source,     unnormalised_coordinates,
-               erratum_wide_align16,   erratum_wide_depth_output,
-               erratum_unlit_centroid, erratum_gather_integers})
+    gen5.with({mad_instruction,
+               lrp_instruction,
+               math_instruction,
+               select_with_condition,
+               whole_compare_result,
+               one_step_rounding,
+               accumulator_control,
+               geometry_stage,
+               geometry_allocates_vertices,
+               multisampling,
+               oword_offsets,
+               target_without_header,
+               gather,
+               simd16_dual_source,
+               unnormalised_coordinates,
+               erratum_wide_align16,
+               erratum_wide_depth_output,
+               erratum_unlit_centroid,
+               erratum_gather_integers,
+               simd32_pixels})
         .without({erratum_unordered_writes, mixed_sources, setup_kernel, mask_stack, implied_move,
                   erratum_even_register_pairs, erratum_empty_vertex_push});
 
@@ -49,13 +58,13 @@ constexpr Capabilities gen7 =
     gen6.with({simd16_math,
                math_regions,
                bit_field_instructions,
-               half_conversion_instructions,
                multiply_word_second,
                second_flag_register,
                early_float64,
                tessellation_stages,
                compute_stage,
-               simd32_pixels,
+               simd32_branches,
+               erratum_quad_levels,
                simd32_per_sample,
                pixel_interpolator,
                scratch_block_message,
@@ -75,42 +84,50 @@ constexpr Capabilities gen7 =
                   erratum_gather_integers});
 
 constexpr Capabilities gen7_5 =
-    gen7.with({simd16_three_source, dim_instruction, cross_thread_constants,
-               vertex_format_conversion, pushed_buffers, second_data_port, discard_without_header,
-               shadow_gradients, many_samplers, texture_swizzle, typed_read_small,
-               erratum_wide_bit_insert, erratum_shared_memory_index})
+    gen7.with({simd16_three_source, dim_instruction, cross_thread_constants, pushed_buffers,
+               second_data_port, discard_without_header, shadow_gradients, many_samplers,
+               texture_swizzle, typed_read_small, erratum_wide_bit_insert,
+               erratum_shared_memory_index})
         .without({erratum_wide_align16, erratum_wide_compare, erratum_upper_accumulator,
-                  erratum_typed_fence, erratum_gather_green});
+                  erratum_typed_fence});
 
 constexpr Capabilities gen8 =
     gen7_5
         .with({multiply_high_by_word, sample_ids, math_immediate, logic_negate, sixteen_addresses,
-               narrow_sources, simd32_instructions, multiply_32x32, float64, int64, float16,
-               global_memory, erratum_else_skips_endif, erratum_unread_flag,
-               erratum_pow_before_wide_write})
-        .without({half_conversion_instructions, early_float64, dim_instruction, vec4_vertex_stages,
-                  simd16_dual_source, erratum_wide_bit_insert, erratum_compare_needs_switch,
-                  erratum_shared_memory_index, erratum_cos_exceeds_one});
+               narrow_sources, multiply_32x32, float64, int64, float16, global_memory,
+               erratum_else_skips_endif, erratum_unread_flag, erratum_pow_before_wide_write,
+               erratum_overlap_at_r127})
+        .without({early_float64, dim_instruction, vec4_vertex_stages, simd16_dual_source,
+                  erratum_wide_bit_insert, erratum_compare_needs_switch,
+                  erratum_shared_memory_index, erratum_gather_green});
 
-constexpr Capabilities gen9 = gen8.with(
-    {csel_instruction, uneven_destinations, split_send, sample_lod_zero, fetch_lod_after_v,
-     wide_multisample_fetch, short_sampler_response, typed_read_plain, typed_without_header,
-     simd16_dual_source, stencil_output, erratum_empty_pixel_payload, erratum_compute_short_sample,
-     erratum_uncommitted_fence});
+constexpr Capabilities gen9 =
+    gen8.with({csel_instruction, uneven_destinations, split_send, sample_lod_zero,
+               fetch_lod_after_v, wide_multisample_fetch, short_sampler_response, typed_read_plain,
+               typed_without_header, simd16_dual_source, stencil_output,
+               erratum_empty_pixel_payload, erratum_compute_short_sample, erratum_uncommitted_fence,
+               erratum_stale_notification})
+        .without({erratum_quad_levels});
 
 constexpr Capabilities gen11 =
     gen9.with({align1_three_source, sampler_header_flags, typed_read_normalised,
-               shared_memory_fence, target_in_descriptor, erratum_evaluation_end})
+               shared_memory_fence, target_in_descriptor, erratum_evaluation_end,
+               erratum_response_over_payload, erratum_preempted_payload, erratum_sampler_prefetch})
         .without({plane_instruction, lrp_instruction, multiply_32x32, byte_second_source, float64,
                   int64, simd16_dual_source, erratum_else_skips_endif, erratum_unread_flag,
                   erratum_empty_pixel_payload, erratum_pow_before_wide_write,
-                  erratum_compute_short_sample});
+                  erratum_compute_short_sample, erratum_overlap_at_r127,
+                  erratum_stale_notification});
 
 constexpr Capabilities gen12 =
     gen11
         .with({eight_wide_alu, software_scoreboard, fused_units, wide_extended_descriptor,
-               eight_patch_dispatch, erratum_accumulator_at_end, erratum_idle_first_instruction})
-        .without({pow_instruction, multiply_modifiers, simd32_per_sample, erratum_evaluation_end});
+               eight_patch_dispatch, erratum_accumulator_at_end, erratum_idle_first_instruction,
+               erratum_single_layer_size, erratum_size_at_mixed_levels,
+               erratum_mixed_high_addresses, erratum_fetch_past_end, erratum_lone_simd32})
+        .without({pow_instruction, multiply_modifiers, simd32_per_sample, erratum_evaluation_end,
+                  erratum_response_over_payload, erratum_preempted_payload,
+                  erratum_sampler_prefetch});
 
 constexpr Limits limits_with(unsigned threads_per_group) {
   return {.threads_per_group = threads_per_group,
@@ -157,10 +174,9 @@ constexpr Target all_targets[] = {
      gen7_header},
     {"hsw", "Haswell", "7p5", Encoding::gen7, gen7_5, with_compute_scratch(64, 2 << 10, 2 << 20),
      gen8_header},
-    {"bdw", "Broadwell", "8", Encoding::gen8,
-     gen8.with({erratum_cos_exceeds_one, erratum_disputed_multiply}), limits_with(42), gen8_header},
-    {"skl", "Skylake", "9", Encoding::gen8, gen9.with({erratum_cos_exceeds_one}), limits_with(56),
-     gen9_header},
+    {"bdw", "Broadwell", "8", Encoding::gen8, gen8.with({erratum_disputed_multiply}),
+     limits_with(42), gen8_header},
+    {"skl", "Skylake", "9", Encoding::gen8, gen9, limits_with(56), gen9_header},
     {"kbl", "Kaby Lake", "9", Encoding::gen8, gen9, limits_with(56), gen9_header},
     {"icl", "Ice Lake", "11", Encoding::gen11, gen11, limits_with(56), gen11_header},
     {"tgl", "Tiger Lake", "12p1", Encoding::gen12, gen12, limits_with(64), gen12_header},

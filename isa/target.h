@@ -21,17 +21,14 @@ enum class Capability : uint8_t {
   whole_compare_result,   // Otherwise `cmp` defines only bit 0.
   one_step_rounding,      // Otherwise `rndz` and `rnde` round down, and flag where 1 must be added.
   accumulator_control,    // AccWrEn. Otherwise every opcode from `add` to `pln` writes acc0.
-  bit_field_instructions,        // `bfrev`, `bfe`, `bfi`, `fbh`, `fbl`, `cbit`, `addc` and `subb`.
-  half_conversion_instructions,  // `f32to16` and `f16to32`, in place of a half type.
-  logic_negate,                  // Negating a logic instruction's source inverts its bits.
-  multiply_word_second,       // A dword `mul` reads 16 bits of src1. Otherwise it does so of src0.
-  multiply_high_by_word,      // The `mul` ahead of a `mach` names the word. Otherwise it names the
-                              // dword.
-  second_flag_register,       // f1. All have f0.0 and f0.1.
-  unsigned_vector_immediate,  // `:uv`.
-  sixteen_addresses,          // Otherwise a0 has eight words.
-  narrow_sources,             // Any source of one register may feed a destination of two.
-  simd32_instructions,
+  bit_field_instructions,  // `bfrev`, `bfe`, `bfi`, `fbh`, `fbl`, `cbit`, `addc` and `subb`.
+  logic_negate,            // Negating a logic instruction's source inverts its bits.
+  multiply_word_second,    // A dword `mul` reads 16 bits of src1. Otherwise it does so of src0.
+  multiply_high_by_word,   // The `mul` ahead of a `mach` names the word. Otherwise it names the
+                           // dword.
+  second_flag_register,    // f1. All have f0.0 and f0.1.
+  sixteen_addresses,       // Otherwise a0 has eight words.
+  narrow_sources,          // Any source of one register may feed a destination of two.
   early_float64,  // Doubles, with no immediates and restricted regions. Only the checker knows
                   // them.
   dim_instruction,
@@ -60,11 +57,11 @@ enum class Capability : uint8_t {
   setup_kernel,  // A kernel computes the planes, pixels get no barycentrics, and vertices hold NDC.
   several_pixel_kernels,  // One for each width.
   simd32_pixels,
+  simd32_branches,  // Otherwise a SIMD32 thread can neither branch nor discard.
   multisampling,
   sample_ids,  // In the payload. Otherwise the quads are consecutive samples from an even one.
   pixel_interpolator,
-  vertex_format_conversion,  // Vertex fetch reads fixed-point and all the 2-10-10-10 formats.
-  pushed_buffers,            // Push constants may come from several buffers.
+  pushed_buffers,  // Push constants may come from several buffers.
 
   // Execution.
   mask_stack,  // Loops start with `do`, and nest at most 7 deep; `if`s, 15.
@@ -124,9 +121,9 @@ enum class Capability : uint8_t {
   erratum_typed_fence,             // S11: typed writes need a fence to the render cache.
   erratum_unlit_centroid,          // Helper pixels have no centroid barycentrics.
   erratum_unordered_writes,        // A read may overtake a write whose answer is not awaited.
-  erratum_single_layer_size,       // The size of a texture with one layer says none.
-  erratum_gather_green,            // Gathering green from a two-float format needs blue.
-  erratum_gather_integers,         // Gathers from integer formats do not work.
+  erratum_single_layer_size,       // S17: the size of an array of one layer may say none.
+  erratum_gather_green,            // S18: green of two 32-bit channels is gathered as blue.
+  erratum_gather_integers,         // S18: gathers from integer formats do not work.
   erratum_else_skips_endif,        // F5: `else` must join at an instruction before its `endif`.
   erratum_unread_flag,             // W1: a flag written and not read before the end can hang.
   erratum_empty_pixel_payload,     // W2: a pixel shader needs an attribute or a push constant.
@@ -137,7 +134,16 @@ enum class Capability : uint8_t {
   erratum_compute_short_sample,    // S6: no one-register sampler response in compute kernels.
   erratum_uncommitted_fence,       // S11: a fence must ask for its answer.
   erratum_disputed_multiply,       // Intel's assembler denies the 32 by 32 `mul` that Mesa uses.
-  erratum_cos_exceeds_one,         // `cos` can reach 1.000027.
+  erratum_overlap_at_r127,         // S3: a response over its payload stops short of r127.
+  erratum_response_over_payload,   // W16: a response over its payload needs NoPreempt.
+  erratum_size_at_mixed_levels,    // S17: each four channels must ask for the size of one level.
+  erratum_mixed_high_addresses,    // S19: the addresses of a message must have one upper half.
+  erratum_quad_levels,             // W13: an inner level of 1 may divide a quad wrongly.
+  erratum_stale_notification,      // W14: n0.0 is cleared before each barrier message.
+  erratum_fetch_past_end,          // W15: an instruction must follow the last message.
+  erratum_preempted_payload,       // W16: a message from r2 needs NoPreempt.
+  erratum_lone_simd32,             // L2: SIMD32 pixel dispatch needs SIMD16 enabled too.
+  erratum_sampler_prefetch,        // L3: the Sampler Count field must be 0.
 };
 
 class Capabilities {
@@ -158,7 +164,7 @@ class Capabilities {
   }
 
  private:
-  static constexpr unsigned words = 2;
+  static constexpr unsigned words = 3;
   static constexpr unsigned word(Capability c) { return static_cast<unsigned>(c) / 64; }
   static constexpr uint64_t bit(Capability c) {
     return uint64_t{1} << static_cast<unsigned>(c) % 64;

@@ -9,14 +9,17 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(plain ${CMAKE_CURRENT_BINARY_DIR}/plain)
 
 # Runs genslc-run in each way that takes a different path through the compiler. Exactly `skips` of
-# the shaders may be refused, for what the target lacks.
-function(genslc_run_test name skips)
+# the shaders may be refused, for what the target lacks; at its widest, `wide_skips`.
+function(genslc_run_test name widest skips wide_skips)
   add_test(NAME ${name} COMMAND genslc-run ${ARGN})
   add_test(NAME ${name}_unoptimised COMMAND genslc-run -O0 ${ARGN})
-  add_test(NAME ${name}_simd32 COMMAND genslc-run --simd 32 ${ARGN})
+  add_test(NAME ${name}_simd${widest} COMMAND genslc-run --simd ${widest} ${ARGN})
   add_test(NAME ${name}_spilling COMMAND genslc-run --simd 8 --registers 40 ${ARGN})
-  set_tests_properties(${name} ${name}_unoptimised ${name}_simd32 ${name}_spilling PROPERTIES
+  set_tests_properties(${name} ${name}_unoptimised ${name}_spilling PROPERTIES
     PASS_REGULAR_EXPRESSION " passed, 0 failed, ${skips} skipped" FIXTURES_REQUIRED generated
+    TIMEOUT 600)
+  set_tests_properties(${name}_simd${widest} PROPERTIES
+    PASS_REGULAR_EXPRESSION " passed, 0 failed, ${wide_skips} skipped" FIXTURES_REQUIRED generated
     TIMEOUT 600)
 endfunction()
 
@@ -26,23 +29,26 @@ add_test(NAME generate_plain_programs
   COMMAND Python3::Interpreter -B ${here}/generator/generate.py ${plain} --count 60 --plain)
 set_tests_properties(generate_programs generate_plain_programs PROPERTIES FIXTURES_SETUP generated)
 
-# The numbers are how many of the scripts, and of the checks, the target refuses.
-function(genslc_test_target target programs script_skips check_skips)
-  genslc_run_test(scripts_${target} ${script_skips} --target ${target}
+# After the widest SIMD come how many of the scripts the target refuses, as a rule and at that
+# width, and then the same for the checks.
+function(genslc_test_target target programs widest script_skips wide_script_skips check_skips
+    wide_check_skips)
+  genslc_run_test(scripts_${target} ${widest} ${script_skips} ${wide_script_skips} --target ${target}
     ${here}/scripts ${here}/i915/scripts ${examples}/mandelbrot.shader_test)
-  genslc_run_test(checks_${target} ${check_skips} --target ${target}
+  genslc_run_test(checks_${target} ${widest} ${check_skips} ${wide_check_skips} --target ${target}
     --check ${here}/checks ${examples} ${programs})
 endfunction()
 
-genslc_test_target(g45 ${plain} 10 "(59|60)")  # Unoptimised, one nests too deep for the mask stack.
-genslc_test_target(ilk ${plain} 10 "(59|60)")
-genslc_test_target(snb ${plain} 9 52)
-genslc_test_target(ivb ${plain} 0 4)
-genslc_test_target(hsw ${plain} 0 3)
-genslc_test_target(bdw ${generated} 0 1)
-genslc_test_target(skl ${generated} 0 0)
-genslc_test_target(icl ${generated} 0 0)
-genslc_test_target(tgl ${generated} 0 0)
+# Unoptimised, one check nests too deep for the mask stack.
+genslc_test_target(g45 ${plain} 16 15 15 "(61|62)" 61)
+genslc_test_target(ilk ${plain} 16 15 15 "(61|62)" 61)
+genslc_test_target(snb ${plain} 32 14 22 54 71)
+genslc_test_target(ivb ${plain} 32 0 1 4 5)
+genslc_test_target(hsw ${plain} 32 0 1 3 4)
+genslc_test_target(bdw ${generated} 32 0 0 1 3)
+genslc_test_target(skl ${generated} 32 0 0 0 3)
+genslc_test_target(icl ${generated} 32 0 0 0 3)
+genslc_test_target(tgl ${generated} 32 0 1 0 3)
 
 foreach(target skl tgl)
   add_test(NAME large_${target} COMMAND genslc-run --check --target ${target} ${here}/large)

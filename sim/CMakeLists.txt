@@ -28,6 +28,7 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   pipeline/assembly.cpp
   pipeline/clipper.cpp
   pipeline/output_merger.cpp
+  pipeline/pixel_dispatch.cpp
   pipeline/pixel_stage.cpp
   pipeline/primitive_stages.cpp
   pipeline/rasterizer.cpp
@@ -48,6 +49,7 @@ set_source_files_properties(eu/alu.cpp PROPERTIES
 
 genslc_test(sim_tests LINKS genslc_sim SOURCES
   tests/draw_test.cpp
+  tests/driver_duties_test.cpp
   tests/primitive_stages_test.cpp
   tests/sampler_test.cpp
   tests/scoreboard_test.cpp

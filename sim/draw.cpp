@@ -1,5 +1,6 @@
 #include "sim/draw.h"
 
+#include "sim/pipeline/pixel_dispatch.h"
 #include "sim/pipeline/pixel_stage.h"
 #include "sim/pipeline/primitive_stages.h"
 #include "sim/pipeline/vertex_fetch.h"
@@ -75,6 +76,7 @@ uint64_t draw_instance(const Draw& state, uint32_t instance, const Options& opti
 
 uint64_t draw(const Draw& state, const Options& options) {
   check_state(state);
+  check_pixel_dispatch(state);
   uint64_t samples = 0;
   for (uint32_t instance = 0; instance < state.instance_count; ++instance)
     samples += draw_instance(state, instance, options);

@@ -45,6 +45,10 @@ struct Shader {
   // Any widths that the state enables. Each pixel thread takes the narrowest that holds its quads.
   std::vector<std::shared_ptr<Kernel>> kernels;
 
+  // Two fields that the driver derives from the state.
+  unsigned sampler_count_field = 0;  // Sampler Count: how many fours of samplers to prefetch.
+  bool runs_despite_tests = false;   // Early Depth/Stencil Control is PSEXEC.
+
   std::vector<Surface> surfaces;  // The binding table, render targets included.
   std::vector<SamplerState> samplers;
   // Eight dwords for each push register. For compute, the cross-thread registers and then each
@@ -86,6 +90,8 @@ struct Options {
   uint64_t step_limit = 20'000'000;  // Instructions for each thread.
   // Whether to trap when an undefined value decides a branch, forms an address or is stored.
   bool trap_undefined = true;
+  // Whether the kernel driver has turned the prefetch off, so that any Sampler Count is safe.
+  bool sampler_prefetch_is_off = false;
   Trace trace;
 };
 

@@ -44,6 +44,8 @@ struct Surface {
     uint32_t x = 0, y = 0;
   };
   std::span<uint8_t> memory;
+  bool starts_on_oword =
+      true;  // Of a buffer: whether its GPU address is sure to be a multiple of 16.
   Tiling tiling = Tiling::linear;
   uint32_t row_pitch = 0;  // In bytes. For a buffer, the distance between elements.
   std::array<Point, max_levels> level_origins = {};

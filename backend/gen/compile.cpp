@@ -56,8 +56,12 @@ class StageCompiler {
   // The hardware picks among the widths for each group of pixels. Only the narrowest may spill.
   void add_fragment_kernels() {
     const unsigned widest = plan_.widest_simd;
+    if (options_.simd > widest)
+      refuse_width(target_, options_.simd, plan_.why_no_wider, plan_.where_no_wider);
     if (options_.simd != 0 || widest == 8) {
-      add_kernel(std::clamp(options_.simd, 8U, widest), true);
+      if (options_.simd == 32 && target_.has(isa::Capability::erratum_lone_simd32))
+        add_kernel(16, true);
+      add_kernel(std::max(options_.simd, 8U), true);
       if (widest == 8) drop(16, plan_.why_no_wider);
       return;
     }
@@ -115,12 +119,20 @@ class StageCompiler {
     if (options_.pair_moves) pair_moves(*allocation, target_);
     legalise(*allocation, target_);
     has_spilled_ = allocation->scratch_registers != for_arrays;
+    const gen::LaunchState state_without = stage_.state;
     update_state(simd, allocation->scratch_registers * register_bytes);
     KernelAnalysis analysis{.peak = std::move(allocation->peak)};
     const auto code =
         finish(*allocation, target_, simd, is_analysing() ? &analysis.notes : nullptr);
     allocation.reset();  // Decoding for the checker needs as much memory again.
-    stage_.kernels.push_back(encode(code, stage_.state, simd));
+    try {
+      stage_.kernels.push_back(encode(code, stage_.state, simd));
+    } catch (const gen::JumpTooFar& error) {
+      if (may_spill) throw ir::Error::over_limit(error.what());
+      stage_.state = state_without;
+      drop(simd, "its jumps would be too long");
+      return false;
+    }
     if (has_spilled_) analysis.before_spilling = demand_at(simd);
     if (is_analysing()) analysis_.kernels.push_back(std::move(analysis));
     return true;
@@ -160,8 +172,8 @@ class StageCompiler {
       kernel.registers =
           std::max(registers_written(listing), gen::payload_layout(target_, state, simd).registers);
       return kernel;
-    } catch (const gen::JumpTooFar& error) {
-      throw ir::Error::over_limit(error.what());
+    } catch (const gen::JumpTooFar&) {
+      throw;
     } catch (const gen::EncodingError& error) {
       throw ir::Error::internal(error.what());
     }

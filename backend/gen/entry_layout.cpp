@@ -31,11 +31,11 @@ std::optional<unsigned> EntryLayout::in_patch(const Varying& varying, unsigned c
   }
   if (varying.builtin == Builtin::tess_level_inner) {
     if (level >= header::inner_levels(domain())) return std::nullopt;
-    return header::inner_dword(domain(), level);
+    return raises_inner_levels() ? 4 * header::slots + level : header::inner_dword(domain(), level);
   }
   const std::optional<unsigned> place = in_vertex(varying, component);
   if (!place) return std::nullopt;
-  return varying.per_patch ? 4 * header::slots + varying.places[component]
+  return varying.per_patch ? 4 * level_slots() + varying.places[component]
                            : 4 * patch_slots(vertex) + *place;
 }
 
@@ -56,7 +56,7 @@ unsigned EntryLayout::output_vertex_slots() const {
 }
 
 unsigned EntryLayout::patch_slots(unsigned vertices) const {
-  return gen::patch_header::slots + interface_.modes.patch_slots + vertices * patch_vertex_slots();
+  return level_slots() + interface_.modes.patch_slots + vertices * patch_vertex_slots();
 }
 
 gen::Domain EntryLayout::domain() const {

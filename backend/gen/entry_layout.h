@@ -44,6 +44,11 @@ class EntryLayout {
   }
   unsigned patch_slots(unsigned vertices) const;
   gen::Domain domain() const;
+  // Whether the tessellator gets inner levels that may have been raised, by rule W13. The shaders'
+  // own then have the slot after the header.
+  bool raises_inner_levels() const {
+    return domain() == gen::Domain::quads && target_.has(isa::Capability::erratum_quad_levels);
+  }
   // All but how the inputs arrive.
   gen::GeometryState geometry_state() const;
   // The writes that cover a vertex's dwords. The fixed pipeline always reads the header, so that is
@@ -51,6 +56,8 @@ class EntryLayout {
   std::vector<DwordRun> vertex_writes(std::span<const ir::Value> values) const;
 
  private:
+  unsigned level_slots() const { return gen::patch_header::slots + raises_inner_levels(); }
+
   const ir::Interface& interface_;
   const isa::Target& target_;
   unsigned first_varying_slot_;

@@ -1,6 +1,7 @@
 #include "backend/gen/finish.h"
 
 #include "backend/gen/add_dependencies.h"
+#include "backend/gen/unread_flags.h"
 #include "isa/gen/footprint.h"
 
 namespace genslc::backend {
@@ -8,19 +9,6 @@ namespace {
 
 using gen::Instruction;
 using isa::Capability;
-
-// Flag registers that have been written and not read since.
-class UnreadFlags {
- public:
-  void note(const Instruction& in) {
-    const ArchitectureUse use = architecture_use(in);
-    words_ = (words_ & ~use.reads) | use.writes;
-  }
-  bool includes(unsigned flag_register) const { return (words_ >> 2 * flag_register & 3) != 0; }
-
- private:
-  unsigned words_ = 0;
-};
 
 bool is_slow_to_release_its_sources(const Instruction& in) {
   return in.opcode == Opcode::math &&
@@ -78,7 +66,7 @@ class Finisher {
   }
 
   void add(const Instruction& in) {
-    flags_.note(in);
+    if (target_.has(Capability::erratum_unread_flag)) flags_.note(in);
     has_used_accumulator_ |= in.write_accumulator;
     code_.push_back(in);
   }
@@ -93,12 +81,21 @@ class Finisher {
     send.extended_address = dword;
   }
 
+  void guard_message(Instruction& send) {
+    send.no_preemption = send.src[0].reg == gen::preemption_register &&
+                         target_.has(Capability::erratum_preempted_payload);
+    if (send.message.unit == gen::Unit::gateway &&
+        target_.has(Capability::erratum_stale_notification))
+      add(gen::clear_notification());
+  }
+
   void add_guarded(Instruction in) {
     if (code_.empty() && in.exec_size != simd_ &&
         target_.has(Capability::erratum_idle_first_instruction))
       in.no_mask = true;
     if (in.message.extended_control % 16 != 0 && !target_.has(Capability::wide_extended_descriptor))
       move_extended_descriptor(in);
+    if (is_send(in.opcode)) guard_message(in);
     if (in.end_of_thread && has_used_accumulator_ &&
         target_.has(Capability::erratum_accumulator_at_end))
       add(gen::mov(16, gen::accumulator(gen::Type::f), gen::imm_f(0)).unmasked());
@@ -119,6 +116,7 @@ class Finisher {
   void begin_loop() {
     if (target_.has(Capability::mask_stack)) add(gen::branch(Opcode::do_, simd_));
     blocks_.push_back({.start = here(), .is_loop = true});
+    if (target_.has(Capability::erratum_unread_flag)) flags_.begin_loop();
   }
 
   void end_arm() {
@@ -179,6 +177,7 @@ class Finisher {
     last.jip = last.uip = has_stack ? here() : here() + 1;
     end_arm();
     for (int32_t halt : halts_) code_[halt].uip = last.uip;
+    flags_.reach_halt_target();
     add(has_stack ? gen::resume_halted_channels() : last);
   }
 
@@ -197,6 +196,10 @@ std::vector<Instruction> finish(const Allocation& allocation, const isa::Target&
                                 unsigned simd, std::vector<KernelAnalysis::Note>* notes) {
   std::vector<Instruction> code = Finisher(target, simd).run(allocation.steps, notes);
   if (target.has(Capability::software_scoreboard)) add_dependencies(code, notes);
+  if (target.has(Capability::erratum_fetch_past_end)) {
+    code.emplace_back();
+    if (notes != nullptr) notes->push_back(notes->back());
+  }
   return code;
 }
 

@@ -76,6 +76,23 @@ void require_features(const isa::Target& target, const Shader& shader) {
   }
 }
 
+void refuse_width(const isa::Target& target, unsigned simd, std::string_view reason,
+                  Location location) {
+  throw Error::unsupported(fmt::format("SIMD{} on {}: {}", simd, target.name, reason), location);
+}
+
+void require_subgroup_size(const isa::Target& target, const Shader& shader, unsigned simd) {
+  if (simd <= 8 || shader.stage() >= Stage::fragment) return;
+  for (Inst inst : shader.code) {
+    const auto value = static_cast<SystemValue>(inst.index());
+    if (is_subgroup(inst.op()) ||
+        (inst.is(Op::load_system) && value >= SystemValue::subgroup_size &&
+         value <= SystemValue::subgroup_id))
+      refuse_width(target, simd, "subgroups ahead of the rasteriser have 8 invocations",
+                   inst.location());
+  }
+}
+
 void require_stack_room(const isa::Target& target, const Program& program) {
   constexpr int most_loops = 7, most_ifs = 15;
   const auto has_no_stack = [](const isa::Target& other) {

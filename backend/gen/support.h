@@ -13,6 +13,13 @@ void require(const isa::Target& target, isa::Capability capability, std::string_
 // Does so for the shader's stage, and for each of its operations that some targets lack.
 void require_features(const isa::Target& target, const ir::Shader& shader);
 
+// Refuses a SIMD width that was asked for.
+[[noreturn]] void refuse_width(const isa::Target& target, unsigned simd, std::string_view reason,
+                               ir::Location location = {});
+
+// A stage ahead of the rasteriser has one width. Refuses another, if the shader could tell.
+void require_subgroup_size(const isa::Target& target, const ir::Shader& shader, unsigned simd);
+
 // Refuses control flow that nests deeper than the target's mask stack, if it has one.
 void require_stack_room(const isa::Target& target, const Program& program);
 

@@ -84,6 +84,10 @@ class TextureAccess {
     if (resource_.kind != ir::ResourceKind::image) {
       return first_components(b_, read_attachment(texel), type.rows);
     }
+    // A Vulkan driver can say which formats the hardware reads. In OpenGL it would have to be all.
+    if (resource_.format == ir::ImageFormat::unknown && c_.options.opengl)
+      throw ir::Error::unsupported(
+          "loading from an image with no format qualifier (GL_EXT_shader_image_load_formatted)");
     const Value loaded = b_.emit(Op::image_load, texel, {element(), image_coordinate(inst_[4])},
                                  {handle_.first_field});
     return first_components(b_, loaded, type.rows);

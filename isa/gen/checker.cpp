@@ -37,14 +37,11 @@ class History {
              "W3", "an instruction straight after `pow` or `fdiv` writes two registers");
     follows_pow_ = in.function == MathFunction::pow || in.function == MathFunction::fdiv;
 
-    if (in.predicate != Predicate::none) note_predicate(in);
     note_source(c, in, in.src[0]);
     note_source(c, in, in.src[1]);
     c.forbid(in.descriptor_in_register && !descriptor_is_unmasked_, "F9",
              "the descriptor in a0.0 was not written with NoMask");
     c.forbid(in.opcode == Opcode::mach && !accumulator_type_, "R13", "`mach` follows no `mul`");
-    c.forbid(in.end_of_thread && unread_flags_ && c.target.has(Capability::erratum_unread_flag),
-             "W1", "a flag is written and not read before the thread ends");
 
     c.forbid(in.end_of_thread && accumulator_is_dirty_ &&
                  c.target.has(Capability::erratum_accumulator_at_end),
@@ -56,7 +53,6 @@ class History {
     if (in.write_accumulator || in.dst.is(Arf::accumulator))
       accumulator_is_dirty_ =
           !(in.opcode == Opcode::mov && in.no_mask && in.exec_size == 16 && in.src[0] == imm_f(0));
-    if (writes_flag(in)) unread_flags_ |= 1 << in.flag / 2;
     if (in.write_accumulator ||
         (accumulates(in.opcode) && !c.target.has(Capability::accumulator_control)))
       accumulator_type_ = in.dst.type;
@@ -81,14 +77,8 @@ class History {
     c.require(in.switch_thread, "W4", "an instruction that names cr0 lacks Switch");
   }
 
-  void note_predicate(const Instruction& in) {
-    const bool reads_both = in.predicate == Predicate::any_v || in.predicate == Predicate::all_v;
-    unread_flags_ &= reads_both ? 0 : ~(1 << in.flag / 2);
-  }
-
   void note_source(CheckContext& c, const Instruction& in, const Operand& src) {
     if (src.file != File::arf || src.is_null()) return;
-    if (src.is(Arf::flag)) unread_flags_ &= ~(1 << (src.reg & 1));
     if (src.is(Arf::control)) require_switch(c, in);
     if (!src.is(Arf::accumulator)) return;
     c.require(accumulator_type_ && size_of(*accumulator_type_) == size_of(src.type) &&
@@ -97,7 +87,6 @@ class History {
   }
 
   void note_destination(CheckContext& c, const Instruction& in) {
-    if (in.dst.is(Arf::flag)) unread_flags_ |= 1 << (in.dst.reg & 1);
     if (in.dst.is(Arf::control)) require_switch(c, in);
     if (in.dst.is(Arf::accumulator)) accumulator_type_ = in.dst.type;
     if (in.dst.is(Arf::address) && in.dst.subreg == 0) descriptor_is_unmasked_ = in.no_mask;
@@ -107,9 +96,19 @@ class History {
   bool has_shared_memory_index_ = false;
   bool descriptor_is_unmasked_ = false;
   bool accumulator_is_dirty_ = false;
-  unsigned unread_flags_ = 0;  // A bit each for f0 and f1.
   std::optional<Type> accumulator_type_;
 };
+
+void check_ending(CheckContext& c) {
+  const std::vector<Instruction>& code = c.instructions;
+  const bool is_padded = code.size() > 1 && code.back().opcode == Opcode::nop;
+  c.index = code.empty() ? 0 : code.size() - (is_padded ? 2 : 1);
+  c.require(!code.empty() && code[c.index].end_of_thread, "S2",
+            "the kernel does not end with an EOT send");
+  // Bytes without launch state have been cut out of memory, so what followed them is not known.
+  c.forbid(c.state && !is_padded && c.target.has(Capability::erratum_fetch_past_end), "W15",
+           "no `nop` follows the last message");
+}
 
 std::vector<Violation> run_checks(CheckContext c) {
   History history;
@@ -131,9 +130,8 @@ std::vector<Violation> run_checks(CheckContext c) {
   }
   if (has_branches) check_control_flow(c);
   if (c.target.has(Capability::software_scoreboard)) check_dependencies(c);
-  c.index = c.instructions.empty() ? 0 : c.instructions.size() - 1;
-  c.require(!c.instructions.empty() && c.instructions.back().end_of_thread, "S2",
-            "the kernel does not end with an EOT send");
+  if (c.target.has(Capability::erratum_unread_flag)) check_unread_flags(c);
+  check_ending(c);
   if (c.state) check_launch_state(c);
   return std::move(c.violations);
 }

@@ -193,6 +193,7 @@ std::string options_text(const Instruction& in) {
                                                        {in.end_of_thread, "EOT"},
                                                        {in.no_dependency_check, "NoDDChk"},
                                                        {in.no_dependency_clear, "NoDDClr"},
+                                                       {in.no_preemption, "NoPreempt"},
                                                        {in.switch_thread, "Switch"}};
   std::vector<std::string> names;
   for (const auto& [present, name] : options)

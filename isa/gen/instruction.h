@@ -130,6 +130,7 @@ struct Instruction {
   bool end_of_thread : 1 = false;
   bool switch_thread : 1 = false;
   bool atomic : 1 = false;
+  bool no_preemption : 1 = false;  // NoPreempt, which is encoded as both Atomic and Switch.
   bool no_dependency_clear : 1 = false;
   bool no_dependency_check : 1 = false;
   // Operands start on 16 bytes. A source whose vertical stride is not zero has per_vertex_region.
@@ -254,6 +255,13 @@ constexpr Instruction wait_for_barrier() {
   return alu(Opcode::wait, 1, {}, arf(Arf::notification, Type::ud)).unmasked();
 }
 
+// Forgets any report from the gateway that has not been awaited.
+constexpr Instruction clear_notification() {
+  Instruction result = mov(1, arf(Arf::notification, Type::ud), imm_ud(0));
+  result.switch_thread = true;
+  return result.unmasked();
+}
+
 // With a mask stack, halted channels stay off until this, which is the target of their `halt`. It
 // takes the place of the closing `halt` of rule F6.
 constexpr Instruction resume_halted_channels() {
@@ -333,6 +341,13 @@ constexpr unsigned source_count(const Instruction& instruction) {
     case wait: return 1;
     default: return 2;
   }
+}
+
+// Whether the accumulator is an operand that the instruction does not name. Its channels then lie
+// where the destination's do.
+constexpr bool implies_accumulator(const Instruction& instruction) {
+  return instruction.write_accumulator || instruction.opcode == Opcode::mac ||
+         instruction.opcode == Opcode::mach;
 }
 
 // `sel` and `csel` use their condition to choose, and leave the flag alone.

@@ -9,6 +9,8 @@ namespace genslc::gen {
 inline constexpr unsigned register_bytes = 32;
 inline constexpr unsigned register_count = 128;
 inline constexpr unsigned first_end_of_thread_register = 112;
+// The routine that saves a preempted thread sends its own messages from here.
+inline constexpr unsigned preemption_register = 2;
 
 // `uv`, `v` and `vf` are immediates only: eight 4-bit integers, or four 8-bit floats.
 enum class Type : uint8_t { ud, d, uw, w, ub, b, df, f, uq, q, hf, uv, v, vf };

@@ -172,6 +172,8 @@ Timing timing(const isa::Target& target, const Instruction& in) {
   unsigned depth = 0, weight = 1;
   bool follows_pow = false;
   for (int32_t i = 0; const Instruction& in : listing.instructions) {
+    // What follows the end is padding, which never runs.
+    if (in.opcode == Opcode::nop && i > 0 && listing.instructions[i - 1].end_of_thread) break;
     for (; !starts.empty() && starts.back() <= i; starts.pop_back()) weight = weight_at(++depth);
     const Timing time = timing(target, in);
     statistics.cycles += weight * clock.issue(in, time);

@@ -11,7 +11,8 @@ namespace genslc::gen {
 namespace {
 
 constexpr const char* end_compute = "(W) send (8) null r127 0x27 0x02000010 {EOT}";
-constexpr const char* end_compute_tgl = "(W) send.ts (8) null r127 null 0x0 0x02000010 {EOT,@1}";
+constexpr const char* end_compute_tgl =
+    "(W) send.ts (8) null r127 null 0x0 0x02000010 {EOT,@1}\nnop";
 constexpr const char* end_vertex = "send (8) null r112 0x26 0x0A080017 {EOT}";
 constexpr const char* end_fragment = "sendc (8) null r112 0x25 0x08031400 {EOT}";
 
@@ -92,6 +93,7 @@ TEST(Checker, AcceptsLegalKernels) {
       endif (8) While
     While:
       while (8) Loop
+      (W) mov (1) n0.0<1>:ud 0:ud {Switch}
       (W) send (8) null r9 0x3 0x02000004
       (W) wait n0.0<0;1,0>:ud)"),
             "");
@@ -105,6 +107,11 @@ TEST(Checker, Regions) {
       {"R1", "passes r127", "mov (16) r127.0<1>:f r4.0<8;8,1>:f"},
       {"R1", "aligned to its type", copy, [](Kernel& k) { k.first().dst.subreg = 2; }},
       {"R1", "null register", copy, [](Kernel& k) { k.first().src[0] = null(Type::f); }},
+      {"R1", "modifier", "pln (8) r2.0<1>:f r4.0<0;1,0>:f r6.0<8;8,1>:f",
+       [](Kernel& k) { k.first().src[1].negate = true; }},
+      {"R4", "strided", "(W) mov (1) r2.0<1>:w r4.0<0;1,0>:f"},
+      {"R11", "destination's offset", "math.inv (4) r2.0<1>:f r4.4<4;4,1>:f"},
+      {"R15", "condition", "mov (8) (eq)f0.0 r2.0<1>:ud r[a0.0]<1,0>:ud"},
       {"R1", "aligned plane", "pln (8) r2.0<1>:f r4.1<0;1,0>:f r6.0<8;8,1>:f"},
       {"R2", "wider than the instruction", "mov (4) r2.0<1>:f r4.0<8;8,1>:f"},
       {"R2", "single row", copy, region({4, 8, 1})},
@@ -178,6 +185,10 @@ TEST(Checker, Operations) {
        then(multiply_low, "mach (8) r2.0<1>:d r4.0<8;8,1>:d r5.0<8;8,1>:d")},
       {"R13", "modifier",
        then(multiply_low, "mach (8) r2.0<1>:d r4.0<8;8,1>:d -r5.0<8;8,1>:d {AccWrEn}")},
+      {"R13", "implicit accumulator",
+       then(multiply_low, "(W) mach (1) r2.1<1>:d r4.0<0;1,0>:d r5.0<0;1,0>:d {AccWrEn}")},
+      {"R13", "implicit accumulator", "mac (4) r2.0<2>:f r4.0<4;4,1>:f r5.0<4;4,1>:f"},
+      {"R13", "accumulator source", then(multiply_low, "(W) mov (1) r2.1<1>:d acc0.0<0;1,0>:d")},
       {"R13", "another type", then(multiply_low, "mov (8) r2.0<1>:f acc0.0<8;8,1>:f")},
   });
 }
@@ -278,7 +289,35 @@ TEST(Checker, Errata) {
        "math.pow (8) r2.0<1>:f r4.0<8;8,1>:f 2.0:f\nmov (16) r6.0<1>:f 0.0:f"},
       {"W4", "Switch", "(W) mov (1) cr0.0<1>:ud 0:ud",
        [](Kernel& k) { k.first().switch_thread = false; }},
+      {"W14", "n0.0", "(W) send (8) null r9 0x3 0x02000004\n(W) wait n0.0<0;1,0>:ud"},
   });
+}
+
+// In each case some path passes by the read. The same read just before the end is on all of them.
+TEST(Checker, FollowsFlagsAlongEveryPath) {
+  const char* write = "cmp (8) (lt)f1.0 r2.0<1>:f r4.0<8;8,1>:f 0.0:f";
+  const char* read = "(f1.0) mov (8) r2.0<1>:f 0.0:f";
+  for (const char* shape : {
+           "{0}\n(f0.0) if (8) E E\n{1}\nE: endif (8) N\nN: nop",
+           "(f0.0) if (8) O E\n{0}\nelse.b (8) J E\nO: {1}\nJ: nop\nE: endif (8) N\nN: nop",
+           "L: {0}\n(f0.0) break (8) W W\n{1}\nW: while (8) L",
+           "L: (f0.0) halt (8) W T\n{0}\nW: (f0.0) while (8) L\n{1}\nhalt (8) T T\nT: nop",
+           "{0}\n(f1.1) mov (8) r2.0<1>:f 0.0:f",
+       }) {
+    const std::string text = fmt::format(fmt::runtime(shape), write, read);
+    EXPECT_THAT(violations_of(text), testing::StartsWith("rule W1")) << text;
+    EXPECT_EQ(violations_of(then(text, read)), "") << text;
+  }
+}
+
+TEST(Checker, KeepsOverlappingMessagesFromTheLastRegisterOnlyWhereNeeded) {
+  EXPECT_EQ(
+      violations_of("send.smpl (8) r124 r124 null 0x0 0x04420001 {$1}\n(W) sync.nop null {$1.dst}",
+                    {}, *isa::find_target("tgl")),
+      "");
+  EXPECT_EQ(
+      violations_of("send (8) r124 r124 0x2 0x04420001 {NoPreempt}", {}, *isa::find_target("icl")),
+      "");
 }
 
 // A change that also makes the kernel one of another stage.
@@ -426,6 +465,9 @@ TEST(Checker, IceLake) {
           {"R12", "two dwords", "mul (8) r2.0<1>:d r3.0<8;8,1>:d r4.0<8;8,1>:d"},
           {"R12", "two dwords", "mad (8) r2.0<1>:d r3.0<8;1>:d r4.0<8;1>:d r5.0<1>:d"},
           {"R16", "byte", "add (8) r2.0<1>:d r3.0<8;8,1>:d r4.0<8;8,1>:ub"},
+          {"R8", "src2", "mad (4) r2.0<1>:f r3.0<4;1>:f r4.0<4;1>:f r5.4<1>:f"},
+          {"W16", "overlaps", "send (8) r8 r9 0x2 0x04420001"},
+          {"W16", "from r2", "send (8) r8 r2 0x2 0x04420001"},
           {"W6", "four registers", end_vertex,
            [](Kernel& k) { k.state.stage = Stage::tess_evaluation; }},
       },
@@ -485,6 +527,8 @@ TEST(Checker, TigerLake) {
            "nop"},
           {"R12", "modifier", "mul (8) r2.0<1>:d -r3.0<8;8,1>:d r4.0<8;8,1>:w"},
           {"W7", "accumulator", "mul (8) acc0.0<1>:ud r3.0<8;8,1>:ud r4.0<16;8,2>:uw"},
+          {"R15", "accumulator", "mov (8) acc0.0<1>:f r[a0.0]<8;8,1>:f"},
+          {"W15", "`nop`", "(W) send.ts (8) null r127 null 0x0 0x02000010 {EOT,@1}"},
           {"W8", "first instruction", "mov (4) r2.0<1>:f 0.0:f"},
       },
       "tgl");

@@ -318,8 +318,8 @@ TEST(Decoding, FindsTheEndOfAKernelInMemory) {
 }
 
 TEST(Targets, AreFoundByName) {
-  EXPECT_TRUE(isa::find_target("skl")->has(isa::Capability::erratum_cos_exceeds_one));
-  EXPECT_FALSE(isa::find_target("kbl")->has(isa::Capability::erratum_cos_exceeds_one));
+  EXPECT_TRUE(isa::find_target("skl")->has(isa::Capability::split_send));
+  EXPECT_FALSE(isa::find_target("bdw")->has(isa::Capability::split_send));
   EXPECT_EQ(isa::find_target("rdna"), nullptr);
 }
 

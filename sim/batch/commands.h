@@ -133,7 +133,7 @@ inline constexpr Field valid = bit(1, 31);
 
 namespace wm {
 inline constexpr Field stipple{1, 4, 3}, barycentric_modes{1, 16, 11}, early_tests{1, 22, 21};
-inline constexpr unsigned before_shader = 2;
+inline constexpr unsigned always_shade = 1, before_shader = 2;
 }  // namespace wm
 
 namespace sbe {

@@ -74,7 +74,10 @@ void bind(const Context& context, Shader& shader, const Tables& tables) {
     shader.surfaces.resize(index + 1);
     shader.surfaces[index] = decode_surface(context, state, use.render_targets[index]);
   }
-  const bool is_counted = tables.sampler_groups < 4 && !context.dialect.is_restated;
+  shader.sampler_count_field = tables.sampler_groups;
+  // The count is only a hint for prefetching, and 0 asks for none.
+  const bool is_counted =
+      tables.sampler_groups > 0 && tables.sampler_groups < 4 && !context.dialect.is_restated;
   const unsigned samplers = !use.sampled ? 0
                             : is_counted ? tables.sampler_groups * 4
                                          : max_samplers;

@@ -198,6 +198,7 @@ void decode_fragment_shader(const Context& context, Shader& shader) {
   shader.state.stage = gen::Stage::fragment;
   if (!context[Command::ps_extra].has(ps_extra::valid)) return;
   shader.state.fragment = decode_fragment_state(context);
+  shader.runs_despite_tests = context[Command::wm][wm::early_tests] == wm::always_shade;
   if (state.has(ps::push_constants))
     load_push_constants(context, context[Command::constants_ps], shader);
   const unsigned widths = state[ps::widths];

@@ -87,6 +87,7 @@ Surface decode_surface(const Context& context, const Words& state, bool is_rende
       .interleaved = state.has(interleaved),
       .has_control_surface = state.has(auxiliary),
       .memory = context.memory.from(state.address(address)),
+      .starts_on_oword = state.address(address) % 16 == 0,
       .tiling = std::array{Tiling::linear, Tiling::w, Tiling::x, Tiling::y}[state[tiling]],
       .row_pitch = state[pitch] + 1,
       .z_step = {0, state[layer_pitch] * context.dialect.layer_pitch_rows}};

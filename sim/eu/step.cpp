@@ -55,6 +55,8 @@ class Preparer {
     } else {
       for (unsigned i = 0; i < source_count(in_); ++i) add_source(i);
     }
+    if (implies_accumulator(in_) && in_.dst.subreg != 0)
+      step_.problem = "R13: the destination does not line up with the implicit accumulator";
     const bool is_older = target_.has(Capability::vec4_vertex_stages);
     if (is_older && in_.channel_offset % 16 == 8 && in_.dst.type == Type::f)
       step_.implicit_accumulator = gen::register_bytes;

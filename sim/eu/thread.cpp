@@ -67,6 +67,9 @@ Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_opt
   const gen::LaunchState& state = shader.state;
   if (!state.has_width(kernel.simd())) throw Trap("L1: the state does not enable a kernel's width");
   if (payload.registers > gen::register_count) throw Trap("L1: the payload passes r127");
+  if (shader.sampler_count_field != 0 && !options.sampler_prefetch_is_off &&
+      target.has(isa::Capability::erratum_sampler_prefetch))
+    throw Trap("L3: on this target the Sampler Count must be 0");
   registers.forget();
   scratch.reset(state.scratch_bytes);
   if (target.has(isa::Capability::software_scoreboard)) in_flight.emplace();

@@ -1,5 +1,7 @@
 #include "sim/pipeline/primitive_stages.h"
 
+#include <cmath>
+
 #include "sim/pipeline/tessellator.h"
 
 namespace genslc::sim {
@@ -24,6 +26,26 @@ TessellationLevels levels_of(const Vertex& patch, gen::Domain domain, const Opti
   return levels;
 }
 
+// The tessellator adds stray points to a quad that is undivided one way and evenly the other.
+void check_quad_levels(const gen::TessEvaluationState& state, const TessellationLevels& levels) {
+  if (state.domain != gen::Domain::quads || state.partitioning != gen::Partitioning::equal ||
+      !std::ranges::all_of(levels.outer, [](float level) { return level > 0; }))
+    return;
+  const auto segments = [](float level) {
+    return level > 1 ? std::ceil(std::min(level, 64.0f)) : 1;
+  };
+  // Zero unless the three levels of the direction agree.
+  const auto common_segments = [&](unsigned axis) {
+    const float inner = segments(levels.inner[axis]);
+    return segments(levels.outer[1 - axis]) == inner && segments(levels.outer[3 - axis]) == inner
+               ? inner
+               : 0;
+  };
+  const float u = common_segments(0), v = common_segments(1);
+  if (std::min(u, v) == 1 && std::max(u, v) > 1)
+    throw Trap("W13: a quad's inner level of 1 was not raised, though other levels are larger");
+}
+
 // Adds the primitives of the vertices from `first` on.
 void assemble_from(Mesh& mesh, uint32_t first, Topology topology, uint32_t id, const Draw& draw) {
   for (Assembled primitive : assemble_primitives(topology, mesh.vertices.size() - first,
@@ -39,8 +61,9 @@ void assemble_from(Mesh& mesh, uint32_t first, Topology topology, uint32_t id, c
 
 Mesh tessellate_patch(const Draw& draw, const Vertex& patch, uint32_t id, const Options& options) {
   const gen::TessEvaluationState& state = draw.tess_evaluation.state.tess_evaluation;
-  const auto [points, corners, indices] =
-      tessellate(state, levels_of(patch, state.domain, options));
+  const TessellationLevels levels = levels_of(patch, state.domain, options);
+  if (draw.has(isa::Capability::erratum_quad_levels)) check_quad_levels(state, levels);
+  const auto [points, corners, indices] = tessellate(state, levels);
   Mesh mesh{run_evaluation_threads(draw.tess_evaluation, patch, id, points, options)};
   for (size_t first = 0; first < indices.size(); first += corners) {
     const auto corner = [&](unsigned i) { return indices[first + (i < corners ? i : 0)]; };

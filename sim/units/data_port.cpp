@@ -25,10 +25,18 @@ class Memory {
         undefined_(memory.undefined.data() + base),
         kind_(kind) {}
 
+  // A surface may be rounded up past the bytes that the simulator was given. That padding is zero.
+  static Memory of_buffer(const Thread& thread, std::span<uint8_t> bytes, size_t size) {
+    Memory memory(thread, bytes.first(std::min(size, bytes.size())));
+    memory.padding_ = size - memory.bytes_.size();
+    return memory;
+  }
+
   bool is_scratch() const { return kind_ == Kind::scratch; }
 
   Dword read(uint64_t address, unsigned size = 4) const {
     Dword result{0, ~low_bits(size * 8)};
+    size = before_padding(address, size);
     if (!holds(address, size)) return {0, kind_ == Kind::shared ? ~0u : result.undefined};
     std::memcpy(&result.value, &bytes_[address], size);
     if (undefined_) std::memcpy(&result.undefined, undefined_ + address, size);
@@ -46,6 +54,11 @@ class Memory {
   }
 
  private:
+  unsigned before_padding(uint64_t address, unsigned size) const {
+    const bool is_inside = address < bytes_.size() && address + size <= bytes_.size() + padding_;
+    return is_inside ? std::min<size_t>(size, bytes_.size() - address) : size;
+  }
+
   bool holds(uint64_t address, unsigned size) const {
     if (address + size <= bytes_.size()) return true;
     if (kind_ == Kind::scratch)
@@ -57,6 +70,7 @@ class Memory {
   const Thread& thread_;
   std::span<uint8_t> bytes_;
   uint8_t* undefined_ = nullptr;
+  size_t padding_ = 0;
   Kind kind_;
 };
 
@@ -73,7 +87,10 @@ Memory scratch_of(const Request& request) {
   return {request.thread, request.thread.scratch, Memory::Kind::scratch, base};
 }
 
-Memory memory_of(const Request& request, uint8_t surface) {
+// What a message demands of a buffer.
+enum class View { raw, any_format, aligned_blocks };
+
+Memory memory_of(const Request& request, uint8_t surface, View view = View::raw) {
   if (gen::is_stateless(surface)) return scratch_of(request);
   if (surface == gen::shared_memory_surface) {
     Group* group = request.thread.environment.group;
@@ -87,7 +104,13 @@ Memory memory_of(const Request& request, uint8_t surface) {
   }
   const Surface& bound = request.surface(surface);
   if (bound.type > SurfaceType::buffer) throw Trap("S9: an untyped message names an image");
-  return {request.thread, bound.memory};
+  if (view == View::raw && bound.type == SurfaceType::buffer && bound.format != Format::raw)
+    throw Trap("S9: an untyped message names a buffer whose format is not RAW");
+  if (view == View::aligned_blocks && !bound.starts_on_oword)
+    throw Trap("S9: a block message names a buffer that may not start on 16 bytes");
+  // Only whole dwords count as inside.
+  const size_t size = size_t{bound.extent.width} * bound.row_pitch / 4 * 4;
+  return Memory::of_buffer(request.thread, bound.memory, size);
 }
 
 // The bytes that an offset counts, where it may count elements of this size.
@@ -167,8 +190,9 @@ void run_atomic(const Request& request, const auto& message, unsigned first, uns
 }
 
 // Moves `size` bytes for each channel.
-void scatter(const Request& request, const auto& message, unsigned size, unsigned address_unit) {
-  const Memory memory = memory_of(request, message.surface);
+void scatter(const Request& request, const auto& message, unsigned size, unsigned address_unit,
+             View view) {
+  const Memory memory = memory_of(request, message.surface, view);
   if (request.lanes >> message.simd) throw Trap("S9: the send has more channels than its message");
   if (message.write && !memory.is_scratch()) forbid_helpers(request, request.lanes);
   const uint32_t base = message.header ? request.header(gen::OwordBlock::header_offset_dword) : 0;
@@ -240,6 +264,19 @@ Memory global_memory(const Request& request, unsigned lane, unsigned alignment) 
   const auto& memory_at = request.thread.shader.memory_at;
   return {request.thread, memory_at ? memory_at(address) : std::span<uint8_t>(),
           Memory::Kind::global};
+}
+
+// A helper pixel's address may be undefined, and then it counts for nothing.
+void require_one_upper_half(const Request& request, uint32_t lanes) {
+  if (!request.thread.target.has(isa::Capability::erratum_mixed_high_addresses)) return;
+  std::optional<uint32_t> shared;
+  for_each_bit(lanes, [&](unsigned lane) {
+    const Dword upper = request.at(0, lane * 2 + 1);
+    if (upper.undefined) return;
+    if (shared.value_or(upper.value) != upper.value)
+      throw Trap("S19: the addresses of one message differ in their upper halves");
+    shared = upper.value;
+  });
 }
 
 void run_qword_atomic(const Request& request, const gen::GlobalAtomic& message, unsigned lane,
@@ -344,23 +381,24 @@ void serve(const Request& request, const gen::TypedAtomic& message) {
 }
 
 void serve(const Request& request, const gen::ByteScattered& message) {
-  scatter(request, message, message.bytes, 1);
+  scatter(request, message, message.bytes, 1, View::raw);
 }
 
 void serve(const Request& request, const gen::DwordScattered& message) {
-  scatter(request, message, 4, offset_unit(request, 4));
+  scatter(request, message, 4, offset_unit(request, 4), View::any_format);
 }
 
 void serve(const Request& request, const gen::OwordBlock& message) {
   const uint64_t address = uint64_t{request.header(message.header_offset_dword)} *
                            (message.aligned ? offset_unit(request, 16) : 1);
   if (address % (message.aligned ? 16 : 4)) throw Trap("S9: a block's address is not aligned");
-  move_block(request, memory_of(request, message.surface), address, message.owords * 4,
+  const View view = message.aligned ? View::aligned_blocks : View::any_format;
+  move_block(request, memory_of(request, message.surface, view), address, message.owords * 4,
              message.write, message.write ? request.lanes : ~0u);
 }
 
 void serve(const Request& request, const gen::DualBlock& message) {
-  const Memory memory = memory_of(request, message.surface);
+  const Memory memory = memory_of(request, message.surface, View::aligned_blocks);
   const uint32_t base = message.header ? request.header(gen::OwordBlock::header_offset_dword) : 0;
   for (unsigned half = 0; half < 2; ++half) {
     if (!request.half(half)) continue;
@@ -386,6 +424,7 @@ void serve(const Request& request, const gen::GlobalAccess& message) {
                       ~0u);
   const uint32_t lanes = masked_lanes(request, message.simd);
   if (message.write) forbid_helpers(request, lanes);
+  require_one_upper_half(request, lanes);
   const unsigned size = message.kind == Kind::untyped ? 4 : message.size;
   const unsigned count = message.kind == Kind::untyped ? message.size : 1;
   for_each_bit(lanes, [&](unsigned lane) {
@@ -404,6 +443,7 @@ void serve(const Request& request, const gen::GlobalAccess& message) {
 void serve(const Request& request, const gen::GlobalAtomic& message) {
   const uint32_t lanes = masked_lanes(request, 8);
   forbid_helpers(request, lanes);
+  require_one_upper_half(request, lanes);
   for_each_bit(lanes, [&](unsigned lane) {
     const Memory memory = global_memory(request, lane, message.bytes);
     message.bytes == 8 ? run_qword_atomic(request, message, lane, memory)

@@ -93,6 +93,7 @@ class SamplerUnit {
       Parameters pixels[4];
       for (unsigned i = 0; i < 4; ++i) pixels[i] = parse(quad + i);
       if (uses_quad_gradients(message_.op)) add_gradients(pixels);
+      if (message_.op == SamplerOp::resinfo) check_levels(pixels, lanes);
       for_each_bit(lanes, [&](unsigned i) { respond(quad + i, pixels[i]); });
     }
   }
@@ -152,6 +153,28 @@ class SamplerUnit {
       pixel.request.gradients = gradients;
       pixel.others_undefined |= matters && (undefined & low_bits(dimensions()));
     }
+  }
+
+  void check_levels(const Parameters (&pixels)[4], unsigned lanes) const {
+    if (!has(isa::Capability::erratum_size_at_mixed_levels)) return;
+    const auto level = [&](unsigned i) { return std::bit_cast<int>(pixels[i].request.lod); };
+    for_each_bit(lanes, [&](unsigned i) {
+      if (level(i) != level(std::countr_zero(lanes)))
+        throw Trap("S17: four neighbouring channels ask for the sizes of different levels");
+    });
+  }
+
+  unsigned gathered_channel() const {
+    const FormatInfo& format = info_of(surface_.format);
+    if (surface_.type == SurfaceType::null) return 0;
+    if (format.is_integer() && has(isa::Capability::erratum_gather_integers))
+      throw Trap("S18: this target cannot gather from an integer format");
+    const unsigned channel = header_.gather_channel;
+    if (format.bytes != 8 || format.channels[0].bits != 32 ||
+        !has(isa::Capability::erratum_gather_green))
+      return channel;
+    if (channel == 1) throw Trap("S18: green of two 32-bit channels must be gathered as blue");
+    return channel == 2 ? 1 : channel;
   }
 
   const SamplerState& sampler() const {
@@ -231,7 +254,7 @@ class SamplerUnit {
     }
     if (surface_.type == SurfaceType::cube) check_cube(parsed);
     if (is_gather(message_.op))
-      return gather(surface_, sampler(), sample_request, header_.gather_channel);
+      return gather(surface_, sampler(), sample_request, gathered_channel());
     if (message_.op != SamplerOp::lod) return sample(surface_, sampler(), sample_request);
     const auto [clamped, unclamped] = query_lod(surface_, sampler(), sample_request);
     return to_texel({clamped, unclamped});

@@ -10,11 +10,20 @@ Binding binding_of(const backend::CompiledStage& stage, const Bindings& bindings
   return bind_resource(stage.interface.resources.at(index), element, bindings);
 }
 
+// Constants are read in blocks of 64 bytes. A storage buffer is checked in dwords, and the low bits
+// of its size tell the kernel how many bytes that added.
+uint32_t surface_bytes(const ir::Resource& buffer, uint32_t size) {
+  return buffer.kind == ir::ResourceKind::storage_buffer ? size + 2 * (-size % 4)
+                                                         : size + -size % 64;
+}
+
 sim::Surface surface_of(const backend::CompiledStage& stage, const Bindings& bindings,
                         const backend::Surface& entry) {
   using Kind = backend::Surface::Kind;
   if (entry.kind == Kind::workgroup_count) {
-    return sim::buffer_surface(bytes_of(bindings.workgroup_count));
+    sim::Surface counts = sim::buffer_surface(bytes_of(bindings.workgroup_count));
+    counts.starts_on_oword = false;  // As when they are the arguments of an indirect dispatch.
+    return counts;
   }
   if (entry.kind == Kind::null_target) return {};
   if (entry.kind == Kind::render_target) {
@@ -22,6 +31,11 @@ sim::Surface surface_of(const backend::CompiledStage& stage, const Bindings& bin
                                                         : sim::Surface{};
   }
   sim::Surface surface = binding_of(stage, bindings, entry.index, entry.element).surface;
+  if (entry.kind == Kind::buffer) {
+    const ir::Resource& buffer = stage.interface.resources.at(entry.index);
+    surface.extent.width = surface_bytes(buffer, surface.extent.width);
+    surface.starts_on_oword = buffer.kind != ir::ResourceKind::storage_buffer;
+  }
   if (entry.kind == Kind::image && entry.format != ir::ImageFormat::unknown) {
     surface = viewed_as(surface, surface_format(entry.format));
   }
@@ -49,7 +63,13 @@ Binding bind_resource(const ir::Resource& resource, uint32_t element, const Bind
 sim::Shader bind(const isa::Target& target, const backend::CompiledStage& stage,
                  const Bindings& bindings) {
   const backend::BindingLayout& layout = stage.layout;
-  sim::Shader shader{.state = stage.state};
+  sim::Shader shader{.state = stage.state, .runs_despite_tests = stage.state.writes_memory};
+  if (!target.has(isa::Capability::erratum_sampler_prefetch))
+    shader.sampler_count_field = std::min((stage.state.sampler_count + 3) / 4, 4);
+  const bool has_16_samples =
+      !bindings.render_targets.empty() && bindings.render_targets[0].samples == 16;
+  if (has_16_samples && !stage.state.fragment.per_sample && stage.state.has_width(16))
+    shader.state.start_register[gen::width_index(32)] = 0;
   for (const backend::Surface& entry : layout.surfaces) {
     shader.surfaces.push_back(surface_of(stage, bindings, entry));
     // What the hardware lacks here and below, the kernel does.

@@ -21,7 +21,8 @@ namespace {
 bool is_allowed_by_mesa(const isa::Target& target, const gen::Violation& violation,
                         const gen::Instruction& in) {
   return (violation.rule == "W1" && target.name == "bdw") ||
-         (violation.rule == "W3" && is_send(in.opcode));
+         (violation.rule == "W3" && is_send(in.opcode)) || violation.rule == "W14" ||
+         violation.rule == "W15" || violation.rule == "W16";
 }
 
 void check_kernels(const isa::Target& target, const sim::Shader& shader) {
@@ -77,8 +78,10 @@ sim::batch::CommandStreamer make_streamer(std::string_view target_name) {
   sim::batch::CommandStreamer::Observer observer;
   observer.before = [=](const sim::Shader& shader) { check_kernels(*target, shader); };
   if (std::getenv("GENSLC_MOCK_GPU_REPORT")) observer.after = report_features;
-  return sim::batch::CommandStreamer(
-      *target, {.trap_undefined = !std::getenv("GENSLC_MOCK_GPU_LENIENT")}, observer);
+  // Mesa's OpenGL driver programs a Sampler Count on every target.
+  const sim::Options options{.trap_undefined = !std::getenv("GENSLC_MOCK_GPU_LENIENT"),
+                             .sampler_prefetch_is_off = true};
+  return sim::batch::CommandStreamer(*target, options, observer);
 }
 
 // The mock's description of one of the driver's buffers.

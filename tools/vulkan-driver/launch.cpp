@@ -89,6 +89,15 @@ std::span<uint8_t> bytes_at(const T* data, size_t size) {
   return {static_cast<uint8_t*>(const_cast<void*>(static_cast<const void*>(data))), size};
 }
 
+// Constants are read in blocks of 64 bytes. A storage buffer is checked in dwords, and the low bits
+// of its size tell the kernel how many bytes that added.
+sim::Surface raw_buffer(genslc_resource_kind kind, std::span<uint8_t> memory) {
+  sim::Surface surface = sim::buffer_surface(memory);
+  uint32_t& size = surface.extent.width;
+  size += kind == GENSLC_STORAGE_BUFFER ? 2 * (-size % 4) : -size % 64;
+  return surface;
+}
+
 class Binder {
  public:
   Binder(const genslc_stage& stage, Execution& execution, VkPipelineBindPoint point)
@@ -123,7 +132,8 @@ class Binder {
                                            : sim::Surface{};
       }
       case GENSLC_RAW_BUFFER:
-        return sim::buffer_surface(descriptor(entry.index, entry.element).memory);
+        return raw_buffer(stage_.resources[entry.index].kind,
+                          descriptor(entry.index, entry.element).memory);
       case GENSLC_SAMPLED_SURFACE:
       case GENSLC_STORAGE_SURFACE: {
         sim::Surface image = descriptor(entry.index, entry.element).surface;
@@ -170,6 +180,10 @@ CompiledStage load_stage(const genslc_device& device, const genslc_stage& stage)
                                .alternate_float_mode = stage.alternate_float_mode,
                                .outputs = {stage.clip_distance_mask, stage.cull_distance_mask,
                                            stage.writes_point_size}}};
+  const isa::Target& target = *isa::find_target(device.target);
+  shader.runs_despite_tests = stage.writes_memory;
+  if (!target.has(isa::Capability::erratum_sampler_prefetch))
+    shader.sampler_count_field = std::min<size_t>((stage.sampler_count + 3) / 4, 4);
   gen::LaunchState& state = shader.state;
   if (const auto* own = stage.vertex) state.vertex = state_of(*own);
   if (const auto* own = stage.tess_control)
@@ -182,7 +196,7 @@ CompiledStage load_stage(const genslc_device& device, const genslc_stage& stage)
   for (const genslc_kernel& kernel : std::span(stage.kernels, stage.kernel_count)) {
     state.start_register[gen::width_index(kernel.simd)] = kernel.start_register;
     shader.kernels.push_back(std::make_shared<sim::Kernel>(
-        *isa::find_target(device.target), bytes_at(kernel.code, kernel.code_size), kernel.simd));
+        target, bytes_at(kernel.code, kernel.code_size), kernel.simd));
   }
   return {&stage, std::move(shader)};
 }

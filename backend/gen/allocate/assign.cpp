@@ -169,18 +169,28 @@ class Assigner {
       singles_ = std::move(all);
       return;
     }
-    PerReg<bool> needs_even_dword(program_.regs.size());
-    for (const Instr& instr : program_.code) {
-      if (is_three_source(instr.hw.opcode) && target.has(isa::Capability::align1_three_source))
-        needs_even_dword[program_.defs(instr)[0]] = true;
-    }
+    const PerReg<uint8_t> alignments = scalar_alignments(target);
     std::vector<Shelf> shelves;
     for (const Single& single : all) {
       if (program_.regs[single.reg].is_scalar())
-        shelve(single, needs_even_dword[single.reg] ? 2 : 1, shelves);
+        shelve(single, std::max<unsigned>(alignments[single.reg], 1), shelves);
       else
         singles_.push_back(single);
     }
+  }
+
+  // In dwords; zero if any will do. The accumulator is used from its first channel.
+  PerReg<uint8_t> scalar_alignments(const isa::Target& target) const {
+    PerReg<uint8_t> alignments(program_.regs.size());
+    const bool has_align1 = target.has(isa::Capability::align1_three_source);
+    for (const Instr& instr : program_.code) {
+      const uint8_t needed = implies_accumulator(instr.hw)                    ? register_bytes / 4
+                             : has_align1 && is_three_source(instr.hw.opcode) ? 2
+                                                                              : 0;
+      if (needed == 0) continue;
+      for (Reg reg : program_.defs(instr)) alignments[reg] = std::max(alignments[reg], needed);
+    }
+    return alignments;
   }
 
   void shelve(const Single& scalar, unsigned alignment, std::vector<Shelf>& shelves) {

@@ -51,6 +51,12 @@ Value lower_bit_field(Rewriter& b, Inst inst) {
   return b.select(is_partial, b.copy(inst), whole);
 }
 
+// The driver rounds a buffer up to whole dwords, and then adds the padding again, in the low bits.
+Value lower_buffer_size(Rewriter& b, Inst inst) {
+  const Value padded = b.copy(inst);
+  return b.isub(b.iand(padded, b.i32(-4)), b.iand(padded, b.i32(3)));
+}
+
 // The pixel interpolator takes an offset in sixteenths.
 Value lower_interpolation(Rewriter& b, const Varying& input, Inst inst) {
   if (input.interpolation == Interpolation::flat)
@@ -90,9 +96,9 @@ bool lower_for_gen(Shader& shader, const Context& context, const isa::Target& ta
   const auto is_in_perspective = [&](Inst inst) { return needs_perspective(target, shader, inst); };
   const auto needs_lowering = [&](Inst inst) {
     if (is_texture(inst.op())) return needs_texture_lowering(target, shader, inst);
-    return inst.is(Op::load_system) || is_bit_field(inst) || is_interpolation(inst) ||
-           needs_image_lowering(target, shader, inst) || lacks_instruction(inst) ||
-           is_in_perspective(inst);
+    return inst.is(Op::load_system) || inst.is(Op::buffer_size) || is_bit_field(inst) ||
+           is_interpolation(inst) || needs_image_lowering(target, shader, inst) ||
+           lacks_instruction(inst) || is_in_perspective(inst);
   };
   if (!contains(shader.code, needs_lowering)) return false;
   const bool needs_w = contains(shader.code, is_in_perspective);
@@ -104,6 +110,7 @@ bool lower_for_gen(Shader& shader, const Context& context, const isa::Target& ta
     if (is_in_perspective(inst)) return b.fmul(b.copy(inst), w);
     if (inst.is(Op::load_system))
       return lower_system_value(b, target, shader.interface.modes, inst);
+    if (inst.is(Op::buffer_size)) return lower_buffer_size(b, inst);
     if (is_interpolation(inst))
       return lower_interpolation(b, shader.interface.inputs[inst.index()], inst);
     if (lacks_instruction(inst)) return lower_bit_operation(b, inst);

@@ -1,6 +1,7 @@
 // A message names one surface and one sampler for the whole thread. Where channels may pick
 // different elements of an array, a loop serves those that agree with the first until none is left.
 
+#include "backend/gen/lower/in_turn.h"
 #include "backend/gen/lower/passes.h"
 #include "backend/gen/support.h"
 #include "passes/rewriter.h"
@@ -37,32 +38,22 @@ Value choose_among(Builder& b, Inst access, std::vector<Value> operands, uint32_
   return chosen;
 }
 
-Value serve_in_turn(Builder& b, Inst access, std::vector<Value> operands,
-                    std::span<const unsigned> divergent_slots) {
-  const RegionId loop = b.begin_loop();
-  const Value first = b.alu(Op::find_lsb, {b.emit(Op::ballot, Type::i32, {b.boolean(true)})});
-  Value agrees = b.boolean(true);
-  Value own = Value::none;
-  Value shared = Value::none;
-  for (unsigned slot : divergent_slots) {
-    if (operands[slot] != own) {
-      own = operands[slot];
-      shared = b.alu(Op::shuffle, {own, first});
-      agrees = b.iand(agrees, b.ieq(own, shared));
+Value serve_each_element(Builder& b, Inst access, std::vector<Value> operands,
+                         std::span<const unsigned> divergent_slots) {
+  return serve_in_turn(b, access, operands, [&](Value first) {
+    Value agrees = b.boolean(true);
+    Value own = Value::none;
+    Value shared = Value::none;
+    for (unsigned slot : divergent_slots) {
+      if (operands[slot] != own) {
+        own = operands[slot];
+        shared = b.alu(Op::shuffle, {own, first});
+        agrees = b.iand(agrees, b.ieq(own, shared));
+      }
+      operands[slot] = shared;
     }
-    operands[slot] = shared;
-  }
-
-  b.begin_if(agrees);
-  const Value result = b.emit(access.op(), access.type(), operands, access.immediates());
-  std::vector<Value> scalars;
-  for (unsigned i = 0; !access.type().is_none() && i < access.type().rows; ++i)
-    scalars.push_back(b.extract(result, i));
-  b.exit(loop, scalars);
-  b.end();
-  b.repeat();
-  scalars = b.end();
-  return scalars.empty() ? Value::none : b.vec(scalars);
+    return agrees;
+  });
 }
 
 }  // namespace
@@ -94,7 +85,7 @@ bool lower_resource_arrays(Shader& shader, const Context& context, const isa::Ta
       return choose_among(b, inst, std::move(operands), shader.resource(inst).array_size);
     }
     if (!divergent_slots.empty())
-      return serve_in_turn(b, inst, std::move(operands), divergent_slots);
+      return serve_each_element(b, inst, std::move(operands), divergent_slots);
     return b.emit(inst.op(), inst.type(), operands, inst.immediates());
   });
   return true;

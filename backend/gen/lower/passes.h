@@ -24,6 +24,8 @@ bool lower_entries(ir::Shader& shader, const passes::Context& context, const isa
 // sample of an interpolation.
 bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context,
                            const isa::Target& target);
+// Where the target needs it, gives each message by address one upper half for all its channels.
+bool group_addresses(ir::Shader& shader, const passes::Context& context, const isa::Target& target);
 // Lets terminated pixels help their quads, as far as no loop could then run for ever.
 bool lower_terminate(ir::Shader& shader, const passes::Context& context);
 // imul32x16: most Gens multiply 32 by 16 bits faster than 32 by 32.

@@ -51,6 +51,7 @@ class PatchWriter final : public Rewriter {
     copy_arm(Value{0});
     flush();
     if (masks_spares) end();
+    if (has_scattered_levels_ && reachable()) raise_levels_at_end();
     if (layout_.is_vec4() && reachable()) release_inputs();
     return finish();
   }
@@ -77,6 +78,7 @@ class PatchWriter final : public Rewriter {
     }
     if (!is_alone) end();
   }
+
   // A slot of the first vertex or of the patch itself, and the vertex that is meant.
   struct Slot {
     Value vertex;
@@ -87,6 +89,50 @@ class PatchWriter final : public Rewriter {
     std::array<Value, 4> values = {Value::none, Value::none, Value::none, Value::none};
     unsigned mask = 0;
   };
+
+  Slot outer_levels() { return {i32(0), gen::patch_header::slots - 1}; }
+  Slot own_inner_levels() { return {i32(0), gen::patch_header::slots}; }
+
+  // Levels that are stored together can be raised at once.
+  void raise_waiting_levels() {
+    const auto mask_of = [&](Slot slot) {
+      const auto found = waiting_.find(slot);
+      return found == waiting_.end() ? 0 : found->second.mask;
+    };
+    const unsigned stored = mask_of(outer_levels()) | mask_of(own_inner_levels()) << 4;
+    if (stored == 0b11'1111)
+      give_inner_levels();
+    else
+      has_scattered_levels_ |= stored != 0;
+  }
+
+  // Any thread may have written any level. All of them then work out the same values.
+  void raise_levels_at_end() {
+    emit(Op::barrier, Type::none, {});
+    give_inner_levels();
+    flush();
+  }
+
+  // Once any level is above 1, an inner level of 1 counts as just over 1. So the tessellator may be
+  // told that. With equal spacing it rounds up to 2.
+  void give_inner_levels() {
+    constexpr double just_over_one = 1 + 0x1p-16;  // In the tessellator's fixed point.
+    const Spacing spacing = shader_.interface.modes.spacing;
+    const auto level = [&](Slot slot, unsigned dword) {
+      return convert(Op::bitcast, Type::f32, load(slot, dword));
+    };
+    std::array inner = {level(own_inner_levels(), 0), level(own_inner_levels(), 1)};
+    if (spacing == Spacing::equal || spacing == Spacing::unknown) {
+      Value largest = fmax(inner[0], inner[1]);
+      for (unsigned i = 0; i < 4; ++i) largest = fmax(largest, level(outer_levels(), i));
+      const Value raised = f32(spacing == Spacing::equal ? 2 : just_over_one);
+      const Value least = select(flt(f32(1), largest), raised, f32(1));
+      for (Value& one : inner) one = fmax(one, least);
+    }
+    Waiting& header = waiting_[{i32(0), 0}] = {{i32(0), i32(0)}, 0xF};
+    for (unsigned i = 0; i < 2; ++i)
+      header.values[gen::patch_header::inner_dword(gen::Domain::quads, i)] = inner[i];
+  }
 
   void before(Inst inst) override {
     if (inst.has(structural) || inst.is(Op::barrier)) flush();
@@ -140,6 +186,7 @@ class PatchWriter final : public Rewriter {
   }
 
   void flush() {
+    if (layout_.raises_inner_levels()) raise_waiting_levels();
     for (auto entry = waiting_.begin(); entry != waiting_.end(); ++entry) {
       const Slot slot = entry->first;
       const uint32_t mask = is_whole(*entry) ? 0 : entry->second.mask;
@@ -162,6 +209,7 @@ class PatchWriter final : public Rewriter {
   const EntryLayout& layout_;
   unsigned vertices_;
   Value invocation_ = Value::none;
+  bool has_scattered_levels_ = false;
   std::map<unsigned, unsigned> occupied_;  // The dwords of each slot that hold something.
   std::map<Slot, Waiting> waiting_;
   std::map<Slot, Value> loaded_;

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "backend/gen/lower/texels.h"
 
 namespace genslc::backend {
@@ -112,12 +114,6 @@ bool lacks_derivatives(const Shader& shader, Inst inst) {
   return shader.stage() != Stage::fragment && (inst.is(Op::tex) || inst.is(Op::tex_bias));
 }
 
-// An image of cubes is bound as an array of their faces.
-Value cube_image_size(Rewriter& b, Inst inst) {
-  const Value size = b.copy(inst);
-  return b.insert(size, 2, b.alu(Op::udiv, {b.extract(size, 2), b.i32(6)}));
-}
-
 bool lacks_gradients(const isa::Target& target, Inst inst) {
   return inst.is(Op::tex_grad) && !inst.operand(texture_compare).is_absent() &&
          !target.has(Capability::shadow_gradients);
@@ -133,10 +129,45 @@ bool reports_no_layer(const isa::Target& target, const Resource& texture) {
          target.has(Capability::erratum_single_layer_size);
 }
 
-Value size_with_a_layer(Rewriter& b, Inst inst) {
-  const Value size = b.copy(inst);
+bool may_mix_levels(const isa::Target& target, Inst size) {
+  const Inst level = size.operand(texture_lod);
+  return !level.is_absent() && !level.is_literal() &&
+         target.has(Capability::erratum_size_at_mixed_levels);
+}
+
+// An image of cubes is bound as an array of their faces.
+bool counts_faces(const Resource& texture) {
+  return texture.dimension == Dimension::cube && texture.arrayed &&
+         texture.kind == ResourceKind::image;
+}
+
+// As from the sampler, a level that does not exist has a size of zero.
+Value size_from_first_level(Rewriter& b, const Resource& texture, Inst inst) {
+  Operands query;
+  for (unsigned i = 0; i < query.size(); ++i) query[i] = b.map(inst.operand(i));
+  const Value level = std::exchange(query[texture_lod], b.absent());
+  const Value exists = b.ult(level, b.emit(Op::tex_levels, Type::i32, query, inst.immediates()));
+  query[texture_lod] = b.i32(0);
+  Value size = b.emit(Op::tex_size, inst.type(), query, inst.immediates());
+  for (unsigned i = 0; i < inst.type().rows; ++i) {
+    const bool is_layers = texture.arrayed && i + 1 == inst.type().rows;
+    const Value first = b.extract(size, i);
+    const Value own = is_layers ? first : b.alu(Op::umax, {b.ushr(first, level), b.i32(1)});
+    size = b.insert(size, i, b.select(exists, own, b.i32(0)));
+  }
+  return size;
+}
+
+Value lower_size(Rewriter& b, const isa::Target& target, const Resource& texture, Inst inst) {
+  const Value size =
+      may_mix_levels(target, inst) ? size_from_first_level(b, texture, inst) : b.copy(inst);
   const unsigned last = inst.type().rows - 1;
-  return b.insert(size, last, b.alu(Op::imax, {b.extract(size, last), b.i32(1)}));
+  if (counts_faces(texture))
+    return b.insert(size, last, b.alu(Op::udiv, {b.extract(size, last), b.i32(6)}));
+  if (!reports_no_layer(target, texture)) return size;
+  // A null surface has no width, and keeps its zero layers.
+  const Value least = b.alu(Op::umin, {b.extract(size, 0), b.i32(1)});
+  return b.insert(size, last, b.alu(Op::umax, {b.extract(size, last), least}));
 }
 
 }  // namespace
@@ -145,8 +176,8 @@ bool needs_texture_lowering(const isa::Target& target, const Shader& shader, Ins
   const Resource& texture = shader.resource(inst);
   const bool is_cube = texture.dimension == Dimension::cube;
   if (inst.is(Op::tex_size))
-    return (is_cube && texture.arrayed && texture.kind == ResourceKind::image) ||
-           reports_no_layer(target, texture);
+    return counts_faces(texture) || reports_no_layer(target, texture) ||
+           may_mix_levels(target, inst);
   if (inst.op() > Op::tex_query_lod) return false;
   return is_cube || takes_offset_in_coordinate(texture, inst) || lacks_derivatives(shader, inst) ||
          lacks_gradients(target, inst) || needs_normalising(target, texture, inst);
@@ -154,9 +185,7 @@ bool needs_texture_lowering(const isa::Target& target, const Shader& shader, Ins
 
 Value lower_texture(Rewriter& b, const isa::Target& target, const Shader& shader, Inst inst) {
   const Resource& texture = shader.resource(inst);
-  if (inst.is(Op::tex_size))
-    return texture.kind == ResourceKind::image ? cube_image_size(b, inst)
-                                               : size_with_a_layer(b, inst);
+  if (inst.is(Op::tex_size)) return lower_size(b, target, texture, inst);
   Op op = inst.op();
   Operands operands;
   for (unsigned i = 0; i < operands.size(); ++i) operands[i] = b.map(inst.operand(i));

@@ -123,10 +123,11 @@ void plan_attributes(StagePlan& plan, std::span<const Value> loads) {
   }
 }
 
-void limit_width(StagePlan& plan, unsigned simd, std::string_view reason) {
+void limit_width(StagePlan& plan, unsigned simd, std::string_view reason, Location location = {}) {
   if (simd >= plan.widest_simd) return;
   plan.widest_simd = simd;
   plan.why_no_wider = reason;
+  plan.where_no_wider = location;
 }
 
 void plan_outputs(StagePlan& plan) {
@@ -144,7 +145,7 @@ void plan_outputs(StagePlan& plan) {
         if (output.blend_index == 0) break;
         require(target, isa::Capability::multisampling, "dual-source blending", store.location());
         limit_width(plan, target.has(isa::Capability::simd16_dual_source) ? 16 : 8,
-                    "dual-source blending allows no wider thread");
+                    "dual-source blending allows no wider thread", store.location());
         break;
       case Builtin::frag_color: plan.color_targets = 1; break;
       case Builtin::frag_depth:
@@ -154,13 +155,13 @@ void plan_outputs(StagePlan& plan) {
                             ? static_cast<size_t>(interface.modes.depth_layout)
                             : 0];
         if (target.has(isa::Capability::erratum_wide_depth_output))
-          limit_width(plan, 8, "depth output has only a SIMD8 form");
+          limit_width(plan, 8, "depth output has only a SIMD8 form", store.location());
         break;
       case Builtin::frag_stencil:
         if (interface.modes.early_fragment_tests) break;
         require(target, isa::Capability::stencil_output, "stencil output", store.location());
         plan.state.fragment.writes_stencil = true;
-        limit_width(plan, 8, "stencil output has only a SIMD8 form");
+        limit_width(plan, 8, "stencil output has only a SIMD8 form", store.location());
         break;
       case Builtin::sample_mask:
         require(target, isa::Capability::multisampling, "gl_SampleMask", store.location());
@@ -204,8 +205,8 @@ void plan_fragment(StagePlan& plan) {
   if (state.per_sample) require(target, isa::Capability::multisampling, "shading each sample");
   if (key.alpha_to_coverage) require(target, isa::Capability::multisampling, "alpha to coverage");
   if (target.has(isa::Capability::setup_kernel)) state.depth_stencil = key.depth_stencil;
-  if (!target.has(isa::Capability::simd32_instructions))
-    limit_width(plan, 16, "SIMD32 is not built for this target");
+  if (!target.has(isa::Capability::simd32_pixels))
+    limit_width(plan, 16, "the hardware has no SIMD32 pixel threads");
   if (state.per_sample && !target.has(isa::Capability::simd32_per_sample))
     limit_width(plan, 16, "shading each sample has no SIMD32 form");
 
@@ -215,8 +216,15 @@ void plan_fragment(StagePlan& plan) {
     if (reads_input(inst.op())) loads.push_back(inst);
     state.kills_pixels |= inst.is(Op::demote) || inst.is(Op::terminate);
     plan.tracks_live_pixels |= state.kills_pixels || inst.is(Op::is_helper);
+    if (!target.has(isa::Capability::simd32_branches) &&
+        (plan.tracks_live_pixels || passes::begins_region(inst)))
+      limit_width(plan, 16, "a SIMD32 thread cannot branch, discard or tell helpers apart",
+                  inst.location());
     if (!inst.is(Op::load_system)) continue;
     const auto value = static_cast<SystemValue>(inst.index());
+    // Which samples the upper channels have would depend on how many a pixel has.
+    if (value == SystemValue::sample_id && !target.has(isa::Capability::sample_ids))
+      limit_width(plan, 16, "a SIMD32 thread is not told gl_SampleID", inst.location());
     plan.inputs.reads_planes |= is_inverse_w(inst);
     state.uses_depth |= value == SystemValue::frag_coord && !is_inverse_w(inst);
     state.uses_w |= value == SystemValue::clip_w;

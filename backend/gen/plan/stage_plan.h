@@ -106,6 +106,7 @@ struct StagePlan {
   unsigned color_targets = 0;
   unsigned widest_simd = 32;
   std::string_view why_no_wider;
+  ir::Location where_no_wider;
   bool tracks_live_pixels = false;
 };
 

@@ -43,15 +43,16 @@ void plan_attributes(StagePlan& plan) {
   const auto reads = [&](auto... values) {
     return ((system_values >> static_cast<unsigned>(values) & 1) | ...) != 0;
   };
+  if (reads(draw_id, base_vertex)) {
+    plan.inputs.draw_id = attributes.size();
+    attributes.push_back({VertexAttribute::Kind::draw_id});
+  }
+  // This comes last, or Ice Lake may lose the instance id when it preempts a draw.
   if (reads(first_vertex, base_instance, vertex_id_from_zero, instance_id)) {
     const uint8_t attribute = plan.inputs.draw_parameters = attributes.size();
     attributes.push_back({VertexAttribute::Kind::draw_parameters});
     if (reads(vertex_id_from_zero)) plan.state.vertex.vertex_id = {true, attribute, 2};
     if (reads(instance_id)) plan.state.vertex.instance_id = {true, attribute, 3};
-  }
-  if (reads(draw_id, base_vertex)) {
-    plan.inputs.draw_id = attributes.size();
-    attributes.push_back({VertexAttribute::Kind::draw_id});
   }
   const unsigned limit = plan.options.target->limits.vertex_attributes;
   if (attributes.size() > limit)

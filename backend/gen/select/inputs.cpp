@@ -74,9 +74,20 @@ Operand per_thread_words(Selection& s, Inst inst) {
   return s.payload.registers(first, 1, Type::uw, halves == 2 ? first + 1 : 0);
 }
 
+// The counts may be the arguments of an indirect dispatch: 12 bytes at any multiple of four, which
+// a block read cannot take.
 Operand workgroup_count(Selection& s, Inst inst) {
   const uint8_t surface = s.bindings.surface({Surface::Kind::workgroup_count}, inst.location());
-  return load_constant_block(s, surface, 0).as(Type::d).element(inst.detail());
+  const Operand counts = s.values.memo({MemoKey::Kind::constant_block, surface}, [&] {
+    const Operand address = s.emit.block(1);
+    s.emit.mov(address.element(0), gen::imm_ud(0));
+    const Operand answer = s.emit.block(3, Type::d);
+    const gen::UntypedAccess read{.surface = surface, .component_mask = 0b111};
+    s.send_once(read.encode(s.target()), {address.reg}, {answer.reg}, Memory::none).hw.exec_size =
+        1;
+    return answer;
+  });
+  return counts.plus_bytes(inst.detail() * register_bytes).element(0);
 }
 
 Operand scaled_patch_thread(Selection& s, unsigned log2_scale) {
@@ -126,8 +137,22 @@ Operand facing_word(Selection& s) {
   return holder.element(dword % 8).as(s.target().header.facing_bit == 15 ? Type::w : Type::d);
 }
 
+Operand copy_of_weights(Selection& s, Operand weights) {
+  const Operand copy = s.emit.block(4, Type::f, true);
+  for (unsigned channel = 0; channel < s.emit.simd(); channel += 16) {
+    for (const unsigned offset : {0U, 2 * register_bytes}) {
+      s.emit.unmasked(16, Opcode::mov, s.emit.from_channel(copy, channel).plus_bytes(offset),
+                      s.emit.from_channel(weights, channel).plus_bytes(offset));
+    }
+  }
+  return copy;
+}
+
 // The two weights alternate by eight channels, which only `pln` can read.
 Operand planar(Selection& s, Operand weights) {
+  // A SIMD32 payload has them from r3, and `pln` may need an even register.
+  if (s.emit.simd() == 32 && s.has(isa::Capability::erratum_even_plane_source))
+    return copy_of_weights(s, weights);
   if (s.emit.width() == 8 || s.has(isa::Capability::plane_instruction)) return weights;
   const Operand sorted = s.emit.block(4, Type::f, true);
   for (unsigned channel = 0; channel < s.emit.simd(); channel += s.emit.width()) {
@@ -157,7 +182,6 @@ Operand places_in_planes(Selection& s) {
 }
 
 Operand payload_weights(Selection& s, size_t mode) {
-  if (s.has(isa::Capability::setup_kernel)) return s.planar_weights[0];
   return s.payload.pixel_field([&](const PixelGroup& g) { return g.barycentrics[mode]; },
                                s.emit.width() / 4, Type::f);
 }
@@ -165,10 +189,12 @@ Operand payload_weights(Selection& s, size_t mode) {
 // Helpers take the weights of their centres.
 void light_centroids(Selection& s, size_t mode) {
   const Flag lit = s.flags.take();
-  s.emit.unmasked(1, Opcode::mov, gen::flag(lit.word), pixel_mask(s, 0));
+  for (unsigned channel = 0; channel < s.emit.simd(); channel += 16)
+    s.emit.unmasked(1, Opcode::mov, gen::flag(lit.word + channel / 16), pixel_mask(s, channel));
   for (unsigned i = 0; i < s.emit.simd() / 4; ++i) {
     const auto part = [&](size_t of) {
-      return payload_weights(s, of).plus_bytes(i * register_bytes);
+      return s.emit.from_channel(payload_weights(s, of), i / 4 * 16)
+          .plus_bytes(i % 4 * register_bytes);
     };
     s.emit.unmasked(8, Opcode::mov, part(mode), part(mode - 1))
         .predicate(!lit)
@@ -230,9 +256,9 @@ Operand ask_pixel_interpolator(Selection& s, Inst inst, bool perspective) {
 
 Operand weights_for(Selection& s, Inst inst, const ir::Varying& input) {
   if (inst.is(Op::load_input)) {
-    const auto mode = static_cast<size_t>(barycentric_of(input));
-    return s.has(isa::Capability::plane_instruction) ? payload_weights(s, mode)
-                                                     : s.planar_weights[mode];
+    return s.planar_weights[s.has(isa::Capability::setup_kernel)
+                                ? 0
+                                : static_cast<size_t>(barycentric_of(input))];
   }
   const bool perspective = input.interpolation != ir::Interpolation::noperspective;
   const MemoKey key{MemoKey::Kind::weights, 2 * inst.operand_count() + (perspective ? 1 : 0),
@@ -334,9 +360,12 @@ void select_system_value(Selection& s, Inst inst) {
   switch (const auto value = static_cast<SystemValue>(inst.index())) {
     case SystemValue::sample_id: return select_sample_id(s, inst);
     case SystemValue::sample_position: return select_sample_position(s, inst);
-    case SystemValue::subgroup_size:
-      s.emit.mov(s.values.define(inst), gen::imm_d(static_cast<int>(s.emit.simd())));
+    case SystemValue::subgroup_size: {
+      // A narrower kernel beside the width that was asked for has the upper invocations inactive.
+      const unsigned size = std::max(s.emit.simd(), s.plan.options.simd);
+      s.emit.mov(s.values.define(inst), gen::imm_d(static_cast<int>(size)));
       return;
+    }
     default:
       throw ir::Error::unsupported(fmt::format("the system value {}", name_of(value)),
                                    inst.location());

@@ -12,9 +12,12 @@ using isa::Capability;
 Operand in_every_channel(Selection& s, Inst value, unsigned slot) {
   const Operand x = s.values.read_any(value);
   const Type type = hardware_type(value.type());
-  if (x.is_immediate() || x.is_scalar())
+  if (!x.is_immediate() && !x.is_scalar()) return s.values.read(value, plain);
+  if (s.emit.simd() == s.emit.width())
     return {gen::grf(0, type), s.emit.parameter(x, {0, s.emit.simd()}, slot)};
-  return s.values.read(value, plain);
+  const Operand copy = s.emit.per_channel(type);
+  s.emit.mov(copy, x);
+  return copy;
 }
 
 // All eight dwords around a pushed operand may as well be computed.

@@ -35,6 +35,16 @@ Operand read_block(Selection& s, Operand header, gen::OwordBlock kind) {
   return block;
 }
 
+// The 64 bytes of a buffer from `offset`, a multiple of 64.
+Operand load_constant_block(Selection& s, uint8_t surface, uint32_t offset) {
+  return s.values.memo({MemoKey::Kind::constant_block, surface, offset}, [&] {
+    const Operand header = s.emit.block(1);
+    s.emit.unmasked(8, Opcode::mov, header,
+                    gen::imm_ud(s.has(isa::Capability::oword_offsets) ? offset / 16 : offset));
+    return read_block(s, header, {.surface = surface});
+  });
+}
+
 void load_at_constant_offset(Selection& s, Inst load) {
   const Type type = hardware_type(load.type());
   OperandList components;
@@ -335,15 +345,6 @@ SurfaceIndex surface_of(Selection& s, Inst access) {
   if (element.is_literal()) return {s.bindings.surface(surface, access.location())};
   return {s.bindings.surface(surface, access.location(), resource.array_size),
           s.values.read(element, plain)};
-}
-
-Operand load_constant_block(Selection& s, uint8_t surface, uint32_t offset) {
-  return s.values.memo({MemoKey::Kind::constant_block, surface, offset}, [&] {
-    const Operand header = s.emit.block(1);
-    s.emit.unmasked(8, Opcode::mov, header,
-                    gen::imm_ud(s.has(isa::Capability::oword_offsets) ? offset / 16 : offset));
-    return read_block(s, header, {.surface = surface});
-  });
 }
 
 void prepare_scratch(Selection& s, const ir::Resource& scratch) {

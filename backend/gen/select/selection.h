@@ -38,7 +38,7 @@ struct Selection {
   unsigned depth = 0;                        // Of control flow.
   std::optional<uint32_t> last_entry_write;  // The position after it.
 
-  // Without `pln`: the payload's weights, with all the channels of each side by side. With a setup
+  // The payload's weights; without `pln`, with all the channels of each side by side. With a setup
   // kernel the first is instead each pixel's place in the planes.
   std::array<Operand, gen::barycentric_mode_count> planar_weights;
   // Made at the start of a kernel that has local arrays in memory.
@@ -93,7 +93,5 @@ Operand pixel_mask(Selection& s, unsigned first_channel);
 void await(Selection& s, Operand answer);
 void prepare_scratch(Selection& s, const ir::Resource& scratch);
 Operand number_channels(Selection& s);
-// The 64 bytes of a buffer from `offset`, a multiple of 64.
-Operand load_constant_block(Selection& s, uint8_t surface, uint32_t offset);
 
 }  // namespace genslc::backend

@@ -27,11 +27,12 @@ struct CheckContext {
 void check_operands(CheckContext& context, const Instruction& in);      // R1-R7 and R15.
 void check_operation(CheckContext& context, const Instruction& in);     // R8-R13.
 void check_older_target(CheckContext& context, const Instruction& in);  // R18-R22, W9.
-void check_send(CheckContext& context, const Instruction& in);          // S1-S12.
+void check_send(CheckContext& context, const Instruction& in);          // S1-S12, W14, W16.
 
 // These look at the whole kernel.
 void check_control_flow(CheckContext& context);  // F4-F7.
 void check_dependencies(CheckContext& context);  // D1, D2.
+void check_unread_flags(CheckContext& context);  // W1.
 void check_launch_state(CheckContext& context);  // L1, W2.
 
 }  // namespace genslc::gen

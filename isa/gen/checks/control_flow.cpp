@@ -38,6 +38,8 @@ class FlowChecker {
 
  private:
   void check_branch(const Instruction& in) {
+    c_.forbid(in.exec_size == 32 && !c_.target.has(isa::Capability::simd32_branches), "F4",
+              "this target has no SIMD32 branch");
     switch (in.opcode) {
       case Opcode::if_: return check_if(in);
       case Opcode::else_: return check_else(in);
@@ -73,7 +75,7 @@ class FlowChecker {
   // Where waiting channels may next resume: a thread with no channel left must not jump past it.
   int32_t next_join() const {
     if (!blocks_.empty()) return blocks_.back().end;
-    return halt_target_ == none ? std::ssize(code_) - 1 : halt_target_;
+    return halt_target_ == none ? last_message_ : halt_target_;
   }
 
   bool is_end_of_block(int32_t target) const {
@@ -154,6 +156,7 @@ class FlowChecker {
   std::vector<Block> blocks_;
   const int32_t first_halt_ =
       std::ranges::find(code_, Opcode::halt, &Instruction::opcode) - code_.begin();
+  const int32_t last_message_ = std::ssize(code_) - (code_.back().opcode == Opcode::nop ? 2 : 1);
   const bool has_mask_stack_ = c_.target.has(isa::Capability::mask_stack);
   unsigned loops_started_ = 0, loops_ended_ = 0;
   int32_t here_ = 0;

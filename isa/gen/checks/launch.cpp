@@ -67,6 +67,8 @@ void check_geometry(CheckContext& c, const GeometryState& geometry) {
 
 void check_fragment(CheckContext& c, const LaunchState& state) {
   const FragmentState& fragment = state.fragment;
+  c.forbid(c.simd == 32 && !c.target.has(isa::Capability::simd32_pixels), "L1",
+           "this target has no SIMD32 pixel threads");
   c.require(fragment.attribute_count <= c.target.limits.fragment_attributes &&
                 fragment.read_length >= 1 && fragment.read_length <= 16,
             "L1", "the attribute count or read length is out of range");

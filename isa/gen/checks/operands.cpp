@@ -59,8 +59,13 @@ void check_extent(CheckContext& c, const Operand& operand, Footprint footprint, 
 
 void check_indirect_source(CheckContext& c, const Instruction& in, unsigned index) {
   const Operand& src = in.src[index];
+  c.forbid((in.dst.is(Arf::accumulator) || in.write_accumulator) &&
+               c.target.has(isa::Capability::fused_units),
+           "R15", "an instruction with an indirect source writes the accumulator");
   if (src.region.vertical != Region::address_per_row) return;
   c.require(index == 0, "R15", "only src0 may have an address for each channel");
+  c.forbid(in.condition != Condition::none, "R15",
+           "an instruction with an address for each channel has a condition");
   c.require(in.exec_size <= 16, "R15", "SIMD32 cannot have an address for each channel");
   c.require(src.subreg + in.exec_size / src.region.width <=
                 (c.target.has(isa::Capability::sixteen_addresses) ? 16 : 8),
@@ -139,7 +144,7 @@ bool is_raw_move(const Instruction& in) {
 void check_narrowing(CheckContext& c, const Instruction& in, const Sources& sources) {
   const unsigned size = size_of(in.dst.type);
   const unsigned stride = in.dst.region.horizontal * size;
-  if (in.exec_size == 1 || in.align16 || (size == 1 && is_raw_move(in))) return;
+  if (in.align16 || (size == 1 && is_raw_move(in))) return;
   c.require(stride == sources.execution_size, "R4",
             "a narrow destination is not strided to the execution type");
   c.require(in.dst.subreg % sources.execution_size <= (size == 1 ? 1 : 0), "R4",

@@ -51,6 +51,12 @@ void check_integer_factors(CheckContext& c, const Operand& a, const Operand& b) 
 void check_three_source(CheckContext& c, const Instruction& in) {
   const bool is_align1 = c.target.has(isa::Capability::align1_three_source);
   if (!is_align1) check_align16_operands(c, in);
+  const Operand& last = in.src[2];
+  if (is_align1 && last.is_grf() && !last.region.is_scalar() && in.dst.type != Type::hf) {
+    c.require(last.subreg == in.dst.subreg && last.region.element_of(1) * size_of(last.type) ==
+                                                  in.dst.region.horizontal * size_of(in.dst.type),
+              "R8", "src2 is neither a scalar nor lined up with the destination");
+  }
   const bool on_bits = in.opcode == Opcode::bfe || in.opcode == Opcode::bfi2;
   if (is_align1 && !on_bits && !is_float(in.dst.type)) {
     if (in.opcode == Opcode::mad) check_integer_factors(c, in.src[1], in.src[2]);
@@ -80,6 +86,11 @@ void check_math(CheckContext& c, const Instruction& in) {
            "R11", "the destination of `math` is split unevenly between two registers");
   c.forbid(dst.indirect || a.indirect || b.indirect || a.file == File::arf || b.file == File::arf,
            "R11", "`math` has an indirect or architecture register operand");
+  for (const Operand* source : {&a, &b}) {
+    c.forbid(!in.align16 && source->is_grf() && !source->region.is_scalar() &&
+                 source->subreg != dst.subreg,
+             "R11", "a source of `math` is neither a scalar nor at the destination's offset");
+  }
   c.forbid(has_halves && in.exec_size > 8, "R11", "`math` on HF is wider than SIMD8");
   if (!is_integer_division(in.function)) {
     c.forbid(in.function >= MathFunction::fdiv && !c.target.has(isa::Capability::pow_instruction),
@@ -103,10 +114,15 @@ void check_integer_multiply(CheckContext& c, const Instruction& in) {
 
 void check_accumulator_use(CheckContext& c, const Instruction& in) {
   c.forbid(in.src[1].is(Arf::accumulator), "R13", "the accumulator is a source other than src0");
-  const bool uses_accumulator = in.write_accumulator || in.dst.is(Arf::accumulator) ||
-                                in.src[0].is(Arf::accumulator) || in.opcode == Opcode::mac;
-  c.forbid(uses_accumulator && is_dword_integer(in.dst) && in.exec_size > 8, "R13",
+  const bool is_source = in.src[0].is(Arf::accumulator);
+  if (!implies_accumulator(in) && !is_source && !in.dst.is(Arf::accumulator)) return;
+  c.forbid(is_dword_integer(in.dst) && in.exec_size > 8, "R13",
            "the accumulator holds only eight integer dwords");
+  c.forbid(implies_accumulator(in) && !in.dst.is_null() &&
+               (in.dst.subreg != 0 || (in.exec_size > 1 && in.dst.region.horizontal != 1)),
+           "R13", "the destination does not line up with the implicit accumulator");
+  c.forbid(is_source && in.dst.is_grf() && in.dst.subreg != in.src[0].subreg, "R13",
+           "the destination does not line up with the accumulator source");
 }
 
 void check_multiply_high(CheckContext& c, const Instruction& in) {
@@ -162,6 +178,8 @@ void check_operation(CheckContext& c, const Instruction& in) {
       require_floats(c, in);
       c.require(in.src[0].subreg % 16 == 0 && in.src[1].subreg == 0 && in.exec_size >= 8, "R1",
                 "the operands of `pln` are not an aligned plane and whole registers");
+      c.forbid(in.src[0].has_modifier() || in.src[1].has_modifier() || in.dst.region.horizontal > 1,
+               "R1", "`pln` has a source modifier or a strided destination");
       break;
     case Opcode::math: check_math(c, in); break;
     case mul:

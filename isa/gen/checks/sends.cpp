@@ -27,9 +27,12 @@ void check_registers(CheckContext& c, const Instruction& in) {
   c.forbid(is_split_send(in.opcode) && !c.target.has(isa::Capability::split_send), "S3",
            "this target cannot split a payload");
   c.forbid(first.overlaps(second), "S3", "the two payloads overlap");
+  if (!response.overlaps(first) && !response.overlaps(second)) return;
   c.forbid(response.end_register() == register_count &&
-               (response.overlaps(first) || response.overlaps(second)),
+               c.target.has(isa::Capability::erratum_overlap_at_r127),
            "S3", "a response that overlaps its payload reaches r127");
+  c.forbid(!in.no_preemption && c.target.has(isa::Capability::erratum_response_over_payload), "W16",
+           "a message whose response overlaps its payload lacks NoPreempt");
 }
 
 void check_end_of_thread(CheckContext& c, const Instruction& in) {
@@ -222,6 +225,8 @@ class MessageChecks {
   void operator()(const Barrier& m) {
     check_form(m);
     c_.require(in_.no_mask, "S10", "a barrier message lacks NoMask");
+    c_.forbid(has(isa::Capability::erratum_stale_notification) && !follows_cleared_notification(),
+              "W14", "n0.0 is not cleared, with Switch, just before a barrier message");
     c_.require(wait_follows(), "S10", "a barrier message is not followed by `wait`");
     c_.forbid(state_ && !in_stage(Stage::tess_control) &&
                   !(in_stage(Stage::compute) && state_->compute.uses_barrier),
@@ -292,6 +297,13 @@ class MessageChecks {
                "the typed message is for other channels than the send");
   }
 
+  bool follows_cleared_notification() const {
+    if (c_.index == 0) return false;
+    const Instruction& last = c_.instructions[c_.index - 1];
+    return last.opcode == Opcode::mov && last.dst.is(Arf::notification) && last.switch_thread &&
+           last.no_mask && last.src[0] == imm_ud(0);
+  }
+
   bool wait_follows() const {
     for (size_t i = c_.index + 1; i < c_.instructions.size(); ++i) {
       const Instruction& next = c_.instructions[i];
@@ -310,6 +322,9 @@ class MessageChecks {
 
 void check_send(CheckContext& c, const Instruction& in) {
   if (in.end_of_thread) check_end_of_thread(c, in);
+  c.forbid(in.src[0].reg == preemption_register && !in.no_preemption &&
+               c.target.has(isa::Capability::erratum_preempted_payload),
+           "W16", "a message from r2 lacks NoPreempt");
   if (in.descriptor_in_register) return;
   check_registers(c, in);
   std::visit(MessageChecks(c, in), decode_message(c.target, in.message));

@@ -69,8 +69,9 @@ class Decoder {
     out_.channel_offset = get(control.channel_group) * 4;
     out_.no_dependency_clear = get(control.no_dependency_clear);
     out_.no_dependency_check = get(control.no_dependency_check);
-    out_.atomic = get(control.atomic);
-    out_.switch_thread = get(control.switch_thread);
+    out_.no_preemption = get(control.atomic) && get(control.switch_thread);
+    out_.atomic = get(control.atomic) && !out_.no_preemption;
+    out_.switch_thread = get(control.switch_thread) && !out_.no_preemption;
     out_.saturate = get(control.saturate) && !is_send(out_.opcode);
     if (control.dependencies.exists()) decode_dependencies(get(control.dependencies));
     out_.no_mask = get(control.no_mask);

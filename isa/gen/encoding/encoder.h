@@ -77,8 +77,8 @@ class Encoder {
 
     put(control.no_dependency_clear, in_.no_dependency_clear);
     put(control.no_dependency_check, in_.no_dependency_check);
-    put(control.atomic, in_.atomic);
-    put(control.switch_thread, in_.switch_thread);
+    put(control.atomic, in_.atomic || in_.no_preemption);
+    put(control.switch_thread, in_.switch_thread || in_.no_preemption);
 
     put(control.saturate, in_.saturate);
     put(control.no_mask, in_.no_mask);

@@ -1,0 +1,39 @@
+// Rule S19: the data port may take the upper half of one channel's address for another's. So an
+// access by address is repeated for each upper half among the channels, which is nearly always one.
+
+#include "backend/gen/lower/in_turn.h"
+#include "backend/gen/lower/passes.h"
+#include "passes/rewriter.h"
+
+namespace genslc::backend {
+
+using namespace passes;
+
+bool group_addresses(Shader& shader, const Context& context, const isa::Target& target) {
+  if (!target.has(isa::Capability::erratum_mixed_high_addresses)) return false;
+  const auto is_by_address = [&](Inst inst) {
+    return is_between(inst.op(), Op::load_constant, Op::atomic) &&
+           shader.resource(inst).kind == ResourceKind::device_memory;
+  };
+  if (!contains(shader.code, is_by_address)) return false;
+  const Divergence divergence = divergence_on(target, shader);
+  rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
+    if (!is_by_address(inst) ||
+        (divergence.is_uniform(inst.operand(0)) && divergence.is_uniform(inst.operand(1))))
+      return b.copy(inst);
+    std::vector<Value> operands;
+    for (Value operand : inst.operands()) operands.push_back(b.map(operand));
+    const Value base = operands[0], offset = operands[1];
+    const Value lower = b.iadd(b.extract(base, 0), offset);
+    const Value carry = b.select(b.ult(lower, offset), b.i32(1), b.i32(0));
+    const Value upper = b.iadd(b.extract(base, 1), carry);
+    operands[0] = b.vec({lower, upper});
+    operands[1] = b.i32(0);
+    return serve_in_turn(b, inst, operands, [&](Value first) {
+      return b.ieq(upper, b.alu(Op::shuffle, {upper, first}));
+    });
+  });
+  return true;
+}
+
+}  // namespace genslc::backend

@@ -1,0 +1,88 @@
+// On every path to the end of the thread, each word of the flags is read after it is last written.
+#include "isa/gen/checks/context.h"
+
+namespace genslc::gen {
+namespace {
+
+// A bit each for f0.0, f0.1, f1.0 and f1.1.
+using FlagWords = uint8_t;
+
+FlagWords words_named_by(const Operand& operand) {
+  if (!operand.is(Arf::flag)) return 0;
+  return (size_of(operand.type) == 4 ? 3 : 1) << (operand.reg % 2 * 2 + operand.subreg / 2);
+}
+
+FlagWords words_of_channels(const Instruction& in) {
+  return (in.exec_size == 32 ? 3 : 1) << (in.flag + in.channel_offset / 16);
+}
+
+FlagWords words_of_predicate(const Instruction& in) {
+  switch (in.predicate) {
+    case Predicate::none: return 0;
+    case Predicate::any_v:
+    case Predicate::all_v: return (words_of_channels(in) >> in.flag / 2 * 2) * 0b101;
+    case Predicate::any32:
+    case Predicate::all32: return 3 << in.flag / 2 * 2;
+    default: return words_of_channels(in);
+  }
+}
+
+class FlagChecker {
+ public:
+  explicit FlagChecker(CheckContext& context) : c_(context) {}
+
+  void run() {
+    const size_t earlier = c_.violations.size();
+    while (sweep()) c_.violations.resize(earlier);
+  }
+
+ private:
+  // Returns whether a loop brought back something new.
+  bool sweep() {
+    is_news_ = false;
+    unread_ = 0;
+    for (c_.index = 0; c_.index < c_.instructions.size(); ++c_.index) {
+      const Instruction& in = c_.instructions[c_.index];
+      if (!arriving_.empty()) unread_ |= arriving_[c_.index];
+      unread_ &= ~(words_of_predicate(in) | words_named_by(in.src[0]) | words_named_by(in.src[1]));
+      unread_ |= words_named_by(in.dst) | (writes_flag(in) ? words_of_channels(in) : 0);
+      if (is_branch(in.opcode)) follow(in);
+      c_.forbid(in.end_of_thread && unread_ != 0, "W1",
+                "on some path a flag is written and not read before the thread ends");
+    }
+    return is_news_;
+  }
+
+  void follow(const Instruction& branch) {
+    if (branch.opcode == Opcode::if_) exits_at_open_ifs_.push_back(exits_);
+    if (branch.opcode == Opcode::endif && !exits_at_open_ifs_.empty()) {
+      // It jumps only when no channel comes back to it, so some must have left inside the `if`.
+      const bool has_lost_channels = exits_at_open_ifs_.back() != exits_;
+      exits_at_open_ifs_.pop_back();
+      if (!has_lost_channels) return;
+    }
+    exits_ += branch.opcode >= Opcode::break_;
+    jump_to(branch.jip);
+    if (has_uip(branch.opcode) && branch.opcode != Opcode::if_) jump_to(branch.uip);
+  }
+
+  void jump_to(size_t target) {
+    if (target >= c_.instructions.size()) return;
+    arriving_.resize(c_.instructions.size());
+    is_news_ |= target <= c_.index && (unread_ & ~arriving_[target]) != 0;
+    arriving_[target] |= unread_;
+  }
+
+  CheckContext& c_;
+  FlagWords unread_ = 0;
+  std::vector<FlagWords> arriving_;  // By jumps to each instruction.
+  unsigned exits_ = 0;               // A count of `break`, `cont` and `halt`.
+  std::vector<unsigned> exits_at_open_ifs_;
+  bool is_news_ = false;
+};
+
+}  // namespace
+
+void check_unread_flags(CheckContext& context) { FlagChecker(context).run(); }
+
+}  // namespace genslc::gen
