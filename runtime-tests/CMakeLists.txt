@@ -40,11 +40,11 @@ function(genslc_test_target target programs widest script_skips wide_script_skip
 endfunction()
 
 # Unoptimised, one check nests too deep for the mask stack.
-genslc_test_target(g45 ${plain} 16 15 15 "(61|62)" 61)
-genslc_test_target(ilk ${plain} 16 15 15 "(61|62)" 61)
-genslc_test_target(snb ${plain} 32 14 22 54 71)
-genslc_test_target(ivb ${plain} 32 0 1 4 5)
-genslc_test_target(hsw ${plain} 32 0 1 3 4)
+genslc_test_target(g45 ${plain} 16 15 15 "(62|63)" 62)
+genslc_test_target(ilk ${plain} 16 15 15 "(62|63)" 62)
+genslc_test_target(snb ${plain} 32 14 22 55 72)
+genslc_test_target(ivb ${plain} 32 0 1 5 6)
+genslc_test_target(hsw ${plain} 32 0 1 4 5)
 genslc_test_target(bdw ${generated} 32 0 0 1 3)
 genslc_test_target(skl ${generated} 32 0 0 0 3)
 genslc_test_target(icl ${generated} 32 0 0 0 3)
