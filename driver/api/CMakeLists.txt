@@ -7,6 +7,8 @@ add_library(genslc_api OBJECT caching.cpp compiling.cpp i915.cpp request.cpp res
 genslc_configure(genslc_api)
 target_include_directories(genslc_api PRIVATE ${headers} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(genslc_api PRIVATE GENSLC_WITH_GLSLANG=$<BOOL:${GENSLC_WITH_GLSLANG}>)
+# Under -Og, GCC cannot inline what xxHash insists on.
+target_compile_definitions(genslc_api PRIVATE $<$<CONFIG:Debug>:XXH_NO_INLINE_HINTS=1>)
 target_link_libraries(genslc_api PRIVATE genslc_driver)
 
 add_library(genslc_shared SHARED $<TARGET_OBJECTS:genslc_api>)
