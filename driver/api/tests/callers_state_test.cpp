@@ -150,10 +150,17 @@ std::optional<bool> recovers_from_failure_at(int64_t allocation) {
   return status == 0;
 }
 
+#ifdef __SANITIZE_ADDRESS__
+constexpr int64_t allocation_step = 13;  // A process is slow to fork here.
+#else
+constexpr int64_t allocation_step = 1;
+#endif
+
 bool recovers_from_each_failure() {
   int64_t allocation = 0;
   bool recovers = true;
-  for (; const std::optional<bool> one = recovers_from_failure_at(allocation); ++allocation)
+  for (; const std::optional<bool> one = recovers_from_failure_at(allocation);
+       allocation += allocation_step)
     recovers &= *one;
   return recovers && allocation > 100;
 }
