@@ -38,10 +38,12 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   units/block_urb.cpp
   units/data_port.cpp
   units/math_unit.cpp
+  units/memory.cpp
   units/pixel_units.cpp
   units/request.cpp
   units/sampler_unit.cpp
-  units/urb.cpp)
+  units/urb.cpp
+  units/weak_memory.cpp)
 
 # The loops over channels are vectorised only at -O3, and kernels may change the rounding mode.
 set_source_files_properties(eu/alu.cpp PROPERTIES

@@ -92,6 +92,9 @@ struct Options {
   bool trap_undefined = true;
   // Whether the kernel driver has turned the prefetch off, so that any Sampler Count is safe.
   bool sampler_prefetch_is_off = false;
+  // With a seed, the threads of a dispatch are interleaved and see weak memory
+  // (units/weak_memory.h).
+  std::optional<uint64_t> weak_memory_seed;
   Trace trace;
 };
 

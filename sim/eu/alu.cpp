@@ -1,6 +1,6 @@
 // Reads every source, computes, and only then writes. Undefined bits follow the data: exactly
-// through copies, logic and shifts, and otherwise any undefined input makes the whole result
-// undefined.
+// through copies, logic and shifts, and upwards through integer sums and products. Otherwise any
+// undefined input makes the whole result undefined.
 #include "sim/eu/alu.h"
 
 #include <cfenv>
@@ -40,6 +40,9 @@ uint64_t merged(const uint8_t* bytes, unsigned size) {
   for (; size > 0; --size, ++bytes) sum |= *bytes;
   return sum;
 }
+
+// The lowest of these bits, and all above it.
+constexpr uint64_t with_carries(uint64_t bits) { return bits | -bits; }
 
 template <class T>
 class Execution {
@@ -162,7 +165,8 @@ class Execution {
     const unsigned size = size_of(source.operand.type);
     uint64_t bits = 0;
     std::memcpy(&bits, registers_.undefined + source.offsets[lane], size);
-    if (bits && source.operand.has_modifier() && !step_.negate_inverts) return all_bits;
+    if (bits && source.operand.has_modifier() && !step_.negate_inverts)
+      return std::integral<T> && !source.operand.absolute ? with_carries(bits) : all_bits;
     if (size < 8 && is_signed_integer(source.operand.type) && bits >> (size * 8 - 1))
       bits |= all_bits << size * 8;
     return bits;
@@ -171,6 +175,8 @@ class Execution {
   uint64_t undefined_integer_result(unsigned lane, uint64_t any) const {
     const uint64_t a = sources_[0][lane], undefined_a = undefined_bits(0, lane);
     if (in_.opcode == Opcode::mov || in_.opcode == Opcode::not_) return undefined_a;
+    if (in_.opcode == Opcode::add || in_.opcode == Opcode::mul || in_.opcode == Opcode::mad)
+      return with_carries(any);
     if (step_.source_count != 2) return all_bits;
     const uint64_t b = sources_[1][lane], undefined_b = undefined_bits(1, lane);
     const unsigned shift = b & (size_of(in_.src[0].type) == 8 ? 63 : 31);

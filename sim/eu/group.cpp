@@ -13,17 +13,19 @@ Thread& Group::add(const Shader& shader, const Options& options, uint32_t dispat
 }
 
 void Group::run() {
-  while (!running_.empty()) {
-    const unsigned barriers = barriers_passed_;
-    bool progress = false;
-    for (auto thread = running_.begin(); thread != running_.end();) {
-      const Thread::Status status = thread->run(instructions_per_turn);
-      progress |= status != Thread::Status::waiting;
-      thread = status == Thread::Status::ended ? running_.erase(thread) : std::next(thread);
-    }
-    if (!progress && barriers == barriers_passed_)
-      throw Trap("S10: threads wait at a barrier that others have ended without reaching");
+  while (!has_ended()) take_turns([] { return instructions_per_turn; });
+}
+
+void Group::take_turns(const std::function<uint64_t()>& turn_length) {
+  const unsigned barriers = barriers_passed_;
+  bool progress = false;
+  for (auto thread = running_.begin(); thread != running_.end();) {
+    const Thread::Status status = thread->run(turn_length());
+    progress |= status != Thread::Status::waiting;
+    thread = status == Thread::Status::ended ? running_.erase(thread) : std::next(thread);
   }
+  if (!progress && barriers == barriers_passed_)
+    throw Trap("S10: threads wait at a barrier that others have ended without reaching");
 }
 
 void Group::arrive_at_barrier() {

@@ -13,6 +13,9 @@ class Group {
               Environment environment = {});
   // The threads take turns, each running to its next barrier, until all have ended.
   void run();
+  // Gives each thread one turn, of as many instructions as `turn_length` says.
+  void take_turns(const std::function<uint64_t()>& turn_length);
+  bool has_ended() const { return running_.empty(); }
 
   void arrive_at_barrier();
   unsigned barriers_passed() const { return barriers_passed_; }

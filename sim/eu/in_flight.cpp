@@ -45,6 +45,7 @@ void InFlight::await(const gen::Instruction& in) {
     wholly = in.awaited == gen::SyncFunction::all_results;
   }
   if (tokens == 0) return;
+  if (wholly) busy_tokens_ &= ~tokens;
   for (Use& reg : uses_) {
     reg.readers &= ~tokens;
     if (wholly) reg.writers &= ~tokens;
@@ -64,6 +65,7 @@ void InFlight::start(const gen::Instruction& send, const gen::Message& message) 
   sources.add(send.src[1].reg, message.second_length);
   if (send.dst.is_grf()) results.add(send.dst.reg, message.response_length());
   touch(send, sources.all(), results.all());
+  busy_tokens_ |= 1 << send.dependencies.token;
 }
 
 bool InFlight::has_finished(uint64_t time) const {

@@ -17,6 +17,8 @@ class InFlight {
   void start(const Step& step, uint32_t enabled);
   void start(const gen::Instruction& send, const gen::Message& message);
   void read_address() const { require_written(use_at(offset::address)); }
+  // Those of the messages whose results have not been waited for.
+  uint16_t busy_tokens() const { return busy_tokens_; }
   // After each instruction that runs in order.
   void advance() { ++clock_; }
 
@@ -36,6 +38,7 @@ class InFlight {
   std::array<Use, offset::accumulator / gen::register_bytes> uses_;
   uint64_t clock_ = 100;
   uint64_t awaited_ = 0;
+  uint16_t busy_tokens_ = 0;
 };
 
 }  // namespace genslc::sim

@@ -203,6 +203,7 @@ Thread::Status Thread::execute(const Step& step) {
       return Status::waiting;
     }
     ++barriers_awaited_;
+    if (environment.weak_memory) environment.weak_memory->pass_barrier();
   } else if (is_branch(in.opcode)) {
     require_defined(lanes.uncertain & real_lanes(in), "the condition of a branch");
     branch(in, lanes.enabled << in.channel_offset);

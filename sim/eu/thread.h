@@ -8,6 +8,7 @@
 #include "sim/eu/in_flight.h"
 #include "sim/fragment_thread.h"
 #include "sim/geometry_thread.h"
+#include "sim/units/weak_memory.h"
 
 namespace genslc::sim {
 
@@ -40,6 +41,7 @@ struct Environment {
   const Quads* quads = nullptr;
   const PixelSink* pixel_sink = nullptr;
   Group* group = nullptr;
+  WeakMemory::View* weak_memory = nullptr;
   GeometryProgress* geometry = nullptr;
   uint32_t* released_inputs = nullptr;  // A bit for each vertex of a patch.
 };

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "sim/eu/group.h"
+#include "sim/units/memory.h"
 #include "sim/units/request.h"
 
 namespace genslc::sim {
@@ -10,69 +11,6 @@ namespace {
 using gen::AtomicOp;
 
 constexpr const char* an_address = "an address";
-constexpr const char* stored_data = "a value that is stored";
-
-// Bytes that a message addresses. Beyond the end of a buffer, reads give zero and writes are lost.
-class Memory {
- public:
-  enum class Kind { buffer, shared, scratch, global };
-
-  Memory(const Thread& thread, std::span<uint8_t> bytes, Kind kind = Kind::buffer)
-      : thread_(thread), bytes_(bytes), kind_(kind) {}
-  Memory(const Thread& thread, PrivateMemory& memory, Kind kind, size_t base = 0)
-      : thread_(thread),
-        bytes_(std::span(memory.bytes).subspan(base)),
-        undefined_(memory.undefined.data() + base),
-        kind_(kind) {}
-
-  // A surface may be rounded up past the bytes that the simulator was given. That padding is zero.
-  static Memory of_buffer(const Thread& thread, std::span<uint8_t> bytes, size_t size) {
-    Memory memory(thread, bytes.first(std::min(size, bytes.size())));
-    memory.padding_ = size - memory.bytes_.size();
-    return memory;
-  }
-
-  bool is_scratch() const { return kind_ == Kind::scratch; }
-
-  Dword read(uint64_t address, unsigned size = 4) const {
-    Dword result{0, ~low_bits(size * 8)};
-    size = before_padding(address, size);
-    if (!holds(address, size)) return {0, kind_ == Kind::shared ? ~0u : result.undefined};
-    std::memcpy(&result.value, &bytes_[address], size);
-    if (undefined_) std::memcpy(&result.undefined, undefined_ + address, size);
-    return result;
-  }
-
-  void write(uint64_t address, Dword data, unsigned size = 4) const {
-    if (!holds(address, size)) return;
-    std::memcpy(&bytes_[address], &data.value, size);
-    if (undefined_) {
-      std::memcpy(undefined_ + address, &data.undefined, size);
-    } else {
-      thread_.require_defined(data.undefined & low_bits(size * 8), stored_data);
-    }
-  }
-
- private:
-  unsigned before_padding(uint64_t address, unsigned size) const {
-    const bool is_inside = address < bytes_.size() && address + size <= bytes_.size() + padding_;
-    return is_inside ? std::min<size_t>(size, bytes_.size() - address) : size;
-  }
-
-  bool holds(uint64_t address, unsigned size) const {
-    if (address + size <= bytes_.size()) return true;
-    if (kind_ == Kind::scratch)
-      throw Trap("S12: an access passes the end of the thread's scratch space");
-    if (kind_ == Kind::global) throw Trap("nothing is mapped at a virtual address");
-    return false;
-  }
-
-  const Thread& thread_;
-  std::span<uint8_t> bytes_;
-  uint8_t* undefined_ = nullptr;
-  size_t padding_ = 0;
-  Kind kind_;
-};
 
 // A kernel may raise the base within its own space, to reach further than an offset can.
 Memory scratch_of(const Request& request) {
@@ -110,7 +48,9 @@ Memory memory_of(const Request& request, uint8_t surface, View view = View::raw)
     throw Trap("S9: a block message names a buffer that may not start on 16 bytes");
   // Only whole dwords count as inside.
   const size_t size = size_t{bound.extent.width} * bound.row_pitch / 4 * 4;
-  return Memory::of_buffer(request.thread, bound.memory, size);
+  const bool is_constant = request.message.unit == gen::Unit::constant_cache;
+  return Memory::of_buffer(request.thread, bound.memory, size,
+                           is_constant ? Memory::Kind::constants : Memory::Kind::buffer);
 }
 
 // The bytes that an offset counts, where it may count elements of this size.
@@ -173,7 +113,8 @@ Word atomic_result(AtomicOp op, Word old, Word a, Word b) {
 
 // The operands are the parameters from `first` on.
 void run_atomic(const Request& request, const auto& message, unsigned first, unsigned lane,
-                unsigned simd, const Memory& memory, uint32_t address) {
+                unsigned simd, const Memory& addressed, uint32_t address) {
+  const Memory memory = addressed.atomically();
   const Dword old = memory.read(address);
   const auto operand = [&](unsigned i) {
     if (i >= operand_count(message.op)) return Dword{};
@@ -248,8 +189,8 @@ void write_texel(const Request& request, const gen::TypedAccess& message, const 
       request.thread.require_defined(data.undefined, stored_data);
     texel[channel] = data.value;
   });
-  surface.store(texel_of(request, surface, message.coordinates, lane), texel,
-                message.component_mask);
+  store_texel(request.thread, surface, texel_of(request, surface, message.coordinates, lane), texel,
+              message.component_mask);
 }
 
 uint64_t qword_of(const Request& request, unsigned reg, unsigned lane, const char* what) {
@@ -358,7 +299,8 @@ void serve(const Request& request, const gen::TypedAccess& message) {
                           !request.thread.target.has(isa::Capability::typed_read_small);
   const uint32_t undefined = reads_past ? ~low_bits(info_of(surface.format).bytes * 8) : 0;
   for_each_bit(lanes, [&](unsigned lane) {
-    const Texel texel = surface.load(texel_of(request, surface, message.coordinates, lane));
+    const Texel texel =
+        load_texel(request.thread, surface, texel_of(request, surface, message.coordinates, lane));
     unsigned next = 0;
     for_each_bit(message.component_mask, [&](unsigned channel) {
       request.respond(next++, lane, 8, {texel[channel], undefined});
@@ -376,7 +318,8 @@ void serve(const Request& request, const gen::TypedAtomic& message) {
     const TexelPosition position = texel_of(request, surface, message.coordinates, lane);
     std::span<uint8_t> texel;
     if (surface.contains(position)) texel = {surface.address_of(position, 4), 4};
-    run_atomic(request, message, message.coordinates, lane, 8, Memory(request.thread, texel), 0);
+    run_atomic(request, message, message.coordinates, lane, 8,
+               Memory(request.thread, texel, Memory::Kind::image), 0);
   });
 }
 
@@ -446,7 +389,7 @@ void serve(const Request& request, const gen::GlobalAtomic& message) {
   require_one_upper_half(request, lanes);
   for_each_bit(lanes, [&](unsigned lane) {
     const Memory memory = global_memory(request, lane, message.bytes);
-    message.bytes == 8 ? run_qword_atomic(request, message, lane, memory)
+    message.bytes == 8 ? run_qword_atomic(request, message, lane, memory.atomically())
                        : run_atomic(request, message, 2, lane, 8, memory, 0);
   });
 }

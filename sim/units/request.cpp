@@ -7,8 +7,13 @@
 namespace genslc::sim {
 namespace {
 
-// Memory is always coherent here, so a fence only has to answer.
+// Unless memory is weak, a fence only has to answer.
 void serve(const Request& request, const gen::MemoryFence& fence) {
+  if (WeakMemory::View* view = request.thread.environment.weak_memory) {
+    view->fence(fence.typed                                   ? Port::typed
+                : fence.surface == gen::shared_memory_surface ? Port::shared
+                                                              : Port::data);
+  }
   for (unsigned i = 0; fence.commit && i < 8; ++i) request.respond(0, i, 8, {});
 }
 
@@ -116,6 +121,11 @@ void send_message(Thread& thread, const gen::Instruction& send, uint32_t lanes) 
   }
   if (send.src[0].is_mrf() && send.src[1].is_grf()) make_implied_move(thread, send, lanes);
   const Request request(thread, send, message, lanes);
+  if (WeakMemory::View* view = thread.environment.weak_memory) {
+    thread.in_flight
+        ? view->begin_message(1 << send.dependencies.token, thread.in_flight->busy_tokens())
+        : view->begin_message(0, 0);
+  }
   if (thread.in_flight) thread.in_flight->start(send, message);
   std::visit(
       [&](const auto& decoded) {
