@@ -17,7 +17,8 @@ genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
   gen/select/device_memory.cpp gen/select/entries.cpp gen/select/subgroups.cpp gen/select/values.cpp)
 
 target_sources(genslc_backend PRIVATE
-  gen/lower/allocating_emits.cpp gen/lower/vertex_outputs.cpp
+  gen/lower/allocating_emits.cpp gen/lower/mask_terminated.cpp gen/lower/unknown_domain.cpp
+  gen/lower/vertex_outputs.cpp
   gen/vec4/entries.cpp gen/vec4/find_packs.cpp gen/vec4/lanes.cpp gen/vec4/pack.cpp
   gen/vec4/select.cpp gen/vec4/write_packs.cpp)
 

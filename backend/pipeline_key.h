@@ -31,16 +31,17 @@ struct PipelineKey {
   // The views to draw, as bits, or 0 without multiview. The driver multiplies each draw's instance
   // count, and each attribute's divisor, by their number. A view is drawn to its own layer.
   uint32_t view_mask = 0;
-  // In each patch of the draw. 0: three, or more if the shader names more.
+  // In each patch of the draw. 0 if unknown: a stage that needs it then reads a uniform.
   uint8_t patch_vertices = 0;
 
   // What a stage that is compiled apart cannot learn from its neighbour.
-  // Lines, triangles or quads. If unknown, the one that has the levels which the shader writes.
+  // Lines, triangles or quads. If unknown, the control stage reads a uniform.
   ir::Primitive patch_domain = ir::Primitive::unknown;
   bool has_geometry_stage = false;
 
-  // The length of an array of descriptors that neither the shader nor `bindings` gives one.
-  uint16_t unsized_array_length = 32;
+  // The length of an array of descriptors that neither the shader nor `bindings` gives one. While
+  // it is 0, such an array may have only constant indices.
+  uint16_t unsized_array_length = 0;
   uint32_t push_register_limit = 0;  // 0: the hardware's.
   std::vector<DriverBinding> bindings;
   passes::EmulatedState emulated;

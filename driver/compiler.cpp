@@ -7,6 +7,7 @@
 #include <map>
 
 #include "driver/interfaces.h"
+#include "driver/resource_arrays.h"
 #include "driver/spirv_limits.h"
 #include "driver/tessellation.h"
 #include "frontend/arb/program.h"
@@ -194,11 +195,10 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
   for (const Module& module : modules) {
     std::optional<ir::Shader> shader = import(module, options, diagnostics);
     if (!shader) return std::nullopt;
-    for (ir::Resource& resource : shader->interface.resources) {
-      if (resource.array_size != 0) continue;
-      const backend::DriverBinding* given = options.pipeline.key.binding_of(resource);
-      resource.array_size =
-          given != nullptr ? std::max(given->count, 1U) : options.pipeline.key.unsized_array_length;
+    try {
+      size_resource_arrays(*shader, options.pipeline.key);
+    } catch (const ir::Error& error) {
+      return fail(diagnostics, error, shader->files, module.name);
     }
     const auto place = std::ranges::upper_bound(shaders, shader->stage(), {}, &ir::Shader::stage);
     names.insert(names.begin() + (place - shaders.begin()), module.name);

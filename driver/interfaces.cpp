@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "frontend/spirv/import.h"
+#include "ir/state_uniforms.h"
 
 namespace genslc::driver {
 namespace {
@@ -14,8 +14,7 @@ auto* loose_uniforms(auto& shader) {
   auto& resources = shader.interface.resources;
   const auto found =
       std::ranges::find(resources, ir::ResourceKind::push_constants, &ir::Resource::kind);
-  return found == resources.end() || found->name != frontend::loose_uniforms_name ? nullptr
-                                                                                  : &*found;
+  return found == resources.end() || found->name != ir::loose_uniforms_name ? nullptr : &*found;
 }
 
 // At a location, an output may have more components than its input.

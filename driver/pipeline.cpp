@@ -60,6 +60,7 @@ constexpr Pass before_linking[] = {
 };
 
 constexpr Pass to_gen[] = {
+    {"mask-terminated",       backend::mask_terminated,       false},
     {"merge-memory",          merge_small_accesses},
     {"lower-types",           lower_types,                    false},
     {"soften-doubles",        soften_doubles,                 false},

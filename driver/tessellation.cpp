@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "frontend/spirv/import.h"
-#include "ir/builder.h"
+#include "ir/state_uniforms.h"
 
 namespace genslc::driver {
 namespace {
@@ -19,25 +18,15 @@ void share(Mode& one, Mode& other, std::string_view name) {
   one = other = one != Mode{} ? one : other;
 }
 
-uint32_t patch_vertices(const Shader& reader, const backend::PipelineKey& key) {
-  if (key.patch_vertices != 0) return key.patch_vertices;
-  uint64_t count = 3;
-  for (Inst inst : reader.code) {
+// How many vertices must be passed on to an evaluation stage, whatever the size of the patch.
+uint32_t vertices_read_by(const Shader& evaluation) {
+  uint64_t count = 1;
+  for (Inst inst : evaluation.code) {
     if (!inst.is(Op::load_vertex_input)) continue;
     const Inst vertex = inst.operand(0);
-    count = std::max<uint64_t>(
-        count, vertex.is_literal() ? vertex.bits() + 1 : reader.interface.modes.output_vertices);
+    count = std::max<uint64_t>(count, vertex.is_literal() ? vertex.bits() + 1 : UINT32_MAX);
   }
   return std::min<uint64_t>(count, gen::max_patch_vertices);
-}
-
-Primitive domain_of_levels(const Shader& control) {
-  int32_t levels = 0;
-  for (const Varying& output : control.interface.outputs) {
-    if (output.builtin == Builtin::tess_level_outer) levels = std::max(levels, output.location + 1);
-    if (output.builtin == Builtin::tess_level_inner) levels = std::max(levels, output.location + 3);
-  }
-  return levels == 2 ? Primitive::lines : levels == 4 ? Primitive::quads : Primitive::triangles;
 }
 
 void copy_default_levels(Builder& b, Interface& interface, Builtin builtin, Member levels) {
@@ -55,11 +44,17 @@ void copy_default_levels(Builder& b, Interface& interface, Builtin builtin, Memb
 }
 
 Shader pass_through_control(const Shader& evaluation, const backend::PipelineKey& key) {
+  const bool knows_size = key.patch_vertices != 0;
   Shader control{
-      {{.stage = Stage::tess_control, .output_vertices = patch_vertices(evaluation, key)}}};
+      {{.stage = Stage::tess_control,
+        .output_vertices = knows_size ? key.patch_vertices : vertices_read_by(evaluation)}}};
   Interface& interface = control.interface;
   Builder b;
   const Value own = b.emit(Op::load_system, Type::i32, {}, {uint32_t(SystemValue::invocation_id)});
+  if (!knows_size) {
+    b.begin_if(b.ult(
+        own, b.emit(Op::load_system, Type::i32, {}, {uint32_t(SystemValue::patch_vertices)})));
+  }
   for (const Varying& varying : evaluation.interface.inputs) {
     if (varying.per_patch) continue;
     const auto index = static_cast<uint32_t>(interface.inputs.size());
@@ -70,9 +65,9 @@ Shader pass_through_control(const Shader& evaluation, const backend::PipelineKey
       b.emit(Op::store_patch_output, Type::none, {own, value}, {index, c});
     }
   }
-  interface.resources.push_back({.name = std::string(frontend::loose_uniforms_name),
-                                 .kind = ResourceKind::push_constants,
-                                 .size = 24});
+  if (!knows_size) b.end();
+  interface.resources.push_back(
+      {.name = std::string(loose_uniforms_name), .kind = ResourceKind::push_constants, .size = 24});
   copy_default_levels(b, interface, Builtin::tess_level_outer,
                       {std::string(default_outer_levels_uniform), Type::f32.vector(4)});
   copy_default_levels(
@@ -101,12 +96,9 @@ void share_modes(Shader* control, Shader* evaluation, const backend::PipelineKey
     if (second.primitive == Primitive::unknown)
       throw Error::invalid("the evaluation stage has no primitive");
     second.input_vertices =
-        second.output_vertices != 0 ? second.output_vertices : patch_vertices(*evaluation, key);
+        second.output_vertices != 0 ? second.output_vertices : key.patch_vertices;
   }
-  if (control != nullptr) {
-    if (first.primitive == Primitive::unknown) first.primitive = domain_of_levels(*control);
-    first.input_vertices = patch_vertices(*control, key);
-  }
+  first.input_vertices = key.patch_vertices;
 }
 
 }  // namespace
@@ -117,8 +109,9 @@ void complete_tessellation(std::vector<Shader>& shaders, std::vector<std::string
     const auto found = std::ranges::find(shaders, stage, &Shader::stage);
     return found == shaders.end() ? nullptr : &*found;
   };
-  if (shaders.size() > 1 && shaders[0].stage() == Stage::vertex &&
-      shaders[1].stage() == Stage::tess_evaluation) {
+  const bool lacks_control = shaders.size() > 1 && shaders[0].stage() == Stage::vertex &&
+                             shaders[1].stage() == Stage::tess_evaluation;
+  if (lacks_control) {
     shaders.insert(shaders.begin() + 1, pass_through_control(shaders[1], key));
     names.insert(names.begin() + 1, std::string(names[1]));
   }
@@ -128,6 +121,7 @@ void complete_tessellation(std::vector<Shader>& shaders, std::vector<std::string
   if (evaluation == nullptr && control != &shaders.back())
     throw Error::invalid("tessellation control needs an evaluation stage after it");
   share_modes(control, evaluation, key);
+  if (lacks_control) evaluation->interface.modes.input_vertices = key.patch_vertices;
 }
 
 }  // namespace genslc::driver

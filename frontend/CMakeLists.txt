@@ -16,8 +16,25 @@ genslc_library(genslc_frontend
     spirv/layout.cpp spirv/locals.cpp spirv/matrices.cpp spirv/memory.cpp spirv/module.cpp
     spirv/reflection.cpp spirv/resources.cpp spirv/subgroups.cpp spirv/synchronisation.cpp spirv/system_values.cpp
     spirv/textures.cpp spirv/types.cpp spirv/values.cpp spirv/varyings.cpp
-    spirv/direct_varyings.cpp spirv/modes.cpp spirv/varying_leaf.cpp
+    spirv/direct_varyings.cpp spirv/enumerants.cpp spirv/modes.cpp spirv/rounding.cpp
+    spirv/varying_leaf.cpp
   LINKS genslc_ir)
+
+# SPIRV-Tools names only opcodes, so the names of other enumerants are taken from the header.
+get_target_property(spirv_includes SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)
+find_path(GENSLC_SPIRV_FOLDER spirv.h HINTS ${spirv_includes} PATH_SUFFIXES spirv/unified1 REQUIRED)
+set(kinds Capability Decoration ExecutionMode MemoryAccess ImageOperands MemorySemantics
+  AddressingModel MemoryModel StorageClass BuiltIn Scope)
+list(JOIN kinds "|" kinds)
+set(enumerant "^ *Spv(${kinds})([A-Za-z0-9_]+) = ([0-9a-fx]+),$")
+file(STRINGS ${GENSLC_SPIRV_FOLDER}/spirv.h names REGEX "${enumerant}")
+list(FILTER names EXCLUDE REGEX "Shift = | = 0x7fffffff")
+list(TRANSFORM names REPLACE "Mask = 0x" " = 0x")
+list(TRANSFORM names REPLACE "${enumerant}" "{OperandKind::\\1, \\3, \"\\2\"},")
+list(JOIN names "\n" names)
+file(CONFIGURE OUTPUT generated/enumerant_names.inc CONTENT "${names}\n")
+target_include_directories(genslc_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 if(GENSLC_WITH_GLSLANG)
   target_sources(genslc_frontend PRIVATE
     glsl/builtin_limits.cpp glsl/compiler.cpp glsl/encoding_faults.cpp glsl/includes.cpp glsl/log.cpp
@@ -36,4 +53,10 @@ target_link_libraries(genslc_frontend PRIVATE
 
 genslc_test(frontend_test SOURCES tests/glsl_test.cpp tests/import_test.cpp
   LINKS genslc_frontend SPIRV-Tools-opt)
+if(GENSLC_BUILD_TESTS)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  genslc_test(grammar_test SOURCES tests/grammar_test.cpp
+    LINKS genslc_frontend SPIRV-Headers::SPIRV-Headers nlohmann_json::nlohmann_json)
+  target_compile_definitions(grammar_test PRIVATE GENSLC_SPIRV_FOLDER="${GENSLC_SPIRV_FOLDER}")
+endif()
 genslc_test(arb_test SOURCES tests/arb_test.cpp LINKS genslc_frontend)

@@ -74,6 +74,7 @@ class Code {
                Location location = {}, bool exact = false);
   void reserve(uint32_t instruction_count);
   void make_exact(Value value) { instructions_[to_index(value)].exact = true; }
+  void make_constant(Value load) { instructions_[to_index(load)].op = Op::load_constant; }
 
   uint32_t size() const { return static_cast<uint32_t>(instructions_.size()); }
   Value end_value() const { return Value{size()}; }
@@ -112,6 +113,10 @@ class Inst {
   bool is(Op wanted, Type wanted_type) const { return is(wanted) && type() == wanted_type; }
   bool has(uint16_t properties) const { return ir::has(op(), properties); }
   bool exact() const { return data().exact; }
+  bool is_marked(AccessFlag flag) const {
+    return (is(Op::load) || is(Op::store) || is(Op::load_constant) || is(Op::image_load)) &&
+           (detail() & flag) != 0;
+  }
   Location location() const { return data().location; }
 
   Immediates immediates() const { return data().immediates; }

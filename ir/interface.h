@@ -103,6 +103,18 @@ struct Varying {
   bool operator==(const Varying&) const = default;
 };
 
+// The index of gl_Layer, which is added if it is not there.
+inline uint32_t layer_among(std::vector<Varying>& varyings) {
+  for (uint32_t i = 0; i < varyings.size(); ++i) {
+    if (varyings[i].builtin == Builtin::layer) return i;
+  }
+  varyings.push_back({.name = "gl_Layer",
+                      .type = Type::i32,
+                      .builtin = Builtin::layer,
+                      .interpolation = Interpolation::flat});
+  return varyings.size() - 1;
+}
+
 enum class ResourceKind : uint8_t {
   uniform_buffer,
   storage_buffer,
@@ -164,7 +176,7 @@ struct Resource {
 
   // Memory.
   uint32_t size = 0;                   // In bytes, without any runtime array.
-  bool is_volatile = false;            // Or coherent: others may write it between two loads.
+  bool is_volatile = false;            // Or coherent. Only for users: passes read AccessFlag.
   std::vector<uint32_t> initial_data;  // Empty, or the whole of `size`.
   std::vector<Member> members;
 
@@ -201,7 +213,7 @@ struct Modes {
   DepthLayout depth_layout = DepthLayout::any;
   bool per_sample = false;
 
-  uint32_t input_vertices = 0;   // Of a patch or a primitive.
+  uint32_t input_vertices = 0;   // Of a patch or a primitive. 0 if known only at run time.
   uint32_t output_vertices = 0;  // Of a patch, or the most that one geometry invocation emits.
   uint32_t invocations = 1;      // Geometry, for each primitive.
   Primitive primitive = Primitive::unknown;

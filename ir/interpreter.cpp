@@ -89,7 +89,8 @@ class Interpreter {
         steps_left_(steps),
         cell_of_(code_.size()),
         arrived_(code_.region_count()),
-        helper_(invocations) {
+        helper_(invocations),
+        terminated_(invocations) {
     execution_.discarded.resize(invocations);
     allocate_cells();
     allocate_memory();
@@ -263,10 +264,20 @@ class Interpreter {
   // invocation helps its quad for as long as one of the four is alive.
   void terminate(Inst inst, Invocations& active) {
     for (unsigned i : active) execute(inst, i);
-    std::erase_if(active, [&](unsigned i) {
-      const auto quad = helper_.begin() + (i & ~3U);
-      return std::all_of(quad, std::min(quad + 4, helper_.end()), std::identity());
-    });
+    std::erase_if(active, [&](unsigned i) { return is_in_dead_quad(i); });
+  }
+
+  bool is_in_dead_quad(unsigned invocation) const {
+    const auto quad = helper_.begin() + (invocation & ~3U);
+    return std::all_of(quad, std::min(quad + 4, helper_.end()), std::identity());
+  }
+
+  // A helper may or may not go on voting once its whole quad is dead.
+  bool has_doubtful_voter(unsigned first, unsigned count) const {
+    for (unsigned i = first; i < std::min(first + count, invocations_); ++i) {
+      if (helper_[i] && !terminated_[i] && is_in_dead_quad(i)) return true;
+    }
+    return false;
   }
 
   void execute_subgroups(Inst inst, const Invocations& active) {
@@ -276,19 +287,23 @@ class Interpreter {
             : environment_.system_value(active[0], SystemValue::subgroup_size, 0));
     const unsigned together = is_scan(inst.op()) ? std::min(size, inst.detail()) : size;
     for (auto first = active.begin(); first != active.end();) {
-      const auto end = std::lower_bound(first, active.end(), *first - *first % together + together);
+      const unsigned base = *first - *first % together;
+      const auto end = std::lower_bound(first, active.end(), base + together);
       if (is_scan(inst.op()))
         execute_scan(inst, {first, end});
       else
         execute_exchange(inst, {first, end}, size);
-      first = end;
+      const bool is_doubtful = !inst.is(Op::shuffle) && has_doubtful_voter(base, together);
+      for (; first != end; ++first) {
+        if (is_doubtful) at(inst, *first) = environment_.undefined(inst.type(), at(inst, *first));
+      }
     }
   }
 
   void execute_exchange(Inst inst, std::span<const unsigned> members, unsigned size) {
     const Inst value = inst.operand(0);
     uint64_t votes = 0;
-    for (unsigned i : members) votes |= (at(value, i) & 1) << i % size;
+    for (unsigned i : members) votes |= (terminated_[i] ? 0 : at(value, i) & 1) << i % size;
     for (unsigned i : members) {
       const uint64_t source =
           inst.is(Op::ballot) ? 0 : i - i % size + at(inst.operand(1), i) % size;
@@ -302,8 +317,10 @@ class Interpreter {
     uint64_t total = identity_of(combiner, type);
     for (unsigned i : members) {
       const uint64_t before = total;
-      total = evaluate(combiner, type, std::array{before, at(inst.operand(0), i)},
-                       std::array{type, type});
+      if (!terminated_[i]) {
+        total = evaluate(combiner, type, std::array{before, at(inst.operand(0), i)},
+                         std::array{type, type});
+      }
       if (combiner == Op::fadd || combiner == Op::fmul)
         total = environment_.rounded(i, inst, total);
       at(inst, i) = inst.is(Op::exclusive_scan) ? before : total;
@@ -335,7 +352,9 @@ class Interpreter {
       case Op::store_local: execute_local(inst, i); break;
       case Op::demote:
       case Op::terminate:
-        if (at(inst.operand(0), i) != 0) helper_[i] = execution_.discarded[i] = true;
+        if (at(inst.operand(0), i) == 0) break;
+        helper_[i] = execution_.discarded[i] = true;
+        if (op == Op::terminate) terminated_[i] = true;
         break;
       case Op::is_helper: at(inst, i) = helper_[i] ? 1 : 0; break;
       default: break;  // Lockstep satisfies barriers and fences.
@@ -471,8 +490,10 @@ class Interpreter {
     if (resource.kind == ResourceKind::scratch)
       return own.subspan(size_t{i} * resource.size, resource.size);
     if (resource.kind >= ResourceKind::constant_data) return own;
-    if (resource.kind == ResourceKind::device_memory)
+    if (resource.kind == ResourceKind::device_memory) {
+      if (terminated_[i]) return {};
       return environment_.device_memory(address_of(inst, i) + at(inst.operand(1), i));
+    }
     return environment_.buffer(inst.index(), at(inst.operand(0), i));
   }
 
@@ -547,7 +568,8 @@ class Interpreter {
   std::vector<std::vector<std::byte>> own_memory_;
   PerRegion<Invocations> arrived_;
   std::vector<bool> helper_;
-  std::vector<bool> is_active_;  // At the latest convergent instruction.
+  std::vector<bool> terminated_;  // These are helpers too.
+  std::vector<bool> is_active_;   // At the latest convergent instruction.
 };
 
 }  // namespace

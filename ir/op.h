@@ -98,9 +98,9 @@ enum class Op : uint8_t {
   store_local,   // [local] (element, value)
 
   // The index is a resource, `element` picks from an array of them, and offsets count bytes.
-  // Booleans are not stored: they travel as 32-bit integers. An offset is a multiple of the
-  // component's size, unless a load's or store's detail is `unaligned_access`. In device memory,
-  // `element` is the address that the offset counts from, as two dwords.
+  // Booleans are not stored: they travel as 32-bit integers. The detail of a load or store holds
+  // AccessFlag bits. In device memory, `element` is the address that the offset counts from, as two
+  // dwords.
   load_constant,  // (element, offset) from memory that nothing writes while the shader runs
   load,           // (element, offset)
   store,          // (element, offset, value)
@@ -113,7 +113,7 @@ enum class Op : uint8_t {
   tex_size,       // As textureSize. Also of an image.
   tex_levels, tex_samples,
 
-  image_load,    // [image] (element, coordinate)
+  image_load,    // [image, ImageLoadDetail] (element, coordinate)
   image_store,   // [image] (element, coordinate, four values)
   image_atomic,  // [image, Atomic] (element, coordinate, value, comparator or absent)
 
@@ -123,9 +123,11 @@ enum class Op : uint8_t {
   reduce, inclusive_scan, exclusive_scan,  // [the Op that combines, size of a cluster] (value)
 
   barrier,    // Waits for the workgroup. Orders no memory.
-  fence,      // [MemoryKind bits]
+  fence,      // [MemoryKind bits, 1 if it acquires]
   demote,     // (condition) the invocation goes on as a helper
-  terminate,  // (condition) the invocation ends
+  // (condition) The invocation takes no further part in subgroup operations and touches no device
+  // memory. Outside loops it still helps its quad with derivatives.
+  terminate,
   is_helper,
 };
 // clang-format on
@@ -145,9 +147,28 @@ enum class Atomic : uint8_t {
   compare_exchange
 };
 
-inline constexpr uint32_t unaligned_access = 1;
+enum AccessFlag : uint8_t {
+  unaligned_access = 1,  // Otherwise the offset is a multiple of the component's size.
+  coherent_access = 2,   // Other invocations may have written since the last access, with no fence.
+  volatile_access = 4,   // Happens exactly as written, even if the result is not used.
+};
 
-enum MemoryKind : uint8_t { buffer_memory = 1, image_memory = 2, shared_memory = 4 };
+struct ImageLoadDetail {
+  uint16_t flags = 0;  // AccessFlag bits.
+  uint16_t view = 0;   // Set by a back end: the ImageFormat that the texels are read in.
+
+  constexpr uint32_t pack() const { return flags | uint32_t{view} << 16; }
+  static constexpr ImageLoadDetail unpack(uint32_t detail) {
+    return {static_cast<uint16_t>(detail), static_cast<uint16_t>(detail >> 16)};
+  }
+};
+
+enum MemoryKind : uint8_t {
+  buffer_memory = 1,
+  image_memory = 2,
+  shared_memory = 4,
+  patch_memory = 8,  // The outputs of tessellation control.
+};
 
 // Every texture operation has all of these; those it does not use are absent.
 // A sample with a `compare` gives one scalar, and every other sample, gather or fetch four.

@@ -61,9 +61,9 @@ unsigned EntryLayout::patch_slots(unsigned vertices) const {
 
 gen::Domain EntryLayout::domain() const {
   switch (interface_.modes.primitive) {
-    case Primitive::quads: return gen::Domain::quads;
+    case Primitive::triangles: return gen::Domain::triangles;
     case Primitive::lines: return gen::Domain::isolines;
-    default: return gen::Domain::triangles;
+    default: return gen::Domain::quads;  // Also if it is unknown: see lower/unknown_domain.cpp.
   }
 }
 

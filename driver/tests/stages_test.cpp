@@ -70,17 +70,6 @@ TEST(TessControl, OnTigerLakeLeavesRoomForTheHandlesOfAnyPatchThatTheKeyAllows) 
   EXPECT_EQ(state(0).start_register[0], 3 + 32);
 }
 
-TEST(TessControl, AloneTakesItsDomainFromTheKeyOrElseFromItsLevels) {
-  const auto domain = [](ir::Primitive given) {
-    const std::string text = "layout(vertices = 4) out; void main() { gl_TessLevelInner[1] = 2; }";
-    return compile_glsl("test.tesc", text, {.key = {.patch_domain = given}})
-        .stages[0]
-        .interface.modes.primitive;
-  };
-  EXPECT_EQ(domain(ir::Primitive::unknown), ir::Primitive::quads);
-  EXPECT_EQ(domain(ir::Primitive::lines), ir::Primitive::lines);
-}
-
 TEST(Key, RobustAccessPushesNoBuffer) {
   const auto pushed = [](bool robust) {
     return compile_glsl(

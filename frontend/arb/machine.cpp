@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "ir/state_uniforms.h"
+
 namespace genslc::frontend::arb {
 namespace {
 

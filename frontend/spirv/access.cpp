@@ -1,8 +1,10 @@
 // Variables of the invocation's own, and the instructions that go through pointers.
 
 #include <algorithm>
+#include <bit>
 
 #include "frontend/spirv/context.h"
+#include "frontend/spirv/enumerants.h"
 
 namespace genslc::frontend {
 namespace {
@@ -41,8 +43,38 @@ Parts load_parts(Context& c, const Pointer& pointer) {
   return parts;
 }
 
+// The pointer in word `word`, qualified by the memory operands at `mask_word`, if there are any.
+Pointer qualified_pointer(Context& c, Instruction inst, unsigned word, unsigned mask_word) {
+  Pointer pointer = c.pointer(inst[word]);
+  if (mask_word >= inst.size()) return pointer;
+  const uint32_t mask = inst[mask_word];
+  require_accepted_bits(OperandKind::MemoryAccess, mask);
+  if ((mask & SpvMemoryAccessVolatileMask) != 0)
+    pointer.qualifiers |= volatile_memory | coherent_memory;
+  if ((mask & (SpvMemoryAccessMakePointerAvailableMask | SpvMemoryAccessMakePointerVisibleMask)) !=
+      0)
+    pointer.qualifiers |= coherent_memory;
+  // Another stage may write it, and a fence then orders this access.
+  if ((mask & SpvMemoryAccessNonPrivatePointerMask) != 0) pointer.qualifiers &= ~restricted_memory;
+  if ((mask & SpvMemoryAccessAlignedMask) != 0 && pointer.address != Value::none &&
+      inst[mask_word + 1] < pointer.type->access_alignment)
+    pointer.qualifiers |= unaligned_memory;
+  return pointer;
+}
+
+// A second mask, if there is one, is the source's.
+void copy_memory(Context& c, Instruction inst) {
+  constexpr uint32_t with_argument = SpvMemoryAccessAlignedMask |
+                                     SpvMemoryAccessMakePointerAvailableMask |
+                                     SpvMemoryAccessMakePointerVisibleMask;
+  const Pointer target = qualified_pointer(c, inst, 1, 3);
+  const unsigned second = inst.size() > 3 ? 4 + std::popcount(inst[3] & with_argument) : 4;
+  const Pointer source = qualified_pointer(c, inst, 2, second < inst.size() ? second : 3);
+  c.memory.store(target, load_parts(c, source));
+}
+
 void load(Context& c, Instruction inst) {
-  const Pointer pointer = c.pointer(inst[3]);
+  const Pointer pointer = qualified_pointer(c, inst, 3, 4);
   const Type& type = *pointer.type;
   if (type.is(Type::Kind::numeric)) {
     c.values.define(inst.result(), type, c.memory.load(pointer));
@@ -54,15 +86,25 @@ void load(Context& c, Instruction inst) {
 }
 
 void store(Context& c, Instruction inst) {
-  const Pointer pointer = c.pointer(inst[1]);
+  const Pointer pointer = qualified_pointer(c, inst, 1, 3);
   if (pointer.type->is(Type::Kind::numeric)) return c.memory.store(pointer, c.values[inst[2]]);
   if (!is_table(c, pointer)) c.memory.store(pointer, c.values.parts(inst[2]));
+}
+
+void follow(Context& c, Pointer& pointer, std::span<const Id> indices) {
+  for (Id index : indices) {
+    if (c.memory.takes_wide_index(pointer)) {
+      c.memory.step_by_wide_index(pointer, c.values[index]);
+    } else {
+      c.memory.step(pointer, c.values.index(index));
+    }
+  }
 }
 
 void access_chain(Context& c, Instruction inst) {
   c.types[inst.type()].require_support();
   Pointer pointer = c.pointer(inst[3]);
-  for (Id index : inst.from(4)) c.memory.step(pointer, c.values.index(index));
+  follow(c, pointer, inst.from(4));
   c.values.define(inst.result(), pointer);
 }
 
@@ -76,14 +118,15 @@ Value address_of(Context& c, Id id) {
 
 void pointer_access_chain(Context& c, Instruction inst) {
   if (c.types[inst.type()].pointee == no_id) throw ir::Error::unsupported("variable pointers");
-  const Type& type = *c.pointer(inst[3]).type;
+  const Pointer base = c.pointer(inst[3]);
   const Id base_type =
       c.values.is_pointer(inst[3]) ? inst.type() : c.values.type_of(inst[3]).definition[1];
   const Value stride = c.b.constant(ir::Type::i64, c.module.decorations(base_type).array_stride);
   const Value element = c.b.convert(Op::i2i, ir::Type::i64, c.values[inst[4]]);
   const Value address = c.b.iadd(address_of(c, inst[3]), c.b.imul(element, stride));
-  Pointer pointer = c.resources.at_address(type, address);
-  for (Id index : inst.from(5)) c.memory.step(pointer, c.values.index(index));
+  Pointer pointer = c.resources.at_address(*base.type, address);
+  pointer.qualifiers = base.qualifiers;
+  follow(c, pointer, inst.from(5));
   c.values.define(inst.result(), pointer);
 }
 
@@ -126,9 +169,7 @@ bool translate_access(Context& c, Instruction inst) {
       c.define(inst, c.b.convert(Op::u2u, c.types.numeric(inst.type()), address_of(c, inst[3])));
       break;
     case SpvOpArrayLength: array_length(c, inst); break;
-    case SpvOpCopyMemory:
-      c.memory.store(c.pointer(inst[1]), load_parts(c, c.pointer(inst[2])));
-      break;
+    case SpvOpCopyMemory: copy_memory(c, inst); break;
     case SpvOpVariable:
       if (const VariableUse& use = c.module.use(inst.result()); use.used) {
         c.b.set_location(use.first_use);

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "frontend/spirv/context.h"
+#include "frontend/spirv/rounding.h"
 #include "frontend/spirv/vectors.h"
 
 namespace genslc::frontend {
@@ -68,7 +69,6 @@ constexpr Mapping mapping_of(SpvOp op) {
     case SpvOpConvertFToU: return {Op::f2u, unary};
     case SpvOpConvertSToF: return {Op::i2f, unary};
     case SpvOpConvertUToF: return {Op::u2f, unary};
-    case SpvOpFConvert:    return {Op::f2f, unary};
     case SpvOpSConvert:    return {Op::i2i, unary};
     case SpvOpUConvert:    return {Op::u2u, unary};
 
@@ -117,6 +117,7 @@ class Arithmetic {
       case SpvOpFOrdNotEqual: return ordered_unequal();
       case SpvOpFUnordEqual: return b_.inot(ordered_unequal());
       case SpvOpBitcast: return reinterpret(b_, operand(0), result_type());
+      case SpvOpFConvert: return convert_float();
       case SpvOpQuantizeToF16: return quantise();
       case SpvOpBitFieldInsert:
         return b_.alu(Op::bitfield_insert, {shaped(0), shaped(1), count(2), count(3)});
@@ -221,6 +222,14 @@ class Arithmetic {
   Value ordered_unequal() {
     const auto [x, y] = pair();
     return b_.alu(Op::ior, {b_.flt(x, y), b_.flt(y, x)});
+  }
+
+  Value convert_float() {
+    const ir::Type type = result_type();
+    std::optional<SpvFPRoundingMode> mode = c_.module.decorations(inst_.result()).rounding;
+    if (!mode && c_.rounds_halves_exactly && type.bits == 16) mode = SpvFPRoundingModeRTE;
+    return mode ? convert_rounding(b_, shaped(0), type, *mode)
+                : b_.emit(Op::f2f, type, {shaped(0)});
   }
 
   // What a half cannot hold as a normal number becomes zero.

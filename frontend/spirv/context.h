@@ -54,6 +54,7 @@ struct Context {
   DirectVaryings direct_varyings;
   Memory memory;
   Resources resources;
+  bool rounds_halves_exactly = false;   // Under the RoundingModeRTE mode.
   std::function<void()> store_outputs;  // For each vertex that a geometry shader emits.
 };
 

@@ -48,6 +48,7 @@ class Walker {
   Parts inline_function(Id id, std::span<const Id> arguments) {
     const Function& function = module_.function(id);
     if (std::ranges::find(active_, id) != active_.end()) throw ir::Error::invalid("recursion");
+    module_.require_supported_decorations(function.definition);
     bind_parameters(function, arguments);
     const Call caller =
         std::exchange(call_, {++call_count_, &c_.types[function.definition.type()]});
@@ -116,7 +117,18 @@ class Walker {
       do inst = inst.next();
       while (inst.op() == SpvOpLine || inst.op() == SpvOpNoLine);
       require(inst.op() == SpvOpFunctionParameter, "a call has too many arguments");
-      c_.values.define_copy(inst.result(), argument);
+      module_.require_supported_decorations(inst);
+      if (!c_.values.is_pointer(argument)) {
+        c_.values.define_copy(inst.result(), argument);
+        continue;
+      }
+      // A parameter's promises hold only inside its function, but its demands always do.
+      Pointer pointer = c_.values.pointer(argument);
+      if (pointer.space != Pointer::Space::local) {
+        pointer.qualifiers |=
+            module_.decorations(inst.result()).qualifiers & (coherent_memory | volatile_memory);
+      }
+      c_.values.define(inst.result(), pointer);
     }
   }
 
@@ -155,6 +167,7 @@ class Walker {
     require(!block.has_phis || state(label).phi_call == call_.number, "a phi has no edge");
     for (Instruction inst = block.first; inst != block.terminator && b_.reachable();
          inst = inst.next()) {
+      module_.require_supported_decorations(inst);
       switch (inst.op()) {
         case SpvOpLine: b_.set_location(module_.location(inst)); continue;
         case SpvOpNop:

@@ -50,7 +50,6 @@ constexpr Op same_operation(uint32_t function) {
     case GLSLstd450UMax:        return Op::umax;
     case GLSLstd450FMix:        return Op::flrp;
     case GLSLstd450Fma:         return Op::ffma;
-    case GLSLstd450Ldexp:       return Op::ldexp;
     case GLSLstd450Cross:       return Op::fcross;
     case GLSLstd450FindILsb:    return Op::find_lsb;
     case GLSLstd450FindSMsb:    return Op::ifind_msb;
@@ -77,8 +76,9 @@ class Call {
     switch (inst_[4]) {
       case GLSLstd450Modf:
       case GLSLstd450Frexp: {
-        const auto [result, stored] = split();
-        c_.memory.store(c_.pointer(inst_[6]), stored);
+        const Pointer target = c_.pointer(inst_[6]);
+        const auto [result, stored] = split(*target.type);
+        c_.memory.store(target, stored);
         return c_.define(inst_, result);
       }
       case GLSLstd450InterpolateAtCentroid:
@@ -86,7 +86,9 @@ class Call {
       case GLSLstd450InterpolateAtOffset: return c_.define(inst_, interpolate());
       case GLSLstd450ModfStruct:
       case GLSLstd450FrexpStruct: {
-        const auto [first, second] = split();
+        const Type& pair = c_.types[inst_.type()];
+        require(pair.members.size() == 2, "a result is not a pair");
+        const auto [first, second] = split(*pair.members[1].type);
         return c_.define_pair(inst_, first, second);
       }
       default: {
@@ -141,6 +143,7 @@ class Call {
     switch (inst_[4]) {
       case GLSLstd450Radians: return times(argument(0), std::numbers::pi / 180);
       case GLSLstd450Degrees: return times(argument(0), 180 / std::numbers::pi);
+      case GLSLstd450Ldexp: return b_.alu(Op::ldexp, {argument(0), exponent(argument(1))});
       case GLSLstd450Sinh: return hyperbolic(-1);
       case GLSLstd450Cosh: return hyperbolic(1);
       case GLSLstd450Tanh: return tanh();
@@ -179,11 +182,23 @@ class Call {
     }
   }
 
-  // The two results of modf or frexp.
-  std::array<Value, 2> split() {
+  // The IR's exponents have 32 bits. A wider one that does not fit overflows all the same.
+  Value exponent(Value power) {
+    const ir::Type type = b_.type_of(power);
+    if (type.bits == 64) {
+      power = b_.alu(Op::imax, {power, b_.constant(type, INT32_MIN)});
+      power = b_.alu(Op::imin, {power, b_.constant(type, INT32_MAX)});
+    }
+    return b_.convert(Op::i2i, ir::Type::i32, power);
+  }
+
+  // The two results of modf or frexp, of which the second has this type.
+  std::array<Value, 2> split(const Type& second) {
     const Value x = any_argument(0);
     if (inst_[4] == GLSLstd450Frexp || inst_[4] == GLSLstd450FrexpStruct) {
-      return {apply(Op::frexp_significand, x), b_.convert(Op::frexp_exponent, ir::Type::i32, x)};
+      require(second.ir.is_int(), "an exponent is not an integer");
+      const Value power = b_.convert(Op::frexp_exponent, ir::Type::i32, x);
+      return {apply(Op::frexp_significand, x), b_.convert(Op::i2i, second.ir, power)};
     }
     const Value whole = apply(Op::ftrunc, x);
     return {b_.fsub(x, whole), whole};

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/spirv/control_flow.h"
+#include "frontend/spirv/enumerants.h"
 #include "frontend/spirv/modes.h"
 #include "frontend/spirv/varyings.h"
 
@@ -51,10 +52,14 @@ class Importer {
     if (cleared_memory_) clear_shared_memory(c_, *cleared_memory_);
     translate_function(c_, entry_[2]);
     varyings.finish();
+    // Last, so that an instruction which needs the capability is named first, with its line.
+    c_.b.set_location(c_.module.function(entry_[2]).location);
+    c_.module.require_supported_capabilities();
 
     c_.resources.finish();
     c_.shader.files = c_.module.files();
     c_.shader.code = c_.b.finish();
+    c_.memory.find_constant_loads(c_.shader.code);
     return std::move(c_.shader);
   }
 
@@ -72,7 +77,11 @@ class Importer {
         continue;
       }
       const uint64_t length = inst.op() == SpvOpTypeArray ? c_.values.constant(inst[3]) : 0;
-      if (!translate_constant(c_, inst) && !c_.types.declare(inst, length)) refuse(inst.op());
+      if (translate_constant(c_, inst)) {
+        c_.module.require_supported_decorations(inst);
+      } else if (!c_.types.declare(inst, length)) {
+        refuse(inst.op());
+      }
     }
     variables_.insert(variables_.end(), only_initialised.begin(), only_initialised.end());
   }
@@ -96,7 +105,9 @@ class Importer {
 
   const Type& begin_variable(Instruction variable) {
     c_.b.set_location(c_.module.use(variable.result()).first_use);
+    c_.module.require_supported_decorations(variable);
     const Type& pointer = c_.types[variable.type()];
+    pointer.require_support();
     require(pointer.is(Type::Kind::pointer), "a variable is not a pointer");
     pointer.element->require_support();
     require(!pointer.element->is(Type::Kind::nothing) && !pointer.element->is(Type::Kind::pointer),
@@ -115,15 +126,18 @@ class Importer {
       if (variable[3] == SpvStorageClassPrivate) {
         declare_private_variable(c_, variable);
       } else {
-        c_.values.define(variable.result(), place(variable, type, varyings));
+        const Decorations decorations = c_.module.decorations(variable.result());
+        Pointer pointer = place(variable, type, decorations, varyings);
+        pointer.qualifiers |= decorations.qualifiers;
+        c_.values.define(variable.result(), pointer);
       }
     }
   }
 
-  Pointer place(Instruction variable, const Type& type, Varyings& varyings) {
+  Pointer place(Instruction variable, const Type& type, const Decorations& decorations,
+                Varyings& varyings) {
     require(variable[3] <= SpvStorageClassMax, "no such storage class");
     const auto storage = static_cast<SpvStorageClass>(variable[3]);
-    const Decorations decorations = c_.module.decorations(variable.result());
     const Parts initial = variable.size() > 4 ? c_.values.parts(variable[4]) : Parts{};
     switch (storage) {
       case SpvStorageClassInput:
@@ -146,7 +160,7 @@ class Importer {
         if (!initial.empty()) cleared_memory_ = pointer.buffer;
         return pointer;
       }
-      default: throw ir::Error::unsupported(fmt::format("SPIR-V storage class {}", variable[3]));
+      default: refuse(OperandKind::StorageClass, storage);
     }
   }
 

@@ -32,9 +32,6 @@ struct ImportOptions {
   bool keep_unused_resources = false;
 };
 
-// The push_constants resource that holds GL's loose uniforms. No block can have this name.
-inline constexpr std::string_view loose_uniforms_name = "loose uniforms";
-
 // Loose uniforms that the importer adds for GL state which the source does not name.
 inline constexpr std::string_view target_height_uniform = "genslc_TargetHeight";
 inline constexpr std::string_view clip_plane_uniform = "genslc_ClipPlane";  // And its number.

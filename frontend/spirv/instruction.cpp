@@ -1,3 +1,4 @@
+#define SPV_ENABLE_UTILITY_CODE  // For SpvHasResultAndType.
 #include "frontend/spirv/instruction.h"
 
 #include <fmt/core.h>
@@ -36,6 +37,13 @@ std::string_view Instruction::string(unsigned word) const {
   const size_t end = bytes.find('\0');
   require(end != std::string_view::npos, "a string has no end");
   return bytes.substr(0, end);
+}
+
+Id Instruction::defined_id() const {
+  bool has_result = false;
+  bool has_type = false;
+  SpvHasResultAndType(op(), &has_result, &has_type);
+  return has_result ? (*this)[has_type ? 2 : 1] : no_id;
 }
 
 void refuse(SpvOp op) {

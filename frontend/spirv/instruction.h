@@ -45,6 +45,8 @@ class Instruction {
   // For instructions that have both.
   Id type() const { return (*this)[1]; }
   Id result() const { return (*this)[2]; }
+  // Of any instruction. None if it has no result.
+  Id defined_id() const;
 
  private:
   const uint32_t* words_ = nullptr;

@@ -39,14 +39,26 @@ Value minor_of(ir::Builder& b, Value matrix, unsigned rows, unsigned columns) {
   return sum;
 }
 
+Value with_elements(ir::Builder& b, Value matrix, ir::Type element) {
+  return make_matrix(b, b.type_of(matrix).columns,
+                     [&](unsigned c) { return b.convert(Op::f2f, element, b.column(matrix, c)); });
+}
+
+// The sums of products cancel, which leaves too little of a half's precision.
+Value in_singles(ir::Builder& b, Value matrix, Value (*function)(ir::Builder&, Value)) {
+  return with_elements(b, function(b, with_elements(b, matrix, ir::Type::f32)), ir::Type::f16);
+}
+
 }  // namespace
 
 Value determinant(ir::Builder& b, Value matrix) {
+  if (b.type_of(matrix).bits == 16) return in_singles(b, matrix, determinant);
   const unsigned all = all_lines(b, matrix);
   return minor_of(b, matrix, all, all);
 }
 
 Value inverse(ir::Builder& b, Value matrix) {
+  if (b.type_of(matrix).bits == 16) return in_singles(b, matrix, inverse);
   const unsigned all = all_lines(b, matrix);
   const unsigned size = b.type_of(matrix).rows;
   const Value reciprocal = b.alu(Op::frcp, {determinant(b, matrix)});

@@ -1,5 +1,7 @@
 #include "frontend/spirv/memory.h"
 
+#include <fmt/core.h>
+
 #include <cstring>
 
 #include "frontend/spirv/vectors.h"
@@ -7,6 +9,22 @@
 namespace genslc::frontend {
 
 using Space = Pointer::Space;
+
+namespace {
+
+// An unaligned message moves at most one dword.
+bool needs_single_dwords(const Pointer& pointer, ir::Type type) {
+  return (pointer.qualifiers & unaligned_memory) != 0 && type.bits >= 32;
+}
+
+}  // namespace
+
+void Memory::require_aligned(const Pointer& pointer, uint32_t distance, const Type& type,
+                             std::string_view what) const {
+  if ((distance & (type.access_alignment - 1U)) == 0) return;
+  throw ir::Error::invalid(fmt::format("the {} {} in '{}' is not a multiple of {}", what, distance,
+                                       resources_[pointer.buffer].name, type.access_alignment));
+}
 
 void Memory::step(Pointer& pointer, Index index) {
   const Type& type = *pointer.type;
@@ -30,12 +48,13 @@ void Memory::step_to_member(Pointer& pointer, Index index) {
     pointer.first_field += member.first_field;
     return;
   }
-  pointer.offset.fixed += member.offset[pointer.layout.packing];
+  const uint32_t offset = member.offset[pointer.layout.packing];
+  require_aligned(pointer, offset, *member.type, "offset");
+  require_aligned(pointer, member.decorations.matrix_stride, *member.type, "matrix stride");
+  pointer.offset.fixed += offset;
   pointer.layout = pointer.layout.of(member);
-  if (pointer.space != Space::opaque) {
-    pointer.read_only |= member.decorations.read_only && !resources_[pointer.buffer].is_volatile;
-    return;
-  }
+  pointer.qualifiers |= member.decorations.qualifiers;
+  if (pointer.space != Space::opaque) return;
   pointer.sampler = pointer.first_field += member.first_opaque_field;
   if (member.type->opaque_field_count == 0) {
     pointer.space = Space::memory;
@@ -50,21 +69,29 @@ void Memory::step_to_element(Pointer& pointer, Index index) {
     pointer.vertex = index;
     return;
   }
-  // An array without bounds may reach further than an offset can.
-  if (pointer.address != Value::none && array.length == 0) {
-    const Value stride = b_.constant(ir::Type::i64, array_stride(array, pointer.layout));
-    const Value element = b_.convert(Op::u2u, ir::Type::i64, index.value(b_));
-    pointer.address = b_.iadd(pointer.address, b_.imul(element, stride));
-    return;
-  }
   if (pointer.space != Space::memory) descend(pointer.element, index, array.length);
   if (pointer.space == Space::memory || pointer.space == Space::opaque) {
+    require_aligned(pointer, array.array_stride, array, "array stride");
     advance(pointer.offset, index, array_stride(array, pointer.layout));
   }
   if (pointer.space == Space::opaque) pointer.sampler_element = pointer.element;
   if (pointer.space == Space::descriptors && !array.element->is(Type::Kind::array)) {
     pointer.space = Space::memory;
   }
+}
+
+bool Memory::takes_wide_index(const Pointer& pointer) const {
+  return pointer.address != Value::none && pointer.type->is(Type::Kind::array) &&
+         pointer.type->length == 0;
+}
+
+void Memory::step_by_wide_index(Pointer& pointer, Value index) {
+  const Type& array = *pointer.type;
+  require_aligned(pointer, array.array_stride, array, "array stride");
+  const Value stride = b_.constant(ir::Type::i64, array_stride(array, pointer.layout));
+  const Value element = b_.convert(Op::u2u, ir::Type::i64, index);
+  pointer.address = b_.iadd(pointer.address, b_.imul(element, stride));
+  pointer.type = array.element;
 }
 
 void Memory::step_to_column(Pointer& pointer, Index index) {
@@ -133,6 +160,7 @@ Value Memory::load(const Pointer& pointer) {
                        [&](unsigned i) { return load_bytes(pointer, type.scalar(), i * stride); });
   }
   if (pointer.space == Space::varying) return varyings_.load(pointer);
+  if (pointer.space == Space::helper_flag) return b_.emit(Op::is_helper, type, {});
   require(pointer.space == Space::local || pointer.space == Space::held, "a load of no memory");
   const Value whole = pointer.space == Space::held
                           ? pointer.held
@@ -156,12 +184,60 @@ Value Memory::load_bytes(const Pointer& pointer, ir::Type type, uint32_t extra_o
   const ir::Type stored = stored_type(type);
   const Index offset{pointer.offset.fixed + extra_offset, pointer.offset.dynamic};
   const ir::Resource& resource = resources_[pointer.buffer];
-  const Value value =
-      resource.kind == ir::ResourceKind::constant_data && offset.is_fixed()
-          ? read_table(resource, stored, offset.fixed)
-          : b_.emit(pointer.read_only ? Op::load_constant : Op::load, stored,
-                    {pointer.element_operand(b_), offset.value(b_)}, {pointer.buffer});
+  const Value value = resource.kind == ir::ResourceKind::constant_data && offset.is_fixed()
+                          ? read_table(resource, stored, offset.fixed)
+                          : load_vector(pointer, stored, offset);
   return type.is_bool() ? b_.ine(value, b_.constant(stored, 0)) : value;
+}
+
+Value Memory::load_vector(const Pointer& pointer, ir::Type type, Index offset) {
+  const uint8_t promises = pointer.qualifiers & ~unaligned_memory;
+  const bool is_constant =
+      pointer.read_only || promises == (non_writable_memory | restricted_memory);
+  const auto load_at = [&](ir::Type loaded, uint32_t distance) {
+    const Index at{offset.fixed + distance, offset.dynamic};
+    const Value value = b_.emit(is_constant ? Op::load_constant : Op::load, loaded,
+                                {pointer.element_operand(b_), at.value(b_)},
+                                {pointer.buffer, pointer.access_flags()});
+    if (promises == non_writable_memory && b_[value].is(Op::load))
+      non_writable_loads_.push_back(value);
+    return value;
+  };
+  if (!needs_single_dwords(pointer, type)) return load_at(type, 0);
+  return make_vector(b_, type.rows, [&](unsigned row) {
+    const Value dwords = make_vector(b_, type.bits / 32, [&](unsigned i) {
+      return load_at(ir::Type::i32, row * type.element_bytes() + 4 * i);
+    });
+    return reinterpret(b_, dwords, type.scalar());
+  });
+}
+
+void Memory::store_vector(const Pointer& pointer, Value value, Index offset) {
+  const auto store_at = [&](Value stored, uint32_t distance) {
+    const Index at{offset.fixed + distance, offset.dynamic};
+    b_.emit(Op::store, ir::Type::none, {pointer.element_operand(b_), at.value(b_), stored},
+            {pointer.buffer, pointer.access_flags()});
+  };
+  const ir::Type type = b_.type_of(value);
+  if (!needs_single_dwords(pointer, type)) return store_at(value, 0);
+  for (unsigned row = 0; row < type.rows; ++row) {
+    const unsigned count = type.bits / 32;
+    const Value dwords = reinterpret(b_, b_.extract(value, row), ir::Type::i32.vector(count));
+    for (unsigned i = 0; i < count; ++i) store_at(b_.extract(dwords, i), 4 * (row * count + i));
+  }
+}
+
+void Memory::find_constant_loads(ir::Code& code) const {
+  if (non_writable_loads_.empty()) return;
+  for (const ir::Inst inst : code) {
+    const bool accesses_memory = inst.is(Op::store) || inst.is(Op::atomic);
+    const bool writes_image = inst.is(Op::image_store) || inst.is(Op::image_atomic);
+    if ((accesses_memory && resources_[inst.index()].kind != ir::ResourceKind::shared) ||
+        (writes_image && resources_[inst.index()].dimension == ir::Dimension::buffer) ||
+        (inst.is(Op::fence) && (inst.index() & ir::buffer_memory) != 0))
+      return;
+  }
+  for (const Value load : non_writable_loads_) code.make_constant(load);
 }
 
 Value Memory::read_table(const ir::Resource& table, ir::Type type, uint32_t offset) {
@@ -194,8 +270,7 @@ void Memory::store(const Pointer& pointer, Value value) {
   } else {
     require(pointer.space == Space::memory && !pointer.read_only, "a store to what is read-only");
     if (type.is_bool()) value = b_.convert(Op::b2i, ir::Type::i32, value);
-    b_.emit(Op::store, ir::Type::none,
-            {pointer.element_operand(b_), pointer.offset.value(b_), value}, {pointer.buffer});
+    store_vector(pointer, value, pointer.offset);
   }
 }
 

@@ -15,6 +15,9 @@ class Memory {
 
   // Moves to a member, an element, a column or a component.
   void step(Pointer& pointer, Index index);
+  // In device memory, an array without bounds may reach further than 32 bits can.
+  bool takes_wide_index(const Pointer& pointer) const;
+  void step_by_wide_index(Pointer& pointer, Value index);
   Pointer stepped(Pointer pointer, uint32_t index) { return step(pointer, {index}), pointer; }
 
   // Of a scalar, vector or matrix.
@@ -25,6 +28,10 @@ class Memory {
   void store(const Pointer& pointer, Parts parts);
   // Writes constants into the initial data of the pointer's resource.
   void initialise(const Pointer& pointer, Parts parts);
+
+  // For the finished code. A buffer that is only read may still be another view of one that is
+  // written, so its loads become constants only if the shader neither writes nor fences any.
+  void find_constant_loads(ir::Code& code) const;
 
  private:
   void step_to_member(Pointer& pointer, Index index);
@@ -38,6 +45,10 @@ class Memory {
   void for_each_part(const Pointer& pointer, Visit&& visit);
   Value load_matrix(const Pointer& pointer);
   Value load_bytes(const Pointer& pointer, ir::Type type, uint32_t extra_offset);
+  Value load_vector(const Pointer& pointer, ir::Type type, Index offset);
+  void store_vector(const Pointer& pointer, Value value, Index offset);
+  void require_aligned(const Pointer& pointer, uint32_t distance, const Type& type,
+                       std::string_view what) const;
   Value read_table(const ir::Resource& table, ir::Type type, uint32_t offset);
   void initialise_vector(const Pointer& pointer, Value vector);
 
@@ -45,6 +56,7 @@ class Memory {
   Locals& locals_;
   DirectVaryings& varyings_;
   std::vector<ir::Resource>& resources_;
+  std::vector<Value> non_writable_loads_;
 };
 
 }  // namespace genslc::frontend

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "frontend/spirv/enumerants.h"
+
 namespace genslc::frontend {
 namespace {
 
@@ -53,17 +55,7 @@ class ModeReader {
       case SpvExecutionModeDepthGreater: modes_.depth_layout = ir::DepthLayout::greater; return;
       case SpvExecutionModeDepthLess: modes_.depth_layout = ir::DepthLayout::less; return;
       case SpvExecutionModeDepthUnchanged: modes_.depth_layout = ir::DepthLayout::unchanged; return;
-      case SpvExecutionModeOriginLowerLeft:
-      case SpvExecutionModeDepthReplacing:
-      case SpvExecutionModeSubgroupUniformControlFlowKHR:
-      case SpvExecutionModeStencilRefReplacingEXT: return;
-      case SpvExecutionModeRoundingModeRTE: return;
-      case SpvExecutionModeRoundingModeRTZ:
-      case SpvExecutionModeDenormPreserve:
-      case SpvExecutionModeDenormFlushToZero:
-      case SpvExecutionModeSignedZeroInfNanPreserve: throw ir::Error::unsupported("float controls");
-      case SpvExecutionModeXfb: throw ir::Error::unsupported("transform feedback");
-      case SpvExecutionModePostDepthCoverage: throw ir::Error::unsupported("post-depth coverage");
+      case SpvExecutionModeRoundingModeRTE: c_.rounds_halves_exactly |= inst[3] == 16; return;
       default: return read_primitive_mode(inst);
     }
   }
@@ -98,7 +90,9 @@ class ModeReader {
       case SpvExecutionModeVertexOrderCw: return set_winding(true);
       case SpvExecutionModeVertexOrderCcw: return set_winding(false);
       case SpvExecutionModePointMode: modes_.point_mode = true; return;
-      default: throw ir::Error::unsupported(fmt::format("SPIR-V execution mode {}", inst[2]));
+      default:
+        if (!is_accepted(OperandKind::ExecutionMode, inst[2]))
+          refuse(OperandKind::ExecutionMode, inst[2]);
     }
   }
 

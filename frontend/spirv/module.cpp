@@ -4,18 +4,26 @@
 
 #include <algorithm>
 
+#include "frontend/spirv/enumerants.h"
 #include "frontend/spirv/import_limits.h"
 
 namespace genslc::frontend {
 namespace {
 
 constexpr size_t header_words = 5;
+constexpr size_t generator_word = 2;
 constexpr size_t bound_word = 3;
+constexpr uint32_t glslang_generator = 8 << 16;
 constexpr uint32_t max_line = (1U << 22) - 1;
 constexpr uint32_t max_files = 1U << 10;
 
-// `word` is where the decoration's number stands; its argument follows.
-void apply_decoration(Instruction inst, unsigned word, Decorations& to) {
+// Where the decoration's number stands; its argument follows.
+unsigned decoration_word(Instruction inst) {
+  return inst.op() == SpvOpMemberDecorate || inst.op() == SpvOpMemberDecorateString ? 3 : 2;
+}
+
+void apply_decoration(Instruction inst, Decorations& to) {
+  const unsigned word = decoration_word(inst);
   const auto argument = [&] { return inst[word + 1]; };
   switch (inst[word]) {
     case SpvDecorationBuiltIn:
@@ -40,12 +48,15 @@ void apply_decoration(Instruction inst, unsigned word, Decorations& to) {
     case SpvDecorationSample: to.sample = true; break;
     case SpvDecorationPatch: to.per_patch = true; break;
     case SpvDecorationInvariant: to.invariant = true; break;
-    case SpvDecorationPerVertexKHR:
-    case SpvDecorationExplicitInterpAMD: to.per_vertex = true; break;
-    case SpvDecorationNonWritable: to.read_only = true; break;
-    case SpvDecorationVolatile:
-    case SpvDecorationCoherent: to.is_volatile = true; break;
-    default: break;
+    case SpvDecorationNonWritable: to.qualifiers |= non_writable_memory; break;
+    case SpvDecorationRestrict: to.qualifiers |= restricted_memory; break;
+    case SpvDecorationCoherent: to.qualifiers |= coherent_memory; break;
+    case SpvDecorationVolatile: to.qualifiers |= coherent_memory | volatile_memory; break;
+    case SpvDecorationFPRoundingMode:
+      require(argument() <= SpvFPRoundingModeRTN, "no such rounding mode");
+      to.rounding = static_cast<SpvFPRoundingMode>(argument());
+      break;
+    default: break;  // enumerants.cpp says why the others have no effect.
   }
 }
 
@@ -54,6 +65,7 @@ void apply_decoration(Instruction inst, unsigned word, Decorations& to) {
 Module::Module(std::span<const uint32_t> words) {
   require(words.size() >= header_words && words[0] == SpvMagicNumber, "no header");
   if (words[bound_word] > limits::ids) throw ir::Error::over_limit("the module has too many ids");
+  has_early_barriers_ = words[generator_word] - glslang_generator < 3;
   ids_.resize(words[bound_word]);
   annotations_.reserve(std::min<size_t>(ids_.size(), 256));
   declarations_.reserve(std::min<size_t>(ids_.size(), 256));
@@ -79,7 +91,7 @@ Decorations Module::decorations(Id id) const {
   for (uint32_t i = info(id).annotation; i != 0; i = annotations_[i - 1].earlier) {
     const Instruction inst = annotations_[i - 1].instruction;
     if (inst.op() == SpvOpName) found.name = inst.string(2);
-    if (inst.op() == SpvOpDecorate && !annotations_[i - 1].member) apply_decoration(inst, 2, found);
+    if (inst.op() == SpvOpDecorate && !annotations_[i - 1].member) apply_decoration(inst, found);
   }
   return found;
 }
@@ -94,10 +106,36 @@ std::vector<Decorations> Module::member_decorations(Id structure, size_t count) 
     if (inst.op() == SpvOpMemberName) {
       members[*member].name = inst.string(3);
     } else {
-      apply_decoration(inst, inst.op() == SpvOpDecorate ? 2 : 3, members[*member]);
+      apply_decoration(inst, members[*member]);
     }
   }
   return members;
+}
+
+std::string_view Module::refused_decoration(Id id) const {
+  const auto found = refused_decorations_.find(id);
+  return found != refused_decorations_.end() ? found->second : std::string_view();
+}
+
+void Module::look_for_refused_decoration(Instruction inst) const {
+  const Id id = inst.defined_id();
+  const std::string_view refused = refused_decoration(id);
+  if (!refused.empty()) throw ir::Error::unsupported(std::string(refused));
+  if (id != no_id && inst.op() != SpvOpFConvert && decorations(id).rounding)
+    throw ir::Error::unsupported("FPRoundingMode on an instruction other than OpFConvert");
+}
+
+void Module::require_supported_capabilities() const {
+  if (refused_capability_) refuse(OperandKind::Capability, *refused_capability_);
+  require(static_cast<bool>(memory_model_), "the module has no memory model");
+  const uint32_t addressing = memory_model_[1];
+  if (addressing != SpvAddressingModelLogical &&
+      addressing != SpvAddressingModelPhysicalStorageBuffer64)
+    refuse(OperandKind::AddressingModel, addressing);
+  const uint32_t model = memory_model_[2];
+  if (model != SpvMemoryModelSimple && model != SpvMemoryModelGLSL450 &&
+      model != SpvMemoryModelVulkan)
+    refuse(OperandKind::MemoryModel, model);
 }
 
 ir::Location Module::location(Instruction line) const {
@@ -121,9 +159,17 @@ void Module::assign(Id id, Role role, size_t index) {
 void Module::index_global(Instruction inst) {
   switch (inst.op()) {
     case SpvOpName:
+    case SpvOpDecorateId:
+    case SpvOpDecorateString:
     case SpvOpDecorate: return index_annotation(inst, inst[1], std::nullopt);
     case SpvOpMemberName:
+    case SpvOpMemberDecorateString:
     case SpvOpMemberDecorate: return index_annotation(inst, inst[1], inst[2]);
+    case SpvOpCapability:
+      if (!refused_capability_ && !is_accepted(OperandKind::Capability, inst[1]))
+        refused_capability_ = inst[1];
+      return;
+    case SpvOpMemoryModel: memory_model_ = inst; return;
     case SpvOpGroupDecorate:
     case SpvOpGroupMemberDecorate: return index_group(inst);
     case SpvOpEntryPoint: return entry_points_.push_back(inst);
@@ -143,17 +189,12 @@ void Module::index_global(Instruction inst) {
     case SpvOpVariable: index_variable(inst.result()); return declarations_.push_back(inst);
     case SpvOpNop:
     case SpvOpNoLine:
-    case SpvOpCapability:
     case SpvOpExtension:
-    case SpvOpMemoryModel:
     case SpvOpSource:
     case SpvOpSourceContinued:
     case SpvOpSourceExtension:
     case SpvOpModuleProcessed:
     case SpvOpDecorationGroup:
-    case SpvOpDecorateId:
-    case SpvOpDecorateString:
-    case SpvOpMemberDecorateString:
     case SpvOpExtInst: return;  // Outside functions it can only be debug information.
     default:
       if (inst.op() >= SpvOpConstantTrue && inst.op() <= SpvOpSpecConstantOp) {
@@ -172,7 +213,7 @@ void Module::index_group(Instruction inst) {
     for (uint32_t i = latest; i != 0; i = annotations_[i - 1].earlier) {
       if (annotations_.size() > limits::ids) throw ir::Error::over_limit("too many decorations");
       const Instruction decoration = annotations_[i - 1].instruction;
-      if (decoration.op() != SpvOpDecorate) continue;
+      if (decoration.op() == SpvOpName) continue;
       index_annotation(decoration, inst[word],
                        has_members ? std::optional(inst[word + 1]) : std::nullopt);
     }
@@ -181,12 +222,17 @@ void Module::index_group(Instruction inst) {
 
 void Module::index_annotation(Instruction inst, Id id, std::optional<uint32_t> member) {
   IdInfo& target = edit(id);
-  if (inst.op() == SpvOpDecorate) {
-    if (inst[2] == SpvDecorationRelaxedPrecision) return;
-    if (inst[2] == SpvDecorationNoContraction) has_exact_ = target.exact = true;
-    if (inst[2] == SpvDecorationBuiltIn && inst[3] == SpvBuiltInWorkgroupSize) {
+  if (inst.op() != SpvOpName && inst.op() != SpvOpMemberName) {
+    const uint32_t decoration = inst[decoration_word(inst)];
+    if (decoration == SpvDecorationRelaxedPrecision) return;
+    if (!is_accepted(OperandKind::Decoration, decoration) && !refused_decorations_.contains(id))
+      refused_decorations_[id] = describe_enumerant(OperandKind::Decoration, decoration);
+    // An exact result keeps within whatever freedom the fast-math flags give.
+    if (decoration == SpvDecorationNoContraction || decoration == SpvDecorationFPFastMathMode)
+      has_exact_ = target.exact = true;
+    has_rounding_modes_ |= decoration == SpvDecorationFPRoundingMode;
+    if (decoration == SpvDecorationBuiltIn && !member && inst[3] == SpvBuiltInWorkgroupSize)
       workgroup_size_constant_ = id;
-    }
   }
   annotations_.push_back({inst, target.annotation, member});
   target.annotation = static_cast<uint32_t>(annotations_.size());

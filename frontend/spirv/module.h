@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,15 @@
 #include "ir/error.h"
 
 namespace genslc::frontend {
+
+// What decorations and memory operands say of the memory behind a pointer.
+enum Qualifier : uint8_t {
+  non_writable_memory = 1,  // Through this pointer.
+  restricted_memory = 2,    // No other pointer reaches it.
+  coherent_memory = 4,
+  volatile_memory = 8,
+  unaligned_memory = 16,
+};
 
 // The name and decorations of an id or of a struct's member.
 struct Decorations {
@@ -21,7 +31,9 @@ struct Decorations {
   uint32_t array_stride = 0, matrix_stride = 0;
   bool block = false, buffer_block = false, row_major = false;
   bool flat = false, noperspective = false, centroid = false, sample = false, invariant = false;
-  bool per_patch = false, per_vertex = false, read_only = false, is_volatile = false;
+  bool per_patch = false;
+  uint8_t qualifiers = 0;
+  std::optional<SpvFPRoundingMode> rounding;
 };
 
 struct Block {
@@ -53,6 +65,9 @@ class Module {
 
   uint32_t id_bound() const { return static_cast<uint32_t>(ids_.size()); }
   uint32_t instruction_count() const { return instruction_count_; }
+  // glslang wrote barrier() with no memory semantics before version 3 of its generator, and at
+  // first with the scope Device.
+  bool has_early_barriers() const { return has_early_barriers_; }
   uint32_t type_count() const { return type_count_; }  // At most.
 
   std::span<const Instruction> entry_points() const { return entry_points_; }
@@ -67,6 +82,17 @@ class Module {
   bool is_constant(Id id) const { return info(id).role == Role::constant; }
   bool has_exact() const { return has_exact_; }
   bool is_exact(Id id) const { return info(id).exact; }
+  // Names a decoration of the id, or of its members, that is not supported. Empty if there is none.
+  // A module may well have one on something that the entry point never uses.
+  std::string_view refused_decoration(Id id) const;
+  // Throws if the instruction's result has such a decoration.
+  void require_supported_decorations(Instruction inst) const {
+    if (!refused_decorations_.empty() || has_rounding_modes_) [[unlikely]] {
+      look_for_refused_decoration(inst);
+    }
+  }
+  // Throws for a capability, an addressing model or a memory model that is not supported.
+  void require_supported_capabilities() const;
 
   ir::Location location(Instruction line) const;
   std::string_view instruction_set(Id id) const;
@@ -111,6 +137,8 @@ class Module {
   }
   void assign(Id id, Role role, size_t index);
 
+  void look_for_refused_decoration(Instruction inst) const;
+
   void index_global(Instruction inst);
   void index_annotation(Instruction inst, Id target, std::optional<uint32_t> member);
   void index_group(Instruction inst);
@@ -125,6 +153,9 @@ class Module {
   std::vector<IdInfo> ids_;
   std::vector<Annotation> annotations_;
   std::vector<Instruction> entry_points_, execution_modes_, declarations_, instruction_sets_;
+  std::map<Id, std::string> refused_decorations_;
+  std::optional<uint32_t> refused_capability_;
+  Instruction memory_model_;
   std::vector<std::string> files_;
   std::vector<Block> blocks_;
   std::vector<Function> functions_;
@@ -137,7 +168,9 @@ class Module {
   Instruction line_;
   bool in_function_ = false;
   bool in_block_ = false;
+  bool has_early_barriers_ = false;
   bool has_exact_ = false;
+  bool has_rounding_modes_ = false;
 };
 
 }  // namespace genslc::frontend

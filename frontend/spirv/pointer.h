@@ -23,8 +23,9 @@ struct Index {
 // Where a SPIR-V pointer points. It also stands for a loaded image or sampler.
 struct Pointer {
   enum class Space : uint8_t {
-    local,  // `element` of the locals from `first_field` on.
-    held,   // An input scalar or vector, which is `held`.
+    local,        // `element` of the locals from `first_field` on.
+    held,         // An input scalar or vector, which is `held`.
+    helper_flag,  // HelperInvocation, which changes at a demote.
     // `element` of the direct varyings from `first_field` on, at `vertex`.
     varying,
     vertices,     // An array of those with an element for each vertex, not yet indexed.
@@ -38,7 +39,8 @@ struct Pointer {
 
   const Type* type = nullptr;  // What it points to.
   Space space = Space::local;
-  bool read_only = false;
+  bool read_only = false;  // Nothing writes it while the shader runs.
+  uint8_t qualifiers = 0;
   Layout layout;
   uint32_t first_field = 0;
   uint32_t buffer = 0;
@@ -49,6 +51,13 @@ struct Pointer {
   const Type* vector = nullptr;
   Value held = Value::none;
   Value address = Value::none;  // In device memory, the i64 that `offset` counts from.
+
+  // The ir::AccessFlag bits of an access through it.
+  uint16_t access_flags() const {
+    return ((qualifiers & unaligned_memory) != 0 ? ir::unaligned_access : 0) |
+           ((qualifiers & coherent_memory) != 0 && !read_only ? ir::coherent_access : 0) |
+           ((qualifiers & volatile_memory) != 0 && !read_only ? ir::volatile_access : 0);
+  }
 
   // The first operand of an access to memory.
   Value element_operand(ir::Builder& b) const {

@@ -7,6 +7,7 @@
 #include "frontend/spirv/import.h"
 #include "frontend/spirv/import_limits.h"
 #include "frontend/spirv/reflection.h"
+#include "ir/state_uniforms.h"
 
 namespace genslc::frontend {
 namespace {
@@ -59,13 +60,20 @@ ir::Resource describe_opaque(const Type& type) {
     throw ir::Error::unsupported("64-bit image formats");
   }
   const bool is_storage = inst[7] == 2 && inst[3] != SpvDimSubpassData;
-  return {.kind = is_storage ? ResourceKind::image : ResourceKind::texture,
-          .dimension = dimension_of(inst[3]),
-          .arrayed = inst[5] != 0,
-          .multisampled = inst[6] != 0,
-          .shadow = inst[4] == 1,
-          .texel_kind = type.element->number,
-          .format = static_cast<ir::ImageFormat>(inst[8])};
+  return {
+      .kind = is_storage ? ResourceKind::image : ResourceKind::texture,
+      .dimension = dimension_of(inst[3]),
+      .arrayed = inst[5] != 0 || inst[3] == SpvDimSubpassData,  // It has the framebuffer's layers.
+      .multisampled = inst[6] != 0,
+      .shadow = inst[4] == 1,
+      .texel_kind = type.element->number,
+      .format = static_cast<ir::ImageFormat>(inst[8])};
+}
+
+bool is_coherent(const Type& type, const Decorations& decorations) {
+  uint8_t qualifiers = decorations.qualifiers;
+  for (const StructMember& member : type.members) qualifiers |= member.decorations.qualifiers;
+  return (qualifiers & coherent_memory) != 0;
 }
 
 ResourceKind block_kind(const Type& block, SpvStorageClass storage) {
@@ -88,13 +96,9 @@ Pointer Resources::add_block(const Type& type, SpvStorageClass storage,
       .binding = decorations.binding,
       .array_size = element_count(type),
       .size = checked_size(extent_of(block, {}).size, limits::buffer_bytes, block.name)};
-  resource.is_volatile =
-      decorations.is_volatile || std::ranges::any_of(block.members, [](const StructMember& member) {
-        return member.decorations.is_volatile;
-      });
+  resource.is_volatile = is_coherent(block, decorations);
   reflect(block, "", 0, {}, resource.members);
-  const bool read_only = resource.kind != ResourceKind::storage_buffer ||
-                         (decorations.read_only && !resource.is_volatile);
+  const bool read_only = resource.kind != ResourceKind::storage_buffer;
   return {.type = &type,
           .space = type.is(Type::Kind::array) ? Space::descriptors : Space::memory,
           .read_only = read_only,
@@ -105,7 +109,7 @@ Pointer Resources::add_uniform(const Type& type, const Decorations& decorations,
   Pointer pointer{.type = &type};
   if (type.field_count != type.opaque_field_count) {
     pointer =
-        append(only(ResourceKind::push_constants, loose_uniforms_name), type, Packing::std140);
+        append(only(ResourceKind::push_constants, ir::loose_uniforms_name), type, Packing::std140);
     reflect(type, decorations.name, pointer.offset.fixed, {}, resources_[pointer.buffer].members);
     if (!initial.empty()) memory_.initialise(pointer, initial);
   }
@@ -137,7 +141,7 @@ void Resources::add_opaque_fields(const Type& type, const std::string& name, uin
   resource.set = decorations.set;
   resource.binding = decorations.binding;
   resource.array_size = static_cast<uint32_t>(count);
-  resource.is_volatile = decorations.is_volatile;
+  resource.is_volatile = is_coherent(type, decorations);
   add(std::move(resource));
 }
 
@@ -157,11 +161,16 @@ Pointer Resources::add_atomic_counter(const Type& type, const Decorations& decor
   ir::Resource& resource = resources_[buffer];
   const Layout layout{Packing::std430};
   const uint32_t offset = decorations.offset.value_or(0);
+  if (offset % 4 != 0) {
+    throw ir::Error::invalid(
+        fmt::format("the offset {} of '{}' is not a multiple of 4", offset, decorations.name));
+  }
   resource.size = std::max(resource.size, checked_size(offset + extent_of(type, layout).size,
                                                        limits::buffer_bytes, decorations.name));
   reflect(type, decorations.name, offset, layout, resource.members);
   return {.type = &type,
           .space = Space::memory,
+          .qualifiers = coherent_memory,
           .layout = layout,
           .buffer = buffer,
           .offset = {offset}};
@@ -187,8 +196,7 @@ Pointer Resources::add_table(const Type& type, Id constant, Parts parts) {
 Pointer Resources::at_address(const Type& type, Value address) {
   type.require_support();
   const uint32_t buffer = only(ResourceKind::device_memory, "device memory");
-  resources_[buffer].is_volatile |= std::ranges::any_of(
-      type.members, [](const StructMember& member) { return member.decorations.is_volatile; });
+  resources_[buffer].is_volatile |= is_coherent(type, {});
   return {.type = &type,
           .space = Space::memory,
           .layout = {Packing::std430},

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "frontend/spirv/context.h"
+#include "frontend/spirv/enumerants.h"
 #include "frontend/spirv/vectors.h"
 
 namespace genslc::frontend {
@@ -28,9 +29,9 @@ class Subgroup {
       case SpvOpSubgroupBallotKHR: return as_mask(ballot(argument(3)));
       case SpvOpGroupNonUniformInverseBallot: return bit_of(mask(4), invocation());
       case SpvOpGroupNonUniformBallotBitExtract: return bit_of(mask(4), index(5));
-      case SpvOpGroupNonUniformBallotBitCount: return count_bits();
-      case SpvOpGroupNonUniformBallotFindLSB: return b_.alu(Op::find_lsb, {mask(4)});
-      case SpvOpGroupNonUniformBallotFindMSB: return b_.alu(Op::ufind_msb, {mask(4)});
+      case SpvOpGroupNonUniformBallotBitCount: return as_result(count_bits());
+      case SpvOpGroupNonUniformBallotFindLSB: return as_result(b_.alu(Op::find_lsb, {mask(4)}));
+      case SpvOpGroupNonUniformBallotFindMSB: return as_result(b_.alu(Op::ufind_msb, {mask(4)}));
 
       case SpvOpGroupNonUniformBroadcast:
       case SpvOpGroupNonUniformShuffle: return shuffle(argument(4), index(5));
@@ -52,6 +53,7 @@ class Subgroup {
  private:
   Value argument(unsigned word) { return c_.values[inst_[word]]; }
   Value index(unsigned word) { return b_.convert(Op::u2u, ir::Type::i32, argument(word)); }
+  Value as_result(Value n) { return b_.convert(Op::i2i, c_.types.numeric(inst_.type()), n); }
   Value zero() { return b_.i32(0); }
   Value system_value(ir::SystemValue which) {
     return b_.emit(Op::load_system, ir::Type::i32, {}, {static_cast<uint32_t>(which)});
@@ -143,6 +145,8 @@ bool translate_subgroup(Context& c, Instruction inst) {
   const bool is_extension = op == SpvOpSubgroupBallotKHR || op == SpvOpSubgroupFirstInvocationKHR ||
                             op == SpvOpSubgroupReadInvocationKHR ||
                             (op >= SpvOpSubgroupAllKHR && op <= SpvOpSubgroupAllEqualKHR);
+  if (is_core && c.values.constant(inst[3]) != SpvScopeSubgroup)
+    refuse(OperandKind::Scope, c.values.constant(inst[3]));
   if (is_core || is_extension) c.define(inst, Subgroup(c, inst).translate());
   return is_core || is_extension;
 }

@@ -1,6 +1,7 @@
 // Atomics, barriers, helper invocations, and the vertices that a geometry shader emits.
 
 #include "frontend/spirv/context.h"
+#include "frontend/spirv/enumerants.h"
 
 namespace genslc::frontend {
 namespace {
@@ -14,20 +15,46 @@ constexpr uint32_t acquiring = SpvMemorySemanticsAcquireMask |
                                SpvMemorySemanticsAcquireReleaseMask |
                                SpvMemorySemanticsSequentiallyConsistentMask;
 
-void fence(Context& c, uint64_t semantics) {
+uint32_t semantics_of(Context& c, Id id) {
+  const auto semantics = static_cast<uint32_t>(c.values.constant(id));
+  require_accepted_bits(OperandKind::MemorySemantics, semantics);
+  return semantics;
+}
+
+// Every memory scope is taken for the whole device.
+void fence(Context& c, uint32_t semantics) {
   constexpr uint32_t buffers =
       SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsAtomicCounterMemoryMask;
+  const bool has_patch = c.shader.stage() == ir::Stage::tess_control;
   uint32_t kinds = 0;
   if ((semantics & buffers) != 0) kinds |= ir::buffer_memory;
   if ((semantics & SpvMemorySemanticsImageMemoryMask) != 0) kinds |= ir::image_memory;
   if ((semantics & SpvMemorySemanticsWorkgroupMemoryMask) != 0) kinds |= ir::shared_memory;
-  if (kinds != 0) c.b.emit(Op::fence, ir::Type::none, {}, {kinds});
+  if ((semantics & SpvMemorySemanticsOutputMemoryMask) != 0 && has_patch) kinds |= ir::patch_memory;
+  const bool only_releases = (semantics & releasing) != 0 && (semantics & acquiring) == 0;
+  if (kinds != 0) c.b.emit(Op::fence, ir::Type::none, {}, {kinds, only_releases ? 0U : 1U});
 }
 
 void control_barrier(Context& c, Instruction inst) {
-  fence(c, c.values.constant(inst[3]));
+  uint32_t semantics = semantics_of(c, inst[3]);
+  uint64_t scope = c.values.constant(inst[1]);
+  if (c.module.has_early_barriers()) {
+    if (scope == SpvScopeDevice) scope = SpvScopeWorkgroup;
+    if (c.shader.stage() == ir::Stage::compute) semantics |= SpvMemorySemanticsWorkgroupMemoryMask;
+  }
+  fence(c, semantics);
   // A subgroup is one thread, and so always in step.
-  if (c.values.constant(inst[1]) != SpvScopeSubgroup) c.b.emit(Op::barrier, ir::Type::none, {});
+  if (scope == SpvScopeSubgroup || scope == SpvScopeInvocation) return;
+  if (scope != SpvScopeWorkgroup) refuse(OperandKind::Scope, scope);
+  c.b.emit(Op::barrier, ir::Type::none, {});
+}
+
+// An atomic that acquires or releases does so for its own kind of memory, too.
+uint32_t own_storage(const Context& c, const Pointer& pointer) {
+  if (pointer.space == Pointer::Space::texel) return SpvMemorySemanticsImageMemoryMask;
+  return c.shader.interface.resources[pointer.buffer].kind == ir::ResourceKind::shared
+             ? SpvMemorySemanticsWorkgroupMemoryMask
+             : SpvMemorySemanticsUniformMemoryMask;
 }
 
 struct Update {
@@ -42,14 +69,15 @@ Value atomic(Context& c, Instruction inst, unsigned word, Update update) {
   const Pointer pointer = c.pointer(inst[word]);
   const bool is_texel = pointer.space == Pointer::Space::texel;
   require(is_texel || pointer.space == Pointer::Space::memory, "an atomic on private memory");
-  const uint64_t semantics = c.values.constant(inst[word + 2]);
-  if ((semantics & releasing) != 0) fence(c, semantics);
+  const uint32_t semantics = semantics_of(c, inst[word + 2]) | own_storage(c, pointer);
+  const uint32_t storage = semantics & ~(releasing | acquiring);
+  if ((semantics & releasing) != 0) fence(c, storage | SpvMemorySemanticsReleaseMask);
   const Value old =
       b.emit(is_texel ? Op::image_atomic : Op::atomic, b.type_of(update.value),
              {pointer.element_operand(b), is_texel ? pointer.held : pointer.offset.value(b),
               update.value, update.comparator == Value::none ? b.absent() : update.comparator},
              {is_texel ? pointer.first_field : pointer.buffer, static_cast<uint32_t>(update.kind)});
-  if ((semantics & acquiring) != 0) fence(c, semantics);
+  if ((semantics & acquiring) != 0) fence(c, storage | SpvMemorySemanticsAcquireMask);
   return old;
 }
 
@@ -107,14 +135,14 @@ void clear_shared_memory(Context& c, uint32_t resource) {
   b.repeat(std::array{
       b.iadd(offset, b.i32(int64_t{4} * c.shader.interface.modes.workgroup_invocations()))});
   b.end();
-  fence(c, SpvMemorySemanticsWorkgroupMemoryMask);
+  fence(c, SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsReleaseMask);
   b.emit(Op::barrier, ir::Type::none, {});
 }
 
 bool translate_synchronisation(Context& c, Instruction inst) {
   switch (inst.op()) {
     case SpvOpControlBarrier: control_barrier(c, inst); return true;
-    case SpvOpMemoryBarrier: fence(c, c.values.constant(inst[2])); return true;
+    case SpvOpMemoryBarrier: fence(c, semantics_of(c, inst[2])); return true;
     case SpvOpEmitVertex: emit(c, Op::emit_vertex, 0); return true;
     case SpvOpEndPrimitive: emit(c, Op::end_primitive, 0); return true;
     case SpvOpEmitStreamVertex: emit(c, Op::emit_vertex, c.values.constant(inst[1])); return true;

@@ -1,7 +1,6 @@
 #include "frontend/spirv/system_values.h"
 
-#include <fmt/core.h>
-
+#include "frontend/spirv/enumerants.h"
 #include "frontend/spirv/vectors.h"
 
 namespace genslc::frontend {
@@ -80,7 +79,6 @@ Value load_builtin(Context& c, SpvBuiltIn builtin, std::string_view name,
     case SpvBuiltInTessCoord: return load(b, SystemValue::tess_coord, ir::Type::f32.vector(3));
     case SpvBuiltInFragCoord: return frag_coord(c, convention);
     case SpvBuiltInFrontFacing: return load(b, SystemValue::front_facing, ir::Type::boolean);
-    case SpvBuiltInHelperInvocation: return b.emit(Op::is_helper, ir::Type::boolean, {});
     case SpvBuiltInSampleId: return load(b, SystemValue::sample_id);
     case SpvBuiltInSamplePosition:
       return load(b, SystemValue::sample_position, ir::Type::f32.vector(2));
@@ -104,8 +102,8 @@ Value load_builtin(Context& c, SpvBuiltIn builtin, std::string_view name,
 }
 
 void refuse_builtin(SpvBuiltIn builtin, std::string_view name) {
-  throw ir::Error::unsupported(name.empty() ? fmt::format("SPIR-V built-in {}", unsigned{builtin})
-                                            : std::string(name));
+  if (!name.starts_with("gl_")) refuse(OperandKind::BuiltIn, builtin);
+  throw ir::Error::unsupported(std::string(name));
 }
 
 }  // namespace genslc::frontend

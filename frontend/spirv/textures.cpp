@@ -1,6 +1,7 @@
 // Sampling, fetching, gathering and querying textures, and reading and writing images.
 
 #include "frontend/spirv/context.h"
+#include "frontend/spirv/enumerants.h"
 #include "frontend/spirv/vectors.h"
 
 namespace genslc::frontend {
@@ -31,8 +32,8 @@ class TextureAccess {
   Value sample(bool compares, bool projects) {
     use_sampler();
     set_coordinate(inst_[4]);
-    if (compares) operands_[ir::texture_compare] = c_.values[inst_[5]];
-    if (projects) project(c_.values[inst_[4]], compares);
+    if (compares) operands_[ir::texture_compare] = operand(inst_[5]);
+    if (projects) project(operand(inst_[4]), compares);
     read_image_operands(compares ? 6 : 5);
     if (op_ == Op::tex && c_.shader.stage() != ir::Stage::fragment) {
       op_ = Op::tex_lod;
@@ -45,7 +46,7 @@ class TextureAccess {
     use_sampler();
     set_coordinate(inst_[4]);
     if (compares) {
-      operands_[ir::texture_compare] = c_.values[inst_[5]];
+      operands_[ir::texture_compare] = operand(inst_[5]);
     } else {
       detail_.gather_component = c_.values.constant(inst_[5]) % ir::max_rows;
     }
@@ -55,7 +56,7 @@ class TextureAccess {
     require(four_offsets_.size() == 4, "a gather needs four offsets");
     // The last texel of a gather is the one at its offset.
     return make_vector(b_, 4, [&](unsigned i) {
-      operands_[ir::texture_offset] = four_offsets_[i];
+      operands_[ir::texture_offset] = b_.convert(Op::i2i, ir::Type::i32, four_offsets_[i]);
       return b_.extract(emit(Op::tex_gather), 3);
     });
   }
@@ -69,13 +70,15 @@ class TextureAccess {
 
   Value query_lod() {
     use_sampler();
-    operands_[ir::texture_coordinate] = first_components(b_, c_.values[inst_[4]], resource_.axes());
-    return emit(Op::tex_query_lod);
+    operands_[ir::texture_coordinate] = first_components(b_, operand(inst_[4]), resource_.axes());
+    const ir::Type type = result_type();
+    return b_.convert(Op::f2f, type, emit(Op::tex_query_lod, type.of(ir::Type::f32)));
   }
 
   Value query(Op op) {
-    if (inst_.op() == SpvOpImageQuerySizeLod) operands_[ir::texture_lod] = c_.values[inst_[4]];
-    return emit(op);
+    if (inst_.op() == SpvOpImageQuerySizeLod) operands_[ir::texture_lod] = operand(inst_[4]);
+    const ir::Type type = result_type();
+    return b_.convert(Op::u2u, type, emit(op, type.of(ir::Type::i32)));
   }
 
   Value read() {
@@ -88,8 +91,10 @@ class TextureAccess {
     if (resource_.format == ir::ImageFormat::unknown && c_.options.opengl)
       throw ir::Error::unsupported(
           "loading from an image with no format qualifier (GL_EXT_shader_image_load_formatted)");
-    const Value loaded = b_.emit(Op::image_load, texel, {element(), image_coordinate(inst_[4])},
-                                 {handle_.first_field});
+    const Value coordinate = qualified_coordinate(inst_[4], 5);
+    const Value loaded =
+        b_.emit(Op::image_load, texel, {element(), coordinate},
+                {handle_.first_field, ir::ImageLoadDetail{handle_.access_flags()}.pack()});
     return first_components(b_, loaded, type.rows);
   }
 
@@ -99,7 +104,7 @@ class TextureAccess {
     const Value texel = make_vector(b_, 4, [&](unsigned i) {
       return i < type.rows ? b_.extract(given, i) : b_.undef(type.scalar());
     });
-    b_.emit(Op::image_store, ir::Type::none, {element(), image_coordinate(inst_[2]), texel},
+    b_.emit(Op::image_store, ir::Type::none, {element(), qualified_coordinate(inst_[2], 4), texel},
             {handle_.first_field});
   }
 
@@ -112,6 +117,12 @@ class TextureAccess {
 
  private:
   ir::Type result_type() const { return c_.types.numeric(inst_.type()); }
+  // The IR's coordinates, levels and offsets have 32 bits.
+  Value resized(Value value, ir::NumberKind kind) {
+    if (kind == ir::NumberKind::floating) return b_.convert(Op::f2f, ir::Type::f32, value);
+    return b_.convert(kind == ir::NumberKind::signed_int ? Op::i2i : Op::u2u, ir::Type::i32, value);
+  }
+  Value operand(Id id) { return resized(c_.values[id], c_.values.type_of(id).number); }
   Value element() const { return operands_[ir::texture_element]; }
   Value emit(Op op) { return emit(op, result_type()); }
   Value emit(Op op, ir::Type type) {
@@ -125,14 +136,37 @@ class TextureAccess {
 
   void set_coordinate(Id id) {
     const unsigned count = resource_.axes() + (resource_.arrayed ? 1 : 0);
-    operands_[ir::texture_coordinate] = first_components(b_, c_.values[id], count);
+    operands_[ir::texture_coordinate] = first_components(b_, operand(id), count);
   }
 
   // A cube's face and layer are one coordinate.
   Value image_coordinate(Id id) {
     if (resource_.multisampled) throw ir::Error::unsupported("multisample storage images");
     const bool has_layer = resource_.arrayed && resource_.dimension != ir::Dimension::cube;
-    return first_components(b_, c_.values[id], resource_.axes() + (has_layer ? 1 : 0));
+    return first_components(b_, operand(id), resource_.axes() + (has_layer ? 1 : 0));
+  }
+
+  // Of a read or write of a storage image, whose image operands are at `word`.
+  Value qualified_coordinate(Id id, unsigned word) {
+    Value coordinate = image_coordinate(id);
+    read_image_operands(word);
+    if (op_ != Op::tex) throw ir::Error::unsupported("a level of detail for a storage image");
+    const Value offset = operands_[ir::texture_offset];
+    if (b_[offset].is_absent()) return coordinate;
+    const unsigned axes = std::min(b_.type_of(offset).rows, b_.type_of(coordinate).rows);
+    for (unsigned i = 0; i < axes; ++i)
+      coordinate =
+          b_.insert(coordinate, i, b_.iadd(b_.extract(coordinate, i), b_.extract(offset, i)));
+    return coordinate;
+  }
+
+  // The format decides how a texel is extended, and Vulkan asks the instruction to agree with it.
+  void require_extension_of_format(bool is_signed) const {
+    using ir::ImageFormat;
+    const ImageFormat format = resource_.format;
+    const bool has_sign = format >= ImageFormat::rgba32i && format <= ImageFormat::r8i;
+    if (format != ImageFormat::unknown && has_sign != is_signed)
+      throw ir::Error::unsupported("SignExtend or ZeroExtend against the image's format");
   }
 
   void project(Value given, bool compares) {
@@ -140,18 +174,22 @@ class TextureAccess {
     const Value reciprocal = b_.alu(Op::frcp, {b_.extract(given, resource_.axes())});
     Value& coordinate = operands_[ir::texture_coordinate];
     coordinate = scale(b_, coordinate, reciprocal);
-    if (compares) operands_[ir::texture_compare] = scale(b_, c_.values[inst_[5]], reciprocal);
+    if (compares) operands_[ir::texture_compare] = scale(b_, operand(inst_[5]), reciprocal);
   }
 
-  // An input attachment is a texture, read at the fragment's own position.
+  // An input attachment is a texture, read at the fragment's own position and layer. With
+  // multiview, the layer is the view.
   Value read_attachment(ir::Type texel) {
     const Value position = make_vector(b_, 2, [&](unsigned i) {
       constexpr auto frag_coord = static_cast<uint32_t>(ir::SystemValue::frag_coord);
       const Value centre = b_.emit(Op::load_system, ir::Type::f32, {}, {frag_coord, i});
       return b_.convert(Op::f2i, ir::Type::i32, centre);
     });
+    const Value texel_position = b_.iadd(position, first_components(b_, operand(inst_[4]), 2));
+    const Value layer =
+        b_.emit(Op::load_input, ir::Type::i32, {}, {layer_among(c_.shader.interface.inputs)});
     operands_[ir::texture_coordinate] =
-        b_.iadd(position, first_components(b_, c_.values[inst_[4]], 2));
+        b_.vec({b_.extract(texel_position, 0), b_.extract(texel_position, 1), layer});
     operands_[ir::texture_lod] = b_.i32(0);
     read_image_operands(5);
     return emit(Op::tex_fetch, texel);
@@ -160,9 +198,10 @@ class TextureAccess {
   // Their ids follow the mask, in the order of its bits.
   void read_image_operands(unsigned word) {
     const uint32_t mask = word < inst_.size() ? inst_[word] : 0;
-    const auto take = [&](uint32_t bits, ir::TextureOperand operand, Op op) {
+    require_accepted_bits(OperandKind::ImageOperands, mask);
+    const auto take = [&](uint32_t bits, ir::TextureOperand slot, Op op) {
       if ((mask & bits) == 0) return;
-      operands_[operand] = c_.values[inst_[++word]];
+      operands_[slot] = operand(inst_[++word]);
       op_ = op;
     };
     take(SpvImageOperandsBiasMask, ir::texture_lod, Op::tex_bias);
@@ -174,12 +213,11 @@ class TextureAccess {
       four_offsets_ = c_.values.parts(inst_[++word]);
     }
     take(SpvImageOperandsSampleMask, ir::texture_lod, op_);
-    if ((mask & SpvImageOperandsMinLodMask) != 0) {
-      throw ir::Error::unsupported("a minimum level of detail");
-    }
-    if ((mask & SpvImageOperandsOffsetsMask) != 0) {
-      throw ir::Error::unsupported("gather offsets that are not constant");
-    }
+    if ((mask & SpvImageOperandsMakeTexelVisibleMask) != 0) handle_.qualifiers |= coherent_memory;
+    if ((mask & SpvImageOperandsVolatileTexelMask) != 0)
+      handle_.qualifiers |= coherent_memory | volatile_memory;
+    if ((mask & (SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask)) != 0)
+      require_extension_of_format((mask & SpvImageOperandsSignExtendMask) != 0);
   }
 
   Context& c_;

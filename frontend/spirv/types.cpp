@@ -161,6 +161,13 @@ void Types::add(Instruction inst, Type type) {
   if (type.depth > limits::type_nesting) {
     throw ir::Error::over_limit(fmt::format("types nest more than {} deep", limits::type_nesting));
   }
+  if (const std::string_view refused = module_.refused_decoration(inst[1]); !refused.empty())
+    type = unsupported(refused);
+  if (type.is(Kind::numeric))
+    type.access_alignment = std::min(stored_type(type.ir).element_bytes(), 4U);
+  if (type.is(Kind::array)) type.access_alignment = type.element->access_alignment;
+  for (const StructMember& member : type.members)
+    type.access_alignment = std::max(type.access_alignment, member.type->access_alignment);
   type.definition = inst;
   // Structs may already hold a pointer that was declared ahead.
   Type*& entry = by_id_[inst[1]];

@@ -41,6 +41,7 @@ struct Type {
   Kind kind = Kind::nothing;
   ir::NumberKind number = ir::NumberKind::floating;
   uint8_t depth = 0;
+  uint8_t access_alignment = 1;  // In bytes: that of its widest scalar, but at most a dword.
   bool is_block = false;
   bool is_buffer_block = false;
   ir::Type ir;

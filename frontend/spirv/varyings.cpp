@@ -95,7 +95,6 @@ void Varyings::reserve(const Type& type, SpvStorageClass storage, const Decorati
 
 Varyings::Leaf Varyings::root_of(const Pointer& pointer, SpvStorageClass storage,
                                  Decorations decorations) {
-  if (decorations.per_vertex) throw ir::Error::unsupported("per-vertex fragment inputs");
   const Type& element = pointer.type->without_arrays();
   if (element.is_block) decorations.name = element.name;
   if (decorations.name == "gl_FragData") decorations.location = 0;
@@ -195,6 +194,8 @@ Pointer Varyings::add_direct(const Type& type, SpvStorageClass storage,
   Pointer pointer = c_.direct_varyings.create_variable(is_arrayed ? *type.element : type,
                                                        storage == SpvStorageClassOutput);
   for_each_leaf(root_of(pointer, storage, decorations), [&](const Leaf& leaf) {
+    if (leaf.decorations.builtin && builtin_of(leaf) == Builtin::none)
+      refuse_builtin(*leaf.decorations.builtin, name_);
     c_.direct_varyings.add_leaf(leaf.pointer, describe(leaf));
   });
   if (is_arrayed) {
@@ -207,6 +208,10 @@ Pointer Varyings::add_direct(const Type& type, SpvStorageClass storage,
 Pointer Varyings::add_input(const Type& type, const Decorations& decorations,
                             bool is_interpolated) {
   constexpr SpvStorageClass storage = SpvStorageClassInput;
+  if (decorations.builtin == SpvBuiltInHelperInvocation) {
+    require(type.ir == ir::Type::boolean, "a built-in has the wrong type");
+    return {.type = &type, .space = Pointer::Space::helper_flag};
+  }
   const bool is_of_patch = c_.shader.stage() == ir::Stage::tess_evaluation &&
                            (!decorations.builtin || is_per_patch(decorations));
   if (is_interpolated || is_of_patch || has_vertices(type, storage, decorations))

@@ -223,7 +223,7 @@ TEST(Import, NamesWhatItLacksAndWhere) {
   EXPECT_THAT(refusal(Stage::vertex,
                       "#version 450\nlayout(location = 0, xfb_offset = 0) out vec4 captured;\n"
                       "void main() { captured = vec4(1); }"),
-              "3: not supported: transform feedback");
+              "3: not supported: transform feedback (the SPIR-V execution mode Xfb)");
 }
 
 TEST(Import, RefusesWhatIsTooLarge) {

@@ -12,7 +12,7 @@ inline Type accessed_type(Inst access) {
 
 // Whether a load or store moves less than whole, aligned dwords.
 inline bool is_bytewise(Inst access) {
-  return accessed_type(access).bits < 32 || access.detail() == unaligned_access;
+  return accessed_type(access).bits < 32 || access.is_marked(unaligned_access);
 }
 
 // The bytes that a load, store or atomic touches: a constant distance from a base value.

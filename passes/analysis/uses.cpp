@@ -28,11 +28,19 @@ void Uses::find_regions_and_effects() {
   exits_.resize(exit_count);
 
   RegionId open = RegionId::none;
+  std::vector<Value> open_loops;
   for (Inst inst : code_) {
     if (!inst.is_literal()) entries_[inst].region = open;
-    if (!inst.has(has_effect)) continue;
+    if (!inst.has(has_effect | reads_memory) || inst.is(Op::load_local)) continue;
+    if (!inst.has(has_effect)) {
+      if (inst.is_marked(volatile_access)) mark(inst);
+      if (!open_loops.empty()) mark(open_loops.back());
+      continue;
+    }
     if (!inst.has(structural)) mark(inst);
+    if (inst.is(Op::loop)) open_loops.push_back(inst);
     if (inst.is(Op::loop) && code_[inst.region()].exit_count == 0) mark(inst);  // It may never end.
+    if (inst.is(Op::end) && code_[open].kind == Op::loop) open_loops.pop_back();
     if (begins_region(inst)) open = inst.region();
     if (inst.is(Op::exit)) exits_[--first_exit_[inst.region()]] = inst;
     if (inst.is(Op::else_) || inst.is(Op::end)) entries_[inst].region = code_[open].parent;

@@ -10,7 +10,8 @@ namespace genslc::passes {
 using namespace ir;
 
 // Which instructions matter, and how often each value is used by those that do. A region matters
-// if something in it does, if a result does, or if it leaves a region that does.
+// if something in it does, if a result does, or if it leaves a region that does. So does a loop
+// that reads memory, since it may be waiting for another invocation.
 class Uses {
  public:
   explicit Uses(const Code& code);

@@ -57,6 +57,20 @@ class Int64 {
     return {b.imul(x.low, y.low), high};
   }
 
+  // The upper half of the 128-bit product, from the four products of 32-bit halves.
+  Pair multiply_high(Pair x, Pair y, bool is_signed) {
+    const auto product = [&](Value u, Value v) {
+      return multiply(extended(u, false), extended(v, false));
+    };
+    const Pair first = add(product(x.high, y.low), extended(product(x.low, y.low).high, false));
+    const Pair second = add(product(x.low, y.high), extended(first.low, false));
+    const Pair carries = add(extended(first.high, false), extended(second.high, false));
+    const Pair high = add(product(x.high, y.high), carries);
+    if (!is_signed) return high;
+    const Pair less_y = subtract(high, select(is_negative(x), y, zero()));
+    return subtract(less_y, select(is_negative(y), x, zero()));
+  }
+
   Value equal(Pair x, Pair y) {
     const Pair same = each(Op::ieq, x, y);
     return b.iand(same.low, same.high);
@@ -84,6 +98,20 @@ class Int64 {
     const Value is_far = b.ine(bit, b.i32(0));
     return is_left ? select(is_far, {fill, giving}, {giving, receiving})
                    : select(is_far, {giving, fill}, {receiving, giving});
+  }
+
+  Pair extract_field(Pair x, Value offset, Value count, bool is_signed) {
+    const Value below = b.isub(b.i32(64), count);
+    const Pair at_top = shift(Op::ishl, x, b.isub(below, offset));
+    const Pair field = shift(is_signed ? Op::ishr : Op::ushr, at_top, below);
+    return select(b.ieq(count, b.i32(0)), zero(), field);
+  }
+
+  Pair insert_field(Pair base, Pair inserted, Value offset, Value count) {
+    const Pair ones = extract_field({b.i32(-1), b.i32(-1)}, b.i32(0), count, false);
+    const Pair mask = shift(Op::ishl, ones, offset);
+    const Pair differences = each(Op::ixor, base, shift(Op::ishl, inserted, offset));
+    return each(Op::ixor, base, each(Op::iand, differences, mask));
   }
 
   // Long division, a bit at a time. The quotient's bits enter where the dividend's leave.
@@ -127,6 +155,18 @@ class Int64 {
     return b.fadd(b.fmul(high, b.real(Type::f64, 0x1p32)), low);
   }
 
+  // Drops the bits that a double would round away, but keeps a trace of them in the lowest that
+  // stays. Rounding that double to a single then gives what rounding the integer would.
+  Pair rounded_to_odd(Pair x, bool is_signed) {
+    constexpr int dropped = 0x7FF;
+    constexpr int exact_high = 1 << 21;
+    const Value is_exact = is_signed
+                               ? b.ult(b.iadd(x.high, b.i32(exact_high)), b.i32(2 * exact_high))
+                               : b.ult(x.high, b.i32(exact_high));
+    const Value trace = b.iadd(b.iand(x.low, b.i32(dropped)), b.i32(dropped));
+    return {b.select(is_exact, x.low, b.iand(b.ior(x.low, trace), b.i32(~dropped))), x.high};
+  }
+
   Pair from_double(Value x, bool is_signed) {
     const Value size = is_signed ? b.fabs(x) : x;
     const Value high = b.convert(Op::f2u, Type::i32, b.fmul(size, b.real(Type::f64, 0x1p-32)));
@@ -149,6 +189,9 @@ class Int64 {
     switch (op) {
       case Op::iadd: return add(x, y);
       case Op::imul: return multiply(x, y);
+      case Op::imul_high:
+      case Op::umul_high: return multiply_high(x, y, op == Op::imul_high);
+      case Op::bit_reverse: return Pair{b.alu(op, {x.high}), b.alu(op, {x.low})};
       case Op::ineg: return subtract(zero(), x);
       case Op::iabs: return magnitude(x);
       case Op::imin:
@@ -210,10 +253,21 @@ Value lower_int64(Builder& b, Op op, Type result, Type operand_type,
   if (op == Op::b2i) return wide.join(wide.extended(b.convert(op, Type::i32, x), false));
   if (op == Op::f2i || op == Op::f2u)
     return wide.join(wide.from_double(b.convert(Op::f2f, Type::f64, x), op == Op::f2i));
+  if (op == Op::bit_count && operand_type != Type::i64)
+    return wide.join(wide.extended(b.alu(op, {x}), false));
   if (operand_type != Type::i64) return wide.join(wide.extended(x, op == Op::i2i));
+  if (op == Op::bitfield_insert) {
+    const Pair base = wide.split(x);
+    return wide.join(wide.insert_field(base, wide.split(operands[1]), operands[2], operands[3]));
+  }
+  if (op == Op::ibitfield_extract || op == Op::ubitfield_extract) {
+    return wide.join(
+        wide.extract_field(wide.split(x), operands[1], operands[2], op == Op::ibitfield_extract));
+  }
 
-  if (const Value value = wide.reduction(op, wide.split(x), operands.back());
-      value != Value::none) {
+  const Pair whole =
+      result == Type::f32 ? wide.rounded_to_odd(wide.split(x), op == Op::i2f) : wide.split(x);
+  if (const Value value = wide.reduction(op, whole, operands.back()); value != Value::none) {
     if (result.is_float()) return b.convert(Op::f2f, result, value);
     return result == Type::i64 ? wide.join(wide.extended(value, true)) : value;
   }

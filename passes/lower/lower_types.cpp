@@ -226,9 +226,8 @@ class TypeLowerer final : public Rewriter {
   };
   Chunk chunk_of(Inst access, Value offset, unsigned left) {
     const Type type = left >= 4 ? Type::i32 : left >= 2 ? Type::i16 : Type::i8;
-    return {
-        type,
-        {access.index(), left >= 4 && misalignment(access, offset) != 0 ? unaligned_access : 0}};
+    const bool is_unaligned = left >= 4 && misalignment(access, offset) != 0;
+    return {type, {access.index(), access.detail() | (is_unaligned ? unaligned_access : 0)}};
   }
 
   Value visit_load(Inst load) {
@@ -237,7 +236,7 @@ class TypeLowerer final : public Rewriter {
     const Value offset = map(load.operand(1));
     const std::optional<unsigned> skew = misalignment(load, offset);
     const auto dword_at = [&](int64_t distance) {
-      return emit(load.op(), Type::i32, {element, iadd(offset, i32(distance))}, {load.index()});
+      return emit(load.op(), Type::i32, {element, iadd(offset, i32(distance))}, load.immediates());
     };
     std::array<Value, max_rows>& components = loaded_[load];
     Value bytes = Value::none;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "ir/state_uniforms.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
 
@@ -20,16 +21,6 @@ bool asks_for_samples(const Shader& shader) {
            return is_system(inst, SystemValue::sample_id) ||
                   is_system(inst, SystemValue::sample_position);
          });
-}
-
-uint32_t layer_among(std::vector<Varying>& varyings) {
-  const auto found = std::ranges::find(varyings, Builtin::layer, &Varying::builtin);
-  if (found != varyings.end()) return found - varyings.begin();
-  varyings.push_back({.name = "gl_Layer",
-                      .type = Type::i32,
-                      .builtin = Builtin::layer,
-                      .interpolation = Interpolation::flat});
-  return varyings.size() - 1;
 }
 
 // With several views, a draw has that many instances for each of its own. The vertex stage tells
@@ -93,7 +84,7 @@ class StateWriter final : public Rewriter {
     const bool per_sample = interface_.modes.per_sample;
     switch (static_cast<SystemValue>(inst.index())) {
       case SystemValue::view_index: return view();
-      case SystemValue::patch_vertices: return i32(interface_.modes.input_vertices);
+      case SystemValue::patch_vertices: return load_patch_size(*this, interface_);
       case SystemValue::instance_id:
         return state_.view_mask == 0 ? copy(inst) : alu(Op::udiv, {copy(inst), view_count()});
       case SystemValue::frag_coord: {

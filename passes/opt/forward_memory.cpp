@@ -1,6 +1,6 @@
 // Remembers what recent loads and stores found in memory, a scalar at a time. Other invocations'
-// writes need not show before a barrier, fence or atomic, so only those and our own stores make it
-// forget.
+// writes need not show before a barrier, fence, atomic or coherent load, so only those and our own
+// stores make it forget. A loop may be waiting for such a write, so it always reads memory anew.
 
 #include <algorithm>
 
@@ -34,6 +34,7 @@ class Forwarder final : public Rewriter {
   void visit_region(Inst begin) override {
     on_entry_.push_back(writes_[begin.region()] && !begin.is(Op::if_) ? std::vector<Content>()
                                                                       : known_);
+    if (begin.is(Op::loop)) forget_all_but_scratch(on_entry_.back());
     Rewriter::visit_region(begin);
     known_ = writes_[begin.region()] ? std::vector<Content>() : std::move(on_entry_.back());
     on_entry_.pop_back();
@@ -44,27 +45,36 @@ class Forwarder final : public Rewriter {
     if (!on_entry_.empty()) known_ = on_entry_.back();
   }
 
+  static void forget_all_but_scratch(std::vector<Content>& contents) {
+    std::erase_if(contents, [](const Content& content) {
+      return content.address.kind != ResourceKind::scratch;
+    });
+  }
+
+  void forget(const Address& address) {
+    std::erase_if(known_,
+                  [&](const Content& content) { return content.address.may_overlap(address); });
+  }
+
   void before(Inst inst) override {
     if (inst.has(structural | reads_memory | writes_memory) && !inst.is(Op::fence))
       last_fence_ = Value::none;
   }
 
   Value visit(Inst inst) override {
-    if (inst.is(Op::load) && !shader_.resource(inst).is_volatile) return visit_load(inst);
-    if (inst.is(Op::store)) {
+    const bool is_coherent = inst.is_marked(coherent_access);
+    if (inst.is(Op::load) && !is_coherent) return visit_load(inst);
+    if (inst.is(Op::load) || inst.is(Op::store)) {
       const Address address = Address::of(shader_, inst);
-      std::erase_if(known_,
-                    [&](const Content& content) { return content.address.may_overlap(address); });
-      if (!shader_.resource(inst).is_volatile) remember(address, map(inst.operand(2)));
+      forget(address);
+      if (!is_coherent) remember(address, map(inst.operand(2)));
     } else if (inst.has(writes_memory)) {
-      std::erase_if(known_, [](const Content& content) {
-        return content.address.kind != ResourceKind::scratch;
-      });
+      forget_all_but_scratch(known_);
     }
     if (!inst.is(Op::fence)) return copy(inst);
     // GLSL's barrier() brings its own fence, and shaders often spell one out just before it.
     const bool is_covered =
-        last_fence_ != Value::none && (inst.index() & ~(*this)[last_fence_].index()) == 0;
+        last_fence_ != Value::none && (inst.bits() & ~(*this)[last_fence_].bits()) == 0;
     return is_covered ? Value::none : last_fence_ = copy(inst);
   }
 

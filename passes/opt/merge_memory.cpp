@@ -20,8 +20,8 @@ bool is_mergeable(const Shader& shader, Inst inst, Sizes sizes) {
   const bool is_pushable = inst.is(Op::load_constant) && inst.operand(1).is_constant() &&
                            !Address::is_view(resource.kind);
   const unsigned bits = accessed_type(inst).bits;
-  return (sizes == Sizes::small ? bits < 32 : bits == 32) && inst.detail() != unaligned_access &&
-         !is_pushable && resource.kind != ResourceKind::scratch;
+  return (sizes == Sizes::small ? bits < 32 : bits == 32) && !inst.is_marked(unaligned_access) &&
+         !inst.is_marked(volatile_access) && !is_pushable && resource.kind != ResourceKind::scratch;
 }
 
 class Merger final : public Rewriter {
@@ -46,6 +46,7 @@ class Merger final : public Rewriter {
 
   struct Bundle {
     Op op;
+    uint32_t flags;
     Type unit;
     Address address;
     std::vector<Value> members;
@@ -57,8 +58,9 @@ class Merger final : public Rewriter {
     const Op op = access.op();
     const int64_t size = bundle.unit.element_bytes();
     const Address& own = bundle.address;
-    if (bundle.op != op || bundle.unit.bits != accessed_type(access).bits ||
-        !own.has_same_base(address) || (own.begin - address.begin) % size != 0)
+    if (bundle.op != op || bundle.flags != access.detail() ||
+        bundle.unit.bits != accessed_type(access).bits || !own.has_same_base(address) ||
+        (own.begin - address.begin) % size != 0)
       return false;
     if (std::max(own.end, address.end) - std::min(own.begin, address.begin) > max_rows * size)
       return false;
@@ -76,7 +78,7 @@ class Merger final : public Rewriter {
     if (joined == open_.end()) {
       if (open_.size() == most_open_bundles) open_.erase(open_.begin());
       open_.push_back(own);
-      bundles_.push_back({op, accessed_type(access).scalar().as_int(), address});
+      bundles_.push_back({op, access.detail(), accessed_type(access).scalar().as_int(), address});
     }
     Bundle& bundle = bundles_[own];
     bundle.address.begin = std::min(bundle.address.begin, address.begin);

@@ -6,6 +6,9 @@
 
 namespace genslc::tools {
 
+// For the tools that stand in for a driver, and so choose the length of an unsized array.
+inline constexpr uint16_t assumed_array_length = 32;
+
 const isa::Target& target_named(std::string_view name);
 std::string target_names();
 

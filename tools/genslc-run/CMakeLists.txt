@@ -13,6 +13,9 @@ genslc_library(genslc_runner
     script/uniform_locations.cpp script/uniforms.cpp script/vertices.cpp script/words.cpp
   LINKS genslc_tools_common genslc_sim PNG::PNG SPIRV-Headers::SPIRV-Headers)
 
+genslc_test(semantics_test LINKS genslc_runner SOURCES tests/fragment_test.cpp
+  tests/memory_model_test.cpp tests/operand_sizes_test.cpp tests/unknown_state_test.cpp)
+
 genslc_program(genslc-run SOURCES main.cpp LINKS genslc_runner CLI11::CLI11)
 
 genslc_test(runner_test SOURCES tests/attribute_formats_test.cpp tests/planted_bugs_test.cpp tests/script_test.cpp

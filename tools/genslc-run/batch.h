@@ -13,6 +13,7 @@ struct BatchSettings {
   std::vector<std::string> flags;  // Each without its -f.
   std::string image, trace;
   bool check = false;
+  bool weak_memory = false;
   unsigned threads = 1;
   unsigned simd = 0;
   unsigned level = 1;

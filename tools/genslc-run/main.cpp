@@ -7,7 +7,10 @@ int main(int count, char** words) try {
   genslc::tools::BatchSettings settings;
   CLI::Option* check = app.add_flag(
       "--check", settings.check, "Compare with the interpreter on seeded inputs, not with probes");
-  app.add_option("--seed", settings.seed, "Of the inputs")->needs(check)->capture_default_str();
+  app.add_flag("--weak-memory", settings.weak_memory,
+               "Interleave compute threads, with stale caches and delayed writes");
+  app.add_option("--seed", settings.seed, "Of the inputs of --check, and of --weak-memory")
+      ->capture_default_str();
   app.add_option("--target", settings.target, "The GPU")->capture_default_str();
   app.add_option("-j", settings.threads, "Threads")->check(CLI::Range(1, 1024));
   app.add_option("--image", settings.image, "Save what the script drew")

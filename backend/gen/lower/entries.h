@@ -7,6 +7,8 @@
 
 namespace genslc::backend {
 
+// For a control stage whose domain is not known.
+void place_levels_at_run_time(ir::Shader& shader, const passes::Context& context);
 void lower_patch_outputs(ir::Shader& shader, const passes::Context& context,
                          const EntryLayout& layout);
 void lower_emits(ir::Shader& shader, const passes::Context& context, const EntryLayout& layout);

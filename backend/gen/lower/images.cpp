@@ -76,6 +76,8 @@ const Texel& view_of(const isa::Target& target, const Texel& texel) {
 std::vector<Value> read_view(Rewriter& b, Inst load, const Texel& view, unsigned reads) {
   constexpr int beyond_any_width = 1 << 28;
   const Value coordinate = b.map(load.operand(1));
+  ImageLoadDetail detail = ImageLoadDetail::unpack(load.detail());
+  detail.view = static_cast<uint16_t>(view.format);
   std::vector<Value> pieces;
   for (unsigned read = 0; read < reads; ++read) {
     Value at = coordinate;
@@ -84,7 +86,7 @@ std::vector<Value> read_view(Rewriter& b, Inst load, const Texel& view, unsigned
       at = b.insert(coordinate, 0, b.iadd(b.imul(x, b.i32(reads)), b.i32(read)));
     }
     const Value loaded = b.emit(Op::image_load, Type::i32.vector(4), {b.map(load.operand(0)), at},
-                                {load.index(), static_cast<uint32_t>(view.format)});
+                                {load.index(), detail.pack()});
     for (unsigned i = 0; i < view.channels(); ++i) pieces.push_back(b.extract(loaded, i));
   }
   return pieces;

@@ -77,6 +77,12 @@ bool needs_perspective(const isa::Target& target, const Shader& shader, Inst ins
          shader.interface.inputs[inst.index()].interpolation == Interpolation::smooth;
 }
 
+// Without a geometry stage, nothing is drawn to any layer but the first.
+bool reads_only_layer(const isa::Target& target, const Shader& shader, Inst inst) {
+  return inst.is(Op::load_input) && !target.has(isa::Capability::geometry_stage) &&
+         shader.interface.inputs[inst.index()].builtin == Builtin::layer;
+}
+
 bool is_interpolation(Inst inst) {
   return inst.is(Op::interpolate_at_offset) || inst.is(Op::interpolate_at_sample);
 }
@@ -98,7 +104,8 @@ bool lower_for_gen(Shader& shader, const Context& context, const isa::Target& ta
     if (is_texture(inst.op())) return needs_texture_lowering(target, shader, inst);
     return inst.is(Op::load_system) || inst.is(Op::buffer_size) || is_bit_field(inst) ||
            is_interpolation(inst) || needs_image_lowering(target, shader, inst) ||
-           lacks_instruction(inst) || is_in_perspective(inst);
+           lacks_instruction(inst) || is_in_perspective(inst) ||
+           reads_only_layer(target, shader, inst);
   };
   if (!contains(shader.code, needs_lowering)) return false;
   const bool needs_w = contains(shader.code, is_in_perspective);
@@ -108,6 +115,7 @@ bool lower_for_gen(Shader& shader, const Context& context, const isa::Target& ta
       w = b.alu(Op::frcp, {load(b, SystemValue::frag_coord, Type::f32, 3)});
     if (!needs_lowering(inst)) return b.copy(inst);
     if (is_in_perspective(inst)) return b.fmul(b.copy(inst), w);
+    if (inst.is(Op::load_input)) return b.i32(0);
     if (inst.is(Op::load_system))
       return lower_system_value(b, target, shader.interface.modes, inst);
     if (inst.is(Op::buffer_size)) return lower_buffer_size(b, inst);

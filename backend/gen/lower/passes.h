@@ -26,6 +26,9 @@ bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context,
                            const isa::Target& target);
 // Where the target needs it, gives each message by address one upper half for all its channels.
 bool group_addresses(ir::Shader& shader, const passes::Context& context, const isa::Target& target);
+// Keeps terminated pixels, which lower_terminate lets run on, out of subgroup operations and away
+// from device memory. It must run before any pass that makes subgroup operations of its own.
+bool mask_terminated(ir::Shader& shader, const passes::Context& context);
 // Lets terminated pixels help their quads, as far as no loop could then run for ever.
 bool lower_terminate(ir::Shader& shader, const passes::Context& context);
 // imul32x16: most Gens multiply 32 by 16 bits faster than 32 by 32.

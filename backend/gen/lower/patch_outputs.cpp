@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "backend/gen/lower/entries.h"
+#include "ir/state_uniforms.h"
 #include "passes/rewriter.h"
 
 namespace genslc::backend {
@@ -16,8 +17,9 @@ using namespace passes;
 
 class PatchWriter final : public Rewriter {
  public:
-  PatchWriter(const Shader& shader, const Context& context, const EntryLayout& layout)
+  PatchWriter(Shader& shader, const Context& context, const EntryLayout& layout)
       : Rewriter(shader, context, early | lowering),
+        interface_(shader.interface),
         layout_(layout),
         vertices_(shader.interface.modes.output_vertices) {
     for (unsigned slot = 0; slot < gen::patch_header::slots; ++slot) occupied_[slot] = 0xF;
@@ -70,6 +72,7 @@ class PatchWriter final : public Rewriter {
       begin_if(ult(invocation_, i32(per_thread)));
     }
     const unsigned inputs = shader_.interface.modes.input_vertices;
+    if (inputs == 0) release_in_a_loop();
     for (unsigned first = 0; first < inputs; first += 2) {
       std::vector<Value> handles;
       for (unsigned vertex = first; vertex < std::min(first + 2, inputs); ++vertex)
@@ -77,6 +80,20 @@ class PatchWriter final : public Rewriter {
       emit(Op::release_entries, Type::none, handles);
     }
     if (!is_alone) end();
+  }
+
+  // A patch has at least one vertex.
+  void release_in_a_loop() {
+    const Value count = load_patch_size(*this, interface_);
+    const RegionId loop = begin_loop();
+    const Value vertex = param(i32(0));
+    emit(Op::release_entries, Type::none, {emit(Op::input_handle, Type::i32, {vertex})});
+    const Value following = iadd(vertex, i32(1));
+    begin_if(alu(Op::uge, {following, count}));
+    exit(loop);
+    end();
+    repeat(std::array{following});
+    end();
   }
 
   // A slot of the first vertex or of the patch itself, and the vertex that is meant.
@@ -135,12 +152,18 @@ class PatchWriter final : public Rewriter {
   }
 
   void before(Inst inst) override {
-    if (inst.has(structural) || inst.is(Op::barrier)) flush();
+    if (inst.has(structural) || inst.is(Op::barrier) || orders_outputs(inst)) flush();
+  }
+
+  // The URB serves its messages in order, so the stores only have to be sent.
+  static bool orders_outputs(Inst inst) {
+    return inst.is(Op::fence) && (inst.index() & patch_memory) != 0;
   }
 
   Value visit(Inst inst) override {
     if (inst.is(Op::load_system) && inst.index() == uint32_t(SystemValue::invocation_id))
       return invocation_;
+    if (orders_outputs(inst) && inst.index() == patch_memory) return Value::none;
     const bool is_store = inst.is(Op::store_patch_output);
     if (!is_store && !inst.is(Op::load_patch_output)) return copy(inst);
     const auto place = layout_.in_patch(shader_.interface.outputs[inst.index()], inst.detail(), 0);
@@ -206,6 +229,7 @@ class PatchWriter final : public Rewriter {
     loaded_.clear();
   }
 
+  Interface& interface_;
   const EntryLayout& layout_;
   unsigned vertices_;
   Value invocation_ = Value::none;

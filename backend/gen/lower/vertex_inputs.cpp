@@ -125,6 +125,8 @@ bool lower_entries(Shader& shader, const Context& context, const isa::Target& ta
   const EntryLayout layout(shader.interface, target, reserves_clip_slots);
   if (stage > Stage::geometry || (stage == Stage::vertex && !layout.is_vec4())) return false;
   if (stage == Stage::tess_control) {
+    if (shader.interface.modes.primitive == Primitive::unknown)
+      place_levels_at_run_time(shader, context);
     lower_patch_outputs(shader, context, layout);
   } else if (stage == Stage::geometry) {
     const bool allocates = target.has(isa::Capability::geometry_allocates_vertices);

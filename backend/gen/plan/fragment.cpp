@@ -78,8 +78,7 @@ void plan_attributes(StagePlan& plan, std::span<const Value> loads) {
   for (Value load : loads) {
     const Inst inst = shader.code[load];
     const Varying& input = shader.interface.inputs[inst.index()];
-    if (input.builtin == Builtin::layer || input.builtin == Builtin::viewport ||
-        input.builtin == Builtin::primitive_id)
+    if (input.builtin == Builtin::viewport || input.builtin == Builtin::primitive_id)
       require(target, isa::Capability::geometry_stage, input.name, inst.location());
     slots.push_back(place_of(input, inst.detail(), plan) / 4);
     if (input.two_sided) slots.push_back(slots.back() + 1);

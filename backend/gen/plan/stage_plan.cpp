@@ -30,6 +30,16 @@ unsigned push_registers_of(const StagePlan& plan) {
   return are_repeated ? most_repeated_push_registers : target.limits.push_registers;
 }
 
+// The MemoryKind of a read that may see a flag: an atomic, or a load that is coherent. GLSL's
+// shared variables always are. Zero for any other.
+uint8_t synchronises_through(const Shader& shader, Inst read) {
+  if (read.is(Op::image_load) || read.is(Op::image_atomic))
+    return read.is(Op::image_atomic) || read.is_marked(coherent_access) ? image_memory : 0;
+  if (!read.is(Op::load) && !read.is(Op::atomic)) return 0;
+  if (shader.resource(read).kind == ResourceKind::shared) return shared_memory;
+  return read.is(Op::atomic) || read.is_marked(coherent_access) ? buffer_memory : 0;
+}
+
 template <class Entry>
 size_t find_or_add(std::vector<Entry>& table, Entry first, size_t count, size_t limit,
                    std::string_view what, Location location) {
@@ -117,6 +127,8 @@ StagePlan::StagePlan(Shader& source, const Options& given)
   for (Inst inst : shader.code) {
     if (!uses.is_live(inst)) continue;
     if (inst.is(Op::store_output)) output_stores.push_back(inst);
+    if (inst.has(reads_memory) && uses.count(inst) != 0)
+      synchronising_reads |= synchronises_through(shader, inst);
     if (is_between(inst.op(), Op::store, Op::image_atomic) && inst.has(writes_memory)) {
       const ResourceKind kind = shader.resource(inst).kind;
       state.writes_memory |= kind != ResourceKind::scratch && kind != ResourceKind::shared;

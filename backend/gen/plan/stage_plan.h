@@ -108,6 +108,8 @@ struct StagePlan {
   std::string_view why_no_wider;
   ir::Location where_no_wider;
   bool tracks_live_pixels = false;
+  // The MemoryKind bits of the reads by which an invocation may learn of another's release.
+  uint8_t synchronising_reads = 0;
 };
 
 // Each fills in its stage's part of the plan.

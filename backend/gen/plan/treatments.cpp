@@ -117,7 +117,8 @@ class Chooser {
     treatment.on_demand = folds_into_users(inst) || (inst.is(Op::iadd) && !demand.beyond_blocks);
     treatment.saturates = demand.saturated && uses_.count(inst) == 1 && can_saturate(inst, shader_);
     treatment.only_tested = !demand.beyond_float_selects && compares_with_zero(inst);
-    if (inst.type().is_scalar()) treatment.components = 1;
+    if (inst.type().is_scalar() || inst.is_marked(volatile_access))
+      treatment.components = (1 << inst.type().rows) - 1;
     treatment.reads_block = inst.is(Op::load_constant) &&
                             (treatment.scalar || (is_vec4_ && !is_bytewise(inst))) &&
                             has_aligned_base(inst);

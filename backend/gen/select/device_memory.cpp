@@ -63,7 +63,7 @@ void access_device_memory(Selection& s, Inst access) {
   const ir::Type type = passes::accessed_type(access);
   const bool is_atomic = access.is(Op::atomic);
   const bool is_bytewise = !is_atomic && passes::is_bytewise(access);
-  ChannelMessage message{.widest = 8, .memory = access.is(Op::load) ? Memory::reads : Memory::none};
+  ChannelMessage message{.widest = 8, .memory = order_of_load(access)};
   gen::GlobalAccess kind{.kind = is_bytewise ? Kind::byte_scattered : Kind::untyped,
                          .write = access.is(Op::store),
                          .size = uint8_t(is_bytewise ? type.element_bytes() : type.rows)};

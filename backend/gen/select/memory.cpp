@@ -184,8 +184,7 @@ void load_at_uniform_offset(Selection& s, Inst load) {
   }
   const SurfaceIndex surface = surface_of(s, load);
   const gen::UntypedAccess read{.surface = surface.first, .component_mask = mask};
-  s.send_once(read.encode(s.target()), {address.reg}, results,
-              load.is(Op::load) ? Memory::reads : Memory::none, surface.offset)
+  s.send_once(read.encode(s.target()), {address.reg}, results, order_of_load(load), surface.offset)
       .hw.exec_size = 1;
   s.values.set_components(load, components);
 }
@@ -202,7 +201,7 @@ void access_untyped(Selection& s, Inst access) {
   } else {
     message.results = without_nulls(s.values.define_components(access));
     kind.component_mask = s.treatment(access).components;
-    message.memory = access.is(Op::load) ? Memory::reads : Memory::none;
+    message.memory = order_of_load(access);
   }
   s.emit.send(message, [&](Channels channels) {
     kind.simd = channels.count;
@@ -299,6 +298,11 @@ void select_buffer_size(Selection& s, Inst inst) {
 
 }  // namespace
 
+Memory order_of_load(Inst load) {
+  if (load.is(Op::load_constant)) return Memory::none;
+  return load.is_marked(ir::volatile_access) ? Memory::writes : Memory::reads;
+}
+
 AtomicOp prepare_atomic(Selection& s, Inst atomic, ChannelMessage& message) {
   constexpr AtomicOp ops[] = {AtomicOp::add,      AtomicOp::imin,
                               AtomicOp::imax,     AtomicOp::umin,
@@ -330,7 +334,7 @@ void prepare_store(Selection& s, Inst store, ChannelMessage& message) {
 
 void prepare_byte_load(Selection& s, Inst load, ChannelMessage& message) {
   message.results = {s.emit.per_channel(Type::d)};
-  message.memory = load.is(Op::load) ? Memory::reads : Memory::none;
+  message.memory = order_of_load(load);
   s.values.set(load, message.results[0].part(hardware_type(load.type()), 0));
 }
 
@@ -341,7 +345,8 @@ SurfaceIndex surface_of(Selection& s, Inst access) {
   const Surface surface{
       surface_kind_of(resource), access.index(),
       element.is_literal() ? static_cast<uint32_t>(element.bits()) : 0,
-      static_cast<ir::ImageFormat>(access.is(Op::image_load) ? access.detail() : 0)};
+      static_cast<ir::ImageFormat>(
+          access.is(Op::image_load) ? ir::ImageLoadDetail::unpack(access.detail()).view : 0)};
   if (element.is_literal()) return {s.bindings.surface(surface, access.location())};
   return {s.bindings.surface(surface, access.location(), resource.array_size),
           s.values.read(element, plain)};
@@ -397,7 +402,8 @@ void select_image(Selection& s, Inst inst) {
   const SurfaceIndex index = surface_of(s, inst);
   const uint8_t surface = index.first;
   const uint8_t coordinates = inst.operand(1).type().rows;
-  ChannelMessage message{.widest = 8, .memory = Memory::reads, .descriptor_offset = index.offset};
+  ChannelMessage message{
+      .widest = 8, .memory = order_of_load(inst), .descriptor_offset = index.offset};
   const bool has_header = !s.has(isa::Capability::typed_without_header);
   if (has_header) message.header = all_channels_header(s).reg;
   append_components(s, message.parameters, inst.operand(1));

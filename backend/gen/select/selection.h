@@ -72,6 +72,8 @@ struct SurfaceIndex {
 };
 SurfaceIndex surface_of(Selection& s, Inst access);
 
+// Volatile loads keep their order among themselves, as writes do.
+Memory order_of_load(Inst load);
 // Each adds the operands and results of an access to its message.
 gen::AtomicOp prepare_atomic(Selection& s, Inst atomic, ChannelMessage& message);
 void prepare_store(Selection& s, Inst store, ChannelMessage& message);

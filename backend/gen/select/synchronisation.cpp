@@ -1,30 +1,55 @@
 // Fences and barriers.
 
+#include <bit>
+
 #include "backend/gen/select/selection.h"
 
 namespace genslc::backend {
 namespace {
+
+constexpr gen::Instruction wait_for_all_results = {
+    .opcode = Opcode::sync, .no_mask = true, .awaited = gen::SyncFunction::all_results};
 
 bool is_alone(const gen::LaunchState& state) {
   if (state.stage == gen::Stage::tess_control) return state.tess_control.instances == 1;
   return state.stage == gen::Stage::compute && state.compute.threads_per_group == 1;
 }
 
+// The paths to memory that a target fences one by one. Each serves its own messages in order.
+enum Port : uint8_t { data_port = 1, shared_port = 2, typed_port = 4 };
+
 // One thread's accesses to shared memory stay in order by themselves.
+unsigned ports_of(const Selection& s, unsigned kinds) {
+  unsigned ports = (kinds & (ir::buffer_memory | ir::image_memory)) != 0 ? data_port : 0;
+  if ((kinds & ir::shared_memory) != 0 && !is_alone(s.state) && s.state.compute.shared_bytes != 0)
+    ports |= s.has(isa::Capability::shared_memory_fence) ? shared_port : data_port;
+  if ((kinds & ir::image_memory) != 0 && s.has(isa::Capability::erratum_typed_fence))
+    ports |= typed_port;
+  return ports;
+}
+
+// An acquire must not overtake the read that saw the release, and that may be on another port.
 void select_fence(Selection& s, Inst fence) {
-  const bool orders_shared = (fence.index() & ir::shared_memory) != 0 && !is_alone(s.state) &&
-                             s.state.compute.shared_bytes != 0;
-  const bool is_separate = s.has(isa::Capability::shared_memory_fence);
+  unsigned ports = ports_of(s, fence.index());
+  const unsigned read_ports = fence.detail() != 0 ? ports_of(s, s.plan.synchronising_reads) : 0;
+  if (ports != 0 && read_ports != 0 && !std::has_single_bit(ports | read_ports)) {
+    if (s.has(isa::Capability::software_scoreboard))
+      s.program.code.push_back(
+          s.program.make({.hw = wait_for_all_results, .memory = Memory::writes}, {}, {}));
+    else
+      ports |= read_ports;
+  }
+
   OperandList answers;
-  const auto send = [&](gen::MemoryFence kind) {
+  const auto send = [&](Port port, gen::MemoryFence kind) {
+    if ((ports & port) == 0) return;
     answers.push_back(s.emit.block(1));
     s.send_once(kind.encode(s.target()), {s.payload.header().reg}, {answers.back().reg},
                 Memory::writes);
   };
-  if (fence.index() != ir::shared_memory || (orders_shared && !is_separate)) send({});
-  if (orders_shared && is_separate) send({.surface = gen::shared_memory_surface});
-  if ((fence.index() & ir::image_memory) != 0 && s.has(isa::Capability::erratum_typed_fence))
-    send({.typed = true});
+  send(data_port, {});
+  send(shared_port, {.surface = gen::shared_memory_surface});
+  send(typed_port, {.typed = true});
   for (const Operand& answer : answers) await(s, answer);
 }
 

@@ -174,8 +174,10 @@ typedef struct genslc_state_key {
   uint32_t view_mask;
   uint8_t color_targets;  /* 0: one for each output. */
   uint8_t clip_planes;    /* GL's enabled user planes. */
-  uint8_t patch_vertices; /* In each patch of the draw. 0: three, or as many as the shader names. */
-  uint8_t patch_domain;   /* A genslc_primitive, for control without its evaluation stage. */
+  uint8_t patch_vertices; /* In each patch of the draw. 0: read from genslc_PatchVertices. */
+  /* A genslc_primitive, for control without its evaluation stage. 0: read from genslc_PatchDomain.
+   */
+  uint8_t patch_domain;
   bool has_geometry_stage; /* For a fragment stage that is compiled without it. */
   bool flat_shade, two_sided_color, clamp_color;
   bool sample_shading, alpha_to_coverage;

@@ -9,6 +9,7 @@
 #include "tools/genslc-run/check/machine.h"
 #include "tools/genslc-run/check/machine_i915.h"
 #include "tools/genslc-run/check/reference.h"
+#include "tools/genslc-run/check/scene.h"
 
 namespace genslc::tools {
 namespace {
@@ -50,7 +51,10 @@ class Check {
  public:
   Check(const driver::Object& object, std::span<const ir::Shader> shaders,
         const RunSettings& settings)
-      : object_(object), shaders_(shaders), settings_(settings) {}
+      : object_(object),
+        shaders_(shaders.begin(), shaders.end()),
+        patch_vertices_(choose_patch_size(shaders_)),
+        settings_(settings) {}
 
   Verdict run() {
     if (object_.i915) return run_i915_trials();
@@ -58,7 +62,8 @@ class Check {
     while (number < trials_wanted(executed_share()) && void_trials_ < most_void_trials) {
       run_trial({.seed = settings_.seed,
                  .number = number++,
-                 .has_addresses = std::ranges::any_of(shaders_, uses_addresses)});
+                 .has_addresses = std::ranges::any_of(shaders_, uses_addresses),
+                 .patch_vertices = patch_vertices_});
       if (void_trials_ == number && number == most_void_trials_at_first) break;
     }
     if (right_ == 0 && executed_share() < 1)
@@ -122,7 +127,7 @@ class Check {
   // Shaders often sample inside a branch. That has a defined result only without mipmaps.
   std::optional<Judge> judge_for(Trial& trial, unsigned simd) const {
     const Subgroups subgroups{simd, object_.target->has(isa::Capability::eight_patch_dispatch)};
-    const auto rerun = std::bind_front(run_reference, shaders_, trial, subgroups);
+    const auto rerun = std::bind_front(run_reference, std::span(shaders_), trial, subgroups);
     const std::optional<Interpretation> reference = rerun(0);
     if (!reference) return std::nullopt;
     if (reference->missed_neighbour && std::exchange(trial.has_mipmaps, false))
@@ -188,7 +193,8 @@ class Check {
   }
 
   const driver::Object& object_;
-  std::span<const ir::Shader> shaders_;
+  std::vector<ir::Shader> shaders_;
+  uint32_t patch_vertices_;
   const RunSettings& settings_;
   std::map<const backend::Kernel*, std::vector<uint8_t>> executed_;
   size_t right_ = 0;

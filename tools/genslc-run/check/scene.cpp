@@ -20,4 +20,26 @@ Scene::Scene(Trial trial) {
   triangle.back_facing = trial.number % 2 != 0;
 }
 
+uint32_t choose_patch_size(std::span<ir::Shader> shaders) {
+  const auto is_open = [](const ir::Shader& shader) {
+    return (shader.stage() == ir::Stage::tess_control ||
+            shader.stage() == ir::Stage::tess_evaluation) &&
+           shader.interface.modes.input_vertices == 0;
+  };
+  uint64_t size = 3;
+  for (const ir::Shader& shader : shaders) {
+    for (const ir::Inst inst : shader.code) {
+      if (!inst.is(ir::Op::load_vertex_input) || !is_open(shader)) continue;
+      const ir::Inst vertex = inst.operand(0);
+      size = std::max<uint64_t>(
+          size, vertex.is_literal() ? vertex.bits() + 1 : shader.interface.modes.output_vertices);
+    }
+  }
+  size = std::min<uint64_t>(size, gen::max_patch_vertices);
+  for (ir::Shader& shader : shaders) {
+    if (is_open(shader)) shader.interface.modes.input_vertices = size;
+  }
+  return size;
+}
+
 }  // namespace genslc::tools

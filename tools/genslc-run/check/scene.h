@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "ir/shader.h"
 #include "sim/fragment_thread.h"
 #include "sim/tessellation_threads.h"
 #include "tools/genslc-run/check/world.h"
@@ -32,5 +33,9 @@ struct Scene {
     return triangle.at(quads.x_of(pixel) + 0.5 + offset[0], quads.y_of(pixel) + 0.5 + offset[1]);
   }
 };
+
+// Gives the size of a patch to the stages that read it at run time: the least for which every
+// vertex that they name exists. Returns it.
+uint32_t choose_patch_size(std::span<ir::Shader> shaders);
 
 }  // namespace genslc::tools

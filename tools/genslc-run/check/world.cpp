@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "ir/state_uniforms.h"
+
 namespace genslc::tools {
 namespace {
 
@@ -32,6 +34,13 @@ size_t buffer_size(const ir::Resource& buffer) {
     if (member.array_size == 0) size = std::max(size, buffer.size + runtime_array_bytes);
   }
   return std::min(size, largest_buffer);
+}
+
+// Quads have every tessellation level, so that all can be compared.
+std::optional<uint64_t> state_uniform(Trial trial, std::string_view name) {
+  if (name == ir::patch_domain_uniform) return static_cast<uint64_t>(ir::Primitive::quads);
+  if (name == ir::patch_size_uniform) return trial.patch_vertices;
+  return std::nullopt;
 }
 
 // Calls visit(offset) for each scalar of the member that lies inside the buffer.
@@ -151,12 +160,13 @@ void World::fill_buffer(Storage& storage, const ir::Resource& resource,
   for (const ir::Member& member : resource.members) {
     Numbers numbers(trial_, name + member.name);
     const ir::Type type = member.type.scalar();
+    const std::optional<uint64_t> state = state_uniform(trial_, member.name);
     const bool is_bulk =
         resource.kind == ir::ResourceKind::storage_buffer && member.array_stride != 0;
     for_each_scalar(member, storage.bytes.size(), [&](size_t offset) {
       const uint64_t bits =
           is_bulk ? numbers.datum(type, member.kind) : numbers.parameter(type, member.kind);
-      std::memcpy(&storage.bytes[offset], &bits, type.element_bytes());
+      std::memcpy(&storage.bytes[offset], state ? &*state : &bits, type.element_bytes());
     });
   }
   storage.binding.surface = sim::buffer_surface(storage.bytes);

@@ -15,6 +15,7 @@ struct Trial {
   unsigned number;  // Picks the ranges that numbers are drawn from.
   bool has_mipmaps = true;
   bool has_addresses = false;  // Any 64-bit integer may be one.
+  uint32_t patch_vertices = 0;
 };
 
 class Numbers {

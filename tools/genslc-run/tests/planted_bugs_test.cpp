@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "ir/text.h"
 #include "tools/genslc-run/check/check.h"
 
 namespace genslc::tools {
@@ -139,6 +140,28 @@ TEST_F(PlantedBug, PushConstantsFromTheWrongOffset) {
 TEST_F(PlantedBug, PayloadThatDisagreesWithTheState) {
   fragment().state.fragment.uses_w ^= true;
   expect_caught();
+}
+
+// Helpers end too, since it is open whether they vote once their whole quad is dead.
+TEST(PlantedInTheIr, TerminateAsDemote) {
+  const driver::Input shader[] = {{{"a.frag", R"(#version 450
+    #extension GL_KHR_shader_subgroup_ballot : require
+    layout(location = 0) out uvec4 color;
+    void main() {
+      if (gl_HelperInvocation || (int(gl_FragCoord.x) & 1) == 1) discard;
+      color = subgroupBallot(true);
+    })"}}};
+  driver::Diagnostics diagnostics;
+  const auto modules = driver::to_spirv(shader, {}, diagnostics).value();
+  const driver::ImportedPipeline source = driver::to_ir(modules, {}, diagnostics).value();
+  const auto verdict_with = [&](std::string_view operation) {
+    driver::ImportedPipeline compiled = source;
+    std::string text = ir::print(source.shaders[0]);
+    compiled.shaders[0] = ir::parse(text.replace(text.find("terminate"), 9, operation));
+    return check_object(driver::to_object(compiled, {}, diagnostics).value(), source.shaders, {});
+  };
+  EXPECT_EQ(verdict_with("terminate").kind, Verdict::Kind::pass);
+  EXPECT_EQ(verdict_with("demote").kind, Verdict::Kind::fail);
 }
 
 }  // namespace

@@ -1,0 +1,52 @@
+// What the importer does about each enumerant that a module can carry beside its instructions.
+// Whatever is not listed is refused by name, so nothing in a module is silently ignored.
+
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace genslc::frontend {
+
+// The operand kinds of SPIR-V's grammar, under its names.
+enum class OperandKind : uint8_t {
+  Capability,
+  Decoration,
+  ExecutionMode,
+  MemoryAccess,
+  ImageOperands,
+  MemorySemantics,
+  // These have no list: the code that reads one refuses what it does not know.
+  AddressingModel,
+  MemoryModel,
+  StorageClass,
+  BuiltIn,
+  Scope,
+};
+
+struct Enumerant {
+  enum class Support : uint8_t {
+    honoured,
+    no_effect,  // `note` says why.
+    refused,    // `note` names the feature.
+    // A capability that a module may declare, since each use of it is refused with its source line.
+    refused_where_used,
+  };
+
+  uint32_t value;  // Of a mask, one bit.
+  Support support = Support::honoured;
+  std::string_view note;
+};
+
+std::span<const Enumerant> listed_enumerants(OperandKind kind);
+bool is_accepted(OperandKind kind, uint32_t value);
+
+// Such as "the SPIR-V decoration PassthroughNV".
+std::string describe_enumerant(OperandKind kind, uint32_t value);
+[[noreturn]] void refuse(OperandKind kind, uint32_t value);
+// Throws for the first bit that is not accepted.
+void require_accepted_bits(OperandKind kind, uint32_t mask);
+
+}  // namespace genslc::frontend

@@ -1,0 +1,26 @@
+// Pipeline state that a shader reads at run time, because it was not known to the compiler. The
+// driver supplies each as a member of the stage's loose uniforms.
+
+#pragma once
+
+#include <string_view>
+
+#include "ir/builder.h"
+#include "ir/interface.h"
+
+namespace genslc::ir {
+
+// The push_constants resource that holds GL's loose uniforms. No block can have this name.
+inline constexpr std::string_view loose_uniforms_name = "loose uniforms";
+
+// The number of vertices in each patch that comes in.
+inline constexpr std::string_view patch_size_uniform = "genslc_PatchVertices";
+// The Primitive of the evaluation stage.
+inline constexpr std::string_view patch_domain_uniform = "genslc_PatchDomain";
+
+// Loads one of those integers, and adds it to the interface the first time.
+Value load_state_integer(Builder& b, Interface& interface, std::string_view name);
+// A constant, if the modes have it.
+Value load_patch_size(Builder& b, Interface& interface);
+
+}  // namespace genslc::ir
