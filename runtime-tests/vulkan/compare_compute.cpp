@@ -55,7 +55,7 @@ std::string unfit_reason(const ir::Shader& shader) {
 // How many values the shader changes, or none if the trial has no single right result.
 size_t settled_changes(std::span<const ir::Shader> shaders, Trial trial) {
   const auto plain = run_reference(shaders, trial, {}, 0);
-  if (!plain || plain->has_race || plain->read_unwritten_memory) return 0;
+  if (!plain || plain->has_race || plain->use_undefined.any()) return 0;
   World world(trial);
   Outcome initial;
   record_memory(shaders, world, initial);
