@@ -55,7 +55,7 @@ Pointer qualified_pointer(Context& c, Instruction inst, unsigned word, unsigned 
       0)
     pointer.qualifiers |= coherent_memory;
   // Another stage may write it, and a fence then orders this access.
-  if ((mask & SpvMemoryAccessNonPrivatePointerMask) != 0) pointer.qualifiers &= ~restricted_memory;
+  if ((mask & SpvMemoryAccessNonPrivatePointerMask) != 0) pointer.qualifiers |= aliased_memory;
   if ((mask & SpvMemoryAccessAlignedMask) != 0 && pointer.address != Value::none &&
       inst[mask_word + 1] < pointer.type->access_alignment)
     pointer.qualifiers |= unaligned_memory;
@@ -94,7 +94,9 @@ void store(Context& c, Instruction inst) {
 void follow(Context& c, Pointer& pointer, std::span<const Id> indices) {
   for (Id index : indices) {
     if (c.memory.takes_wide_index(pointer)) {
-      c.memory.step_by_wide_index(pointer, c.values[index]);
+      const bool is_signed = c.values.type_of(index).number == ir::NumberKind::signed_int;
+      c.memory.step_by_wide_index(
+          pointer, c.b.convert(is_signed ? Op::i2i : Op::u2u, ir::Type::i64, c.values[index]));
     } else {
       c.memory.step(pointer, c.values.index(index));
     }

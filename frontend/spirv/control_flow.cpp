@@ -125,8 +125,8 @@ class Walker {
       // A parameter's promises hold only inside its function, but its demands always do.
       Pointer pointer = c_.values.pointer(argument);
       if (pointer.space != Pointer::Space::local) {
-        pointer.qualifiers |=
-            module_.decorations(inst.result()).qualifiers & (coherent_memory | volatile_memory);
+        pointer.qualifiers |= module_.decorations(inst.result()).qualifiers &
+                              (coherent_memory | volatile_memory | aliased_memory);
       }
       c_.values.define(inst.result(), pointer);
     }

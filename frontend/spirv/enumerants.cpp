@@ -191,7 +191,7 @@ constexpr Enumerant decorations[] = {
     {SpvDecorationSample},
     {SpvDecorationInvariant},
     {SpvDecorationRestrict},
-    {SpvDecorationAliased, no_effect, "any buffer without Restrict is taken to be aliased"},
+    {SpvDecorationAliased},
     {SpvDecorationVolatile},
     {SpvDecorationCoherent},
     {SpvDecorationNonWritable},

@@ -110,8 +110,8 @@ class Importer {
     pointer.require_support();
     require(pointer.is(Type::Kind::pointer), "a variable is not a pointer");
     pointer.element->require_support();
-    require(!pointer.element->is(Type::Kind::nothing) && !pointer.element->is(Type::Kind::pointer),
-            "a global variable holds no data");
+    if (pointer.element->is(Type::Kind::pointer)) throw ir::Error::unsupported("variable pointers");
+    require(!pointer.element->is(Type::Kind::nothing), "a global variable holds no data");
     return *pointer.element;
   }
 
@@ -128,7 +128,8 @@ class Importer {
       } else {
         const Decorations decorations = c_.module.decorations(variable.result());
         Pointer pointer = place(variable, type, decorations, varyings);
-        pointer.qualifiers |= decorations.qualifiers;
+        // OpenGL's variables may alias unless they say otherwise, and Vulkan's only if they say so.
+        pointer.qualifiers |= decorations.qualifiers | (c_.options.opengl ? 0 : restricted_memory);
         c_.values.define(variable.result(), pointer);
       }
     }

@@ -89,8 +89,7 @@ void Memory::step_by_wide_index(Pointer& pointer, Value index) {
   const Type& array = *pointer.type;
   require_aligned(pointer, array.array_stride, array, "array stride");
   const Value stride = b_.constant(ir::Type::i64, array_stride(array, pointer.layout));
-  const Value element = b_.convert(Op::u2u, ir::Type::i64, index);
-  pointer.address = b_.iadd(pointer.address, b_.imul(element, stride));
+  pointer.address = b_.iadd(pointer.address, b_.imul(index, stride));
   pointer.type = array.element;
 }
 
@@ -199,7 +198,8 @@ Value Memory::load_vector(const Pointer& pointer, ir::Type type, Index offset) {
     const Value value = b_.emit(is_constant ? Op::load_constant : Op::load, loaded,
                                 {pointer.element_operand(b_), at.value(b_)},
                                 {pointer.buffer, pointer.access_flags()});
-    if (promises == non_writable_memory && b_[value].is(Op::load))
+    if ((promises & (non_writable_memory | coherent_memory)) == non_writable_memory &&
+        b_[value].is(Op::load))
       non_writable_loads_.push_back(value);
     return value;
   };

@@ -15,7 +15,8 @@ class Memory {
 
   // Moves to a member, an element, a column or a component.
   void step(Pointer& pointer, Index index);
-  // In device memory, an array without bounds may reach further than 32 bits can.
+  // In device memory, an array without bounds may reach further than 32 bits can. Its index is an
+  // i64.
   bool takes_wide_index(const Pointer& pointer) const;
   void step_by_wide_index(Pointer& pointer, Value index);
   Pointer stepped(Pointer pointer, uint32_t index) { return step(pointer, {index}), pointer; }

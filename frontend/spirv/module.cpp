@@ -50,6 +50,7 @@ void apply_decoration(Instruction inst, Decorations& to) {
     case SpvDecorationInvariant: to.invariant = true; break;
     case SpvDecorationNonWritable: to.qualifiers |= non_writable_memory; break;
     case SpvDecorationRestrict: to.qualifiers |= restricted_memory; break;
+    case SpvDecorationAliased: to.qualifiers |= aliased_memory; break;
     case SpvDecorationCoherent: to.qualifiers |= coherent_memory; break;
     case SpvDecorationVolatile: to.qualifiers |= coherent_memory | volatile_memory; break;
     case SpvDecorationFPRoundingMode:

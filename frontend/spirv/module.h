@@ -20,6 +20,7 @@ enum Qualifier : uint8_t {
   coherent_memory = 4,
   volatile_memory = 8,
   unaligned_memory = 16,
+  aliased_memory = 32,  // Overrides `restricted_memory`.
 };
 
 // The name and decorations of an id or of a struct's member.

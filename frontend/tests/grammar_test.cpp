@@ -163,8 +163,8 @@ std::vector<std::string> outcomes(OperandKind kind, uint32_t value) {
     case OperandKind::Decoration:
       for (const std::string_view argument : {"!1", "!64"}) {
         for (const std::string_view target :
-             {"input", "output", "unwritten", "alone", "Data", "Outputs", "Array", "special",
-              "narrow", "sum", "main"})
+             {"input", "output", "unwritten", "alone", "constant", "Data", "Outputs", "Array",
+              "special", "narrow", "sum", "main"})
           add("decoration", fmt::format("OpDecorate %{}", target), argument);
         add("decoration", "OpMemberDecorate %Data 0", argument);
       }

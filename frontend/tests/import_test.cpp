@@ -5,6 +5,7 @@
 #include <spirv-tools/optimizer.hpp>
 
 #include "frontend/glsl/compiler.h"
+#include "frontend/spirv/binary.h"
 #include "ir/interpreter.h"
 #include "ir/validate.h"
 
@@ -259,6 +260,66 @@ TEST(Import, ADamagedModuleIsAtWorstAnError) {
     }
   }
   EXPECT_GT(refused, 1000);
+}
+
+// A compute shader that reads element 1 of the second member of a buffer, and then runs `code`.
+std::vector<uint32_t> reading_buffer(unsigned offset, unsigned stride, std::string_view code = "") {
+  return assemble_spirv(fmt::format(R"(
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpName %Data "Data"
+    OpMemberDecorate %Data 0 Offset 0
+    OpMemberDecorate %Data 1 Offset {}
+    OpDecorate %Pair ArrayStride {}
+    %void = OpTypeVoid
+    %fn = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    %zero = OpConstant %uint 0
+    %one = OpConstant %uint 1
+    %two = OpConstant %uint 2
+    %Pair = OpTypeArray %uint %two
+    %Data = OpTypeStruct %uint %Pair
+    %p_data = OpTypePointer StorageBuffer %Data
+    %p_uint = OpTypePointer StorageBuffer %uint
+    %data = OpVariable %p_data StorageBuffer
+    %main = OpFunction %void None %fn
+    %top = OpLabel
+    %pointer = OpAccessChain %p_uint %data %one %one
+    %word = OpLoad %uint %pointer
+    {}
+    OpReturn
+    OpFunctionEnd)",
+                                    offset, stride, code));
+}
+
+auto is_refused_with(const std::string& message) {
+  return testing::ThrowsMessage<ImportError>(testing::StrEq(message));
+}
+
+TEST(Import, NamesAMisalignedOffsetOrStride) {
+  import_spirv(reading_buffer(4, 12));
+  EXPECT_THAT([] { import_spirv(reading_buffer(30, 4)); },
+              is_refused_with("the offset 30 in 'Data' is not a multiple of 4"));
+  EXPECT_THAT([] { import_spirv(reading_buffer(4, 6)); },
+              is_refused_with("the array stride 6 in 'Data' is not a multiple of 4"));
+}
+
+TEST(Import, NamesAnExecutionScopeThatItCannotServe) {
+  EXPECT_THAT(
+      [] {
+        import_spirv(reading_buffer(4, 4, "%r = OpGroupNonUniformBroadcastFirst %uint %two %word"));
+      },
+      is_refused_with("not supported: the SPIR-V scope Workgroup"));
+  EXPECT_THAT([] { import_spirv(reading_buffer(4, 4, "OpControlBarrier %one %one %zero")); },
+              is_refused_with("not supported: the SPIR-V scope Device"));
+}
+
+TEST(Import, ABarrierOfEarlyGlslangOrdersSharedMemory) {
+  std::vector<uint32_t> words = reading_buffer(4, 4, "OpControlBarrier %one %one %zero");
+  words[2] = 8 << 16 | 1;  // The generator, and its version.
+  const ir::Shader shader = import_spirv(words);
+  EXPECT_EQ(count_of(shader, ir::Op::fence), 1);
+  EXPECT_EQ(count_of(shader, ir::Op::barrier), 1);
 }
 
 }  // namespace

@@ -175,7 +175,7 @@ class MemoryModel : public testing::TestWithParam<std::string_view> {
   // Runs one workgroup, with the same words at bindings 0 and 1.
   std::vector<uint32_t> run(const std::string& name, const std::string& text,
                             std::vector<uint32_t> words) const {
-    const driver::Object object = compile_stage(name, text, options_for(GetParam()));
+    const driver::Object object = compile_stage(name, text, options);
     sim::dispatch(load_stage(object, {{"0", buffer_of(words)}, {"1", buffer_of(words)}}), {1, 1, 1},
                   {.step_limit = 100'000, .weak_memory_seed = 1});
     return words;
@@ -187,6 +187,8 @@ class MemoryModel : public testing::TestWithParam<std::string_view> {
         .kernels[0]
         .statistics.sends;
   }
+
+  driver::Options options = options_for(GetParam());
 };
 
 TEST_P(MemoryModel, AMessageArrivesBeforeItsFlag) {
@@ -254,28 +256,81 @@ TEST_P(MemoryModel, ALoopWaitsOnSharedMemory) {
               ElementsAre(42, 42));
 }
 
-TEST_P(MemoryModel, ABufferThatIsOnlyReadMayBeAViewOfOneThatIsWritten) {
-  EXPECT_THAT(run("a.comp", R"(#version 450
-    layout(binding = 0) readonly buffer A { uint read; };
-    layout(binding = 1) buffer B { uint written, before, after; };
-    void main() {
-      uint first = read;
-      written = first + 1u;
-      after = read;
-      before = first;
-    })",
-                  {7, 0, 0}),
-              ElementsAre(8, 7, 8));
-}
-
-TEST_P(MemoryModel, RestrictLetsALoadBeShared) {
+TEST_P(MemoryModel, InOpenGlABufferThatIsOnlyReadMayBeAViewOfOneThatIsWritten) {
+  options.glsl.dialect = frontend::Dialect::opengl;
   const auto text = [](std::string_view qualifier) {
-    return fmt::format(R"(layout(binding = 0) readonly {} buffer A {{ uint read; }};
-      layout(binding = 1) buffer B {{ uint written[]; }};
-      void main() {{ written[0] = read; written[9] = read; }})",
+    return fmt::format(R"(#version 450
+      layout(binding = 0) readonly {} buffer A {{ uint read; }};
+      layout(binding = 1) buffer B {{ uint written, before, after; }};
+      void main() {{
+        uint first = read;
+        written = first + 1u;
+        after = read;
+        before = first;
+      }})",
                        qualifier);
   };
-  EXPECT_EQ(sends_of(text("")), sends_of(text("restrict")) + 1);
+  EXPECT_THAT(run("a.comp", text(""), {7, 0, 0}), ElementsAre(8, 7, 8));
+  EXPECT_THAT(run("a.comp", text("restrict"), {7, 0, 0}), ElementsAre(8, 7, 7));
+}
+
+TEST_P(MemoryModel, InVulkanItMayIfItIsAliased) {
+  const auto text = [](std::string_view decorations) {
+    return fmt::format(R"(
+      OpCapability Shader
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main"
+      OpExecutionMode %main LocalSize 1 1 1
+      OpDecorate %Block Block
+      OpMemberDecorate %Block 0 Offset 0
+      OpDecorate %read NonWritable
+      OpDecorate %read Binding 0
+      OpDecorate %written Binding 1
+      {}
+      %void = OpTypeVoid
+      %fn = OpTypeFunction %void
+      %uint = OpTypeInt 32 0
+      %zero = OpConstant %uint 0
+      %Block = OpTypeStruct %uint
+      %p_block = OpTypePointer StorageBuffer %Block
+      %p_uint = OpTypePointer StorageBuffer %uint
+      %read = OpVariable %p_block StorageBuffer
+      %written = OpVariable %p_block StorageBuffer
+      %main = OpFunction %void None %fn
+      %top = OpLabel
+      %from = OpAccessChain %p_uint %read %zero
+      %to = OpAccessChain %p_uint %written %zero
+      %first = OpLoad %uint %from
+      %twice = OpIAdd %uint %first %first
+      OpStore %to %twice
+      %second = OpLoad %uint %from
+      %sum = OpIAdd %uint %first %second
+      OpStore %to %sum
+      OpReturn
+      OpFunctionEnd)",
+                       decorations);
+  };
+  EXPECT_THAT(run("a.spvasm", text("OpDecorate %read Aliased\nOpDecorate %written Aliased"), {7}),
+              ElementsAre(21));
+  EXPECT_THAT(run("a.spvasm", text(""), {7}), ElementsAre(14));
+}
+
+// The short is read with its padding, which nothing has written.
+TEST_P(MemoryModel, AShortInASharedStructIsDefined) {
+  EXPECT_THAT(run("a.comp", R"(#version 450
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    layout(local_size_x = 2) in;
+    layout(binding = 0) buffer B { int16_t results[]; };
+    struct S { int16_t a; int b; };
+    shared S s[2];
+    void main() {
+      uint i = gl_LocalInvocationIndex;
+      s[i].a = int16_t(i + 5u);
+      barrier();
+      results[i] = int16_t(20) - s[1u - i].a * int16_t(3) + int16_t(1);
+    })",
+                  {0}),
+              ElementsAre(0x0006'0003));
 }
 
 TEST_P(MemoryModel, EachVolatileAccessHappens) {
@@ -362,6 +417,48 @@ TEST(Acquire, OnIceLakeFencesTheFlagsPortToo) {
   };
   EXPECT_EQ(fences_in_loop(in_buffer), 1);
   EXPECT_EQ(fences_in_loop(in_shared), 2);
+}
+
+TEST(DeviceMemory, AnIndexKeepsItsSignAndAllItsBits) {
+  const driver::Object object = compile_stage("a.spvasm", R"(
+    OpCapability Shader
+    OpCapability Int64
+    OpCapability PhysicalStorageBufferAddresses
+    OpExtension "SPV_KHR_physical_storage_buffer"
+    OpMemoryModel PhysicalStorageBuffer64 GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %Words ArrayStride 4
+    OpDecorate %Far Block
+    OpMemberDecorate %Far 0 Offset 0
+    %void = OpTypeVoid
+    %fn = OpTypeFunction %void
+    %int = OpTypeInt 32 1
+    %ulong = OpTypeInt 64 0
+    %Words = OpTypeRuntimeArray %int
+    %Far = OpTypeStruct %Words
+    %p_far = OpTypePointer PhysicalStorageBuffer %Far
+    %p_int = OpTypePointer PhysicalStorageBuffer %int
+    %base = OpConstant %ulong 0x700000000
+    %huge = OpConstant %ulong 0x100000001
+    %zero = OpConstant %int 0
+    %back = OpConstant %int -1
+    %main = OpFunction %void None %fn
+    %top = OpLabel
+    %far = OpConvertUToPtr %p_far %base
+    %before = OpAccessChain %p_int %far %zero %back
+    %beyond = OpAccessChain %p_int %far %zero %huge
+    OpStore %before %zero Aligned 4
+    OpStore %beyond %zero Aligned 4
+    OpReturn
+    OpFunctionEnd)",
+                                              options_for("skl"));
+  std::map<uint64_t, std::array<uint8_t, 4>> touched;
+  sim::Shader shader = load_stage(object, {});
+  shader.memory_at = [&](uint64_t at) { return std::span(touched[at]); };
+  sim::dispatch(shader, {1, 1, 1});
+  EXPECT_THAT(touched, ElementsAre(testing::Key(device_address - 4),
+                                   testing::Key(device_address + 0x400000004)));
 }
 
 TEST(DeviceMemory, AnAddressThatIsSaidToBeUnalignedMayBe) {
