@@ -56,7 +56,10 @@ class EntryLayout {
   std::vector<DwordRun> vertex_writes(std::span<const ir::Value> values) const;
 
  private:
-  unsigned level_slots() const { return gen::patch_header::slots + raises_inner_levels(); }
+  // The same for every domain, which a control stage may not know.
+  unsigned level_slots() const {
+    return gen::patch_header::slots + target_.has(isa::Capability::erratum_quad_levels);
+  }
 
   const ir::Interface& interface_;
   const isa::Target& target_;

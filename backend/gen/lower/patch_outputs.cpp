@@ -15,13 +15,21 @@ namespace {
 
 using namespace passes;
 
+// A shader without them is not meant for quads, even if it does not know its domain.
+bool has_both_inner_levels(const Interface& interface) {
+  return std::ranges::any_of(interface.outputs, [](const Varying& output) {
+    return output.builtin == Builtin::tess_level_inner && output.location == 1;
+  });
+}
+
 class PatchWriter final : public Rewriter {
  public:
   PatchWriter(Shader& shader, const Context& context, const EntryLayout& layout)
       : Rewriter(shader, context, early | lowering),
         interface_(shader.interface),
         layout_(layout),
-        vertices_(shader.interface.modes.output_vertices) {
+        vertices_(shader.interface.modes.output_vertices),
+        raises_levels_(layout.raises_inner_levels() && has_both_inner_levels(shader.interface)) {
     for (unsigned slot = 0; slot < gen::patch_header::slots; ++slot) occupied_[slot] = 0xF;
     for (const Varying& output : shader.interface.outputs) {
       for (unsigned c = 0; c < output.type.rows; ++c) {
@@ -209,7 +217,7 @@ class PatchWriter final : public Rewriter {
   }
 
   void flush() {
-    if (layout_.raises_inner_levels()) raise_waiting_levels();
+    if (raises_levels_) raise_waiting_levels();
     for (auto entry = waiting_.begin(); entry != waiting_.end(); ++entry) {
       const Slot slot = entry->first;
       const uint32_t mask = is_whole(*entry) ? 0 : entry->second.mask;
@@ -232,6 +240,7 @@ class PatchWriter final : public Rewriter {
   Interface& interface_;
   const EntryLayout& layout_;
   unsigned vertices_;
+  bool raises_levels_;
   Value invocation_ = Value::none;
   bool has_scattered_levels_ = false;
   std::map<unsigned, unsigned> occupied_;  // The dwords of each slot that hold something.

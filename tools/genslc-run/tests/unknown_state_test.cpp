@@ -109,6 +109,32 @@ TEST_P(UnknownState, OneControlKernelServesEveryDomain) {
   }
 }
 
+TEST_P(UnknownState, EveryEvaluationStageFindsWhatThatKernelWrote) {
+  const driver::Object control = compile_stage("a.tesc", R"(#version 450
+    layout(vertices = 1) out;
+    layout(location = 0) patch out float passed;
+    void main() {
+      gl_TessLevelOuter = float[](10, 11, 12, 13);
+      gl_TessLevelInner = float[](20, 21);
+      passed = 7;
+    })",
+                                               options_for(GetParam()));
+  for (const auto& [primitive, name] :
+       {std::pair(Primitive::triangles, "triangles"), std::pair(Primitive::quads, "quads")}) {
+    const driver::Object evaluation =
+        compile_stage("a.tese", "#version 450\nlayout(" + std::string(name) + R"() in;
+          layout(location = 0) patch in float passed;
+          void main() { gl_Position = vec4(passed, gl_TessLevelInner[0], 0, 1); })",
+                      options_for(GetParam(), {.patch_vertices = 1}));
+    const sim::Vertex entry =
+        sim::run_control_threads(load(control, 0, 1, primitive), {{patch_of(1)}}).front();
+    const sim::Vertex vertex =
+        sim::run_evaluation_threads(load(evaluation, 0, 1, primitive), entry, 0, {{{}}}).front();
+    EXPECT_EQ(dword_of(vertex, 4), 7) << name;
+    EXPECT_EQ(dword_of(vertex, 5), 20) << name;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Targets, UnknownState, testing::Values("ivb", "hsw", "bdw", "skl", "tgl"));
 
 driver::Object sample_unsized(const std::string& index, const backend::PipelineKey& key = {}) {
