@@ -55,6 +55,12 @@ foreach(target skl tgl)
   set_tests_properties(large_${target} PROPERTIES PASS_REGULAR_EXPRESSION " 0 failed, 0 skipped")
 endforeach()
 
+set(paired --target tgl --simd 32)
+add_test(NAME paired_widths_script COMMAND genslc-run ${paired} ${here}/widths/sixteen_samples.shader_test)
+add_test(NAME paired_widths_check COMMAND genslc-run ${paired} --check ${here}/widths/subgroup_size.frag)
+set_tests_properties(paired_widths_script paired_widths_check PROPERTIES
+  PASS_REGULAR_EXPRESSION "1 passed, 0 failed")
+
 function(genslc_test_decoder decoder)
   foreach(target ${ARGN})
     add_test(NAME ${decoder}_agrees_${target}

@@ -7,6 +7,7 @@
 #include "ir/error.h"
 #include "passes/analysis/address.h"
 #include "passes/analysis/uses.h"
+#include "passes/rewriter.h"
 
 namespace genslc::backend {
 namespace {
@@ -58,6 +59,12 @@ std::optional<Need> need_of(const Shader& shader, Inst inst) {
       location);
 }
 
+bool depends_on_subgroups(Inst inst) {
+  if (!inst.is(Op::load_system)) return is_subgroup(inst.op());
+  const auto value = static_cast<SystemValue>(inst.index());
+  return value >= SystemValue::subgroup_size && value <= SystemValue::subgroup_id;
+}
+
 }  // namespace
 
 void require_features(const isa::Target& target, const Shader& shader) {
@@ -81,13 +88,14 @@ void refuse_width(const isa::Target& target, unsigned simd, std::string_view rea
   throw Error::unsupported(fmt::format("SIMD{} on {}: {}", simd, target.name, reason), location);
 }
 
+bool sees_subgroups(const Shader& shader) {
+  return passes::contains(shader.code, depends_on_subgroups);
+}
+
 void require_subgroup_size(const isa::Target& target, const Shader& shader, unsigned simd) {
   if (simd <= 8 || shader.stage() >= Stage::fragment) return;
   for (Inst inst : shader.code) {
-    const auto value = static_cast<SystemValue>(inst.index());
-    if (is_subgroup(inst.op()) ||
-        (inst.is(Op::load_system) && value >= SystemValue::subgroup_size &&
-         value <= SystemValue::subgroup_id))
+    if (depends_on_subgroups(inst))
       refuse_width(target, simd, "subgroups ahead of the rasteriser have 8 invocations",
                    inst.location());
   }

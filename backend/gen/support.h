@@ -17,6 +17,9 @@ void require_features(const isa::Target& target, const ir::Shader& shader);
 [[noreturn]] void refuse_width(const isa::Target& target, unsigned simd, std::string_view reason,
                                ir::Location location = {});
 
+// Whether the shader could tell how its invocations are grouped.
+bool sees_subgroups(const ir::Shader& shader);
+
 // A stage ahead of the rasteriser has one width. Refuses another, if the shader could tell.
 void require_subgroup_size(const isa::Target& target, const ir::Shader& shader, unsigned simd);
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "backend/gen/support.h"
 #include "driver/api/boundary.h"
 #include "ir/fields.h"
 
@@ -40,17 +41,6 @@ std::string_view text_of(const genslc_source& source) {
 }
 
 std::string name_of(const genslc_source& source) { return source.name ? source.name : "shader"; }
-
-bool sees_subgroups(const ir::Shader& shader) {
-  for (const ir::Inst inst : shader.code) {
-    const auto value = static_cast<ir::SystemValue>(inst.index());
-    if (is_subgroup(inst.op()) ||
-        (inst.is(ir::Op::load_system) && value >= ir::SystemValue::subgroup_size &&
-         value <= ir::SystemValue::subgroup_id))
-      return true;
-  }
-  return false;
-}
 
 passes::EmulatedState emulated_state(const genslc_state_key& key,
                                      std::span<const genslc_texture_state> textures) {
@@ -212,8 +202,11 @@ std::optional<driver::Object> Request::compile(driver::Diagnostics& diagnostics)
         diagnostics, name_of(source),
         ir::Error::invalid(fmt::format("the entry point is not a {} shader", ir::name_of(stage))));
   }
-  const ir::Shader& last = pipeline->shaders.back();
-  if (sees_subgroups(last)) settings.pipeline.simd = info_.subgroup_size;
+  // Earlier stages have subgroups of 8, and must refuse any other size.
+  const auto asked =
+      std::span(pipeline->shaders).last(info_.subgroup_size == 8 ? 1 : pipeline->shaders.size());
+  if (std::ranges::any_of(asked, backend::sees_subgroups))
+    settings.pipeline.simd = info_.subgroup_size;
 
   const std::vector<std::string> names = pipeline->names;
   std::optional<driver::Object> object =

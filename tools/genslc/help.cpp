@@ -71,7 +71,7 @@ std::vector<Section> sections() {
                                          isa::default_target().name)},
         {"--spec=NAME=VALUE,...", "Set specialization constants, by name or id"},
         {"--state=NAME=VALUE,...", "Set pipeline state"},
-        {"--simd=8|16|32", "Build only this width of fragment and compute shaders"},
+        {"--simd=8|16|32", "Build this width of fragment and compute shaders, or fail"},
         {"-O0, -O, -Os", "Machine code is optimised unless -O0, SPIR-V only if asked"},
         {"-fno-NAME", "Leave out one optimisation"},
         {"-j N", "Compile on N threads"}}},

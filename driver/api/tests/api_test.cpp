@@ -154,6 +154,22 @@ TEST_F(Api, FixesTheSubgroupSizeOnlyWhereItShows) {
   EXPECT_EQ(stage().kernels[0].simd, 16U);
 }
 
+TEST_F(Api, RefusesASubgroupSizeThatAnEarlierStageLacks) {
+  const genslc_source stages[] = {
+      source_of(GENSLC_VERTEX,
+                "#version 450\n#extension GL_KHR_shader_subgroup_basic : require\n"
+                "void main() { gl_Position = vec4(gl_SubgroupSize); }"),
+      source_of(GENSLC_FRAGMENT, textured)};
+  info.sources = stages;
+  info.source_count = 2;
+  info.subgroup_size = 32;
+  EXPECT_NE(compile(), GENSLC_OK);
+  EXPECT_THAT(log, testing::Contains(HasSubstr("3: not supported: SIMD32")));
+  info.subgroup_size = 8;
+  ASSERT_EQ(compile(), GENSLC_OK);
+  EXPECT_GT(genslc_get_stage(result.get(), 1)->kernel_count, 1U);
+}
+
 TEST_F(Api, ACacheEntryGivesTheSameObject) {
   ASSERT_EQ(compile(), GENSLC_OK);
   const std::vector<uint8_t> entry = bytes_from(genslc_write_cache_entry, result.get());

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backend/gen/support.h"
 #include "tools/genslc-run/check/judge.h"
 #include "tools/genslc-run/check/machine.h"
 #include "tools/genslc-run/check/machine_i915.h"
@@ -21,18 +22,6 @@ constexpr unsigned most_void_trials_at_first = 8;
 // The less of the code has run, the longer it is worth looking for inputs that reach the rest.
 unsigned trials_wanted(double executed_share) {
   return executed_share == 1 ? 3 : executed_share >= 0.8 ? 12 : 40;
-}
-
-bool reads_subgroup_layout(const ir::Shader& shader) {
-  for (const ir::Inst inst : shader.code) {
-    const auto value = static_cast<ir::SystemValue>(inst.index());
-    if (is_subgroup(inst.op())) return true;
-    if (inst.is(ir::Op::load_system) && value >= ir::SystemValue::subgroup_size &&
-        value <= ir::SystemValue::subgroup_id) {
-      return true;
-    }
-  }
-  return false;
 }
 
 bool uses_addresses(const ir::Shader& shader) {
@@ -102,7 +91,7 @@ class Check {
   void run_trial(Trial trial) {
     std::optional<Judge> judge;
     for (const backend::Kernel& last : object_.stages.back().kernels) {
-      if (!judge || reads_subgroup_layout(shaders_.back())) judge = judge_for(trial, last.simd);
+      if (!judge || backend::sees_subgroups(shaders_.back())) judge = judge_for(trial, last.simd);
       if (!judge) {
         ++void_trials_;
         return;
@@ -126,7 +115,8 @@ class Check {
 
   // Shaders often sample inside a branch. That has a defined result only without mipmaps.
   std::optional<Judge> judge_for(Trial& trial, unsigned simd) const {
-    const Subgroups subgroups{simd, object_.target->has(isa::Capability::eight_patch_dispatch)};
+    const Subgroups subgroups{simd, object_.target->has(isa::Capability::eight_patch_dispatch),
+                              settings_.compiler.pipeline.simd};
     const auto rerun = std::bind_front(run_reference, std::span(shaders_), trial, subgroups);
     const std::optional<Interpretation> reference = rerun(0);
     if (!reference) return std::nullopt;

@@ -117,7 +117,9 @@ class Reference : public ir::Environment {
       case SystemValue::workgroup_id:
         return coordinate_of(workgroup_, scene_.workgroups, component);
       case SystemValue::workgroup_count: return scene_.workgroups.at(component);
-      case SystemValue::subgroup_size: return subgroup_size();
+      case SystemValue::subgroup_size:
+        return std::max(subgroup_size(),
+                        shader_->stage() == ir::Stage::fragment ? subgroups_.asked : 0);
       case SystemValue::subgroup_invocation:
         return has_lone_invocations() ? 0 : id % subgroup_size();
       case SystemValue::subgroup_id: return id / subgroups_.simd;

@@ -19,6 +19,7 @@ struct Interpretation {
 struct Subgroups {
   unsigned simd = 8;          // Their size in fragment and compute stages.
   bool span_patches = false;  // Then no two invocations of a patch share one.
+  unsigned asked = 0;  // A narrower fragment kernel reports this size, with idle invocations.
 };
 
 // Interprets the shaders as they were imported. Noise 0 is the plain run; each other number is

@@ -272,7 +272,10 @@ sim::Shader Renderer::bind_stage(const Program::Variant& variant, size_t stage) 
                              .render_targets = state_.framebuffers.targets(),
                              .workgroup_count = workgroups_});
   const auto& kernels = variant.kernels[stage];
-  shader.kernels = {kernels[std::min(width_, kernels.size() - 1)]};
+  size_t chosen = std::min(width_, kernels.size() - 1);
+  // The framebuffer may have ruled the widest out.
+  if (chosen != 0 && !shader.state.has_width(kernels[chosen]->simd())) --chosen;
+  shader.kernels = {kernels[chosen]};
   return shader;
 }
 
