@@ -83,6 +83,14 @@ TEST(Key, RobustAccessPushesNoBuffer) {
   EXPECT_EQ(pushed(true), 0U);
 }
 
+TEST(Vertex, TooManyAttributesAreRefusedAtALine) {
+  const std::string text = R"(layout(location = 0) in vec4 a[31];
+      void main() { gl_Position = vec4(0); for (int i = 0; i < 31; ++i) gl_Position += a[i]; })";
+  EXPECT_THAT([&] { compile_glsl("test.vert", text); },
+              ThrowsMessage<std::runtime_error>(testing::AllOf(
+                  HasSubstr("test.vert:3:"), HasSubstr("more than 30 vertex attributes"))));
+}
+
 TEST(Key, SampleShadingInterpolatesAtTheSample) {
   const Object object = compile_glsl(
       "test.frag",

@@ -19,9 +19,13 @@ void plan_attributes(StagePlan& plan) {
   const std::vector<Varying>& inputs = plan.shader.interface.inputs;
   std::vector<int32_t> locations;
   uint32_t system_values = 0;
+  Location last_read;
   for (Inst inst : plan.shader.code) {
     if (!plan.uses.is_live(inst)) continue;
-    if (inst.is(Op::load_input)) locations.push_back(half_location(inputs[inst.index()]));
+    if (inst.is(Op::load_input)) {
+      locations.push_back(half_location(inputs[inst.index()]));
+      last_read = inst.location();
+    }
     if (inst.is(Op::load_system)) system_values |= 1U << inst.index();
   }
   std::ranges::sort(locations);
@@ -56,7 +60,8 @@ void plan_attributes(StagePlan& plan) {
   }
   const unsigned limit = plan.options.target->limits.vertex_attributes;
   if (attributes.size() > limit)
-    throw Error::over_limit(fmt::format("the shader reads more than {} vertex attributes", limit));
+    throw Error::over_limit(fmt::format("the shader reads more than {} vertex attributes", limit),
+                            last_read);
 }
 
 }  // namespace
