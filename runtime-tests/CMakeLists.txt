@@ -58,8 +58,8 @@ endforeach()
 set(paired --target tgl --simd 32)
 add_test(NAME paired_widths_script COMMAND genslc-run ${paired} ${here}/widths/sixteen_samples.shader_test)
 add_test(NAME paired_widths_check COMMAND genslc-run ${paired} --check ${here}/widths/subgroup_size.frag)
-set_tests_properties(paired_widths_script paired_widths_check PROPERTIES
-  PASS_REGULAR_EXPRESSION "1 passed, 0 failed")
+set_tests_properties(paired_widths_script PROPERTIES PASS_REGULAR_EXPRESSION "1 passed, 0 failed")
+set_tests_properties(paired_widths_check PROPERTIES PASS_REGULAR_EXPRESSION "^pass .* 100% of instructions ran")
 
 function(genslc_test_decoder decoder)
   foreach(target ${ARGN})

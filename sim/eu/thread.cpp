@@ -50,6 +50,8 @@ Kernel::Kernel(const isa::Target& target, std::span<const uint8_t> code, unsigne
   steps_.reserve(listing_.instructions.size());
   for (const gen::Instruction& instruction : listing_.instructions)
     steps_.push_back(prepare(target, instruction));
+  if (!executed_.empty() && listing_.instructions.back().opcode == gen::Opcode::nop)
+    executed_.back() = 1;  // Padding after the end, by rule W15, which no input could reach.
 }
 
 Kernel::~Kernel() = default;
