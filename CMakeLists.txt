@@ -16,8 +16,6 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-# A shared glslang from another prefix must still be found after installing.
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
@@ -37,7 +35,7 @@ endif()
 include(cmake/Targets.cmake)
 include(cmake/genslcAddShaders.cmake)
 
-foreach(folder isa ir frontend passes backend driver)
+foreach(folder third_party isa ir frontend passes backend driver)
   add_subdirectory(${folder})
 endforeach()
 if(GENSLC_BUILD_ALL_TOOLS)

@@ -1,11 +1,3 @@
-# Debian's glslang package needs these in this order.
-find_package(SPIRV-Tools-opt CONFIG REQUIRED)
-if(GENSLC_WITH_GLSLANG)
-  find_package(glslang CONFIG REQUIRED)
-endif()
-find_package(SPIRV-Tools CONFIG REQUIRED)
-find_package(SPIRV-Headers CONFIG REQUIRED)
-
 genslc_library(genslc_frontend
   SOURCES
     files.cpp large_stack.cpp
@@ -21,13 +13,13 @@ genslc_library(genslc_frontend
   LINKS genslc_ir)
 
 # SPIRV-Tools names only opcodes, so the names of other enumerants are taken from the header.
-get_target_property(spirv_includes SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)
-find_path(GENSLC_SPIRV_FOLDER spirv.h HINTS ${spirv_includes} PATH_SUFFIXES spirv/unified1 REQUIRED)
+get_target_property(spirv_includes khronos::spirv_headers INTERFACE_INCLUDE_DIRECTORIES)
+set(spirv_folder ${spirv_includes}/spirv/unified1)
 set(kinds Capability Decoration ExecutionMode MemoryAccess ImageOperands MemorySemantics
   AddressingModel MemoryModel StorageClass BuiltIn Scope)
 list(JOIN kinds "|" kinds)
 set(enumerant "^ *Spv(${kinds})([A-Za-z0-9_]+) = ([0-9a-fx]+),$")
-file(STRINGS ${GENSLC_SPIRV_FOLDER}/spirv.h names REGEX "${enumerant}")
+file(STRINGS ${spirv_folder}/spirv.h names REGEX "${enumerant}")
 list(FILTER names EXCLUDE REGEX "Shift = | = 0x7fffffff")
 list(TRANSFORM names REPLACE "Mask = 0x" " = 0x")
 list(TRANSFORM names REPLACE "${enumerant}" "{OperandKind::\\1, \\3, \"\\2\"},")
@@ -40,23 +32,19 @@ if(GENSLC_WITH_GLSLANG)
     glsl/builtin_limits.cpp glsl/compiler.cpp glsl/encoding_faults.cpp glsl/includes.cpp glsl/log.cpp
     glsl/out_arguments.cpp glsl/refusals.cpp glsl/repairs.cpp glsl/shader_object.cpp glsl/shared_tables.cpp
     glsl/size_check.cpp)
-  target_link_libraries(genslc_frontend PRIVATE
-    glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
-  # glslang is built without the type information that this sanitizer check links against.
-  set_source_files_properties(glsl/compiler.cpp glsl/shader_object.cpp
-    PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+  target_link_libraries(genslc_frontend PRIVATE khronos::glslang)
 else()
   target_sources(genslc_frontend PRIVATE glsl/without_glslang.cpp)
 endif()
 target_link_libraries(genslc_frontend PRIVATE
-  SPIRV-Tools-opt SPIRV-Headers::SPIRV-Headers Threads::Threads)
+  khronos::spirv_tools khronos::spirv_headers Threads::Threads)
 
 genslc_test(frontend_test SOURCES tests/glsl_test.cpp tests/import_test.cpp
-  LINKS genslc_frontend SPIRV-Tools-opt)
+  LINKS genslc_frontend khronos::spirv_tools)
 if(GENSLC_BUILD_TESTS)
   find_package(nlohmann_json CONFIG REQUIRED)
   genslc_test(grammar_test SOURCES tests/grammar_test.cpp
-    LINKS genslc_frontend SPIRV-Headers::SPIRV-Headers nlohmann_json::nlohmann_json)
-  target_compile_definitions(grammar_test PRIVATE GENSLC_SPIRV_FOLDER="${GENSLC_SPIRV_FOLDER}")
+    LINKS genslc_frontend khronos::spirv_headers nlohmann_json::nlohmann_json)
+  target_compile_definitions(grammar_test PRIVATE GENSLC_SPIRV_FOLDER="${spirv_folder}")
 endif()
 genslc_test(arb_test SOURCES tests/arb_test.cpp LINKS genslc_frontend)

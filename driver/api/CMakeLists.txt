@@ -1,4 +1,3 @@
-find_package(SPIRV-Tools-opt CONFIG REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 set(headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/driver/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -16,17 +15,25 @@ target_link_libraries(genslc_shared PRIVATE genslc_driver)
 target_link_options(genslc_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(genslc_shared PROPERTIES SOVERSION 1 EXPORT_NAME shared)
 
-# One archive holds all our folders. What they link from outside, its users link too.
-add_library(genslc_static STATIC)
-foreach(folder api driver backend passes frontend ir isa)
-  target_sources(genslc_static PRIVATE $<TARGET_OBJECTS:genslc_${folder}>)
-endforeach()
-target_link_libraries(genslc_static INTERFACE fmt::fmt SPIRV-Tools-opt Threads::Threads)
+# The archive holds one object, in which only the C interface is global. A program can therefore
+# link a glslang or SPIRV-Tools of its own beside ours.
+set(folders driver backend passes frontend ir isa)
+list(TRANSFORM folders PREPEND genslc_)
+list(TRANSFORM folders REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+list(APPEND archives $<TARGET_PROPERTY:khronos::spirv_tools,INTERFACE_LINK_LIBRARIES>)
 if(GENSLC_WITH_GLSLANG)
-  find_package(glslang CONFIG REQUIRED)
-  target_link_libraries(genslc_static INTERFACE
-    glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+  list(APPEND archives $<TARGET_PROPERTY:khronos::glslang,INTERFACE_LINK_LIBRARIES>)
 endif()
+add_custom_command(OUTPUT genslc.o
+  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o genslc.o $<TARGET_OBJECTS:genslc_api>
+    --start-group ${archives} --end-group
+  # GCC's unique symbols can be made local only once they are weak.
+  COMMAND ${CMAKE_NM} --defined-only --extern-only --format=just-symbols genslc.o > symbols.txt
+  COMMAND ${CMAKE_OBJCOPY} --weaken-symbols=symbols.txt genslc.o
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=genslc_* genslc.o
+  DEPENDS genslc_api $<TARGET_OBJECTS:genslc_api> ${folders} COMMAND_EXPAND_LISTS VERBATIM)
+add_library(genslc_static STATIC genslc.o)
+target_link_libraries(genslc_static INTERFACE fmt::fmt Threads::Threads)
 target_link_options(genslc_static INTERFACE LINKER:--build-id)
 set_target_properties(genslc_static PROPERTIES EXPORT_NAME static
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -3,8 +3,8 @@
 
 #include "frontend/glsl/compiler.h"
 
+#include <SPIRV/GlslangToSpv.h>
 #include <fmt/core.h>
-#include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <algorithm>
 #include <deque>

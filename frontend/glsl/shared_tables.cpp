@@ -7,12 +7,6 @@
 #include <mutex>
 #include <shared_mutex>
 
-namespace glslang {
-// glslang 12.0 keeps this lock when an exception passes. Later versions release it themselves, and
-// lack the function. It does nothing on a thread that does not hold the lock.
-[[gnu::weak]] void ReleaseGlobalLock();
-}  // namespace glslang
-
 namespace genslc::frontend {
 namespace {
 
@@ -36,7 +30,6 @@ class SharedTables {
 
   void run(const std::function<void()>& work) try { work(); } catch (...) {
     needs_restart_ = true;
-    if (glslang::ReleaseGlobalLock != nullptr) glslang::ReleaseGlobalLock();
     throw;
   }
 

@@ -1,6 +1,7 @@
-find_package(Vulkan REQUIRED)
+find_library(GENSLC_VULKAN_LOADER libvulkan.so.1 REQUIRED)
 
-genslc_library(genslc_vulkan_client SOURCES drawing.cpp gpu.cpp LINKS Vulkan::Vulkan)
+genslc_library(genslc_vulkan_client SOURCES drawing.cpp gpu.cpp
+  LINKS khronos::vulkan_headers ${GENSLC_VULKAN_LOADER})
 genslc_program(compare-compute SOURCES compare_compute.cpp LINKS genslc_vulkan_client genslc_runner)
 set_target_properties(compare-compute PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 

@@ -1,6 +1,5 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(PNG REQUIRED)
-find_package(SPIRV-Headers CONFIG REQUIRED)
 
 genslc_library(genslc_runner
   SOURCES
@@ -11,7 +10,7 @@ genslc_library(genslc_runner
     script/drawing.cpp script/framebuffers.cpp script/probes.cpp script/program.cpp
     script/queries.cpp script/script.cpp script/state_commands.cpp script/textures.cpp
     script/uniform_locations.cpp script/uniforms.cpp script/vertices.cpp script/words.cpp
-  LINKS genslc_tools_common genslc_sim PNG::PNG SPIRV-Headers::SPIRV-Headers)
+  LINKS genslc_tools_common genslc_sim PNG::PNG khronos::spirv_headers)
 
 genslc_test(semantics_test LINKS genslc_runner SOURCES tests/fragment_test.cpp
   tests/memory_model_test.cpp tests/operand_sizes_test.cpp tests/unknown_state_test.cpp)

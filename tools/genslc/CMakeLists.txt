@@ -1,11 +1,9 @@
-find_package(SPIRV-Tools-opt CONFIG REQUIRED)
-
 genslc_program(genslc
   SOURCES
     arguments.cpp build.cpp command_line.cpp depfile.cpp embedding.cpp help.cpp hints.cpp jobs.cpp
     main.cpp messages.cpp session.cpp source_options.cpp specialization.cpp spirv_output.cpp
     state.cpp state_items.cpp warnings.cpp
-  LINKS genslc_report SPIRV-Tools-opt)
+  LINKS genslc_report khronos::spirv_tools)
 target_compile_definitions(genslc PRIVATE GENSLC_VERSION="${PROJECT_VERSION}")
 add_executable(genslc::genslc ALIAS genslc)
 
