@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <locale>
 #include <map>
+#include <set>
 
 #include "driver/interfaces.h"
 #include "driver/resource_arrays.h"
@@ -13,6 +14,7 @@
 #include "frontend/arb/program.h"
 #include "frontend/files.h"
 #include "frontend/large_stack.h"
+#include "frontend/link/rules.h"
 #include "frontend/spirv/binary.h"
 #include "ir/fields.h"
 
@@ -29,12 +31,22 @@ std::nullopt_t fail(Diagnostics& diagnostics, const std::string& file, const ir:
   return std::nullopt;
 }
 
-// `input` is named if the error's location has no file.
+// `input` is named if the location has no file.
+const std::string& file_at(ir::Location at, std::span<const std::string> files,
+                           const std::string& input) {
+  const bool has_file = at.line != 0 && at.file < files.size() && !files[at.file].empty();
+  return has_file ? files[at.file] : input;
+}
+
 std::nullopt_t fail(Diagnostics& diagnostics, const ir::Error& error,
                     std::span<const std::string> files, const std::string& input) {
-  const ir::Location at = error.location();
-  const bool has_file = at.line != 0 && at.file < files.size() && !files[at.file].empty();
-  return fail(diagnostics, has_file ? files[at.file] : input, error);
+  return fail(diagnostics, file_at(error.location(), files, input), error);
+}
+
+Diagnostic warning_of(const Mismatch& mismatch, std::span<const std::string> files,
+                      const std::string& input) {
+  return {Diagnostic::Severity::warning, file_at(mismatch.location, files, input),
+          mismatch.location.line, mismatch.message};
 }
 
 // What a file's name says it is, if that is something which genslc does not compile.
@@ -162,6 +174,7 @@ std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const
                                             Diagnostics& diagnostics) {
   std::vector<Module> modules;
   std::map<ir::Stage, std::vector<frontend::Source>> glsl;
+  std::map<ir::Stage, frontend::Linkage> linkages;
   bool succeeded = true;
   for (const Input& input : inputs) {
     const bool is_assembly = frontend::is_arb_program(input.source.text);
@@ -174,6 +187,7 @@ std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const
       return fail(diagnostics, input.source.name, ir::Error::unsupported(std::string(kind)));
     } else if (const std::optional<ir::Stage> stage = stage_of_glsl(input)) {
       glsl[*stage].push_back(input.source);
+      linkages[*stage] = input.linkage;
     } else {
       return fail(diagnostics, input.source.name,
                   "the stage is unknown: use a suffix such as .frag, -fshader-stage= or "
@@ -182,7 +196,7 @@ std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const
   }
   for (const auto& [stage, sources] : glsl) {
     auto spirv = frontend::compile_glsl(stage, sources, options.glsl, diagnostics);
-    if (spirv) modules.push_back({sources.front().name, std::move(*spirv)});
+    if (spirv) modules.push_back({sources.front().name, std::move(*spirv), {}, linkages[stage]});
     succeeded &= spirv.has_value();
   }
   return succeeded ? std::optional(std::move(modules)) : std::nullopt;
@@ -192,6 +206,7 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
                                       Diagnostics& diagnostics) {
   ImportedPipeline pipeline;
   auto& [shaders, names] = pipeline;
+  std::vector<frontend::link::Stage> stages;
   for (const Module& module : modules) {
     std::optional<ir::Shader> shader = import(module, options, diagnostics);
     if (!shader) return std::nullopt;
@@ -202,19 +217,32 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
     }
     const auto place = std::ranges::upper_bound(shaders, shader->stage(), {}, &ir::Shader::stage);
     names.insert(names.begin() + (place - shaders.begin()), module.name);
+    stages.insert(stages.begin() + (place - shaders.begin()),
+                  {module.spirv.declarations.get(), module.linkage});
     shaders.insert(place, std::move(*shader));
   }
+  for (size_t i = 1; i < shaders.size(); ++i) {
+    std::string reason = conflict(shaders[i - 1].stage(), shaders[i].stage());
+    if (!reason.empty()) return fail(diagnostics, names[i], std::move(reason));
+  }
+  if (!frontend::link::check_stages(stages, options.glsl, diagnostics)) return std::nullopt;
   try {
     complete_tessellation(shaders, names, options.pipeline.key);
   } catch (const ir::Error& error) {
     return fail(diagnostics, names[shaders[0].stage() == ir::Stage::vertex ? 1 : 0], error);
   }
   for (size_t i = 1; i < shaders.size(); ++i) {
-    std::string reason = conflict(shaders[i - 1].stage(), shaders[i].stage());
-    if (!reason.empty()) return fail(diagnostics, names[i], std::move(reason));
     if (const std::optional<ir::Error> error = find_mismatch(shaders[i - 1], shaders[i])) {
       return fail(diagnostics, *error, shaders[i].files, names[i]);
     }
+  }
+  const bool is_vulkan = std::ranges::none_of(modules, [](const Module& module) {
+    return module.assembly || module.spirv.import_options.opengl;
+  });
+  for (size_t i = 1; is_vulkan && i < shaders.size(); ++i) {
+    for (const Mismatch& mismatch : find_vulkan_mismatches(std::span(shaders).first(i), shaders[i],
+                                                           options.glsl.vulkan_minor_version))
+      diagnostics.push_back(warning_of(mismatch, shaders[i].files, names[i]));
   }
   share_initialisers(shaders);
   return pipeline;
@@ -231,6 +259,12 @@ std::optional<Object> to_object(ImportedPipeline pipeline, const Options& option
     std::vector<backend::StageAnalysis> analyses;
     PipelineOptions settings = options.pipeline;
     if (options.analyse) settings.analyses = &analyses;
+    std::set<std::pair<size_t, std::string>> reported;
+    settings.on_unwritten_input = [&](size_t i, const ir::Varying& input, ir::Location read) {
+      const std::optional<Mismatch> mismatch = describe_unwritten(input, read);
+      if (mismatch && reported.emplace(i, mismatch->message).second)
+        diagnostics.push_back(warning_of(*mismatch, files[i], pipeline.names[i]));
+    };
     Object object = compile_pipeline(std::move(pipeline.shaders), settings);
     object.analyses = std::move(analyses);
     if (ignores_width) diagnostics.push_back(unbuilt_width(pipeline.names.back(), simd));

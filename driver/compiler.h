@@ -42,6 +42,7 @@ struct Module {
   std::string name;
   frontend::SpirvModule spirv;
   std::optional<ir::Shader> assembly;  // An ARB program goes straight to IR, and has no SPIR-V.
+  frontend::Linkage linkage = frontend::Linkage::neighbours;
 };
 
 struct ImportedPipeline {

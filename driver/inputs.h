@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "frontend/glsl/compiler.h"
+#include "frontend/link/linkage.h"
 
 namespace genslc::driver {
 
@@ -17,6 +18,7 @@ struct Input {
   bool is_glsl = false;            // Overrides what its name says.
   bool is_spirv_assembly = false;  // So does this.
   std::vector<frontend::Specialization> specializations;  // For SPIR-V, beside those of all inputs.
+  frontend::Linkage linkage = frontend::Linkage::neighbours;
 };
 
 bool is_spirv(const Input& input);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "ir/fields.h"
 #include "ir/state_uniforms.h"
 
 namespace genslc::driver {
@@ -17,14 +18,19 @@ auto* loose_uniforms(auto& shader) {
   return found == resources.end() || found->name != ir::loose_uniforms_name ? nullptr : &*found;
 }
 
+bool is_at_same_place(const ir::Varying& output, const ir::Varying& input) {
+  return output.builtin == ir::Builtin::none && input.builtin == ir::Builtin::none &&
+         input.location != ir::unassigned && output.location == input.location &&
+         output.per_patch == input.per_patch && output.component == input.component;
+}
+
 // At a location, an output may have more components than its input.
 bool clash(const ir::Varying& output, const ir::Varying& input) {
   if (output.builtin != ir::Builtin::none || input.builtin != ir::Builtin::none) return false;
   if (output.location == ir::unassigned || input.location == ir::unassigned) {
     return output.name == input.name && output.type != input.type;
   }
-  return output.location == input.location && output.per_patch == input.per_patch &&
-         output.component == input.component && output.type.scalar() != input.type.scalar();
+  return is_at_same_place(output, input) && output.type.scalar() != input.type.scalar();
 }
 
 ir::Location first_load(const ir::Shader& shader, size_t input) {
@@ -34,10 +40,74 @@ ir::Location first_load(const ir::Shader& shader, size_t input) {
   return {};
 }
 
-ir::Error mismatch(std::string_view name, ir::Type here, ir::Type there, ir::Location location) {
-  return ir::Error::invalid(fmt::format("'{}' is {} here, but {} in the stage before", name,
-                                        to_string(here), to_string(there)),
-                            location);
+// Any array index is left out, so that the elements of an array get one message.
+std::string describe(const ir::Varying& input) {
+  const std::string_view name = std::string_view(input.name).substr(0, input.name.find('['));
+  if (!name.empty() && !name.starts_with('.') && !name.ends_with('.'))
+    return fmt::format("'{}'", name);
+  return fmt::format("the input at location {}", input.location);
+}
+
+// A varying travels in dwords, of which a 64-bit number takes two.
+ir::Type declared_type(const ir::Varying& varying) {
+  const ir::Type element = varying.declared_element;
+  if (element == ir::Type::none) return varying.type;
+  return element.vector(varying.type.rows / (element.bits == 64 ? 2 : 1));
+}
+
+std::string other_type(std::string_view subject, ir::Type here, ir::Type there) {
+  return fmt::format("{} is {} here, but {} in the stage before", subject, to_string(here),
+                     to_string(there));
+}
+
+// From Vulkan 1.3 on, an output vector may be longer than its input.
+std::optional<std::string> compare_sizes(const ir::Varying& output, const ir::Varying& input,
+                                         unsigned vulkan_minor_version) {
+  const ir::Type here = declared_type(input), there = declared_type(output);
+  if (here == there) return std::nullopt;
+  const std::string difference = other_type(describe(input), here, there);
+  if (here.scalar() != there.scalar() || here.rows > there.rows) return difference;
+  if (vulkan_minor_version >= 3) return std::nullopt;
+  return difference + ", which needs Vulkan 1.3 or maintenance4";
+}
+
+// A combined sampler may also be bound to a texture alone, or a sampler alone.
+std::string_view descriptor_class(ir::ResourceKind kind) {
+  switch (kind) {
+    case ir::ResourceKind::uniform_buffer: return "a uniform buffer";
+    case ir::ResourceKind::storage_buffer: return "a storage buffer";
+    case ir::ResourceKind::texture:
+    case ir::ResourceKind::sampler:
+    case ir::ResourceKind::combined_sampler: return "a texture or sampler";
+    case ir::ResourceKind::image: return "a storage image";
+    default: return {};
+  }
+}
+
+ir::Location first_access(const ir::Shader& shader, size_t resource) {
+  for (const ir::Inst inst : shader.code) {
+    if (is_between(inst.op(), ir::Op::load_constant, ir::Op::image_atomic) &&
+        inst.index() == resource)
+      return inst.location();
+  }
+  return {};
+}
+
+void compare_bindings(const ir::Shader& earlier, const ir::Shader& consumer,
+                      std::vector<Mismatch>& found) {
+  for (size_t i = 0; i < consumer.interface.resources.size(); ++i) {
+    const ir::Resource& here = consumer.interface.resources[i];
+    const std::string_view own = descriptor_class(here.kind);
+    const auto other = std::ranges::find_if(earlier.interface.resources, [&](const auto& there) {
+      const std::string_view its = descriptor_class(there.kind);
+      return there.set == here.set && there.binding == here.binding && !its.empty() && its != own;
+    });
+    if (own.empty() || other == earlier.interface.resources.end()) continue;
+    found.push_back({fmt::format("'{}' at set {}, binding {} is {} here, but {} in the {} shader",
+                                 here.name, here.set, here.binding, own,
+                                 descriptor_class(other->kind), ir::name_of(earlier.stage())),
+                     first_access(consumer, i)});
+  }
 }
 
 // What has no initialiser is zero, so only other bytes need copying.
@@ -65,7 +135,10 @@ std::optional<ir::Error> find_mismatch(const ir::Shader& producer, const ir::Sha
     const ir::Varying& input = consumer.interface.inputs[i];
     for (const ir::Varying& output : producer.interface.outputs) {
       if (clash(output, input))
-        return mismatch(input.name, input.type, output.type, first_load(consumer, i));
+        return ir::Error::invalid(
+            "cannot link: " +
+                other_type(describe(input), declared_type(input), declared_type(output)),
+            first_load(consumer, i));
     }
   }
   const ir::Resource* earlier = loose_uniforms(producer);
@@ -74,9 +147,32 @@ std::optional<ir::Error> find_mismatch(const ir::Shader& producer, const ir::Sha
   for (const ir::Member& member : later->members) {
     const auto same = std::ranges::find(earlier->members, member.name, &ir::Member::name);
     if (same != earlier->members.end() && same->type != member.type)
-      return mismatch(member.name, member.type, same->type, {});
+      return ir::Error::invalid("cannot link: " +
+                                other_type("'" + member.name + "'", member.type, same->type));
   }
   return std::nullopt;
+}
+
+std::vector<Mismatch> find_vulkan_mismatches(std::span<const ir::Shader> earlier,
+                                             const ir::Shader& consumer,
+                                             unsigned vulkan_minor_version) {
+  std::vector<Mismatch> found;
+  for (size_t i = 0; i < consumer.interface.inputs.size(); ++i) {
+    const ir::Varying& input = consumer.interface.inputs[i];
+    for (const ir::Varying& output : earlier.back().interface.outputs) {
+      if (!is_at_same_place(output, input)) continue;
+      std::optional<std::string> message = compare_sizes(output, input, vulkan_minor_version);
+      if (message && std::ranges::count(found, *message, &Mismatch::message) == 0)
+        found.push_back({std::move(*message), first_load(consumer, i)});
+    }
+  }
+  for (const ir::Shader& shader : earlier) compare_bindings(shader, consumer, found);
+  return found;
+}
+
+std::optional<Mismatch> describe_unwritten(const ir::Varying& input, ir::Location read) {
+  if (input.builtin != ir::Builtin::none || input.name.starts_with("gl_")) return std::nullopt;
+  return Mismatch{describe(input) + " is read, but the stage before does not write it", read};
 }
 
 void share_initialisers(std::span<ir::Shader> shaders) {

@@ -125,8 +125,11 @@ class Pipeline {
     run(before_linking, shader);
   }
 
-  void link(Shader& producer, Shader& consumer) const {
-    link_varyings(producer, consumer, context_for(consumer), options_.key.two_sided_color);
+  void link(Shader& producer, Shader& consumer, size_t consumer_index) const {
+    for (const auto& [input, location] :
+         link_varyings(producer, consumer, context_for(consumer), options_.key.two_sided_color)) {
+      if (options_.on_unwritten_input) options_.on_unwritten_input(consumer_index, input, location);
+    }
     report("link", producer);
     report("link", consumer);
   }
@@ -233,7 +236,8 @@ Object compile_pipeline(std::vector<Shader> shaders, const PipelineOptions& opti
 
     // From the last stage to the first, so that what one drops is not kept for it by another.
     const auto graphics = static_cast<size_t>(std::ranges::count_if(shaders, is_graphics));
-    for (current = graphics; current-- > 1;) pipeline.link(shaders[current - 1], shaders[current]);
+    for (current = graphics; current-- > 1;)
+      pipeline.link(shaders[current - 1], shaders[current], current);
     if (graphics != 0 && shaders[0].stage() != Stage::vertex)
       place_inputs_by_location(shaders[0].interface, options.key.has_geometry_stage);
     if (graphics != 0 && shaders[graphics - 1].stage() != Stage::fragment)

@@ -25,6 +25,8 @@ struct PipelineOptions {
   unsigned register_limit = 0;        // Fewer registers than there are, to test spilling. 0: all.
   bool validate = false;              // Validates the IR after each pass.
   std::function<void(std::string_view pass, const ir::Shader&)> after_pass;
+  // Told of each input that is read although the stage before writes none of it.
+  std::function<void(size_t shader, const ir::Varying&, ir::Location read)> on_unwritten_input;
   passes::RuleObserver* rule_observer = nullptr;
   std::vector<backend::StageAnalysis>* analyses =
       nullptr;  // If given, gains one for each Gen stage.

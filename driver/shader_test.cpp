@@ -62,10 +62,19 @@ class Parser {
       }
     }
     prefer_spirv();
+    for (Input& input : test_.shaders) input.linkage = linkage();
     return std::move(test_);
   }
 
  private:
+  frontend::Linkage linkage() const {
+    for (const ShaderTest::Line& line : test_.requirements) {
+      if (line.text == "SSO ENABLED") return frontend::Linkage::separate;
+      if (line.text == "SEPARABLE PROGRAM ENABLED") return frontend::Linkage::separable_program;
+    }
+    return frontend::Linkage::program;
+  }
+
   // The GLSL beside a stage's SPIR-V is only its source.
   void prefer_spirv() {
     std::set<ir::Stage> stages;

@@ -3,6 +3,8 @@ genslc_library(genslc_frontend
     files.cpp large_stack.cpp
     arb/bindings.cpp arb/machine.cpp arb/opcodes.cpp arb/program.cpp arb/tokens.cpp
     glsl/text.cpp glsl/tokens.cpp
+    link/builtins.cpp link/compare.cpp link/findings.cpp link/objects.cpp link/stages.cpp
+    link/uniforms.cpp link/varyings.cpp
     spirv/access.cpp spirv/arithmetic.cpp spirv/binary.cpp spirv/composites.cpp spirv/constants.cpp
     spirv/control_flow.cpp spirv/extended.cpp spirv/import.cpp spirv/instruction.cpp
     spirv/layout.cpp spirv/locals.cpp spirv/matrices.cpp spirv/memory.cpp spirv/module.cpp
@@ -29,7 +31,8 @@ target_include_directories(genslc_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/g
 
 if(GENSLC_WITH_GLSLANG)
   target_sources(genslc_frontend PRIVATE
-    glsl/builtin_limits.cpp glsl/compiler.cpp glsl/encoding_faults.cpp glsl/includes.cpp glsl/log.cpp
+    glsl/builtin_limits.cpp glsl/compiler.cpp glsl/encoding_faults.cpp glsl/includes.cpp
+    glsl/link_units.cpp glsl/log.cpp
     glsl/out_arguments.cpp glsl/refusals.cpp glsl/repairs.cpp glsl/shader_object.cpp glsl/shared_tables.cpp
     glsl/size_check.cpp)
   target_link_libraries(genslc_frontend PRIVATE khronos::glslang)

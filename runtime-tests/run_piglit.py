@@ -1,8 +1,11 @@
 #!/usr/bin/env python3
 """Runs piglit's shader tests, from Debian's package, and compares with the known failures.
 
-The execution tests are all those that draw or dispatch something. It fails if one that is not
-listed does not pass, or if a listed one passes or ends for another reason than the list gives.
+The execution tests are all those that draw or dispatch something. Of the others, the link-error
+tests expect that their program does not link, and the link tests that it does. It fails if one that
+is not listed does not pass, or if a listed one passes or ends for another reason than the list gives.
+
+A link-error test passes by any error, so only one from the linker counts, or one that is listed.
 """
 
 import argparse
@@ -12,7 +15,7 @@ import subprocess
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -20,6 +23,8 @@ from pathlib import Path
 HERE = Path(__file__).parent
 FAILURES = HERE / "piglit_failures.txt"
 OUTCOMES = ("passed", "refused", "skipped", "failed")
+KINDS = {"execution": r"(draw|xfb draw|compute) ", "link-error": "link error", "link": "link success"}
+LINK_ERROR = "cannot link: "
 TESTS_PER_PROCESS = 2000  # Their names must fit on a command line.
 
 
@@ -51,7 +56,7 @@ class KnownFailures:
         expected = None
         for line in path.read_text().splitlines():
             outcome, _, reason = line.partition(": ")
-            if outcome in OUTCOMES[1:] and reason.strip():
+            if outcome in OUTCOMES and reason.strip():
                 expected = Result(outcome, reason)
             elif line and not line.startswith("#"):
                 if expected is None or not line.startswith("  "):
@@ -69,8 +74,17 @@ class KnownFailures:
                 if not any(fnmatchcase(test, pattern) for test in tests)]
 
 
-def is_execution_test(text: str) -> bool:
-    return re.search(r"^\s*(draw|xfb draw|compute) ", text, re.MULTILINE) is not None
+def kind_of(test: Path) -> str | None:
+    text = test.read_text(errors="replace")
+    kinds = ("link-error", "execution", "link")  # Nothing is drawn after a link error.
+    return next((kind for kind in kinds if re.search(rf"^\s*{KINDS[kind]}", text, re.MULTILINE)), None)
+
+
+def judge_link_error(result: Result, expected: Result) -> Result:
+    is_known = LINK_ERROR in result.reason or (expected.reason != "" and result.meets(expected))
+    if result.outcome != "passed" or is_known:
+        return result
+    return Result("failed", f"not an error of the linker: {result.reason}")
 
 
 def language_folders(piglit: Path, version: str) -> list[str]:
@@ -80,13 +94,20 @@ def language_folders(piglit: Path, version: str) -> list[str]:
     return [f"spec/glsl-{name}" for name in names if desktop_of.get(name, name)[:4] <= version]
 
 
-def find_tests(piglit: Path, folders: Sequence[str], one_in: int) -> list[str]:
-    """A sample goes by a hash of the name, so that new tests do not reshuffle it."""
+def find_tests(piglit: Path, folders: Sequence[str], one_in: int,
+               wanted: Collection[str] = ("execution",)) -> dict[str, str]:
+    """Gives each test's kind. A sample goes by a hash of the name, so that new tests do not reshuffle
+    it. Those that only link are few and quick, and those in the folders for them are all kept."""
     paths = (path for top in ("tests", "generated_tests") for folder in folders
              for path in (piglit / top / folder).rglob("*.shader_test"))
     names = sorted(str(path.relative_to(piglit)) for path in paths)
-    return [name for name in names if zlib.crc32(name.encode()) % one_in == 0
-            and is_execution_test((piglit / name).read_text(errors="replace"))]
+    tests = {}
+    for name in names:
+        is_sampled = zlib.crc32(name.encode()) % one_in == 0
+        kind = kind_of(piglit / name) if is_sampled or "/linker/" in name else None
+        if kind is not None and kind in wanted and (is_sampled or kind != "execution"):
+            tests[name] = kind
+    return tests
 
 
 def run_tests(command: Sequence[str | Path], tests: list[str], piglit: Path) -> dict[str, Result]:
@@ -110,11 +131,13 @@ def main() -> int:
     parser.add_argument("--failures", type=Path, default=FAILURES, help="the list of known ones")
     parser.add_argument("--target", default="skl")
     parser.add_argument("--sample", type=int, default=1, metavar="N", help="run one test in N")
+    parser.add_argument("--only", choices=KINDS, action="append", help="run only tests of this kind")
     parser.add_argument("--glsl", metavar="N.NN", help="run all glsl-* folders up to this, alone")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     arguments, others = parser.parse_known_args()
     folders = language_folders(arguments.piglit, arguments.glsl) if arguments.glsl else ["."]
-    tests = find_tests(arguments.piglit, folders, arguments.sample)
+    kinds = find_tests(arguments.piglit, folders, arguments.sample, arguments.only or KINDS)
+    tests = list(kinds)
     if not tests:
         parser.error(f"no tests under {arguments.piglit}; install the package piglit")
 
@@ -125,13 +148,19 @@ def main() -> int:
         command = [arguments.genslc_run.resolve(), f"-j{arguments.jobs}", f"--window={window}"]
         results |= run_tests([*command, "--target", arguments.target, *others], batch, arguments.piglit)
     known = KnownFailures(arguments.target, arguments.failures)
+    results |= {test: judge_link_error(result, known.expected(test))
+                for test, result in results.items() if kinds[test] == "link-error"}
     surprises = [f"{test}: {result} (expected {known.expected(test)})"
                  for test, result in results.items() if not result.meets(known.expected(test))]
-    if arguments.sample == 1 and not arguments.glsl:
+    if arguments.sample == 1 and not arguments.glsl and not arguments.only:
         surprises += [f"{pattern} is listed, but is no test" for pattern in known.unused_patterns(tests)]
-    counts = Counter(result.outcome for result in results.values())
-    tally = ", ".join(f"{counts[outcome]} {outcome}" for outcome in OUTCOMES)
-    print(*surprises, f"{len(results)} tests: {tally}; {len(surprises)} unexpected", sep="\n")
+    tallies = []
+    for kind in KINDS:
+        counts = Counter(result.outcome for test, result in results.items() if kinds[test] == kind)
+        if counts:
+            tally = ", ".join(f"{counts[outcome]} {outcome}" for outcome in OUTCOMES)
+            tallies.append(f"{counts.total()} {kind} tests: {tally}")
+    print(*surprises, *tallies, f"{len(surprises)} unexpected", sep="\n")
     return 1 if surprises else 0
 
 

@@ -33,7 +33,7 @@ def main() -> int:
     parser.add_argument("--piglit", type=Path, default=Path("/usr/lib/x86_64-linux-gnu/piglit"))
     parser.add_argument("--sample", type=int, default=1, metavar="N", help="run one GLSL test in N")
     arguments, others = parser.parse_known_args()
-    tests = find_tests(arguments.piglit, GLSL_FOLDERS, arguments.sample)
+    tests = list(find_tests(arguments.piglit, GLSL_FOLDERS, arguments.sample))
     tests += sorted(str(path.relative_to(arguments.piglit)) for path in
                     arguments.piglit.glob("tests/spec/arb_*_program*/**/*.shader_test")
                     if "program]" in path.read_text(errors="replace"))

@@ -10,6 +10,7 @@
 #include <deque>
 
 #include "frontend/glsl/encoding_faults.h"
+#include "frontend/glsl/link_units.h"
 #include "frontend/glsl/log.h"
 #include "frontend/glsl/out_arguments.h"
 #include "frontend/glsl/refusals.h"
@@ -54,7 +55,7 @@ std::vector<uint32_t> generate(const glslang::TIntermediate& tree, const GlslOpt
 
 std::vector<uint32_t> parse_and_link(EShLanguage language, std::span<ShaderObject> objects,
                                      unsigned newer_version, const GlslOptions& options,
-                                     Diagnostics& diagnostics) {
+                                     LinkUnits& units, Diagnostics& diagnostics) {
   std::deque<glslang::TShader> shaders;
   glslang::TProgram program;
   bool succeeded = true;
@@ -66,12 +67,14 @@ std::vector<uint32_t> parse_and_link(EShLanguage language, std::span<ShaderObjec
   }
   const ShaderObject& first = objects.front();
   if (succeeded) {
+    units.read_objects(shaders);
     const bool maps =
         options.assign_bindings || options.assign_locations || !options.binding_bases.empty();
     succeeded = program.link(first.messages()) && (!maps || program.mapIO());
     read_log(program.getInfoLog(), first.name(), diagnostics);
   }
   if (succeeded) {
+    units.read_linked_stage(*program.getIntermediate(language));
     return generate(*program.getIntermediate(language), options, first.name(), diagnostics);
   }
   ensure_error(first.name(), diagnostics);
@@ -80,21 +83,22 @@ std::vector<uint32_t> parse_and_link(EShLanguage language, std::span<ShaderObjec
 
 // The module, or no words.
 std::vector<uint32_t> attempt(EShLanguage language, std::span<ShaderObject> objects,
-                              unsigned newer_version, const GlslOptions& options,
+                              unsigned newer_version, const GlslOptions& options, LinkUnits& units,
                               Diagnostics& diagnostics) {
   std::set<TableKey> tables;
   for (const ShaderObject& object : objects)
     tables.insert(object.table_key(language, newer_version));
   std::vector<uint32_t> words;
   with_shared_tables(tables, [&] {
-    words = parse_and_link(language, objects, newer_version, options, diagnostics);
+    words = parse_and_link(language, objects, newer_version, options, units, diagnostics);
   });
   return words;
 }
 
 // Drivers accept in old versions much that glslang has only in newer ones.
 std::vector<uint32_t> attempt_newer_versions(EShLanguage language, std::span<ShaderObject> objects,
-                                             const GlslOptions& options, Diagnostics& diagnostics) {
+                                             const GlslOptions& options, LinkUnits& units,
+                                             Diagnostics& diagnostics) {
   const ShaderObject& first = objects.front();
   if (!first.is_opengl() || options.strict_version || options.forced_version) return {};
   if (!first.can_be_desktop()) return {};
@@ -102,7 +106,7 @@ std::vector<uint32_t> attempt_newer_versions(EShLanguage language, std::span<Sha
   for (const unsigned version : {150U, 460U}) {
     if (version < first.version().number) continue;
     Diagnostics newer;
-    std::vector<uint32_t> words = attempt(language, objects, version, options, newer);
+    std::vector<uint32_t> words = attempt(language, objects, version, options, units, newer);
     if (words.empty()) {
       if (gets_further(newer, furthest)) furthest = std::move(newer);
       continue;
@@ -118,14 +122,15 @@ std::vector<uint32_t> attempt_newer_versions(EShLanguage language, std::span<Sha
 }
 
 std::vector<uint32_t> translate(EShLanguage language, std::span<ShaderObject> objects,
-                                const GlslOptions& options, Diagnostics& diagnostics) {
+                                const GlslOptions& options, LinkUnits& units,
+                                Diagnostics& diagnostics) {
   // Below 4.60 glslang silently computes some 64-bit integer built-ins in double.
   const bool needs_newest = std::ranges::any_of(objects, [](const ShaderObject& object) {
     return object.is_opengl() && object.text().extension_line("GL_ARB_gpu_shader_int64") != 0;
   });
   std::vector<uint32_t> words =
-      attempt(language, objects, needs_newest ? 460 : 0, options, diagnostics);
-  if (words.empty()) return attempt_newer_versions(language, objects, options, diagnostics);
+      attempt(language, objects, needs_newest ? 460 : 0, options, units, diagnostics);
+  if (words.empty()) return attempt_newer_versions(language, objects, options, units, diagnostics);
   return words;
 }
 
@@ -171,16 +176,18 @@ std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source>
     }
   }
   Diagnostics own;
+  LinkUnits units(objects);
   std::vector<uint32_t> words;
   bool needs_alias = false;
   with_large_stack([&] {
-    words = translate(language_of(stage), objects, options, own);
+    words = translate(language_of(stage), objects, options, units, own);
     if (std::ranges::any_of(objects, &ShaderObject::may_hide_lookups) &&
         widens_a_depth_comparison(words)) {
       for (ShaderObject& object : objects) object.expand_macros(stage);
       own.clear();
-      words = translate(language_of(stage), objects, options, own);
+      words = translate(language_of(stage), objects, options, units, own);
     }
+    if (!units.check(options, own)) return;
     if (words.empty()) return name_missing_features(objects, own);
     for (const ShaderObject& object : objects) {
       for (std::string_view name : object.file_names()) restore_file_name(words, name);
@@ -192,7 +199,7 @@ std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source>
     return compile_under_alias(stage, sources, options, diagnostics);
   diagnostics.insert(diagnostics.end(), own.begin(), own.end());
   if (words.empty() || std::ranges::any_of(own, &Diagnostic::is_error)) return std::nullopt;
-  return SpirvModule{std::move(words), import_options_for(objects, options.dialect)};
+  return SpirvModule{std::move(words), import_options_for(objects, options.dialect), units.stage()};
 }
 
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions& options,

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -11,9 +12,14 @@
 
 namespace genslc::frontend {
 
+namespace link {
+struct Unit;
+}
+
 struct SpirvModule {
   std::vector<uint32_t> words;
-  ImportOptions import_options;  // What the source says and the module cannot.
+  ImportOptions import_options;                    // What the source says and the module cannot.
+  std::shared_ptr<const link::Unit> declarations;  // Null unless it was GLSL.
 };
 
 // Compiles and links the one or more objects of a stage. Nothing comes back after an error.

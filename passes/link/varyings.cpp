@@ -67,10 +67,11 @@ class Linker {
     }
   }
 
-  void run() {
+  std::vector<UnwrittenInput> run() {
     place_cull_distances(outputs_, outputs_);
     place_cull_distances(inputs_, outputs_);
     std::vector<Inst> reads = packed_reads();
+    std::vector<UnwrittenInput> unwritten = unwritten_inputs(reads);
     if (propagate(reads)) reads = packed_reads();
     pack(std::move(reads));
     const auto is_unread = [&](Inst inst) {
@@ -78,9 +79,10 @@ class Linker {
       const Varying& output = outputs_[inst.index()];
       return is_packed(output) && output.places[inst.detail()] == unassigned;
     };
-    if (!contains(producer_.code, is_unread)) return;
+    if (!contains(producer_.code, is_unread)) return unwritten;
     rewrite(producer_, context_, early | lowering,
             [&](Rewriter& b, Inst inst) { return is_unread(inst) ? Value::none : b.copy(inst); });
+    return unwritten;
   }
 
  private:
@@ -128,6 +130,21 @@ class Linker {
     return find(channel.component, [&](const Varying& output) {
       return output.location == unassigned && output.name == input.name;
     });
+  }
+
+  std::vector<UnwrittenInput> unwritten_inputs(std::span<const Inst> reads) const {
+    std::vector<UnwrittenInput> found;
+    std::vector<bool> is_seen(inputs_.size());
+    for (Inst read : reads) {
+      bool is_known = is_seen[read.index()];
+      is_seen[read.index()] = true;
+      for (uint32_t i = 0; !is_known && i < inputs_[read.index()].type.rows; ++i) {
+        const std::optional<Channel> source = source_of({read.index(), i});
+        is_known = source && stored_[source->number()].is_written;
+      }
+      if (!is_known) found.push_back({inputs_[read.index()], read.location()});
+    }
+    return found;
   }
 
   // The constant, or the other input, that each read can give way to.
@@ -303,9 +320,9 @@ void reserve_whole_patch(Modes& modes) { modes.patch_slots = modes.vertex_slots 
 
 }  // namespace
 
-void link_varyings(Shader& producer, Shader& consumer, const Context& context,
-                   bool two_sided_color) {
-  Linker(producer, consumer, context, two_sided_color).run();
+std::vector<UnwrittenInput> link_varyings(Shader& producer, Shader& consumer,
+                                          const Context& context, bool two_sided_color) {
+  return Linker(producer, consumer, context, two_sided_color).run();
 }
 
 void place_inputs_by_location(Interface& interface, bool follows_geometry) {

@@ -50,7 +50,9 @@ void specialize(driver::Module& module, std::span<const SpecializationValue> val
                 const driver::Options& options, std::set<size_t>& used) {
   if (values.empty()) return;
   driver::Diagnostics reported_later;
-  const auto with_defaults = driver::to_ir({&module, 1}, options, reported_later);
+  driver::Module alone = module;
+  alone.linkage = frontend::Linkage::separate;
+  const auto with_defaults = driver::to_ir({&alone, 1}, options, reported_later);
   if (!with_defaults) return;
   for (const SpecializationConstant& constant : with_defaults->shaders[0].constants) {
     std::optional<uint64_t> bits;

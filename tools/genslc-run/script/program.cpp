@@ -22,7 +22,9 @@ void main() { gl_FragColor = gl_Color; })";
 
 void supply_missing(std::vector<driver::Input>& inputs, ir::Stage stage, std::string_view text) {
   if (std::ranges::count(inputs, stage, &driver::Input::stage) != 0) return;
-  inputs.push_back({{"fixed function", std::string(text)}, stage});
+  inputs.push_back({.source = {"fixed function", std::string(text)},
+                    .stage = stage,
+                    .linkage = frontend::Linkage::separate});
 }
 
 // A script's requirements are not read, so one that needs more than a limit allows ends here.
@@ -37,8 +39,7 @@ Verdict refusal_or_failure(const driver::Diagnostics& diagnostics) {
 }  // namespace
 
 Program::Program(const driver::ShaderTest& test, const driver::Options& options)
-    : is_separable_(std::ranges::count(test.requirements, "SSO ENABLED",
-                                       &driver::ShaderTest::Line::text) != 0),
+    : is_separable_(test.shaders.front().linkage == frontend::Linkage::separate),
       options_(options) {
   options_.glsl = test.glsl_options(options.glsl);
   for (const driver::Input& input : test.shaders) {

@@ -84,16 +84,17 @@ Verdict refusal_or_unknown_section(const driver::ShaderTest& test, driver::Optio
   Words(test.unknown_sections[0].text).unknown();
 }
 
+// The pass gives the error, since a script cannot say which it expects.
 Verdict expect_link_error(const driver::ShaderTest& test, driver::Options options) {
   options.glsl = test.glsl_options(options.glsl);
-  options.glsl.strict_version = true;
   driver::Diagnostics diagnostics;
   if (driver::compile(test.shaders, options, diagnostics)) {
     return Verdict::fail("the program links, but must not");
   }
   const Verdict refusal = verdict_of(diagnostics);
   const bool is_internal = refusal.reason.find("internal compiler error") != std::string::npos;
-  return refusal.kind == Verdict::Kind::skip || is_internal ? refusal : Verdict{};
+  return refusal.kind == Verdict::Kind::skip || is_internal ? refusal
+                                                            : Verdict{.reason = refusal.reason};
 }
 
 void save_image(const sim::Surface& surface, const std::string& path) {

@@ -209,7 +209,16 @@ class Failures(ToolTest):
     def test_stages_must_agree(self) -> None:
         self.write("b.vert", b"varying vec2 v;\nvoid main() { v = vec2(0.0); }")
         self.write("b.frag", b"varying vec4 v;\nvoid main() { gl_FragColor = v; }")
-        self.assertIn("b.frag:2: error: 'v' is f32x4 here, but f32x2", self.refusal("b.vert", "b.frag"))
+        self.assertIn("b.frag:1: error: cannot link: 'v' has type vec4 here, but type vec2 at b.vert:1",
+                      self.refusal("b.vert", "b.frag"))
+
+    def test_an_input_that_nothing_writes_fails_under_werror(self) -> None:
+        self.write("b.vert", b"#version 450\nvoid main() { gl_Position = vec4(0.0); }")
+        self.write("b.frag", b"#version 450\nlayout(location = 0) in vec4 v;\nlayout(location = 0) out vec4 c;\n"
+                             b"void main() { c = v; }")
+        self.genslc("b.vert", "b.frag")
+        self.assertIn("b.frag:4: error: 'v' is read, but the stage before does not write it",
+                      self.refusal("-Werror", "b.vert", "b.frag"))
 
     def test_mistakes_are_named(self) -> None:
         self.write("d/a.frag", SHADER)

@@ -1,0 +1,139 @@
+#include "frontend/link/findings.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "frontend/glsl/compiler.h"
+#include "frontend/glsl/tokens.h"
+
+namespace genslc::frontend::link {
+namespace {
+
+using Severity = Diagnostic::Severity;
+
+// Each costs a run of the preprocessor.
+constexpr unsigned most_findings = 16;
+
+// The tokens of preprocessed source, with the line and the nesting of each.
+class Scanner {
+ public:
+  Scanner(std::string_view text, std::string_view file, Version version)
+      : tokens_(text), file_(file), names_next_line_(version.is_es() || version.number >= 330) {}
+
+  std::string_view next() {
+    for (;;) {
+      const std::string_view token = tokens_.next();
+      if (token == "\n") {
+        ++line_;
+      } else if (token == "#") {
+        read_directive();
+      } else {
+        depth_ += (token == "{" || token == "(") - (token == "}" || token == ")");
+        return token;
+      }
+    }
+  }
+
+  int depth() const { return depth_; }
+  Diagnostic place() const { return {.file = std::string(file_), .line = line_}; }
+
+ private:
+  void read_directive() {
+    std::string_view token = tokens_.next();
+    if (token == "line") {
+      token = tokens_.next();
+      std::from_chars(token.begin(), token.end(), line_);
+      line_ -= names_next_line_;
+      token = tokens_.next();
+      if (token.starts_with('"')) file_ = token.substr(1, token.size() - 2);
+    }
+    while (!token.empty() && token != "\n") token = tokens_.next();
+    ++line_;
+  }
+
+  Tokens tokens_;
+  std::string_view file_;
+  bool names_next_line_;
+  uint32_t line_ = 1;
+  int depth_ = 0;
+};
+
+// The scanner is at the block's name.
+Diagnostic find_member(Scanner& scanner, std::string_view member) {
+  Diagnostic block = scanner.place();
+  if (member.empty() || scanner.next() != "{") return block;
+  for (std::string_view token = scanner.next(); !token.empty() && scanner.depth() > 0;
+       token = scanner.next()) {
+    if (token == member) return scanner.place();
+  }
+  return block;
+}
+
+}  // namespace
+
+Diagnostic Findings::locate(const Mention& mention) const {
+  const Unit& unit = mention.unit;
+  std::optional<Diagnostic> use, entry;
+  for (const Source& source : unit.sources) {
+    Diagnostics repeated;
+    const std::string text =
+        preprocess_glsl(source, options_, repeated, unit.stage).value_or(source.text);
+    Scanner scanner(text, source.name, unit.version);
+    for (std::string_view token = scanner.next(); !token.empty(); token = scanner.next()) {
+      if (token == mention.name && scanner.depth() == 0)
+        return find_member(scanner, mention.member);
+      if (!use && (token == mention.name || token == mention.member)) use = scanner.place();
+      if (!entry && token == "main") entry = scanner.place();
+    }
+  }
+  return use.value_or(entry.value_or(Diagnostic{.file = unit.sources.front().name}));
+}
+
+std::string Findings::place(const Mention& mention) const {
+  return is_full(Severity::error) ? "" : locate(mention).place();
+}
+
+// The first error is reported however many warnings came before it.
+bool Findings::is_full(Severity severity) const {
+  return count_ >= most_findings && (has_errors_ || severity != Severity::error);
+}
+
+void Findings::add(Severity severity, const Mention& at, const std::string& message) {
+  if (is_full(severity)) return;
+  Diagnostic diagnostic = locate(at);
+  diagnostic.severity = severity;
+  diagnostic.message = severity == Severity::error ? "cannot link: " + message : message;
+  diagnostics_.push_back(std::move(diagnostic));
+  ++count_;
+  has_errors_ |= severity == Severity::error;
+}
+
+void Findings::add(Severity severity, Mention here, Mention there, const Difference& difference) {
+  if (is_full(severity)) return;
+  const std::string_view path = difference.member;
+  if (!path.empty()) here.member = there.member = path.substr(0, path.find('.'));
+  add(severity, here,
+      fmt::format("'{}{}{}' has {} here, but {}{} at {}", here.name, path.empty() ? "" : ".", path,
+                  difference.here,
+                  here.name == there.name ? "" : fmt::format("'{}' has ", there.name),
+                  difference.there, place(there)));
+}
+
+void Findings::error(const Mention& at, const std::string& message) {
+  add(Severity::error, at, message);
+}
+
+void Findings::warning(const Mention& at, const std::string& message) {
+  add(Severity::warning, at, message);
+}
+
+void Findings::error(const Mention& here, const Mention& there, const Difference& difference) {
+  add(Severity::error, here, there, difference);
+}
+
+void Findings::warning(const Mention& here, const Mention& there, const Difference& difference) {
+  add(Severity::warning, here, there, difference);
+}
+
+}  // namespace genslc::frontend::link

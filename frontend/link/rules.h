@@ -1,0 +1,27 @@
+// The link errors of the GLSL and OpenGL specifications. Each names a variable or a qualifier, and
+// its line.
+
+#pragma once
+
+#include <span>
+
+#include "frontend/diagnostic.h"
+#include "frontend/link/linkage.h"
+#include "frontend/link/unit.h"
+
+namespace genslc::frontend::link {
+
+// The shader objects of one stage, before glslang links them. False after an error.
+bool check_objects(std::span<const Unit> objects, const GlslOptions& options,
+                   Diagnostics& diagnostics);
+
+struct Stage {
+  const Unit* unit = nullptr;  // Null if the stage is not GLSL.
+  Linkage linkage = Linkage::neighbours;
+};
+
+// The stages are in pipeline order. False after an error.
+bool check_stages(std::span<const Stage> stages, const GlslOptions& options,
+                  Diagnostics& diagnostics);
+
+}  // namespace genslc::frontend::link

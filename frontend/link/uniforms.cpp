@@ -1,0 +1,74 @@
+// A uniform or a buffer block of one name is the same in every stage of an OpenGL program.
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "frontend/link/compare.h"
+#include "frontend/link/stage_rules.h"
+
+namespace genslc::frontend::link {
+namespace {
+
+struct Uniform {
+  const Unit* unit;
+  const Declaration* declaration;
+
+  Mention mention() const { return {*unit, declaration->name}; }
+};
+
+void check_same(const Uniform& here, const Uniform& there, Findings& findings) {
+  using enum Kind;
+  static const Matching plain{.required = {packing, row_major, format},
+                              .optional = {location, binding, offset},
+                              .sizes = Matching::Sizes::implicit_ones_grow};
+  static const Matching with_precision{
+      .required = {format, precision}, .optional = plain.optional, .sizes = plain.sizes};
+  const Declaration &a = *here.declaration, &b = *there.declaration;
+  // GLSL ES 1.00 asks it only of uniforms that both stages use.
+  const Version version = here.unit->version;
+  const bool needs_precision =
+      version.is_es() && !a.is_block && (version.number > 100 || (a.is_used && b.is_used));
+  if (const auto difference = compare(a, b, needs_precision ? with_precision : plain))
+    findings.error(here.mention(), there.mention(), *difference);
+}
+
+// One that is never used keeps its locations too.
+void check_locations(std::vector<Uniform> uniforms, Findings& findings) {
+  const auto first = [](const Uniform& one) { return *one.declaration->location; };
+  std::ranges::stable_sort(uniforms, {}, first);
+  const Uniform* highest = nullptr;
+  uint64_t end = 0;
+  for (const Uniform& one : uniforms) {
+    if (first(one) < end && one.declaration->name != highest->declaration->name) {
+      findings.error(
+          one.mention(),
+          fmt::format("'{}' has location {}, which '{}' at {} takes", one.declaration->name,
+                      first(one), highest->declaration->name, findings.place(highest->mention())));
+    }
+    const uint64_t own_end = uint64_t{first(one)} + one.declaration->uniform_locations;
+    if (own_end <= end) continue;
+    end = own_end;
+    highest = &one;
+  }
+}
+
+}  // namespace
+
+void check_uniforms(std::span<const Unit* const> units, Findings& findings) {
+  std::multimap<std::tuple<Storage, bool, std::string_view>, Uniform> seen;
+  std::vector<Uniform> located;
+  for (const Unit* unit : units) {
+    for (const Declaration& one : unit->declarations) {
+      if (one.storage < Storage::uniform || one.is_builtin()) continue;
+      const decltype(seen)::key_type key{one.storage, one.is_block, one.name};
+      for (auto [other, end] = seen.equal_range(key); other != end; ++other)
+        check_same({unit, &one}, other->second, findings);
+      seen.emplace(key, Uniform{unit, &one});
+      if (one.location) located.push_back({unit, &one});
+    }
+  }
+  check_locations(std::move(located), findings);
+}
+
+}  // namespace genslc::frontend::link
