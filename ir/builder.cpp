@@ -1,20 +1,11 @@
 #include "ir/builder.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace genslc::ir {
 namespace {
 
 constexpr unsigned max_alu_operands = 4;
-
-uint64_t hash_of(Op op, Type type, std::span<const Value> operands, Immediates immediates) {
-  constexpr uint64_t multiplier = 0x9E3779B97F4A7C15;
-  uint64_t hash = (uint64_t{std::bit_cast<uint32_t>(type)} << 8 | uint8_t(op)) * multiplier;
-  hash = (hash ^ immediates.bits()) * multiplier;
-  for (Value operand : operands) hash = (std::rotl(hash, 23) ^ to_index(operand)) * multiplier;
-  return hash >> 32;
-}
 
 // Constants go last, and other values in the order of their definition.
 bool is_in_canonical_order(Inst a, Inst b) {
@@ -27,8 +18,7 @@ Type product_type(Type a, Type b) {
   return a.is_matrix() ? a.column().matrix(b.columns) : a.vector(b.columns);
 }
 
-Builder::Builder(uint32_t expected_size)
-    : numbered_(std::bit_ceil(std::max(2 * expected_size, 64U)), Value::none) {
+Builder::Builder(uint32_t expected_size) : numbers_(expected_size) {
   code_.reserve(expected_size);
   arm_of_.reserve(expected_size);
 }
@@ -50,15 +40,11 @@ Value Builder::emit(Op op, Type type, std::span<const Value> operands, Immediate
     return simpler;
   }
 
-  Value* entry = find_equal(op, type, operands, immediates);
-  if (*entry != Value::none && is_visible(*entry)) {
-    if (exact_) code_.make_exact(*entry);
-    return *entry;
-  }
-  const bool is_new = *entry == Value::none;
-  const Value value = *entry = append(op, type, operands, immediates);
-  if (is_new) count_numbered();
-  return value;
+  Value& entry = numbers_.entry(code_, op, type, operands, immediates);
+  if (entry == Value::none || !is_visible(entry))
+    return entry = append(op, type, operands, immediates);
+  if (exact_) code_.make_exact(entry);
+  return entry;
 }
 
 Value Builder::alu(Op op, std::span<const Value> operands) {
@@ -211,38 +197,11 @@ Value Builder::fold_reassembly(Op part, Type type, std::span<const Value> operan
   return whole.type() == type ? whole : Value::none;
 }
 
-// The table entry that holds an equal instruction, or the free one where it would go.
-Value* Builder::find_equal(Op op, Type type, std::span<const Value> operands,
-                           Immediates immediates) {
-  const size_t mask = numbered_.size() - 1;
-  for (size_t slot = hash_of(op, type, operands, immediates) & mask;; slot = (slot + 1) & mask) {
-    if (numbered_[slot] == Value::none) return &numbered_[slot];
-    const Inst other = code_[numbered_[slot]];
-    if (other.is(op, type) && other.bits() == immediates.bits() &&
-        std::ranges::equal(other.operands(), operands)) {
-      return &numbered_[slot];
-    }
-  }
-}
-
 Value Builder::literal(Op op, Type type, uint64_t bits) {
-  Value* entry = find_equal(op, type, {}, Immediates::of_bits(bits));
-  if (*entry != Value::none) return *entry;
-  const Value value = *entry = code_.append(op, type, {}, Immediates::of_bits(bits));
+  Value& entry = numbers_.entry(code_, op, type, {}, Immediates::of_bits(bits));
+  if (entry != Value::none) return entry;
   arm_of_.push_back(0);
-  count_numbered();
-  return value;
-}
-
-void Builder::count_numbered() {
-  if (2 * ++numbered_count_ <= numbered_.size()) return;
-  std::vector<Value> old(4 * numbered_.size(), Value::none);
-  old.swap(numbered_);
-  for (Value value : old) {
-    if (value == Value::none) continue;
-    const Inst inst = code_[value];
-    *find_equal(inst.op(), inst.type(), inst.operands(), inst.immediates()) = value;
-  }
+  return entry = code_.append(op, type, {}, Immediates::of_bits(bits));
 }
 
 Value Builder::append(Op op, Type type, std::span<const Value> operands, Immediates immediates) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ir/code.h"
+#include "ir/value_numbers.h"
 
 namespace genslc::ir {
 
@@ -114,9 +115,7 @@ class Builder {
   Value fold_truth_value(Type type, std::span<const Value> operands);
   Value fold_reassembly(Op part, Type type, std::span<const Value> operands) const;
   Value repeated(Type type, Value scalar);
-  Value* find_equal(Op op, Type type, std::span<const Value> operands, Immediates immediates);
   Value literal(Op op, Type type, uint64_t bits);
-  void count_numbered();
   Value append(Op op, Type type, std::span<const Value> operands = {}, Immediates immediates = {});
 
   RegionId begin_region(Op kind, std::span<const Value> operands);
@@ -129,9 +128,7 @@ class Builder {
   bool exact_ = false;
   bool reachable_ = true;
 
-  // Value numbering: an open-addressed table. An entry counts only while its arm is open.
-  std::vector<Value> numbered_;
-  uint32_t numbered_count_ = 0;
+  ValueNumbers numbers_;  // An entry counts only while its arm is open.
   PerValue<uint32_t> arm_of_;
   std::vector<uint8_t> arm_is_open_ = {1};
   uint32_t arm_ = 0;

@@ -44,6 +44,9 @@ int fail(const std::string& message) {
 int main(int count, char** words) try {
   // glslang's tables would otherwise grow the heap in three thousand system calls.
   mallopt(M_TOP_PAD, 16 << 20);
+  // Each pass over a large shader would otherwise get its tables as fresh pages.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   const std::vector<std::string_view> arguments(words + 1, words + count);
   return genslc::tools::run(genslc::tools::parse_command_line(words[0], arguments)) ? 0 : 1;
 } catch (const std::bad_alloc&) {
