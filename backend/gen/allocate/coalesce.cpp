@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include "backend/gen/allocate/shared_sets.h"
+
 namespace genslc::backend {
 namespace {
 
@@ -27,29 +29,60 @@ class Partition {
   PerReg<Reg> parent_;
 };
 
-// In ascending order.
-using LiveSet = std::vector<Reg>;
+// The registers that copies connect, numbered so that each family is a range.
+struct Families {
+  struct Member {
+    uint32_t number = 0;
+    uint32_t first = 0, last = 0;  // The numbers of its family, up to just before `last`.
 
-void include(LiveSet& set, const LiveSet& more) {
-  LiveSet both;
-  both.reserve(set.size() + more.size());
-  std::ranges::set_union(set, more, std::back_inserter(both));
-  set = std::move(both);
-}
+    bool is_related() const { return last != 0; }
+  };
+
+  explicit Families(const Program& program) : members(program.regs.size()) {
+    Partition partition(program.regs.size());
+    PerReg<bool> is_related(program.regs.size());
+    for (const Instr& instr : program.code) {
+      if (instr.role != Role::merge_copy) continue;
+      partition.join(program.defs(instr)[0], program.uses(instr)[0]);
+      for (Reg reg : program.refs(instr)) is_related[reg] = true;
+    }
+    PerReg<uint32_t> sizes(program.regs.size());
+    for (uint32_t i = 0; i < sizes.size(); ++i) {
+      if (is_related[Reg{i}]) ++sizes[partition.find(Reg{i})];
+    }
+    for (uint32_t i = 0; i < sizes.size(); ++i) {
+      if (!is_related[Reg{i}]) continue;
+      const Reg root = partition.find(Reg{i});
+      Member& family = members[root];
+      if (!family.is_related()) {
+        family.first = by_number.size();
+        family.last = family.first + sizes[root];
+        by_number.resize(family.last);
+      }
+      const uint32_t number = family.last - sizes[root]--;
+      members[Reg{i}] = {number, family.first, family.last};
+      by_number[number] = Reg{i};
+    }
+  }
+
+  PerReg<Member> members;
+  std::vector<Reg> by_number;
+};
+
+struct LiveSet {
+  SharedSets::Set masked = SharedSets::Set::empty;
+  SharedSets::Set others = SharedSets::Set::empty;
+
+  bool operator==(const LiveSet&) const = default;
+};
 
 class Coalescer {
  public:
   explicit Coalescer(Program& program)
       : program_(program),
-        families_(program.regs.size()),
-        is_related_(program.regs.size()),
-        rivals_(program.regs.size()) {
-    for (const Instr& instr : program_.code) {
-      if (instr.role != Role::merge_copy) continue;
-      families_.join(program_.defs(instr)[0], program_.uses(instr)[0]);
-      for (Reg reg : program_.refs(instr)) is_related_[reg] = true;
-    }
-  }
+        families_(program),
+        sets_(families_.by_number.size()),
+        rivals_(program.regs.size()) {}
 
   void run() {
     while (sweep_backwards()) {
@@ -72,16 +105,17 @@ class Coalescer {
   // Returns whether the start of some loop needs more than was known.
   bool sweep_backwards() {
     meetings_.clear();
-    live_.clear();
+    live_ = {};
     std::vector<OpenRegion> open;
     size_t loops = 0;
     bool grew = false;
     for (size_t i = program_.code.size(); i-- > 0;) {
       const Instr& instr = program_.code[i];
       const bool always = instr.hw.predicate == gen::Predicate::none;
+      if (instr.ends_block()) sets_.freeze();
       if (instr.role == Role::loop_begin) {
         LiveSet& known = at_loop_begin_[open.back().loop];
-        include(live_, known);
+        live_ = united(known, live_);
         grew |= live_ != known;
         known = live_;
         open.pop_back();
@@ -98,7 +132,7 @@ class Coalescer {
         open.back().otherwise = live_;
         jump(open.back().after, true, instr.divergent);
       } else if (instr.hw.opcode == Opcode::if_) {
-        include(live_, open.back().otherwise);
+        live_ = united(open.back().otherwise, live_);
         open.pop_back();
       } else {
         step_over(instr);
@@ -107,39 +141,45 @@ class Coalescer {
     return grew;
   }
 
-  void jump(const LiveSet& at_target, bool always, bool thread_goes_on) {
-    if (always)
-      std::erase_if(live_, [&](Reg reg) { return !thread_goes_on || program_.regs[reg].masked; });
-    include(live_, at_target);
+  LiveSet united(LiveSet set, LiveSet more) {
+    return {sets_.unite(set.masked, more.masked), sets_.unite(set.others, more.others)};
+  }
+
+  void jump(LiveSet at_target, bool always, bool thread_goes_on) {
+    if (always) live_ = {.others = thread_goes_on ? live_.others : SharedSets::Set::empty};
+    live_ = united(at_target, live_);
   }
 
   void step_over(const Instr& instr) {
     for (Reg def : program_.defs(instr)) {
-      if (is_related_[def] && instr.role != Role::define) meet_live_relatives(def, instr);
+      if (families_.members[def].is_related() && instr.role != Role::define)
+        meet_live_relatives(def, instr);
       set_live(def, instr.partial);
     }
     for (Reg use : program_.uses(instr)) set_live(use, true);
   }
 
+  SharedSets::Set& live_like(Reg reg) {
+    return program_.regs[reg].masked ? live_.masked : live_.others;
+  }
+
   void meet_live_relatives(Reg def, const Instr& instr) {
     const Reg copied = instr.role == Role::merge_copy ? program_.uses(instr)[0] : Reg::none;
-    const Reg family = families_.find(def);
+    const Families::Member family = families_.members[def];
     const auto meet = [&](Reg other) {
-      if (other != def && other != copied && families_.find(other) == family)
+      if (other != def && other != copied && families_.members[other].last == family.last)
         meetings_.emplace_back(def, other);
     };
-    std::ranges::for_each(live_, meet);
+    sets_.for_each(live_like(def), family.first, family.last,
+                   [&](uint32_t number) { meet(families_.by_number[number]); });
     // A message's results overlap neither its payload nor each other, nor a shuffle its source.
     if (instr.is_send() || instr.role == Role::indirect_move)
       std::ranges::for_each(program_.refs(instr), meet);
   }
 
   void set_live(Reg reg, bool is_live) {
-    if (!is_related_[reg]) return;
-    const auto place = std::ranges::lower_bound(live_, reg);
-    const bool was_live = place != live_.end() && *place == reg;
-    if (is_live && !was_live) live_.insert(place, reg);
-    if (!is_live && was_live) live_.erase(place);
+    const Families::Member& member = families_.members[reg];
+    if (member.is_related()) sets_.assign(live_like(reg), member.number, is_live);
   }
 
   // Copies in deeper loops cost more, and so choose first.
@@ -151,7 +191,7 @@ class Coalescer {
           (instr.role == Role::loop_begin ? 1 : 0) - (instr.hw.opcode == Opcode::while_ ? 1 : 0);
       if (instr.role == Role::merge_copy) copies.emplace_back(-depth, &instr);
     }
-    std::ranges::sort(copies);
+    std::ranges::stable_sort(copies);
 
     Partition webs(program_.regs.size());
     for (const auto& [priority, copy] : copies) {
@@ -178,8 +218,8 @@ class Coalescer {
   }
 
   Program& program_;
-  Partition families_;
-  PerReg<bool> is_related_;
+  Families families_;
+  SharedSets sets_;
   std::vector<std::pair<Reg, Reg>> meetings_;
   PerReg<std::vector<Reg>> rivals_;
   LiveSet live_;

@@ -76,11 +76,15 @@ void BlockGraph::find_dependencies() {
       write(place(std::countr_zero(bits)), node);
     if (instr.memory == Memory::reads) read(place(architecture_places), node, false);
     if (instr.memory == Memory::writes) write(place(architecture_places), node, false);
-    for (Reg reg : program_.refs(instr)) ++place(reg).mentions_left;
+    for (Reg reg : program_.refs(instr)) {
+      Place& where = place(reg);
+      ++where.mentions_left;
+      where.nodes_left ^= node;
+    }
   }
 }
 
-int BlockGraph::growth(uint32_t node) {
+int BlockGraph::find_growth(uint32_t node) {
   int bytes = 0;
   for (uint32_t i = node; i < end_ && nodes_[i].leader == node; ++i) {
     for (Reg reg : program_.refs(program_.code[i])) {
@@ -99,7 +103,8 @@ void BlockGraph::note_issue(uint32_t node) {
   for (Reg reg : program_.refs(program_.code[node])) {
     Place& where = place(reg);
     where.is_mentioned = true;
-    --where.mentions_left;
+    where.nodes_left ^= nodes_[node].leader;
+    if (--where.mentions_left == 1) nodes_[where.nodes_left].growth.reset();
   }
   order_.push_back(program_.code[node]);
 }

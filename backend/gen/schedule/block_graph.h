@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "backend/gen/allocate/lifetimes.h"
 #include "isa/gen/timing.h"
 
@@ -64,8 +66,11 @@ class BlockGraph {
   void for_each_successor(uint32_t node, auto&& visit) const {
     edges_.for_each(nodes_[node].edges, visit);
   }
-  // The bytes that issuing the node now would add to those in use.
-  int growth(uint32_t node);
+  // The bytes that issuing a ready node now would add to those in use.
+  int growth(uint32_t node) {
+    std::optional<int>& known = nodes_[node].growth;
+    return known ? *known : *(known = find_growth(node));
+  }
 
   // Calls visit(Edge, whether that made it ready) for each successor.
   void issue(uint32_t node, auto&& visit) {
@@ -86,6 +91,7 @@ class BlockGraph {
     uint32_t waiting_for = 0;
     uint32_t leader = 0;  // The first of the nodes that issue as one with it.
     bool is_issued = false;
+    std::optional<int> growth;  // Holds until the node is left with the last mention of something.
   };
   // Something that instructions read and write: a register, a flag, the accumulator or memory.
   struct Place {
@@ -93,6 +99,8 @@ class BlockGraph {
     uint32_t writer = none;
     uint32_t readers = Lists<uint32_t>::empty;
     uint32_t mentions_left = 0;
+    uint32_t nodes_left =
+        0;  // The exclusive or of those mentions' nodes, which names the last one.
     bool is_mentioned = false;
   };
 
@@ -103,6 +111,7 @@ class BlockGraph {
   void write(Place& where, uint32_t node, bool waits = true);
   void tie_accumulator_chains();
   void find_dependencies();
+  int find_growth(uint32_t node);
   void note_issue(uint32_t node);
 
   Program& program_;
