@@ -3,7 +3,7 @@ genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
   gen/setup_kernel.cpp gen/accumulate.cpp gen/legalise.cpp gen/allocate/message_registers.cpp gen/lower/bit_operations.cpp
   gen/compile.cpp gen/finish.cpp gen/unread_flags.cpp gen/add_dependencies.cpp gen/support.cpp gen/pair_moves.cpp gen/schedule/block_graph.cpp gen/schedule/for_latency.cpp
   gen/schedule/for_pressure.cpp
-  gen/allocate/allocate.cpp gen/allocate/assign.cpp gen/allocate/coalesce.cpp
+  gen/allocate/allocate.cpp gen/allocate/assign.cpp gen/allocate/coalesce.cpp gen/allocate/recompute.cpp
   gen/allocate/groups.cpp gen/allocate/lifetimes.cpp gen/allocate/register_use.cpp gen/allocate/spill.cpp
   gen/entry_layout.cpp gen/lower/emits.cpp gen/lower/patch_outputs.cpp gen/lower/vertex_inputs.cpp
   gen/lower/in_turn.cpp gen/lower/group_addresses.cpp

@@ -7,6 +7,7 @@
 #include "backend/gen/allocate/assign.h"
 #include "backend/gen/allocate/coalesce.h"
 #include "backend/gen/allocate/message_registers.h"
+#include "backend/gen/allocate/recompute.h"
 #include "backend/gen/allocate/register_use.h"
 #include "backend/gen/allocate/spill.h"
 #include "backend/gen/schedule/schedule.h"
@@ -148,16 +149,28 @@ std::optional<Allocation> try_to_fit(const Program& given, const PerReg<Interval
   return allocation;
 }
 
-// Returns whether it found an order that needs fewer registers.
-bool lower_pressure(Program& program, const isa::Target& target) {
+// Keeps a change only if the program then needs fewer registers, and returns whether it does.
+bool keep_if_smaller(Program& program, auto&& change) {
   const PerReg<Interval> lifetimes = find_lifetimes(program);
-  Program reordered = program;
-  schedule_for_pressure(reordered, target, lifetimes);
-  if (peak_registers(reordered, find_lifetimes(reordered), Scalars::packed) >=
+  Program changed = program;
+  change(changed, lifetimes);
+  if (peak_registers(changed, find_lifetimes(changed), Scalars::packed) >=
       peak_registers(program, lifetimes, Scalars::packed))
     return false;
-  program = std::move(reordered);
+  program = std::move(changed);
   return true;
+}
+
+bool lower_pressure(Program& program, const isa::Target& target) {
+  return keep_if_smaller(program, [&](Program& changed, const PerReg<Interval>& lifetimes) {
+    schedule_for_pressure(changed, target, lifetimes);
+  });
+}
+
+bool recompute_if_better(Program& program, unsigned limit) {
+  return keep_if_smaller(program, [&](Program& changed, const PerReg<Interval>& lifetimes) {
+    recompute_cheap_values(changed, lifetimes, limit);
+  });
 }
 
 // Each attempt gives up some speed for a better chance.
@@ -211,6 +224,10 @@ std::optional<Allocation> allocate(Program program, const Options& options, bool
           : std::clamp(options.register_limit, fewest_registers + slack, gen::register_count);
   if (std::optional<Allocation> allocation = fit(program, options, limit, false)) return allocation;
   if (options.schedule && lower_pressure(program, *options.target)) {
+    if (std::optional<Allocation> allocation = fit(program, options, limit, false))
+      return allocation;
+  }
+  if (recompute_if_better(program, limit - slack)) {
     if (std::optional<Allocation> allocation = fit(program, options, limit, false))
       return allocation;
   }

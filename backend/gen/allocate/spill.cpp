@@ -12,6 +12,7 @@
 #include <optional>
 #include <utility>
 
+#include "backend/gen/allocate/arms.h"
 #include "backend/gen/allocate/lifetimes.h"
 #include "isa/gen/launch_state.h"
 #include "isa/gen/messages.h"
@@ -186,7 +187,7 @@ class Splitter {
       store(reg);
     }
     for (uint32_t i = 0; i < old.size(); ++i) {
-      track_arms(old[i]);
+      arms_.pass(old[i]);
       split(old[i], i);
     }
   }
@@ -208,18 +209,6 @@ class Splitter {
     return count;
   }
 
-  void track_arms(const Instr& instr) {
-    const Opcode opcode = instr.hw.opcode;
-    if (opcode == Opcode::else_ || opcode == Opcode::endif || opcode == Opcode::while_) {
-      arm_is_open_[open_arms_.back()] = false;
-      open_arms_.pop_back();
-    }
-    if (opcode == Opcode::if_ || opcode == Opcode::else_ || instr.role == Role::loop_begin) {
-      open_arms_.push_back(arm_is_open_.size());
-      arm_is_open_.push_back(true);
-    }
-  }
-
   bool is_spilled(Reg reg) const {
     return to_index(reg) < homes_.size() && candidates_[reg].is_spilled;
   }
@@ -232,7 +221,7 @@ class Splitter {
     for (Reg reg : refs) {
       if (!is_spilled(reg)) continue;
       const bool must_break = std::ranges::binary_search(candidates_[reg].breaks, position);
-      if (must_break || !arm_is_open_[homes_[reg].arm]) homes_[reg].piece = Reg::none;
+      if (must_break || !arms_.is_open(homes_[reg].arm)) homes_[reg].piece = Reg::none;
     }
     if (instr.def_count == 1 && is_spilled(refs[0])) {
       if (instr.role == Role::define) return;
@@ -268,7 +257,7 @@ class Splitter {
     info.fixed = RegInfo::anywhere;
     Home& home = homes_[reg];
     home.piece = program_.add_reg(info);
-    home.arm = open_arms_.back();
+    home.arm = arms_.current();
     if (!needs_value) return;
     if (home.recipe)
       program_.code.push_back(program_.make(*home.recipe, {&home.piece, 1}, {}));
@@ -359,8 +348,7 @@ class Splitter {
   PerReg<Home> homes_;
   std::vector<Reg> original_refs_;  // Of the instruction that is being split.
   uint32_t base_offset_ = 0;
-  std::vector<uint32_t> open_arms_ = {0};
-  std::vector<bool> arm_is_open_ = {true};
+  Arms arms_;
 };
 
 }  // namespace
