@@ -10,6 +10,7 @@ add_subdirectory(api)
 
 genslc_test(driver_test SOURCES tests/code_shape_test.cpp tests/stages_test.cpp tests/named_optimisations_test.cpp
   tests/object_test.cpp tests/older_targets_test.cpp tests/vec4_test.cpp tests/widths_test.cpp tests/images_test.cpp
+  tests/large_shaders_test.cpp
   LINKS genslc_driver)
 genslc_test(link_test SOURCES tests/link_test.cpp LINKS genslc_driver)
 genslc_test(i915_test SOURCES tests/i915_test.cpp LINKS genslc_driver)

@@ -42,6 +42,7 @@ struct Pass {
 // clang-format off
 constexpr Pass to_scalars[] = {
     {"mark-exact",     mark_exact,     false},
+    {"gather-exits",   gather_exits,   false},
     {"construct-ssa",  construct_ssa,  false},
     {"scalarise",      scalarise,      false},
 };

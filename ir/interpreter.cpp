@@ -350,6 +350,7 @@ class Interpreter {
         break;
       case Op::load_local:
       case Op::store_local: execute_local(inst, i); break;
+      case Op::reset_local: reset_local(inst.index(), i); break;
       case Op::demote:
       case Op::terminate:
         if (at(inst.operand(0), i) == 0) break;
@@ -477,6 +478,14 @@ class Interpreter {
         at(inst, i, c) = bits;
       else
         bits = at(inst.operand(1), i, c);
+    }
+  }
+
+  void reset_local(uint32_t index, unsigned i) {
+    const Local& local = shader_.locals[index];
+    for (size_t cell = 0; cell < size_t{local.length} * local.type.rows; ++cell) {
+      cells_[(local_cells_[index] + cell) * invocations_ + i] =
+          environment_.undefined(local.type.scalar(), 0);
     }
   }
 

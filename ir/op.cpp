@@ -294,6 +294,7 @@ constexpr OpInfo op_table[op_count] = {
 
     {Op::load_local,    "load_local",    "?:?",    reads_memory},
     {Op::store_local,   "store_local",   "-:??",   writes},
+    {Op::reset_local,   "reset_local",   "-:",     has_effect},
     {Op::load_constant, "load_constant", "?:??",   pure},
     {Op::load,          "load",          "?:??",   reads_memory},
     {Op::store,         "store",         "-:???",  writes},

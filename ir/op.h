@@ -96,6 +96,7 @@ enum class Op : uint8_t {
 
   load_local,    // [local] (element)
   store_local,   // [local] (element, value)
+  reset_local,   // [local] makes it undefined again, as a call does to its function's variables
 
   // The index is a resource, `element` picks from an array of them, and offsets count bytes.
   // Booleans are not stored: they travel as 32-bit integers. The detail of a load or store holds

@@ -204,8 +204,9 @@ class Validator {
                   inst.type().is_scalar(),
               "no such system value");
     }
-    if (op == Op::load_local || op == Op::store_local) {
+    if (is_between(op, Op::load_local, Op::reset_local))
       require(inst.index() < shader_.locals.size(), "no such local");
+    if (op == Op::load_local || op == Op::store_local) {
       const Type type = op == Op::load_local ? inst.type() : inst.operand(1).type();
       require(type == shader_.locals[inst.index()].type, "not the local's type");
       require(inst.operand(0).type() == Type::i32, "the element is not an i32");

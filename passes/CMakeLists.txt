@@ -5,10 +5,10 @@ genslc_library(genslc_passes LINKS genslc_ir SOURCES
   algebraic/late_rules.cpp algebraic/logic_rules.cpp algebraic/match.cpp algebraic/rule.cpp
   algebraic/rule_index.cpp algebraic/simplifier.cpp
   analysis/divergence.cpp analysis/float_range.cpp analysis/integer_range.cpp
-  analysis/local_indices.cpp analysis/trip_count.cpp analysis/uses.cpp
+  analysis/local_indices.cpp analysis/local_lifetimes.cpp analysis/trip_count.cpp analysis/uses.cpp
   glsl/matrix_signs.cpp glsl/vector_rules.cpp
   link/varyings.cpp
-  lower/emulated_state.cpp lower/pipeline_state.cpp
+  lower/emulated_state.cpp lower/gather_exits.cpp lower/pipeline_state.cpp
   lower/division.cpp lower/flatten_exits.cpp lower/lower_functions.cpp lower/lower_locals.cpp
   lower/float64.cpp lower/int64.cpp lower/lower_types.cpp lower/scalarise.cpp
   lower/soft_doubles.cpp lower/wide_scans.cpp
@@ -23,7 +23,7 @@ if(GENSLC_BUILD_TESTS)
     LINKS genslc_passes GTest::gtest)
   genslc_test(passes_test LINKS genslc_pass_harness
     SOURCES tests/analysis_test.cpp tests/arithmetic_test.cpp
-  tests/soft_doubles_test.cpp tests/control_flow_test.cpp)
+  tests/soft_doubles_test.cpp tests/control_flow_test.cpp tests/locals_test.cpp)
   genslc_test(proof_test LINKS genslc_pass_harness PkgConfig::Z3
     SOURCES tests/claim.cpp tests/proof_test.cpp tests/prove.cpp)
   target_compile_definitions(proof_test PRIVATE

@@ -50,7 +50,11 @@ void Rewriter::bind(Inst old, Value value) {
 
 RegionId Rewriter::copy_arm(Value first) {
   enter_arm();
-  for (Value at = first; at < source_.end_value() && reachable(); at = next(at)) {
+  return copy_range(first, source_.end_value());
+}
+
+RegionId Rewriter::copy_range(Value first, Value stop) {
+  for (Value at = first; at < stop && reachable(); at = next(at)) {
     const Inst inst = source_[at];
     if (!inst.has(structural)) {
       if (inst.is_literal() || !uses_.is_live(inst)) continue;

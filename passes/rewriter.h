@@ -37,6 +37,8 @@ class Rewriter : public Simplifier {
   // Copies up to the end of the arm. If that is an exit from a region that was given no target,
   // binds the region's results instead and returns the region: its code has been inlined.
   RegionId copy_arm(Value first);
+  // The same, but it stops ahead of `stop` if that comes first.
+  RegionId copy_range(Value first, Value stop);
   void copy_instruction(Inst inst);
   void copy_loop(Inst begin, std::span<const Value> first_values);
   void set_target(RegionId old_region, RegionId new_region) { target_[old_region] = new_region; }

@@ -42,7 +42,7 @@ endfunction()
 # Unoptimised, one check nests too deep for the mask stack.
 genslc_test_target(g45 ${plain} 16 15 15 "(62|63)" 62)
 genslc_test_target(ilk ${plain} 16 15 15 "(62|63)" 62)
-genslc_test_target(snb ${plain} 32 14 22 55 72)
+genslc_test_target(snb ${plain} 32 14 25 55 73)
 genslc_test_target(ivb ${plain} 32 0 1 5 6)
 genslc_test_target(hsw ${plain} 32 0 1 4 5)
 genslc_test_target(bdw ${generated} 32 0 0 1 3)

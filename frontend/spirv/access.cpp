@@ -1,6 +1,5 @@
 // Variables of the invocation's own, and the instructions that go through pointers.
 
-#include <algorithm>
 #include <bit>
 
 #include "frontend/spirv/context.h"
@@ -9,27 +8,28 @@
 namespace genslc::frontend {
 namespace {
 
-// Choosing among the elements of a smaller array costs less than a message.
-constexpr uint64_t smallest_table_bytes = 36;
-
-bool is_literal(const ir::Builder& b, Value value) {
-  const ir::Inst inst = b[value];
-  if (!inst.is(Op::vec) && !inst.is(Op::matrix)) return inst.is_literal();
-  return std::ranges::all_of(inst.operands(), [&](Value part) { return is_literal(b, part); });
-}
-
-// The constant that an array variable holds whenever it holds anything, if it is worth a table.
-// glslang makes such a variable each time a constant array is indexed.
-Id table_constant(Context& c, Instruction variable, const Type& type) {
-  if (!type.is(Type::Kind::array)) return no_id;
+// The table that an array variable holds whenever it holds anything. glslang makes such a variable
+// each time a constant array is indexed.
+std::optional<Pointer> constant_table(Context& c, Instruction variable, const Type& type) {
   const VariableUse& use = c.module.use(variable.result());
   const bool has_initialiser = variable.size() > 4;
-  if (use.writes != (has_initialiser ? 0 : 1)) return no_id;
+  if (use.writes != (has_initialiser ? 0 : 1)) return std::nullopt;
   const Id value = has_initialiser ? variable[4] : use.whole_value;
-  if (!c.module.is_constant(value) || &c.values.type_of(value) != &type) return no_id;
-  if (extent_of(type, {Packing::std430}).size < smallest_table_bytes) return no_id;
-  const auto literal = [&](Value part) { return is_literal(c.b, part); };
-  return std::ranges::all_of(c.values.parts(value), literal) ? value : no_id;
+  if (!c.module.is_constant(value) || &c.values.type_of(value) != &type ||
+      !Tables::is_worth_one(type))
+    return std::nullopt;
+  return c.tables.holding(value);
+}
+
+// What one call stores in a variable may prove constant too, as when a table is an argument. If
+// nothing has used the variable yet, and nothing else writes it, it can still become that table.
+bool becomes_table(Context& c, Id variable, Id value) {
+  if (!c.values.is_unused_variable(variable) || c.module.use(variable).writes != 1) return false;
+  const Type& type = c.values.type_of(variable);
+  if (&c.values.type_of(value) != &type || !Tables::is_worth_one(type)) return false;
+  const std::optional<Pointer> table = c.tables.holding(value);
+  if (table) c.values.define(variable, *table);
+  return table.has_value();
 }
 
 bool is_table(const Context& c, const Pointer& pointer) {
@@ -80,12 +80,15 @@ void load(Context& c, Instruction inst) {
     c.values.define(inst.result(), type, c.memory.load(pointer));
   } else if (type.is(Type::Kind::opaque)) {
     c.values.define(inst.result(), pointer);
+  } else if (const Id constant = c.tables.constant_at(pointer); constant != no_id) {
+    c.values.define_copy(inst.result(), constant);
   } else {
     c.values.define(inst.result(), type, load_parts(c, pointer));
   }
 }
 
 void store(Context& c, Instruction inst) {
+  if (becomes_table(c, inst[1], inst[2])) return;
   const Pointer pointer = qualified_pointer(c, inst, 1, 3);
   if (pointer.type->is(Type::Kind::numeric)) return c.memory.store(pointer, c.values[inst[2]]);
   if (!is_table(c, pointer)) c.memory.store(pointer, c.values.parts(inst[2]));
@@ -150,13 +153,15 @@ void declare_private_variable(Context& c, Instruction inst) {
   const Type& pointer_type = c.types[inst.type()];
   require(pointer_type.is(Type::Kind::pointer), "a variable is not a pointer");
   const Type& type = *pointer_type.element;
-  if (const Id constant = table_constant(c, inst, type); constant != no_id) {
-    return c.values.define(inst.result(),
-                           c.resources.add_table(type, constant, c.values.parts(constant)));
-  }
+  if (const std::optional<Pointer> table = constant_table(c, inst, type))
+    return c.values.define(inst.result(), *table);
   const Pointer pointer = c.locals.create_variable(type);
   c.values.define(inst.result(), pointer);
-  if (inst.size() > 4) c.memory.store(pointer, c.values.parts(inst[4]));
+  if (c.is_in_loop) c.locals.reset_arrays(pointer);
+  if (inst.size() > 4)
+    c.memory.store(pointer, c.values.parts(inst[4]));
+  else if (inst[3] == SpvStorageClassFunction && type.is(Type::Kind::array))
+    c.values.mark_unused_variable(inst.result());
 }
 
 bool translate_access(Context& c, Instruction inst) {

@@ -4,6 +4,7 @@
 
 #include "frontend/spirv/import.h"
 #include "frontend/spirv/resources.h"
+#include "frontend/spirv/tables.h"
 
 namespace genslc::frontend {
 
@@ -18,7 +19,8 @@ struct Context {
         values(source.id_bound(), b, locals, escapes),
         direct_varyings(b, shader.interface),
         memory(b, locals, direct_varyings, shader.interface.resources),
-        resources(memory, shader.interface.resources) {}
+        resources(memory, shader.interface.resources),
+        tables(source, b, values, resources) {}
 
   void define(Instruction inst, Value value) {
     values.define(inst.result(), types[inst.type()], value);
@@ -54,6 +56,8 @@ struct Context {
   DirectVaryings direct_varyings;
   Memory memory;
   Resources resources;
+  Tables tables;
+  bool is_in_loop = false;
   bool rounds_halves_exactly = false;   // Under the RoundingModeRTE mode.
   std::function<void()> store_outputs;  // For each vertex that a geometry shader emits.
 };

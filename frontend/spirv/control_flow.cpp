@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "frontend/spirv/import_limits.h"
+#include "frontend/spirv/switch_cases.h"
 
 namespace genslc::frontend {
 namespace {
@@ -17,6 +18,8 @@ namespace {
 using ir::RegionId;
 
 constexpr uint32_t no_slot = ~0U;
+// A switch with more is searched.
+constexpr size_t most_chains_tested_in_turn = 15;
 
 struct BlockState {
   bool is_boundary = false;
@@ -34,10 +37,10 @@ struct Call {
   Parts result;
 };
 
-struct Case {
-  Id label;
-  Value condition;
-  Id end = no_id;  // The boundary that its sequence runs into.
+struct Switch {
+  Id header;
+  Id merge;
+  Value selector;
 };
 
 class Walker {
@@ -349,6 +352,7 @@ class Walker {
     const RegionId region = b_.begin_loop();
     const RegionId outer_loop = outermost_loop_;
     if (outer_loop == RegionId::none) outermost_loop_ = region;
+    c_.is_in_loop = true;
     const BlockState outer_merge = begin_boundary(merge, region);
     const BlockState outer_header = begin_boundary(header);
 
@@ -360,6 +364,7 @@ class Walker {
     if (end_boundary(header, outer_header) != no_id) b_.repeat();
     b_.end();
     outermost_loop_ = outer_loop;
+    c_.is_in_loop = outer_loop != RegionId::none;
     return end_boundary(merge, outer_merge);
   }
 
@@ -398,22 +403,56 @@ class Walker {
   // Switches.
 
   Id switch_construct(Id header, Id merge) {
+    const Instruction inst = module_.block(header).terminator;
+    const Switch construct{header, merge, selector_of(inst)};
+    spend(inst.size() / 2);
     const BlockState outer = begin_boundary(merge);
-    std::vector<Case> cases = cases_of(module_.block(header).terminator, merge);
+    std::vector<Case> cases = cases_of(inst, b_.type_of(construct.selector));
+    if (inst[2] == merge && !module_.block(merge).has_phis) {
+      state(merge).reached = true;
+      cases.pop_back();
+    }
     const uint32_t plain_breaks = find_case_ends(cases, merge);
-    const bool falls_through = std::ranges::any_of(cases, [&](const Case& one) {
-      return std::ranges::find(cases, one.end, &Case::label) != cases.end() && one.end != merge;
-    });
-    const bool needs_block = falls_through || module_.block(merge).predecessors !=
-                                                  plain_breaks + direct_edges(header, merge);
+    const size_t case_count = cases.size();
+    std::vector<Chain> chains = chains_of(std::move(cases));
+
+    const bool searches =
+        chains.size() > most_chains_tested_in_turn && !b_[construct.selector].is_constant();
+    // A search can miss in many places, so the default follows it and the other cases jump past.
+    const bool default_follows = searches && has_default(chains.back());
+    const bool in_turn = default_follows || chains.size() != case_count;
+    const bool needs_block =
+        in_turn || module_.block(merge).predecessors != plain_breaks + direct_edges(header, merge);
+    const auto emit = [&](std::span<const Chain> some) {
+      in_turn ? chains_in_turn(construct, some) : exclusive_cases(construct, some);
+    };
+
+    if (!searches) make_tests_ahead(construct, chains);
     if (needs_block) state(merge).exit = b_.begin_block();
-    if (falls_through) {
-      falling_cases(header, cases, merge);
+    if (searches) {
+      const auto last = chains.end() - (default_follows ? 1 : 0);
+      search_chains(b_, c_.locals, construct.selector, {chains.begin(), last}, emit);
+      emit({last, chains.end()});
     } else {
-      exclusive_cases(header, cases, merge);
+      emit(chains);
     }
     if (needs_block) b_.end();
     return end_boundary(merge, outer);
+  }
+
+  // Outside the switch's regions, they can serve other switches on that selector too.
+  void make_tests_ahead(const Switch& construct, std::span<const Chain> chains) {
+    for (const Chain& chain : chains) {
+      for (const Case& one : chain) matches(b_, construct.selector, {&one, 1});
+    }
+  }
+
+  Value selector_of(Instruction inst) {
+    const Value selector = c_.values[inst[1]];
+    const ir::Type type = b_.type_of(selector);
+    require(type.is_int() && type.is_scalar(), "a selector is not an integer");
+    if (type.bits > 32) throw ir::Error::unsupported("a switch on a 64-bit integer");
+    return selector;
   }
 
   uint32_t direct_edges(Id header, Id target) const {
@@ -423,34 +462,7 @@ class Walker {
     return count;
   }
 
-  // One for each target. The default comes last, and is whatever the others are not.
-  std::vector<Case> cases_of(Instruction inst, Id merge) {
-    const Value selector = c_.values[inst[1]];
-    const ir::Type type = b_.type_of(selector);
-    require(type.is_int() && type.is_scalar(), "a selector is not an integer");
-    if (type.bits > 32) throw ir::Error::unsupported("a switch on a 64-bit integer");
-    const auto either = [&](Value a, Value b) { return a == Value::none ? b : b_.ior(a, b); };
-    std::vector<Case> cases;
-    Value any = Value::none;
-    for (unsigned word = 3; word < inst.size(); word += 2) {
-      const Id label = inst[word + 1];
-      if (label == inst[2]) continue;
-      const Value matches = b_.ieq(selector, b_.constant(type, inst[word]));
-      auto found = std::ranges::find(cases, label, &Case::label);
-      if (found == cases.end()) found = cases.insert(found, {label, Value::none});
-      found->condition = either(found->condition, matches);
-      any = either(any, matches);
-      spend(cases.size() / 64);
-    }
-    cases.push_back({inst[2], any == Value::none ? b_.boolean(true) : b_.inot(any)});
-    if (inst[2] == merge && !module_.block(merge).has_phis) {
-      state(merge).reached = true;
-      cases.back().condition = b_.boolean(false);
-    }
-    return cases;
-  }
-
-  // Returns how many cases end in a plain branch to the merge.
+  // Notes which cases fall into others. Returns how many end in a plain branch to the merge.
   uint32_t find_case_ends(std::vector<Case>& cases, Id merge) {
     const auto owns_label = [&](const Case& one) { return !state(one.label).is_boundary; };
     std::vector<Case*> bodies;
@@ -463,26 +475,31 @@ class Walker {
       state(body->label).is_boundary = false;
       const auto [end, by_branch] = sequence_end(body->label, no_id);
       state(body->label).is_boundary = true;
-      body->end = end;
+      body->falls_into = end;
       plain_breaks += end == merge && by_branch ? 1 : 0;
     }
     for (const Case* body : bodies) state(body->label).is_boundary = false;
+    for (Case* body : bodies) {
+      if (body->falls_into != no_id && state(body->falls_into).is_boundary)
+        body->falls_into = no_id;
+    }
     return plain_breaks;
   }
 
   // if (a) {...} else if (b) {...} else {default}
-  void exclusive_cases(Id header, std::span<const Case> cases, Id merge) {
+  void exclusive_cases(const Switch& construct, std::span<const Chain> lone_cases) {
     unsigned open_ifs = 0;
-    for (const Case& one : cases) {
-      if (b_[one.condition].is_bits(0)) continue;
-      if (&one == &cases.back() || b_[one.condition].is_constant()) {
-        sequence(take_edge(header, one.label), merge);
-        break;
+    for (const Chain& chain : lone_cases) {
+      const ir::Inst condition =
+          b_[has_default(chain) ? b_.boolean(true) : matches(b_, construct.selector, chain)];
+      if (condition.is_bits(0)) continue;
+      if (!condition.is_constant()) {
+        b_.begin_if(condition);
+        ++open_ifs;
+        ++depth_;
       }
-      b_.begin_if(one.condition);
-      ++open_ifs;
-      ++depth_;
-      sequence(take_edge(header, one.label), merge);
+      sequence(take_edge(construct.header, chain[0].label), construct.merge);
+      if (condition.is_constant()) break;
       b_.begin_else();
     }
     depth_ -= open_ifs;
@@ -490,23 +507,22 @@ class Walker {
   }
 
   // if (a) {...} if (a || b) {...; break} if (c) {...; break}
-  void falling_cases(Id header, std::span<const Case> cases, Id merge) {
-    const auto next_of = [&](const Case& one) {
-      return one.end == merge ? cases.end() : std::ranges::find(cases, one.end, &Case::label);
-    };
-    // Falling into a case overwrites what the header gave its phis.
-    for (const Case& one : cases) {
-      if (!state(one.label).is_boundary) take_edge(header, one.label);
-    }
-    for (auto first = cases.begin(); first != cases.end(); ++first) {
-      const auto falls_here = [&](const Case& one) { return one.end == first->label; };
-      if (first->label != merge && std::ranges::any_of(cases, falls_here)) continue;
-      Value entered = first->condition;
-      for (auto one = first; one != cases.end() && b_.reachable(); one = next_of(*one)) {
-        if (one != first) entered = b_.ior(entered, one->condition);
+  // Only what matches no other chain gets as far as the default's.
+  void chains_in_turn(const Switch& construct, std::span<const Chain> chains) {
+    for (const Chain& chain : chains) {
+      // Falling into a case overwrites what the header gave its phis.
+      for (const Case& one : chain) {
+        if (!state(one.label).is_boundary) take_edge(construct.header, one.label);
+      }
+      Value entered = Value::none;
+      for (const Case& one : chain) {
+        const Value own = one.is_default() ? b_.inot(matches(b_, construct.selector, chain))
+                                           : matches(b_, construct.selector, {&one, 1});
+        entered = entered == Value::none ? own : b_.ior(entered, own);
         b_.begin_if(entered);
-        if (state(one->label).is_boundary) take_edge(header, one->label);
-        sequence(one->label, next_of(*one) != cases.end() ? one->end : no_id);
+        if (state(one.label).is_boundary) take_edge(construct.header, one.label);
+        sequence(one.label, one.falls_into);
+        if (one.falls_into == no_id) b_.exit(state(construct.merge).exit);
         b_.end();
       }
     }

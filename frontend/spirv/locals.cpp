@@ -21,6 +21,13 @@ Pointer Locals::create_variable(const Type& type) {
   return pointer;
 }
 
+void Locals::reset_arrays(const Pointer& variable) {
+  for (uint32_t field = 0; field < variable.type->field_count; ++field) {
+    const uint32_t local = variable.first_field + field;
+    if (locals_[local].length > ir::max_rows) b_.emit(Op::reset_local, ir::Type::none, {}, {local});
+  }
+}
+
 Value Locals::load(uint32_t local, Index element) {
   return b_.emit(Op::load_local, locals_[local].type, {element.value(b_)}, {local});
 }

@@ -14,6 +14,8 @@ class Locals {
 
   // One local for each field.
   Pointer create_variable(const Type& type);
+  // Says that the variable's arrays keep nothing from an earlier turn of the loops around here.
+  void reset_arrays(const Pointer& variable);
   Value load(uint32_t local, Index element);
   void store(uint32_t local, Index element, Value value);
   bool may_be_written(uint32_t local, uint32_t element) const;

@@ -84,6 +84,7 @@ Module::Module(std::span<const uint32_t> words) {
     }
   }
   require(!in_function_, "a function has no end");
+  note_writes_of_calls();
   count_predecessors();
 }
 
@@ -259,6 +260,8 @@ void Module::index_function_part(Instruction inst) {
       return;
     case SpvOpFunctionEnd: in_function_ = false; return;
     case SpvOpFunctionParameter:
+      function.parameters.push_back(inst.result());
+      return index_variable(inst.result());
     case SpvOpNoLine: return;
     default: malformed("an instruction is outside any block");
   }
@@ -278,8 +281,8 @@ void Module::index_accesses(Instruction inst) {
     case SpvOpVariable: return index_variable(inst.result());
     case SpvOpCopyMemory: note_use(inst[2]); return note_write(inst[1]);
     case SpvOpFunctionCall:
-      for (Id argument : inst.from(4)) note_write(argument);
-      return;
+      for (Id argument : inst.from(4)) note_use(argument);
+      return calls_.push_back(inst);
     case SpvOpExtInst:
       if (VariableUse* use = inst.size() > 5 ? note_use(inst[5]) : nullptr) {
         use->interpolated |=
@@ -334,6 +337,30 @@ void Module::note_write(Id pointer, Id value) {
   if (VariableUse* use = note_use(pointer)) {
     ++use->writes;
     use->whole_value = info(pointer).role == Role::variable ? value : no_id;
+  }
+}
+
+// A call writes an argument if its function writes the parameter, perhaps by a further call.
+void Module::note_writes_of_calls() {
+  std::multimap<const VariableUse*, Id> arguments;  // By parameter.
+  for (const Instruction call : calls_) {
+    if (info(call[3]).role != Role::function) continue;
+    const std::vector<Id>& parameters = function(call[3]).parameters;
+    for (unsigned i = 0; i < parameters.size() && 4 + i < call.size(); ++i)
+      arguments.emplace(&use(parameters[i]), call[4 + i]);
+  }
+  std::vector<const VariableUse*> written;
+  for (const VariableUse& variable : uses_) {
+    if (variable.writes != 0) written.push_back(&variable);
+  }
+  while (!written.empty()) {
+    const auto [first, last] = arguments.equal_range(written.back());
+    written.pop_back();
+    for (const auto& [parameter, argument] : std::ranges::subrange(first, last)) {
+      note_write(argument);
+      const VariableUse* variable = note_use(argument);
+      if (variable != nullptr && variable->writes == 1) written.push_back(variable);
+    }
   }
 }
 

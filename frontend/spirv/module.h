@@ -49,6 +49,7 @@ struct Function {
   Instruction definition;
   Id entry = no_id;
   uint32_t returns = 0;
+  std::vector<Id> parameters;
   ir::Location location;
 };
 
@@ -56,7 +57,7 @@ struct VariableUse {
   bool used = false;
   bool interpolated = false;  // By one of the interpolateAt functions.
   ir::Location first_use;
-  uint32_t writes = 0;     // Also counts whatever might write, such as a call.
+  uint32_t writes = 0;     // Also counts each call that may write it.
   Id whole_value = no_id;  // What was last stored to the whole variable.
 };
 
@@ -149,6 +150,7 @@ class Module {
   void index_accesses(Instruction inst);
   VariableUse* note_use(Id pointer);
   void note_write(Id pointer, Id value = no_id);
+  void note_writes_of_calls();
   void count_predecessors();
 
   std::vector<IdInfo> ids_;
@@ -161,6 +163,7 @@ class Module {
   std::vector<Block> blocks_;
   std::vector<Function> functions_;
   std::vector<VariableUse> uses_;
+  std::vector<Instruction> calls_;
   std::vector<Id> branch_targets_;
   Id workgroup_size_constant_ = no_id;
   uint32_t instruction_count_ = 0;

@@ -25,7 +25,8 @@ uint32_t checked_size(uint64_t size, uint32_t limit, std::string_view what) {
 }
 
 uint32_t descriptor_count(uint64_t count) {
-  if (count > limits::aggregate_parts) throw ir::Error::over_limit("a resource array is too long");
+  if (count > limits::array_descriptors)
+    throw ir::Error::over_limit("a resource array is too long");
   return static_cast<uint32_t>(count);
 }
 
@@ -183,13 +184,10 @@ Pointer Resources::add_shared(const Type& type) {
   return pointer;
 }
 
-Pointer Resources::add_table(const Type& type, Id constant, Parts parts) {
-  const auto found = std::ranges::find(tables_, constant, &std::pair<Id, Pointer>::first);
-  if (found != tables_.end()) return found->second;
+Pointer Resources::add_table(const Type& type, Parts parts) {
   const Pointer pointer =
       append(only(ResourceKind::constant_data, "tables"), type, Packing::std430);
   memory_.initialise(pointer, parts);
-  tables_.emplace_back(constant, pointer);
   return pointer;
 }
 

@@ -19,7 +19,7 @@ class Resources {
   Pointer add_uniform(const Type& type, const Decorations& decorations, Parts initial);
   Pointer add_atomic_counter(const Type& type, const Decorations& decorations);
   Pointer add_shared(const Type& type);
-  Pointer add_table(const Type& type, Id constant, Parts parts);
+  Pointer add_table(const Type& type, Parts parts);
 
   Pointer at_address(const Type& type, Value address);
 
@@ -37,7 +37,6 @@ class Resources {
 
   Memory& memory_;
   std::vector<ir::Resource>& resources_;
-  std::vector<std::pair<Id, Pointer>> tables_;
   std::map<std::string, Pointer> state_uniforms_;
 };
 

@@ -1,7 +1,5 @@
 #include "frontend/spirv/values.h"
 
-#include <algorithm>
-
 #include "frontend/spirv/import_limits.h"
 
 namespace genslc::frontend {
@@ -12,7 +10,11 @@ Values::Values(uint32_t id_bound, ir::Builder& builder, Locals& locals, Escapes&
 void Values::define(Id id, const Type& type, Parts parts) {
   require(parts.size() == type.part_count, "a composite has the wrong number of parts");
   if (!type.is_aggregate()) return define(id, type, parts[0]);
-  set(id, {.type = &type, .parts = parts.data()});
+  Value newest = Value::none;
+  for (Value part : parts) {
+    if (!b_[part].is_literal() && (newest == Value::none || part > newest)) newest = part;
+  }
+  set(id, {.type = &type, .newest_part = newest, .parts = parts.data()});
 }
 
 void Values::define(Id id, const Pointer& pointer) {
@@ -22,7 +24,10 @@ void Values::define(Id id, const Pointer& pointer) {
 
 void Values::define_copy(Id id, Id original) {
   if (is_pointer(original)) return define(id, pointer(original));
-  define(id, type_of(original), parts(original));
+  Entry copy = entry(original);
+  if (!is_visible(copy)) return define(id, *copy.type, parts(original));
+  copy.slot = no_slot;
+  set(id, copy);
 }
 
 std::span<Value> Values::allocate(const Type& type) {
@@ -56,7 +61,7 @@ Parts Values::parts(Id id) {
   const Entry& found = entry(id);
   require(found.pointer == nullptr, "an operand is a pointer");
   const Parts own(found.parts ? found.parts : &found.value, found.type->part_count);
-  if (std::ranges::all_of(own, [&](Value part) { return b_.is_visible(part); })) return own;
+  if (is_visible(found)) return own;
 
   const uint32_t slot = slot_of(id);
   const std::span<Value> restored = allocate(*found.type);
@@ -66,6 +71,7 @@ Parts Values::parts(Id id) {
 
 Pointer Values::pointer(Id id) {
   require(is_pointer(id), "an operand is not a pointer");
+  entries_[id].is_unused_variable = false;
   Pointer pointer = *entries_[id].pointer;
   uint32_t position = 0;
   for (Value* value : pointer.values()) {
@@ -88,6 +94,11 @@ uint64_t Values::constant(Id id) {
   const ir::Inst inst = b_[(*this)[id]];
   require(inst.is_constant(), "an operand is not constant");
   return inst.bits();
+}
+
+bool Values::is_visible(const Entry& entry) const {
+  const Value newest = entry.parts ? entry.newest_part : entry.value;
+  return newest == Value::none || b_.is_visible(newest);
 }
 
 std::vector<Value> Values::run_time_values(const Entry& entry) const {

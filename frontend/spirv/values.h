@@ -41,6 +41,9 @@ class Values {
   bool is_defined(Id id) const { return id < entries_.size() && entries_[id].type != nullptr; }
   bool is_pointer(Id id) const { return entry(id).pointer != nullptr; }
   const Type& type_of(Id id) const { return *entry(id).type; }
+  // The mark lasts until pointer() is next asked for the variable.
+  void mark_unused_variable(Id id) { entries_[id].is_unused_variable = true; }
+  bool is_unused_variable(Id id) const { return entry(id).is_unused_variable; }
 
   // A scalar, vector or matrix.
   Value operator[](Id id) {
@@ -61,6 +64,9 @@ class Values {
     const Type* type = nullptr;
     Value value = Value::none;
     uint32_t slot = no_slot;
+    // Of the parts, the one whose arm ends first. None if all are literals.
+    Value newest_part = Value::none;
+    bool is_unused_variable = false;
     const Value* parts = nullptr;
     const Pointer* pointer = nullptr;
   };
@@ -74,6 +80,7 @@ class Values {
     entries_[id] = entry;
     if (!escapes_.ids.empty() && escapes_.ids[id]) save(entries_[id]);
   }
+  bool is_visible(const Entry& entry) const;
   std::vector<Value> run_time_values(const Entry& entry) const;
   void save(Entry& entry);
   uint32_t slot_of(Id id);

@@ -127,6 +127,57 @@ TEST(Import, ASwitchCanContinueItsLoop) {
                {0, 1, 1, 12, 13, 14});
 }
 
+// The pattern's {0} is the number of each copy.
+std::string repeated(int count, std::string_view pattern) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += fmt::format(fmt::runtime(pattern), i);
+  return text;
+}
+
+TEST(Import, ALargeSwitchIsASearch) {
+  const ir::Shader shader =
+      imported(tabulating("int f(int x) { switch (x) {" +
+                          repeated(4096, "case {0}: x *= {0}; break;") + "} return x; }"));
+  unsigned depth = 0, deepest = 0;
+  for (const ir::Inst inst : shader.code) {
+    if (inst.is(ir::Op::if_)) deepest = std::max(deepest, ++depth);
+    if (inst.is(ir::Op::end)) --depth;
+  }
+  EXPECT_LE(deepest, 14U);
+}
+
+TEST(Import, ALargeSwitchCanFallThroughContinueAndReturn) {
+  expect_table(R"(int f(int x) {
+    int r = 0;
+    for (int i = 0; i < 2; ++i) {
+      switch (7 * x + i - 7) {
+        case -7: r += 1;
+        default: r += 10;
+        case 99: r += 100; break;
+        case 28: continue;
+        case 29: return -r - 1;)" +
+                   repeated(20, "case {0}: case 60 - {0}: r += {0}; break;") + R"(
+      }
+      r += 1000;
+    }
+    return r;
+  })",
+               {2221, 2001, 2015, 2029, 2220, -1});
+}
+
+TEST(Import, AnArgumentThatIsWrittenIsNoTable) {
+  expect_table("const int table[12] = int[](" + repeated(11, "{0} * {0}, ") + R"(0);
+    void bump(inout int t[12], int i) { t[i] += 1000; }
+    int bumped(int t[12], int i) { bump(t, 2); return t[i]; }
+    int look(int t[12], int i) { return t[i]; }
+    int f(int x) {
+      int own[12] = table;
+      own[4] = -1;
+      return bumped(table, x) + look(table, x) + look(own, x);
+    })",
+               {0, 3, 1012, 27, 31, 75});
+}
+
 TEST(Import, IndexesNestedAggregates) {
   expect_table(R"(
     struct S { int a[2]; mat2 m; };
@@ -229,7 +280,7 @@ TEST(Import, NamesWhatItLacksAndWhere) {
 
 TEST(Import, RefusesWhatIsTooLarge) {
   EXPECT_THAT(refusal(Stage::compute, "#version 450\nvoid main() { int a[2000000000]; a[1] = 0; }"),
-              HasSubstr("more than 65536 elements"));
+              HasSubstr("more than 1048576 elements"));
   std::string doubling = "#version 450\nvoid f0() {}\n";
   for (int i = 1; i <= 40; ++i)
     doubling += fmt::format("void f{0}() {{ f{1}(); f{1}(); }}\n", i, i - 1);

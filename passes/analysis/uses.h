@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,13 @@ class Uses {
   uint32_t count(Value value) const { return entries_[value].count; }
   // The innermost region around an instruction. A region's own markers are outside it.
   RegionId region_of(Value value) const { return entries_[value].region; }
+  // The `else` or `end` that closes an instruction's arm, or the end of the code.
+  Value end_of_arm(Value value) const {
+    if (region_of(value) == RegionId::none) return code_.end_value();
+    const Region& region = code_[region_of(value)];
+    return value < region.otherwise ? std::min(region.otherwise, region.end) : region.end;
+  }
+  // From the last to the first.
   std::span<const Value> exits(RegionId region) const {
     return std::span(exits_).subspan(first_exit_[region], code_[region].exit_count);
   }

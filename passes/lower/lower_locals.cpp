@@ -1,10 +1,12 @@
 // Locals that are still indexed dynamically. A short one gets constant indices and selects, for
-// SSA construction to finish; a long one moves to scratch memory.
+// SSA construction to finish; a long one moves to scratch memory, which it shares with those that
+// are not live at the same time.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "passes/analysis/local_lifetimes.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
 
@@ -83,36 +85,60 @@ Value access_in_scratch(Rewriter& b, Inst access, const Local& local, uint32_t s
   return b.emit(Op::store, Type::none, {b.i32(0), offset, stored}, {scratch});
 }
 
+// Each array takes the lowest gap that holds it, in the order of their first uses. Returns their
+// offsets, and raises `size` to hold them.
+std::vector<uint32_t> place_in_scratch(const Shader& shader, uint32_t& size) {
+  struct Placed {
+    uint64_t begin, end;
+    Value last;
+  };
+  const uint32_t floor = size;
+  std::vector<uint32_t> bases(shader.locals.size());
+  std::vector<Placed> live;  // By offset.
+  for (const LocalLifetime& lifetime : find_local_lifetimes(shader)) {
+    const Local& local = shader.locals[lifetime.local];
+    if (local.length <= most_selected_elements) continue;
+    std::erase_if(live, [&](const Placed& other) { return other.last < lifetime.first; });
+    const uint64_t bytes = (uint64_t{local.length} * element_size(local) + 7) / 8 * 8;
+    uint64_t base = floor;
+    auto above = live.begin();
+    for (; above != live.end() && above->begin < base + bytes; ++above) base = above->end;
+    if (base + bytes > most_scratch_bytes) {
+      throw Error::over_limit(
+          fmt::format("local arrays need more than {} bytes", most_scratch_bytes),
+          lifetime.location);
+    }
+    live.insert(above, {base, base + bytes, lifetime.last});
+    bases[lifetime.local] = base;
+    size = std::max<uint32_t>(size, base + bytes);
+  }
+  return bases;
+}
+
 }  // namespace
 
 bool lower_locals(Shader& shader, const Context& context) {
-  const auto is_access = [](Inst inst) {
-    return inst.is(Op::load_local) || inst.is(Op::store_local);
+  const auto names_local = [](Inst inst) {
+    return is_between(inst.op(), Op::load_local, Op::reset_local);
   };
-  if (!contains(shader.code, is_access)) return false;
+  if (!contains(shader.code, names_local)) return false;
 
-  std::vector<std::optional<uint32_t>> bases(shader.locals.size());
   // A back end may run this again, for locals of its own.
   std::vector<Resource>& resources = shader.interface.resources;
   const auto scratch = static_cast<uint32_t>(
       std::ranges::find(resources, ResourceKind::scratch, &Resource::kind) - resources.begin());
-  uint64_t scratch_size = scratch < resources.size() ? resources[scratch].size : 0;
+  uint32_t scratch_size = scratch < resources.size() ? resources[scratch].size : 0;
+  const bool has_scratch = context.features.has(Op::store);
+  const std::vector<uint32_t> bases =
+      has_scratch ? place_in_scratch(shader, scratch_size) : std::vector<uint32_t>();
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
-    if (!is_access(inst)) return b.copy(inst);
+    if (!names_local(inst)) return b.copy(inst);
+    if (inst.is(Op::reset_local)) return Value::none;
     const Local& local = shader.locals[inst.index()];
-    if (local.length <= most_selected_elements || !context.features.has(Op::store)) {
+    if (local.length <= most_selected_elements || !has_scratch) {
       return inst.operand(0).is_literal() ? b.copy(inst) : access_by_selects(b, inst, local);
     }
-    std::optional<uint32_t>& base = bases[inst.index()];
-    if (!base) {
-      base = scratch_size;
-      scratch_size += (uint64_t{local.length} * element_size(local) + 7) / 8 * 8;
-    }
-    if (scratch_size > most_scratch_bytes) {
-      throw Error::over_limit(
-          fmt::format("local arrays need more than {} bytes", most_scratch_bytes), inst.location());
-    }
-    return access_in_scratch(b, inst, local, scratch, *base);
+    return access_in_scratch(b, inst, local, scratch, bases[inst.index()]);
   });
   if (scratch_size != 0) {
     if (scratch == resources.size())

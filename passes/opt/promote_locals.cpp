@@ -76,10 +76,7 @@ class Promoter final : public Rewriter {
   RegionId home_of(const Usage& usage) const {
     const RegionId id = uses().region_of(usage.first);
     if (id == RegionId::none || !source_[usage.first].is(Op::store_local)) return RegionId::none;
-    const Region& region = source_[id];
-    const Value arm_end =
-        usage.first < region.otherwise ? std::min(region.otherwise, region.end) : region.end;
-    return usage.last < arm_end ? id : RegionId::none;
+    return usage.last < uses().end_of_arm(usage.first) ? id : RegionId::none;
   }
 
   void find_changes() {
@@ -100,9 +97,10 @@ class Promoter final : public Rewriter {
   }
 
   Value visit(Inst inst) override {
-    if (!accesses_local(inst)) return copy(inst);
+    if (!is_between(inst.op(), Op::load_local, Op::reset_local)) return copy(inst);
     if (!is_read_[inst.index()]) return Value::none;
     if (first_variable_[inst.index()] == stays_in_memory) return copy(inst);
+    if (inst.is(Op::reset_local)) return Value::none;
     const Usage* usage = usage_of(inst);
     if (usage == nullptr) return inst.is(Op::load_local) ? undef(inst.type()) : Value::none;
 

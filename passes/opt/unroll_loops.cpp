@@ -43,8 +43,8 @@ class Unroller final : public Rewriter {
 
   void weigh(Inst inst) {
     Body& body = bodies_[uses().region_of(inst)];
-    const bool is_free =
-        inst.is(Op::vec) || inst.is(Op::extract) || inst.is(Op::fneg) || inst.has(structural);
+    const bool is_free = inst.is(Op::vec) || inst.is(Op::extract) || inst.is(Op::fneg) ||
+                         inst.is(Op::reset_local) || inst.has(structural);
     body.size += is_free ? 0 : 1;
     body.indexes_local |= (inst.is(Op::load_local) || inst.is(Op::store_local)) &&
                           !inst.operand(0).is_constant() && counted_locals_[inst.index()];

@@ -47,6 +47,10 @@ void UndefinedFlow::before(Inst inst, std::span<const unsigned> active,
     for (const unsigned i : active) {
       if (undefined(inst.operand(0), i) != 0) has_used_one_ = has_branched_on_one_[i] = true;
     }
+  } else if (inst.is(Op::reset_local)) {
+    for (size_t element = 0; element < shader_.locals[inst.index()].length; ++element) {
+      for (const unsigned i : active) locals_[inst.index()][element * invocations_ + i] = all;
+    }
   } else if (inst.is(Op::shuffle)) {
     shuffle(inst, active, value_of);
   } else if (!inst.is_literal() && !ir::is_between(inst.op(), Op::if_, Op::result)) {
