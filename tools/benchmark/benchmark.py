@@ -7,7 +7,6 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from measuring import Key, Row, Run, run_genslc, run_mesa
-from scaling import scaling_table
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ def main() -> None:
     for comparison in comparisons:
         if not comparison.pairs("instructions"):
             parser.exit(1, f"error: {comparison.name} has no kernel that both compilers build\n")
-    print(main_table(comparisons), scaling_table(arguments.target), *(c.worst_ten() for c in comparisons), sep="\n\n")
+    print(main_table(comparisons), *(c.worst_ten() for c in comparisons), sep="\n\n")
     if arguments.plot:
         draw(comparisons, arguments.plot)
 

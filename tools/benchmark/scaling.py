@@ -1,55 +1,101 @@
-"""How time and memory grow with the size of a shader."""
+#!/usr/bin/env python3
+"""Compiles each shape of large_shaders.py at two sizes, and prints how time and memory grow."""
 
+import argparse
+import os
+import subprocess
+import sys
 import tempfile
-from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from measuring import run_genslc
+from large_shaders import HEAD, SHAPES
 
-SMALL = 300
 FACTOR = 10
-HEAD = """#version 450
-layout(location = 0) in vec4 given;
-layout(location = 0) out vec4 color;
-layout(binding = 0) uniform sampler2D image;
-void main() {
-  vec4 x = given;
-"""
+MOST_GROWTH = 13
+# Below this, what is left once start-up is taken off is mostly noise.
+LEAST_MILLISECONDS = 2
 
 
-def straight_line(size: int) -> str:
-    return "".join(f"  x = sin(x.yzwx * {i + 2}.5) + given;\n" for i in range(size))
+@dataclass(frozen=True)
+class Cost:
+    milliseconds: float  # Of CPU time, the kernel's included.
+    megabytes: int
+    object_bytes: int
 
 
-def branchy(size: int) -> str:
-    return "".join(f"  if (x.w > 0.{i + 1}) x.xyz += textureLod(image, x.xy, 0.0).xyz; else x.w += x.x;\n"
-                   for i in range(size))
+@dataclass(frozen=True)
+class Compiler:
+    genslc: Path
+    target: str
+    via_spirv: bool
+    runs: int
+
+    def prepare(self, source: str, path: Path) -> Path:
+        path.write_text(source)
+        if not self.via_spirv:
+            return path
+        subprocess.run([self.genslc, path, "-o", path.with_suffix(".spv")], check=True)
+        return path.with_suffix(".spv")
+
+    def run(self, path: Path) -> Cost:
+        output = path.with_suffix(".o")
+        child = subprocess.Popen([self.genslc, f"--target={self.target}", "-c", path, "-o", output,
+                                  *["--no-validate"] * self.via_spirv])
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode != 0:
+            raise subprocess.CalledProcessError(child.returncode, child.args)
+        return Cost(1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss >> 10, output.stat().st_size)
+
+    def measure(self, *sources: str) -> list[Cost]:
+        """The best run of each. They take turns, so that a busy spell slows them alike."""
+        with tempfile.TemporaryDirectory() as folder:
+            paths = [self.prepare(source, Path(folder, f"{i}.frag")) for i, source in enumerate(sources)]
+            rounds = [[self.run(path) for path in paths] for _ in range(self.runs)]
+        return [min(costs, key=lambda cost: cost.milliseconds) for costs in zip(*rounds)]
 
 
-def high_pressure(size: int) -> str:
-    """Every value is needed on the way up and again on the way down."""
-    up = (f"  x = sin(x.yzwx + {i}.5); vec4 kept{i} = x;\n" for i in range(size))
-    down = (f"  x = cos(x.wxyz * kept{i});\n" for i in reversed(range(size)))
-    return "".join([*up, *down])
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def growth(target: str, body: Callable[[int], str]) -> list[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "shader.frag"
-        runs = []
-        for size in (SMALL, SMALL * FACTOR):
-            path.write_text(f"{HEAD}{body(size)}  color = x;\n}}\n")
-            runs.append(run_genslc(target, path, "--repeat", "9"))
-            if not runs[-1].rows:
-                raise RuntimeError(f"the {body.__name__} shader of size {size} does not compile")
-    times = [run.microseconds().total() / 1000 for run in runs]
-    sizes = [run.megabytes for run in runs]
-    return [f"{large / small:.1f}x ({small:.0f} to {large:.0f} {unit})"
-            for (small, large), unit in ((times, "ms"), (sizes, "MB"))]
+def scales_well(compiler: Compiler, name: str, size: int) -> bool:
+    shape = SHAPES[name]
+    try:
+        empty, small, large = compiler.measure(HEAD + "\nvoid main() { o = uv; }\n", shape.source(size),
+                                               shape.source(FACTOR * size))
+    except subprocess.CalledProcessError:
+        print_row(f"`{name}`", f"{size:,}", "Does not compile", *[""] * 4)
+        return False
+    before, after = (max(cost.milliseconds - empty.milliseconds, 0) for cost in (small, large))
+    growth = after / max(before, LEAST_MILLISECONDS)
+    print_row(f"`{name}`", f"{size:,}", f"{before:,.0f} ms", f"{after:,.0f} ms",
+              f"{growth:.1f}x" if before >= LEAST_MILLISECONDS else "Too quick to tell",
+              f"{large.object_bytes / small.object_bytes:.1f}x", f"{large.megabytes} MB")
+    return growth <= MOST_GROWTH
 
 
-def scaling_table(target: str) -> str:
-    lines = [[f"A shader {FACTOR} times as large", "Time", "Memory of the process"], ["---"] * 3]
-    lines += [[body.__name__.replace("_", " ").capitalize(), *growth(target, body)]
-              for body in (straight_line, branchy, high_pressure)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shapes", nargs="*", metavar="SHAPE[:N]", help="all of them by default")
+    parser.add_argument("--genslc", type=Path, default=Path(__file__).parents[2] / "build/bin/genslc")
+    parser.add_argument("--target", default="skl")
+    parser.add_argument("--spirv", action="store_true", help="starts from SPIR-V, which leaves glslang out")
+    parser.add_argument("--runs", type=int, default=5)
+    arguments = parser.parse_args()
+    chosen = [text.partition(":") for text in arguments.shapes or SHAPES]
+    for name, _, size in chosen:
+        if name not in SHAPES or not (size or "1").isdigit():
+            parser.error(f"give a size as SHAPE:N, and shapes from: {' '.join(SHAPES)}")
+
+    compiler = Compiler(arguments.genslc, arguments.target, arguments.spirv, arguments.runs)
+    print_row("Shape", "N", "Time at N", f"At {FACTOR}N", "Growth", "Growth of the object", f"Memory at {FACTOR}N")
+    print_row(*["---"] * 7)
+    results = [scales_well(compiler, name, int(size or SHAPES[name].size)) for name, _, size in chosen]
+    print(f"\n{sum(results)} of {len(results)} take at most {MOST_GROWTH} times as long")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

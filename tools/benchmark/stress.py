@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from large_shaders import SHAPES
+
 ADDRESS_SPACE = 4 << 30
 HEAD = "#version 450\nlayout(location = 0) in float x;\nlayout(location = 0) out float y;\n"
 
@@ -60,12 +62,20 @@ def large_data() -> Iterator[Case]:
     yield Case("constant array of 70000, as SPIR-V", table(70_000, 256), "over 65,532 elements",
                options=["--emit=spirv"])
     indexed = "float a[{}]; a[int(x)] = x; y = a[int(y)];"
-    yield Case("local array of 2^31-1", shader(indexed.format(2**31 - 1)), "more than 65536 elements")
+    yield Case("local array of 2^31-1", shader(indexed.format(2**31 - 1)), "more than 1048576 elements")
     for length, says in (16_000, ""), (60_000, "local arrays need more than"):
         yield Case(f"local array of {length}", shader(indexed.format(length)), says)
     block = shader("y = after;", "layout(binding = 0) buffer B { float a[1 << 30]; float after; };")
     yield Case("block member of 4 GiB", block, "2147483648 bytes or more")
     yield Case("block member of 4 GiB, as SPIR-V", block, "2147483648 bytes or more", options=["--emit=spirv"])
+
+
+def large_shapes() -> Iterator[Case]:
+    for name, size, says in (("switch", 16_000, ""), ("exits", 10_000, ""), ("scratch", 5_000, ""),
+                             ("constarg", 65_000, ""), ("copy", 100_000, "local arrays need more than"),
+                             ("copy", 1_000_000, "instructions once its calls are inlined"),
+                             ("calls", 1 << 24, "instructions once its calls are inlined")):
+        yield Case(f"shape {name} at {size}", SHAPES[name].source(size), says)
 
 
 def preprocessing() -> Iterator[Case]:
@@ -149,7 +159,7 @@ def main() -> int:
     parser.add_argument("--no-cap", action="store_true", help="lifts the 4 GiB cap, which a sanitizer needs")
     arguments = parser.parse_args()
     results = [run(case, arguments.genslc.resolve(), not arguments.no_cap)
-               for cases in (long_code, large_data, preprocessing, nesting, encodings)
+               for cases in (long_code, large_data, large_shapes, preprocessing, nesting, encodings)
                for case in cases() if arguments.only in case.name]
     print(f"{sum(results)} of {len(results)} as expected")
     return 0 if results and all(results) else 1
