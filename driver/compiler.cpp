@@ -16,6 +16,7 @@
 #include "frontend/large_stack.h"
 #include "frontend/link/rules.h"
 #include "frontend/spirv/binary.h"
+#include "frontend/spirv/instruction.h"
 #include "ir/fields.h"
 
 namespace genslc::driver {
@@ -62,21 +63,15 @@ std::string_view foreign_kind(const Input& input) {
 
 std::optional<Module> read_spirv(const Input& input, const Options& options,
                                  Diagnostics& diagnostics) try {
-  const frontend::Source& source = input.source;
-  if (source.text.size() > frontend::max_source_bytes) {
-    throw ir::Error::over_limit(
-        fmt::format("the module is over {} MiB", frontend::max_source_bytes >> 20));
-  }
-  if (source.name.ends_with(".spv") && !frontend::is_spirv(source.text))
-    throw ir::Error::invalid("invalid SPIR-V: it lacks the magic number");
-  Module module{source.name};
-  module.spirv.words = frontend::is_spirv(source.text) ? frontend::spirv_words(source.text)
-                                                       : frontend::assemble_spirv(source.text);
+  Module module{.name = input.source.name, .is_validated = options.validate_spirv};
+  module.spirv.words = words_of(input, options);
   if (options.validate_spirv) {
     check_validation_cost(module.spirv.words);
     frontend::validate_spirv(module.spirv.words);
   }
-  module.spirv.import_options.entry_point = options.entry_point;
+  module.spirv.import_options.entry_point =
+      input.entry_point.empty() ? options.entry_point : input.entry_point;
+  module.spirv.import_options.stage = input.stage;
   module.spirv.import_options.specializations = input.specializations;
   module.spirv.import_options.opengl = options.glsl.dialect >= frontend::Dialect::opengl;
   return module;
@@ -95,6 +90,15 @@ std::optional<Module> read_assembly(const Input& input, const Options& options,
   return fail(diagnostics, input.source.name, error);
 }
 
+// The importer relies on some of Vulkan's rules, which a valid module for another API may break.
+ir::Error as_refusal(const ir::Error& error) {
+  const std::string_view message = error.what();
+  if (!message.starts_with(frontend::malformed_prefix)) return error;
+  return ir::Error::unsupported(
+      fmt::format("SPIR-V in which {}", message.substr(frontend::malformed_prefix.size())),
+      error.location());
+}
+
 std::optional<ir::Shader> import(const Module& module, const Options& options,
                                  Diagnostics& diagnostics) try {
   if (module.assembly) return module.assembly;
@@ -105,7 +109,8 @@ std::optional<ir::Shader> import(const Module& module, const Options& options,
   settings.keep_unused_resources = options.keep_unused_resources;
   return frontend::import_spirv(module.spirv.words, settings);
 } catch (const frontend::ImportError& error) {
-  return fail(diagnostics, error.file.empty() ? module.name : error.file, error);
+  return fail(diagnostics, error.file.empty() ? module.name : error.file,
+              module.is_validated ? as_refusal(error) : ir::Error(error));
 }
 
 // Why a shader cannot follow another in one pipeline, or nothing.
@@ -168,6 +173,21 @@ void describe_target_to_glsl(Options& options) {
   }
   // Every target's data port has formats that it cannot read.
   options.glsl.missing_extensions.emplace_back("GL_EXT_shader_image_load_formatted");
+}
+
+std::vector<uint32_t> words_of(const Input& input, const Options& options) {
+  const auto& [name, text] = input.source;
+  if (text.size() > frontend::max_source_bytes) {
+    throw ir::Error::over_limit(
+        fmt::format("the module is over {} MiB", frontend::max_source_bytes >> 20));
+  }
+  if (frontend::is_spirv(text)) return frontend::spirv_words(text);
+  if (name.ends_with(".spv")) throw ir::Error::invalid("invalid SPIR-V: it lacks the magic number");
+  std::optional<unsigned> version = options.glsl.spirv_minor_version;
+  if (!version) version = frontend::minor_version_in_header(text);
+  constexpr unsigned of_vulkan[] = {3, 3, 5, 6, 6};
+  return frontend::assemble_spirv(text,
+                                  version.value_or(of_vulkan[options.glsl.vulkan_minor_version]));
 }
 
 std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const Options& options,

@@ -43,7 +43,11 @@ struct Module {
   frontend::SpirvModule spirv;
   std::optional<ir::Shader> assembly;  // An ARB program goes straight to IR, and has no SPIR-V.
   frontend::Linkage linkage = frontend::Linkage::neighbours;
+  bool is_validated = false;
 };
+
+// The words of a SPIR-V input, which may be text, before any check. Throws an ir::Error.
+std::vector<uint32_t> words_of(const Input& input, const Options& options);
 
 struct ImportedPipeline {
   std::vector<ir::Shader> shaders;  // In pipeline order.

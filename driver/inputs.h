@@ -14,10 +14,12 @@ namespace genslc::driver {
 // assembly (by the suffix .spvasm).
 struct Input {
   frontend::Source source;
-  std::optional<ir::Stage> stage;  // Overrides what the source and its name say.
-  bool is_glsl = false;            // Overrides what its name says.
-  bool is_spirv_assembly = false;  // So does this.
+  std::optional<ir::Stage>
+      stage;             // Overrides what the source and its name say, or picks an entry point.
+  bool is_glsl = false;  // Overrides what its name says.
+  bool is_spirv_assembly = false;                         // So does this.
   std::vector<frontend::Specialization> specializations;  // For SPIR-V, beside those of all inputs.
+  std::string entry_point;  // Of SPIR-V. Overrides that of all inputs.
   frontend::Linkage linkage = frontend::Linkage::neighbours;
 };
 

@@ -9,15 +9,21 @@ namespace {
 
 using namespace ir;
 
+std::string describe(const Resource& resource) {
+  return !resource.name.empty()
+             ? fmt::format("'{}'", resource.name)
+             : fmt::format("the array at set {}, binding {}", resource.set, resource.binding);
+}
+
 uint32_t length_for_constant_indices(const Shader& shader, uint32_t resource) {
   uint64_t length = 1;
   const auto note = [&](Inst access, unsigned operand) {
     const Inst element = access.operand(operand);
     if (!element.is_literal()) {
       throw Error::unsupported(
-          fmt::format("a variable index into '{}', whose length is unknown; give the array a size, "
+          fmt::format("a variable index into {}, whose length is unknown; give the array a size, "
                       "or give --state=unsized-array-length=N or the count of its binding",
-                      shader.interface.resources[resource].name),
+                      describe(shader.interface.resources[resource])),
           access.location());
     }
     length = std::max(length, element.bits() + 1);

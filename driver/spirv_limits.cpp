@@ -6,34 +6,25 @@
 #include <set>
 
 #include "frontend/spirv/import_limits.h"
-#include "frontend/spirv/instruction.h"
+#include "frontend/spirv/walk.h"
 #include "ir/error.h"
 
 namespace genslc::driver {
 namespace {
 
+using frontend::for_each_instruction;
 using frontend::Id;
 using frontend::Instruction;
 
 constexpr size_t max_validated_branches = 10'000;
 constexpr uint64_t max_validated_depth = 320;
 
-// Stops at a broken instruction, which is for others to report.
-void for_each_instruction(std::span<const uint32_t> words, auto&& visit) {
-  constexpr size_t header_words = 5;
-  for (size_t at = header_words; at < words.size(); at += Instruction(&words[at]).size()) {
-    const Instruction inst(&words[at]);
-    if (inst.size() == 0 || inst.size() > words.size() - at) return;
-    visit(inst);
-  }
-}
-
 }  // namespace
 
 void check_validation_cost(std::span<const uint32_t> words) {
   std::set<Id> open_merges;
   uint64_t branches = 0, squared_depths = 0;
-  for_each_instruction(words, [&](Instruction inst) {
+  for_each_instruction(words, [&](Instruction inst, size_t) {
     if (inst.op() == SpvOpLabel) open_merges.erase(inst[1]);
     if (inst.op() != SpvOpSelectionMerge && inst.op() != SpvOpLoopMerge) return;
     open_merges.insert(inst[1]);
@@ -49,7 +40,7 @@ void check_validation_cost(std::span<const uint32_t> words) {
 
 void check_block_sizes(std::span<const uint32_t> words) {
   std::map<Id, uint64_t> strides, constants, array_bytes;
-  for_each_instruction(words, [&](Instruction inst) {
+  for_each_instruction(words, [&](Instruction inst, size_t) {
     if (inst.op() == SpvOpDecorate && inst[2] == SpvDecorationArrayStride)
       strides[inst[1]] = inst[3];
     if (inst.op() == SpvOpConstant) constants[inst[2]] = inst[3];

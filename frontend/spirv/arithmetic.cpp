@@ -260,7 +260,8 @@ class Arithmetic {
 }  // namespace
 
 bool translate_arithmetic(Context& c, Instruction inst) {
-  if (inst.op() < SpvOpTranspose || inst.op() > SpvOpFwidthCoarse) return false;
+  if (inst.op() < SpvOpTranspose || inst.op() > SpvOpFwidthCoarse)
+    return translate_dot_product(c, inst);
   if (inst.op() >= SpvOpDPdx && c.shader.stage() != ir::Stage::fragment) {
     c.define(inst, c.b.constant(c.types.numeric(inst.type()), 0));  // There are no quads.
     return true;

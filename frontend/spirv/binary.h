@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,11 +11,19 @@
 
 namespace genslc::frontend {
 
+inline constexpr unsigned newest_spirv_minor_version = 6;
+
+// In either byte order.
 bool is_spirv(std::string_view bytes);
+// A source language that SPIRV-Tools does not know becomes Unknown, here and in text.
 std::vector<uint32_t> spirv_words(std::string_view bytes);
-std::vector<uint32_t> assemble_spirv(std::string_view text);
-// For modules from outside. glslang's modules for OpenGL GLSL break rules that the importer does
-// not need.
+
+// From the comment "; Version: 1.N" that disassemblers put ahead of the first instruction.
+std::optional<unsigned> minor_version_in_header(std::string_view text);
+std::vector<uint32_t> assemble_spirv(std::string_view text, unsigned minor_version = 3);
+
+// For modules from outside, before the importer reads them. It passes over faults that cannot
+// affect the code, such as those in debug information.
 void validate_spirv(std::span<const uint32_t> words);
 
 }  // namespace genslc::frontend

@@ -65,6 +65,7 @@ struct Context {
 // Each of these translates the instructions of one subject, and returns false for any other.
 bool translate_access(Context& context, Instruction inst);
 bool translate_arithmetic(Context& context, Instruction inst);
+bool translate_dot_product(Context& context, Instruction inst);
 bool translate_composite(Context& context, Instruction inst);
 bool translate_texture(Context& context, Instruction inst);
 bool translate_synchronisation(Context& context, Instruction inst);

@@ -51,7 +51,7 @@ constexpr Enumerant capabilities[] = {
     {SpvCapabilityInt8},
     {SpvCapabilityInputAttachment},
     {SpvCapabilitySparseResidency, refused_where_used},
-    {SpvCapabilityMinLod, refused_where_used},
+    {SpvCapabilityMinLod},
     {SpvCapabilitySampled1D},
     {SpvCapabilityImage1D},
     {SpvCapabilitySampledCubeArray},
@@ -159,10 +159,10 @@ constexpr Enumerant capabilities[] = {
     {SpvCapabilityAtomicFloat64MinMaxEXT, refused_where_used},
     {SpvCapabilityAtomicFloat16MinMaxEXT, refused_where_used},
     {SpvCapabilityExpectAssumeKHR, refused_where_used},
-    {SpvCapabilityDotProductInputAll, refused_where_used},
-    {SpvCapabilityDotProductInput4x8Bit, refused_where_used},
-    {SpvCapabilityDotProductInput4x8BitPacked, refused_where_used},
-    {SpvCapabilityDotProduct, refused_where_used},
+    {SpvCapabilityDotProductInputAll},
+    {SpvCapabilityDotProductInput4x8Bit},
+    {SpvCapabilityDotProductInput4x8BitPacked},
+    {SpvCapabilityDotProduct},
     {SpvCapabilityRayCullMaskKHR, refused_where_used},
     {SpvCapabilityBitInstructions},
     {SpvCapabilityGroupNonUniformRotateKHR, refused_where_used},
@@ -281,7 +281,7 @@ constexpr Enumerant image_operands[] = {
     {SpvImageOperandsOffsetMask},
     {SpvImageOperandsConstOffsetsMask},
     {SpvImageOperandsSampleMask},
-    {SpvImageOperandsMinLodMask, refused, "a minimum level of detail"},
+    {SpvImageOperandsMinLodMask},
     {SpvImageOperandsMakeTexelAvailableMask, no_effect, one_cache},
     {SpvImageOperandsMakeTexelVisibleMask},
     {SpvImageOperandsNonPrivateTexelMask, no_effect, "fences order every access to an image"},
@@ -340,7 +340,15 @@ const Enumerant* find(OperandKind kind, uint32_t value) {
   return found != list.end() && found->value == value ? &*found : nullptr;
 }
 
+const char* name_of(OperandKind kind, uint32_t value) {
+  const auto* named = std::ranges::find_if(
+      names, [&](const Name& name) { return name.kind == kind && name.value == value; });
+  return named != std::end(names) ? named->text : nullptr;
+}
+
 }  // namespace
+
+bool has_name(OperandKind kind, uint32_t value) { return name_of(kind, value) != nullptr; }
 
 std::span<const Enumerant> listed_enumerants(OperandKind kind) {
   switch (kind) {
@@ -360,10 +368,9 @@ bool is_accepted(OperandKind kind, uint32_t value) {
 }
 
 std::string describe_enumerant(OperandKind kind, uint32_t value) {
-  const auto* named = std::ranges::find_if(
-      names, [&](const Name& name) { return name.kind == kind && name.value == value; });
+  const char* name = name_of(kind, value);
   std::string text = fmt::format("the SPIR-V {} {}", kind_names[static_cast<size_t>(kind)],
-                                 named != std::end(names) ? named->text : std::to_string(value));
+                                 name != nullptr ? name : std::to_string(value));
   const Enumerant* listed = find(kind, value);
   return listed != nullptr && listed->support == refused
              ? fmt::format("{} ({})", listed->note, text)

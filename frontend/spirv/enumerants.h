@@ -41,6 +41,8 @@ struct Enumerant {
 };
 
 std::span<const Enumerant> listed_enumerants(OperandKind kind);
+// Whether the SPIR-V headers know the value.
+bool has_name(OperandKind kind, uint32_t value);
 bool is_accepted(OperandKind kind, uint32_t value);
 
 // Such as "the SPIR-V decoration PassthroughNV".

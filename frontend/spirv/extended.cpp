@@ -328,13 +328,15 @@ class Call {
 }  // namespace
 
 bool translate_extended(Context& c, Instruction inst) {
-  if (inst.op() != SpvOpExtInst) return false;
+  if (inst.op() != SpvOpExtInst && inst.op() != SpvOpExtInstWithForwardRefsKHR) return false;
   const std::string_view set = c.module.instruction_set(inst[3]);
   if (set == "GLSL.std.450") {
     c.b.set_exact(c.may_be_precise());
     Call(c, inst).translate();
     c.b.set_exact(false);
-  } else if (!set.starts_with("NonSemantic.")) {
+  } else if (c.module.is_debug_line(inst)) {
+    c.b.set_location(c.module.location(inst));
+  } else if (!set.starts_with("NonSemantic.") && set != "OpenCL.DebugInfo.100") {
     throw ir::Error::unsupported(fmt::format("the instruction set {}", set));
   }
   return true;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/spirv/control_flow.h"
+#include "frontend/spirv/entry_points.h"
 #include "frontend/spirv/enumerants.h"
 #include "frontend/spirv/modes.h"
 #include "frontend/spirv/varyings.h"
@@ -12,38 +13,15 @@
 namespace genslc::frontend {
 namespace {
 
-Instruction find_entry_point(const Module& module, std::string_view name) {
-  for (const Instruction entry : module.entry_points()) {
-    if (name.empty() || entry.string(3) == name) return entry;
-  }
-  throw ir::Error::invalid(name.empty() ? "the module has no entry point"
-                                        : fmt::format("the module has no entry point '{}'", name));
-}
-
-ir::Stage stage_of(Instruction entry) {
-  switch (entry[1]) {
-    case SpvExecutionModelVertex: return ir::Stage::vertex;
-    case SpvExecutionModelFragment: return ir::Stage::fragment;
-    case SpvExecutionModelGLCompute: return ir::Stage::compute;
-    case SpvExecutionModelGeometry: return ir::Stage::geometry;
-    case SpvExecutionModelTessellationControl: return ir::Stage::tess_control;
-    case SpvExecutionModelTessellationEvaluation: return ir::Stage::tess_evaluation;
-    case SpvExecutionModelKernel: throw ir::Error::unsupported("OpenCL kernels");
-    default: throw ir::Error::unsupported("task, mesh and ray tracing shaders");
-  }
-}
-
 // One attempt at importing an entry point.
 class Importer {
  public:
   Importer(const Module& module, const ImportOptions& options, Escapes& escapes)
-      : c_(module, options, escapes),
-        entry_(find_entry_point(module, options.entry_point)),
-        escapes_(escapes) {}
+      : c_(module, options, escapes), entry_(module.entry_point()), escapes_(escapes) {}
 
   ir::Shader run() {
     c_.b.set_location(c_.module.function(entry_[2]).location);
-    modes().stage = stage_of(entry_);
+    modes().stage = *stage_of_entry_point(entry_);
     declare_types_and_constants();
 
     Varyings varyings(c_, read_execution_modes(c_, entry_[2]), escapes_);
@@ -94,7 +72,7 @@ class Importer {
                           variable[3] == SpvStorageClassUniformConstant;
     if (is_bound && c_.options.keep_unused_resources) return true;
     if (!c_.module.use(variable.result()).used && !offers_value) return false;
-    if (!is_varying(variable) || c_.module.entry_points().size() == 1) return true;
+    if (!is_varying(variable) || !c_.module.has_other_entry_points()) return true;
     const std::span<const Id> listed = entry_.from(3 + entry_.string(3).size() / 4 + 1);
     return std::ranges::find(listed, variable.result()) != listed.end();
   }
@@ -187,7 +165,7 @@ ir::Shader attempt(const Module& module, const ImportOptions& options, Escapes& 
 }  // namespace
 
 ir::Shader import_spirv(std::span<const uint32_t> words, const ImportOptions& options) try {
-  const Module module(words);
+  const Module module(words, options.entry_point, options.stage);
   for (Escapes escapes;; escapes.found_more = false) {
     ir::Shader shader = attempt(module, options, escapes);
     if (!escapes.found_more) return shader;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,7 +19,8 @@ struct Specialization {
 };
 
 struct ImportOptions {
-  std::string entry_point;  // Empty for the module's first.
+  std::string entry_point;         // Empty for the module's first.
+  std::optional<ir::Stage> stage;  // Chooses among the entry points that the name leaves.
   std::vector<Specialization> specializations;
   bool opengl = false;  // The target's first row is the bottom one.
   // GL's enabled user clip planes. They apply to a vertex shader that writes no gl_ClipDistance.

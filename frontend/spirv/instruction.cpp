@@ -28,7 +28,7 @@ constexpr Feature features[] = {
 }  // namespace
 
 void malformed(std::string_view fault) {
-  throw ir::Error::invalid(fmt::format("malformed SPIR-V: {}", fault));
+  throw ir::Error::invalid(fmt::format("{}{}", malformed_prefix, fault));
 }
 
 std::string_view Instruction::string(unsigned word) const {

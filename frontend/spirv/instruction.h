@@ -11,6 +11,7 @@ namespace genslc::frontend {
 using Id = uint32_t;
 inline constexpr Id no_id = 0;
 
+inline constexpr std::string_view malformed_prefix = "malformed SPIR-V: ";
 [[noreturn]] void malformed(std::string_view fault);
 
 inline void require(bool holds, std::string_view fault) {

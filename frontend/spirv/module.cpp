@@ -1,16 +1,18 @@
 #include "frontend/spirv/module.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 #include <algorithm>
 
+#include "frontend/spirv/entry_points.h"
 #include "frontend/spirv/enumerants.h"
 #include "frontend/spirv/import_limits.h"
+#include "frontend/spirv/walk.h"
 
 namespace genslc::frontend {
 namespace {
 
-constexpr size_t header_words = 5;
 constexpr size_t generator_word = 2;
 constexpr size_t bound_word = 3;
 constexpr uint32_t glslang_generator = 8 << 16;
@@ -63,7 +65,8 @@ void apply_decoration(Instruction inst, Decorations& to) {
 
 }  // namespace
 
-Module::Module(std::span<const uint32_t> words) {
+Module::Module(std::span<const uint32_t> words, std::string_view entry_name,
+               std::optional<ir::Stage> preferred_stage) {
   require(words.size() >= header_words && words[0] == SpvMagicNumber, "no header");
   if (words[bound_word] > limits::ids) throw ir::Error::over_limit("the module has too many ids");
   has_early_barriers_ = words[generator_word] - glslang_generator < 3;
@@ -71,11 +74,24 @@ Module::Module(std::span<const uint32_t> words) {
   annotations_.reserve(std::min<size_t>(ids_.size(), 256));
   declarations_.reserve(std::min<size_t>(ids_.size(), 256));
 
+  std::set<Id> wanted_functions;  // Empty if all are.
+  const auto choose_entry = [&] {
+    entry_point_ = choose_entry_point(entry_points_, entry_name, preferred_stage);
+    if (has_other_entry_points()) wanted_functions = reachable_functions(words, entry_point_[2]);
+  };
+  bool skips_function = false;
   for (size_t position = header_words; position < words.size(); ++instruction_count_) {
     const Instruction inst(&words[position]);
     require(inst.size() != 0 && inst.size() <= words.size() - position, "a word count is wrong");
     position += inst.size();
-    if (inst.op() == SpvOpLine) {
+    if (inst.op() == SpvOpFunction && !in_function_) {
+      if (!entry_point_) choose_entry();
+      skips_function = !wanted_functions.empty() && !wanted_functions.contains(inst.result());
+    }
+    if (skips_function) {
+      skips_function = inst.op() != SpvOpFunctionEnd;
+    } else if (inst.op() == SpvOpLine) {
+      note_file(inst[1]);
       line_ = inst;
     } else if (in_function_) {
       index_function_part(inst);
@@ -85,6 +101,7 @@ Module::Module(std::span<const uint32_t> words) {
   }
   require(!in_function_, "a function has no end");
   note_writes_of_calls();
+  if (!entry_point_) choose_entry();
   count_predecessors();
 }
 
@@ -141,10 +158,36 @@ void Module::require_supported_capabilities() const {
 }
 
 ir::Location Module::location(Instruction line) const {
-  if (!line || line[2] > max_line) return {};
-  const IdInfo& file = info(line[1]);
-  if (file.role != Role::file || file.index >= max_files) return {};
-  return {line[2], file.index};
+  if (!line) return {};
+  const bool is_plain = line.op() == SpvOpLine;
+  const uint32_t number = is_plain ? line[2] : constant_value(line[6]).value_or(0);
+  const IdInfo& file = info(line[is_plain ? 1 : 5]);
+  if (number > max_line || file.role != Role::file || file.index >= max_files) return {};
+  return {number, file.index};
+}
+
+// Nothing has validated these, and one that is too short is passed over.
+bool Module::is_debug_instruction(Instruction extended, uint32_t number, unsigned operands) const {
+  return extended[3] == debug_set_ && extended[4] == number && extended.size() >= 5 + operands;
+}
+
+bool Module::is_debug_line(Instruction extended) const {
+  return is_debug_instruction(extended, NonSemanticShaderDebugInfo100DebugLine, 2);
+}
+
+std::optional<uint32_t> Module::constant_value(Id id) const {
+  if (!is_constant(id)) return std::nullopt;
+  const Instruction constant = declarations_[info(id).index];
+  return constant.op() == SpvOpConstant ? std::optional(constant[3]) : std::nullopt;
+}
+
+// With debug information, most strings are the names of variables or the text of a source.
+void Module::note_file(Id string) {
+  IdInfo& entry = edit(string);
+  if (entry.role != Role::string) return;
+  files_.emplace_back(strings_[entry.index].string(2));
+  entry.role = Role::file;
+  entry.index = static_cast<uint32_t>(files_.size() - 1);
 }
 
 std::string_view Module::instruction_set(Id id) const {
@@ -178,10 +221,20 @@ void Module::index_global(Instruction inst) {
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId: return execution_modes_.push_back(inst);
     case SpvOpString:
-      assign(inst[1], Role::file, files_.size());
-      files_.emplace_back(inst.string(2));
+      assign(inst[1], Role::string, strings_.size());
+      return strings_.push_back(inst);
+    case SpvOpSource:
+      if (inst.size() > 3) note_file(inst[3]);
+      return;
+    case SpvOpExtInst:  // Outside functions it can only be non-semantic.
+    case SpvOpExtInstWithForwardRefsKHR:
+      if (!is_debug_instruction(inst, NonSemanticShaderDebugInfo100DebugSource, 1)) return;
+      note_file(inst[5]);
+      if (info(inst[5]).role == Role::file) assign(inst.result(), Role::file, info(inst[5]).index);
       return;
     case SpvOpExtInstImport:
+      // Later versions of the set only add to it.
+      if (inst.string(2).starts_with("NonSemantic.Shader.DebugInfo.")) debug_set_ = inst[1];
       assign(inst[1], Role::instruction_set, instruction_sets_.size());
       return instruction_sets_.push_back(inst);
     case SpvOpFunction:
@@ -192,15 +245,13 @@ void Module::index_global(Instruction inst) {
     case SpvOpNop:
     case SpvOpNoLine:
     case SpvOpExtension:
-    case SpvOpSource:
     case SpvOpSourceContinued:
     case SpvOpSourceExtension:
     case SpvOpModuleProcessed:
-    case SpvOpDecorationGroup:
-    case SpvOpExtInst: return;  // Outside functions it can only be debug information.
+    case SpvOpDecorationGroup: return;
     default:
       if (inst.op() >= SpvOpConstantTrue && inst.op() <= SpvOpSpecConstantOp) {
-        assign(inst.result(), Role::constant, 0);
+        assign(inst.result(), Role::constant, declarations_.size());
       } else {
         ++type_count_;
       }
@@ -262,6 +313,7 @@ void Module::index_function_part(Instruction inst) {
     case SpvOpFunctionParameter:
       function.parameters.push_back(inst.result());
       return index_variable(inst.result());
+    case SpvOpExtInst:
     case SpvOpNoLine: return;
     default: malformed("an instruction is outside any block");
   }
@@ -284,6 +336,8 @@ void Module::index_accesses(Instruction inst) {
       for (Id argument : inst.from(4)) note_use(argument);
       return calls_.push_back(inst);
     case SpvOpExtInst:
+      if (is_debug_line(inst)) line_ = inst;
+      if (inst[3] == debug_set_) return;
       if (VariableUse* use = inst.size() > 5 ? note_use(inst[5]) : nullptr) {
         use->interpolated |=
             inst[4] >= GLSLstd450InterpolateAtCentroid && inst[4] <= GLSLstd450InterpolateAtOffset;
@@ -303,6 +357,9 @@ void Module::index_accesses(Instruction inst) {
     case SpvOpReturnValue:
     case SpvOpKill:
     case SpvOpTerminateInvocation:
+    case SpvOpTerminateRayKHR:
+    case SpvOpIgnoreIntersectionKHR:
+    case SpvOpEmitMeshTasksEXT:
     case SpvOpUnreachable: return index_terminator(inst);
     case SpvOpLabel:
     case SpvOpFunctionEnd: malformed("a block has no terminator");

@@ -1,5 +1,6 @@
 // An index of a SPIR-V module, made in one pass: what is said about each id, where blocks and
 // functions lie, and how variables are used. It refers to the module's words and copies none.
+// It leaves out the functions that belong only to other entry points.
 
 #pragma once
 
@@ -10,6 +11,7 @@
 
 #include "frontend/spirv/instruction.h"
 #include "ir/error.h"
+#include "ir/interface.h"
 
 namespace genslc::frontend {
 
@@ -63,7 +65,9 @@ struct VariableUse {
 
 class Module {
  public:
-  explicit Module(std::span<const uint32_t> words);
+  // Throws as choose_entry_point() does.
+  Module(std::span<const uint32_t> words, std::string_view entry_name,
+         std::optional<ir::Stage> preferred_stage);
 
   uint32_t id_bound() const { return static_cast<uint32_t>(ids_.size()); }
   uint32_t instruction_count() const { return instruction_count_; }
@@ -72,7 +76,8 @@ class Module {
   bool has_early_barriers() const { return has_early_barriers_; }
   uint32_t type_count() const { return type_count_; }  // At most.
 
-  std::span<const Instruction> entry_points() const { return entry_points_; }
+  Instruction entry_point() const { return entry_point_; }
+  bool has_other_entry_points() const { return entry_points_.size() > 1; }
   std::span<const Instruction> execution_modes() const { return execution_modes_; }
   // Types, constants and global variables, in order.
   std::span<const Instruction> declarations() const { return declarations_; }
@@ -96,7 +101,9 @@ class Module {
   // Throws for a capability, an addressing model or a memory model that is not supported.
   void require_supported_capabilities() const;
 
+  // Of an OpLine, or of what is_debug_line() takes.
   ir::Location location(Instruction line) const;
+  bool is_debug_line(Instruction extended) const;
   std::string_view instruction_set(Id id) const;
   uint32_t block_index(Id label) const { return index_of(label, Role::block); }
   uint32_t block_count() const { return static_cast<uint32_t>(blocks_.size()); }
@@ -112,7 +119,8 @@ class Module {
     function,
     variable,
     access,
-    file,
+    string,
+    file,  // A string that names a source, or a DebugSource.
     instruction_set
   };
 
@@ -141,6 +149,10 @@ class Module {
 
   void look_for_refused_decoration(Instruction inst) const;
 
+  bool is_debug_instruction(Instruction extended, uint32_t number, unsigned operands) const;
+  std::optional<uint32_t> constant_value(Id id) const;
+  void note_file(Id string);
+
   void index_global(Instruction inst);
   void index_annotation(Instruction inst, Id target, std::optional<uint32_t> member);
   void index_group(Instruction inst);
@@ -155,10 +167,12 @@ class Module {
 
   std::vector<IdInfo> ids_;
   std::vector<Annotation> annotations_;
-  std::vector<Instruction> entry_points_, execution_modes_, declarations_, instruction_sets_;
+  std::vector<Instruction> entry_points_, execution_modes_, declarations_, instruction_sets_,
+      strings_;
   std::map<Id, std::string> refused_decorations_;
   std::optional<uint32_t> refused_capability_;
-  Instruction memory_model_;
+  Instruction entry_point_, memory_model_;
+  Id debug_set_ = no_id;
   std::vector<std::string> files_;
   std::vector<Block> blocks_;
   std::vector<Function> functions_;

@@ -35,6 +35,7 @@ class TextureAccess {
     if (compares) operands_[ir::texture_compare] = operand(inst_[5]);
     if (projects) project(operand(inst_[4]), compares);
     read_image_operands(compares ? 6 : 5);
+    if (least_level_ != Value::none) return sample_from_least_level();
     if (op_ == Op::tex && c_.shader.stage() != ir::Stage::fragment) {
       op_ = Op::tex_lod;
       operands_[ir::texture_lod] = b_.f32(0);
@@ -51,7 +52,8 @@ class TextureAccess {
       detail_.gather_component = c_.values.constant(inst_[5]) % ir::max_rows;
     }
     read_image_operands(6);
-    if (op_ != Op::tex) throw ir::Error::unsupported("a gather with a bias or level of detail");
+    if (op_ != Op::tex || least_level_ != Value::none)
+      throw ir::Error::unsupported("a gather with a bias or level of detail");
     if (four_offsets_.empty()) return emit(Op::tex_gather);
     require(four_offsets_.size() == 4, "a gather needs four offsets");
     // The last texel of a gather is the one at its offset.
@@ -116,7 +118,11 @@ class TextureAccess {
   }
 
  private:
-  ir::Type result_type() const { return c_.types.numeric(inst_.type()); }
+  // Of a sparse instruction, that of the texel.
+  ir::Type result_type() const {
+    const Type& type = c_.types[inst_.type()];
+    return type.members.size() == 2 ? type.members[1].type->ir : c_.types.numeric(inst_.type());
+  }
   // The IR's coordinates, levels and offsets have 32 bits.
   Value resized(Value value, ir::NumberKind kind) {
     if (kind == ir::NumberKind::floating) return b_.convert(Op::f2f, ir::Type::f32, value);
@@ -127,6 +133,27 @@ class TextureAccess {
   Value emit(Op op) { return emit(op, result_type()); }
   Value emit(Op op, ir::Type type) {
     return b_.emit(op, type, operands_, {handle_.first_field, detail_.pack()});
+  }
+
+  // Sampling twice keeps anisotropic filtering wherever the clamp does nothing.
+  Value sample_from_least_level() {
+    if (op_ == Op::tex_grad || c_.shader.stage() != ir::Stage::fragment)
+      throw ir::Error::unsupported("a minimum level of detail without implicit derivatives");
+    const Value bias = op_ == Op::tex_bias ? operands_[ir::texture_lod] : b_.f32(0);
+    const Value unclamped = emit(op_);
+    operands_[ir::texture_lod] = least_level_;
+    const Value clamped = emit(Op::tex_lod);
+
+    for (const ir::TextureOperand unused :
+         {ir::texture_lod, ir::texture_compare, ir::texture_offset})
+      operands_[unused] = b_.absent();
+    Value& coordinate = operands_[ir::texture_coordinate];
+    coordinate = first_components(b_, coordinate, resource_.axes());
+    const Value level = b_.extract(emit(Op::tex_query_lod, ir::Type::f32.vector(2)), 1);
+    const Value is_below = b_.alu(Op::flt, {b_.alu(Op::fadd, {level, bias}), least_level_});
+    return make_vector(b_, result_type().rows, [&](unsigned i) {
+      return b_.select(is_below, b_.extract(clamped, i), b_.extract(unclamped, i));
+    });
   }
 
   void use_sampler() {
@@ -213,6 +240,7 @@ class TextureAccess {
       four_offsets_ = c_.values.parts(inst_[++word]);
     }
     take(SpvImageOperandsSampleMask, ir::texture_lod, op_);
+    if ((mask & SpvImageOperandsMinLodMask) != 0) least_level_ = operand(inst_[++word]);
     if ((mask & SpvImageOperandsMakeTexelVisibleMask) != 0) handle_.qualifiers |= coherent_memory;
     if ((mask & SpvImageOperandsVolatileTexelMask) != 0)
       handle_.qualifiers |= coherent_memory | volatile_memory;
@@ -229,6 +257,7 @@ class TextureAccess {
   ir::TextureDetail detail_;
   std::array<Value, ir::texture_operand_count> operands_;
   Parts four_offsets_;
+  Value least_level_ = Value::none;
 };
 
 void combine(Context& c, Instruction inst) {
@@ -264,6 +293,23 @@ Value texture_value(Context& c, Instruction inst) {
   }
 }
 
+// Compilers use these for any lookup that has a place for a residency code. Only
+// OpImageSparseTexelsResident gives the code a meaning, and that is refused.
+Value sparse_texel(Context& c, Instruction inst) {
+  const auto access = [&] { return TextureAccess(c, inst, inst[3]); };
+  switch (inst.op()) {
+    case SpvOpImageSparseSampleImplicitLod:
+    case SpvOpImageSparseSampleExplicitLod: return access().sample(false, false);
+    case SpvOpImageSparseSampleDrefImplicitLod:
+    case SpvOpImageSparseSampleDrefExplicitLod: return access().sample(true, false);
+    case SpvOpImageSparseGather: return access().gather(false);
+    case SpvOpImageSparseDrefGather: return access().gather(true);
+    case SpvOpImageSparseFetch: return access().fetch();
+    case SpvOpImageSparseRead: return access().read();
+    default: return Value::none;
+  }
+}
+
 }  // namespace
 
 bool translate_texture(Context& c, Instruction inst) {
@@ -275,6 +321,10 @@ bool translate_texture(Context& c, Instruction inst) {
       c.values.define(inst.result(), TextureAccess(c, inst, inst[3]).texel_pointer());
       return true;
     default: {
+      if (const Value texel = sparse_texel(c, inst); texel != Value::none) {
+        c.define_pair(inst, c.b.i32(0), texel);
+        return true;
+      }
       const Value value = texture_value(c, inst);
       if (value != Value::none) c.define(inst, value);
       return value != Value::none;

@@ -212,8 +212,10 @@ Pointer Varyings::add_input(const Type& type, const Decorations& decorations,
     require(type.ir == ir::Type::boolean, "a built-in has the wrong type");
     return {.type = &type, .space = Pointer::Space::helper_flag};
   }
-  const bool is_of_patch = c_.shader.stage() == ir::Stage::tess_evaluation &&
-                           (!decorations.builtin || is_per_patch(decorations));
+  // DXC marks TessCoord as Patch.
+  const bool is_system =
+      decorations.builtin && varying_builtin(*decorations.builtin) < Builtin::tess_level_outer;
+  const bool is_of_patch = c_.shader.stage() == ir::Stage::tess_evaluation && !is_system;
   if (is_interpolated || is_of_patch || has_vertices(type, storage, decorations))
     return add_direct(type, storage, decorations);
 

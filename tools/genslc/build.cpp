@@ -7,6 +7,7 @@
 
 #include "driver/spirv_limits.h"
 #include "ir/text.h"
+#include "tools/common/entry_points.h"
 #include "tools/common/files.h"
 #include "tools/genslc/embedding.h"
 #include "tools/genslc/specialization.h"
@@ -56,7 +57,7 @@ class Builder {
     } else {
       if (output_.is_spirv()) write_spirv();
       if (line_.needs_machine_code() && (result_.bytes || !output_.is_spirv())) {
-        for (const isa::Target* target : line_.targets) compile_for(*target);
+        compile_groups();
       }
     }
     for (report::Pipeline& pipeline : result_.pipelines) pipeline.sources = result_.sources;
@@ -75,8 +76,10 @@ class Builder {
         continue;
       }
       result_.sources.add(source);
-      std::ranges::move(inputs_of({std::move(source), file.stage, file.is_glsl}, options_),
-                        std::back_inserter(inputs_));
+      driver::Input input{std::move(source), file.stage, file.is_glsl};
+      const bool takes_last = file.entry_point.empty() && driver::is_spirv(input);
+      input.entry_point = takes_last ? line_.last_entry_point : file.entry_point;
+      std::ranges::move(inputs_of(std::move(input), options_), std::back_inserter(inputs_));
     }
     options_.glsl.on_include = [this](const frontend::Source& file) {
       result_.includes.push_back(file.name);
@@ -147,9 +150,10 @@ class Builder {
         output_.emit == Emit::spirv ? std::string(as_text(words)) : disassemble_spirv(words);
   }
 
-  std::optional<driver::ImportedPipeline> import(const driver::Options& options,
+  std::optional<driver::ImportedPipeline> import(const InputGroup& group,
+                                                 const driver::Options& options,
                                                  Diagnostics& diagnostics) {
-    std::optional<Modules> modules = driver::to_spirv(inputs_, options, diagnostics);
+    std::optional<Modules> modules = driver::to_spirv(group.inputs, options, diagnostics);
     if (!modules) return std::nullopt;
     for (driver::Module& module : *modules) {
       if (output_.is_spirv()) optimise_spirv(module.spirv.words, line_, true);
@@ -159,14 +163,37 @@ class Builder {
   }
 
   void print_ir() {
-    const auto imported = import(options_for(*line_.targets[0]), result_.diagnostics);
+    const auto imported =
+        import(groups(false).front(), options_for(*line_.targets[0]), result_.diagnostics);
     if (!imported) return;
     result_.bytes.emplace();
     for (const ir::Shader& shader : imported->shaders) *result_.bytes += ir::print(shader);
   }
 
-  void compile_for(const isa::Target& target) {
+  // An output holds the first group. Unless `wants_all`, the others are dropped.
+  std::vector<InputGroup> groups(bool wants_all) {
+    const bool links = !line_.separately && output_.emit != Emit::raw;
+    std::vector<InputGroup> all = group_entry_points(inputs_, options_, links);
+    if (all.size() > 1 && job_.output && !output_.is_spirv()) {
+      result_.diagnostics.push_back(
+          {Diagnostic::Severity::warning, names_.front(), 0,
+           fmt::format("the output has only '{}' of the {} entry points; -fentry-point chooses",
+                       all.front().entry_point, all.size())});
+    }
+    if (!wants_all) all.resize(1);
+    return all;
+  }
+
+  void compile_groups() {
+    const bool wants_all = line_.reports.is_wanted() || !job_.output || output_.is_spirv();
+    for (const InputGroup& group : groups(wants_all)) {
+      for (const isa::Target* target : line_.targets) compile_for(group, *target);
+    }
+  }
+
+  void compile_for(const InputGroup& group, const isa::Target& target) {
     report::Pipeline& pipeline = add_pipeline(target);
+    pipeline.entry_point = group.entry_point;
     driver::Options options = options_for(target);
     options.analyse = output_.debug || line_.reports.needs_analysis() || line_.warnings.spills ||
                       line_.warnings.lost_simd;
@@ -178,14 +205,18 @@ class Builder {
     }
     pipeline.state = state_of(options);
     Diagnostics diagnostics;
-    if (auto imported = import(options, diagnostics)) {
+    if (auto imported = import(group, options, diagnostics)) {
       for (const ir::Shader& shader : imported->shaders)
         pipeline.constants[shader.stage()] = constants_of(shader, line_.specializations);
       pipeline.object = driver::to_object(std::move(*imported), options, diagnostics);
     }
     if (!pipeline.object)
       pipeline.error = std::ranges::find_if(diagnostics, &Diagnostic::is_error)->message;
-    for (Diagnostic& diagnostic : diagnostics) add(std::move(diagnostic), target);
+    for (Diagnostic& diagnostic : diagnostics) {
+      if (!group.entry_point.empty())
+        diagnostic.message += fmt::format(" (in the entry point '{}')", group.entry_point);
+      add(std::move(diagnostic), target);
+    }
   }
 
   // A build that wants SPIR-V must not break because the target lacks a feature.

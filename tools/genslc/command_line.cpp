@@ -221,6 +221,8 @@ class Parser {
     if (has_value("-fshader-stage")) {
       next_input_.stage = driver::find_stage(value());
       if (!next_input_.stage) arguments_.refuse_value("vert, tesc, tese, geom, frag or comp");
+    } else if (has_value("-fentry-point")) {
+      next_input_.entry_point = line_.last_entry_point = value();
     } else if (has_value("-x")) {
       require(value() != "hlsl", "not supported: HLSL (-x hlsl)");
       next_input_.is_glsl = arguments_.choice<bool>({{"glsl", true}});

@@ -27,7 +27,8 @@ enum class MessageStyle : uint8_t { plain, source, colour };
 struct InputFile {
   std::string path;
   std::optional<ir::Stage> stage;
-  bool is_glsl = false;  // Whatever its name says.
+  bool is_glsl = false;     // Whatever its name says.
+  std::string entry_point;  // From the last -fentry-point ahead of it.
 };
 
 struct OutputOptions {
@@ -82,6 +83,7 @@ struct CommandLine {
 
   Action action = Action::compile;
   std::vector<InputFile> inputs;
+  std::string last_entry_point;  // Also for SPIR-V that stands ahead of every -fentry-point.
   bool separately = false;
   OutputOptions output;
   DependencyOptions dependencies;

@@ -52,7 +52,7 @@ std::vector<Section> sections() {
         {"-I FOLDER", "Search there for #include files"},
         {"-fshader-stage=STAGE", "vert, tesc, tese, geom, frag or comp, for later files"},
         {"-x glsl", "Later files are GLSL, whatever their names"},
-        {"-fentry-point=NAME", "Choose among the entry points of a SPIR-V module"},
+        {"-fentry-point=NAME,...", "Choose the entry points of later SPIR-V modules"},
         {"--no-validate", "Trust that SPIR-V input is valid"},
         {"-std=VERSION", "Supply or override #version: 450core, 310es"},
         {"--strict-version", "Never retry OpenGL source under a newer version"},

@@ -139,8 +139,6 @@ bool take_source_option(Arguments& arguments, CommandLine& line) {
   } else if (arguments.has_value("-flimit-file")) {
     set_limits(read_file(line.dependencies.settings_files.emplace_back(arguments.value())).text,
                glsl);
-  } else if (arguments.has_value("-fentry-point")) {
-    line.options.entry_point = arguments.value();
   } else if (arguments.is("--no-validate")) {
     line.options.validate_spirv = false;
   } else if (arguments.is("-fpreserve-bindings")) {

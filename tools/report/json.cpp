@@ -45,6 +45,7 @@ class Describer {
   Json run() {
     Json entry = {{"inputs", Json::array()}, {"target", pipeline_.target->name}};
     for (const std::string& input : pipeline_.inputs) entry["inputs"].push_back(shown(input));
+    if (!pipeline_.entry_point.empty()) entry["entry_point"] = as_utf8(pipeline_.entry_point);
     if (!pipeline_.object) entry["error"] = as_utf8(pipeline_.error);
     entry["state"] = settings(pipeline_.state);
     entry["stages"] = entry["kernels"] = Json::array();

@@ -21,7 +21,7 @@ std::string Pipeline::shown(const std::string& path) const {
 std::string Pipeline::name() const {
   std::string joined;
   for (const std::string& input : inputs) joined += (joined.empty() ? "" : "+") + shown(input);
-  return joined;
+  return entry_point.empty() ? joined : joined + ":" + entry_point;
 }
 
 std::optional<uint64_t> Cost::operator[](std::string_view measure) const {

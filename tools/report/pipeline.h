@@ -20,6 +20,7 @@ struct PassResult {
 
 struct Pipeline {
   std::vector<std::string> inputs;
+  std::string entry_point;  // Only if its module has others, which are pipelines of their own.
   const isa::Target* target = nullptr;
   std::optional<driver::Object> object;
   std::string error;  // If there is no object.
@@ -31,7 +32,7 @@ struct Pipeline {
 
   // The path as reports show it: relative to the root if it is below it.
   std::string shown(const std::string& path) const;
-  std::string name() const;  // "a.vert+a.frag"
+  std::string name() const;  // "a.vert+a.frag", or "kernels.spv:blur"
 };
 
 // One kernel, or an i915 program.

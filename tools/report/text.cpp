@@ -19,7 +19,9 @@ using Group = std::span<const Pipeline>;
 std::vector<Group> groups_of(std::span<const Pipeline> pipelines) {
   std::vector<Group> groups;
   while (!pipelines.empty()) {
-    const auto differs = [&](const Pipeline& other) { return other.inputs != pipelines[0].inputs; };
+    const auto differs = [&](const Pipeline& other) {
+      return other.inputs != pipelines[0].inputs || other.entry_point != pipelines[0].entry_point;
+    };
     groups.emplace_back(pipelines.begin(), std::ranges::find_if(pipelines, differs));
     pipelines = pipelines.subspan(groups.back().size());
   }

@@ -103,7 +103,7 @@ typedef struct genslc_source {
   const char* name; /* For messages. */
   const void* data;
   size_t data_size;
-  const char* entry_point; /* Of SPIR-V. Null: the module's first. */
+  const char* entry_point; /* Of SPIR-V. Null: the module's first of this stage. */
   const genslc_specialization* specializations;
   size_t specialization_count;
 } genslc_source;

@@ -42,7 +42,7 @@ std::string output_label(ir::Stage stage, const ir::Varying& output) {
                                    : fmt::format(" (location {}.{})", output.location,
                                                  output.component + output.blend_index);
   return fmt::format("{} {}output {}{}", driver::short_name(stage),
-                     output.per_patch ? "patch " : "", output.name, location);
+                     output.per_patch ? "patch " : "", World::label(output), location);
 }
 
 void record_memory(std::span<const ir::Shader> shaders, World& world, Outcome& outcome) {

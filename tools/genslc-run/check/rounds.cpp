@@ -6,6 +6,7 @@
 #include <random>
 #include <utility>
 
+#include "tools/common/entry_points.h"
 #include "tools/common/files.h"
 #include "tools/genslc-run/check/check.h"
 
@@ -43,12 +44,9 @@ std::string describe_round(const RunSettings& settings) {
   return text + ")";
 }
 
-}  // namespace
-
-Verdict check_file(const frontend::Source& file, const RunSettings& given) {
+Verdict check_pipeline(std::span<const driver::Input> inputs, const RunSettings& given) {
   RunSettings settings = given;
   driver::Options& options = settings.compiler;
-  const std::vector<driver::Input> inputs = inputs_of({file}, options);
   driver::Diagnostics diagnostics;
   const auto modules = driver::to_spirv(inputs, options, diagnostics);
   if (!modules) return verdict_of(diagnostics);
@@ -82,6 +80,22 @@ Verdict check_file(const frontend::Source& file, const RunSettings& given) {
     if (verdict.kind == Verdict::Kind::pass && constants.empty()) break;
   }
   return best;
+}
+
+}  // namespace
+
+// Of a module's entry points, a failure counts before a skip and a skip before a pass.
+Verdict check_file(const frontend::Source& file, const RunSettings& given) {
+  RunSettings settings = given;
+  const std::vector<driver::Input> inputs = inputs_of({file}, settings.compiler);
+  std::optional<Verdict> worst;
+  for (const InputGroup& group : group_entry_points(inputs, settings.compiler, true)) {
+    Verdict verdict = check_pipeline(group.inputs, settings);
+    if (!group.entry_point.empty()) verdict.reason = group.entry_point + ": " + verdict.reason;
+    if (verdict.kind == Verdict::Kind::fail) return verdict;
+    if (!worst || verdict.kind == Verdict::Kind::skip) worst = std::move(verdict);
+  }
+  return *worst;
 }
 
 }  // namespace genslc::tools

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "ir/fields.h"
 #include "ir/state_uniforms.h"
 
 namespace genslc::tools {
@@ -133,8 +134,15 @@ uint64_t Numbers::datum(ir::Type type, NumberKind kind) {
 }
 
 std::string World::label(const ir::Resource& resource, uint32_t element) {
-  return fmt::format("{}[{}] (set {}, binding {})", resource.name, element, resource.set,
-                     resource.binding);
+  // A texture and its sampler may share a binding, and have no names.
+  const bool needs_kind = resource.name.empty() && resource.kind == ir::ResourceKind::sampler;
+  return fmt::format("{}[{}] (set {}, binding {})", needs_kind ? "sampler" : resource.name, element,
+                     resource.set, resource.binding);
+}
+
+std::string World::label(const ir::Varying& varying) {
+  if (varying.builtin == ir::Builtin::none || varying.name.starts_with("gl_")) return varying.name;
+  return fmt::format("{} {}", ir::name_of(varying.builtin), std::max(varying.location, 0));
 }
 
 Binding World::binding(ir::Stage stage, const ir::Resource& resource, uint32_t element) {
@@ -158,7 +166,8 @@ void World::fill_buffer(Storage& storage, const ir::Resource& resource,
                         const std::string& name) const {
   storage.bytes.resize(buffer_size(resource));
   for (const ir::Member& member : resource.members) {
-    Numbers numbers(trial_, name + member.name);
+    const bool is_named = !member.name.empty() && !member.name.ends_with('.');
+    Numbers numbers(trial_, name + (is_named ? member.name : std::to_string(member.offset)));
     const ir::Type type = member.type.scalar();
     const std::optional<uint64_t> state = state_uniform(trial_, member.name);
     const bool is_bulk =
@@ -217,7 +226,7 @@ uint64_t World::input(const ir::Varying& varying, unsigned vertex, unsigned comp
   const std::string name =
       varying.location != ir::unassigned && varying.builtin == Builtin::none
           ? fmt::format("{} {} {}", varying.location, vertex, varying.component + component - half)
-          : fmt::format("{} {} {}", varying.name, vertex, component - half);
+          : fmt::format("{} {} {}", label(varying), vertex, component - half);
   const ir::Type type = is_wide ? varying.declared_element : varying.type.scalar();
   return static_cast<uint32_t>(Numbers(trial_, name).parameter(type, NumberKind::signed_int) >>
                                32 * half);

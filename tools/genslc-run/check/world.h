@@ -56,6 +56,8 @@ class World {
 
   // Names one element of a resource for people, and tells it from every other.
   static std::string label(const ir::Resource& resource, uint32_t element);
+  // A module need not name its built-ins.
+  static std::string label(const ir::Varying& varying);
   static std::vector<Scalar> scalars_of(const ir::Resource& buffer);
 
  private:

@@ -15,7 +15,8 @@ const COLUMNS = [
 ];
 const rows = report.pipelines.flatMap((pipeline) =>
   (pipeline.error ? [{}] : pipeline.kernels).map((kernel) => (
-    {...kernel, pipeline, shader: pipeline.inputs.join(" + "), target: pipeline.target})));
+    {...kernel, pipeline, target: pipeline.target,
+      shader: pipeline.inputs.join(" + ") + (pipeline.entry_point ? `:${pipeline.entry_point}` : "")})));
 
 let current;     // The row that is shown.
 let marked = {}; // The file and line that are highlighted.
