@@ -216,7 +216,8 @@ std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const
   }
   for (const auto& [stage, sources] : glsl) {
     auto spirv = frontend::compile_glsl(stage, sources, options.glsl, diagnostics);
-    if (spirv) modules.push_back({sources.front().name, std::move(*spirv), {}, linkages[stage]});
+    if (spirv)
+      modules.push_back({sources.front().name, std::move(*spirv), {}, linkages[stage], true});
     succeeded &= spirv.has_value();
   }
   return succeeded ? std::optional(std::move(modules)) : std::nullopt;

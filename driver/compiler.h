@@ -43,6 +43,7 @@ struct Module {
   frontend::SpirvModule spirv;
   std::optional<ir::Shader> assembly;  // An ARB program goes straight to IR, and has no SPIR-V.
   frontend::Linkage linkage = frontend::Linkage::neighbours;
+  bool is_from_source = false;
   bool is_validated = false;
 };
 

@@ -36,6 +36,14 @@ class Hash {
   XXH3_state_t state_;
 };
 
+// Vulkan packs a major version, a minor one and a patch number, which makes no difference here.
+unsigned vulkan_minor_version(uint64_t version) {
+  if (version == 0) return frontend::GlslOptions().vulkan_minor_version;
+  const unsigned minor = version >> 12 & 0x3FF;
+  require(version >> 22 == 1 && minor <= 4);
+  return minor;
+}
+
 std::string_view text_of(const genslc_source& source) {
   return {static_cast<const char*>(source.data), source.data_size};
 }
@@ -80,6 +88,7 @@ Request::Request(const genslc_compiler& compiler, const genslc_pipeline_info* in
     : compiler_(compiler), info_(sized_copy(info)) {
   if (info_.key != nullptr) key_ = sized_copy(info_.key);
   key_.size = sizeof key_;
+  vulkan_minor_version_ = vulkan_minor_version(info_.vulkan_version);
   const uint32_t simd = info_.subgroup_size;
   require((info_.flags & ~known_flags) == 0 &&
           (simd == 0 || simd == 8 || simd == 16 || simd == 32) &&
@@ -119,7 +128,8 @@ genslc_cache_key Request::cache_key() const {
     hash.add(texture.set, texture.binding, texture.element, texture.swizzle, texture.clamped_axes,
              texture.gathers_green_as_blue);
   }
-  hash.add(info_.flags, info_.subgroup_size, info_.max_push_registers, info_.binding_count);
+  hash.add(vulkan_minor_version_, info_.flags, info_.subgroup_size, info_.max_push_registers,
+           info_.binding_count);
   for (const genslc_binding& binding : std::span(info_.bindings, info_.binding_count))
     hash.add(binding);
   for (const genslc_source& source : sources_) {
@@ -134,7 +144,7 @@ genslc_cache_key Request::cache_key() const {
 
 driver::Options Request::options() const {
   driver::Options options{
-      .glsl = {.reads_files = false},
+      .glsl = {.vulkan_minor_version = vulkan_minor_version_, .reads_files = false},
       .clip_planes = key_.clip_planes,
       .fine_derivatives = key_.fine_derivatives,
       .validate_spirv = (info_.flags & GENSLC_TRUST_SPIRV) == 0,

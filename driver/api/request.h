@@ -31,6 +31,7 @@ class Request {
   const genslc_compiler& compiler_;
   genslc_pipeline_info info_;
   genslc_state_key key_ = {};
+  unsigned vulkan_minor_version_ = 0;
   std::vector<genslc_source> sources_;
 };
 

@@ -357,9 +357,6 @@ void Module::index_accesses(Instruction inst) {
     case SpvOpReturnValue:
     case SpvOpKill:
     case SpvOpTerminateInvocation:
-    case SpvOpTerminateRayKHR:
-    case SpvOpIgnoreIntersectionKHR:
-    case SpvOpEmitMeshTasksEXT:
     case SpvOpUnreachable: return index_terminator(inst);
     case SpvOpLabel:
     case SpvOpFunctionEnd: malformed("a block has no terminator");

@@ -288,7 +288,11 @@ TEST_F(Grammar, InstructionsAndBuiltInsOfCapabilitiesThatAreNotHonouredAreRefuse
     const uint32_t opcode = instruction["opcode"];
     const bool is_on_addresses = opcode == SpvOpPtrAccessChain || opcode == SpvOpConvertPtrToU ||
                                  opcode == SpvOpConvertUToPtr;
-    if (!needs_refused_capability(instruction) || is_on_addresses) continue;
+    // Their residency code means nothing without OpImageSparseTexelsResident, which is refused.
+    const std::string name = instruction["opname"];
+    const bool is_sparse_lookup = name.starts_with("OpImageSparse") && name.find("Proj") == name.npos &&
+                                  opcode != SpvOpImageSparseTexelsResident;
+    if (!needs_refused_capability(instruction) || is_on_addresses || is_sparse_lookup) continue;
     const std::string words =
         fmt::format("!{} %uint %result %one %one", 5 << SpvWordCountShift | opcode);
     EXPECT_THAT(outcome(fragment, "instruction", words),

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cctype>
 
-#include "driver/spirv_limits.h"
 #include "ir/text.h"
 #include "tools/common/entry_points.h"
 #include "tools/common/files.h"
 #include "tools/genslc/embedding.h"
+#include "tools/genslc/single_stage.h"
 #include "tools/genslc/specialization.h"
 #include "tools/genslc/spirv_output.h"
 #include "tools/genslc/state.h"
@@ -21,13 +21,6 @@ namespace {
 using driver::Diagnostic;
 using driver::Diagnostics;
 using Modules = std::vector<driver::Module>;
-
-template <class Items>
-auto& only(Items& stages, std::string_view kind) {
-  if (stages.size() != 1)
-    throw ToolError(fmt::format("{} holds a single stage; -c compiles each file on its own", kind));
-  return stages.front();
-}
 
 class Builder {
  public:
@@ -132,22 +125,10 @@ class Builder {
   }
 
   void write_spirv() {
-    driver::Options options = options_;
-    options.glsl.line_information = options.glsl.embed_source = output_.debug;
-    std::optional<Modules> modules = driver::to_spirv(inputs_, options, result_.diagnostics);
-    if (!modules) return;
-    driver::Module& module = only(*modules, "a SPIR-V output");
-    if (module.assembly)
-      throw ToolError("an ARB program has no SPIR-V; --emit=ir shows what it becomes");
-    std::vector<uint32_t>& words = module.spirv.words;
-    try {
-      driver::check_block_sizes(words);
-    } catch (const ir::Error& error) {
-      return result_.diagnostics.push_back(Diagnostic::of(error, module.name));
-    }
-    optimise_spirv(words, line_, output_.debug);
+    const auto words = make_spirv(inputs_, options_, line_, result_.diagnostics);
+    if (!words) return;
     result_.bytes =
-        output_.emit == Emit::spirv ? std::string(as_text(words)) : disassemble_spirv(words);
+        output_.emit == Emit::spirv ? std::string(as_text(*words)) : disassemble_spirv(*words);
   }
 
   std::optional<driver::ImportedPipeline> import(const InputGroup& group,

@@ -37,6 +37,7 @@ void set_environment(const Arguments& arguments, GlslOptions& glsl) {
                                            {"vulkan1.1", 1},
                                            {"vulkan1.2", 2},
                                            {"vulkan1.3", 3},
+                                           {"vulkan1.4", 4},
                                            {"opengl", opengl},
                                            {"opengl4.5", opengl}});
   glsl.dialect = minor == opengl ? frontend::Dialect::opengl : frontend::Dialect::vulkan;

@@ -2,10 +2,16 @@
 
 #include <spirv-tools/optimizer.hpp>
 
-#include "tools/common/files.h"
+#include "driver/spirv_limits.h"
+#include "frontend/spirv/binary.h"
+#include "tools/genslc/single_stage.h"
+#include "tools/genslc/spirv_check.h"
 
 namespace genslc::tools {
 namespace {
+
+using driver::Diagnostic;
+using driver::Diagnostics;
 
 spvtools::MessageConsumer keep_first_error(std::string& fault) {
   return [&fault](spv_message_level_t level, const char*, const spv_position_t&, const char* text) {
@@ -13,7 +19,85 @@ spvtools::MessageConsumer keep_first_error(std::string& fault) {
   };
 }
 
+// Text with no version of its own gets the one that its API takes, as in glslc.
+void default_text_version(std::span<const driver::Input> inputs, frontend::GlslOptions& options) {
+  if (options.spirv_minor_version || options.vulkan_minor_version != 0 || inputs.size() != 1)
+    return;
+  try {
+    if (driver::is_spirv(inputs[0]) && !frontend::minor_version_in_header(inputs[0].source.text))
+      options.spirv_minor_version = 0;
+  } catch (const ir::Error&) {
+    return;  // The compile reports it.
+  }
+}
+
+std::optional<driver::Module> translate(std::span<const driver::Input> inputs,
+                                        const driver::Options& options, Diagnostics& diagnostics) {
+  auto modules = driver::to_spirv(inputs, options, diagnostics);
+  if (!modules) return std::nullopt;
+  driver::Module& module = only(*modules, "a SPIR-V output");
+  if (module.assembly)
+    throw ToolError("an ARB program has no SPIR-V; --emit=ir shows what it becomes");
+  try {
+    driver::check_block_sizes(module.spirv.words);
+  } catch (const ir::Error& error) {
+    diagnostics.push_back(Diagnostic::of(error, module.name));
+    return std::nullopt;
+  }
+  return std::move(module);
+}
+
+bool is_quick_to_validate(const driver::Module& module, Diagnostics& diagnostics) try {
+  driver::check_validation_cost(module.spirv.words);
+  return true;
+} catch (const ir::Error& error) {
+  diagnostics.push_back({Diagnostic::Severity::warning, module.name, 0, error.what()});
+  return false;
+}
+
+// A module without -g has no lines, so the source is compiled again to place the fault.
+void report_fault(Diagnostic fault, const driver::Module& module,
+                  std::span<const driver::Input> inputs, driver::Options options,
+                  Diagnostics& diagnostics) {
+  options.glsl.line_information = true;
+  Diagnostics repeated;
+  if (const auto with_lines = fault.line == 0 ? translate(inputs, options, repeated) : std::nullopt)
+    fault = find_spirv_fault(*with_lines, options.glsl).value_or(fault);
+  diagnostics.push_back(fault);
+  if (!module.spirv.import_options.opengl ||
+      options.glsl.dialect == frontend::Dialect::opengl_spirv)
+    return;
+  fault.severity = Diagnostic::Severity::note;
+  fault.message = "SPIR-V lacks parts of old OpenGL; --no-validate writes the module as it is";
+  diagnostics.push_back(std::move(fault));
+}
+
 }  // namespace
+
+std::optional<std::vector<uint32_t>> make_spirv(std::span<const driver::Input> inputs,
+                                                driver::Options options, const CommandLine& line,
+                                                Diagnostics& diagnostics) {
+  options.glsl.line_information = options.glsl.embed_source = line.output.debug;
+  default_text_version(inputs, options.glsl);
+  std::optional<driver::Module> module = translate(inputs, options, diagnostics);
+  if (!module) return std::nullopt;
+  const bool validates = options.validate_spirv && is_quick_to_validate(*module, diagnostics);
+  if (const auto fault = validates ? find_spirv_fault(*module, options.glsl) : std::nullopt) {
+    report_fault(*fault, *module, inputs, options, diagnostics);
+    return std::nullopt;
+  }
+  if (line.output.optimisation < Optimisation::speed) return std::move(module->spirv.words);
+
+  driver::Module optimised = *module;
+  optimise_spirv(optimised.spirv.words, line, line.output.debug);
+  const auto fault = validates && is_quick_to_validate(optimised, diagnostics)
+                         ? find_spirv_fault(optimised, options.glsl)
+                         : std::nullopt;
+  if (!fault) return std::move(optimised.spirv.words);
+  diagnostics.push_back({Diagnostic::Severity::warning, fault->file, fault->line,
+                         "not optimised, because then " + fault->message});
+  return std::move(module->spirv.words);
+}
 
 void optimise_spirv(std::vector<uint32_t>& words, const CommandLine& line, bool keeps_names) {
   const OutputOptions& output = line.output;

@@ -6,6 +6,11 @@
 
 namespace genslc::tools {
 
+// The module to write, which is valid unless --no-validate is given. Nothing after an error.
+std::optional<std::vector<uint32_t>> make_spirv(std::span<const driver::Input> inputs,
+                                                driver::Options options, const CommandLine& line,
+                                                driver::Diagnostics& diagnostics);
+
 // Does nothing without -O or -Os.
 void optimise_spirv(std::vector<uint32_t>& words, const CommandLine& line, bool keeps_names);
 

@@ -80,6 +80,23 @@ struct Api : testing::Test {
   Result result{nullptr, genslc_destroy_result};
 };
 
+TEST_F(Api, TakesTheRulesOfEachVulkanVersion) {
+  constexpr const char* votes = R"(#version 450
+      #extension GL_KHR_shader_subgroup_vote : require
+      layout(binding = 0) buffer B { bool b; };
+      void main() { b = subgroupAny(b); })";
+  const auto version = [](uint32_t minor) { return 1U << 22 | minor << 12; };
+  info.vulkan_version = version(0);
+  EXPECT_EQ(compile(GENSLC_COMPUTE, votes), GENSLC_INVALID_SHADER);
+  const genslc_cache_key of_first = key();
+  info.vulkan_version = version(4) + 309;
+  EXPECT_EQ(compile(), GENSLC_OK);
+  const genslc_cache_key of_last = key();
+  EXPECT_NE(std::memcmp(&of_first, &of_last, sizeof of_last), 0);
+  info.vulkan_version = version(5);
+  EXPECT_EQ(compile(), GENSLC_INVALID_ARGUMENT);
+}
+
 TEST_F(Api, TellsItsFailuresApart) {
   EXPECT_EQ(compile(GENSLC_COMPUTE, "#version 450\nvoid main() { x = 1; }"), GENSLC_INVALID_SHADER);
   EXPECT_THAT(log.at(0), HasSubstr("2: 'x'"));

@@ -210,6 +210,8 @@ typedef struct genslc_pipeline_info {
   uint32_t max_push_registers; /* For each stage. 0: the hardware's limit. */
   const genslc_texture_state* textures;
   size_t texture_count;
+  /* The Vulkan whose rules hold, from VK_API_VERSION_1_0 to VK_API_VERSION_1_4. 0: 1.1. */
+  uint64_t vulkan_version;
 } genslc_pipeline_info;
 
 /* Destroy the result whatever the status. After a failure it is null or has only messages. */

@@ -1,0 +1,51 @@
+"""A module that genslc writes is valid, or there is an error with a line."""
+
+import unittest
+from pathlib import Path
+
+from tool_test import BIN, ToolTest
+
+INPUTS = Path(__file__).parent / "inputs"
+OLD_BLOCK = b"""#version 150 compatibility
+uniform U { bool b; };
+void main() {
+  gl_FragColor = vec4(b);
+}
+"""
+
+
+class SpirvOutput(ToolTest):
+    def test_vulkan_1_4_gets_spirv_1_6(self) -> None:
+        source = INPUTS / "for-vulkan-1-4.comp"
+        self.assertEqual(self.genslc("--target-env=vulkan1.4", source, "--emit=spirv", "-o", "-")[4:8], b"\0\6\1\0")
+        self.genslc("--target-env=vulkan1.4", source)
+
+    def test_an_invalid_instruction_has_its_line(self) -> None:
+        for options in [], ["-g"], ["-O"], ["-S"]:
+            self.assertIn("top-bit-of-64.comp:5: error: the SPIR-V would be invalid: GLSL.std.450 FindUMsb",
+                          self.refusal("--target-env=vulkan1.1", INPUTS / "top-bit-of-64.comp", "-o", "x.spv", *options))
+        self.assertNotIn("x.spv", self.files())
+
+    def test_an_invalid_declaration_has_the_line_of_its_first_use(self) -> None:
+        self.write("old.frag", OLD_BLOCK)
+        self.assertRegex(self.refusal("--emit=spirv", "old.frag"),
+                         "old.frag:4: error: the SPIR-V would be invalid: .*\nold.frag:4: note: .*--no-validate")
+
+    def test_old_glsl_is_written_if_it_is_valid_or_on_request(self) -> None:
+        self.write("old.frag", OLD_BLOCK)
+        self.genslc("--emit=spirv", "a.frag")
+        self.genslc("--emit=spirv", "--no-validate", "old.frag")
+        self.assertLessEqual({"a.frag.spv", "old.frag.spv"}, self.files())
+
+    def test_what_the_optimiser_would_break_stays_unoptimised(self) -> None:
+        self.write("bytes.comp", b"#version 450\n#extension GL_EXT_shader_8bit_storage : require\n"
+                   b"layout(binding = 0) buffer B { uint8_t b[]; };\n"
+                   b"void main() { uint zero = 0u; b[0] = uint8_t(zero); }\n")
+        command = BIN / "genslc", "--target-env=vulkan1.2", "--emit=spirv", "bytes.comp", "-o", "-"
+        module, said = self.run_tool(*command, "-O")
+        self.assertIn("warning: not optimised", said)
+        self.assertEqual(module, self.run_tool(*command)[0])
+
+
+if __name__ == "__main__":
+    unittest.main()
