@@ -33,7 +33,8 @@ add_custom_command(OUTPUT genslc.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=genslc_* genslc.o
   DEPENDS genslc_api $<TARGET_OBJECTS:genslc_api> ${folders} COMMAND_EXPAND_LISTS VERBATIM)
 add_library(genslc_static STATIC genslc.o)
-target_link_libraries(genslc_static INTERFACE fmt::fmt Threads::Threads)
+# The archive has no C++ source, so CMake would link a C program without the C++ runtime.
+target_link_libraries(genslc_static INTERFACE fmt::fmt Threads::Threads ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 target_link_options(genslc_static INTERFACE LINKER:--build-id)
 set_target_properties(genslc_static PROPERTIES EXPORT_NAME static
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

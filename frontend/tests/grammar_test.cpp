@@ -290,7 +290,8 @@ TEST_F(Grammar, InstructionsAndBuiltInsOfCapabilitiesThatAreNotHonouredAreRefuse
                                  opcode == SpvOpConvertUToPtr;
     // Their residency code means nothing without OpImageSparseTexelsResident, which is refused.
     const std::string name = instruction["opname"];
-    const bool is_sparse_lookup = name.starts_with("OpImageSparse") && name.find("Proj") == name.npos &&
+    const bool is_sparse_lookup = name.starts_with("OpImageSparse") &&
+                                  name.find("Proj") == name.npos &&
                                   opcode != SpvOpImageSparseTexelsResident;
     if (!needs_refused_capability(instruction) || is_on_addresses || is_sparse_lookup) continue;
     const std::string words =
