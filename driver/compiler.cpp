@@ -143,6 +143,13 @@ constexpr std::pair<std::string_view, isa::Capability> extension_needs[] = {
     {"GL_ARB_tessellation_shader", isa::Capability::tessellation_stages},
     {"GL_ARB_shader_stencil_export", isa::Capability::stencil_output}};
 
+constexpr std::string_view extensions_of_no_target[] = {
+    "GL_ARB_fragment_shader_interlock",   "GL_ARB_sparse_texture2",
+    "GL_ARB_sparse_texture_clamp",
+    "GL_EXT_shader_image_load_formatted",  // Every data port has formats that it cannot read.
+    "GL_INTEL_shader_integer_functions2", "GL_NV_compute_shader_derivatives",
+    "GL_NV_shader_atomic_int64",          "GL_NV_viewport_array2"};
+
 }  // namespace
 
 frontend::BuiltinLimits builtin_limits_of(const isa::Target& target) {
@@ -171,8 +178,7 @@ void describe_target_to_glsl(Options& options) {
   for (const auto& [name, need] : extension_needs) {
     if (!target.has(need)) options.glsl.missing_extensions.push_back(name);
   }
-  // Every target's data port has formats that it cannot read.
-  options.glsl.missing_extensions.emplace_back("GL_EXT_shader_image_load_formatted");
+  std::ranges::copy(extensions_of_no_target, std::back_inserter(options.glsl.missing_extensions));
 }
 
 std::vector<uint32_t> words_of(const Input& input, const Options& options) {

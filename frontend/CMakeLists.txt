@@ -32,10 +32,8 @@ target_include_directories(genslc_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/g
 
 if(GENSLC_WITH_GLSLANG)
   target_sources(genslc_frontend PRIVATE
-    glsl/builtin_limits.cpp glsl/compiler.cpp glsl/encoding_faults.cpp glsl/includes.cpp
-    glsl/link_units.cpp glsl/log.cpp
-    glsl/out_arguments.cpp glsl/refusals.cpp glsl/repairs.cpp glsl/shader_object.cpp glsl/shared_tables.cpp
-    glsl/size_check.cpp)
+    glsl/builtin_limits.cpp glsl/compiler.cpp glsl/depth_texture_mode.cpp glsl/extensions.cpp
+    glsl/includes.cpp glsl/link_units.cpp glsl/log.cpp glsl/refusals.cpp glsl/shader_object.cpp)
   target_link_libraries(genslc_frontend PRIVATE khronos::glslang)
 else()
   target_sources(genslc_frontend PRIVATE glsl/without_glslang.cpp)
@@ -43,7 +41,8 @@ endif()
 target_link_libraries(genslc_frontend PRIVATE
   khronos::spirv_tools khronos::spirv_headers Threads::Threads)
 
-genslc_test(frontend_test SOURCES tests/glsl_test.cpp tests/import_test.cpp
+genslc_test(frontend_test SOURCES tests/glsl_test.cpp tests/glslang_patches_test.cpp
+  tests/import_test.cpp
   LINKS genslc_frontend khronos::spirv_tools)
 if(GENSLC_BUILD_TESTS)
   find_package(nlohmann_json CONFIG REQUIRED)

@@ -50,6 +50,14 @@ genslc_test_target(skl ${generated} 32 0 0 0 3)
 genslc_test_target(icl ${generated} 32 0 0 0 3)
 genslc_test_target(tgl ${generated} 32 0 1 0 3)
 
+set(constants ${CMAKE_CURRENT_BINARY_DIR}/constants)
+add_test(NAME generate_constants
+  COMMAND Python3::Interpreter -B ${here}/generator/generate_constants.py ${constants} --count 10)
+set_tests_properties(generate_constants PROPERTIES FIXTURES_SETUP constants)
+add_test(NAME front_end_scripts COMMAND genslc-run ${here}/front-end ${constants})
+set_tests_properties(front_end_scripts PROPERTIES
+  PASS_REGULAR_EXPRESSION " passed, 0 failed, 0 skipped" FIXTURES_REQUIRED constants)
+
 foreach(target skl tgl)
   add_test(NAME large_${target} COMMAND genslc-run --check --target ${target} ${here}/large)
   set_tests_properties(large_${target} PROPERTIES PASS_REGULAR_EXPRESSION " 0 failed, 0 skipped")

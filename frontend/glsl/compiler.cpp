@@ -5,28 +5,38 @@
 
 #include <SPIRV/GlslangToSpv.h>
 #include <fmt/core.h>
+#include <glslang/MachineIndependent/localintermediate.h>
 
 #include <algorithm>
 #include <deque>
 
-#include "frontend/glsl/encoding_faults.h"
+#include "frontend/glsl/depth_texture_mode.h"
 #include "frontend/glsl/link_units.h"
 #include "frontend/glsl/log.h"
-#include "frontend/glsl/out_arguments.h"
 #include "frontend/glsl/refusals.h"
 #include "frontend/glsl/shader_object.h"
 #include "frontend/large_stack.h"
+#include "frontend/spirv/instruction.h"
 
 namespace genslc::frontend {
 namespace {
 
 constexpr uint32_t spirv_1_0 = 0x10000;
+constexpr size_t header_words = 5;
 
 void ensure_error(const std::string& file, Diagnostics& diagnostics) {
   if (std::ranges::none_of(diagnostics, &Diagnostic::is_error)) {
     diagnostics.push_back(
         Diagnostic::of(ir::Error::internal("glslang failed and gave no reason"), file));
   }
+}
+
+// An instruction's length has 16 bits, and glslang lets it wrap.
+bool has_whole_instructions(std::span<const uint32_t> words) {
+  size_t at = header_words;
+  while (at < words.size() && Instruction(&words[at]).size() != 0)
+    at += Instruction(&words[at]).size();
+  return at == words.size();
 }
 
 std::vector<uint32_t> generate(const glslang::TIntermediate& tree, const GlslOptions& options,
@@ -43,163 +53,162 @@ std::vector<uint32_t> generate(const glslang::TIntermediate& tree, const GlslOpt
     return {};
   }
   if (!has_whole_instructions(words)) {
-    diagnostics.push_back(
-        Diagnostic::of(ir::Error::over_limit("an array initialiser has over 65,532 elements, which "
-                                             "SPIR-V cannot hold; put them in a buffer"),
-                       file));
+    diagnostics.push_back(Diagnostic::of(
+        ir::Error::over_limit("a constructor, a structure or a switch has more parts "
+                              "than one SPIR-V instruction can hold"),
+        file));
     return {};
   }
   words[1] = std::max(words[1], spirv_1_0);
   return words;
 }
 
-std::vector<uint32_t> parse_and_link(EShLanguage language, std::span<ShaderObject> objects,
-                                     unsigned newer_version, const GlslOptions& options,
-                                     LinkUnits& units, Diagnostics& diagnostics) {
-  std::deque<glslang::TShader> shaders;
-  glslang::TProgram program;
-  bool succeeded = true;
-  for (ShaderObject& object : objects) {
-    glslang::TShader& shader = shaders.emplace_back(language);
-    succeeded &= object.parse(shader, newer_version);
-    read_log(shader.getInfoLog(), object.name(), diagnostics);
-    program.addShader(&shader);
+// Parses the objects of one stage, under as many versions as that takes, and links them.
+class Translation {
+ public:
+  Translation(ir::Stage stage, std::span<const Source> sources, const GlslOptions& options)
+      : language_(language_of(stage)), options_(options) {
+    for (const Source& source : sources) objects_.emplace_back(source, options);
   }
-  const ShaderObject& first = objects.front();
-  if (succeeded) {
-    units.read_objects(shaders);
-    const bool maps =
-        options.assign_bindings || options.assign_locations || !options.binding_bases.empty();
-    succeeded = program.link(first.messages()) && (!maps || program.mapIO());
-    read_log(program.getInfoLog(), first.name(), diagnostics);
-  }
-  if (succeeded) {
-    units.read_linked_stage(*program.getIntermediate(language));
-    return generate(*program.getIntermediate(language), options, first.name(), diagnostics);
-  }
-  ensure_error(first.name(), diagnostics);
-  return {};
-}
 
-// The module, or no words.
-std::vector<uint32_t> attempt(EShLanguage language, std::span<ShaderObject> objects,
-                              unsigned newer_version, const GlslOptions& options, LinkUnits& units,
-                              Diagnostics& diagnostics) {
-  std::set<TableKey> tables;
-  for (const ShaderObject& object : objects)
-    tables.insert(object.table_key(language, newer_version));
-  std::vector<uint32_t> words;
-  with_shared_tables(tables, [&] {
-    words = parse_and_link(language, objects, newer_version, options, units, diagnostics);
-  });
-  return words;
-}
+  std::span<const ShaderObject> objects() const { return objects_; }
 
-// Drivers accept in old versions much that glslang has only in newer ones.
-std::vector<uint32_t> attempt_newer_versions(EShLanguage language, std::span<ShaderObject> objects,
-                                             const GlslOptions& options, LinkUnits& units,
-                                             Diagnostics& diagnostics) {
-  const ShaderObject& first = objects.front();
-  if (!first.is_opengl() || options.strict_version || options.forced_version) return {};
-  if (!first.can_be_desktop()) return {};
-  Diagnostics furthest = diagnostics;
-  for (const unsigned version : {150U, 460U}) {
-    if (version < first.version().number) continue;
-    Diagnostics newer;
-    std::vector<uint32_t> words = attempt(language, objects, version, options, units, newer);
-    if (words.empty()) {
-      if (gets_further(newer, furthest)) furthest = std::move(newer);
-      continue;
-    }
-    Diagnostic reason = *std::ranges::find_if(diagnostics, &Diagnostic::is_error);
-    reason.severity = Diagnostic::Severity::warning;
-    reason.message = fmt::format("compiled as GLSL {} because of: {}", version, reason.message);
-    diagnostics = {reason};
-    return words;
-  }
-  diagnostics = std::move(furthest);
-  return {};
-}
-
-std::vector<uint32_t> translate(EShLanguage language, std::span<ShaderObject> objects,
-                                const GlslOptions& options, LinkUnits& units,
-                                Diagnostics& diagnostics) {
-  // Below 4.60 glslang silently computes some 64-bit integer built-ins in double.
-  const bool needs_newest = std::ranges::any_of(objects, [](const ShaderObject& object) {
-    return object.is_opengl() && object.text().extension_line("GL_ARB_gpu_shader_int64") != 0;
-  });
-  std::vector<uint32_t> words =
-      attempt(language, objects, needs_newest ? 460 : 0, options, units, diagnostics);
-  if (words.empty()) return attempt_newer_versions(language, objects, options, units, diagnostics);
-  return words;
-}
-
-std::string preprocessed(ir::Stage stage, std::span<ShaderObject> objects) {
-  std::string all;
-  for (ShaderObject& object : objects) {
-    std::string text, log;
-    all += object.preprocess(stage, text, log) ? text : object.text().text();
-  }
-  return all;
-}
-
-ImportOptions import_options_for(std::span<const ShaderObject> objects, Dialect dialect) {
-  ImportOptions options{.opengl = objects.front().is_opengl() || dialect == Dialect::opengl_spirv};
-  for (const ShaderObject& object : objects) {
-    options.has_precise |= object.text().has_tokens({"precise"});
-    for (const char* color : {"gl_Color", "gl_SecondaryColor"}) {
-      if (options.opengl && object.text().has_tokens({"smooth", "in", "vec4", color})) {
-        options.smooth_colors.emplace_back(color);
+  ImportOptions import_options() const {
+    ImportOptions options{.opengl = objects_.front().is_opengl() ||
+                                    options_.dialect == Dialect::opengl_spirv};
+    for (const glslang::TShader& shader : shaders_)
+      options.has_precise |= shader.getIntermediate()->usesPrecise;
+    if (!options.opengl || language_ != EShLangFragment) return options;
+    // In glslang's tree, a colour is smooth whether or not it says so.
+    for (const ShaderObject& object : objects_) {
+      for (const char* color : {"gl_Color", "gl_SecondaryColor"}) {
+        if (object.text().has_tokens({"smooth", "in", "vec4", color}))
+          options.smooth_colors.emplace_back(color);
       }
     }
+    return options;
   }
-  return options;
-}
 
-std::optional<SpirvModule> compile_under_alias(ir::Stage stage, std::span<const Source> sources,
-                                               GlslOptions options, Diagnostics& diagnostics) {
-  options.defines.push_back({std::string(temporary_name), std::string(temporary_alias)});
-  std::optional<SpirvModule> module = compile_glsl(stage, sources, options, diagnostics);
-  if (module) restore_temporary_name(module->words);
-  return module;
-}
+  // Each adds to the diagnostics, and gives false or no words after an error.
+  bool parse(Diagnostics& diagnostics) {
+    for (const ShaderObject& object : objects_) {
+      if (const std::optional<Diagnostic> fault = object.fault()) diagnostics.push_back(*fault);
+    }
+    if (!diagnostics.empty()) return false;
+    if (parse_with_extensions(diagnostics) || parse_leniently(diagnostics)) return true;
+    name_missing_features(objects_, diagnostics);
+    for (ShaderObject& object : objects_) object.open_every_include();
+    return false;
+  }
+
+  std::vector<uint32_t> link(LinkUnits& units, Diagnostics& diagnostics) {
+    const ShaderObject& first = objects_.front();
+    units.read_objects(shaders_);
+    glslang::TProgram program;
+    for (glslang::TShader& shader : shaders_) program.addShader(&shader);
+    const bool maps =
+        options_.assign_bindings || options_.assign_locations || !options_.binding_bases.empty();
+    const bool is_linked = program.link(first.messages()) && (!maps || program.mapIO());
+    read_log(program.getInfoLog(), first.name(), diagnostics);
+    if (!is_linked) {
+      ensure_error(first.name(), diagnostics);
+      return {};
+    }
+    glslang::TIntermediate& tree = *program.getIntermediate(language_);
+    units.read_linked_stage(tree);
+    if (first.is_opengl()) apply_depth_texture_mode(tree, options_.depth_texture_mode);
+    return generate(tree, options_, first.name(), diagnostics);
+  }
+
+ private:
+  // Replaces the diagnostics.
+  bool parse_as(const NewerVersion& newer, Diagnostics& diagnostics) {
+    shaders_.clear();
+    diagnostics.clear();
+    bool succeeded = true;
+    for (ShaderObject& object : objects_) {
+      glslang::TShader& shader = shaders_.emplace_back(language_);
+      succeeded &= object.parse(shader, newer);
+      read_log(shader.getInfoLog(), object.name(), diagnostics);
+    }
+    // OpenGL's drivers keep `attribute` and `varying` for good, and say nothing of them.
+    std::erase_if(diagnostics, [&](const Diagnostic& each) {
+      return objects_.front().is_opengl() && each.message.ends_with("removed in future release");
+    });
+    if (!succeeded) ensure_error(objects_.front().name(), diagnostics);
+    return succeeded;
+  }
+
+  // Only the preprocessor knows which extensions the source asks for.
+  bool parse_with_extensions(Diagnostics& diagnostics) {
+    const bool succeeded = parse_as({}, diagnostics);
+    if (objects_.front().version().is_es()) return succeeded;
+    for (size_t i = 0; i < objects_.size(); ++i) {
+      for_extensions_.add(shaders_[i].getIntermediate()->getRequestedExtensions(),
+                          objects_[i].version().number);
+    }
+    if (for_extensions_.number == 0 || (succeeded && !for_extensions_.adds_overloads))
+      return succeeded;
+    return parse_as(for_extensions_, diagnostics);
+  }
+
+  // Drivers accept in old versions much that the language has only in newer ones.
+  bool parse_leniently(Diagnostics& diagnostics) {
+    const ShaderObject& first = objects_.front();
+    if (!first.is_opengl() || first.version().is_es() || options_.strict_version ||
+        options_.forced_version)
+      return false;
+    Diagnostic reason = *std::ranges::find_if(diagnostics, &Diagnostic::is_error);
+    if (reason.kind == ir::Error::Kind::over_limit) return false;
+    NewerVersion newer = for_extensions_;
+    newer.is_compatibility = true;
+    for (const unsigned version : {150U, 460U}) {
+      if (version < std::max(first.version().number, for_extensions_.number)) continue;
+      newer.number = version;
+      Diagnostics later;
+      if (parse_as(newer, later)) {
+        reason.severity = Diagnostic::Severity::warning;
+        reason.message = fmt::format("compiled as GLSL {} because of: {}", version, reason.message);
+        diagnostics = {reason};
+        return true;
+      }
+      if (gets_further(later, diagnostics)) diagnostics = std::move(later);
+    }
+    return false;
+  }
+
+  EShLanguage language_;
+  const GlslOptions& options_;
+  std::vector<ShaderObject> objects_;
+  std::deque<glslang::TShader> shaders_;
+  NewerVersion for_extensions_;
+};
 
 }  // namespace
 
 std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source> sources,
                                         const GlslOptions& options, Diagnostics& diagnostics) {
-  std::vector<ShaderObject> objects;
-  for (const Source& source : sources) {
-    if (const std::optional<Diagnostic> fault = objects.emplace_back(source, options).fault()) {
-      diagnostics.push_back(*fault);
-      return std::nullopt;
-    }
-  }
   Diagnostics own;
-  LinkUnits units(objects);
-  std::vector<uint32_t> words;
-  bool needs_alias = false;
+  std::optional<SpirvModule> module;
   with_large_stack([&] {
-    words = translate(language_of(stage), objects, options, units, own);
-    if (std::ranges::any_of(objects, &ShaderObject::may_hide_lookups) &&
-        widens_a_depth_comparison(words)) {
-      for (ShaderObject& object : objects) object.expand_macros(stage);
-      own.clear();
-      words = translate(language_of(stage), objects, options, units, own);
-    }
-    if (!units.check(options, own)) return;
-    if (words.empty()) return name_missing_features(objects, own);
-    for (const ShaderObject& object : objects) {
-      for (std::string_view name : object.file_names()) restore_file_name(words, name);
-    }
-    needs_alias = !evaluate_out_indices_first(
-        words, sources[0].name, [&] { return preprocessed(stage, objects); }, own);
+    Translation translation(stage, sources, options);
+    if (!translation.parse(own)) return;
+    LinkUnits units(translation.objects());
+    std::vector<uint32_t> words = translation.link(units, own);
+    if (!units.check(options, own) || words.empty()) return;
+    module = {std::move(words), translation.import_options(), units.stage()};
   });
-  if (needs_alias && std::ranges::count(options.defines, temporary_name, &Define::name) == 0)
-    return compile_under_alias(stage, sources, options, diagnostics);
   diagnostics.insert(diagnostics.end(), own.begin(), own.end());
-  if (words.empty() || std::ranges::any_of(own, &Diagnostic::is_error)) return std::nullopt;
-  return SpirvModule{std::move(words), import_options_for(objects, options.dialect), units.stage()};
+  return module;
+}
+
+bool check_glsl(ir::Stage stage, const Source& source, const GlslOptions& options,
+                Diagnostics& diagnostics) {
+  Diagnostics own;
+  bool is_valid = false;
+  with_large_stack([&] { is_valid = Translation(stage, {&source, 1}, options).parse(own); });
+  diagnostics.insert(diagnostics.end(), own.begin(), own.end());
+  return is_valid;
 }
 
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions& options,
@@ -217,7 +226,10 @@ std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptio
       output.reset();
     read_log(log, source.name, diagnostics);
   });
-  if (!output) ensure_error(source.name, diagnostics);
+  if (!output) {
+    ensure_error(source.name, diagnostics);
+    object.open_every_include();
+  }
   return output;
 }
 

@@ -26,6 +26,10 @@ struct SpirvModule {
 std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source> objects,
                                         const GlslOptions& options, Diagnostics& diagnostics);
 
+// Whether one object compiles. As for glCompileShader, it need not be a whole stage.
+bool check_glsl(ir::Stage stage, const Source& source, const GlslOptions& options,
+                Diagnostics& diagnostics);
+
 // Some predefined macros depend on the stage.
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions& options,
                                            Diagnostics& diagnostics,

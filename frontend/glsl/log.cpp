@@ -6,6 +6,8 @@
 namespace genslc::frontend {
 namespace {
 
+constexpr std::string_view limit_suffix = ": limit exceeded";
+
 bool remove_prefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
@@ -63,8 +65,14 @@ void read_log(std::string_view log, std::string_view file, Diagnostics& diagnost
       diagnostic.message = "the source nests too deeply";
       diagnostic.kind = ir::Error::Kind::over_limit;
     }
+    if (text.ends_with(limit_suffix)) {
+      text.remove_suffix(limit_suffix.size());
+      diagnostic.message = "the source has " + std::string(text);
+      diagnostic.kind = ir::Error::Kind::over_limit;
+    }
+    const bool ends_input = diagnostic.kind == ir::Error::Kind::over_limit;
     diagnostics.push_back(std::move(diagnostic));
-    if (text.starts_with("'#include'") && diagnostics.back().is_error())
+    if (ends_input || (text.starts_with("'#include'") && diagnostics.back().is_error()))
       return;  // The rest follow from it.
   }
 }

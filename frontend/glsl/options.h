@@ -62,7 +62,7 @@ struct GlslOptions {
   std::vector<std::string> include_directories;
   bool reads_files = true;                        // Otherwise no #include is found.
   std::function<void(const Source&)> on_include;  // May see a file more than once.
-  // Sees each file that an #include line names, whether or not the preprocessor reaches the line.
+  // Sees each included file once. After an error, it also sees those that were not reached.
   std::function<void(const std::string& path)> on_open;
   unsigned default_version = 110;  // For source without a #version. 100, 300, 310 and 320 are ES.
   std::optional<Version> forced_version;

@@ -18,18 +18,6 @@ bool stops_at_subroutine(const ShaderObject& object, const Diagnostic& error) {
          (object.version().number >= 400 || text.extension_line("GL_ARB_shader_subroutine") != 0);
 }
 
-// glslang 12 does not fold these, although GLSL allows them in constant expressions.
-constexpr std::string_view unfolded_functions[] = {
-    "bitCount", "bitfieldExtract", "bitfieldInsert", "bitfieldReverse", "findLSB", "findMSB",
-    "fma",      "ldexp",           "packDouble2x32", "unpackDouble2x32"};
-
-std::string_view unfolded_function_at(const ShaderObject& object, const Diagnostic& error) {
-  if (error.file != object.name() || error.message.find("constant") == std::string::npos) return {};
-  const std::vector<std::string_view> tokens = object.text().tokens_on_line(error.line);
-  const auto found = std::ranges::find_first_of(tokens, unfolded_functions);
-  return found != tokens.end() ? *found : "";
-}
-
 }  // namespace
 
 bool gets_further(const Diagnostics& newer, const Diagnostics& older) {
@@ -47,10 +35,6 @@ bool gets_further(const Diagnostics& newer, const Diagnostics& older) {
 void name_missing_features(std::span<const ShaderObject> objects, Diagnostics& diagnostics) {
   const auto error = std::ranges::find_if(diagnostics, &Diagnostic::is_error);
   for (const ShaderObject& object : objects) {
-    if (const std::string_view function = unfolded_function_at(object, *error); !function.empty()) {
-      error->message += fmt::format("; not supported: {} in a constant expression", function);
-      return;
-    }
     if (!stops_at_subroutine(object, *error)) continue;
     *error = Diagnostic::of(ir::Error::unsupported("subroutines"), error->file, error->line);
     diagnostics.erase(error + 1, diagnostics.end());
@@ -58,14 +42,24 @@ void name_missing_features(std::span<const ShaderObject> objects, Diagnostics& d
   }
   if (error->message.starts_with(unknown_extension)) {
     error->kind = ir::Error::Kind::unsupported;
+    const auto follows_from_it = [](const Diagnostic& later) {
+      return !later.message.starts_with(unknown_extension);
+    };
+    diagnostics.erase(std::remove_if(error, diagnostics.end(), follows_from_it), diagnostics.end());
     return;
   }
   // Nothing says which names an unknown extension adds, so the error may be the source's own.
+  std::string missing;
   for (const Diagnostic& warning : std::span(diagnostics.begin(), error)) {
     if (!warning.message.starts_with(unknown_extension)) continue;
-    error->message += fmt::format("; not supported: {}, which line {} enables",
-                                  warning.message.substr(unknown_extension.size()), warning.line);
+    missing +=
+        fmt::format("{}not supported: {}, which line {} enables", missing.empty() ? "" : "; ",
+                    warning.message.substr(unknown_extension.size()), warning.line);
   }
+  if (missing.empty()) return;
+  const bool says_nothing = error->message.starts_with("syntax error");
+  error->message = says_nothing ? missing + " and this line may need"
+                                : fmt::format("{}; {}", error->message, missing);
 }
 
 }  // namespace genslc::frontend

@@ -59,7 +59,22 @@ uint32_t SourceText::extension_line(std::string_view name) const {
 
 // std::string::find stops at every copy of the word's first letter.
 bool SourceText::mentions(std::string_view word) const {
-  return memmem(text_.data(), text_.size(), word.data(), word.size()) != nullptr;
+  const char* const end = text_.data() + text_.size();
+  for (const char* at = text_.data();; ++at) {
+    at = static_cast<const char*>(memmem(at, end - at, word.data(), word.size()));
+    if (at == nullptr) return false;
+    if (!is_word_character(at[word.size()])) return true;
+  }
+}
+
+std::set<std::string_view> SourceText::words_that_start_with(std::string_view prefix) const {
+  std::set<std::string_view> words;
+  for (size_t at = text_.find(prefix); at != std::string::npos; at = text_.find(prefix, at)) {
+    const size_t start = at;
+    while (is_word_character(text_[at])) ++at;
+    words.emplace(&text_[start], at - start);
+  }
+  return words;
 }
 
 bool SourceText::has_tokens(std::initializer_list<std::string_view> wanted) const {
@@ -86,25 +101,6 @@ std::vector<std::string_view> SourceText::tokens_on_line(uint32_t line) const {
     if (current == line) found.push_back(token);
   }
   return found;
-}
-
-void SourceText::remove_extension(std::string_view name) {
-  for (auto tokens = directive("extension", name); !tokens.empty();
-       tokens = directive("extension", name)) {
-    for (std::string_view token : tokens) {
-      std::fill_n(text_.begin() + (token.data() - text_.data()), token.size(), ' ');
-    }
-  }
-}
-
-bool SourceText::defines(std::string_view name) const {
-  Tokens tokens(text_);
-  std::string_view previous;
-  for (std::string_view token = tokens.next(); !token.empty(); token = tokens.next_on_any_line()) {
-    if (token == name && introduces_name(previous)) return true;
-    previous = token;
-  }
-  return false;
 }
 
 std::vector<std::string_view> SourceText::directive(std::string_view keyword,

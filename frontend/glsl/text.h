@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,16 +27,13 @@ class SourceText {
   std::string_view stage_pragma() const;
   // The line of the #extension that enables it, or 0.
   uint32_t extension_line(std::string_view name) const;
-  // Whether these characters stand anywhere, comments included. Far quicker than reading tokens.
+  // Whether a word ends in these characters, comments included. Far quicker than reading tokens.
   bool mentions(std::string_view word) const;
+  // Comments included.
+  std::set<std::string_view> words_that_start_with(std::string_view prefix) const;
   // Whether these tokens follow one another somewhere outside comments.
   bool has_tokens(std::initializer_list<std::string_view> tokens) const;
   std::vector<std::string_view> tokens_on_line(uint32_t line) const;
-
-  // Whether the source has a macro of this name, or a function or variable with a plain type.
-  bool defines(std::string_view name) const;
-
-  void remove_extension(std::string_view name);
 
  private:
   // The tokens of the first line that starts with these.

@@ -23,12 +23,6 @@ constexpr bool starts_number(std::string_view text) {
          (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1])));
 }
 
-// Whether the word after this one is being defined: as a macro, or with a plain type.
-inline bool introduces_name(std::string_view word) {
-  constexpr std::string_view introducers[] = {"define", "int", "float", "vec2", "vec3", "vec4"};
-  return std::ranges::count(introducers, word) != 0;
-}
-
 // The words, numbers, strings, single marks and line feeds of GLSL, without its comments.
 class Tokens {
  public:

@@ -17,6 +17,11 @@ std::optional<SpirvModule> compile_glsl(ir::Stage, std::span<const Source> objec
   return refuse(objects.front(), diagnostics);
 }
 
+bool check_glsl(ir::Stage, const Source& source, const GlslOptions&, Diagnostics& diagnostics) {
+  refuse(source, diagnostics);
+  return false;
+}
+
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions&,
                                            Diagnostics& diagnostics, std::optional<ir::Stage>) {
   return refuse(source, diagnostics);

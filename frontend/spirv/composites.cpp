@@ -83,11 +83,13 @@ void insert(Context& c, Instruction inst) {
 void construct_aggregate(Context& c, Instruction inst, const Type& type) {
   const std::span<Value> parts = c.values.allocate(type);
   size_t count = 0;
-  for (Id constituent : inst.from(3)) {
-    const Parts given = c.values.parts(constituent);
-    require(given.size() <= parts.size() - count, "a composite has too many parts");
-    std::ranges::copy(given, parts.subspan(count).begin());
-    count += given.size();
+  for (Instruction piece = inst; piece; piece = c.module.continuation_of(piece)) {
+    for (Id constituent : piece.from(piece == inst ? 3 : 1)) {
+      const Parts given = c.values.parts(constituent);
+      require(given.size() <= parts.size() - count, "a composite has too many parts");
+      std::ranges::copy(given, parts.subspan(count).begin());
+      count += given.size();
+    }
   }
   c.values.define(inst.result(), type, parts.first(count));
 }

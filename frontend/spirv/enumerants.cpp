@@ -168,6 +168,7 @@ constexpr Enumerant capabilities[] = {
     {SpvCapabilityGroupNonUniformRotateKHR, refused_where_used},
     {SpvCapabilityAtomicFloat32AddEXT, refused_where_used},
     {SpvCapabilityAtomicFloat64AddEXT, refused_where_used},
+    {SpvCapabilityLongCompositesINTEL},
     {SpvCapabilityAtomicFloat16AddEXT, refused_where_used},
     {SpvCapabilityGroupUniformArithmeticKHR, refused_where_used},
 };

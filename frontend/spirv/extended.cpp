@@ -325,6 +325,23 @@ class Call {
   ir::Type type_;
 };
 
+// SPV_AMD_shader_trinary_minmax numbers min3, max3 and mid3 from 1, each for three kinds of number.
+void translate_trinary(Context& c, Instruction inst) {
+  constexpr std::pair<Op, Op> kinds[] = {
+      {Op::fmin, Op::fmax}, {Op::umin, Op::umax}, {Op::imin, Op::imax}};
+  const uint32_t number = inst[4] - 1;
+  require(number < 9, "no such extended instruction");
+  const auto [min, max] = kinds[number % 3];
+  const auto apply = [&](Op op, Value a, Value b) { return c.b.emit(op, c.b.type_of(a), {a, b}); };
+  const Value x = c.values[inst[5]], y = c.values[inst[6]], z = c.values[inst[7]];
+  if (number < 6) {
+    const Op op = number < 3 ? min : max;
+    return c.define(inst, apply(op, apply(op, x, y), z));
+  }
+  const Value low = apply(min, x, y), high = apply(max, x, y);
+  c.define(inst, apply(max, low, apply(min, high, z)));
+}
+
 }  // namespace
 
 bool translate_extended(Context& c, Instruction inst) {
@@ -334,6 +351,8 @@ bool translate_extended(Context& c, Instruction inst) {
     c.b.set_exact(c.may_be_precise());
     Call(c, inst).translate();
     c.b.set_exact(false);
+  } else if (set == "SPV_AMD_shader_trinary_minmax") {
+    translate_trinary(c, inst);
   } else if (c.module.is_debug_line(inst)) {
     c.b.set_location(c.module.location(inst));
   } else if (!set.starts_with("NonSemantic.") && set != "OpenCL.DebugInfo.100") {

@@ -66,7 +66,8 @@ void apply_decoration(Instruction inst, Decorations& to) {
 }  // namespace
 
 Module::Module(std::span<const uint32_t> words, std::string_view entry_name,
-               std::optional<ir::Stage> preferred_stage) {
+               std::optional<ir::Stage> preferred_stage)
+    : end_(words.data() + words.size()) {
   require(words.size() >= header_words && words[0] == SpvMagicNumber, "no header");
   if (words[bound_word] > limits::ids) throw ir::Error::over_limit("the module has too many ids");
   has_early_barriers_ = words[generator_word] - glslang_generator < 3;
@@ -242,6 +243,7 @@ void Module::index_global(Instruction inst) {
       in_function_ = true;
       return functions_.push_back({.definition = inst});
     case SpvOpVariable: index_variable(inst.result()); return declarations_.push_back(inst);
+    case SpvOpConstantCompositeContinuedINTEL:
     case SpvOpNop:
     case SpvOpNoLine:
     case SpvOpExtension:

@@ -111,6 +111,12 @@ class Module {
   const Function& function(Id id) const { return functions_[index_of(id, Role::function)]; }
   const VariableUse& use(Id variable) const { return uses_[index_of(variable, Role::variable)]; }
 
+  // The instruction that lists more of a constant's constituents, if there is one.
+  Instruction continuation_of(Instruction inst) const {
+    const Instruction next = inst.next();
+    return next != end_ && next.op() == SpvOpConstantCompositeContinuedINTEL ? next : Instruction();
+  }
+
  private:
   enum class Role : uint8_t {
     other,
@@ -165,6 +171,7 @@ class Module {
   void note_writes_of_calls();
   void count_predecessors();
 
+  Instruction end_;
   std::vector<IdInfo> ids_;
   std::vector<Annotation> annotations_;
   std::vector<Instruction> entry_points_, execution_modes_, declarations_, instruction_sets_,

@@ -1,7 +1,8 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "frontend/glsl/compiler.h"
-#include "frontend/glsl/repairs.h"
+#include "frontend/glsl/extensions.h"
 
 namespace genslc::frontend {
 namespace {
@@ -42,16 +43,62 @@ TEST(Glsl, AnErrorNamesTheUnknownExtensionThatTheSourceEnables) {
   EXPECT_THAT(messages(head + "void main() {}"), ElementsAre(HasSubstr("warning")));
 }
 
+TEST(Glsl, BlamesAnUnknownExtensionForASyntaxError) {
+  EXPECT_THAT(messages("#version 450\n#extension GL_XYZ_glow : enable\nglowing vec4 c;"),
+              testing::Contains("a:1.frag:3: error: not supported: GL_XYZ_glow, which line 2 "
+                                "enables and this line may need"));
+}
+
+TEST(Glsl, HasANameAndAMacroForEachAddedExtension) {
+  for (const Extension& extension : added_extensions()) {
+    const std::string source = fmt::format(
+        "#version {0}\n#extension {1} : require\n#ifndef {1}\n#error\n#endif\nvoid main() {{}}",
+        extension.is_for_es ? "310 es" : "130", extension.name);
+    EXPECT_THAT(messages(source, {.dialect = Dialect::opengl}), IsEmpty()) << extension.name;
+  }
+}
+
+TEST(Glsl, TakesWhatAnExtensionBringsFromANewerVersionWithoutAWarning) {
+  const auto with = [](std::string_view extension, std::string_view code, ir::Stage stage) {
+    return messages(fmt::format("#version 130\n#extension GL_{} : require\n{}", extension, code),
+                    {.strict_version = true}, stage);
+  };
+  constexpr std::pair<std::string_view, std::string_view> fragment_shaders[] = {
+      {"ARB_arrays_of_arrays", "uniform vec4 a[2][3]; void main() { gl_FragColor = a[1][2]; }"},
+      {"ARB_conservative_depth", "layout(depth_less) out float gl_FragDepth; void main() {}"},
+      {"ARB_fragment_layer_viewport", "void main() { gl_FragColor = vec4(gl_Layer); }"},
+      {"ARB_texture_query_levels",
+       "uniform sampler2D sample; void main() { gl_FragColor = vec4(textureQueryLevels(sample)); "
+       "}"},
+      {"AMD_shader_stencil_export", "void main() { gl_FragStencilRefAMD = 1; }"}};
+  for (const auto& [extension, code] : fragment_shaders)
+    EXPECT_THAT(with(extension, code, ir::Stage::fragment), IsEmpty()) << extension;
+  EXPECT_THAT(with("ARB_compute_shader",
+                   "layout(local_size_x = 2) in; shared int s; void main() {}", ir::Stage::compute),
+              IsEmpty());
+}
+
+TEST(Glsl, SaysNothingOfWhatOpenGlOnlyDeprecates) {
+  EXPECT_THAT(messages("#version 130\nvarying vec4 v; void main() { gl_FragColor = v; }"),
+              IsEmpty());
+}
+
+TEST(Glsl, HasRectangleTexturesWithoutBeingAsked) {
+  EXPECT_THAT(messages("uniform sampler2DRect s; void main() {}"), IsEmpty());
+}
+
+TEST(Glsl, ChecksAnObjectThatIsNotAWholeStage) {
+  Diagnostics diagnostics;
+  EXPECT_TRUE(check_glsl(ir::Stage::vertex, {"a", "float f(); float g() { return f(); }"}, {},
+                         diagnostics));
+  EXPECT_FALSE(check_glsl(ir::Stage::vertex, {"a", "float g() { return f(); }"}, {}, diagnostics));
+}
+
 TEST(Glsl, ReportsTheErrorThatNoNewerVersionGetsPast) {
   EXPECT_THAT(messages("#version 120\nint a = 1 << 2;\nvoid main() { missing = a; }"),
               testing::Contains(HasSubstr("3: error: 'missing'")));
   EXPECT_THAT(messages("#version 120\nfloat sample;\nvoid main() { missing = sample; }"),
               testing::Contains(HasSubstr("3: error: 'missing'")));
-}
-
-TEST(Glsl, NamesAFunctionThatGlslangDoesNotFold) {
-  EXPECT_THAT(messages("#version 120\nfloat a[findMSB(8)];\nvoid main() {}"),
-              testing::Contains(HasSubstr("not supported: findMSB in a constant expression")));
 }
 
 TEST(Glsl, CountsLinesThatEndInCarriageReturns) {
@@ -79,32 +126,12 @@ TEST(Glsl, WarnsWhenItNeedsANewerVersion) {
               testing::Contains(StartsWith("a:1.frag:2: error")));
 }
 
-TEST(Glsl, SuppliesFtransformUnlessTheSourceDoes) {
-  const std::string main = "void main() { gl_Position = ftransform(); }";
-  EXPECT_THAT(messages(main, {}, ir::Stage::vertex), IsEmpty());
-  EXPECT_THAT(messages("#define ftransform() vec4(1.0)\n" + main, {}, ir::Stage::vertex),
-              IsEmpty());
-}
-
 TEST(Glsl, RefusesTextThatIsNotGlsl) {
   EXPECT_THAT(messages("\xFF\xFE#"), ElementsAre(HasSubstr("UTF-16")));
   EXPECT_THAT(messages({"\n\0", 2}), ElementsAre("a:1.frag:2: error: the source holds a NUL byte"));
-  EXPECT_THAT(messages("\n#extension GL_ARB_bindless_texture : require"),
-              ElementsAre("a:1.frag:2: error: not supported: GL_ARB_bindless_texture"));
-}
-
-TEST(Glsl, RefusesAConvertedOutArgumentWhoseIndexCannotGoFirst) {
-  const auto call = [](const std::string& arguments) {
-    return messages(
-        "#version 120\nuniform int u;\nvoid f(out int x, int y) { x = y; }\n"
-        "void main() { vec4 v; int i = u;\nf(" +
-        arguments + ");\ngl_FragColor = v; }");
-  };
-  for (const char* fine : {"v[i], i + 1", "v[i], int(i <= 2)", "v[1], i++", "v.y, i = 2"})
-    EXPECT_THAT(call(fine), IsEmpty()) << fine;
-  for (const char* refused : {"v[i], i++", "v[i], i = 2", "v[i++], i", "v[u > 0 ? i + 1 : 0], 1"})
-    EXPECT_THAT(call(refused), ElementsAre(StartsWith("a:1.frag:5: error: not supported: an ind")))
-        << refused;
+  EXPECT_THAT(
+      messages("\n#extension GL_ARB_bindless_texture : require"),
+      ElementsAre(HasSubstr("2: error: '#extension' : extension not supported: GL_ARB_bind")));
 }
 
 TEST(Glsl, TakesAGeometryShadersVaryingForAnOutput) {
@@ -114,20 +141,6 @@ TEST(Glsl, TakesAGeometryShadersVaryingForAnOutput) {
           "varying float v; void main() { v = 1.0; }",
           {}, ir::Stage::geometry),
       IsEmpty());
-}
-
-TEST(Glsl, KeepsExtensionsThatANewerVersionContains) {
-  EXPECT_THAT(
-      messages(
-          "#version 460\n#extension GL_ARB_shader_atomic_counter_ops : require\n"
-          "layout(binding = 0) uniform atomic_uint a; void main() { atomicCounterOrARB(a, 1u); }",
-          {.dialect = Dialect::opengl}),
-      IsEmpty());
-  EXPECT_THAT(messages("#version 310 es\n#extension GL_NV_image_formats : require\n#ifdef GL_ES\n"
-                       "layout(r8) uniform writeonly highp image2D i;\n#endif\n"
-                       "void main() { imageStore(i, ivec2(0), vec4(0.0)); }",
-                       {.dialect = Dialect::opengl}),
-              ElementsAre(HasSubstr("warning: compiled as GLSL 460")));
 }
 
 TEST(Glsl, ReadsNoFileWhenToldNotTo) {
@@ -145,43 +158,6 @@ TEST(Glsl, RefusesMacrosThatKeepDoublingAsOverALimit) {
   ASSERT_EQ(diagnostics.size(), 1U);
   EXPECT_EQ(diagnostics[0].kind, ir::Error::Kind::over_limit);
   EXPECT_EQ(diagnostics[0].line, 3U);
-}
-
-std::string repaired(std::string_view text) {
-  SourceFacts facts;
-  return Repairs(text, facts).apply(facts, DepthTextureMode::luminance);
-}
-
-TEST(GlslRepairs, RoundsOnlyDigitsThatAFloatCannotHold) {
-  EXPECT_EQ(repaired("3.1415926535f 0.7 16777217.0 2147483500.0 123456789 0x1234567e+1"),
-            "3.1415927 0.7 16777216.0 2147483520.0 123456789 0x1234567e+1");
-  EXPECT_EQ(repaired("0.1 0.1lf"), "0.10000000149011612 0.1lf");
-  for (const char* kept :
-       {"#include <1.23456789012>\n", "f(\"1.23456789012\");", "#define D 1.23456789012 ## lf\n"})
-    EXPECT_EQ(repaired(kept), kept);
-}
-
-TEST(GlslRepairs, BracesOnlyABareLoopBody) {
-  EXPECT_EQ(repaired("do\nint i;\nwhile (c);"), "do {\nint i;\n} while (c);");
-  EXPECT_EQ(repaired("#define M do f(); while (c)\n"), "#define M do { f(); } while (c)\n");
-  for (const char* kept : {"do if (a) while (b) f(); while (c);", "#define A do\nf(); while (c);",
-                           "do f();\n#if A\nwhile (a);\n#else\nwhile (b);\n#endif\n"})
-    EXPECT_EQ(repaired(kept), kept);
-}
-
-TEST(GlslRepairs, WrapsOnlyBuiltInShadowLookups) {
-  EXPECT_EQ(repaired("shadow2D\n(s, f(shadow1DLod(t, c, 0.0))).a"),
-            "vec4(shadow2D\n(s, f(vec4(shadow1DLod(t, c, 0.0).xyz, 1.0))).xyz, 1.0).a");
-  for (const char* kept : {"float shadow2D(vec3 c); x = shadow2D(c);", "shadow2Dx(s, c)",
-                           "#define S shadow2D(s, c)\n#define shadow2D(s, c) f(c)\n"})
-    EXPECT_EQ(repaired(kept), kept);
-}
-
-TEST(GlslRepairs, HeedWhatOtherFilesSay) {
-  SourceFacts facts;
-  const Repairs first("shadow2D(0.1)", facts);
-  const Repairs second("float shadow2D(double x);", facts);
-  EXPECT_EQ(first.apply(facts, DepthTextureMode::luminance), "shadow2D(0.10000000149011612)");
 }
 
 TEST(Glsl, SurvivesAVeryLongExpression) {

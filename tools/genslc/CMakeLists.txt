@@ -10,7 +10,7 @@ add_executable(genslc::genslc ALIAS genslc)
 
 if(GENSLC_BUILD_TESTS)
   find_package(Python3 3.11 REQUIRED)
-  foreach(name analysis command_line glslc outputs released spirv_input spirv_output)
+  foreach(name analysis command_line front_end glslc outputs released spirv_input spirv_output)
     add_test(NAME ${name}_test
       COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/tests/${name}_test.py)
     set_tests_properties(${name}_test PROPERTIES

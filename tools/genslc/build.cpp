@@ -45,6 +45,8 @@ class Builder {
       use_stored_object();
     } else if (output_.emit >= Emit::preprocessed) {
       preprocess();
+    } else if (output_.emit == Emit::verdict) {
+      check_syntax();
     } else if (output_.emit == Emit::ir) {
       print_ir();
     } else {
@@ -122,6 +124,18 @@ class Builder {
       text += *part;
     }
     result_.bytes = std::move(text);
+  }
+
+  void check_syntax() {
+    const driver::Options options = options_for(*line_.targets[0]);
+    for (const driver::Input& input : inputs_) {
+      const std::optional<ir::Stage> stage = driver::stage_of_glsl(input);
+      if (driver::is_glsl(input) && stage) {
+        frontend::check_glsl(*stage, input.source, options.glsl, result_.diagnostics);
+      } else {
+        driver::to_spirv({&input, 1}, options, result_.diagnostics);
+      }
+    }
   }
 
   void write_spirv() {

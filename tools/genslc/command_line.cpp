@@ -60,6 +60,8 @@ class Parser {
       as_text_ = output.is_requested = true;
     } else if (is("-E")) {
       preprocess_ = true;
+    } else if (is("-fsyntax-only")) {
+      only_syntax_ = true;
     } else if (has_value("-o")) {
       output.path = value();
     } else if (has_value("--emit")) {
@@ -257,6 +259,8 @@ class Parser {
     line_.options.pipeline.optimise =
         output.is_spirv() || output.optimisation != Optimisation::none;
     output.compiled = output.emit;
+    line_.separately |= only_syntax_;
+    if (only_syntax_) output.emit = Emit::verdict;
     if (preprocess_) output.emit = Emit::preprocessed;
     if (only_dependencies_) output.emit = Emit::dependencies;
     line_.warnings.hidden |= only_dependencies_;
@@ -308,6 +312,7 @@ class Parser {
   bool is_glslc_;
   CommandLine line_;
   InputFile next_input_;
+  bool only_syntax_ = false;
   bool preprocess_ = false, only_dependencies_ = false, as_text_ = false, kind_is_stated_ = false;
 };
 

@@ -16,6 +16,7 @@ enum class Emit : uint8_t {
   spirv,
   spirv_assembly,
   ir,
+  verdict,  // Only whether the source compiles.
   preprocessed,
   dependencies,
 };

@@ -27,6 +27,7 @@ std::vector<Section> sections() {
       {"Output",
        {{"-c", "Compile each file on its own, to FILE.o"},
         {"-S", "Write assembly"},
+        {"-fsyntax-only", "Only check each file by itself; it needs no main"},
         {"-E", "Only preprocess, to standard output"},
         {"-o FILE", "Write to FILE; - is standard output"},
         {"--emit=KIND", "object (ELF, the default), raw, asm, spirv, spvasm, ir or none"},

@@ -31,6 +31,7 @@ Job plan(std::vector<InputFile> inputs, const CommandLine& line) {
     job.depfile = line.dependencies.path.value_or(output.path.value_or("-"));
     return job;
   }
+  if (output.emit == Emit::verdict) return job;
   const bool is_only_a_report =
       output.emit == Emit::none ||
       (line.reports.is_wanted() && !output.is_requested && !output.is_spirv());
