@@ -1,7 +1,7 @@
 genslc_library(genslc_driver
   SOURCES
-    assembly.cpp build_id.cpp compiler.cpp inputs.cpp interfaces.cpp metadata.cpp object.cpp
-    pipeline.cpp resource_arrays.cpp shader_test.cpp spirv_limits.cpp tessellation.cpp
+    assembly.cpp build_id.cpp compiler.cpp hlsl.cpp inputs.cpp interfaces.cpp metadata.cpp
+    object.cpp pipeline.cpp resource_arrays.cpp shader_test.cpp spirv_limits.cpp tessellation.cpp
   LINKS genslc_frontend genslc_backend)
 target_link_libraries(genslc_driver PRIVATE khronos::spirv_headers)
 target_link_options(genslc_driver INTERFACE LINKER:--build-id)

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "driver/hlsl.h"
 #include "driver/interfaces.h"
 #include "driver/resource_arrays.h"
 #include "driver/spirv_limits.h"
@@ -50,15 +51,9 @@ Diagnostic warning_of(const Mismatch& mismatch, std::span<const std::string> fil
           mismatch.location.line, mismatch.message};
 }
 
-// What a file's name says it is, if that is something which genslc does not compile.
-std::string_view foreign_kind(const Input& input) {
-  const std::string suffix = std::filesystem::path(input.source.name).extension();
-  if (suffix == ".hlsl" && !input.is_glsl) return "HLSL";
-  if (input.stage) return {};
-  if (suffix == ".task" || suffix == ".mesh") return "task and mesh shaders";
-  constexpr std::string_view ray_stages[] = {".rgen",  ".rint",  ".rahit",
-                                             ".rchit", ".rmiss", ".rcall"};
-  return std::ranges::count(ray_stages, suffix) != 0 ? "ray tracing shaders" : "";
+ir::Error refusal_of(frontend::OtherStage stage) {
+  return ir::Error::unsupported(stage >= frontend::OtherStage::task ? "task and mesh shaders"
+                                                                    : "ray tracing shaders");
 }
 
 std::optional<Module> read_spirv(const Input& input, const Options& options,
@@ -199,25 +194,36 @@ std::vector<uint32_t> words_of(const Input& input, const Options& options) {
 std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const Options& options,
                                             Diagnostics& diagnostics) {
   std::vector<Module> modules;
-  std::map<ir::Stage, std::vector<frontend::Source>> glsl;
-  std::map<ir::Stage, frontend::Linkage> linkages;
+  std::map<frontend::SourceStage, std::vector<frontend::Source>> glsl;
+  std::map<frontend::SourceStage, frontend::Linkage> linkages;
   bool succeeded = true;
+  const auto add = [&](std::optional<Module> module) {
+    succeeded &= module.has_value();
+    if (module) modules.push_back(std::move(*module));
+  };
   for (const Input& input : inputs) {
-    const bool is_assembly = frontend::is_arb_program(input.source.text);
-    if (is_assembly || is_spirv(input)) {
-      std::optional<Module> module = is_assembly ? read_assembly(input, options, diagnostics)
-                                                 : read_spirv(input, options, diagnostics);
-      if (module) modules.push_back(std::move(*module));
-      succeeded &= module.has_value();
-    } else if (const std::string_view kind = foreign_kind(input); !kind.empty()) {
-      return fail(diagnostics, input.source.name, ir::Error::unsupported(std::string(kind)));
-    } else if (const std::optional<ir::Stage> stage = stage_of_glsl(input)) {
-      glsl[*stage].push_back(input.source);
-      linkages[*stage] = input.linkage;
-    } else {
+    if (frontend::is_arb_program(input.source.text)) {
+      add(read_assembly(input, options, diagnostics));
+      continue;
+    }
+    if (is_spirv(input)) {
+      add(read_spirv(input, options, diagnostics));
+      continue;
+    }
+    const std::optional<frontend::SourceStage> stage = stage_of_source(input);
+    if (!stage) {
       return fail(diagnostics, input.source.name,
                   "the stage is unknown: use a suffix such as .frag, -fshader-stage= or "
                   "#pragma shader_stage()");
+    }
+    if (const auto* other = std::get_if<frontend::OtherStage>(&*stage);
+        other && !options.stops_at_spirv)
+      return fail(diagnostics, input.source.name, refusal_of(*other));
+    if (is_hlsl(input)) {
+      add(read_hlsl(input, *stage, options, diagnostics));
+    } else {
+      glsl[*stage].push_back(input.source);
+      linkages[*stage] = input.linkage;
     }
   }
   for (const auto& [stage, sources] : glsl) {

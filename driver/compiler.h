@@ -18,7 +18,11 @@ struct Options {
   std::vector<frontend::Specialization> specializations;
   uint8_t clip_planes = 0;  // GL's enabled user clip planes.
   bool fine_derivatives = false;
-  bool validate_spirv = true;  // An invalid module may otherwise give wrong code.
+  bool validate_spirv = true;   // An invalid module may otherwise give wrong code.
+  bool stops_at_spirv = false;  // Otherwise source of a stage that gets no machine code is refused.
+  // Makes valid SPIR-V of what glslang gives for HLSL, or throws an ir::Error. Without it HLSL is
+  // refused, and the library has no need of SPIRV-Tools' optimiser.
+  std::function<void(std::vector<uint32_t>& words)> legalise;
   bool keep_unused_resources = false;
   bool analyse = false;  // Fills in Object::analyses.
   PipelineOptions pipeline;

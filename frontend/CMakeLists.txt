@@ -33,7 +33,7 @@ target_include_directories(genslc_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/g
 if(GENSLC_WITH_GLSLANG)
   target_sources(genslc_frontend PRIVATE
     glsl/builtin_limits.cpp glsl/compiler.cpp glsl/depth_texture_mode.cpp glsl/extensions.cpp
-    glsl/includes.cpp glsl/link_units.cpp glsl/log.cpp glsl/refusals.cpp glsl/shader_object.cpp)
+    glsl/hlsl.cpp glsl/includes.cpp glsl/link_units.cpp glsl/log.cpp glsl/refusals.cpp glsl/shader_object.cpp)
   target_link_libraries(genslc_frontend PRIVATE khronos::glslang)
 else()
   target_sources(genslc_frontend PRIVATE glsl/without_glslang.cpp)

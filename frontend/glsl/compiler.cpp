@@ -66,7 +66,7 @@ std::vector<uint32_t> generate(const glslang::TIntermediate& tree, const GlslOpt
 // Parses the objects of one stage, under as many versions as that takes, and links them.
 class Translation {
  public:
-  Translation(ir::Stage stage, std::span<const Source> sources, const GlslOptions& options)
+  Translation(SourceStage stage, std::span<const Source> sources, const GlslOptions& options)
       : language_(language_of(stage)), options_(options) {
     for (const Source& source : sources) objects_.emplace_back(source, options);
   }
@@ -107,7 +107,7 @@ class Translation {
     glslang::TProgram program;
     for (glslang::TShader& shader : shaders_) program.addShader(&shader);
     const bool maps =
-        options_.assign_bindings || options_.assign_locations || !options_.binding_bases.empty();
+        options_.assign_bindings || options_.assign_locations || !options_.binding_bases.empty() || options_.hlsl.needs_mapping();
     const bool is_linked = program.link(first.messages()) && (!maps || program.mapIO());
     read_log(program.getInfoLog(), first.name(), diagnostics);
     if (!is_linked) {
@@ -186,7 +186,7 @@ class Translation {
 
 }  // namespace
 
-std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source> sources,
+std::optional<SpirvModule> compile_glsl(SourceStage stage, std::span<const Source> sources,
                                         const GlslOptions& options, Diagnostics& diagnostics) {
   Diagnostics own;
   std::optional<SpirvModule> module;
@@ -202,7 +202,7 @@ std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source>
   return module;
 }
 
-bool check_glsl(ir::Stage stage, const Source& source, const GlslOptions& options,
+bool check_glsl(SourceStage stage, const Source& source, const GlslOptions& options,
                 Diagnostics& diagnostics) {
   Diagnostics own;
   bool is_valid = false;
@@ -213,7 +213,7 @@ bool check_glsl(ir::Stage stage, const Source& source, const GlslOptions& option
 
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions& options,
                                            Diagnostics& diagnostics,
-                                           std::optional<ir::Stage> stage) {
+                                           std::optional<SourceStage> stage) {
   ShaderObject object(source, options);
   if (const std::optional<Diagnostic> fault = object.fault()) {
     diagnostics.push_back(*fault);

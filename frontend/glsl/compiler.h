@@ -23,17 +23,17 @@ struct SpirvModule {
 };
 
 // Compiles and links the one or more objects of a stage. Nothing comes back after an error.
-std::optional<SpirvModule> compile_glsl(ir::Stage stage, std::span<const Source> objects,
+std::optional<SpirvModule> compile_glsl(SourceStage stage, std::span<const Source> objects,
                                         const GlslOptions& options, Diagnostics& diagnostics);
 
 // Whether one object compiles. As for glCompileShader, it need not be a whole stage.
-bool check_glsl(ir::Stage stage, const Source& source, const GlslOptions& options,
+bool check_glsl(SourceStage stage, const Source& source, const GlslOptions& options,
                 Diagnostics& diagnostics);
 
 // Some predefined macros depend on the stage.
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions& options,
                                            Diagnostics& diagnostics,
-                                           std::optional<ir::Stage> stage = {});
+                                           std::optional<SourceStage> stage = {});
 
 std::string glslang_version();
 

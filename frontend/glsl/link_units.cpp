@@ -284,6 +284,10 @@ link::Unit read_unit(const TIntermediate& tree, std::span<const ShaderObject> ob
   return unit;
 }
 
+bool has_rules(const TIntermediate& tree) {
+  return tree.getSource() == EShSourceGlsl && tree.getStage() <= EShLangCompute;
+}
+
 // glslang takes an object that says nothing of these to contradict one that does.
 void share_fragment_layouts(std::deque<TShader>& shaders) {
   for (const TShader& giver : shaders) {
@@ -302,7 +306,7 @@ void share_fragment_layouts(std::deque<TShader>& shaders) {
 void LinkUnits::read_objects(std::deque<TShader>& shaders) {
   const EShLanguage language = shaders.front().getStage();
   const bool needs_layouts = language >= EShLangTessControl && language <= EShLangGeometry;
-  if (shaders.size() == 1 && !needs_layouts) return;
+  if ((shaders.size() == 1 && !needs_layouts) || !has_rules(*shaders.front().getIntermediate())) return;
   units_.clear();
   for (size_t i = 0; i < shaders.size(); ++i)
     units_.push_back(
@@ -311,7 +315,7 @@ void LinkUnits::read_objects(std::deque<TShader>& shaders) {
 }
 
 void LinkUnits::read_linked_stage(const TIntermediate& tree) {
-  stage_ = std::make_shared<link::Unit>(read_unit(tree, objects_, Storage::input));
+  if (has_rules(tree)) stage_ = std::make_shared<link::Unit>(read_unit(tree, objects_, Storage::input));
 }
 
 bool LinkUnits::check(const GlslOptions& options, Diagnostics& diagnostics) const {

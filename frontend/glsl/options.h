@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/interface.h"
+#include "frontend/glsl/hlsl_options.h"
 
 namespace genslc::frontend {
 
@@ -42,10 +42,10 @@ struct Define {
 
 // The first binding that glslang gives to one kind of resource, and adds to those in the source.
 struct BindingBase {
-  enum class Kind : uint8_t { sampler, texture, image, uniform_buffer, storage_buffer };
+  enum class Kind : uint8_t { sampler, texture, image, uniform_buffer, storage_buffer, unordered_access_view };
 
   Kind kind;
-  std::optional<ir::Stage> stage;  // Otherwise all.
+  std::optional<SourceStage> stage;  // Otherwise all.
   unsigned base = 0;
 };
 
@@ -79,6 +79,7 @@ struct GlslOptions {
   bool combine_samplers = false;  // Textures become sampled images, and samplers go.
   bool hlsl_offsets = false;
   bool nan_clamp = false;  // min, max and clamp return the operand that is a number.
+  HlslOptions hlsl;
 };
 
 }  // namespace genslc::frontend

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/glsl/builtin_limits.h"
+#include "frontend/glsl/hlsl.h"
 
 namespace genslc::frontend {
 namespace {
@@ -48,7 +49,7 @@ EShMessages ShaderObject::messages() const {
   if (!is_opengl()) rules |= EShMsgSpvRules | EShMsgCascadingErrors;
   if (!is_opengl() && options_.dialect != Dialect::opengl_spirv) rules |= EShMsgVulkanRules;
   if (options_.embed_source) rules |= EShMsgDebugInfo;
-  return EShMessages(rules);
+  return EShMessages(rules | hlsl_rules(options_.hlsl));
 }
 
 std::optional<Diagnostic> ShaderObject::fault() const {
@@ -80,7 +81,7 @@ bool ShaderObject::parse(glslang::TShader& shader, const NewerVersion& newer) {
                       messages(), includer);
 }
 
-bool ShaderObject::preprocess(ir::Stage stage, std::string& output, std::string& log) {
+bool ShaderObject::preprocess(SourceStage stage, std::string& output, std::string& log) {
   glslang::TShader shader(language_of(stage));
   preamble_ = make_preamble();
   give_text(shader);
@@ -147,7 +148,7 @@ void ShaderObject::set_environment(glslang::TShader& shader) const {
   constexpr std::pair<EShTargetClientVersion, unsigned> vulkans[] = {{EShTargetVulkan_1_0, 0},
                                                                      {EShTargetVulkan_1_1, 3},
                                                                      {EShTargetVulkan_1_2, 5},
-                                                                     {EShTargetVulkan_1_3, 6}};
+                                                                     {EShTargetVulkan_1_3, 6}, {EShTargetVulkan_1_4, 6}};
   const bool is_vulkan = options_.dialect != Dialect::opengl_spirv;
   const auto [client_version, newest_spirv] =
       is_vulkan ? vulkans[std::min<size_t>(options_.vulkan_minor_version, std::size(vulkans) - 1)]
@@ -157,12 +158,13 @@ void ShaderObject::set_environment(glslang::TShader& shader) const {
   shader.setEnvClient(client, client_version);
   const unsigned spirv = options_.spirv_minor_version.value_or(newest_spirv);
   shader.setEnvTarget(EShTargetSpv, EShTargetLanguageVersion(EShTargetSpv_1_0 | spirv << 8));
+  apply_hlsl_options(shader, options_.hlsl, is_vulkan);
 }
 
 void ShaderObject::set_mapping(glslang::TShader& shader) const {
   constexpr glslang::TResourceType kinds[] = {glslang::EResSampler, glslang::EResTexture,
                                               glslang::EResImage, glslang::EResUbo,
-                                              glslang::EResSsbo};
+                                              glslang::EResSsbo, glslang::EResUav};
   shader.setAutoMapBindings(options_.assign_bindings);
   shader.setAutoMapLocations(options_.assign_locations);
   for (const auto& [kind, stage, base] : options_.binding_bases) {
@@ -183,10 +185,8 @@ std::string ShaderObject::make_preamble() const {
   return preamble;
 }
 
-EShLanguage language_of(ir::Stage stage) {
-  constexpr EShLanguage languages[] = {EShLangVertex,   EShLangTessControl, EShLangTessEvaluation,
-                                       EShLangGeometry, EShLangFragment,    EShLangCompute};
-  return languages[static_cast<size_t>(stage)];
+EShLanguage language_of(SourceStage stage) {
+  return static_cast<EShLanguage>(number_of(stage));
 }
 
 }  // namespace genslc::frontend

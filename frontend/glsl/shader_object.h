@@ -10,7 +10,7 @@
 
 namespace genslc::frontend {
 
-EShLanguage language_of(ir::Stage stage);
+EShLanguage language_of(SourceStage stage);
 
 class ShaderObject {
  public:
@@ -28,7 +28,7 @@ class ShaderObject {
 
   // The object must outlive the shader.
   bool parse(glslang::TShader& shader, const NewerVersion& newer);
-  bool preprocess(ir::Stage stage, std::string& output, std::string& log);
+  bool preprocess(SourceStage stage, std::string& output, std::string& log);
   // For when an error has stopped the preprocessor short of some.
   void open_every_include() { includes_.open_all_named_in(name_, text_.text()); }
 

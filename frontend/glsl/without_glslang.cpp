@@ -12,18 +12,18 @@ std::nullopt_t refuse(const Source& source, Diagnostics& diagnostics) {
 
 }  // namespace
 
-std::optional<SpirvModule> compile_glsl(ir::Stage, std::span<const Source> objects,
+std::optional<SpirvModule> compile_glsl(SourceStage, std::span<const Source> objects,
                                         const GlslOptions&, Diagnostics& diagnostics) {
   return refuse(objects.front(), diagnostics);
 }
 
-bool check_glsl(ir::Stage, const Source& source, const GlslOptions&, Diagnostics& diagnostics) {
+bool check_glsl(SourceStage, const Source& source, const GlslOptions&, Diagnostics& diagnostics) {
   refuse(source, diagnostics);
   return false;
 }
 
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions&,
-                                           Diagnostics& diagnostics, std::optional<ir::Stage>) {
+                                           Diagnostics& diagnostics, std::optional<SourceStage>) {
   return refuse(source, diagnostics);
 }
 

@@ -27,6 +27,7 @@ class Arguments {
   bool has_joined_value(std::string_view name);
   // Takes a further word as the value.
   void take_value();
+  std::span<const std::string> rest() const { return std::span(words_).subspan(next_); }
   std::string_view value() const { return value_; }
 
   template <class T>

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "driver/hlsl.h"
 #include "ir/text.h"
 #include "tools/common/entry_points.h"
 #include "tools/common/files.h"
@@ -62,6 +63,20 @@ class Builder {
       result_.bytes = embed(std::move(*result_.bytes), output_, *job_.output);
   }
 
+  driver::Input input_of(const InputFile& file, frontend::Source source) const {
+    driver::Input input{.source = std::move(source),
+                        .is_glsl = file.language == InputFile::Language::glsl,
+                        .is_hlsl = file.language == InputFile::Language::hlsl};
+    if (file.stage && std::holds_alternative<ir::Stage>(*file.stage)) {
+      input.stage = std::get<ir::Stage>(*file.stage);
+    } else if (file.stage) {
+      input.other_stage = std::get<frontend::OtherStage>(*file.stage);
+    }
+    const bool takes_last = file.entry_point.empty() && driver::is_spirv(input);
+    input.entry_point = takes_last ? line_.last_entry_point : file.entry_point;
+    return input;
+  }
+
   void read_inputs() {
     for (const InputFile& file : job_.inputs) {
       frontend::Source source = read_file(file.path);
@@ -71,11 +86,10 @@ class Builder {
         continue;
       }
       result_.sources.add(source);
-      driver::Input input{std::move(source), file.stage, file.is_glsl};
-      const bool takes_last = file.entry_point.empty() && driver::is_spirv(input);
-      input.entry_point = takes_last ? line_.last_entry_point : file.entry_point;
-      std::ranges::move(inputs_of(std::move(input), options_), std::back_inserter(inputs_));
+      std::ranges::move(inputs_of(input_of(file, std::move(source)), options_),
+                        std::back_inserter(inputs_));
     }
+    options_.legalise = [this](std::vector<uint32_t>& words) { legalise_spirv(words, line_); };
     options_.glsl.on_include = [this](const frontend::Source& file) {
       result_.includes.push_back(file.name);
       result_.sources.add(file);
@@ -113,13 +127,14 @@ class Builder {
     const driver::Options options = options_for(*line_.targets[0]);
     std::string text;
     for (const driver::Input& input : inputs_) {
-      if (!driver::is_glsl(input)) {
+      if (!driver::is_glsl(input) && !driver::is_hlsl(input)) {
         if (output_.emit == Emit::dependencies) continue;
         throw ToolError(
-            fmt::format("'{}' is not GLSL, so -E has nothing to do", input.source.name));
+            fmt::format("'{}' is not GLSL or HLSL, so -E has nothing to do", input.source.name));
       }
-      const auto part = frontend::preprocess_glsl(input.source, options.glsl, result_.diagnostics,
-                                                  driver::stage_of_glsl(input));
+      const auto part =
+          frontend::preprocess_glsl(input.source, driver::source_options(input, options),
+                                    result_.diagnostics, driver::stage_of_source(input));
       if (!part) return;
       text += *part;
     }
@@ -127,9 +142,10 @@ class Builder {
   }
 
   void check_syntax() {
-    const driver::Options options = options_for(*line_.targets[0]);
+    driver::Options options = options_for(*line_.targets[0]);
+    options.stops_at_spirv = true;
     for (const driver::Input& input : inputs_) {
-      const std::optional<ir::Stage> stage = driver::stage_of_glsl(input);
+      const std::optional<frontend::SourceStage> stage = driver::stage_of_source(input);
       if (driver::is_glsl(input) && stage) {
         frontend::check_glsl(*stage, input.source, options.glsl, result_.diagnostics);
       } else {

@@ -222,12 +222,16 @@ class Parser {
     const std::string_view argument = arguments_.current();
     if (has_value("-fshader-stage")) {
       next_input_.stage = driver::find_stage(value());
-      if (!next_input_.stage) arguments_.refuse_value("vert, tesc, tese, geom, frag or comp");
+      if (!next_input_.stage)
+        arguments_.refuse_value(
+            "vert, tesc, tese, geom, frag, comp, task, mesh, rgen, rint, rahit, rchit, rmiss or "
+            "rcall");
     } else if (has_value("-fentry-point")) {
       next_input_.entry_point = line_.last_entry_point = value();
     } else if (has_value("-x")) {
-      require(value() != "hlsl", "not supported: HLSL (-x hlsl)");
-      next_input_.is_glsl = arguments_.choice<bool>({{"glsl", true}});
+      using enum InputFile::Language;
+      next_input_.language =
+          arguments_.choice<InputFile::Language>({{"glsl", glsl}, {"hlsl", hlsl}});
     } else if (argument.starts_with("-") && argument != "-") {
       throw ToolError(fmt::format("unknown option '{}'", argument));
     } else if (std::error_code ignored; fs::is_directory(argument, ignored)) {

@@ -26,9 +26,11 @@ enum class Optimisation : uint8_t { unstated, none, speed, size };
 enum class MessageStyle : uint8_t { plain, source, colour };
 
 struct InputFile {
+  enum class Language : uint8_t { by_name, glsl, hlsl };
+
   std::string path;
-  std::optional<ir::Stage> stage;
-  bool is_glsl = false;     // Whatever its name says.
+  std::optional<frontend::SourceStage> stage;
+  Language language = Language::by_name;
   std::string entry_point;  // From the last -fentry-point ahead of it.
 };
 

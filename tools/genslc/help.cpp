@@ -16,7 +16,7 @@ struct Section {
 };
 
 constexpr std::string_view description =
-    R"(Compiles GLSL or SPIR-V to machine code for Intel GPUs, and tells what it costs. It takes
+    R"(Compiles GLSL, HLSL or SPIR-V to machine code for Intel GPUs, and tells what it costs. It takes
 glslc's options. Several files are linked as the stages of one pipeline, unless -c is given.
 A FILE may also be an object, a folder of shaders, - for standard input, or @FILE for more
 arguments. An output named .spv gets SPIR-V, as does every output if the program is called glslc.
@@ -51,9 +51,9 @@ std::vector<Section> sections() {
       {"Source",
        {{"-DNAME[=VALUE], -UNAME", "Define or undefine a macro"},
         {"-I FOLDER", "Search there for #include files"},
-        {"-fshader-stage=STAGE", "vert, tesc, tese, geom, frag or comp, for later files"},
-        {"-x glsl", "Later files are GLSL, whatever their names"},
-        {"-fentry-point=NAME,...", "Choose the entry points of later SPIR-V modules"},
+        {"-fshader-stage=STAGE", "Of later files: a suffix such as vert, frag, comp, mesh or rgen"},
+        {"-x glsl|hlsl", "The language of later files, whatever their names"},
+        {"-fentry-point=NAME,...", "Choose the entry points of later SPIR-V or HLSL files"},
         {"--no-validate", "Trust that SPIR-V is valid, whether read or written"},
         {"-std=VERSION", "Supply or override #version: 450core, 310es"},
         {"--strict-version", "Never retry OpenGL source under a newer version"},
@@ -61,12 +61,20 @@ std::vector<Section> sections() {
         {"--target-spv=VERSION", "spv1.0 to spv1.6"},
         {"-fauto-bind-uniforms", "Assign the bindings that are missing"},
         {"-fauto-map-locations", "Assign the locations that are missing"},
-        {"-fKIND-binding-base [STAGE] N", "First binding for ubo, ssbo, image, sampler or texture"},
+        {"-fKIND-binding-base [STAGE] N",
+         "First binding for ubo, ssbo, image, sampler, texture or uav"},
         {"-fauto-combined-image-sampler", "Turn textures into combined samplers"},
         {"-fpreserve-bindings", "Keep unused resources in the output"},
         {"-fhlsl-offsets", "Pack blocks by HLSL's rules"},
         {"-fnan-clamp", "min, max and clamp prefer a number to a NaN"},
         {"-flimit='NAME N'", "Set a gl_Max constant; -flimit-file FILE sets many"}}},
+      {"HLSL",
+       {{"-fhlsl-iomap", "Choose a binding's base by the kind of its register"},
+        {"-fresource-set-binding [STAGE] REGISTER SET BINDING...",
+         "Bind the resources in these registers"},
+        {"-fhlsl-16bit-types", "half and the min16 types have 16 bits"},
+        {"-fhlsl-functionality1", "Keep semantics and counter buffers, for reflection"},
+        {"-finvert-y", "Negate the y of the position"}}},
       {"Code",
        {{"--target=GPU,...", fmt::format("{}, a code name or a PCI id [{}]", target_names(),
                                          isa::default_target().name)},

@@ -12,6 +12,9 @@ constexpr std::string_view is_opengl =
 constexpr std::string_view is_vulkan =
     "this looks like Vulkan source under OpenGL's rules; try --target-env=vulkan and #version 450";
 
+constexpr std::string_view only_spirv =
+    "this stage gets no machine code; an output named .spv gets its SPIR-V";
+
 // By a part of the message.
 constexpr std::pair<std::string_view, std::string_view> hints[] = {
     {"non-opaque uniforms outside a block", is_opengl},
@@ -28,6 +31,9 @@ constexpr std::pair<std::string_view, std::string_view> hints[] = {
     {"layout(binding=X)",
      "Vulkan needs bindings; add them, or try -fauto-bind-uniforms or --target-env=opengl"},
     {"requires SPIR-V 1.3", "try --target-env=vulkan1.1"},
+    {"not supported for current targeted SPIR-V version", "try --target-env=vulkan1.2"},
+    {"not supported: task and mesh shaders", only_spirv},
+    {"not supported: ray tracing shaders", only_spirv},
     {"cannot find or open the file", "-I names a folder to search"},
 };
 

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 std::string default_name(std::span<const InputFile> inputs, const CommandLine& line) {
   constexpr const char* suffixes[] = {".o", ".bin", ".s", ".o", ".spv", ".spvasm", ".ir"};
   fs::path stem = fs::path(inputs.front().path).filename();
-  for (const char* dropped : {".glsl", ".spvasm", ".o"}) {
+  for (const char* dropped : {".glsl", ".hlsl", ".spvasm", ".o"}) {
     if (stem.extension() == dropped) stem.replace_extension();
   }
   if (!(line.output.is_requested || line.separately) || inputs.size() > 1 || stem == "-")

@@ -80,10 +80,11 @@ bool take_binding_base(Arguments& arguments, GlslOptions& glsl) {
       {"-fimage-binding-base", Kind::image},
       {"-fubo-binding-base", Kind::uniform_buffer},
       {"-fcbuffer-binding-base", Kind::uniform_buffer},
-      {"-fssbo-binding-base", Kind::storage_buffer}};
+      {"-fssbo-binding-base", Kind::storage_buffer},
+      {"-fuav-binding-base", Kind::unordered_access_view}};
   for (const auto& [name, kind] : options) {
     if (!arguments.has_value(name)) continue;
-    const std::optional<ir::Stage> stage = driver::find_stage(arguments.value());
+    const std::optional<frontend::SourceStage> stage = driver::find_stage(arguments.value());
     if (stage) arguments.take_value();
     glsl.binding_bases.push_back({kind, stage, arguments.number()});
     return true;
@@ -105,20 +106,52 @@ bool take_switch(const Arguments& arguments, GlslOptions& glsl) {
   return false;
 }
 
-void refuse_hlsl_option(const Arguments& arguments) {
-  for (std::string_view prefix : {"-fhlsl", "-fresource-set-binding", "-fuav-binding-base"}) {
-    if (arguments.current().starts_with(prefix))
-      throw ToolError(
-          fmt::format("not supported: the option '{}', which is for HLSL", arguments.current()));
+// As in glslc, it takes every three words that follow until one of them is an option.
+void take_register_bindings(Arguments& arguments, frontend::HlslOptions& hlsl) {
+  const std::optional<frontend::SourceStage> stage =
+      arguments.rest().empty() ? std::nullopt : driver::find_stage(arguments.rest().front());
+  if (stage) arguments.take_value();
+  const auto has_triple = [&] {
+    return arguments.rest().size() >= 3 &&
+           std::ranges::none_of(arguments.rest().first(3),
+                                [](const std::string& word) { return word.starts_with('-'); });
+  };
+  if (!has_triple())
+    throw ToolError("-fresource-set-binding needs a register, a set and a binding");
+  while (has_triple()) {
+    frontend::RegisterBinding& one = hlsl.registers.emplace_back(stage);
+    arguments.take_value();
+    one.name = arguments.value();
+    for (unsigned* number : {&one.set, &one.binding}) {
+      arguments.take_value();
+      *number = arguments.number();
+    }
   }
+}
+
+bool take_hlsl_option(Arguments& arguments, frontend::HlslOptions& hlsl) {
+  using frontend::HlslOptions;
+  constexpr std::pair<std::string_view, bool HlslOptions::*> switches[] = {
+      {"-fhlsl-iomap", &HlslOptions::maps_by_register},
+      {"-fhlsl-16bit-types", &HlslOptions::has_16_bit_types},
+      {"-fhlsl-functionality1", &HlslOptions::has_reflection},
+      {"-fhlsl_functionality1", &HlslOptions::has_reflection},
+      {"-finvert-y", &HlslOptions::inverts_y}};
+  for (const auto& [name, field] : switches) {
+    if (arguments.is(name)) return hlsl.*field = true;
+  }
+  if (!arguments.is("-fresource-set-binding")) return false;
+  take_register_bindings(arguments, hlsl);
+  return true;
 }
 
 }  // namespace
 
 bool take_source_option(Arguments& arguments, CommandLine& line) {
   GlslOptions& glsl = line.options.glsl;
-  if (take_switch(arguments, glsl) || take_binding_base(arguments, glsl)) return true;
-  refuse_hlsl_option(arguments);
+  if (take_switch(arguments, glsl) || take_binding_base(arguments, glsl) ||
+      take_hlsl_option(arguments, glsl.hlsl))
+    return true;
   if (arguments.has_value("-D") || arguments.has_value("-U")) {
     define(arguments.value(), arguments.current().starts_with("-U"), glsl);
   } else if (arguments.has_value("-I")) {
@@ -145,7 +178,7 @@ bool take_source_option(Arguments& arguments, CommandLine& line) {
   } else if (arguments.is("-fpreserve-bindings")) {
     line.options.keep_unused_resources = true;
   } else {
-    return arguments.is("-finvert-y");  // glslc applies it only to HLSL.
+    return false;
   }
   return true;
 }

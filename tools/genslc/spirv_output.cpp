@@ -19,6 +19,28 @@ spvtools::MessageConsumer keep_first_error(std::string& fault) {
   };
 }
 
+class Optimiser : public spvtools::Optimizer {
+ public:
+  explicit Optimiser(const CommandLine& line) : Optimizer(SPV_ENV_UNIVERSAL_1_6) {
+    SetMessageConsumer(keep_first_error(fault_));
+    spvtools::ValidatorOptions validator;
+    validator.SetSkipBlockLayout(true);
+    validator.SetBeforeHlslLegalization(true);
+    options_.set_validator_options(validator);
+    options_.set_preserve_bindings(line.options.keep_unused_resources);
+    if (line.output.max_id_bound) options_.set_max_id_bound(*line.output.max_id_bound);
+  }
+
+  bool run(std::vector<uint32_t>& words) {
+    return Run(words.data(), words.size(), &words, options_);
+  }
+  std::string fault() const { return fault_.substr(0, fault_.find('\n')); }
+
+ private:
+  spvtools::OptimizerOptions options_;
+  std::string fault_;
+};
+
 // Text with no version of its own gets the one that its API takes, as in glslc.
 void default_text_version(std::span<const driver::Input> inputs, frontend::GlslOptions& options) {
   if (options.spirv_minor_version || options.vulkan_minor_version != 0 || inputs.size() != 1)
@@ -78,6 +100,7 @@ std::optional<std::vector<uint32_t>> make_spirv(std::span<const driver::Input> i
                                                 driver::Options options, const CommandLine& line,
                                                 Diagnostics& diagnostics) {
   options.glsl.line_information = options.glsl.embed_source = line.output.debug;
+  options.stops_at_spirv = true;
   default_text_version(inputs, options.glsl);
   std::optional<driver::Module> module = translate(inputs, options, diagnostics);
   if (!module) return std::nullopt;
@@ -99,26 +122,23 @@ std::optional<std::vector<uint32_t>> make_spirv(std::span<const driver::Input> i
   return std::move(module->spirv.words);
 }
 
+void legalise_spirv(std::vector<uint32_t>& words, const CommandLine& line) {
+  Optimiser optimiser(line);
+  optimiser.RegisterLegalizationPasses();
+  if (!optimiser.run(words))
+    throw ir::Error::invalid("cannot legalise the HLSL: " + optimiser.fault());
+}
+
 void optimise_spirv(std::vector<uint32_t>& words, const CommandLine& line, bool keeps_names) {
-  const OutputOptions& output = line.output;
-  if (output.optimisation < Optimisation::speed) return;
-  spvtools::Optimizer optimiser(SPV_ENV_UNIVERSAL_1_6);
-  std::string fault;
-  optimiser.SetMessageConsumer(keep_first_error(fault));
+  if (line.output.optimisation < Optimisation::speed) return;
+  Optimiser optimiser(line);
   if (!keeps_names) optimiser.RegisterPass(spvtools::CreateStripDebugInfoPass());
-  if (output.optimisation == Optimisation::size) {
+  if (line.output.optimisation == Optimisation::size) {
     optimiser.RegisterSizePasses();
   } else {
     optimiser.RegisterPerformancePasses();
   }
-  spvtools::ValidatorOptions validator;
-  validator.SetSkipBlockLayout(true);
-  spvtools::OptimizerOptions options;
-  options.set_validator_options(validator);
-  options.set_preserve_bindings(line.options.keep_unused_resources);
-  if (output.max_id_bound) options.set_max_id_bound(*output.max_id_bound);
-  if (!optimiser.Run(words.data(), words.size(), &words, options))
-    throw ToolError("cannot optimise the SPIR-V: " + fault.substr(0, fault.find('\n')));
+  if (!optimiser.run(words)) throw ToolError("cannot optimise the SPIR-V: " + optimiser.fault());
 }
 
 std::string disassemble_spirv(const std::vector<uint32_t>& words) {

@@ -11,6 +11,10 @@ std::optional<std::vector<uint32_t>> make_spirv(std::span<const driver::Input> i
                                                 driver::Options options, const CommandLine& line,
                                                 driver::Diagnostics& diagnostics);
 
+// glslang leaves textures in variables and structs where HLSL has them. Inlining and scalar
+// replacement take them out. Throws an ir::Error.
+void legalise_spirv(std::vector<uint32_t>& words, const CommandLine& line);
+
 // Does nothing without -O or -Os.
 void optimise_spirv(std::vector<uint32_t>& words, const CommandLine& line, bool keeps_names);
 

@@ -204,7 +204,7 @@ std::string shader_db_text(std::span<const Pipeline> pipelines) {
         const auto count = [&](std::string_view measure) { return cost[measure].value_or(0); };
         text += fmt::format(
             "{} - {}{} shader: {} inst, {} loops, {} cycles, {}:{} spills:fills, {} sends\n", name,
-            stage_names[static_cast<size_t>(*driver::find_stage(cost.stage))],
+            stage_names[frontend::number_of(*driver::find_stage(cost.stage))],
             cost.simd == 0 ? "" : fmt::format(" SIMD{}", cost.simd), count("instructions"),
             count("loops"), count("cycles"), count("spills"), count("fills"), count("sends"));
       }

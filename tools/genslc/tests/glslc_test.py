@@ -16,7 +16,26 @@ from tool_test import BIN, ToolTest
 
 OUT = "layout(location = 0) out vec4 c;\n"
 FRAGMENT = f"#version 450\n{OUT}void main() {{ c = vec4(1.0); }}\n"
+HLSL = """Texture2D t : register(t1);
+SamplerState s : register(s2);
+RWTexture2D<float> image : register(u3);
+cbuffer Constants : register(b4, space1) { float least; };
+struct Pair { Texture2D picture; SamplerState state; };
+float4 look_up(Pair pair, float2 at) { return pair.picture.Sample(pair.state, at); }
+float4 main(float2 at : TEXCOORD0) : SV_Target {
+  Pair pair = {t, s};
+  half scale = half(image[uint2(at)]);
+  return max(look_up(pair, at), least) * (scale * scale);
+}
+float4 place(float4 position : POSITION, out float2 at : TEXCOORD0) : SV_Position {
+  at = position.xy;
+  return position;
+}
+"""
+INPUTS = Path(__file__).parent / "inputs"
+BINDINGS = r"(?:Binding|DescriptorSet) \d+"
 FILES = {
+    "h.hlsl": HLSL,
     "x.frag": FRAGMENT,
     "y.vert": "#version 450\nvoid main() { gl_Position = vec4(1.0); }\n",
     "d/z.frag": f'#version 450\n#include "near.h"\n{OUT}void main() {{ c = vec4(FAR); }}\n',
@@ -255,10 +274,89 @@ class GlslcTest(ToolTest):
         self.assertEqual(self.same_spirv("block.frag -fhlsl-offsets", r"%U 1 Offset (\d+)"), ["4"])
         for option in ("-fhlsl-iomap", "-fhlsl-16bit-types", "-fhlsl-functionality1", "-fuav-binding-base 1",
                        "-fresource-set-binding t0 0 0", "-x hlsl"):
-            ours = self.outcome(BIN / "genslc", f"x.frag {option}")
-            self.assertEqual(self.outcome("glslc", f"x.frag {option}").status, 0)
-            self.assertEqual(ours.status, 1)
-            self.assertRegex(ours.said, f"not supported: .*{option.split()[0]}")
+            self.assertEqual(self.same_spirv(f"block.frag {option}", BINDINGS), ["Binding 3", "Binding 4", *["DescriptorSet 0"] * 2])
+
+    def test_hlsl_is_known_by_its_suffix_or_an_option(self) -> None:
+        self.sources |= {"h.frag": HLSL, "p.hlsl": "#pragma shader_stage(fragment)\n" + HLSL, "h.frag.hlsl": HLSL}
+        for arguments in "-fshader-stage=frag h.hlsl", "-x hlsl h.frag", "p.hlsl", "-std=450 p.hlsl":
+            self.assertEqual(self.same_spirv(arguments, r"OpSource \w+|OpEntryPoint \w+"),
+                             ["OpEntryPoint Fragment", "OpSource HLSL"])
+        self.same("-c -MD -x hlsl h.frag -x glsl x.frag -x hlsl p.hlsl")
+        self.assertEqual(set(self.only_ours("-c h.frag.hlsl").files), {"h.frag.o"})
+        self.assertEqual(self.outcome(self.stand_in, "h.hlsl").status, 1)
+
+    def test_hlsl_is_legalised(self) -> None:
+        for level in "", "-O", "-Os", "-g":
+            self.assertEqual(self.same_spirv(f"-fshader-stage=frag h.hlsl {level}", r"OpFunctionCall|OpImageSample\w+"),
+                             ["OpImageSampleImplicitLod"])
+
+    def test_hlsl_preprocessing_and_errors(self) -> None:
+        self.sources["i.hlsl"] = '#include <far.h>\nfloat4 main() : SV_Target { return FAR N; }\n'
+        for outcome in self.same("-E -Iinc -DN=+3 -fshader-stage=frag i.hlsl"):
+            self.assertRegex(outcome.printed, rb"return 2.0 ?\+ ?3")
+        self.assertTrue(self.same("-M -Iinc -fshader-stage=frag i.hlsl")[0].rules())
+        self.assertIn("i.hlsl:2: error: 'missing'", self.same("-Iinc -DN=+missing -fshader-stage=frag i.hlsl", 1)[1].said)
+
+    def test_hlsl_that_nests_too_deeply_is_refused(self) -> None:
+        self.write("deep.frag.hlsl", b"float4 main() : SV_Target {\nreturn " + b"(" * 150_000 + b"1" + b")" * 150_000 + b"; }")
+        self.assertIn("deep.frag.hlsl:2: error: brackets nest more than", self.refusal("deep.frag.hlsl"))
+
+    def test_hlsl_entry_points(self) -> None:
+        pattern = r'OpEntryPoint (\w+) \S+ "(\w+)"'
+        self.assertEqual(self.same_spirv("-fshader-stage=vert -fentry-point=place h.hlsl", pattern), [("Vertex", "place")])
+        self.assertEqual(self.same_spirv("-fshader-stage=frag h.hlsl -fentry-point=place", pattern), [("Fragment", "main")])
+        both = "-fshader-stage=vert -fentry-point=place h.hlsl -fshader-stage=frag -fentry-point=main h.hlsl"
+        self.assertRegex(self.only_ours(f"--stats {both}").printed, rb"(?s)vert SIMD8.*frag SIMD8")
+
+    def test_hlsl_bindings(self) -> None:
+        bases = ("-ftexture-binding-base 10 -fsampler-binding-base frag 20 -fuav-binding-base 30 "
+                 "-fcbuffer-binding-base 40 -fimage-binding-base vert 50")
+        registers = "-fresource-set-binding frag t1 5 6 s2 7 8 -fresource-set-binding vert u3 9 9"
+        found = [self.same_spirv(f"-fshader-stage=frag h.hlsl {options}", r"OpDecorate (\S+ (?:Binding|DescriptorSet) \d+)")
+                 for options in ("", bases, f"-fhlsl-iomap {bases}", registers, "-fauto-bind-uniforms")]
+        self.assertLessEqual({"%t Binding 11", "%s Binding 22", "%image Binding 33"}, set(found[2]))
+        self.assertLessEqual({"%t DescriptorSet 5", "%s Binding 8", "%image Binding 3"}, set(found[3]))
+        self.assertIn("needs a register", self.refusal("a.frag", "-fresource-set-binding", "t1", "5"))
+        self.assertIn("invalid value 'five'", self.refusal("a.frag", "-fresource-set-binding", "t1", "five", "6"))
+
+    def test_hlsl_switches(self) -> None:
+        fragment, vertex = "-fshader-stage=frag h.hlsl", "-fshader-stage=vert -fentry-point=place h.hlsl"
+        for source, option, pattern in ((fragment, "-fhlsl-16bit-types", "OpTypeFloat 16"),
+                                        (fragment, "-fhlsl-functionality1", '"SV_TARGET"'),
+                                        (fragment, "-fhlsl_functionality1", '"SV_TARGET"'),
+                                        (fragment, "-fnan-clamp", "NMax"),
+                                        (vertex, "-finvert-y", "OpFNegate")):
+            self.assertEqual(self.same_spirv(source, pattern), [])
+            self.assertEqual(len(self.same_spirv(f"{source} {option}", pattern)), 1, option)
+
+    def test_stages_without_machine_code(self) -> None:
+        def model(program: str | Path, arguments: str) -> list[bytes]:
+            outcome = self.outcome(program, f"--target-env=vulkan1.2 -S -o - {arguments}")
+            self.assertEqual((outcome.status, outcome.said), (0, ""), arguments)
+            return re.findall(rb"OpEntryPoint (\w+?)(?:NV|KHR|EXT) ", outcome.printed)
+
+        ray = "#version 460\n#extension GL_EXT_ray_tracing : require\nvoid main() {}\n"
+        task = (INPUTS / "emit.task").read_text()
+        mesh = task.replace("void", "layout(points, max_vertices = 1, max_primitives = 1) out;\nvoid").replace(
+            "EmitMeshTasksEXT(1, ", "SetMeshOutputsEXT(")
+        for suffix, pragma, text in (("rgen", "raygen", ray), ("rint", "intersect", ray), ("rahit", "anyhit", ray),
+                                     ("rchit", "closest", ray), ("rmiss", "miss", ray), ("rcall", "callable", ray),
+                                     ("task", "task", task), ("mesh", "mesh", mesh)):
+            self.sources = {f"s.{suffix}": text, "s.glsl": text,
+                            "p.glsl": text.replace("\n", f"\n#pragma shader_stage({pragma})\n", 1)}
+            expected = model("glslc", f"s.{suffix}")
+            self.assertEqual(len(expected), 1)
+            for arguments in f"s.{suffix}", f"-O -fshader-stage={suffix} s.glsl", "p.glsl":
+                self.assertEqual(model(self.stand_in, arguments), expected)
+            self.write("m.spv", self.outcome(self.stand_in, f"--target-env=vulkan1.2 -c s.{suffix}").files[f"s.{suffix}.spv"])
+            name = "ray tracing shaders" if text is ray else "task and mesh shaders"
+            for source in f"s.{suffix}", "p.glsl", "../m.spv":
+                self.assertIn(f"error: not supported: {name}", self.outcome(BIN / "genslc", source).said)
+
+    def test_a_report_does_not_stop_the_spirv_of_such_a_stage(self) -> None:
+        said = self.run_tool(BIN / "genslc", "--target-env=vulkan1.3", INPUTS / "emit.task", "-o", "t.spv", "--stats")[1]
+        self.assertIn("warning: no cost for skl: not supported: task and mesh shaders", said)
+        self.assertIn("t.spv", self.files())
 
     def test_inverting_y(self) -> None:
         for plain, inverted in zip(self.same("y.vert"), self.same("y.vert -finvert-y")):
