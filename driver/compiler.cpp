@@ -15,6 +15,7 @@
 #include "frontend/arb/program.h"
 #include "frontend/files.h"
 #include "frontend/large_stack.h"
+#include "frontend/link/overlaps.h"
 #include "frontend/link/rules.h"
 #include "frontend/spirv/binary.h"
 #include "frontend/spirv/instruction.h"
@@ -227,7 +228,10 @@ std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const
     }
   }
   for (const auto& [stage, sources] : glsl) {
+    const size_t earlier = diagnostics.size();
     auto spirv = frontend::compile_glsl(stage, sources, options.glsl, diagnostics);
+    frontend::link::name_overlapping_variables(stage, sources, options.glsl,
+                                               std::span(diagnostics).subspan(earlier));
     if (spirv)
       modules.push_back({sources.front().name, std::move(*spirv), {}, linkages[stage], true});
     succeeded &= spirv.has_value();

@@ -3,8 +3,8 @@ genslc_library(genslc_frontend
     files.cpp large_stack.cpp
     arb/bindings.cpp arb/machine.cpp arb/opcodes.cpp arb/program.cpp arb/tokens.cpp
     glsl/text.cpp glsl/tokens.cpp
-    link/builtins.cpp link/compare.cpp link/findings.cpp link/objects.cpp link/stages.cpp
-    link/uniforms.cpp link/varyings.cpp
+    link/builtins.cpp link/compare.cpp link/findings.cpp link/objects.cpp link/overlaps.cpp
+    link/stages.cpp link/uniforms.cpp link/varyings.cpp
     spirv/access.cpp spirv/arithmetic.cpp spirv/binary.cpp spirv/composites.cpp spirv/constants.cpp
     spirv/control_flow.cpp spirv/extended.cpp spirv/import.cpp spirv/instruction.cpp
     spirv/layout.cpp spirv/locals.cpp spirv/matrices.cpp spirv/memory.cpp spirv/module.cpp

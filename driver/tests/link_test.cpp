@@ -225,6 +225,13 @@ TEST_F(Link, UniformLocationsDoNotOverlap) {
   EXPECT_THAT(declare(array, "layout(location = 5) uniform float b;" + array), IsEmpty());
 }
 
+TEST_F(Link, NamesTheVariableWhoseLocationIsTaken) {
+  EXPECT_THAT(
+      declare("layout(location = 0) out vec4 a[2];\nlayout(location = 1) out vec4 b[3];", ""),
+      ElementsAre(
+          testing::ContainsRegex("^a.vert:3: error: .*location 1, in the declaration of 'b'$")));
+}
+
 TEST_F(Link, Es100ComparesOnlyThePrecisionOfUsedUniforms) {
   const std::string high = "uniform highp float u;", medium = "uniform mediump float u;";
   version = "100";

@@ -106,8 +106,8 @@ class Translation {
     units.read_objects(shaders_);
     glslang::TProgram program;
     for (glslang::TShader& shader : shaders_) program.addShader(&shader);
-    const bool maps =
-        options_.assign_bindings || options_.assign_locations || !options_.binding_bases.empty() || options_.hlsl.needs_mapping();
+    const bool maps = options_.assign_bindings || options_.assign_locations ||
+                      !options_.binding_bases.empty() || options_.hlsl.needs_mapping();
     const bool is_linked = program.link(first.messages()) && (!maps || program.mapIO());
     read_log(program.getInfoLog(), first.name(), diagnostics);
     if (!is_linked) {

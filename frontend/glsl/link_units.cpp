@@ -306,7 +306,8 @@ void share_fragment_layouts(std::deque<TShader>& shaders) {
 void LinkUnits::read_objects(std::deque<TShader>& shaders) {
   const EShLanguage language = shaders.front().getStage();
   const bool needs_layouts = language >= EShLangTessControl && language <= EShLangGeometry;
-  if ((shaders.size() == 1 && !needs_layouts) || !has_rules(*shaders.front().getIntermediate())) return;
+  if ((shaders.size() == 1 && !needs_layouts) || !has_rules(*shaders.front().getIntermediate()))
+    return;
   units_.clear();
   for (size_t i = 0; i < shaders.size(); ++i)
     units_.push_back(
@@ -315,7 +316,8 @@ void LinkUnits::read_objects(std::deque<TShader>& shaders) {
 }
 
 void LinkUnits::read_linked_stage(const TIntermediate& tree) {
-  if (has_rules(tree)) stage_ = std::make_shared<link::Unit>(read_unit(tree, objects_, Storage::input));
+  if (has_rules(tree))
+    stage_ = std::make_shared<link::Unit>(read_unit(tree, objects_, Storage::input));
 }
 
 bool LinkUnits::check(const GlslOptions& options, Diagnostics& diagnostics) const {

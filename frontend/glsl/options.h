@@ -42,7 +42,14 @@ struct Define {
 
 // The first binding that glslang gives to one kind of resource, and adds to those in the source.
 struct BindingBase {
-  enum class Kind : uint8_t { sampler, texture, image, uniform_buffer, storage_buffer, unordered_access_view };
+  enum class Kind : uint8_t {
+    sampler,
+    texture,
+    image,
+    uniform_buffer,
+    storage_buffer,
+    unordered_access_view
+  };
 
   Kind kind;
   std::optional<SourceStage> stage;  // Otherwise all.

@@ -148,7 +148,8 @@ void ShaderObject::set_environment(glslang::TShader& shader) const {
   constexpr std::pair<EShTargetClientVersion, unsigned> vulkans[] = {{EShTargetVulkan_1_0, 0},
                                                                      {EShTargetVulkan_1_1, 3},
                                                                      {EShTargetVulkan_1_2, 5},
-                                                                     {EShTargetVulkan_1_3, 6}, {EShTargetVulkan_1_4, 6}};
+                                                                     {EShTargetVulkan_1_3, 6},
+                                                                     {EShTargetVulkan_1_4, 6}};
   const bool is_vulkan = options_.dialect != Dialect::opengl_spirv;
   const auto [client_version, newest_spirv] =
       is_vulkan ? vulkans[std::min<size_t>(options_.vulkan_minor_version, std::size(vulkans) - 1)]
@@ -163,8 +164,8 @@ void ShaderObject::set_environment(glslang::TShader& shader) const {
 
 void ShaderObject::set_mapping(glslang::TShader& shader) const {
   constexpr glslang::TResourceType kinds[] = {glslang::EResSampler, glslang::EResTexture,
-                                              glslang::EResImage, glslang::EResUbo,
-                                              glslang::EResSsbo, glslang::EResUav};
+                                              glslang::EResImage,   glslang::EResUbo,
+                                              glslang::EResSsbo,    glslang::EResUav};
   shader.setAutoMapBindings(options_.assign_bindings);
   shader.setAutoMapLocations(options_.assign_locations);
   for (const auto& [kind, stage, base] : options_.binding_bases) {
@@ -185,8 +186,6 @@ std::string ShaderObject::make_preamble() const {
   return preamble;
 }
 
-EShLanguage language_of(SourceStage stage) {
-  return static_cast<EShLanguage>(number_of(stage));
-}
+EShLanguage language_of(SourceStage stage) { return static_cast<EShLanguage>(number_of(stage)); }
 
 }  // namespace genslc::frontend
