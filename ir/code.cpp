@@ -1,13 +1,25 @@
 #include "ir/code.h"
 
 #include <limits>
+#include <string>
 
 namespace genslc::ir {
+namespace {
+
+// The back end needs most of a kilobyte for each.
+constexpr uint32_t most_instructions = 3'000'000;
+
+}  // namespace
 
 Value Code::append(Op op, Type type, std::span<const Value> operands, Immediates immediates,
                    Location location, bool exact) {
   if (operands.size() > std::numeric_limits<uint16_t>::max()) {
     throw Error::over_limit("more than 65535 values change in one branch or loop", location);
+  }
+  if (size() == most_instructions) {
+    throw Error::over_limit("the shader has over " + std::to_string(most_instructions) +
+                                " instructions once it is unrolled and lowered",
+                            location);
   }
   const Value value = end_value();
   if (is_between(op, Op::if_, Op::repeat)) track_region(op, value, immediates);

@@ -149,29 +149,39 @@ std::optional<Allocation> try_to_fit(const Program& given, const PerReg<Interval
   return allocation;
 }
 
-// Keeps a change only if the program then needs fewer registers, and returns whether it does.
-bool keep_if_smaller(Program& program, auto&& change) {
-  const PerReg<Interval> lifetimes = find_lifetimes(program);
-  Program changed = program;
-  change(changed, lifetimes);
-  if (peak_registers(changed, find_lifetimes(changed), Scalars::packed) >=
-      peak_registers(program, lifetimes, Scalars::packed))
-    return false;
-  program = std::move(changed);
-  return true;
+unsigned least_registers(const Program& program) {
+  return peak_registers(program, find_lifetimes(program), Scalars::packed);
 }
 
-bool lower_pressure(Program& program, const isa::Target& target) {
-  return keep_if_smaller(program, [&](Program& changed, const PerReg<Interval>& lifetimes) {
-    schedule_for_pressure(changed, target, lifetimes);
-  });
+Program ordered_for_pressure(Program program, const isa::Target& target) {
+  schedule_for_pressure(program, target, find_lifetimes(program));
+  return program;
 }
 
-bool recompute_if_better(Program& program, unsigned limit) {
-  return keep_if_smaller(program, [&](Program& changed, const PerReg<Interval>& lifetimes) {
-    recompute_cheap_values(changed, lifetimes, limit);
-  });
+Program recomputing(Program program, unsigned limit) {
+  recompute_cheap_values(program, find_lifetimes(program), limit - slack);
+  return program;
 }
+
+// Of the versions of a program that it is offered, keeps the one that needs the fewest registers.
+class Leanest {
+ public:
+  explicit Leanest(const Program& first) : first_(first), registers_(least_registers(first)) {}
+
+  bool offer(Program version) {
+    const unsigned registers = least_registers(version);
+    if (registers >= registers_) return false;
+    registers_ = registers;
+    better_ = std::move(version);
+    return true;
+  }
+  const Program& program() const { return better_ ? *better_ : first_; }
+
+ private:
+  const Program& first_;
+  std::optional<Program> better_;
+  unsigned registers_;
+};
 
 // Each attempt gives up some speed for a better chance.
 std::optional<Allocation> fit_seated(const Program& program, const Options& options, unsigned limit,
@@ -183,6 +193,7 @@ std::optional<Allocation> fit_seated(const Program& program, const Options& opti
   const Attempt attempts[] = {
       {is_roomy ? Scalars::apart : Scalars::packed, limit - slack},
       {Scalars::packed, limit - std::min(limit, 3 * slack)},
+      {Scalars::packed, limit / 2},
       {Scalars::packed, 0},
       {Scalars::packed, 0, false},
   };
@@ -212,8 +223,9 @@ void prepare(Program& program, const isa::Target& target) {
 
 RegisterPeak register_demand(Program program, const Options& options) {
   prepare(program, *options.target);
-  if (options.schedule) lower_pressure(program, *options.target);
-  return find_register_use(program).peak;
+  Leanest leanest(program);
+  if (options.schedule) leanest.offer(ordered_for_pressure(program, *options.target));
+  return find_register_use(leanest.program()).peak;
 }
 
 std::optional<Allocation> allocate(Program program, const Options& options, bool may_spill) {
@@ -223,18 +235,22 @@ std::optional<Allocation> allocate(Program program, const Options& options, bool
           ? gen::register_count
           : std::clamp(options.register_limit, fewest_registers + slack, gen::register_count);
   if (std::optional<Allocation> allocation = fit(program, options, limit, false)) return allocation;
-  if (options.schedule && lower_pressure(program, *options.target)) {
-    if (std::optional<Allocation> allocation = fit(program, options, limit, false))
+
+  Leanest leanest(program);
+  const auto try_version = [&](Program version) -> std::optional<Allocation> {
+    if (!leanest.offer(std::move(version))) return std::nullopt;
+    return fit(leanest.program(), options, limit, false);
+  };
+  if (options.schedule) {
+    if (auto allocation = try_version(ordered_for_pressure(program, *options.target)))
       return allocation;
   }
-  if (recompute_if_better(program, limit - slack)) {
-    if (std::optional<Allocation> allocation = fit(program, options, limit, false))
-      return allocation;
-  }
+  // From the order of the source: in the other, a value's users may already have run ahead.
+  if (auto allocation = try_version(recomputing(program, limit))) return allocation;
   if (!may_spill) return std::nullopt;
 
   for (unsigned goal = limit - slack;; goal = std::max(goal - slack, fewest_registers)) {
-    Program spilled = program;
+    Program spilled = leanest.program();
     spill(spilled, *options.target, goal);
     const bool is_last_resort = goal <= gen::register_count / 2;
     if (std::optional<Allocation> allocation =
