@@ -18,62 +18,98 @@ bool is_uniform_system_value(SystemValue value) {
 
 }  // namespace
 
-// Everything starts as uniform; another sweep is needed only when a loop's param turns out not to
-// be.
+// One sweep, in which everything starts as uniform. Only a loop's param can turn out otherwise
+// after its users have been seen, so inside loops each node keeps edges to those that would follow
+// it.
 Divergence::Divergence(const Shader& shader, Threads threads)
-    : shader_(shader),
-      divergent_(shader.code.size()),
-      splits_(shader.code.region_count(), threads == Threads::fused),
-      divergent_columns_(shader.code.region_count()) {
-  while (sweep()) {
-  }
-}
-
-bool Divergence::sweep() {
+    : shader_(shader), nodes_(shader.code.size()) {
   const Code& code = shader_.code;
-  bool changed = false;
   RegionId open = RegionId::none;
   for (Inst inst : code) {
+    const uint32_t node = to_index(inst.value());
     if (!inst.type().is_none()) {
-      divergent_[inst] = divergent_[inst] || is_divergent(inst);
+      visit_value(inst);
     } else if (begins_region(inst)) {
       open = inst.region();
-      if (inst.is(Op::if_) && divergent_[inst.operand(0)]) splits_[open] = true;
+      regions_.push_back({node});
+      nodes_[node].is_divergent = threads == Threads::fused;
+      if (inst.is(Op::if_)) follow(to_index(inst.operands()[0]), node);
+      if (inst.is(Op::loop)) ++open_loops_;
     } else if (inst.is(Op::end)) {
+      if (code[open].kind == Op::loop) --open_loops_;
       open = code[open].parent;
     } else if (inst.is(Op::exit)) {
       visit_exit(inst, open);
     } else if (inst.is(Op::repeat)) {
       for_each_merge(code, code[open].begin, [&](Inst param) {
-        if (divergent_[param] || !divergent_[inst.operand(param.detail())]) return;
-        divergent_[param] = changed = true;
+        follow(to_index(inst.operands()[param.detail()]), to_index(param.value()));
       });
     }
   }
-  return changed;
+}
+
+void Divergence::visit_value(Inst inst) {
+  const uint32_t node = to_index(inst.value());
+  if (inst.is(Op::result)) {
+    follow(regions_[inst.region()].node, node);
+    follow(regions_[inst.region()].first_column + inst.detail(), node);
+    return;
+  }
+  nodes_[node].is_divergent = is_divergent(inst);
+  if (nodes_[node].is_divergent || open_loops_ == 0) return;
+  for (Value operand : inst.operands()) add_edge(to_index(operand), node);
 }
 
 // An exit splits its region if only some of the invocations take it. Those that it takes out of
 // the regions in between never rejoin them, and so do not split those.
 void Divergence::visit_exit(Inst exit, RegionId innermost) {
-  const RegionId target = exit.region();
-  for (RegionId region = innermost; region != target; region = shader_.code[region].parent) {
+  RegionNodes& target = regions_[exit.region()];
+  for (RegionId id = innermost; id != exit.region(); id = shader_.code[id].parent) {
     // A loop that splits only further on still does so before this exit's next turn.
-    const bool may_split_later = shader_.code[region].kind == Op::loop;
-    if (splits_[region] || may_split_later) splits_[target] = true;
+    if (shader_.code[id].kind == Op::loop) make_divergent(target.node);
+    follow(regions_[id].node, target.node);
   }
-  std::vector<bool>& columns = divergent_columns_[target];
-  columns.resize(exit.operand_count());
-  for (unsigned i = 0; i < columns.size(); ++i)
-    columns[i] = columns[i] || divergent_[exit.operand(i)];
+  if (target.first_column == none) {
+    target.first_column = nodes_.size();
+    nodes_.resize(nodes_.size() + exit.operand_count());
+  }
+  for (uint32_t column = target.first_column; Value operand : exit.operands())
+    follow(to_index(operand), column++);
+}
+
+void Divergence::add_edge(uint32_t from, uint32_t to) {
+  edges_.push_back({to, nodes_[from].first_edge});
+  nodes_[from].first_edge = edges_.size() - 1;
+}
+
+void Divergence::follow(uint32_t leader, uint32_t follower) {
+  if (nodes_[follower].is_divergent) return;
+  if (nodes_[leader].is_divergent)
+    make_divergent(follower);
+  else if (open_loops_ != 0)
+    add_edge(leader, follower);
+}
+
+void Divergence::make_divergent(uint32_t node) {
+  const Code& code = shader_.code;
+  const auto resists = [&](uint32_t other) {
+    return other < code.size() && is_subgroup(code[Value{other}].op()) &&
+           !is_divergent(code[Value{other}]);
+  };
+  for (pending_.push_back(node); !pending_.empty();) {
+    node = pending_.back();
+    pending_.pop_back();
+    if (nodes_[node].is_divergent || resists(node)) continue;
+    nodes_[node].is_divergent = true;
+    for (uint32_t at = nodes_[node].first_edge; at != none; at = edges_[at].next)
+      pending_.push_back(edges_[at].to);
+  }
 }
 
 bool Divergence::is_divergent(Inst inst) const {
   switch (inst.op()) {
-    case Op::result:
-      return splits_[inst.region()] || divergent_columns_[inst.region()][inst.detail()];
     case Op::ballot: return false;
-    case Op::shuffle: return divergent_[inst.operand(0)] && divergent_[inst.operand(1)];
+    case Op::shuffle: return !is_uniform(inst.operand(0)) && !is_uniform(inst.operand(1));
     case Op::reduce: return inst.detail() < widest_subgroup;
     case Op::load_system: return !is_uniform_system_value(static_cast<SystemValue>(inst.index()));
     case Op::interpolate_at_offset:
@@ -82,7 +118,8 @@ bool Divergence::is_divergent(Inst inst) const {
     case Op::read_entry: return true;
     // Tessellation has these only where a thread holds part of one patch.
     case Op::load_vertex_input:
-    case Op::input_handle: return shader_.stage() == Stage::geometry || divergent_[inst.operand(0)];
+    case Op::input_handle:
+      return shader_.stage() == Stage::geometry || !is_uniform(inst.operand(0));
     case Op::load_input:
       return shader_.stage() != Stage::fragment ||
              shader_.interface.inputs[inst.index()].interpolation != Interpolation::flat;
@@ -98,7 +135,7 @@ bool Divergence::is_divergent(Inst inst) const {
       }
       if (!inst.has(pure) && !inst.is(Op::param) && !inst.is(Op::load)) return true;
       return std::ranges::any_of(inst.operands(),
-                                 [&](Value operand) { return divergent_[operand]; });
+                                 [&](Value operand) { return !is_uniform(operand); });
   }
 }
 

@@ -16,19 +16,41 @@ class Divergence {
 
   explicit Divergence(const Shader& shader, Threads threads = Threads::independent);
 
-  bool is_uniform(Value value) const { return !divergent_[value]; }
+  bool is_uniform(Value value) const { return !nodes_[to_index(value)].is_divergent; }
   // Whether all the invocations that enter a region leave it together, by one exit.
-  bool is_uniform(RegionId region) const { return !splits_[region]; }
+  bool is_uniform(RegionId region) const { return !nodes_[regions_[region].node].is_divergent; }
 
  private:
-  bool sweep();
-  bool is_divergent(Inst inst) const;
+  static constexpr uint32_t none = ~0U;
+
+  // One for each instruction, where a region's first says whether it splits, and then one for each
+  // column of each region's exits.
+  struct Node {
+    bool is_divergent = false;
+    uint32_t first_edge = none;
+  };
+  struct Edge {
+    uint32_t to;
+    uint32_t next;
+  };
+  struct RegionNodes {
+    uint32_t node;
+    uint32_t first_column = none;
+  };
+
+  void visit_value(Inst inst);
   void visit_exit(Inst exit, RegionId innermost);
+  bool is_divergent(Inst inst) const;
+  void add_edge(uint32_t from, uint32_t to);
+  void follow(uint32_t leader, uint32_t follower);
+  void make_divergent(uint32_t node);
 
   const Shader& shader_;
-  PerValue<bool> divergent_;
-  PerRegion<bool> splits_;
-  PerRegion<std::vector<bool>> divergent_columns_;
+  std::vector<Node> nodes_;
+  PerRegion<RegionNodes> regions_;
+  std::vector<Edge> edges_;
+  std::vector<uint32_t> pending_;
+  unsigned open_loops_ = 0;
 };
 
 }  // namespace genslc::passes

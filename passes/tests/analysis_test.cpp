@@ -157,5 +157,30 @@ TEST(Divergence, FindsACounterUniformThoughInvocationsLeaveApart) {
   EXPECT_TRUE(divergence.is_uniform(RegionId{1}));
 }
 
+TEST(Divergence, FollowsParamsFromTurnToTurn) {
+  const Shader shader = parse(R"(
+    l: loop
+      %first = param.i32 [0] 0
+      %second = param.i32 [1] 0
+      %third = param.i32 [2] 0
+      %done = ieq.bool %first, 7
+      %votes = ballot.i32 %done
+      t: if %done
+        exit l %votes
+      else
+        exit t
+      end
+      repeat %second, %third, $x:i32
+    end
+    $out = result.i32
+  )");
+  const Divergence divergence(shader);
+  for (Inst inst : shader.code) {
+    if (inst.type().is_none() || inst.is_literal()) continue;
+    EXPECT_EQ(divergence.is_uniform(inst), inst.is(Op::ballot)) << info(inst.op()).name;
+  }
+  EXPECT_FALSE(divergence.is_uniform(RegionId{0}));
+}
+
 }  // namespace
 }  // namespace genslc::passes
