@@ -13,6 +13,10 @@
 namespace genslc::backend {
 namespace {
 
+// A register that meets more at once keeps its copies. So many do not fit in the registers anyway,
+// and to list who meets whom would take their number squared.
+constexpr size_t most_live_relatives = gen::register_count;
+
 class Partition {
  public:
   explicit Partition(size_t size) : parent_(size) {
@@ -82,6 +86,7 @@ class Coalescer {
       : program_(program),
         families_(program),
         sets_(families_.by_number.size()),
+        is_crowded_(program.regs.size()),
         rivals_(program.regs.size()) {}
 
   void run() {
@@ -170,8 +175,16 @@ class Coalescer {
       if (other != def && other != copied && families_.members[other].last == family.last)
         meetings_.emplace_back(def, other);
     };
-    sets_.for_each(live_like(def), family.first, family.last,
-                   [&](uint32_t number) { meet(families_.by_number[number]); });
+    const size_t known = meetings_.size();
+    const auto is_among_few = [&](uint32_t number) {
+      meet(families_.by_number[number]);
+      return meetings_.size() - known <= most_live_relatives;
+    };
+    if (is_crowded_[def] ||
+        !sets_.all_of(live_like(def), family.first, family.last, is_among_few)) {
+      is_crowded_[def] = true;
+      return meetings_.resize(known);
+    }
     // A message's results overlap neither its payload nor each other, nor a shuffle its source.
     if (instr.is_send() || instr.role == Role::indirect_move)
       std::ranges::for_each(program_.refs(instr), meet);
@@ -199,7 +212,7 @@ class Coalescer {
       Reg small = webs.find(program_.uses(*copy)[0]);
       if (rivals_[large].size() < rivals_[small].size()) std::swap(large, small);
       const std::vector<Reg>& rivals = rivals_[small];
-      if (large == small ||
+      if (large == small || is_crowded_[large] || is_crowded_[small] ||
           std::ranges::any_of(rivals, [&](Reg rival) { return webs.find(rival) == large; }))
         continue;
       webs.join(large, small);
@@ -221,6 +234,7 @@ class Coalescer {
   Families families_;
   SharedSets sets_;
   std::vector<std::pair<Reg, Reg>> meetings_;
+  PerReg<bool> is_crowded_;
   PerReg<std::vector<Reg>> rivals_;
   LiveSet live_;
   std::vector<LiveSet> at_loop_begin_;

@@ -27,9 +27,9 @@ class SharedSets {
     return both;
   }
 
-  // Calls visit(number) on the members from `first` to just before `last`.
-  void for_each(Set set, uint32_t first, uint32_t last, auto&& visit) const {
-    walk(set, height_, 0, first, last, visit);
+  // Whether test(number) holds for all the members from `first` to just before `last`.
+  bool all_of(Set set, uint32_t first, uint32_t last, auto&& test) const {
+    return all_of(set, height_, 0, first, last, test);
   }
 
  private:
@@ -74,20 +74,21 @@ class SharedSets {
     return make(pair(lower, upper), set, more);
   }
 
-  void walk(Set set, unsigned height, uint32_t base, uint32_t first, uint32_t last,
-            auto&& visit) const {
-    if (set == Set::empty || base >= last || base + (leaf_bits << height) <= first) return;
+  bool all_of(Set set, unsigned height, uint32_t base, uint32_t first, uint32_t last,
+              auto&& test) const {
+    if (set == Set::empty || base >= last || base + (leaf_bits << height) <= first) return true;
     if (height != 0) {
-      walk(half(set, false), height - 1, base, first, last, visit);
-      walk(half(set, true), height - 1, base + (leaf_bits << (height - 1)), first, last, visit);
-      return;
+      const uint32_t middle = base + (leaf_bits << (height - 1));
+      return all_of(half(set, false), height - 1, base, first, last, test) &&
+             all_of(half(set, true), height - 1, middle, first, last, test);
     }
     const uint64_t from_first = first > base ? ~uint64_t{0} << (first - base) : ~uint64_t{0};
     for (uint64_t bits = node(set) & from_first; bits != 0; bits &= bits - 1) {
       const uint32_t number = base + std::countr_zero(bits);
-      if (number >= last) return;
-      visit(number);
+      if (number >= last) break;
+      if (!test(number)) return false;
     }
+    return true;
   }
 
   unsigned height_;
