@@ -76,6 +76,8 @@ Emitted Emitter::alu_up_to(unsigned widest, Opcode opcode, Operand dst, Operand 
                            Operand c) {
   const uint32_t first = position();
   if (dst.is_scalar()) {
+    // Even a lone word has to be strided as its source is.
+    if (opcode == Opcode::f32to16) dst.hw = dst.hw.strided(2);
     append(gen::alu(opcode, 1, dst.hw, a.hw, b.hw, c.hw).unmasked(), dst, {a, b, c});
   } else {
     unsigned count = std::min(width(), widest);
