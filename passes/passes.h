@@ -62,7 +62,7 @@ bool lower_types(Shader& shader, const Context& context);
 bool soften_doubles(Shader& shader, const Context& context);
 // Spells out the functions that the target lacks, and division by constants.
 bool lower_functions(Shader& shader, const Context& context);
-// Ahead of construct_ssa: gives a region one exit, where its many would each carry many variables.
+// Ahead of construct_ssa: gives a region few exits, where its many would each carry many variables.
 bool gather_exits(Shader& shader, const Context& context);
 // After this, no exit leaves more than one loop or block.
 bool flatten_exits(Shader& shader, const Context& context);

@@ -70,23 +70,47 @@ TEST(LargeShaders, ATableIsStoredOnceHoweverItIsPassed) {
   EXPECT_EQ(bytes_of(object, ir::ResourceKind::scratch), 0U);
 }
 
-TEST(LargeShaders, ExitsDoNotEachCarryEveryVariable) {
-  const auto most_operands = [](int count) {
-    size_t most = 0;
-    PipelineOptions options{.simd = 8};
-    options.after_pass = [&](std::string_view, const ir::Shader& shader) {
-      size_t operands = 0;
-      for (const ir::Inst inst : shader.code) operands += inst.operand_count();
-      most = std::max(most, operands);
-    };
-    fragment("",
-             repeated(count, "float v{0} = v.x * {0}.0;") + "for (int i = 0; i < n; ++i) {" +
-                 repeated(count, "v{0} = sin(v{0}); if (v{0} > v.y) break;") + "}" +
-                 repeated(count, "a.x += v{0};"),
-             options);
-    return most;
+TEST(LargeShaders, AStructOfWeightsIsATable) {
+  const Object object = fragment(
+      "struct Layer { float bias; float weights[100]; };"
+      "const Layer layer = Layer(2.0, float[](" +
+          repeated(99, "{0}.5, ") +
+          "1));"
+          "float apply(Layer l, float x) { return l.weights[int(x)] + l.bias; }",
+      "a.x = apply(layer, a.x);");
+  EXPECT_EQ(bytes_of(object, ir::ResourceKind::constant_data), 404U);
+  EXPECT_EQ(bytes_of(object, ir::ResourceKind::scratch), 0U);
+}
+
+// The size of the IR at its largest, for a loop in which each of many variables may `leave`.
+size_t most_operands(int variables, const std::string& leave) {
+  size_t most = 0;
+  PipelineOptions options{.simd = 8};
+  options.after_pass = [&](std::string_view, const ir::Shader& shader) {
+    size_t operands = 0;
+    for (const ir::Inst inst : shader.code) operands += inst.operand_count();
+    most = std::max(most, operands);
   };
-  EXPECT_LT(most_operands(1000), 11 * most_operands(100));
+  fragment("",
+           repeated(variables, "float v{0} = v.x * {0}.0;") + "for (int i = 0; i < n; ++i) {" +
+               repeated(variables, "v{0} = sin(v{0});" + leave) + "}" +
+               repeated(variables, "a.x += v{0};"),
+           options);
+  return most;
+}
+
+TEST(LargeShaders, ExitsDoNotEachCarryEveryVariable) {
+  for (const char* leave :
+       {"if (v{0} > v.y) break;", "if (v{0} > v.y) return;",
+        "if (v{0} > v.y) break; if (v{0} > v.z) continue; if (v{0} > v.w) return;"})
+    EXPECT_LT(most_operands(1000, leave), 11 * most_operands(100, leave)) << leave;
+}
+
+TEST(LargeShaders, CodeThatLoweringMakesHugeIsRefused) {
+  const std::string body =
+      "double d = v.x;" + repeated(5000, "d = sqrt(d) / (d + {0}.0);") + "a.x = float(d);";
+  EXPECT_THAT([&] { fragment("", body, {.target = isa::find_target("tgl")}); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("once it is unrolled and lowered")));
 }
 
 TEST(LargeShaders, ARunningMinimumDoesNotSpill) {

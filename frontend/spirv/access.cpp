@@ -8,7 +8,7 @@
 namespace genslc::frontend {
 namespace {
 
-// The table that an array variable holds whenever it holds anything. glslang makes such a variable
+// The table that a variable holds whenever it holds anything. glslang makes such a variable
 // each time a constant array is indexed.
 std::optional<Pointer> constant_table(Context& c, Instruction variable, const Type& type) {
   const VariableUse& use = c.module.use(variable.result());
@@ -160,7 +160,7 @@ void declare_private_variable(Context& c, Instruction inst) {
   if (c.is_in_loop) c.locals.reset_arrays(pointer);
   if (inst.size() > 4)
     c.memory.store(pointer, c.values.parts(inst[4]));
-  else if (inst[3] == SpvStorageClassFunction && type.is(Type::Kind::array))
+  else if (inst[3] == SpvStorageClassFunction && type.is_aggregate())
     c.values.mark_unused_variable(inst.result());
 }
 

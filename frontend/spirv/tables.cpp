@@ -14,11 +14,17 @@ bool is_literal(const ir::Builder& b, Value value) {
   return std::ranges::all_of(inst.operands(), [&](Value part) { return is_literal(b, part); });
 }
 
+bool has_long_array(const Type& type) {
+  if (type.is(Type::Kind::array))
+    return extent_of(type, {Packing::std430}).size >= smallest_table_bytes;
+  return std::ranges::any_of(
+      type.members, [](const StructMember& member) { return has_long_array(*member.type); });
+}
+
 }  // namespace
 
 bool Tables::is_worth_one(const Type& type) {
-  return type.is(Type::Kind::array) && type.opaque_field_count == 0 &&
-         extent_of(type, {Packing::std430}).size >= smallest_table_bytes;
+  return type.opaque_field_count == 0 && has_long_array(type);
 }
 
 std::optional<Pointer> Tables::holding(Id value) {

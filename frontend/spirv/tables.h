@@ -1,4 +1,5 @@
-// Constant arrays that are kept in memory, each once however many variables hold a copy of it.
+// Constant arrays, and structs that have them, are kept in memory: each once, however many
+// variables hold a copy of it.
 
 #pragma once
 

@@ -1,16 +1,16 @@
 // In SSA form each exit of a region gives a value for every variable that the region changes. Where
 // there are many of both, their product would dwarf the code. So the region is cut into blocks with
-// a few exits each, which carry only what their own block changes, and a flag skips the rest:
+// a few exits each, which carry only what their own block changes. An exit notes its goal in a
+// local, which makes the later blocks skip themselves:
 //
-//   loop { a; if (p) exit; b; if (q) exit; ... }
+//   l: loop { a; if (p) exit l; b; if (q) exit l; ... }
 //
-//   loop { left = false
-//          block { a; if (p) { left = true; exit block } }
-//          block { if (left) exit block; b; if (q) { left = true; exit block } }
-//          ...
-//          if (left) exit }
+//   l: loop { block { a; if (p) { goal = l; exit block } }
+//             block { if (goal) exit block; b; if (q) { goal = l; exit block } }
+//             ...
+//             if (goal) exit l }
 //
-// A region within it that holds many of the exits is cut up likewise, an arm at a time.
+// A region within it that holds many exits is cut up likewise, an arm at a time.
 
 #include <algorithm>
 #include <set>
@@ -25,10 +25,11 @@ namespace {
 constexpr size_t exits_in_a_block = 16;
 // Exits may carry this many values for each instruction of their region.
 constexpr size_t most_carried_per_instruction = 4;
-// Each round takes one level of nested regions.
-constexpr unsigned most_rounds = 4;
 
 bool has_many_exits(const Region& region) { return region.exit_count > 2 * exits_in_a_block; }
+
+// Not just the end of an arm of an `if`.
+bool is_jump(Inst inst) { return inst.is(Op::exit) && inst.code()[inst.region()].kind != Op::if_; }
 
 class Gatherer final : public Rewriter {
  public:
@@ -40,6 +41,7 @@ class Gatherer final : public Rewriter {
         last_use_(source_.size(), Value{0}) {
     for (Inst inst : source_) {
       for (Value operand : inst.operands()) last_use_[operand] = inst;
+      if (is_jump(inst)) jumps_.push_back(inst);
       if (!inst.is(Op::load_local) && !inst.is(Op::store_local)) continue;
       accesses_[inst.index()] = {std::min(accesses_[inst.index()].first, inst.value()), inst};
     }
@@ -66,11 +68,13 @@ class Gatherer final : public Rewriter {
     size_t scalars = 0;
     for (Value at = region.begin; at < region.end; at = next(at)) {
       const Inst inst = source_[at];
-      // Exits that give values of their own are in SSA form already.
+      // Jumps that give values of their own are in SSA form already.
       if ((inst.is(Op::exit) || inst.is(Op::repeat)) && inst.operand_count() != 0) return false;
       if (!inst.is(Op::store_local) || !inst.operand(0).is_literal()) continue;
       const auto [first, last] = accesses_[inst.index()];
-      const bool is_temporary = region.contains(first) && region.contains(last);
+      // The loops and blocks that the exits cross on their way may carry the others.
+      const bool is_temporary = region.contains(first) && region.contains(last) &&
+                                jumps_between(first, last) <= exits_in_a_block;
       if (!is_temporary && variables.emplace(inst.index(), inst.operand(0)).second)
         scalars += inst.operand(1).type().components();
     }
@@ -78,11 +82,9 @@ class Gatherer final : public Rewriter {
     return scalars * region.exit_count > most_carried_per_instruction * size;
   }
 
-  // Up to `last`, which is included.
-  size_t exits_between(Value first, Value last) const {
-    const std::span<const Value> exits = uses().exits(goal_);
-    return std::ranges::upper_bound(exits, first, std::greater()) -
-           std::ranges::lower_bound(exits, last, std::greater());
+  // Up to just before `after`.
+  size_t jumps_between(Value first, Value after) const {
+    return std::ranges::lower_bound(jumps_, after) - std::ranges::lower_bound(jumps_, first);
   }
 
   Value last_of(Inst statement) const {
@@ -106,63 +108,76 @@ class Gatherer final : public Rewriter {
     return matrix(std::span(columns).first(locals_[local].length));
   }
 
-  void leave_if_flagged(RegionId region) {
+  Value code_of(RegionId old_region) { return i32(to_index(old_region) + 1); }
+
+  void exit_if(Value condition, RegionId region) {
     if (!reachable()) return;
-    begin_if(load(flag_));
+    begin_if(condition);
     exit(region);
     end();
   }
 
+  void exit_if_under_way(RegionId region) { exit_if(ine(load(goal_), i32(0)), region); }
+
   void visit_region(Inst begin) override {
     const RegionId id = begin.region();
-    if (is_chosen_[id]) {
-      goal_ = id;
-      flag_ = add_local(Type::boolean);
-      cut_region(begin);
-      goal_ = RegionId::none;
-    } else if (goal_ != RegionId::none && exits_between(begin, last_of(begin)) > exits_in_a_block) {
-      cut_region(begin);
-    } else {
-      Rewriter::visit_region(begin);
-    }
+    if (is_chosen_[id]) return cut_chosen_region(begin);
+    if (block_ == RegionId::none || jumps_between(begin, last_of(begin)) <= exits_in_a_block)
+      return Rewriter::visit_region(begin);
+    cut_region(begin);
+    const Value goal = load(goal_);
+    store(goal_, select(ieq(goal, code_of(id)), i32(0), goal));
+    exit_if_under_way(block_);
   }
 
   void visit_exit(Inst old) override {
-    if (old.region() != goal_) return Rewriter::visit_exit(old);
-    store(flag_, boolean(true));
-    exit(way_out_);
+    if (block_ == RegionId::none || source_[old.region()].begin >= block_first_)
+      return Rewriter::visit_exit(old);
+    goals_.insert(old.region());
+    store(goal_, code_of(old.region()));
+    exit(block_);
   }
 
-  void cut_region(Inst begin) {
-    const RegionId id = begin.region();
-    const Region& region = source_[id];
-    set_target(id, begin.is(Op::if_)    ? begin_if(map(begin.operand(0)))
-                   : begin.is(Op::loop) ? begin_loop()
-                                        : begin_block());
-    if (id == goal_) {
-      way_out_ = target(id);
-      store(flag_, boolean(false));
+  void cut_chosen_region(Inst begin) {
+    goal_ = add_local(Type::i32);
+    store(goal_, i32(0));
+    cut_region(begin);
+    for (RegionId goal : std::exchange(goals_, {})) {
+      if (goal < begin.region()) exit_if(ieq(load(goal_), code_of(goal)), target(goal));
     }
+  }
+
+  // Whatever their goal, exits from within now come out at its end.
+  void cut_region(Inst begin) {
+    const Region& region = source_[begin.region()];
+    const RegionId copy = begin.is(Op::if_)    ? begin_if(map(begin.operand(0)))
+                          : begin.is(Op::loop) ? begin_loop()
+                                               : begin_block();
+    set_target(begin.region(), copy);
     if (begin.is(Op::if_)) {
       cut_arm(begin, region.otherwise);
       begin_else();
     }
     cut_arm(begin.is(Op::if_) ? region.otherwise : begin, region.end);
+    if (region.repeat != Value::none) {
+      exit_if_under_way(copy);
+      store(goal_, i32(0));  // It is that already, but now no param carries it.
+      repeat();
+    }
     end();
   }
 
   void cut_arm(Value marker, Value arm_end) {
-    const Inst jump = last_before(source_, arm_end);
-    const Value stop = jump.is(Op::end) ? arm_end : jump;
+    const Inst last = last_before(source_, arm_end);
+    const bool ends_plainly = last.is(Op::repeat) || is_exit_from(last, source_[marker].region());
+    const Value stop = ends_plainly ? last : arm_end;
     for (Value first = next(marker); first < stop && reachable();) {
       Value after = first;
-      while (after < stop && exits_between(first, previous(after)) < exits_in_a_block)
+      while (after < stop && jumps_between(first, after) < exits_in_a_block)
         after = next(last_of(source_[after]));
       copy_as_block(first, after, first != next(marker));
       first = after;
     }
-    leave_if_flagged(way_out_);
-    copy_range(stop, arm_end);
   }
 
   // Values end with their block, so those that are used after it pass through locals.
@@ -174,14 +189,16 @@ class Gatherer final : public Rewriter {
       passed_on.emplace_back(inst, add_local(inst.type()));
       store(passed_on.back().second, undef(inst.type()));
     }
-    const RegionId outer = std::exchange(way_out_, begin_block());
-    if (may_be_skipped) leave_if_flagged(way_out_);
+    const RegionId outer = std::exchange(block_, begin_block());
+    const Value outer_first = std::exchange(block_first_, first);
+    if (may_be_skipped) exit_if_under_way(block_);
     copy_range(first, after);
     for (const auto& [inst, local] : passed_on) {
       if (reachable()) store(local, map(inst));
     }
     end();
-    way_out_ = outer;
+    block_ = outer;
+    block_first_ = outer_first;
     for (const auto& [inst, local] : passed_on) bind(inst, load(local));
   }
 
@@ -189,14 +206,18 @@ class Gatherer final : public Rewriter {
   std::vector<Accesses> accesses_;  // By local.
   PerRegion<bool> is_chosen_;
   PerValue<Value> last_use_;
+  std::vector<Value> jumps_;
   bool has_work_ = false;
 
-  RegionId goal_ = RegionId::none;     // The chosen region that is being copied.
-  RegionId way_out_ = RegionId::none;  // The new region that its exits now leave.
-  uint32_t flag_ = 0;
+  uint32_t goal_ = 0;  // The local. It holds zero unless an exit is under way.
+  std::set<RegionId> goals_;
+  RegionId block_ = RegionId::none;  // The new block that is being filled.
+  Value block_first_ = Value::none;  // Where its code begins in the source.
 };
 
-bool gather_once(Shader& shader, const Context& context) {
+}  // namespace
+
+bool gather_exits(Shader& shader, const Context& context) {
   bool has_candidate = false;
   for (uint32_t i = 0; i < shader.code.region_count(); ++i)
     has_candidate |= has_many_exits(shader.code[RegionId{i}]);
@@ -205,14 +226,6 @@ bool gather_once(Shader& shader, const Context& context) {
   if (!gatherer.has_work()) return false;
   shader.code = gatherer.run();
   return true;
-}
-
-}  // namespace
-
-bool gather_exits(Shader& shader, const Context& context) {
-  unsigned rounds = 0;
-  while (rounds < most_rounds && gather_once(shader, context)) ++rounds;
-  return rounds != 0;
 }
 
 }  // namespace genslc::passes
