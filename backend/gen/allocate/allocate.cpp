@@ -41,14 +41,13 @@ class Binder {
       const Instr& instr = program_.code[i];
       const size_t first_step = allocation.steps.size();
       for (; copy != copies.end() && copy->position == i && !copy->is_after; ++copy)
-        allocation.steps.push_back({bound(*copy)});
+        add_copy(allocation, *copy);
       if (instr.hw.descriptor_in_register) allocation.steps.push_back({load_descriptor(instr)});
       if (instr.role == Role::indirect_move)
         add_indirect_move(allocation, bound(instr));
       else if (instr.has_code())
         allocation.steps.push_back({bound(instr), instr.role, instr.partial});
-      for (; copy != copies.end() && copy->position == i; ++copy)
-        allocation.steps.push_back({bound(*copy)});
+      for (; copy != copies.end() && copy->position == i; ++copy) add_copy(allocation, *copy);
       if (notes.empty()) continue;
       for (Allocation::Step& step : std::span(allocation.steps).subspan(first_step))
         step.note = notes[i];
@@ -94,10 +93,15 @@ class Binder {
     return gen::grf(locations_[reg] / register_bytes, gen::Type::ud);
   }
 
-  gen::Instruction bound(const PayloadCopy& copy) const {
+  // One instruction moves at most two registers.
+  void add_copy(Allocation& allocation, const PayloadCopy& copy) const {
     const RegInfo& to = program_.regs[copy.to];
-    const gen::Instruction move = gen::mov(8 * to.registers(), whole(copy.to), whole(copy.from));
-    return to.masked ? move.at_channel(to.first_channel) : move.unmasked();
+    for (unsigned first = 0; first < to.registers(); first += 2) {
+      const gen::Instruction move = gen::mov(8 * std::min(to.registers() - first, 2U),
+                                             whole(copy.to).plus_bytes(first * register_bytes),
+                                             whole(copy.from).plus_bytes(first * register_bytes));
+      allocation.steps.push_back({to.masked ? move.at_channel(to.first_channel) : move.unmasked()});
+    }
   }
 
   gen::Instruction bound(const Instr& instr) const {
