@@ -34,19 +34,17 @@ void check_same(const Uniform& here, const Uniform& there, Findings& findings) {
 }
 
 // One that is never used keeps its locations too.
-void check_locations(std::vector<Uniform> uniforms, Findings& findings) {
-  const auto first = [](const Uniform& one) { return *one.declaration->location; };
-  std::ranges::stable_sort(uniforms, {}, first);
+void check_locations(const std::multimap<uint32_t, Uniform>& uniforms, Findings& findings) {
   const Uniform* highest = nullptr;
   uint64_t end = 0;
-  for (const Uniform& one : uniforms) {
-    if (first(one) < end && one.declaration->name != highest->declaration->name) {
+  for (const auto& [first, one] : uniforms) {
+    if (first < end && one.declaration->name != highest->declaration->name) {
       findings.error(
           one.mention(),
-          fmt::format("'{}' has location {}, which '{}' at {} takes", one.declaration->name,
-                      first(one), highest->declaration->name, findings.place(highest->mention())));
+          fmt::format("'{}' has location {}, which '{}' at {} takes", one.declaration->name, first,
+                      highest->declaration->name, findings.place(highest->mention())));
     }
-    const uint64_t own_end = uint64_t{first(one)} + one.declaration->uniform_locations;
+    const uint64_t own_end = uint64_t{first} + one.declaration->uniform_locations;
     if (own_end <= end) continue;
     end = own_end;
     highest = &one;
@@ -57,7 +55,7 @@ void check_locations(std::vector<Uniform> uniforms, Findings& findings) {
 
 void check_uniforms(std::span<const Unit* const> units, Findings& findings) {
   std::multimap<std::tuple<Storage, bool, std::string_view>, Uniform> seen;
-  std::vector<Uniform> located;
+  std::multimap<uint32_t, Uniform> located;
   for (const Unit* unit : units) {
     for (const Declaration& one : unit->declarations) {
       if (one.storage < Storage::uniform || one.is_builtin()) continue;
@@ -65,10 +63,10 @@ void check_uniforms(std::span<const Unit* const> units, Findings& findings) {
       for (auto [other, end] = seen.equal_range(key); other != end; ++other)
         check_same({unit, &one}, other->second, findings);
       seen.emplace(key, Uniform{unit, &one});
-      if (one.location) located.push_back({unit, &one});
+      if (one.location) located.emplace(*one.location, Uniform{unit, &one});
     }
   }
-  check_locations(std::move(located), findings);
+  check_locations(located, findings);
 }
 
 }  // namespace genslc::frontend::link
