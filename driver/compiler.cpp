@@ -187,9 +187,7 @@ std::vector<uint32_t> words_of(const Input& input, const Options& options) {
   if (name.ends_with(".spv")) throw ir::Error::invalid("invalid SPIR-V: it lacks the magic number");
   std::optional<unsigned> version = options.glsl.spirv_minor_version;
   if (!version) version = frontend::minor_version_in_header(text);
-  constexpr unsigned of_vulkan[] = {3, 3, 5, 6, 6};
-  return frontend::assemble_spirv(text,
-                                  version.value_or(of_vulkan[options.glsl.vulkan_minor_version]));
+  return version ? frontend::assemble_spirv(text, *version) : frontend::assemble_spirv(text);
 }
 
 std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const Options& options,

@@ -89,6 +89,7 @@ class Builder {
       std::ranges::move(inputs_of(input_of(file, std::move(source)), options_),
                         std::back_inserter(inputs_));
     }
+    if (output_.is_spirv()) default_text_version(inputs_, options_.glsl);
     options_.legalise = [this](std::vector<uint32_t>& words) { legalise_spirv(words, line_); };
     options_.glsl.on_include = [this](const frontend::Source& file) {
       result_.includes.push_back(file.name);

@@ -41,18 +41,6 @@ class Optimiser : public spvtools::Optimizer {
   std::string fault_;
 };
 
-// Text with no version of its own gets the one that its API takes, as in glslc.
-void default_text_version(std::span<const driver::Input> inputs, frontend::GlslOptions& options) {
-  if (options.spirv_minor_version || options.vulkan_minor_version != 0 || inputs.size() != 1)
-    return;
-  try {
-    if (driver::is_spirv(inputs[0]) && !frontend::minor_version_in_header(inputs[0].source.text))
-      options.spirv_minor_version = 0;
-  } catch (const ir::Error&) {
-    return;  // The compile reports it.
-  }
-}
-
 std::optional<driver::Module> translate(std::span<const driver::Input> inputs,
                                         const driver::Options& options, Diagnostics& diagnostics) {
   auto modules = driver::to_spirv(inputs, options, diagnostics);
@@ -96,12 +84,22 @@ void report_fault(Diagnostic fault, const driver::Module& module,
 
 }  // namespace
 
+void default_text_version(std::span<const driver::Input> inputs, frontend::GlslOptions& options) {
+  constexpr unsigned of_vulkan[] = {0, 3, 5, 6, 6};
+  if (options.spirv_minor_version || inputs.size() != 1 || !driver::is_spirv(inputs[0])) return;
+  try {
+    if (!frontend::minor_version_in_header(inputs[0].source.text))
+      options.spirv_minor_version = of_vulkan[options.vulkan_minor_version];
+  } catch (const ir::Error&) {
+    return;  // The compile reports it.
+  }
+}
+
 std::optional<std::vector<uint32_t>> make_spirv(std::span<const driver::Input> inputs,
                                                 driver::Options options, const CommandLine& line,
                                                 Diagnostics& diagnostics) {
   options.glsl.line_information = options.glsl.embed_source = line.output.debug;
   options.stops_at_spirv = true;
-  default_text_version(inputs, options.glsl);
   std::optional<driver::Module> module = translate(inputs, options, diagnostics);
   if (!module) return std::nullopt;
   const bool validates = options.validate_spirv && is_quick_to_validate(*module, diagnostics);

@@ -6,6 +6,9 @@
 
 namespace genslc::tools {
 
+// Text with no version of its own gets the newest that its API takes, as in glslc.
+void default_text_version(std::span<const driver::Input> inputs, frontend::GlslOptions& options);
+
 // The module to write, which is valid unless --no-validate is given. Nothing after an error.
 std::optional<std::vector<uint32_t>> make_spirv(std::span<const driver::Input> inputs,
                                                 driver::Options options, const CommandLine& line,

@@ -71,7 +71,7 @@ class Text(SpirvTest):
         self.assertEqual(self.assemble(text)[1], 0x10400)
         self.assertEqual(self.assemble(text, "--target-spv=spv1.6")[1], 0x10600)
         self.assertEqual(self.assemble(text.replace("; Version", "; Edition"), "--target-env=vulkan1.2")[1], 0x10500)
-        self.assertIn("invalid SPIR-V", self.refusal("text.spvasm"))
+        self.assertIn("invalid SPIR-V", self.refusal("text.spvasm", "--target-env=vulkan1.2"))
 
     def test_an_error_has_its_line(self) -> None:
         self.write("m.spvasm", SLANG.replace("OpSource", "OpSauce").encode())

@@ -6,6 +6,15 @@ from pathlib import Path
 from tool_test import BIN, ToolTest
 
 INPUTS = Path(__file__).parent / "inputs"
+INTEGER_SUM_OF_FLOATS = b"""#version 450
+#extension GL_EXT_spirv_intrinsics : require
+spirv_instruction(id = 128) float integer_sum(float a, float b);
+layout(binding = 0) buffer B { float x; };
+void main() {
+  x = 1.0;
+  x = integer_sum(x, x);
+}
+"""
 OLD_BLOCK = b"""#version 150 compatibility
 uniform U { bool b; };
 void main() {
@@ -21,9 +30,10 @@ class SpirvOutput(ToolTest):
         self.genslc("--target-env=vulkan1.4", source)
 
     def test_an_invalid_instruction_has_its_line(self) -> None:
+        self.write("a.comp", INTEGER_SUM_OF_FLOATS)
         for options in [], ["-g"], ["-O"], ["-S"]:
-            self.assertIn("top-bit-of-64.comp:5: error: the SPIR-V would be invalid: GLSL.std.450 FindUMsb",
-                          self.refusal("--target-env=vulkan1.1", INPUTS / "top-bit-of-64.comp", "-o", "x.spv", *options))
+            self.assertRegex(self.refusal("a.comp", "-o", "x.spv", *options),
+                             "^a.comp:7: error: the SPIR-V would be invalid: .*IAdd")
         self.assertNotIn("x.spv", self.files())
 
     def test_an_invalid_declaration_has_the_line_of_its_first_use(self) -> None:
