@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 namespace genslc::frontend {
 namespace {
@@ -15,12 +16,6 @@ struct Run {
   uint32_t chain;
 };
 
-uint32_t least_literal(const Chain& chain) {
-  uint32_t least = ~0U;
-  for (const Case& one : chain) least = std::min(least, std::ranges::min(one.literals));
-  return least;
-}
-
 std::vector<Run> runs_of(std::span<const Chain> chains) {
   std::vector<Run> runs;
   for (uint32_t i = 0; i < chains.size(); ++i) {
@@ -28,9 +23,17 @@ std::vector<Run> runs_of(std::span<const Chain> chains) {
       for (uint32_t literal : one.literals) runs.push_back({literal, i});
     }
   }
-  std::ranges::stable_sort(runs, {}, &Run::first_literal);
+  std::ranges::sort(runs, {}, [](Run run) { return std::pair(run.first_literal, run.chain); });
   runs.erase(std::ranges::unique(runs, {}, &Run::chain).begin(), runs.end());
   return runs;
+}
+
+std::vector<Chain> by_least_literal(std::vector<Chain> chains) {
+  std::vector<Chain> sorted;
+  for (Run run : runs_of(chains)) {
+    if (!chains[run.chain].empty()) sorted.push_back(std::exchange(chains[run.chain], {}));
+  }
+  return sorted;
 }
 
 void search(ir::Builder& b, Value key, std::span<const Run> runs, size_t leaf_size,
@@ -85,7 +88,8 @@ std::vector<Chain> chains_of(std::vector<Case> cases) {
     chained += chain.size();
   }
   require(chained == cases.size(), "cases fall into each other");
-  std::ranges::stable_partition(chains, std::not_fn(has_default));
+  const auto with_default = std::ranges::find_if(chains, has_default);
+  if (with_default != chains.end()) std::rotate(with_default, with_default + 1, chains.end());
   return chains;
 }
 
@@ -106,7 +110,7 @@ Value matches(ir::Builder& b, Value selector, std::span<const Case> cases) {
 // chain lie on both sides of another's, a first search finds the chain's number.
 void search_chains(ir::Builder& b, Locals& locals, Value selector, std::vector<Chain> chains,
                    const std::function<void(std::span<const Chain>)>& emit) {
-  std::ranges::stable_sort(chains, {}, least_literal);
+  chains = by_least_literal(std::move(chains));
   std::vector<Run> runs = runs_of(chains);
   Value key = selector;
   if (runs.size() != chains.size()) {

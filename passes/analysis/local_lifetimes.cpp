@@ -31,7 +31,8 @@ std::vector<LocalLifetime> find_local_lifetimes(const Shader& shader) {
     lifetime.last = std::max(lifetime.last, loop != open_loops.end() ? loop->end : inst);
   }
   std::erase_if(lifetimes, [](const LocalLifetime& one) { return one.first == Value::none; });
-  std::ranges::stable_sort(lifetimes, {}, &LocalLifetime::first);
+  std::ranges::sort(lifetimes, {},
+                    [](const LocalLifetime& one) { return std::pair(one.first, one.local); });
   return lifetimes;
 }
 

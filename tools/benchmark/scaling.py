@@ -17,7 +17,7 @@ MOST_GROWTH = 13
 LEAST_MILLISECONDS = 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Cost:
     milliseconds: float  # Of CPU time, the kernel's included.
     megabytes: int
@@ -53,7 +53,7 @@ class Compiler:
         with tempfile.TemporaryDirectory() as folder:
             paths = [self.prepare(source, Path(folder, f"{i}.frag")) for i, source in enumerate(sources)]
             rounds = [[self.run(path) for path in paths] for _ in range(self.runs)]
-        return [min(costs, key=lambda cost: cost.milliseconds) for costs in zip(*rounds)]
+        return [min(costs) for costs in zip(*rounds)]
 
 
 def print_row(*cells: str) -> None:

@@ -7,6 +7,7 @@
 #include "backend/gen/allocate/coalesce.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "backend/gen/allocate/shared_sets.h"
 
@@ -197,17 +198,17 @@ class Coalescer {
 
   // Copies in deeper loops cost more, and so choose first.
   Partition join_copies() {
-    std::vector<std::pair<int, const Instr*>> copies;
-    int depth = 0;
+    std::vector<std::vector<const Instr*>> by_depth(1);
+    size_t depth = 0;
     for (const Instr& instr : program_.code) {
-      depth +=
-          (instr.role == Role::loop_begin ? 1 : 0) - (instr.hw.opcode == Opcode::while_ ? 1 : 0);
-      if (instr.role == Role::merge_copy) copies.emplace_back(-depth, &instr);
+      if (instr.role == Role::loop_begin && ++depth == by_depth.size()) by_depth.emplace_back();
+      if (instr.hw.opcode == Opcode::while_) --depth;
+      if (instr.role == Role::merge_copy) by_depth[depth].push_back(&instr);
     }
-    std::ranges::stable_sort(copies);
+    std::ranges::reverse(by_depth);
 
     Partition webs(program_.regs.size());
-    for (const auto& [priority, copy] : copies) {
+    for (const Instr* copy : std::views::join(by_depth)) {
       Reg large = webs.find(program_.defs(*copy)[0]);
       Reg small = webs.find(program_.uses(*copy)[0]);
       if (rivals_[large].size() < rivals_[small].size()) std::swap(large, small);
