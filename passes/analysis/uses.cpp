@@ -10,6 +10,7 @@ Uses::Uses(const Code& code)
   find_regions_and_effects();
   while (swept_from_ != Value{0}) {
     swept_from_ = previous(swept_from_);
+    if (code_[swept_from_].is(Op::exit)) use_carried_values(code_[swept_from_]);
     if (entries_[swept_from_].live) propagate(code_[swept_from_]);
     while (!pending_.empty()) {
       const Inst inst = code_[pending_.back()];
@@ -58,6 +59,23 @@ inline void Uses::use(Value value) {
   mark(value);
 }
 
+void Uses::use_carried_values(Inst exit) {
+  if (exit.operand_count() == 0) return;
+  for_each_merge(code_, code_[exit.region()].end, [&](Inst result) {
+    if (is_live(result)) use(exit.operand(result.detail()));
+  });
+}
+
+// A loop's opening test gives its params as results. What repeats them is live too, and to know
+// that ahead of the loop's body lets the sweep cover it, rather than the list.
+void Uses::look_ahead(Inst result) {
+  const Region& loop = code_[result.region()];
+  if (loop.repeat == Value::none) return;
+  const Inst given = code_[exits(result.region()).back()].operand(result.detail());
+  if (given.is(Op::param) && given.region() == result.region())
+    mark(code_[loop.repeat].operand(given.detail()));
+}
+
 void Uses::propagate(Inst inst) {
   if (const RegionId around = region_of(inst); around != RegionId::none) mark(code_[around].begin);
   // What an exit or repeat carries is used only through a live result or param.
@@ -70,7 +88,11 @@ void Uses::propagate(Inst inst) {
     if (region.repeat != Value::none) use(code_[region.repeat].operand(inst.detail()));
   } else if (inst.is(Op::result)) {
     mark(region.begin);
-    for (Value exit : exits(inst.region())) use(code_[exit].operand(inst.detail()));
+    look_ahead(inst);
+    for (Value exit : exits(inst.region())) {
+      if (exit < swept_from_) break;  // The sweep will come to it.
+      use(code_[exit].operand(inst.detail()));
+    }
   } else {
     for (Value exit : exits(inst.region())) mark(exit);
     if (region.repeat != Value::none) mark(region.repeat);

@@ -42,6 +42,8 @@ class Uses {
   void find_regions_and_effects();
   void mark(Value value);
   void use(Value value);
+  void use_carried_values(Inst exit);
+  void look_ahead(Inst result);
   void propagate(Inst inst);
 
   const Code& code_;

@@ -91,7 +91,10 @@ class Coalescer {
         rivals_(program.regs.size()) {}
 
   void run() {
-    while (sweep_backwards()) {
+    // The first sweep over a loop is never the last, so it need not say who meets.
+    if (std::ranges::count(program_.code, Role::loop_begin, &Instr::role) != 0)
+      sweep_backwards(false);
+    while (sweep_backwards(true)) {
     }
     for (const auto& [a, b] : meetings_) {
       rivals_[a].push_back(b);
@@ -109,7 +112,7 @@ class Coalescer {
   };
 
   // Returns whether the start of some loop needs more than was known.
-  bool sweep_backwards() {
+  bool sweep_backwards(bool notes_meetings) {
     meetings_.clear();
     live_ = {};
     std::vector<OpenRegion> open;
@@ -141,7 +144,7 @@ class Coalescer {
         live_ = united(open.back().otherwise, live_);
         open.pop_back();
       } else {
-        step_over(instr);
+        step_over(instr, notes_meetings);
       }
     }
     return grew;
@@ -156,9 +159,9 @@ class Coalescer {
     live_ = united(at_target, live_);
   }
 
-  void step_over(const Instr& instr) {
+  void step_over(const Instr& instr, bool notes_meetings) {
     for (Reg def : program_.defs(instr)) {
-      if (families_.members[def].is_related() && instr.role != Role::define)
+      if (notes_meetings && families_.members[def].is_related() && instr.role != Role::define)
         meet_live_relatives(def, instr);
       set_live(def, instr.partial);
     }
