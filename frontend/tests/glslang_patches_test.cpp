@@ -201,6 +201,26 @@ TEST(GlslangPatches, CountsAndFindsBitsIn32Bits) {
   }
 }
 
+TEST(GlslangPatches, ConvertsToTypesThatAreOnlyStored) {
+  for (const char* to : {"float16_t", "i16vec2", "uint16_t", "int8_t", "u8vec2"}) {
+    for (const char* from : {"float", "int", "uvec2", "bool"}) {
+      EXPECT_THAT(valid_module(fmt::format("#version 450\n"
+                                           "#extension GL_EXT_shader_16bit_storage : require\n"
+                                           "#extension GL_EXT_shader_8bit_storage : require\n"
+                                           "layout(binding = 0) buffer B {{ {0} to; {1} from; }};\n"
+                                           "void main() {{ to = {0}(from); to = {0}({1}(1)); }}",
+                                           to, from)),
+                  HasSubstr("Convert"));
+    }
+  }
+}
+
+TEST(GlslangPatches, GivesNoStrideToAnArrayOutsideABlock) {
+  EXPECT_THAT(valid_module("#version 450\nlayout(binding = 0) buffer B { int a[4]; };\n"
+                           "void main() { a[0] = 1; int own[4] = a; a[1] = own[a[2]]; }"),
+              ContainsRegex("OpTypeArray.*OpTypeArray"));
+}
+
 TEST(GlslangPatches, KeepsAFileNameThatIsNotAscii) {
   const std::string name = "\xC3\xA9t\xC3\xA9.frag";
   const std::vector<uint32_t> words =

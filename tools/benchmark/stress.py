@@ -46,10 +46,8 @@ def long_code() -> Iterator[Case]:
     for count, says in (20_000, ""), (50_000, ""), (100_000, "tokens"):
         yield Case(f"{count} ifs in a row", shader("if (y < x) y = y * x;\n" * count), says)
     yield Case("100000 lines", shader("y = y * x + x;\n" * 100_000))
-    for count, says in (16_000, ""), (100_000, "different numbers"):
-        yield Case(f"{count} distinct constants",
-                   shader("".join(f"y = y * x + {i}.5;\n" for i in range(count))), says)
-    for count, says in (500, ""), (4_000, "nest more than"), (5_000, "functions"):
+    yield Case("100000 distinct constants", shader("".join(f"y = y * x + {i}.5;\n" for i in range(100_000))))
+    for count, says in (500, ""), (40_000, "nest more than"):
         chain = "".join(f"float f{i + 1}(float a) {{ return f{i}(a) * a; }}\n" for i in range(count))
         yield Case(f"chain of {count} calls",
                    shader(f"y = f{count}(x);", "float f0(float a) { return a; }\n" + chain), says)
@@ -58,7 +56,7 @@ def long_code() -> Iterator[Case]:
 
 def large_data() -> Iterator[Case]:
     yield Case("constant array of 60000", table(60_000, 256))
-    yield Case("constant array of 70000", table(70_000, 256), "over 65,532 elements")
+    yield Case("constant array of 70000", table(70_000, 256))
     yield Case("constant array of 70000, as SPIR-V", table(70_000, 256), "over 65,532 elements",
                options=["--emit=spirv"])
     indexed = "float a[{}]; a[int(x)] = x; y = a[int(y)];"
@@ -86,7 +84,7 @@ def preprocessing() -> Iterator[Case]:
     yield Case("macros doubling 30 times", shader("M30", "#define M0 y += x;\n" + doubling), "tokens")
     yield Case("the same under -E", shader("M30", "#define M0\n" + doubling), "tokens", options=["-E"])
     yield Case("argument doubling 30 times", shader("D(" * 30 + "y += x;" + ")" * 30, "#define D(a) a a"), "tokens")
-    for depth, says in (100, ""), (1_000, "macros nest"), (10_000, "macros nest"):
+    for depth, says in (100, ""), (1_000, "levels of macros"), (10_000, "levels of macros"):
         yield Case(f"macro calls {depth} deep",
                    shader("y = " + "F(" * depth + "x" + ")" * depth + ";", "#define F(a) a"), says)
     yield Case("recursive macro", shader("y = A;", "#define A B\n#define B A"), "undeclared")

@@ -94,9 +94,12 @@ std::optional<driver::Diagnostic> find_spirv_fault(const driver::Module& module,
   spvtools::ValidatorOptions rules;
   rules.SetScalarBlockLayout(true);
   rules.SetWorkgroupScalarBlockLayout(true);
+  rules.SetAllowOffsetTextureOperand(true);
   const std::vector<uint32_t>& words = module.spirv.words;
   if (tools.Validate(words.data(), words.size(), rules)) return std::nullopt;
 
+  if (fault.find("ConstantCompositeContinuedINTEL") != std::string::npos)
+    fault = "a constant array has over 65,532 elements; put them in a buffer";
   driver::Diagnostic error{.file = module.name, .message = std::string(invalid_output) + fault};
   LineFinder finder(instruction);
   tools.Parse(

@@ -103,9 +103,11 @@ void Textures::create(Words& words) {
   if (words.take("quads")) return create_tiles(words, false);
   if (words.take("integer")) return create_integers(words);
   if (words.take("miptree")) return create_miptree(words);
-  if (words.take("shadow1D")) return create_depth(words, SurfaceType::d1, true);
-  if (words.take("shadow2D")) return create_depth(words, SurfaceType::d2, true);
-  if (words.take("shadowRect")) return create_depth(words, SurfaceType::d2, false);
+  if (words.take("shadow1D")) return create_depth(words, SurfaceType::d1, Depth::plain);
+  if (words.take("shadow2D")) return create_depth(words, SurfaceType::d2, Depth::plain);
+  if (words.take("shadow1DArray")) return create_depth(words, SurfaceType::d1, Depth::array);
+  if (words.take("shadow2DArray")) return create_depth(words, SurfaceType::d2, Depth::array);
+  if (words.take("shadowRect")) return create_depth(words, SurfaceType::d2, Depth::rectangle);
   words.unknown();
 }
 
@@ -187,12 +189,12 @@ void Textures::create_miptree(Words& words) {
 }
 
 // Depth rises from 0 at the left to 1 at the right.
-void Textures::create_depth(Words& words, SurfaceType type, bool normalized) {
+void Textures::create_depth(Words& words, SurfaceType type, Depth kind) {
   const uint32_t unit = words.index(last_unit);
-  const sim::Extent size =
-      type == SurfaceType::d1 ? sim::Extent{read_side(words)} : read_extent(words);
-  Binding& texture = add(unit, {type, Format::r24_unorm_x8, size});
-  texture.sampler.normalized = normalized;
+  sim::Extent size = type == SurfaceType::d1 ? sim::Extent{read_side(words)} : read_extent(words);
+  if (kind == Depth::array) size.depth = std::max(words.index(most_layers), 1U);
+  Binding& texture = add(unit, {type, Format::r24_unorm_x8, size, 1, kind == Depth::array});
+  texture.sampler.normalized = kind != Depth::rectangle;
   texture.sampler.compare = sim::Compare::greater;
   paint(texture.surface, [&](TexelPosition at) {
     return Color{static_cast<float>(at.x) / static_cast<float>(std::max(size.width - 1, 1U))};

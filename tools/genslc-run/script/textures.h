@@ -47,7 +47,8 @@ class Textures {
   void create_tiles(Words& words, bool is_checkerboard);
   void create_array(Words& words);
   void create_miptree(Words& words);
-  void create_depth(Words& words, sim::SurfaceType type, bool normalized);
+  enum class Depth : uint8_t { plain, array, rectangle };
+  void create_depth(Words& words, sim::SurfaceType type, Depth kind);
   void set_depth_mode(Words& words);
 
   std::list<sim::Image> images_;  // A framebuffer or an image unit may outlast a texture's unit.
