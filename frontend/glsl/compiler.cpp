@@ -78,6 +78,9 @@ class Translation {
                                     options_.dialect == Dialect::opengl_spirv};
     for (const glslang::TShader& shader : shaders_)
       options.has_precise |= shader.getIntermediate()->usesPrecise;
+    // glslang reads this pragma only under the rules of SPIR-V.
+    for (const ShaderObject& object : objects_)
+      options.is_all_invariant |= object.text().has_tokens({"STDGL", "invariant"});
     if (!options.opengl || language_ != EShLangFragment) return options;
     // In glslang's tree, a colour is smooth whether or not it says so.
     for (const ShaderObject& object : objects_) {
@@ -162,9 +165,12 @@ class Translation {
     if (reason.kind == ir::Error::Kind::over_limit) return false;
     NewerVersion newer = for_extensions_;
     newer.is_compatibility = true;
-    for (const unsigned version : {150U, 460U}) {
+    // The newer overloads come last, since they can change what valid calls mean.
+    constexpr std::pair<unsigned, bool> attempts[] = {{150, false}, {460, false}, {460, true}};
+    for (const auto& [version, adds_overloads] : attempts) {
       if (version < std::max(first.version().number, for_extensions_.number)) continue;
       newer.number = version;
+      newer.adds_overloads |= adds_overloads;
       Diagnostics later;
       if (parse_as(newer, later)) {
         reason.severity = Diagnostic::Severity::warning;

@@ -30,6 +30,8 @@ class Importer {
     if (cleared_memory_) clear_shared_memory(c_, *cleared_memory_);
     translate_function(c_, entry_[2]);
     varyings.finish();
+    for (ir::Varying& output : c_.shader.interface.outputs)
+      output.invariant |= c_.options.is_all_invariant;
     // Last, so that an instruction which needs the capability is named first, with its line.
     c_.b.set_location(c_.module.function(entry_[2]).location);
     c_.module.require_supported_capabilities();

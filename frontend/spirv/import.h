@@ -31,6 +31,7 @@ struct ImportOptions {
   std::vector<std::string> smooth_colors;
   // The source says `precise` somewhere. glslang marks only the sums and products that it covers.
   bool has_precise = false;
+  bool is_all_invariant = false;  // Every output is.
   bool keep_unused_resources = false;
 };
 

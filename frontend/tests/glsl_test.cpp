@@ -78,6 +78,23 @@ TEST(Glsl, TakesWhatAnExtensionBringsFromANewerVersionWithoutAWarning) {
               IsEmpty());
 }
 
+TEST(Glsl, TakesNewerOverloadsIfNothingElseCompiles) {
+  EXPECT_THAT(messages("#version 120\nuniform int i; void main() { int size = abs(i); }"),
+              ElementsAre(HasSubstr("warning: compiled as GLSL 460")));
+}
+
+TEST(Glsl, MakesOutputsInvariantForThePragma) {
+  Diagnostics diagnostics;
+  const auto module = compile_glsl(
+      ir::Stage::vertex,
+      {{{"a",
+         "#version 120\n#pragma STDGL invariant(all)\nvoid main() { gl_Position = gl_Vertex; }"}}},
+      {}, diagnostics);
+  ASSERT_TRUE(module);
+  EXPECT_THAT(import_spirv(module->words, module->import_options).interface.outputs,
+              ElementsAre(testing::Field(&ir::Varying::invariant, true)));
+}
+
 TEST(Glsl, SaysNothingOfWhatOpenGlOnlyDeprecates) {
   EXPECT_THAT(messages("#version 130\nvarying vec4 v; void main() { gl_FragColor = v; }"),
               IsEmpty());

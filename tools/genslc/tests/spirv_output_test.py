@@ -47,14 +47,14 @@ class SpirvOutput(ToolTest):
         self.genslc("--emit=spirv", "--no-validate", "old.frag")
         self.assertLessEqual({"a.frag.spv", "old.frag.spv"}, self.files())
 
-    def test_what_the_optimiser_would_break_stays_unoptimised(self) -> None:
+    def test_the_optimiser_makes_no_constant_of_a_type_that_is_only_stored(self) -> None:
         self.write("bytes.comp", b"#version 450\n#extension GL_EXT_shader_8bit_storage : require\n"
                    b"layout(binding = 0) buffer B { uint8_t b[]; };\n"
                    b"void main() { uint zero = 0u; b[0] = uint8_t(zero); }\n")
         command = BIN / "genslc", "--target-env=vulkan1.2", "--emit=spirv", "bytes.comp", "-o", "-"
         module, said = self.run_tool(*command, "-O")
-        self.assertIn("warning: not optimised", said)
-        self.assertEqual(module, self.run_tool(*command)[0])
+        self.assertEqual(said, "")
+        self.assertLess(len(module), len(self.run_tool(*command)[0]))
 
 
 if __name__ == "__main__":
