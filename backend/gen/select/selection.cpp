@@ -3,6 +3,8 @@
 #include "backend/gen/select/selection.h"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "backend/gen/vec4/vec4.h"
@@ -323,16 +325,21 @@ class Walker {
   void close_loop_with(Inst test, const Region& loop) {
     const Break jump = *as_break(test);
     const Moves to_params = moves_of(code_[loop.repeat]);
+    const auto key_of = [](const Move& move) {
+      return std::tuple(move.from.reg, move.from.hw.byte_offset(), move.from.hw.value);
+    };
+    std::multimap<decltype(key_of({})), Move> by_source;
+    for (const Move& move : to_params) by_source.emplace(key_of(move), move);
     Moves from_params;
     for (const Move& move : moves_of(jump.exit)) {
-      const auto twin = std::ranges::find_if(to_params, [&](const Move& other) {
-        return !move.from.is_null() && other.from == move.from &&
-               other.to.is_scalar() == move.to.is_scalar();
+      const auto [first, last] = by_source.equal_range(key_of(move));
+      const auto twin = std::find_if(first, last, [&](const auto& other) {
+        return other.second.from == move.from && other.second.to.is_scalar() == move.to.is_scalar();
       });
-      if (twin == to_params.end())
+      if (move.from.is_null() || twin == last)
         emit_move(move);
       else
-        from_params.push_back({move.to, twin->to});
+        from_params.push_back({move.to, twin->second.to});
     }
     const Flag flag = s_.flags.test(test.operand(0), false);
     emit_repeat(to_params);
