@@ -304,7 +304,7 @@ def lut8(n: int, r: Numbers) -> Lines:
     yield f"void main() {{ o = vec4(L[int(uv.x * {n - 1}.)]); }}"
 
 
-@shape(6553)
+@shape(3600)
 def lut3d(n: int, r: Numbers) -> Lines:
     """A cube of n colours."""
     side = round(n ** (1 / 3))
