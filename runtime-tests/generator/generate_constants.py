@@ -99,9 +99,9 @@ def integer_value(kind: str, scalar: Scalar, width: int, chance: random.Random) 
     if kind in "swpm":
         low, high = {"s": (0, width - 1), "w": (0, min(width, 32) // 2), "p": (1, 100)}.get(kind, (-3, 3))
         return chance.randint(max(low, 0) if scalar.code.isupper() else low, high)
-    bits = chance.choice([0, 1, -1, 1 << chance.randrange(scalar.bits), chance.randint(-99, 99),
-                          *(chance.getrandbits(scalar.bits) for _ in range(3))]) % 2**scalar.bits
-    value = bits - 2**scalar.bits if scalar.code.islower() and bits >> scalar.bits - 1 else bits
+    bits: int = chance.choice([0, 1, -1, 1 << chance.randrange(scalar.bits), chance.randint(-99, 99),
+                               *(chance.getrandbits(scalar.bits) for _ in range(3))]) % 2**scalar.bits
+    value: int = bits - 2**scalar.bits if scalar.code.islower() and bits >> scalar.bits - 1 else bits
     return 7 if kind == "n" and value in (0, -1) else value
 
 
