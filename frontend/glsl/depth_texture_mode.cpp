@@ -32,9 +32,9 @@ class Rewriter : public TIntermTraverser {
     auto* lookup = new TIntermAggregate(call->getOp());
     lookup->setLoc(call->getLoc());
     lookup->setType(TType(EbtFloat, EvqTemporary, mode_ == DepthTextureMode::luminance ? 3 : 1));
-    lookup->getSequence().swap(call->getSequence());
-    call->setOperator(EOpConstructVec4);
     TIntermSequence& parts = call->getSequence();
+    lookup->getSequence().assign(parts.begin(), parts.end());
+    call->setOperator(EOpConstructVec4);
     switch (mode_) {
       case DepthTextureMode::luminance: parts.assign({lookup, constant(1)}); break;
       case DepthTextureMode::intensity: parts.assign({lookup}); break;

@@ -43,6 +43,11 @@ class FrontEnd(ToolTest):
         before = [0, 5, 16, 17, 100, 4096, 2**31, 2**32 - 1]
         self.run_kernel("compute shader spirv", text.decode(), before, [-(word // 16) for word in before])
 
+    def test_the_top_bit_of_64(self):
+        self.genslc("--target-env=vulkan1.1", INPUTS / "top-bit-of-64.comp", "-o", "x.spv")
+        self.run_tool("spirv-val", "--target-env", "vulkan1.1", "x.spv")
+        self.run_kernel("compute shader", (INPUTS / "top-bit-of-64.comp").read_text(), [1, 8], [1, 8, 35])
+
     def test_constants_of_sized_integers(self):
         self.run_kernel("compute shader", (INPUTS / "sized-integer-constants.comp").read_text(), [],
                         [1, 0, 100, 0, 100, -1, 6])
