@@ -1,1 +1,2 @@
-genslc_library(genslc_tools_common SOURCES entry_points.cpp files.cpp parallel.cpp settings.cpp LINKS genslc_driver)
+genslc_library(genslc_tools_common LINKS genslc_driver khronos::spirv_headers
+  SOURCES entry_points.cpp files.cpp parallel.cpp settings.cpp)
