@@ -1,4 +1,5 @@
-genslc_library(genslc_backend LINKS genslc_passes genslc_isa SOURCES
+find_package(Boost CONFIG REQUIRED)
+genslc_library(genslc_backend LINKS genslc_passes genslc_isa Boost::headers SOURCES
   channels/lanes.cpp channels/packer.cpp
   gen/setup_kernel.cpp gen/accumulate.cpp gen/legalise.cpp gen/allocate/message_registers.cpp gen/lower/bit_operations.cpp
   gen/compile.cpp gen/finish.cpp gen/unread_flags.cpp gen/add_dependencies.cpp gen/support.cpp gen/pair_moves.cpp gen/schedule/block_graph.cpp gen/schedule/for_latency.cpp
@@ -22,7 +23,4 @@ target_sources(genslc_backend PRIVATE
   gen/vec4/entries.cpp gen/vec4/find_packs.cpp gen/vec4/lanes.cpp gen/vec4/pack.cpp
   gen/vec4/select.cpp gen/vec4/write_packs.cpp)
 
-target_sources(genslc_backend PRIVATE
-  i915/allocate.cpp i915/arithmetic.cpp i915/color_sample.cpp i915/combine.cpp i915/compile.cpp
-  i915/constants.cpp i915/cpu.cpp i915/emit.cpp i915/inputs.cpp i915/schedule.cpp i915/select.cpp
-  i915/lower/flatten.cpp i915/lower/index_uniforms.cpp i915/lower/uniforms.cpp)
+add_subdirectory(i915)

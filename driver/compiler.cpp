@@ -123,21 +123,21 @@ Diagnostic unbuilt_width(const std::string& file, unsigned simd) {
           "SIMD{} is not built: only fragment and compute shaders have a choice of width", simd)};
 }
 
-constexpr std::pair<std::string_view, isa::Capability> extension_needs[] = {
-    {"GL_ARB_texture_query_lod", isa::Capability::sampler_widths},
-    {"GL_ARB_texture_gather", isa::Capability::gather},
-    {"GL_ARB_texture_cube_map_array", isa::Capability::gather},
-    {"GL_ARB_texture_multisample", isa::Capability::multisampling},
-    {"GL_ARB_sample_shading", isa::Capability::multisampling},
-    {"GL_ARB_gpu_shader5", isa::Capability::gather_variants},
-    {"GL_EXT_gpu_shader5", isa::Capability::gather_variants},
-    {"GL_OES_gpu_shader5", isa::Capability::gather_variants},
-    {"GL_ARB_shader_image_load_store", isa::Capability::surface_messages},
-    {"GL_ARB_shader_storage_buffer_object", isa::Capability::surface_messages},
-    {"GL_ARB_shader_atomic_counters", isa::Capability::surface_messages},
-    {"GL_ARB_compute_shader", isa::Capability::compute_stage},
-    {"GL_ARB_tessellation_shader", isa::Capability::tessellation_stages},
-    {"GL_ARB_shader_stencil_export", isa::Capability::stencil_output}};
+constexpr std::pair<std::string_view, isa::Feature> extension_needs[] = {
+    {"GL_ARB_texture_query_lod", isa::Feature::query_lod},
+    {"GL_ARB_texture_gather", isa::Feature::gather},
+    {"GL_ARB_texture_cube_map_array", isa::Feature::cube_arrays},
+    {"GL_ARB_texture_multisample", isa::Feature::multisampling},
+    {"GL_ARB_sample_shading", isa::Feature::multisampling},
+    {"GL_ARB_gpu_shader5", isa::Feature::gather_variants},
+    {"GL_EXT_gpu_shader5", isa::Feature::gather_variants},
+    {"GL_OES_gpu_shader5", isa::Feature::gather_variants},
+    {"GL_ARB_shader_image_load_store", isa::Feature::surface_messages},
+    {"GL_ARB_shader_storage_buffer_object", isa::Feature::surface_messages},
+    {"GL_ARB_shader_atomic_counters", isa::Feature::surface_messages},
+    {"GL_ARB_compute_shader", isa::Feature::compute_stage},
+    {"GL_ARB_tessellation_shader", isa::Feature::tessellation_stages},
+    {"GL_ARB_shader_stencil_export", isa::Feature::stencil_output}};
 
 constexpr std::string_view extensions_of_no_target[] = {
     "GL_ARB_fragment_shader_interlock",   "GL_ARB_sparse_texture2",

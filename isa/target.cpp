@@ -6,128 +6,117 @@
 namespace genslc::isa {
 namespace {
 
-using enum Capability;
+using enum Feature;
+using enum Encoding;
+using enum Erratum;
 
-// Each generation is its predecessor, with what it gained and what it lost.
-constexpr Capabilities gen4_5 = {plane_instruction,
-                                 mixed_sources,
-                                 pow_instruction,
-                                 multiply_modifiers,
-                                 byte_second_source,
-                                 vec4_vertex_stages,
-                                 setup_kernel,
-                                 mask_stack,
-                                 message_registers,
-                                 implied_move,
-                                 erratum_even_register_pairs,
-                                 erratum_even_plane_source,
-                                 erratum_wide_align16,
-                                 erratum_unordered_writes,
-                                 erratum_single_layer_size,
-                                 erratum_empty_vertex_push};
+constexpr Traits successor(const Traits& base, const Traits& gained, const Traits& lost) {
+  return {base.features.with(gained.features).without(lost.features),
+          base.encodings.with(gained.encodings).without(lost.encodings),
+          base.errata.with(gained.errata).without(lost.errata)};
+}
 
-constexpr Capabilities gen5 =
-    gen4_5.with({sampler_widths, several_pixel_kernels, variable_descriptor})
-        .without({erratum_wide_align16});
+constexpr Traits gen4_5 = {.features = {plane_instruction, mixed_sources, pow_instruction,
+                                        multiply_modifiers, byte_second_source, vec4_vertex_stages,
+                                        setup_kernel, mask_stack, message_registers},
+                           .encodings = {implied_move},
+                           .errata = {even_register_pairs, even_plane_source, wide_align16,
+                                      unordered_writes, single_layer_size, empty_vertex_push}};
 
-constexpr Capabilities gen6 =
-    gen5.with({mad_instruction,
-               lrp_instruction,
-               math_instruction,
-               select_with_condition,
-               whole_compare_result,
-               one_step_rounding,
-               accumulator_control,
-               geometry_stage,
-               geometry_allocates_vertices,
-               multisampling,
-               oword_offsets,
-               target_without_header,
-               gather,
-               simd16_dual_source,
-               unnormalised_coordinates,
-               erratum_wide_align16,
-               erratum_wide_depth_output,
-               erratum_unlit_centroid,
-               erratum_gather_integers,
-               simd32_pixels})
-        .without({erratum_unordered_writes, mixed_sources, setup_kernel, mask_stack, implied_move,
-                  erratum_even_register_pairs, erratum_empty_vertex_push});
+constexpr Traits gen5 =
+    successor(gen4_5, /*gained=*/
+              {.features = {several_pixel_kernels, variable_descriptor, query_lod},
+               .encodings = {sampler_widths}},
+              /*lost=*/{.errata = {wide_align16}});
 
-constexpr Capabilities gen7 =
-    gen6.with({simd16_math,
-               math_regions,
-               bit_field_instructions,
-               multiply_word_second,
-               second_flag_register,
-               early_float64,
-               tessellation_stages,
-               compute_stage,
-               simd32_branches,
-               erratum_quad_levels,
-               simd32_per_sample,
-               pixel_interpolator,
-               scratch_block_message,
-               surface_messages,
-               sampler_coordinates_last,
-               gather_variants,
-               compressed_multisampling,
-               conservative_depth,
-               erratum_wide_align16,
-               erratum_wide_compare,
-               erratum_upper_accumulator,
-               erratum_compare_needs_switch,
-               erratum_typed_fence,
-               erratum_gather_green})
-        .without({erratum_single_layer_size, geometry_allocates_vertices, message_registers,
-                  erratum_even_plane_source, erratum_wide_depth_output, erratum_unlit_centroid,
-                  erratum_gather_integers});
+constexpr Traits gen6 = successor(
+    gen5, /*gained=*/
+    {.features = {mad_instruction, lrp_instruction, math_instruction, select_with_condition,
+                  whole_compare_result, one_step_rounding, geometry_stage,
+                  geometry_allocates_vertices, multisampling, gather, simd16_dual_source,
+                  unnormalised_coordinates, simd32_pixels, cube_arrays, dual_source_blending},
+     .encodings = {accumulator_control, oword_offsets, target_without_header},
+     .errata = {wide_align16, wide_depth_output, unlit_centroid, gather_integers}},
+    /*lost=*/
+    {.features = {mixed_sources, setup_kernel, mask_stack},
+     .encodings = {implied_move},
+     .errata = {unordered_writes, even_register_pairs, empty_vertex_push}});
 
-constexpr Capabilities gen7_5 =
-    gen7.with({simd16_three_source, dim_instruction, cross_thread_constants, pushed_buffers,
-               second_data_port, discard_without_header, shadow_gradients, many_samplers,
-               texture_swizzle, typed_read_small, erratum_wide_bit_insert,
-               erratum_shared_memory_index})
-        .without({erratum_wide_align16, erratum_wide_compare, erratum_upper_accumulator,
-                  erratum_typed_fence});
+constexpr Traits gen7 = successor(
+    gen6, /*gained=*/
+    {.features = {simd16_math, math_regions, bit_field_instructions, early_float64,
+                  tessellation_stages, compute_stage, simd32_branches, simd32_per_sample,
+                  pixel_interpolator, scratch_block_message, surface_messages, gather_variants,
+                  compressed_multisampling, conservative_depth, input_coverage},
+     .encodings = {multiply_word_second, sampler_coordinates_last},
+     .errata = {quad_levels, wide_align16, wide_compare, upper_accumulator, compare_needs_switch,
+                typed_fence, gather_green}},
+    /*lost=*/
+    {.features = {geometry_allocates_vertices, message_registers},
+     .errata = {single_layer_size, even_plane_source, wide_depth_output, unlit_centroid,
+                gather_integers}});
 
-constexpr Capabilities gen8 =
-    gen7_5
-        .with({multiply_high_by_word, sample_ids, math_immediate, logic_negate, sixteen_addresses,
-               narrow_sources, multiply_32x32, float64, int64, float16, global_memory,
-               erratum_else_skips_endif, erratum_unread_flag, erratum_pow_before_wide_write,
-               erratum_overlap_at_r127})
-        .without({early_float64, dim_instruction, vec4_vertex_stages, simd16_dual_source,
-                  erratum_wide_bit_insert, erratum_compare_needs_switch,
-                  erratum_shared_memory_index, erratum_gather_green});
+constexpr Traits gen7_5 = successor(
+    gen7, /*gained=*/
+    {.features = {simd16_three_source, dim_instruction, cross_thread_constants, pushed_buffers,
+                  shadow_gradients, many_samplers, texture_swizzle, typed_read_small},
+     .encodings = {second_data_port, discard_without_header},
+     .errata = {wide_bit_insert, shared_memory_index}},
+    /*lost=*/{.errata = {wide_align16, wide_compare, upper_accumulator, typed_fence}});
 
-constexpr Capabilities gen9 =
-    gen8.with({csel_instruction, uneven_destinations, split_send, sample_lod_zero,
-               fetch_lod_after_v, wide_multisample_fetch, short_sampler_response, typed_read_plain,
-               typed_without_header, simd16_dual_source, stencil_output,
-               erratum_empty_pixel_payload, erratum_compute_short_sample, erratum_uncommitted_fence,
-               erratum_stale_notification})
-        .without({erratum_quad_levels});
+constexpr Traits gen8 = successor(
+    gen7_5, /*gained=*/
+    {.features = {sample_ids, math_immediate, logic_negate, narrow_sources, multiply_32x32, float64,
+                  int64, float16, global_memory, vertex_subgroups, incoherent_stateless},
+     .encodings = {multiply_high_by_word, scratch_size_as_power},
+     .errata = {else_skips_endif, unread_flag, pow_before_wide_write, overlap_at_r127}},
+    /*lost=*/
+    {.features = {early_float64, dim_instruction, vec4_vertex_stages, simd16_dual_source},
+     .errata = {wide_bit_insert, compare_needs_switch, shared_memory_index, gather_green}});
 
-constexpr Capabilities gen11 =
-    gen9.with({align1_three_source, sampler_header_flags, typed_read_normalised,
-               shared_memory_fence, target_in_descriptor, erratum_evaluation_end,
-               erratum_response_over_payload, erratum_preempted_payload, erratum_sampler_prefetch})
-        .without({plane_instruction, lrp_instruction, multiply_32x32, byte_second_source, float64,
-                  int64, simd16_dual_source, erratum_else_skips_endif, erratum_unread_flag,
-                  erratum_empty_pixel_payload, erratum_pow_before_wide_write,
-                  erratum_compute_short_sample, erratum_overlap_at_r127,
-                  erratum_stale_notification});
+constexpr Traits gen9 = successor(
+    gen8, /*gained=*/
+    {.features = {csel_instruction, uneven_destinations, split_send, sample_lod_zero,
+                  wide_multisample_fetch, short_sampler_response, typed_read_plain,
+                  simd16_dual_source, stencil_output},
+     .encodings = {fetch_lod_after_v, typed_without_header},
+     .errata = {empty_pixel_payload, compute_short_sample, uncommitted_fence, stale_notification}},
+    /*lost=*/{.errata = {quad_levels}});
 
-constexpr Capabilities gen12 =
-    gen11
-        .with({eight_wide_alu, software_scoreboard, fused_units, wide_extended_descriptor,
-               eight_patch_dispatch, erratum_accumulator_at_end, erratum_idle_first_instruction,
-               erratum_single_layer_size, erratum_size_at_mixed_levels,
-               erratum_mixed_high_addresses, erratum_fetch_past_end, erratum_lone_simd32})
-        .without({pow_instruction, multiply_modifiers, simd32_per_sample, erratum_evaluation_end,
-                  erratum_response_over_payload, erratum_preempted_payload,
-                  erratum_sampler_prefetch});
+constexpr Traits gen11 = successor(
+    gen9, /*gained=*/
+    {.features = {typed_read_normalised, shared_memory_fence},
+     .encodings = {align1_three_source, sampler_header_flags, target_in_descriptor},
+     .errata = {evaluation_end, response_over_payload, preempted_payload, sampler_prefetch}},
+    /*lost=*/
+    {.features = {plane_instruction, lrp_instruction, multiply_32x32, byte_second_source, float64,
+                  int64, simd16_dual_source},
+     .errata = {else_skips_endif, unread_flag, empty_pixel_payload, pow_before_wide_write,
+                compute_short_sample, overlap_at_r127, stale_notification}});
+
+constexpr Traits gen12 = successor(
+    gen11, /*gained=*/
+    {.features = {eight_wide_alu, software_scoreboard, fused_units, eight_patch_dispatch},
+     .encodings = {wide_extended_descriptor},
+     .errata = {accumulator_at_end, idle_first_instruction, single_layer_size, size_at_mixed_levels,
+                mixed_high_addresses, fetch_past_end, lone_simd32}},
+    /*lost=*/
+    {.features = {pow_instruction, multiply_modifiers, simd32_per_sample},
+     .errata = {evaluation_end, response_over_payload, preempted_payload, sampler_prefetch}});
+
+constexpr Traits broadwell =
+    successor(gen8, /*gained=*/{.errata = {disputed_multiply}}, /*lost=*/{});
+
+constexpr RegisterFile gen4_registers = {
+    .pool_block = 16, .message_registers = 16, .flag_words = 2, .address_words = 8};
+constexpr RegisterFile gen6_registers = {
+    .message_registers = 24, .flag_words = 2, .address_words = 8};
+constexpr RegisterFile gen7_registers = {.address_words = 8};
+constexpr RegisterFile gen8_registers = {};
+
+constexpr ScoreboardLimits in_hardware = {};
+constexpr ScoreboardLimits gen12_scoreboard = {
+    .tokens = 16, .max_distance = 7, .pipeline_depth = 10};
 
 constexpr Limits limits_with(unsigned threads_per_group) {
   return {.threads_per_group = threads_per_group,
@@ -139,14 +128,12 @@ constexpr Limits limits_with(unsigned threads_per_group) {
           .vertex_attributes = 30};
 }
 
-constexpr Limits without_compute(unsigned push_registers, unsigned fragment_attributes,
-                                 unsigned message_registers) {
+constexpr Limits without_compute(unsigned push_registers, unsigned fragment_attributes) {
   Limits limits = limits_with(0);
   limits.shared_bytes = 0;
   limits.push_registers = push_registers;
   limits.fragment_attributes = fragment_attributes;
   limits.vertex_attributes = 18;
-  limits.message_registers = message_registers;
   return limits;
 }
 
@@ -165,22 +152,23 @@ constexpr HeaderFields gen9_header = {0x8F000000, 0x0001E000, 11, 9, 17, 0};
 constexpr HeaderFields gen11_header = {0x7F000000, 0x7F000000, 0, 8, 16, 0};
 constexpr HeaderFields gen12_header = {0x7F000000, 0x7F000000, 0, 8, 16, 9};
 
+using Format = InstructionFormat;
+
+// clang-format off
 constexpr Target all_targets[] = {
-    {.name = "i915", .description = "GMA 900 to 3150", .family = Family::i915},
-    {"g45", "GM45", "", Encoding::gen4_5, gen4_5, without_compute(16, 32, 16), gen4_header},
-    {"ilk", "Iron Lake", "", Encoding::gen5, gen5, without_compute(16, 32, 16), gen4_header},
-    {"snb", "Sandy Bridge", "", Encoding::gen6, gen6, without_compute(32, 32, 24), {}},
-    {"ivb", "Ivy Bridge", "", Encoding::gen7, gen7, with_compute_scratch(36, 1 << 10, 12 << 10),
-     gen7_header},
-    {"hsw", "Haswell", "7p5", Encoding::gen7, gen7_5, with_compute_scratch(64, 2 << 10, 2 << 20),
-     gen8_header},
-    {"bdw", "Broadwell", "8", Encoding::gen8, gen8.with({erratum_disputed_multiply}),
-     limits_with(42), gen8_header},
-    {"skl", "Skylake", "9", Encoding::gen8, gen9, limits_with(56), gen9_header},
-    {"kbl", "Kaby Lake", "9", Encoding::gen8, gen9, limits_with(56), gen9_header},
-    {"icl", "Ice Lake", "11", Encoding::gen11, gen11, limits_with(56), gen11_header},
-    {"tgl", "Tiger Lake", "12p1", Encoding::gen12, gen12, limits_with(64), gen12_header},
+    {{},        "i915", "GMA 900 to 3150", "", {}, {}, {}, {}, {}, Family::i915},
+    {gen4_5,    "g45", "GM45",         "",     Format::gen4_5, gen4_registers, in_hardware,      without_compute(16, 32), gen4_header},
+    {gen5,      "ilk", "Iron Lake",    "",     Format::gen5,   gen4_registers, in_hardware,      without_compute(16, 32), gen4_header},
+    {gen6,      "snb", "Sandy Bridge", "",     Format::gen6,   gen6_registers, in_hardware,      without_compute(32, 32), {}},
+    {gen7,      "ivb", "Ivy Bridge",   "",     Format::gen7,   gen7_registers, in_hardware,      with_compute_scratch(36, 1 << 10, 12 << 10), gen7_header},
+    {gen7_5,    "hsw", "Haswell",      "7p5",  Format::gen7,   gen7_registers, in_hardware,      with_compute_scratch(64, 2 << 10, 2 << 20), gen8_header},
+    {broadwell, "bdw", "Broadwell",    "8",    Format::gen8,   gen8_registers, in_hardware,      limits_with(42), gen8_header},
+    {gen9,      "skl", "Skylake",      "9",    Format::gen8,   gen8_registers, in_hardware,      limits_with(56), gen9_header},
+    {gen9,      "kbl", "Kaby Lake",    "9",    Format::gen8,   gen8_registers, in_hardware,      limits_with(56), gen9_header},
+    {gen11,     "icl", "Ice Lake",     "11",   Format::gen11,  gen8_registers, in_hardware,      limits_with(56), gen11_header},
+    {gen12,     "tgl", "Tiger Lake",   "12p1", Format::gen12,  gen8_registers, gen12_scoreboard, limits_with(64), gen12_header},
 };
+// clang-format on
 
 struct Alias {
   std::string_view name, target;

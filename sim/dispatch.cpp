@@ -19,7 +19,7 @@ void fill_payload(Thread& thread, unsigned index, GroupId group_id) {
   for (unsigned axis = 0; axis < 3; ++axis)
     thread.registers.set(offset::of(0, group_id_dwords[axis]), group_id[axis]);
   thread.registers.set(offset::of(0, barrier_dword), token::barrier_id | token::beside_barrier_id);
-  if (thread.target.has(isa::Capability::erratum_shared_memory_index))
+  if (thread.target.has(isa::Erratum::shared_memory_index))
     thread.registers.set(offset::of(0), token::shared_memory_index << 24);
   const unsigned own = state.compute.per_thread_registers;
   thread.load_constants(thread.payload.per_thread_constants, own,

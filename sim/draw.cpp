@@ -18,7 +18,7 @@ void check_state(const Draw& state) {
   if (!std::has_single_bit(state.raster.samples) || state.raster.samples > max_samples)
     throw Trap("the sample count must be 1, 2, 4, 8 or 16");
   if (state.raster.viewports.empty()) throw Trap("a draw needs a viewport");
-  if (state.fragment.kernels.empty() || !state.has(isa::Capability::setup_kernel)) return;
+  if (state.fragment.kernels.empty() || !state.has(isa::Feature::setup_kernel)) return;
   const gen::DepthStencilUse& expected = state.fragment.state.fragment.depth_stencil;
   if (expected.tests_depth != state.depth.test || expected.writes_depth != state.depth.write ||
       expected.tests_stencil != (state.depth.stencil.type != SurfaceType::null))

@@ -16,7 +16,7 @@ uint32_t with_helpers(uint32_t lit) {
 void load_quads(Thread& thread, const Quads& quads, unsigned group) {
   std::array<uint32_t, 8> header = {};
   std::memcpy(&header[gen::quad_header::first_quad_dword], &quads.corners[group * 4], 16);
-  for (unsigned quad = 0; quad < 4 && thread.target.has(isa::Capability::sample_ids); ++quad)
+  for (unsigned quad = 0; quad < 4 && thread.target.has(isa::Feature::sample_ids); ++quad)
     header[gen::quad_header::sample_ids_dword] |= quads.sample_ids[group * 4 + quad] << quad * 4;
   header[gen::quad_header::pixel_mask_dword] = (quads.lit >> group * 16 & 0xFFFF) * 0x10001;
   thread.registers.write(offset::of(thread.payload.pixels[group].quads), header.data(),
@@ -36,7 +36,7 @@ void load_pixel(Thread& thread, const Primitive& primitive, const Quads& quads, 
     // Each kind of interpolation has a mode for the pixel, the centroid and the sample.
     const auto [x, y] = mode % 3 == 1 ? quads.centroid_of(channel) : SamplePosition{};
     if (mode % 3 == 1 && !(quads.lit >> channel & 1) &&
-        thread.target.has(isa::Capability::erratum_unlit_centroid))
+        thread.target.has(isa::Erratum::unlit_centroid))
       return;
     const Primitive::Sample at =
         quads.samples == 1 || mode % 3 == 2 ? sample : quads.interpolate(primitive, channel, x, y);
@@ -130,8 +130,8 @@ void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& 
                 {.primitive = &primitive, .quads = &quads, .pixel_sink = &sink});
   for (unsigned group = 0; group * 16 < kernel.simd(); ++group) load_quads(thread, quads, group);
   const isa::HeaderFields& fields = thread.target.header;
-  const bool follows_setup = thread.target.has(isa::Capability::setup_kernel);
-  const uint32_t first_sample = thread.target.has(isa::Capability::sample_ids)
+  const bool follows_setup = thread.target.has(isa::Feature::setup_kernel);
+  const uint32_t first_sample = thread.target.has(isa::Feature::sample_ids)
                                     ? 0
                                     : quads.sample_ids[0] / 2 << sample_pair_shift;
   thread.registers.set(offset::of(0, fields.facing_dword),

@@ -90,7 +90,7 @@ void run_thread(const Shader& shader, std::span<const Invocation> invocations,
   GeometryProgress progress;
   Thread thread(shader, *shader.kernels.front(), options, low_bits(invocations.size() * channels),
                 {.urb = entries, .urb_inputs = inputs, .geometry = &progress});
-  const bool allocates = thread.target.has(isa::Capability::geometry_allocates_vertices);
+  const bool allocates = thread.target.has(isa::Feature::geometry_allocates_vertices);
   const bool is_vec4 = state.dispatch != gen::GeometryDispatch::simd8;
   if (is_vec4) thread.registers.set(offset::of(0, 2), token::geometry_topology);
   for (unsigned lane = 0; lane < invocations.size(); ++lane) {

@@ -49,7 +49,7 @@ void run_evaluation_thread(const Shader& shader, const Vertex& patch, uint32_t p
 }
 
 bool has_patch_per_lane(const Shader& shader) {
-  return shader.kernels.front()->target().has(isa::Capability::eight_patch_dispatch);
+  return shader.kernels.front()->target().has(isa::Feature::eight_patch_dispatch);
 }
 
 void load_sole_patch(Thread& thread, const InputPrimitive& patch, unsigned instance) {

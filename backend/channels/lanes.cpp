@@ -66,7 +66,7 @@ bool LaneAligner::add_lane(Partial& partial, const Lane& lane) {
          add_operand(partial, 2, lane[2]);
 }
 
-void LaneAligner::search(const Few<Spellings>& lanes, const Partial& partial, Partial& best) {
+void LaneAligner::search(const UpToFour<Spellings>& lanes, const Partial& partial, Partial& best) {
   if (partial.lanes.size() == lanes.size()) {
     best = partial;
     return;
@@ -80,7 +80,8 @@ void LaneAligner::search(const Few<Spellings>& lanes, const Partial& partial, Pa
   }
 }
 
-std::optional<Few<Lane>> LaneAligner::align(const Few<Spellings>& lanes, unsigned cost_limit) {
+std::optional<UpToFour<Lane>> LaneAligner::align(const UpToFour<Spellings>& lanes,
+                                                 unsigned cost_limit) {
   Partial best{.cost = cost_limit};
   search(lanes, {}, best);
   if (best.lanes.size() == 0) return std::nullopt;

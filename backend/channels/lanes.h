@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <boost/container/static_vector.hpp>
 #include <optional>
 #include <span>
 
@@ -10,28 +11,13 @@
 
 namespace genslc::backend::channels {
 
-// Up to four things, without allocation.
 template <class T>
-class Few {
- public:
-  Few(std::initializer_list<T> items = {}) {
-    for (const T& item : items) push_back(item);
-  }
-  void push_back(const T& item) { items_.at(size_++) = item; }
-  size_t size() const { return size_; }
-  const T& operator[](size_t i) const { return items_[i]; }
-  const T* begin() const { return items_.data(); }
-  const T* end() const { return begin() + size_; }
-
- private:
-  std::array<T, 4> items_{};
-  uint8_t size_ = 0;
-};
+using UpToFour = boost::container::static_vector<T, 4>;
 
 // What one lane reads from each source.
 using Lane = std::array<Operand, 3>;
 // Ways to write a lane that all give the same value.
-using Spellings = Few<Lane>;
+using Spellings = UpToFour<Lane>;
 
 // How a node can be a lane of an instruction of this form. A move fits several.
 Spellings spellings_of(const Node& node, Form form);
@@ -46,23 +32,23 @@ class LaneAligner {
 
   // Picks the cheapest spelling of each lane and makes the bundles that they need. Changes nothing
   // if there is no way that costs less than `cost_limit`.
-  std::optional<Few<Lane>> align(const Few<Spellings>& lanes, unsigned cost_limit);
+  std::optional<UpToFour<Lane>> align(const UpToFour<Spellings>& lanes, unsigned cost_limit);
   // Whether the same operations lead to both, as they do to the components of one vector.
   bool are_alike(NodeId a, NodeId b) const { return shapes_[a] == shapes_[b]; }
 
  private:
   struct Partial {
-    Few<Lane> lanes;
+    UpToFour<Lane> lanes;
     Lane sources;  // An operand from the register of each.
     std::array<uint32_t, 3> input_registers = {~0U, ~0U, ~0U};
-    Few<uint32_t> constants;
+    UpToFour<uint32_t> constants;
     unsigned cost = 0;
   };
 
   uint64_t shape_of(Operand operand) const;
   bool add_operand(Partial& partial, unsigned source, Operand operand);
   bool add_lane(Partial& partial, const Lane& lane);
-  void search(const Few<Spellings>& lanes, const Partial& partial, Partial& best);
+  void search(const UpToFour<Spellings>& lanes, const Partial& partial, Partial& best);
 
   const Graph& graph_;
   Bundles& bundles_;

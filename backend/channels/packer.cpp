@@ -13,8 +13,8 @@ constexpr unsigned alike_only = LaneAligner::unlike_cost;
 
 // The terms of a chain of multiply-adds, from its last node back.
 struct Chain {
-  Few<NodeId> nodes;
-  Few<Spellings> terms;
+  UpToFour<NodeId> nodes;
+  UpToFour<Spellings> terms;
   Operand addend;
 };
 
@@ -150,7 +150,7 @@ class Packer {
     for (size_t length = 4; length >= 2; --length) {
       const Chain chain = chain_from(id, length);
       if (chain.terms.size() != length) continue;
-      Few<Spellings> terms = chain.terms;
+      UpToFour<Spellings> terms = chain.terms;
       if (chain.addend != zero && length < 4) terms.push_back(as_term(chain.addend, one));
       if ((chain.addend == zero || length < 4) && terms.size() >= fewest_terms &&
           try_terms(chain.nodes, terms, cost_limit))
@@ -163,8 +163,9 @@ class Packer {
     return false;
   }
 
-  bool try_terms(const Few<NodeId>& chain, const Few<Spellings>& terms, unsigned cost_limit) {
-    const std::optional<Few<Lane>> lanes = aligner_.align(terms, cost_limit);
+  bool try_terms(const UpToFour<NodeId>& chain, const UpToFour<Spellings>& terms,
+                 unsigned cost_limit) {
+    const std::optional<UpToFour<Lane>> lanes = aligner_.align(terms, cost_limit);
     if (!lanes) return false;
     for (const NodeId id : chain) packs_[id] = {};
     packs_[chain[0]] = {Form::dot, chain[0], {chain[0]}, *lanes};
@@ -176,7 +177,7 @@ class Packer {
   }
 
   // The node whose instruction can do the work of all, if there is one.
-  std::optional<NodeId> leader_of(const Few<NodeId>& members) const {
+  std::optional<NodeId> leader_of(const UpToFour<NodeId>& members) const {
     const NodeId leader = std::ranges::max(members, {}, [&](NodeId id) {
       return std::pair(!nodes_[id].is_move(), !ignores_saturation(nodes_[id]));
     });
@@ -190,7 +191,7 @@ class Packer {
 
   void try_merge(NodeId kept, NodeId taken, unsigned cost_limit) {
     if (packs_[kept].results.size() + packs_[taken].results.size() > 4) return;
-    Few<NodeId> members = packs_[kept].results;
+    UpToFour<NodeId> members = packs_[kept].results;
     for (const NodeId id : packs_[taken].results) {
       for (const NodeId other : packs_[kept].results) {
         if (ancestors_[id][other] || ancestors_[other][id]) return;
@@ -202,9 +203,9 @@ class Packer {
     const Form form = nodes_[*leader].form;
     const size_t checkpoint = bundles_.checkpoint();
     if (!bundles_.join(kept, taken)) return;
-    Few<Spellings> spellings;
+    UpToFour<Spellings> spellings;
     for (const NodeId id : members) spellings.push_back(spellings_of(nodes_[id], form));
-    const std::optional<Few<Lane>> lanes = aligner_.align(spellings, cost_limit);
+    const std::optional<UpToFour<Lane>> lanes = aligner_.align(spellings, cost_limit);
     if (!lanes || !try_replace(kept, taken, {form, *leader, members, *lanes}))
       bundles_.restore(checkpoint);
   }

@@ -14,10 +14,10 @@ namespace genslc::backend::channels {
 struct Pack {
   Form form = Form::multiply_add;
   NodeId leader = 0;  // Has the opcode and the saturation.
-  Few<NodeId> results;
+  UpToFour<NodeId> results;
   // One for each result. A dot product has one for each term, and with two terms the first may
   // have an addend. A texture has one for each channel of its coordinate.
-  Few<Lane> lanes;
+  UpToFour<Lane> lanes;
 
   void for_each_node_read(auto&& visit) const {
     for (const Lane& lane : lanes) {

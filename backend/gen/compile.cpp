@@ -35,7 +35,7 @@ class StageCompiler {
   CompiledStage run() {
     if (gen::writes_urb(plan_.state.stage)) add_kernel(8, true);
     if (plan_.state.stage == gen::Stage::fragment) add_fragment_kernels();
-    if (plan_.state.stage == gen::Stage::fragment && target_.has(isa::Capability::setup_kernel))
+    if (plan_.state.stage == gen::Stage::fragment && target_.has(isa::Feature::setup_kernel))
       add_setup_kernel();
     if (plan_.state.stage == gen::Stage::compute) add_compute_kernel();
     if (is_analysing()) {
@@ -59,13 +59,12 @@ class StageCompiler {
     if (options_.simd > widest)
       refuse_width(target_, options_.simd, plan_.why_no_wider, plan_.where_no_wider);
     if (options_.simd != 0 || widest == 8) {
-      if (options_.simd == 32 && target_.has(isa::Capability::erratum_lone_simd32))
-        add_kernel(16, true);
+      if (options_.simd == 32 && target_.has(isa::Erratum::lone_simd32)) add_kernel(16, true);
       add_kernel(std::max(options_.simd, 8U), true);
       if (widest == 8) drop(16, plan_.why_no_wider);
       return;
     }
-    if (plan_.state.fragment.per_sample || !target_.has(isa::Capability::several_pixel_kernels)) {
+    if (plan_.state.fragment.per_sample || !target_.has(isa::Feature::several_pixel_kernels)) {
       if (!add_kernel(16, false)) add_kernel(8, true);
       return drop(32, plan_.state.fragment.per_sample ? "shading each sample allows only one width"
                                                       : plan_.why_no_wider);
@@ -196,16 +195,16 @@ ir::Features gen_features(const isa::Target& target) {
                     frexp_significand, frexp_exponent, isign, imod, ifind_msb}) {
     features.remove(op);
   }
-  if (!target.has(isa::Capability::lrp_instruction)) features.remove(flrp);
-  if (!target.has(isa::Capability::pow_instruction)) features.remove(fpow);
-  if (!target.has(isa::Capability::float64)) features.remove(make_double);
-  if (!target.has(isa::Capability::bit_field_instructions)) {
+  if (!target.has(isa::Feature::lrp_instruction)) features.remove(flrp);
+  if (!target.has(isa::Feature::pow_instruction)) features.remove(fpow);
+  if (!target.has(isa::Feature::float64)) features.remove(make_double);
+  if (!target.has(isa::Feature::bit_field_instructions)) {
     for (ir::Op op : bit_operations) features.remove(op);
   }
-  for (unsigned op = 0; op < ir::op_count && !target.has(isa::Capability::float16); ++op)
+  for (unsigned op = 0; op < ir::op_count && !target.has(isa::Feature::float16); ++op)
     features.remove(static_cast<ir::Op>(op), ir::Type::f16);
-  features.has_one_step_ffma = target.has(isa::Capability::mad_instruction);
-  features.chooses_perspective_per_varying = !target.has(isa::Capability::setup_kernel);
+  features.has_one_step_ffma = target.has(isa::Feature::mad_instruction);
+  features.chooses_perspective_per_varying = !target.has(isa::Feature::setup_kernel);
   for (ir::Type type : {ir::Type::f16, ir::Type::f64}) {
     for (ir::Op op : {flrp, fsign, frcp, frsq, fsqrt, fexp2, flog2, fpow, fsin, fcos, ddx_coarse,
                       ddy_coarse, ddx_fine, ddy_fine, reduce, inclusive_scan, exclusive_scan})

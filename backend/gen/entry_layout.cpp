@@ -86,7 +86,7 @@ gen::GeometryState EntryLayout::geometry_state() const {
   if (is_vec4())
     state.dispatch = modes.invocations > 1 ? gen::GeometryDispatch::dual_instance
                                            : gen::GeometryDispatch::dual_object;
-  if (target_.has(isa::Capability::geometry_allocates_vertices)) {
+  if (target_.has(isa::Feature::geometry_allocates_vertices)) {
     state.dispatch = gen::GeometryDispatch::single;
     state.entry_size = (state.vertex_size + 1) / 2;
     return state;
@@ -98,9 +98,7 @@ gen::GeometryState EntryLayout::geometry_state() const {
 
 std::vector<DwordRun> EntryLayout::vertex_writes(std::span<const Value> values) const {
   const size_t alignment = is_vec4() ? 8 : 4;
-  const size_t most_slots = !is_vec4()                                        ? 2
-                            : target_.has(isa::Capability::message_registers) ? 12
-                                                                              : 14;
+  const size_t most_slots = !is_vec4() ? 2 : target_.has(isa::Feature::message_registers) ? 12 : 14;
   const auto is_written = [&](size_t place) { return place < 4 || values[place] != Value::none; };
   std::vector<DwordRun> runs;
   for (size_t place = 0; place < values.size(); ++place) {

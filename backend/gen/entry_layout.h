@@ -27,8 +27,8 @@ class EntryLayout {
                             (reserves_clip_slots ? 2 : 0)) {}
 
   const isa::Target& target() const { return target_; }
-  bool is_vec4() const { return target_.has(isa::Capability::vec4_vertex_stages); }
-  bool has_patch_per_channel() const { return target_.has(isa::Capability::eight_patch_dispatch); }
+  bool is_vec4() const { return target_.has(isa::Feature::vec4_vertex_stages); }
+  bool has_patch_per_channel() const { return target_.has(isa::Feature::eight_patch_dispatch); }
   unsigned invocations_per_thread() const { return gen::invocations_per_control_thread(target_); }
   unsigned first_varying_slot() const { return first_varying_slot_; }
   // Each gives nothing for what has been removed, or has no place there.
@@ -47,7 +47,7 @@ class EntryLayout {
   // Whether the tessellator gets inner levels that may have been raised, by rule W13. The shaders'
   // own then have the slot after the header.
   bool raises_inner_levels() const {
-    return domain() == gen::Domain::quads && target_.has(isa::Capability::erratum_quad_levels);
+    return domain() == gen::Domain::quads && target_.has(isa::Erratum::quad_levels);
   }
   // All but how the inputs arrive.
   gen::GeometryState geometry_state() const;
@@ -58,7 +58,7 @@ class EntryLayout {
  private:
   // The same for every domain, which a control stage may not know.
   unsigned level_slots() const {
-    return gen::patch_header::slots + target_.has(isa::Capability::erratum_quad_levels);
+    return gen::patch_header::slots + target_.has(isa::Erratum::quad_levels);
   }
 
   const ir::Interface& interface_;

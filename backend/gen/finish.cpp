@@ -8,7 +8,9 @@ namespace genslc::backend {
 namespace {
 
 using gen::Instruction;
-using isa::Capability;
+using isa::Encoding;
+using isa::Erratum;
+using isa::Feature;
 
 bool is_slow_to_release_its_sources(const Instruction& in) {
   return in.opcode == Opcode::math &&
@@ -28,7 +30,7 @@ class Finisher {
   std::vector<Instruction> run(std::span<const Allocation::Step> steps,
                                std::vector<KernelAnalysis::Note>* notes) {
     code_.reserve(steps.size() + 8);
-    if (target_.has(Capability::erratum_idle_first_instruction) && needs_lead_in(steps[0]))
+    if (target_.has(Erratum::idle_first_instruction) && needs_lead_in(steps[0]))
       add(gen::mov(8, gen::null(), gen::imm_ud(0)).unmasked());
     for (const Allocation::Step& step : steps) {
       if (step.role == Role::loop_begin)
@@ -66,7 +68,7 @@ class Finisher {
   }
 
   void add(const Instruction& in) {
-    if (target_.has(Capability::erratum_unread_flag)) flags_.note(in);
+    if (target_.has(Erratum::unread_flag)) flags_.note(in);
     has_used_accumulator_ |= in.write_accumulator;
     code_.push_back(in);
   }
@@ -82,24 +84,21 @@ class Finisher {
   }
 
   void guard_message(Instruction& send) {
-    send.no_preemption = send.src[0].reg == gen::preemption_register &&
-                         target_.has(Capability::erratum_preempted_payload);
-    if (send.message.unit == gen::Unit::gateway &&
-        target_.has(Capability::erratum_stale_notification))
+    send.no_preemption =
+        send.src[0].reg == gen::preemption_register && target_.has(Erratum::preempted_payload);
+    if (send.message.unit == gen::Unit::gateway && target_.has(Erratum::stale_notification))
       add(gen::clear_notification());
   }
 
   void add_guarded(Instruction in) {
-    if (code_.empty() && in.exec_size != simd_ &&
-        target_.has(Capability::erratum_idle_first_instruction))
+    if (code_.empty() && in.exec_size != simd_ && target_.has(Erratum::idle_first_instruction))
       in.no_mask = true;
-    if (in.message.extended_control % 16 != 0 && !target_.has(Capability::wide_extended_descriptor))
+    if (in.message.extended_control % 16 != 0 && !target_.has(Encoding::wide_extended_descriptor))
       move_extended_descriptor(in);
     if (is_send(in.opcode)) guard_message(in);
-    if (in.end_of_thread && has_used_accumulator_ &&
-        target_.has(Capability::erratum_accumulator_at_end))
+    if (in.end_of_thread && has_used_accumulator_ && target_.has(Erratum::accumulator_at_end))
       add(gen::mov(16, gen::accumulator(gen::Type::f), gen::imm_f(0)).unmasked());
-    if (in.end_of_thread && target_.has(Capability::erratum_unread_flag)) {
+    if (in.end_of_thread && target_.has(Erratum::unread_flag)) {
       flags_.note(in);
       for (unsigned flag = 0; flag < 2; ++flag) {
         if (flags_.includes(flag))
@@ -107,16 +106,16 @@ class Finisher {
       }
     }
     if (!code_.empty() && is_slow_to_release_its_sources(code_.back()) &&
-        writes_two_registers(in) && target_.has(Capability::erratum_pow_before_wide_write)) {
+        writes_two_registers(in) && target_.has(Erratum::pow_before_wide_write)) {
       add({});
     }
     add(in);
   }
 
   void begin_loop() {
-    if (target_.has(Capability::mask_stack)) add(gen::branch(Opcode::do_, simd_));
+    if (target_.has(Feature::mask_stack)) add(gen::branch(Opcode::do_, simd_));
     blocks_.push_back({.start = here(), .is_loop = true});
-    if (target_.has(Capability::erratum_unread_flag)) flags_.begin_loop();
+    if (target_.has(Erratum::unread_flag)) flags_.begin_loop();
   }
 
   void end_arm() {
@@ -158,7 +157,7 @@ class Finisher {
     const int32_t otherwise = blocks_.back().otherwise;
     if (otherwise >= 0) {
       code_[otherwise].jip = here();
-      code_[otherwise].branch_control = target_.has(Capability::erratum_else_skips_endif);
+      code_[otherwise].branch_control = target_.has(Erratum::else_skips_endif);
       if (code_[otherwise].branch_control) add({});
       code_[otherwise].uip = here();
     }
@@ -173,7 +172,7 @@ class Finisher {
 
   // Channels that never halted must halt to the same place too.
   void add_halt_target(Instruction last) {
-    const bool has_stack = target_.has(Capability::mask_stack);
+    const bool has_stack = target_.has(Feature::mask_stack);
     last.jip = last.uip = has_stack ? here() : here() + 1;
     end_arm();
     for (int32_t halt : halts_) code_[halt].uip = last.uip;
@@ -195,8 +194,8 @@ class Finisher {
 std::vector<Instruction> finish(const Allocation& allocation, const isa::Target& target,
                                 unsigned simd, std::vector<KernelAnalysis::Note>* notes) {
   std::vector<Instruction> code = Finisher(target, simd).run(allocation.steps, notes);
-  if (target.has(Capability::software_scoreboard)) add_dependencies(code, notes);
-  if (target.has(Capability::erratum_fetch_past_end)) {
+  if (target.has(Feature::software_scoreboard)) add_dependencies(code, notes);
+  if (target.has(Erratum::fetch_past_end)) {
     code.emplace_back();
     if (notes != nullptr) notes->push_back(notes->back());
   }

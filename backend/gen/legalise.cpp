@@ -7,7 +7,8 @@ namespace genslc::backend {
 namespace {
 
 using gen::Instruction;
-using isa::Capability;
+using isa::Erratum;
+using isa::Feature;
 
 unsigned destination_step(const Instruction& in) {
   return std::max<unsigned>(in.dst.region.horizontal, 1) * size_of(in.dst.type);
@@ -30,7 +31,7 @@ bool can_step(const Instruction& in, unsigned index, const isa::Target& target) 
     return true;
   const bool repeats = source.region.width > 1 && source.region.horizontal == 0;
   return half_way(in, index) == register_bytes && !repeats &&
-         (source.reg % 2 == 0 || !target.has(Capability::erratum_even_register_pairs));
+         (source.reg % 2 == 0 || !target.has(Erratum::even_register_pairs));
 }
 
 Instruction half_of(Instruction in, bool is_second) {
@@ -60,9 +61,8 @@ void add_legal(std::vector<Allocation::Step>& steps, Allocation::Step step,
     return;
   }
   if (in.opcode == Opcode::cmp && in.dst.is_null()) {
-    in.switch_thread = target.has(Capability::erratum_compare_needs_switch);
-    if (in.exec_size == 16 && target.has(Capability::erratum_wide_compare))
-      in.dst.type = gen::Type::d;
+    in.switch_thread = target.has(Erratum::compare_needs_switch);
+    if (in.exec_size == 16 && target.has(Erratum::wide_compare)) in.dst.type = gen::Type::d;
   }
   steps.push_back(step);
 }
@@ -70,18 +70,18 @@ void add_legal(std::vector<Allocation::Step>& steps, Allocation::Step step,
 }  // namespace
 
 bool must_split(const Instruction& in, const isa::Target& target) {
-  if (target.has(Capability::narrow_sources) || !is_arithmetic(in.opcode) ||
+  if (target.has(Feature::narrow_sources) || !is_arithmetic(in.opcode) ||
       in.exec_size * destination_step(in) <= register_bytes)
     return false;
-  if (in.align16 && target.has(Capability::erratum_wide_align16)) return true;
-  if (is_three_source(in.opcode) && !target.has(Capability::simd16_three_source)) return true;
-  if (in.opcode == Opcode::math && !target.has(Capability::simd16_math)) return true;
-  if (in.opcode == Opcode::cmp && !in.dst.is_null() && target.has(Capability::erratum_wide_compare))
+  if (in.align16 && target.has(Erratum::wide_align16)) return true;
+  if (is_three_source(in.opcode) && !target.has(Feature::simd16_three_source)) return true;
+  if (in.opcode == Opcode::math && !target.has(Feature::simd16_math)) return true;
+  if (in.opcode == Opcode::cmp && !in.dst.is_null() && target.has(Erratum::wide_compare))
     return true;
   if ((in.opcode == Opcode::bfi1 || in.opcode == Opcode::bfi2) &&
-      target.has(Capability::erratum_wide_bit_insert))
+      target.has(Erratum::wide_bit_insert))
     return true;
-  if (in.dst.is_grf() && in.dst.reg % 2 != 0 && target.has(Capability::erratum_even_register_pairs))
+  if (in.dst.is_grf() && in.dst.reg % 2 != 0 && target.has(Erratum::even_register_pairs))
     return true;
   for (unsigned i = 0; i < source_count(in); ++i) {
     if (!can_step(in, i, target)) return true;
@@ -90,7 +90,7 @@ bool must_split(const Instruction& in, const isa::Target& target) {
 }
 
 void legalise(Allocation& allocation, const isa::Target& target) {
-  if (target.has(Capability::narrow_sources)) return;
+  if (target.has(Feature::narrow_sources)) return;
   std::vector<Allocation::Step> steps;
   steps.reserve(2 * allocation.steps.size());
   for (const Allocation::Step& step : allocation.steps) add_legal(steps, step, target);

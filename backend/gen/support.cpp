@@ -13,27 +13,33 @@ namespace genslc::backend {
 namespace {
 
 using namespace ir;
-using isa::Capability;
+using isa::Feature;
 
 struct Need {
-  Capability capability;
-  std::string_view feature;
+  Feature feature;
+  std::string_view what;
 };
+
+// All that need_of() can ask for. A target that has them all need not look at the code.
+constexpr isa::EnumSet<Feature> needed_by_operations = {
+    Feature::global_memory,      Feature::surface_messages, Feature::multisampling,
+    Feature::cube_arrays,        Feature::gather,           Feature::query_lod,
+    Feature::pixel_interpolator, Feature::vertex_subgroups, Feature::input_coverage};
 
 std::optional<Need> need_of_resource(const Resource& resource, Inst inst) {
   if (resource.kind == ResourceKind::device_memory)
-    return Need{Capability::global_memory, "buffer device addresses"};
+    return Need{Feature::global_memory, "buffer device addresses"};
   if (resource.kind == ResourceKind::storage_buffer)
-    return Need{Capability::surface_messages, "storage buffers and atomic counters"};
+    return Need{Feature::surface_messages, "storage buffers and atomic counters"};
   if (resource.kind == ResourceKind::image)
-    return Need{Capability::surface_messages, "storage images"};
-  if (resource.multisampled) return Need{Capability::multisampling, "multisample textures"};
+    return Need{Feature::surface_messages, "storage images"};
+  if (resource.multisampled) return Need{Feature::multisampling, "multisample textures"};
   if (resource.dimension == Dimension::cube && resource.arrayed)
-    return Need{Capability::gather, "arrays of cube maps"};
-  if (inst.is(Op::tex_gather)) return Need{Capability::gather, "textureGather"};
-  if (inst.is(Op::tex_query_lod)) return Need{Capability::sampler_widths, "textureQueryLod"};
+    return Need{Feature::cube_arrays, "arrays of cube maps"};
+  if (inst.is(Op::tex_gather)) return Need{Feature::gather, "textureGather"};
+  if (inst.is(Op::tex_query_lod)) return Need{Feature::query_lod, "textureQueryLod"};
   if (resource.is_memory() && !inst.is(Op::buffer_size) && passes::is_bytewise(inst))
-    return Need{Capability::surface_messages, "8-bit and 16-bit storage"};
+    return Need{Feature::surface_messages, "8-bit and 16-bit storage"};
   return std::nullopt;
 }
 
@@ -41,13 +47,13 @@ std::optional<Need> need_of(const Shader& shader, Inst inst) {
   if (is_between(inst.op(), Op::load_constant, Op::image_atomic))
     return need_of_resource(shader.resource(inst), inst);
   if (inst.is(Op::interpolate_at_offset) || inst.is(Op::interpolate_at_sample))
-    return Need{Capability::pixel_interpolator, "interpolateAtOffset and interpolateAtSample"};
+    return Need{Feature::pixel_interpolator, "interpolateAtOffset and interpolateAtSample"};
   if (is_subgroup(inst.op()) && shader.stage() < Stage::fragment)
-    return Need{Capability::global_memory, "subgroup operations ahead of the rasteriser"};
-  if (inst.is(Op::fence)) return Need{Capability::surface_messages, "memory barriers"};
+    return Need{Feature::vertex_subgroups, "subgroup operations ahead of the rasteriser"};
+  if (inst.is(Op::fence)) return Need{Feature::surface_messages, "memory barriers"};
   if (inst.is(Op::load_system) &&
       inst.index() == static_cast<uint32_t>(SystemValue::sample_mask_in))
-    return Need{Capability::pixel_interpolator, "gl_SampleMaskIn"};
+    return Need{Feature::input_coverage, "gl_SampleMaskIn"};
   return std::nullopt;
 }
 
@@ -68,18 +74,17 @@ bool depends_on_subgroups(Inst inst) {
 }  // namespace
 
 void require_features(const isa::Target& target, const Shader& shader) {
-  if (shader.stage() == Stage::compute)
-    require(target, Capability::compute_stage, "compute shaders");
+  if (shader.stage() == Stage::compute) require(target, Feature::compute_stage, "compute shaders");
   if (shader.stage() == Stage::geometry)
-    require(target, Capability::geometry_stage, "geometry shaders");
+    require(target, Feature::geometry_stage, "geometry shaders");
   if (shader.stage() == Stage::tess_control || shader.stage() == Stage::tess_evaluation)
-    require(target, Capability::tessellation_stages, "tessellation shaders");
-  if (target.has(Capability::global_memory)) return;  // Those with it have all the rest.
+    require(target, Feature::tessellation_stages, "tessellation shaders");
+  if (target.features.includes(needed_by_operations)) return;
   const passes::Uses uses(shader.code);
   for (Inst inst : shader.code) {
     if (!uses.is_live(inst)) continue;
     if (const std::optional<Need> need = need_of(shader, inst))
-      require(target, need->capability, need->feature, inst.location());
+      require(target, need->feature, need->what, inst.location());
   }
 }
 
@@ -104,7 +109,7 @@ void require_subgroup_size(const isa::Target& target, const Shader& shader, unsi
 void require_stack_room(const isa::Target& target, const Program& program) {
   constexpr int most_loops = 7, most_ifs = 15;
   const auto has_no_stack = [](const isa::Target& other) {
-    return other.family == isa::Family::gen && !other.has(Capability::mask_stack);
+    return other.family == isa::Family::gen && !other.has(Feature::mask_stack);
   };
   if (has_no_stack(target)) return;
   int loops = 0, ifs = 0;
@@ -124,17 +129,17 @@ void require_scratch(const isa::Target& target, bool is_compute, unsigned bytes)
     throw Error::over_limit(
         "local arrays and spills need more scratch memory than a thread can have");
   const auto has_room = [&](const isa::Target& other) {
-    return other.has(Capability::compute_stage) && bytes <= other.limits.most_compute_scratch;
+    return other.has(Feature::compute_stage) && bytes <= other.limits.most_compute_scratch;
   };
   if (is_compute && !has_room(target))
     refuse(fmt::format("{} bytes of local arrays and spills in a compute thread", bytes), target,
            has_room, {});
 }
 
-void require(const isa::Target& target, isa::Capability capability, std::string_view feature,
+void require(const isa::Target& target, isa::Feature feature, std::string_view what,
              ir::Location location) {
-  const auto has_it = [&](const isa::Target& other) { return other.has(capability); };
-  if (!has_it(target)) refuse(feature, target, has_it, location);
+  const auto has_it = [&](const isa::Target& other) { return other.has(feature); };
+  if (!has_it(target)) refuse(what, target, has_it, location);
 }
 
 }  // namespace genslc::backend

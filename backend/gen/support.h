@@ -7,7 +7,7 @@
 namespace genslc::backend {
 
 // Refuses a feature that the target lacks, and names the oldest target that has it.
-void require(const isa::Target& target, isa::Capability capability, std::string_view feature,
+void require(const isa::Target& target, isa::Feature feature, std::string_view what,
              ir::Location location = {});
 
 // Does so for the shader's stage, and for each of its operations that some targets lack.

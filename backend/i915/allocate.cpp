@@ -81,7 +81,7 @@ class Allocator {
     std::array<size_t, 4>& busy_until = busy_until_[reg];
     unsigned taken = 0;
     for (const NodeId node : bundle) taken |= nodes_[node].channels;
-    channels::Few<uint8_t> chosen;
+    channels::UpToFour<uint8_t> chosen;
     for (const NodeId node : bundle) {
       unsigned free = 0;
       for (unsigned c = 0; c < 4; ++c) free |= busy_until[c] <= lives_[node].begin ? 1U << c : 0;

@@ -14,13 +14,13 @@ namespace {
 const Codec& codec_of(const isa::Target& target) {
   if (target.family != isa::Family::gen)
     throw EncodingError(fmt::format("{} has no Gen encoding", target.name));
-  switch (target.encoding) {
-    case isa::Encoding::gen4_5: return gen4_5_codec();
-    case isa::Encoding::gen5: return gen5_codec();
-    case isa::Encoding::gen6: return gen6_codec();
-    case isa::Encoding::gen7: return gen7_codec();
-    case isa::Encoding::gen8: return gen8_codec();
-    case isa::Encoding::gen11: return gen11_codec();
+  switch (target.format) {
+    case isa::InstructionFormat::gen4_5: return gen4_5_codec();
+    case isa::InstructionFormat::gen5: return gen5_codec();
+    case isa::InstructionFormat::gen6: return gen6_codec();
+    case isa::InstructionFormat::gen7: return gen7_codec();
+    case isa::InstructionFormat::gen8: return gen8_codec();
+    case isa::InstructionFormat::gen11: return gen11_codec();
     default: return gen12_codec();
   }
 }
@@ -33,7 +33,7 @@ void recover_descriptors(const isa::Target& target, Listing& listing) {
       const Operand& last = in.src[source_count(in) == 2 ? 1 : 0];
       constants[in.dst.subreg / 4] = last.is_immediate() ? last.value : 0;
     }
-    if (!target.has(isa::Capability::split_send)) in.message.extended_control = 0;  // Unused bits.
+    if (!target.has(isa::Feature::split_send)) in.message.extended_control = 0;  // Unused bits.
     if (in.descriptor_in_register) in.message.descriptor = constants[0];
     if (in.extended_descriptor_in_register)
       in.message.take_extended_descriptor(constants[in.extended_address]);
@@ -65,7 +65,7 @@ std::vector<uint8_t> assemble(const isa::Target& target, std::span<const Instruc
 
 Listing decode(const isa::Target& target, std::span<const uint8_t> bytes) {
   Listing listing = codec_of(target).decode(bytes);
-  listing.encoding = target.encoding;
+  listing.encoding = target.format;
   recover_descriptors(target, listing);
   return listing;
 }

@@ -33,7 +33,7 @@ std::vector<uint8_t> assemble(const isa::Target& target, std::span<const Instruc
 struct Listing {
   std::vector<Instruction> instructions;
   std::vector<uint32_t> offsets;  // Of each instruction, and then of the end.
-  isa::Encoding encoding = isa::Encoding::gen8;
+  isa::InstructionFormat encoding = isa::InstructionFormat::gen8;
 };
 
 // Throws EncodingError.

@@ -12,14 +12,16 @@
 namespace genslc::gen {
 namespace {
 
-using isa::Capability;
+using isa::Encoding;
+using isa::Erratum;
+using isa::Feature;
 
 void check_channels(CheckContext& c, const Instruction& in) {
   const unsigned end = in.channel_offset + in.exec_size;
   c.require((in.channel_offset & (in.exec_size - 1)) == 0 && end <= 32, "F1",
             "the channel offset is not a multiple of the execution size");
   // With one flag register, its second word serves the upper half of SIMD32.
-  c.forbid(in.flag % 2 == 1 && end > 16 && c.target.has(Capability::second_flag_register), "F1",
+  c.forbid(in.flag % 2 == 1 && end > 16 && c.target.registers.flag_words > 2, "F1",
            "the channels pass the end of the flag register");
   c.forbid(in.predicate >= Predicate::any8 && !in.align16 && in.channel_offset >= 16, "F2",
            "an any or all predicate is evaluated in the second half of SIMD32");
@@ -32,9 +34,9 @@ void check_channels(CheckContext& c, const Instruction& in) {
 class History {
  public:
   void check(CheckContext& c, const Instruction& in) {
-    c.forbid(follows_pow_ && writes_two_registers(in) &&
-                 c.target.has(Capability::erratum_pow_before_wide_write),
-             "W3", "an instruction straight after `pow` or `fdiv` writes two registers");
+    c.forbid(
+        follows_pow_ && writes_two_registers(in) && c.target.has(Erratum::pow_before_wide_write),
+        "W3", "an instruction straight after `pow` or `fdiv` writes two registers");
     follows_pow_ = in.function == MathFunction::pow || in.function == MathFunction::fdiv;
 
     note_source(c, in, in.src[0]);
@@ -43,21 +45,20 @@ class History {
              "the descriptor in a0.0 was not written with NoMask");
     c.forbid(in.opcode == Opcode::mach && !accumulator_type_, "R13", "`mach` follows no `mul`");
 
-    c.forbid(in.end_of_thread && accumulator_is_dirty_ &&
-                 c.target.has(Capability::erratum_accumulator_at_end),
+    c.forbid(in.end_of_thread && accumulator_is_dirty_ && c.target.has(Erratum::accumulator_at_end),
              "W7", "the accumulator is not cleared before the thread ends");
     c.forbid(c.index == 0 && !in.no_mask && in.exec_size < c.simd &&
-                 c.target.has(Capability::erratum_idle_first_instruction),
+                 c.target.has(Erratum::idle_first_instruction),
              "W8", "the first instruction may have no channel enabled");
 
     if (in.write_accumulator || in.dst.is(Arf::accumulator))
       accumulator_is_dirty_ =
           !(in.opcode == Opcode::mov && in.no_mask && in.exec_size == 16 && in.src[0] == imm_f(0));
     if (in.write_accumulator ||
-        (accumulates(in.opcode) && !c.target.has(Capability::accumulator_control)))
+        (accumulates(in.opcode) && !c.target.has(Encoding::accumulator_control)))
       accumulator_type_ = in.dst.type;
     c.forbid(is_send(in.opcode) && !has_shared_memory_index_ &&
-                 c.target.has(Capability::erratum_shared_memory_index) &&
+                 c.target.has(Erratum::shared_memory_index) &&
                  (in.message.unit == Unit::data_cache || in.message.unit == Unit::data_cache1) &&
                  scratch_use(c.target, in) == ScratchUse::none &&
                  (in.message.descriptor & 0xFF) == shared_memory_surface,
@@ -106,7 +107,7 @@ void check_ending(CheckContext& c) {
   c.require(!code.empty() && code[c.index].end_of_thread, "S2",
             "the kernel does not end with an EOT send");
   // Bytes without launch state have been cut out of memory, so what followed them is not known.
-  c.forbid(c.state && !is_padded && c.target.has(Capability::erratum_fetch_past_end), "W15",
+  c.forbid(c.state && !is_padded && c.target.has(Erratum::fetch_past_end), "W15",
            "no `nop` follows the last message");
 }
 
@@ -124,13 +125,13 @@ std::vector<Violation> run_checks(CheckContext c) {
     } else if (is_arithmetic(in.opcode)) {
       check_operands(c, in);
       check_operation(c, in);
-      if (c.target.has(Capability::vec4_vertex_stages)) check_older_target(c, in);
+      if (c.target.has(Feature::vec4_vertex_stages)) check_older_target(c, in);
     }
     ++c.index;
   }
   if (has_branches) check_control_flow(c);
-  if (c.target.has(Capability::software_scoreboard)) check_dependencies(c);
-  if (c.target.has(Capability::erratum_unread_flag)) check_unread_flags(c);
+  if (c.target.has(Feature::software_scoreboard)) check_dependencies(c);
+  if (c.target.has(Erratum::unread_flag)) check_unread_flags(c);
   check_ending(c);
   if (c.state) check_launch_state(c);
   return std::move(c.violations);

@@ -74,22 +74,26 @@ std::string register_name(const Operand& operand) {
   return unique ? std::string(name) : fmt::format("{}{}", name, operand.reg & 15);
 }
 
-std::string location(const Operand& operand, isa::Encoding syntax) {
+std::string location(const Operand& operand, isa::InstructionFormat syntax) {
   if (operand.indirect) return fmt::format("r[a0.{},{}]", operand.subreg, operand.address_offset());
   std::string name = register_name(operand);
   if (name.back() > '9') return name;
   // From Gen8 the state register's sub-registers are named in dwords, whatever the type.
   const unsigned unit =
-      operand.is(Arf::state) && syntax >= isa::Encoding::gen8 ? 4 : size_of(operand.type);
+      operand.is(Arf::state) && syntax >= isa::InstructionFormat::gen8 ? 4 : size_of(operand.type);
   return fmt::format("{}.{}", name, operand.subreg / unit);
 }
 
-std::string region_text(const Instruction& in, unsigned index, isa::Encoding syntax) {
+std::string region_text(const Instruction& in, unsigned index, isa::InstructionFormat syntax) {
   const Region region = in.src[index].region;
   if (is_three_source(in.opcode) && !in.align16) {
     const unsigned stride = region.element_of(1);
     if (index == 2) return fmt::format("<{}>", stride);
-    return fmt::format("<{};{}>", stride == 0 ? 0 : syntax < isa::Encoding::gen11 ? 2 : 8, stride);
+    return fmt::format("<{};{}>",
+                       stride == 0                              ? 0
+                       : syntax < isa::InstructionFormat::gen11 ? 2
+                                                                : 8,
+                       stride);
   }
   if (in.align16) {
     if (region == scalar_region) return "<0>";
@@ -102,12 +106,13 @@ std::string region_text(const Instruction& in, unsigned index, isa::Encoding syn
   return fmt::format("<{};{},{}>", region.vertical, region.width, region.horizontal);
 }
 
-std::string source_text(const Instruction& in, unsigned index, isa::Encoding syntax) {
+std::string source_text(const Instruction& in, unsigned index, isa::InstructionFormat syntax) {
   const Operand& src = in.src[index];
   const std::string_view type = pick(type_names, src.type);
-  const std::string_view sign = !src.negate                                            ? ""
-                                : is_logic(in.opcode) && syntax >= isa::Encoding::gen8 ? "~"
-                                                                                       : "-";
+  const std::string_view sign = !src.negate ? ""
+                                : is_logic(in.opcode) && syntax >= isa::InstructionFormat::gen8
+                                    ? "~"
+                                    : "-";
   if (src.is_immediate()) return fmt::format("{}{}:{}", sign, immediate_text(src), type);
   return fmt::format("{}{}{}{}:{}", sign, src.absolute ? "(abs)" : "", location(src, syntax),
                      region_text(in, index, syntax), type);
@@ -121,7 +126,7 @@ std::string write_mask_text(const Instruction& in) {
   return text;
 }
 
-std::string destination_text(const Instruction& in, isa::Encoding syntax) {
+std::string destination_text(const Instruction& in, isa::InstructionFormat syntax) {
   std::string text;
   if (in.condition != Condition::none)
     text = fmt::format("({}){} ", pick(condition_names, in.condition), flag_name(in.flag));
@@ -131,9 +136,9 @@ std::string destination_text(const Instruction& in, isa::Encoding syntax) {
 }
 
 // Gen12 has no types here, and gives the unit with the opcode.
-std::vector<std::string> send_operands(const Instruction& in, isa::Encoding syntax) {
+std::vector<std::string> send_operands(const Instruction& in, isa::InstructionFormat syntax) {
   const Message& message = in.message;
-  const bool is_plain = syntax == isa::Encoding::gen12;
+  const bool is_plain = syntax == isa::InstructionFormat::gen12;
   std::vector<std::string> operands = {register_name(in.dst), register_name(in.src[0])};
   if (!is_plain)
     operands[0] += fmt::format("{}:{}", write_mask_text(in), pick(type_names, in.dst.type));
@@ -148,14 +153,16 @@ std::vector<std::string> send_operands(const Instruction& in, isa::Encoding synt
   return operands;
 }
 
-std::vector<std::string> operands_of(const Instruction& in, isa::Encoding syntax) {
+std::vector<std::string> operands_of(const Instruction& in, isa::InstructionFormat syntax) {
   if (is_send(in.opcode)) return send_operands(in, syntax);
-  if (in.opcode == Opcode::sync || (in.opcode == Opcode::wait && syntax == isa::Encoding::gen12))
+  if (in.opcode == Opcode::sync ||
+      (in.opcode == Opcode::wait && syntax == isa::InstructionFormat::gen12))
     return {in.src[0].is_immediate() ? immediate_text(in.src[0]) : "null"};
   std::vector<std::string> operands;
   if (is_branch(in.opcode)) {
     operands.push_back(fmt::format("L{}", in.jip));
-    if (has_uip(in.opcode) && (in.opcode != Opcode::else_ || syntax >= isa::Encoding::gen8))
+    if (has_uip(in.opcode) &&
+        (in.opcode != Opcode::else_ || syntax >= isa::InstructionFormat::gen8))
       operands.push_back(fmt::format("L{}", in.uip));
   } else if (is_arithmetic(in.opcode)) {
     operands.push_back(destination_text(in, syntax));
@@ -170,11 +177,11 @@ std::string execution_mask_text(const Instruction& in) {
                      flag_name(in.flag), pick(predicate_suffixes, in.predicate));
 }
 
-std::string operation_text(const Instruction& in, isa::Encoding syntax) {
+std::string operation_text(const Instruction& in, isa::InstructionFormat syntax) {
   std::string text(name_of(in.opcode));
   if (in.opcode == Opcode::sync) return fmt::format("sync.{}", pick(sync_suffixes, in.awaited));
-  if (syntax == isa::Encoding::gen12 && in.opcode == Opcode::wait) return "sync.bar";
-  if (syntax == isa::Encoding::gen12 && is_send(in.opcode))
+  if (syntax == isa::InstructionFormat::gen12 && in.opcode == Opcode::wait) return "sync.bar";
+  if (syntax == isa::InstructionFormat::gen12 && is_send(in.opcode))
     text = fmt::format("{}.{}", is_ordered_send(in.opcode) ? "sendc" : "send",
                        pick(unit_suffixes, in.message.unit));
   if (in.opcode == Opcode::math) text += fmt::format(".{}", pick(function_names, in.function));
@@ -206,17 +213,19 @@ std::string options_text(const Instruction& in) {
   return names.empty() ? "" : fmt::format("{{{}}}", fmt::join(names, ","));
 }
 
-std::string send_comment(const Instruction& in, isa::Encoding syntax) {
+std::string send_comment(const Instruction& in, isa::InstructionFormat syntax) {
   std::string_view unit = pick(unit_names, in.message.unit);
-  if (syntax < isa::Encoding::gen6 && in.message.unit == Unit::sampler_cache) unit = "read port";
-  if (syntax < isa::Encoding::gen6 && in.message.unit == Unit::render_cache) unit = "write port";
+  if (syntax < isa::InstructionFormat::gen6 && in.message.unit == Unit::sampler_cache)
+    unit = "read port";
+  if (syntax < isa::InstructionFormat::gen6 && in.message.unit == Unit::render_cache)
+    unit = "write port";
   if (in.descriptor_in_register) return fmt::format("  // {}", unit);
   return fmt::format("  // {}, {} out, {} back", unit, in.message.length(),
                      in.message.response_length());
 }
 
 // The instruction in columns, or with single spaces.
-std::string line_of(const Instruction& in, isa::Encoding syntax, bool in_columns) {
+std::string line_of(const Instruction& in, isa::InstructionFormat syntax, bool in_columns) {
   std::string line;
   const auto append = [&](const std::string& text, size_t column) {
     if (text.empty()) return;
@@ -236,7 +245,7 @@ std::string line_of(const Instruction& in, isa::Encoding syntax, bool in_columns
 
 std::string_view name_of(Opcode opcode) { return pick(opcode_names, opcode); }
 
-std::string to_string(const Instruction& instruction, isa::Encoding syntax) {
+std::string to_string(const Instruction& instruction, isa::InstructionFormat syntax) {
   return line_of(instruction, syntax, false);
 }
 

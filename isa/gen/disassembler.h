@@ -13,6 +13,7 @@ namespace genslc::gen {
 std::string disassemble(const Listing& listing);
 
 // One line, without a newline. The label of instruction n is Ln.
-std::string to_string(const Instruction& instruction, isa::Encoding syntax = isa::Encoding::gen8);
+std::string to_string(const Instruction& instruction,
+                      isa::InstructionFormat syntax = isa::InstructionFormat::gen8);
 
 }  // namespace genslc::gen

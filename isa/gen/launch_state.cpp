@@ -33,7 +33,7 @@ unsigned lay_out_pixel_groups(const FragmentState& state, unsigned simd, Payload
 unsigned lay_out_control(const isa::Target& target, const TessControlState& state,
                          Payload& payload) {
   unsigned next = 1;
-  payload.has_handles_per_channel = target.has(isa::Capability::eight_patch_dispatch);
+  payload.has_handles_per_channel = target.has(isa::Feature::eight_patch_dispatch);
   if (payload.has_handles_per_channel) payload.urb_handles = next++;
   if (state.includes_primitive_id) payload.primitive_ids = next++;
   payload.input_handles = next;
@@ -85,7 +85,7 @@ unsigned lay_out_vec4(const isa::Target& target, const LaunchState& state, Paylo
     default: break;
   }
   const GeometryState& geometry = state.geometry;
-  if (target.has(isa::Capability::geometry_allocates_vertices))
+  if (target.has(isa::Feature::geometry_allocates_vertices))
     ++payload.fixed_registers;  // For the indices of transform feedback.
   else if (geometry.includes_primitive_id)
     payload.primitive_ids = payload.fixed_registers++;
@@ -97,7 +97,7 @@ unsigned lay_out_vec4(const isa::Target& target, const LaunchState& state, Paylo
 // Returns the number of registers of inputs.
 unsigned lay_out_stage(const isa::Target& target, const LaunchState& state, unsigned simd,
                        Payload& payload) {
-  if (target.has(isa::Capability::vec4_vertex_stages) && writes_urb(state.stage) &&
+  if (target.has(isa::Feature::vec4_vertex_stages) && writes_urb(state.stage) &&
       state.stage != Stage::tess_control)
     return lay_out_vec4(target, state, payload);
   switch (state.stage) {
@@ -117,7 +117,7 @@ unsigned lay_out_stage(const isa::Target& target, const LaunchState& state, unsi
       payload.fixed_registers = lay_out_geometry(state.geometry, payload);
       return state.geometry.input_vertices * state.geometry.read_length * 8;
     case Stage::fragment:
-      payload.fixed_registers = target.has(isa::Capability::setup_kernel)
+      payload.fixed_registers = target.has(isa::Feature::setup_kernel)
                                     ? lay_out_pixels_after_setup(state.fragment, payload)
                                     : lay_out_pixel_groups(state.fragment, simd, payload);
       return state.fragment.attribute_count * 2;

@@ -51,7 +51,7 @@ inline constexpr unsigned point_size_component = 3;
 inline constexpr unsigned ndc_slot = 1;
 inline constexpr unsigned packed_point_size_shift = 8, packed_point_size_bits = 11;
 constexpr unsigned position_slot_of(const isa::Target& target) {
-  return position_slot + target.has(isa::Capability::setup_kernel);
+  return position_slot + target.has(isa::Feature::setup_kernel);
 }
 constexpr unsigned clip_distance_slot_of(const isa::Target& target) {
   return position_slot_of(target) + 1;
@@ -327,8 +327,8 @@ struct LaunchState {
 
 // Of a patch, in one control thread.
 inline unsigned invocations_per_control_thread(const isa::Target& target) {
-  if (target.has(isa::Capability::eight_patch_dispatch)) return 1;
-  return target.has(isa::Capability::vec4_vertex_stages) ? 2 : 8;
+  if (target.has(isa::Feature::eight_patch_dispatch)) return 1;
+  return target.has(isa::Feature::vec4_vertex_stages) ? 2 : 8;
 }
 
 // Dwords of r0.

@@ -94,7 +94,7 @@ DecodedMessage decode_message(const isa::Target& target, const Message& sent) {
   const Message message = from_port_of(target, sent);
   switch (message.unit) {
     case Unit::math:
-      if (target.has(Capability::math_instruction)) break;
+      if (target.has(Feature::math_instruction)) break;
       return decode_math(message.descriptor);
     case Unit::sampler: return decode_sampler(target, message);
     case Unit::urb: return decode_urb(target, message);
@@ -104,7 +104,7 @@ DecodedMessage decode_message(const isa::Target& target, const Message& sent) {
     case Unit::data_cache: return decode_data_cache(target, message);
     case Unit::data_cache1: return decode_data_cache1(target, message);
     case Unit::pixel_interpolator:
-      if (!target.has(Capability::pixel_interpolator)) break;
+      if (!target.has(Feature::pixel_interpolator)) break;
       return decode_interpolation(message);
     case Unit::gateway:
       if (gateway_op.of(message.descriptor) == gateway_barrier) return Barrier{};

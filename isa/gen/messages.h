@@ -380,7 +380,7 @@ struct ScratchBlock {
   static constexpr unsigned max_offset = 4095;
 
   bool write = false;
-  uint8_t registers = 1;  // 1, 2, 4 or, with global_memory, 8.
+  uint8_t registers = 1;  // 1, 2, 4 or, with scratch_size_as_power, 8.
   uint16_t offset = 0;    // In registers.
 
   Message encode(const isa::Target& target) const;
@@ -391,7 +391,7 @@ struct ScratchBlock {
 struct MemoryFence {
   bool commit = true;
   uint8_t surface = 0;  // Or shared memory, where that has a fence of its own.
-  bool typed = false;   // The second fence of erratum_typed_fence.
+  bool typed = false;   // The second fence of Erratum::typed_fence.
 
   Message encode(const isa::Target& target) const;
 };

@@ -87,6 +87,11 @@ struct Operand {
   constexpr bool is_null() const { return is(Arf::null); }
   constexpr bool has_modifier() const { return negate || absolute; }
   constexpr unsigned byte_offset() const { return reg * register_bytes + subreg; }
+  // Of an architecture register: which of its kind it is, and the byte in it.
+  constexpr Arf arf_kind() const { return Arf(reg & 0xF0); }
+  constexpr unsigned arf_index() const { return reg & 0x0F; }
+  constexpr unsigned arf_byte() const { return subreg; }
+  constexpr unsigned address_word() const { return subreg; }  // Of an indirect operand.
   constexpr int address_offset() const { return static_cast<int>(value); }
 
   constexpr Operand as(Type new_type) const {
@@ -153,6 +158,14 @@ constexpr Operand mrf(unsigned reg, Type type = Type::f, unsigned subreg = 0) {
   Operand result = grf(reg, type, subreg);
   result.file = File::mrf;
   return result;
+}
+
+// Consecutive elements from a byte of the file.
+constexpr Operand grf_at(unsigned byte_offset, Type type) {
+  return grf(0, type).plus_bytes(byte_offset);
+}
+constexpr Operand mrf_at(unsigned byte_offset, Type type) {
+  return mrf(0, type).plus_bytes(byte_offset);
 }
 
 constexpr Operand arf(Arf which, Type type, unsigned index = 0, unsigned subreg = 0) {

@@ -34,11 +34,11 @@ unsigned passes(const Instruction& in) {
 Timing alu_timing(const isa::Target& target, const Instruction& in) {
   const bool wide_multiply = in.opcode == Opcode::mul && !is_float(in.src[1].type) &&
                              size_of(in.src[1].type) == 4 &&
-                             target.has(isa::Capability::multiply_32x32);
+                             target.has(isa::Feature::multiply_32x32);
   const bool half_rate = wide_multiply || in.opcode == Opcode::mach || in.opcode == Opcode::pln ||
                          in.opcode == Opcode::lrp || size_of(in.src[0].type) == 8;
   const unsigned issue =
-      passes(in) * (target.has(isa::Capability::eight_wide_alu) ? 1 : cycles_per_pass);
+      passes(in) * (target.has(isa::Feature::eight_wide_alu) ? 1 : cycles_per_pass);
   const unsigned busy = issue * (half_rate ? 2 : 1);
   return make(Pipe::alu, issue, busy, alu_latency + busy);
 }

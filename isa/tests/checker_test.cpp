@@ -30,7 +30,8 @@ using Change = std::function<void(Kernel&)>;
 std::string violations_of(std::string text, const Change& change = {},
                           const isa::Target& target = isa::default_target()) {
   if (text.find("EOT") == std::string::npos)
-    text = text + '\n' + (target.encoding == isa::Encoding::gen12 ? end_compute_tgl : end_compute);
+    text = text + '\n' +
+           (target.format == isa::InstructionFormat::gen12 ? end_compute_tgl : end_compute);
   Kernel kernel{decode(target, run_iga(text, "", target).bytes),
                 {.binding_table_entries = 2,
                  .scratch_bytes = 1024,
@@ -175,7 +176,7 @@ TEST(Checker, Operations) {
       {"R12", "saturation", "mul (8) (sat)r2.0<1>:d r4.0<8;8,1>:d r6.0<8;8,1>:d"},
       {"R12", "two dwords", "mul (8) r2.0<1>:d r4.0<8;8,1>:d r6.0<8;8,1>:d",
        [](Kernel& k) {
-         k.target.capabilities = k.target.capabilities.without({isa::Capability::multiply_32x32});
+         k.target.features = k.target.features.without({isa::Feature::multiply_32x32});
        }},
       {"R13", "other than src0", "add (8) r2.0<1>:f r4.0<8;8,1>:f r5.0<8;8,1>:f",
        [](Kernel& k) { k.first().src[1] = accumulator(Type::f); }},
@@ -206,8 +207,8 @@ TEST(Checker, FlagsAndControlFlow) {
       {"F4", "UIP of `else`", "if (8) N A\nelse.b (8) N B\nN: nop\nA: endif (8) B\nB:"},
       {"F4", "two `else`s",
        "if (8) E A\nelse.b (8) N A\nE: else.b (8) N A\nN: nop\nA: endif (8) B\nB:"},
-      {"F4", "JIP of `else`", "if (8) A A\nelse (8) B A\nA: endif (8) B\nB:",
-       [](Kernel& k) { k.target.capabilities = {}; }},
+      {"F4", "JIP of `else`",
+       "if (8) A A\nelse (8) B A\nA: endif (8) B\nB:", [](Kernel& k) { k.target.errata = {}; }},
       {"F4", "JIP of `endif`", "L: if (8) A A\nA: endif (8) B\nwhile (8) L\nB:"},
       {"F4", "forwards", "while (8) A\nA:"},
       {"F4", "UIP of `break`", "L: break (8) W B\nW: while (8) L\nB:"},

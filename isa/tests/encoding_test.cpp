@@ -159,17 +159,17 @@ std::string round_trip(const Instruction& instruction) {
       decode(skl, assemble(skl, {&instruction, 1}, Compaction::off)).instructions.at(0));
 }
 
-TEST(Encoding, DecodesWhatIgaAssembles) {
+TEST(InstructionFormat, DecodesWhatIgaAssembles) {
   EXPECT_EQ(text_of(decode(skl, run_iga(sampler_of_everything).bytes)),
             without_labels(sampler_of_everything));
 }
 
-TEST(Encoding, GivesTheSameBytesAsIga) {
+TEST(InstructionFormat, GivesTheSameBytesAsIga) {
   const std::vector<uint8_t> theirs = run_iga(sampler_of_everything).bytes;
   EXPECT_EQ(assemble(skl, decode(skl, theirs).instructions, Compaction::off), theirs);
 }
 
-TEST(Encoding, CompactedTextAssemblesToTheSameBytesWithoutWarnings) {
+TEST(InstructionFormat, CompactedTextAssemblesToTheSameBytesWithoutWarnings) {
   const std::vector<uint8_t> native = run_iga(sampler_of_everything).bytes;
   const std::vector<uint8_t> ours = assemble(skl, decode(skl, native).instructions);
   EXPECT_LT(ours.size(), native.size());
@@ -178,7 +178,7 @@ TEST(Encoding, CompactedTextAssemblesToTheSameBytesWithoutWarnings) {
   EXPECT_EQ(theirs.bytes, ours);
 }
 
-TEST(Encoding, AgreesWithIgaOnLaterTargets) {
+TEST(InstructionFormat, AgreesWithIgaOnLaterTargets) {
   for (const auto& [name, text] :
        {std::pair("icl", new_on_icl), {"tgl", new_on_icl}, {"tgl", new_on_tgl}}) {
     const isa::Target& target = *isa::find_target(name);
@@ -240,14 +240,14 @@ TEST(Compaction, RespellsConstantsThatThenFit) {
             "mov (8|M0) r2.0<1>:f 1.0:f\n");
 }
 
-TEST(Encoding, FitsRegionsToTheInstruction) {
+TEST(InstructionFormat, FitsRegionsToTheInstruction) {
   EXPECT_EQ(round_trip(mov(4, grf(2), grf(3))), "mov (4|M0) r2.0<1>:f r3.0<4;4,1>:f");
   EXPECT_EQ(round_trip(mov(1, grf(2).element(3), grf(3))), "mov (1|M0) r2.3<1>:f r3.0<0;1,0>:f");
   EXPECT_EQ(round_trip(mov(8, grf(2, Type::w).strided(2), grf(3, Type::df))),
             "mov (8|M0) r2.0<2>:w r3.0<4;4,1>:df");
 }
 
-TEST(Encoding, KeepsAlign16Swizzles) {
+TEST(InstructionFormat, KeepsAlign16Swizzles) {
   Instruction derivative =
       alu(Opcode::add, 8, grf(2), -grf(3).with({4, 4, 1}), grf(3).with({4, 4, 1}));
   derivative.align16 = true;
@@ -257,7 +257,7 @@ TEST(Encoding, KeepsAlign16Swizzles) {
             "add (8|M0) r2.0<1>:f -r3.0<4>.xyxy:f r3.0<4>.zwzw:f {Align16}");
 }
 
-TEST(Encoding, RefusesWhatHasNoEncoding) {
+TEST(InstructionFormat, RefusesWhatHasNoEncoding) {
   const Instruction impossible[] = {
       alu(Opcode::add, 8, grf(2), imm_f(1), grf(3)),
       alu(Opcode::add, 8, grf(2, Type::q), grf(4, Type::q), immediate(Type::q, 1)),
@@ -318,8 +318,8 @@ TEST(Decoding, FindsTheEndOfAKernelInMemory) {
 }
 
 TEST(Targets, AreFoundByName) {
-  EXPECT_TRUE(isa::find_target("skl")->has(isa::Capability::split_send));
-  EXPECT_FALSE(isa::find_target("bdw")->has(isa::Capability::split_send));
+  EXPECT_TRUE(isa::find_target("skl")->has(isa::Feature::split_send));
+  EXPECT_FALSE(isa::find_target("bdw")->has(isa::Feature::split_send));
   EXPECT_EQ(isa::find_target("rdna"), nullptr);
 }
 

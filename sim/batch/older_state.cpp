@@ -215,7 +215,7 @@ Words restate_surface(const Context& context, const Words& state) {
   words.set(align_x, state[bit(0, 15)] + 1);
   words.set(layer_pitch,
             layer_rows(state[height] + 1, 2 << state[align_y], !state.has(bit(0, 10))));
-  for (unsigned i = 0; i < 4 && !context.target.has(isa::Capability::texture_swizzle); ++i)
+  for (unsigned i = 0; i < 4 && !context.target.has(isa::Feature::texture_swizzle); ++i)
     words.set(swizzle[i], static_cast<unsigned>(Swizzle::red) + i);
   return words;
 }

@@ -6,7 +6,7 @@ namespace genslc::sim::batch {
 namespace {
 
 bool is_vec4(const Context& context) {
-  return context.target.has(isa::Capability::vec4_vertex_stages);
+  return context.target.has(isa::Feature::vec4_vertex_stages);
 }
 
 // Up to four buffers, one after another.
@@ -67,7 +67,7 @@ void decode_control_shader(const Context& context, Draw& draw) {
   Shader& shader = draw.tess_control;
   const Words& state = context[Command::hs];
   if (!state.has(hs::enabled)) return;
-  const bool has_eight = context.target.has(isa::Capability::eight_patch_dispatch);
+  const bool has_eight = context.target.has(isa::Feature::eight_patch_dispatch);
   refuse(state[hs::dispatch_mode] != (has_eight ? hs::eight_patches : hs::single_patch) ||
              state.has(hs::read_length),
          "this dispatch of control threads on this target, or pushed inputs");

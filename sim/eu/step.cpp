@@ -11,7 +11,8 @@ using gen::Arf;
 using gen::Opcode;
 using gen::Operand;
 using gen::Type;
-using isa::Capability;
+using isa::Encoding;
+using isa::Feature;
 
 struct Range {
   unsigned begin, end;
@@ -21,7 +22,7 @@ struct Range {
 std::optional<Range> storage_of(const isa::Target& target, const Operand& operand) {
   if (operand.is_mrf())
     return Range{offset::message + offset::of(operand.reg),
-                 offset::message + offset::of(target.limits.message_registers)};
+                 offset::message + offset::of(target.registers.message_registers)};
   if (operand.is_grf()) return Range{offset::of(operand.reg), offset::general_end};
   const unsigned index = operand.reg & 15;
   switch (Arf(operand.reg & 0xF0)) {
@@ -57,13 +58,13 @@ class Preparer {
     }
     if (implies_accumulator(in_) && in_.dst.subreg != 0)
       step_.problem = "R13: the destination does not line up with the implicit accumulator";
-    const bool is_older = target_.has(Capability::vec4_vertex_stages);
+    const bool is_older = target_.has(Feature::vec4_vertex_stages);
     if (is_older && in_.channel_offset % 16 == 8 && in_.dst.type == Type::f)
       step_.implicit_accumulator = gen::register_bytes;
     if (in_.opcode == Opcode::mac || in_.opcode == Opcode::mach)
       add(gen::accumulator(in_.dst.type).plus_bytes(step_.implicit_accumulator),
           [](unsigned lane) { return lane; });
-    step_.negate_inverts = is_logic(in_.opcode) && target_.has(Capability::logic_negate);
+    step_.negate_inverts = is_logic(in_.opcode) && target_.has(Feature::logic_negate);
     if (is_older) adapt_to_older_target();
     classify();
   }
@@ -75,10 +76,10 @@ class Preparer {
   }
 
   void adapt_to_older_target() {
-    if (accumulates(in_.opcode) && !target_.has(Capability::accumulator_control) &&
+    if (accumulates(in_.opcode) && !target_.has(Encoding::accumulator_control) &&
         !in_.dst.is(Arf::accumulator))
       step_.instruction.write_accumulator = true;
-    step_.defines_one_bit = !target_.has(Capability::whole_compare_result);
+    step_.defines_one_bit = !target_.has(Feature::whole_compare_result);
     if (in_.src[0].is(Arf::channel_enable)) step_.problem = "F9: this target's ce0 cannot be read";
     if (in_.opcode == Opcode::f16to32) narrow(step_.sources[0], Type::hf);
     if (in_.opcode == Opcode::f32to16) {
@@ -88,8 +89,7 @@ class Preparer {
     if (in_.opcode != Opcode::mul && in_.opcode != Opcode::mach) return;
     if (is_float(in_.src[0].type) || is_float(in_.src[1].type)) return;
     // From here on the second source is the factor of which `mul` takes the low word.
-    if (!target_.has(Capability::multiply_word_second))
-      std::swap(step_.sources[0], step_.sources[1]);
+    if (!target_.has(Encoding::multiply_word_second)) std::swap(step_.sources[0], step_.sources[1]);
     if (in_.opcode == Opcode::mul && size_of(step_.sources[1].operand.type) == 4) {
       if (step_.sources[1].operand.has_modifier())
         step_.problem = "R12: a factor that is cut to 16 bits has a modifier";
@@ -193,7 +193,7 @@ Step prepare(const isa::Target& target, const gen::Instruction& instruction) {
   if (instruction.channel_offset + instruction.exec_size > max_channels)
     step.problem = "F1: the instruction's channels pass channel 31";
   if (instruction.align16) step.lanes &= instruction.write_mask * 0x11111111u;
-  if (target.has(Capability::early_float64) && !is_send(instruction.opcode) &&
+  if (target.has(Feature::early_float64) && !is_send(instruction.opcode) &&
       (instruction.dst.type == Type::df || instruction.src[0].type == Type::df))
     step.problem = "doubles are not supported on this target";
   if (is_arithmetic(instruction.opcode)) Preparer(target, step).prepare_arithmetic();

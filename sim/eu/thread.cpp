@@ -70,11 +70,11 @@ Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_opt
   if (!state.has_width(kernel.simd())) throw Trap("L1: the state does not enable a kernel's width");
   if (payload.registers > gen::register_count) throw Trap("L1: the payload passes r127");
   if (shader.sampler_count_field != 0 && !options.sampler_prefetch_is_off &&
-      target.has(isa::Capability::erratum_sampler_prefetch))
+      target.has(isa::Erratum::sampler_prefetch))
     throw Trap("L3: on this target the Sampler Count must be 0");
   registers.forget();
   scratch.reset(state.scratch_bytes);
-  if (target.has(isa::Capability::software_scoreboard)) in_flight.emplace();
+  if (target.has(isa::Feature::software_scoreboard)) in_flight.emplace();
 
   std::array<uint32_t, 8> header = {};
   const uint32_t scratch_size =
@@ -105,7 +105,7 @@ void Thread::load_slot(unsigned at, unsigned stride, const Vertex& entry, unsign
 
 void Thread::load_input(unsigned lane, unsigned vertex, unsigned index, const Vertex& entry,
                         unsigned slot) {
-  if (!target.has(isa::Capability::vec4_vertex_stages))
+  if (!target.has(isa::Feature::vec4_vertex_stages))
     return load_slot(offset::of(payload.geometry_input(vertex, index, 0), lane),
                      gen::register_bytes, entry, slot);
   const unsigned own_half = payload.slot_bytes == gen::register_bytes ? lane * 16 : 0;
@@ -150,7 +150,7 @@ Thread::Status Thread::run(uint64_t instructions) {
     throw Trap(fmt::format("{}, at byte {} of the SIMD{} {} kernel: {}", trap.what(),
                            kernel_.listing_.offsets[index], kernel_.simd(),
                            gen::name_of(shader.state.stage),
-                           to_string(kernel_.steps_[index].instruction, target.encoding)));
+                           to_string(kernel_.steps_[index].instruction, target.format)));
   }
 }
 
@@ -180,7 +180,7 @@ Thread::Status Thread::execute(const Step& step) {
     throw Trap(fmt::format("the thread has not ended after {} instructions", options.step_limit));
   const LaneMasks lanes = lanes_of(step);
   kernel_.executed_[index] |=
-      channels_.active() != 0 || (in.no_mask && !target.has(isa::Capability::fused_units));
+      channels_.active() != 0 || (in.no_mask && !target.has(isa::Feature::fused_units));
 
   // With no channel enabled, a masked instruction is dropped before it can wait.
   if (in_flight && (in.no_mask || channels_.active() != 0)) in_flight->await(in);
@@ -233,7 +233,7 @@ void Thread::execute_direct(const Step& step, LaneMasks lanes) {
 
 // Whether a fused partner, which is not simulated, needs code that this thread would skip.
 bool Thread::partner_stays() {
-  return target.has(isa::Capability::fused_units) && partner_choices_() % 3 == 0;
+  return target.has(isa::Feature::fused_units) && partner_choices_() % 3 == 0;
 }
 
 void Thread::resolve(Access& access, const Step& step, uint32_t enabled) const {
@@ -280,7 +280,7 @@ void Thread::branch(const gen::Instruction& in, uint32_t taken) {
     default: break;
   }
   // With a mask stack an exit jumps only if it leaves nobody behind, and otherwise runs on idle.
-  const bool runs_on = target.has(isa::Capability::mask_stack) && in.opcode >= Opcode::break_ &&
+  const bool runs_on = target.has(isa::Feature::mask_stack) && in.opcode >= Opcode::break_ &&
                        channels_.next_join() < in.uip + (in.opcode == Opcode::break_);
   if (!channels_.active() && channels_.next_join() != next_ && !runs_on && !partner_stays())
     jump(in.jip);

@@ -78,7 +78,7 @@ inline Vertex unwritten_entry(const gen::LaunchState& state) {
 
 // Ahead of the rasteriser, a lane is one vertex or invocation: one channel, or in vec4 four.
 inline unsigned channels_per_lane(const Shader& shader) {
-  return shader.kernels.front()->target().has(isa::Capability::vec4_vertex_stages) ? 4 : 1;
+  return shader.kernels.front()->target().has(isa::Feature::vec4_vertex_stages) ? 4 : 1;
 }
 inline unsigned lanes_per_thread(const Shader& shader) {
   return vertices_per_thread / channels_per_lane(shader);

@@ -34,10 +34,9 @@ void check_widths(const Draw& draw) {
   if (shades_samples && state.has_width(8) && (state.has_width(16) || state.has_width(32)))
     throw Trap("L2: shading each sample allows no other width beside SIMD8");
   if (!state.has_width(32)) return;
-  if (!state.has_width(16) &&
-      (state.has_width(8) || draw.has(isa::Capability::erratum_lone_simd32)))
+  if (!state.has_width(16) && (state.has_width(8) || draw.has(isa::Erratum::lone_simd32)))
     throw Trap("L2: SIMD32 dispatch is enabled without SIMD16");
-  if (shades_samples && !draw.has(isa::Capability::simd32_per_sample))
+  if (shades_samples && !draw.has(isa::Feature::simd32_per_sample))
     throw Trap("L2: this target cannot shade each sample in SIMD32");
   if (draw.raster.samples == 16 && !state.fragment.per_sample)
     throw Trap("L2: SIMD32 dispatch is enabled for whole pixels of 16 samples");

@@ -49,9 +49,7 @@ class PixelStage {
  private:
   // Whether a thread must have consecutive samples of one quad, as the payload names only the
   // first.
-  bool counts_samples() const {
-    return state_.per_sample && !draw_.has(isa::Capability::sample_ids);
-  }
+  bool counts_samples() const { return state_.per_sample && !draw_.has(isa::Feature::sample_ids); }
   bool tests_early() const { return capacity_ == 0 || state_.early_tests; }
 
   SampleMasks by_pixel(Coverage coverage) const {

@@ -62,7 +62,7 @@ void assemble_from(Mesh& mesh, uint32_t first, Topology topology, uint32_t id, c
 Mesh tessellate_patch(const Draw& draw, const Vertex& patch, uint32_t id, const Options& options) {
   const gen::TessEvaluationState& state = draw.tess_evaluation.state.tess_evaluation;
   const TessellationLevels levels = levels_of(patch, state.domain, options);
-  if (draw.has(isa::Capability::erratum_quad_levels)) check_quad_levels(state, levels);
+  if (draw.has(isa::Erratum::quad_levels)) check_quad_levels(state, levels);
   const auto [points, corners, indices] = tessellate(state, levels);
   Mesh mesh{run_evaluation_threads(draw.tess_evaluation, patch, id, points, options)};
   for (size_t first = 0; first < indices.size(); first += corners) {

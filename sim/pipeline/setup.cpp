@@ -297,7 +297,7 @@ class Setup {
   std::span<const Vertex> vertices_;
   const Assembled& assembled_;
   const Options& options_;
-  const bool has_ndc_ = draw_.has(isa::Capability::setup_kernel);
+  const bool has_ndc_ = draw_.has(isa::Feature::setup_kernel);
   std::array<WindowPoint, 3> window_;  // The original corners, before clipping.
   Shape shape_;
 };

@@ -115,7 +115,7 @@ void run_messages(std::string_view name, std::vector<gen::Instruction> code,
                   const Surface& surface) {
   const isa::Target& target = target_named(name);
   code.push_back(gen::send(8, gen::ThreadEnd{}.encode(target), {}, gen::grf(0)).ending_thread());
-  if (target.has(isa::Capability::software_scoreboard))
+  if (target.has(isa::Feature::software_scoreboard))
     code.front().dependencies.use = gen::Dependencies::TokenUse::takes;
   gen::LaunchState state{.stage = gen::Stage::compute, .compute = {.per_thread_registers = 3}};
   state.enable_width(target, 8);

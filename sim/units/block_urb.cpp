@@ -9,7 +9,7 @@ namespace {
 
 using gen::BlockUrbMessage;
 using Arrangement = BlockUrbMessage::Arrangement;
-using isa::Capability;
+using isa::Feature;
 
 constexpr const char* wrong_handle = "S7: the header does not hold the thread's URB handles";
 
@@ -51,7 +51,7 @@ class BlockAccess {
  private:
   bool is_interleaved() const { return message_.arrangement == Arrangement::interleaved; }
   bool allocates_vertices() const {
-    return environment_.geometry && thread_.target.has(Capability::geometry_allocates_vertices);
+    return environment_.geometry && thread_.target.has(Feature::geometry_allocates_vertices);
   }
 
   Dword handle(unsigned half) const {
@@ -69,7 +69,7 @@ class BlockAccess {
   // Calls `visit` with a data register, a dword of it, and the slot that this belongs to.
   void for_each_dword(unsigned half, auto visit) const {
     uint32_t enabled = is_interleaved() ? 0xF << half * 4 : message_.one_slot ? 0xF : 0xFF;
-    const bool has_masks = !thread_.target.has(Capability::message_registers);
+    const bool has_masks = !thread_.target.has(Feature::message_registers);
     if (has_masks || is_interleaved()) enabled &= request_.lanes;
     if (has_masks) {
       const Dword masks = request_.at(0, message_.header_mask_dword);

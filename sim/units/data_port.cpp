@@ -34,7 +34,7 @@ Memory memory_of(const Request& request, uint8_t surface, View view = View::raw)
     Group* group = request.thread.environment.group;
     if (!group || group->shared.bytes.empty())
       throw Trap("S9: the state provides no shared memory");
-    if (request.thread.target.has(isa::Capability::erratum_shared_memory_index) &&
+    if (request.thread.target.has(isa::Erratum::shared_memory_index) &&
         (request.thread.registers.dword(offset::state + 4).value >> 8 & 15) !=
             token::shared_memory_index)
       throw Trap("W10: sr0.1 does not hold the index of shared memory from r0.0");
@@ -55,7 +55,7 @@ Memory memory_of(const Request& request, uint8_t surface, View view = View::raw)
 
 // The bytes that an offset counts, where it may count elements of this size.
 unsigned offset_unit(const Request& request, unsigned element_bytes) {
-  return request.thread.target.has(isa::Capability::oword_offsets) ? element_bytes : 1;
+  return request.thread.target.has(isa::Encoding::oword_offsets) ? element_bytes : 1;
 }
 
 // A header's pixel mask has 16 bits, of which a SIMD8 typed message may use the upper half.
@@ -171,12 +171,11 @@ bool has_typed_reads(const isa::Target& target, const FormatInfo& format) {
   const unsigned bits = format.channels[0].bits;
   if (bits % 8 != 0 || !std::has_single_bit(format.bytes)) return false;
   if (!format.is_integer() && format.numeric != Numeric::floating)
-    return target.has(isa::Capability::typed_read_normalised);
+    return target.has(isa::Feature::typed_read_normalised);
   if (format.numeric == Numeric::uint && format.bytes * 8 == bits) return true;
   if (bits == 32 && format.bytes == 4) return true;
-  return target.has(bits < 32 && format.numeric == Numeric::uint
-                        ? isa::Capability::typed_read_small
-                        : isa::Capability::typed_read_plain);
+  return target.has(bits < 32 && format.numeric == Numeric::uint ? isa::Feature::typed_read_small
+                                                                 : isa::Feature::typed_read_plain);
 }
 
 void write_texel(const Request& request, const gen::TypedAccess& message, const Surface& surface,
@@ -209,7 +208,7 @@ Memory global_memory(const Request& request, unsigned lane, unsigned alignment) 
 
 // A helper pixel's address may be undefined, and then it counts for nothing.
 void require_one_upper_half(const Request& request, uint32_t lanes) {
-  if (!request.thread.target.has(isa::Capability::erratum_mixed_high_addresses)) return;
+  if (!request.thread.target.has(isa::Erratum::mixed_high_addresses)) return;
   std::optional<uint32_t> shared;
   for_each_bit(lanes, [&](unsigned lane) {
     const Dword upper = request.at(0, lane * 2 + 1);
@@ -296,7 +295,7 @@ void serve(const Request& request, const gen::TypedAccess& message) {
     throw Trap("S9: this target's typed reads cannot convert the format");
   // A target that cannot convert them reads a whole dword from a texel of 8 or 16 bits.
   const bool reads_past = surface.type != SurfaceType::null &&
-                          !request.thread.target.has(isa::Capability::typed_read_small);
+                          !request.thread.target.has(isa::Feature::typed_read_small);
   const uint32_t undefined = reads_past ? ~low_bits(info_of(surface.format).bytes * 8) : 0;
   for_each_bit(lanes, [&](unsigned lane) {
     const Texel texel =

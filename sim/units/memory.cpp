@@ -9,11 +9,10 @@ using Kind = Memory::Kind;
 
 Port port_of(const Thread& thread, Kind kind) {
   if (kind == Kind::constants) return Port::constant;
-  if (kind == Kind::shared && thread.target.has(isa::Capability::shared_memory_fence))
+  if (kind == Kind::shared && thread.target.has(isa::Feature::shared_memory_fence))
     return Port::shared;
-  return kind == Kind::image && thread.target.has(isa::Capability::erratum_typed_fence)
-             ? Port::typed
-             : Port::data;
+  return kind == Kind::image && thread.target.has(isa::Erratum::typed_fence) ? Port::typed
+                                                                             : Port::data;
 }
 
 Place place_of_texel(const Surface& surface, TexelPosition position) {

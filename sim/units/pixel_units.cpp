@@ -23,7 +23,7 @@ void add_optional_parts(const Request& request, RenderTargetWrite& message) {
   message.depth = state.computed_depth != gen::ComputedDepth::off;
   message.sample_mask = state.writes_sample_mask;
   message.stencil = state.writes_stencil;
-  if (request.thread.target.has(isa::Capability::setup_kernel)) {
+  if (request.thread.target.has(isa::Feature::setup_kernel)) {
     message.depth = request.thread.payload.returns_depth;
     message.destination_stencil = request.thread.payload.destination_stencil;
     message.destination_depth = request.thread.payload.destination_depth;
@@ -44,12 +44,12 @@ uint32_t live_lanes(const Request& request, const RenderTargetWrite& message, co
   const isa::Target& target = request.thread.target;
   if (!message.header) {
     if (request.instruction.predicate != gen::Predicate::none &&
-        !target.has(isa::Capability::discard_without_header))
+        !target.has(isa::Encoding::discard_without_header))
       throw Trap("F7: on this target only a header can discard pixels");
     return request.lanes & lit;
   }
   const Dword mask = request.at(
-      0, target.has(isa::Capability::target_without_header) ? message.header_pixel_mask_dword : 0);
+      0, target.has(isa::Encoding::target_without_header) ? message.header_pixel_mask_dword : 0);
   const unsigned shift = message.channel_offset % 16;
   request.thread.require_defined(mask.undefined >> shift & request.lanes,
                                  "the header's pixel mask");
@@ -83,7 +83,7 @@ uint8_t read_stencil(const Request& request, unsigned reg, unsigned lane) {
 unsigned read_color(const Request& request, const RenderTargetWrite& message, unsigned reg,
                     unsigned lane, Texel& color) {
   unsigned undefined = 0;
-  const bool is_in_halves = !request.thread.target.has(isa::Capability::target_without_header);
+  const bool is_in_halves = !request.thread.target.has(isa::Encoding::target_without_header);
   for (unsigned i = 0; i < 4; ++i) {
     const Dword dword = request.at(reg, message.replicated ? i
                                         : is_in_halves     ? lane / 8 * 32 + i * 8 + lane % 8
@@ -103,7 +103,7 @@ void serve(const Request& request, RenderTargetWrite message) {
   uint8_t target =
       message.header ? request.header(message.header_target_dword) & 7 : message.target;
   // All targets share one blend state there, which a draw repeats for each.
-  if (request.thread.target.has(isa::Capability::setup_kernel)) target = message.surface & 7;
+  if (request.thread.target.has(isa::Feature::setup_kernel)) target = message.surface & 7;
 
   std::array<PixelOutput, 16> outputs;
   size_t count = 0;

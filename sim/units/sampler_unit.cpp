@@ -74,12 +74,12 @@ class SamplerUnit {
         order_(sampler_form(request.thread.target, message).parameters) {
     if (order_.empty()) throw Trap("S4: this target's sampler lacks the message");
     if (message.header) header_ = gen::SamplerHeader::decode(request.header(header_.control_dword));
-    if (surface_.swizzle != Surface{}.swizzle && !has(isa::Capability::texture_swizzle))
+    if (surface_.swizzle != Surface{}.swizzle && !has(isa::Feature::texture_swizzle))
       throw Trap("L1: this target's surfaces have no swizzle");
     if (message.half_results) throw Trap("16-bit sampler results are not supported");
     if (request.lanes >> std::max<unsigned>(message.simd, 8))
       throw Trap("S4: the send has more channels than its message");
-    if (!has(isa::Capability::gather_variants)) header_.gather_channel = 0;
+    if (!has(isa::Feature::gather_variants)) header_.gather_channel = 0;
     if (message.header &&
         message.results != (keeps_gaps() ? 4 : 4 - std::popcount(header_.disabled_channels)))
       throw Trap("S5: the response length disagrees with the header's channel mask");
@@ -99,9 +99,9 @@ class SamplerUnit {
   }
 
  private:
-  bool has(isa::Capability capability) const { return request_.thread.target.has(capability); }
+  bool has(isa::Trait auto trait) const { return request_.thread.target.has(trait); }
   // Whether a disabled channel keeps its place in the response.
-  bool keeps_gaps() const { return message_.simd < 16 && has(isa::Capability::vec4_vertex_stages); }
+  bool keeps_gaps() const { return message_.simd < 16 && has(isa::Feature::vec4_vertex_stages); }
 
   void run_for_two_vertices() const {
     for (unsigned half = 0; half < 2; ++half) {
@@ -156,7 +156,7 @@ class SamplerUnit {
   }
 
   void check_levels(const Parameters (&pixels)[4], unsigned lanes) const {
-    if (!has(isa::Capability::erratum_size_at_mixed_levels)) return;
+    if (!has(isa::Erratum::size_at_mixed_levels)) return;
     const auto level = [&](unsigned i) { return std::bit_cast<int>(pixels[i].request.lod); };
     for_each_bit(lanes, [&](unsigned i) {
       if (level(i) != level(std::countr_zero(lanes)))
@@ -167,11 +167,10 @@ class SamplerUnit {
   unsigned gathered_channel() const {
     const FormatInfo& format = info_of(surface_.format);
     if (surface_.type == SurfaceType::null) return 0;
-    if (format.is_integer() && has(isa::Capability::erratum_gather_integers))
+    if (format.is_integer() && has(isa::Erratum::gather_integers))
       throw Trap("S18: this target cannot gather from an integer format");
     const unsigned channel = header_.gather_channel;
-    if (format.bytes != 8 || format.channels[0].bits != 32 ||
-        !has(isa::Capability::erratum_gather_green))
+    if (format.bytes != 8 || format.channels[0].bits != 32 || !has(isa::Erratum::gather_green))
       return channel;
     if (channel == 1) throw Trap("S18: green of two 32-bit channels must be gathered as blue");
     return channel == 2 ? 1 : channel;
@@ -182,16 +181,16 @@ class SamplerUnit {
     if (message_.header) {
       const uint32_t pointer = request_.header(header_.state_pointer_dword);
       if ((pointer & ~header_.state_pointer_mask) &&
-          request_.thread.target.has(isa::Capability::sampler_header_flags))
+          request_.thread.target.has(isa::Encoding::sampler_header_flags))
         throw Trap("S5: the low bits of the header's sampler state pointer are not cleared");
       index += ((pointer & header_.state_pointer_mask) - token::sampler_states) /
                header_.sampler_state_bytes;
     }
     const std::vector<SamplerState>& samplers = request_.thread.shader.samplers;
-    if (index >= 16 && !has(isa::Capability::many_samplers))
+    if (index >= 16 && !has(isa::Feature::many_samplers))
       throw Trap("S5: this target has only 16 samplers");
     if (index >= samplers.size()) throw Trap(fmt::format("sampler {} is not bound", index));
-    if (!samplers[index].normalized && !has(isa::Capability::unnormalised_coordinates))
+    if (!samplers[index].normalized && !has(isa::Feature::unnormalised_coordinates))
       throw Trap("L1: this target's sampler takes only normalised coordinates");
     return samplers[index];
   }
@@ -226,7 +225,7 @@ class SamplerUnit {
 
   Texel size_at(int level) const {
     Surface seen = surface_;
-    seen.is_array &= surface_.extent.depth > 1 || !has(isa::Capability::erratum_single_layer_size);
+    seen.is_array &= surface_.extent.depth > 1 || !has(isa::Erratum::single_layer_size);
     return query_size(seen, level);
   }
 

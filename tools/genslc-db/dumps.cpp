@@ -48,8 +48,7 @@ std::optional<std::string> first_change_of_bytes(const isa::Target& target,
   const size_t index =
       std::ranges::upper_bound(listing.offsets, byte) - listing.offsets.begin() - 1;
   return fmt::format("byte {} of `{}` at {} changes", byte - listing.offsets[index],
-                     to_string(listing.instructions[index], target.encoding),
-                     listing.offsets[index]);
+                     to_string(listing.instructions[index], target.format), listing.offsets[index]);
 }
 
 // Each kind of problem, with its first example. From Broadwell on, the encoder fills bits that mean
@@ -61,7 +60,7 @@ std::map<std::string, std::string> problems_of(const isa::Target& target,
   for (const gen::Violation& violation : gen::check(target, listing))
     problems.try_emplace(fmt::format("rule {}: {}", violation.rule, violation.problem),
                          describe(violation, listing));
-  if (target.encoding < isa::Encoding::gen8) {
+  if (target.format < isa::InstructionFormat::gen8) {
     if (const std::optional<std::string> change = first_change_of_bytes(target, listing, code))
       problems.try_emplace("bytes change when they are encoded again", *change);
     return problems;
@@ -72,7 +71,7 @@ std::map<std::string, std::string> problems_of(const isa::Target& target,
     in.compacted = false;
     if (in != again.instructions[i++])
       problems.try_emplace("an instruction changes when it is encoded again",
-                           to_string(in, target.encoding));
+                           to_string(in, target.format));
   }
   return problems;
 } catch (const gen::EncodingError& error) {

@@ -22,7 +22,7 @@ std::string failure_rows(const std::string& name, const Measurement& measurement
 // As Mesa's tools name it: a vec4 kernel is 4 wide.
 unsigned width_of(const isa::Target& target, const backend::CompiledStage& stage,
                   const backend::Kernel& kernel) {
-  return target.has(isa::Capability::vec4_vertex_stages) && gen::writes_urb(stage.state.stage)
+  return target.has(isa::Feature::vec4_vertex_stages) && gen::writes_urb(stage.state.stage)
              ? 4
              : kernel.simd;
 }

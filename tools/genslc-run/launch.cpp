@@ -64,7 +64,7 @@ sim::Shader bind(const isa::Target& target, const backend::CompiledStage& stage,
                  const Bindings& bindings) {
   const backend::BindingLayout& layout = stage.layout;
   sim::Shader shader{.state = stage.state, .runs_despite_tests = stage.state.writes_memory};
-  if (!target.has(isa::Capability::erratum_sampler_prefetch))
+  if (!target.has(isa::Erratum::sampler_prefetch))
     shader.sampler_count_field = std::min((stage.state.sampler_count + 3) / 4, 4);
   const bool has_16_samples =
       !bindings.render_targets.empty() && bindings.render_targets[0].samples == 16;
@@ -73,12 +73,12 @@ sim::Shader bind(const isa::Target& target, const backend::CompiledStage& stage,
   for (const backend::Surface& entry : layout.surfaces) {
     shader.surfaces.push_back(surface_of(stage, bindings, entry));
     // What the hardware lacks here and below, the kernel does.
-    if (!target.has(isa::Capability::texture_swizzle))
+    if (!target.has(isa::Feature::texture_swizzle))
       shader.surfaces.back().swizzle = sim::Surface{}.swizzle;
   }
   for (const backend::SamplerSlot& slot : layout.samplers) {
     shader.samplers.push_back(binding_of(stage, bindings, slot.resource, slot.element).sampler);
-    shader.samplers.back().normalized |= !target.has(isa::Capability::unnormalised_coordinates);
+    shader.samplers.back().normalized |= !target.has(isa::Feature::unnormalised_coordinates);
   }
   for (const backend::PushRange& range : layout.push_ranges) {
     const Binding source = binding_of(stage, bindings, range.resource, range.element);

@@ -182,7 +182,7 @@ CompiledStage load_stage(const genslc_device& device, const genslc_stage& stage)
                                            stage.writes_point_size}}};
   const isa::Target& target = *isa::find_target(device.target);
   shader.runs_despite_tests = stage.writes_memory;
-  if (!target.has(isa::Capability::erratum_sampler_prefetch))
+  if (!target.has(isa::Erratum::sampler_prefetch))
     shader.sampler_count_field = std::min<size_t>((stage.sampler_count + 3) / 4, 4);
   gen::LaunchState& state = shader.state;
   if (const auto* own = stage.vertex) state.vertex = state_of(*own);

@@ -211,7 +211,7 @@ std::optional<Allocation> fit_seated(const Program& program, const Options& opti
 
 std::optional<Allocation> fit(const Program& program, const Options& options, unsigned limit,
                               bool is_last_resort) {
-  if (!options.target->has(isa::Capability::message_registers))
+  if (!options.target->has(isa::Feature::message_registers))
     return fit_seated(program, options, limit, is_last_resort);
   Program seated = program;
   seat_messages(seated, *options.target);
@@ -219,7 +219,7 @@ std::optional<Allocation> fit(const Program& program, const Options& options, un
 }
 
 void prepare(Program& program, const isa::Target& target) {
-  if (!target.has(isa::Capability::mad_instruction)) expand_multiply_adds(program);
+  if (!target.has(isa::Feature::mad_instruction)) expand_multiply_adds(program);
   coalesce_merges(program);
 }
 

@@ -87,9 +87,9 @@ class Assigner {
         groups_(std::span(groups).subspan(payload_group + 1)),
         locations_(program.regs.size()),
         occupancy_(0),
-        needs_even_pairs_(target.has(isa::Capability::erratum_even_register_pairs) ||
-                          target.has(isa::Capability::erratum_even_plane_source)),
-        avoids_first_(target.has(isa::Capability::message_registers)) {
+        needs_even_pairs_(target.has(isa::Erratum::even_register_pairs) ||
+                          target.has(isa::Erratum::even_plane_source)),
+        avoids_first_(target.has(isa::Feature::message_registers)) {
     find_singles(scalars, target);
   }
 
@@ -182,7 +182,7 @@ class Assigner {
   // In dwords; zero if any will do. The accumulator is used from its first channel.
   PerReg<uint8_t> scalar_alignments(const isa::Target& target) const {
     PerReg<uint8_t> alignments(program_.regs.size());
-    const bool has_align1 = target.has(isa::Capability::align1_three_source);
+    const bool has_align1 = target.has(isa::Encoding::align1_three_source);
     for (const Instr& instr : program_.code) {
       const uint8_t needed = implies_accumulator(instr.hw)                    ? register_bytes / 4
                              : has_align1 && is_three_source(instr.hw.opcode) ? 2
@@ -283,7 +283,7 @@ class Assigner {
 
 unsigned first_limit(const Program& program, const PerReg<Interval>& lifetimes, Scalars scalars,
                      const isa::Target& target) {
-  if (!target.has(isa::Capability::setup_kernel)) return gen::register_count;
+  if (!target.has(isa::Feature::setup_kernel)) return gen::register_count;
   const unsigned peak =
       std::ranges::max(pressure_profile(program, lifetimes, scalars)) / register_bytes;
   return (peak / register_block + 1) * register_block;

@@ -16,7 +16,7 @@ class Grouper {
   Grouper(Program& program, PerReg<Interval>& lifetimes, const isa::Target& target, bool in_place)
       : program_(program),
         lifetimes_(lifetimes),
-        can_split_(target.has(isa::Capability::split_send)),
+        can_split_(target.has(isa::Feature::split_send)),
         in_place_(in_place),
         seats_(program.regs.size()) {
     Group& payload = grouping_.groups.emplace_back();

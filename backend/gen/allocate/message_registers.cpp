@@ -16,7 +16,8 @@
 namespace genslc::backend {
 namespace {
 
-using isa::Capability;
+using isa::Encoding;
+using isa::Feature;
 
 constexpr unsigned color_channels = 4;
 
@@ -77,12 +78,12 @@ class Seater {
 
   bool is_message(const Instr& instr) const {
     return instr.is_send() ||
-           (instr.hw.opcode == Opcode::math && !target_.has(Capability::math_instruction));
+           (instr.hw.opcode == Opcode::math && !target_.has(Feature::math_instruction));
   }
 
   // The send itself copies the header to its seat.
   bool moves_header(const Instr& send) const {
-    return target_.has(Capability::implied_move) && send.leading_uses != 0 &&
+    return target_.has(Encoding::implied_move) && send.leading_uses != 0 &&
            program_.regs[program_.uses(send)[0]].registers() == 1;
   }
 
@@ -168,7 +169,7 @@ class Seater {
   void note_wish(const Part& part) {
     if (!can_sit(part.reg)) return;
     wishes_.push_back(
-        {part.reg, part.seats(target_.limits.message_registers - length_of(old_.back()))});
+        {part.reg, part.seats(target_.registers.message_registers - length_of(old_.back()))});
   }
 
   uint64_t cost_from(unsigned base, uint32_t position, std::span<const Part> parts) const {
@@ -193,7 +194,7 @@ class Seater {
     const unsigned length = length_of(old_[position]);
     unsigned best = 0;
     uint64_t least = ~uint64_t{0};
-    for (unsigned base = 0; base + length <= target_.limits.message_registers; ++base) {
+    for (unsigned base = 0; base + length <= target_.registers.message_registers; ++base) {
       const uint64_t cost = cost_from(base, position, parts);
       if (cost < std::exchange(least, std::min(least, cost))) best = base;
     }

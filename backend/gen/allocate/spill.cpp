@@ -274,7 +274,7 @@ class Splitter {
     if (home.slot == never)
       home.slot =
           std::exchange(program_.scratch_registers, program_.scratch_registers + info.registers());
-    if (!target_.has(isa::Capability::scratch_block_message))
+    if (!target_.has(isa::Feature::scratch_block_message))
       return transfer_owords(info, home, is_store);
     const uint32_t within_reach = home.slot % (gen::ScratchBlock::max_offset + 1);
     const gen::ScratchBlock block{is_store, uint8_t(info.registers()), uint16_t(within_reach)};
@@ -296,19 +296,18 @@ class Splitter {
     const gen::Operand whole = gen::grf(0, gen::Type::ud);
     const Reg header = program_.add_reg({.bytes = register_bytes});
     const gen::Operand offset =
-        gen::imm_ud(target_.has(isa::Capability::oword_offsets) ? bytes / 16 : bytes);
+        gen::imm_ud(target_.has(isa::Encoding::oword_offsets) ? bytes / 16 : bytes);
     add({.hw = gen::mov(8, whole, whole).unmasked(), .virtual_sources = 1}, {header},
         {program_.thread_header});
     add({.hw = gen::mov(1, whole.element(gen::OwordBlock::header_offset_dword), offset).unmasked(),
          .partial = true},
         {header}, {});
 
-    const gen::OwordBlock block{
-        .write = is_store,
-        .owords = uint8_t(2 * info.registers()),
-        .surface = gen::stateless_surface,
-        .unit = gen::Unit::data_cache,
-        .commit = is_store && target_.has(isa::Capability::erratum_unordered_writes)};
+    const gen::OwordBlock block{.write = is_store,
+                                .owords = uint8_t(2 * info.registers()),
+                                .surface = gen::stateless_surface,
+                                .unit = gen::Unit::data_cache,
+                                .commit = is_store && target_.has(isa::Erratum::unordered_writes)};
     gen::Instruction hw = gen::send(info.registers() == 1 ? 8 : 16, block.encode(target_), {}, {});
     hw.opcode = Opcode::send;  // Though it goes through the render cache.
     hw = is_store && info.masked ? hw.at_channel(info.first_channel) : hw.unmasked();

@@ -140,7 +140,7 @@ class EmitBuffer final : public VertexRewriter {
 
 void lower_allocating_emits(Shader& shader, const Context& context, const EntryLayout& layout) {
   const auto refuse = [&](std::string_view feature, Location location) {
-    require(layout.target(), isa::Capability::tessellation_stages, feature, location);
+    require(layout.target(), isa::Feature::tessellation_stages, feature, location);
   };
   if (shader.interface.modes.invocations > 1) refuse("several geometry invocations", {});
   for (Inst inst : shader.code) {

@@ -10,7 +10,7 @@ namespace genslc::backend {
 using namespace passes;
 
 bool group_addresses(Shader& shader, const Context& context, const isa::Target& target) {
-  if (!target.has(isa::Capability::erratum_mixed_high_addresses)) return false;
+  if (!target.has(isa::Erratum::mixed_high_addresses)) return false;
   const auto is_by_address = [&](Inst inst) {
     return is_between(inst.op(), Op::load_constant, Op::atomic) &&
            shader.resource(inst).kind == ResourceKind::device_memory;

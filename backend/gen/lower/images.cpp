@@ -6,23 +6,23 @@ namespace genslc::backend {
 namespace {
 
 using namespace passes;
-using isa::Capability;
+using isa::Feature;
 
-enum class Encoding : uint8_t { unorm, snorm, real, sint, whole };
+enum class ChannelKind : uint8_t { unorm, snorm, real, sint, whole };
 
 struct Texel {
   ImageFormat format;
-  Encoding encoding;
+  ChannelKind encoding;
   std::array<uint8_t, 4> bits;  // From bit 0 upwards; zero for a channel that the format lacks.
 
   unsigned size() const { return bits[0] + bits[1] + bits[2] + bits[3]; }
   unsigned channels() const { return 4 - std::ranges::count(bits, 0); }
   bool is_packed() const { return bits[0] % 8 != 0; }
-  bool is_signed() const { return encoding == Encoding::snorm || encoding == Encoding::sint; }
+  bool is_signed() const { return encoding == ChannelKind::snorm || encoding == ChannelKind::sint; }
 };
 
 using enum ImageFormat;
-using enum Encoding;
+using enum ChannelKind;
 
 // clang-format off
 constexpr std::array<uint8_t, 4> four32{32, 32, 32, 32}, two32{32, 32}, one32{32};
@@ -54,15 +54,14 @@ const Texel& texel_of(ImageFormat format) {
 bool can_read(const isa::Target& target, const Texel& texel) {
   if (texel.is_packed()) return false;
   if (texel.bits == one32) return true;
-  if (texel.encoding <= snorm) return target.has(Capability::typed_read_normalised);
-  return target.has(Capability::typed_read_plain) ||
-         (texel.encoding == whole && texel.bits[0] < 32 &&
-          target.has(Capability::typed_read_small));
+  if (texel.encoding <= snorm) return target.has(Feature::typed_read_normalised);
+  return target.has(Feature::typed_read_plain) ||
+         (texel.encoding == whole && texel.bits[0] < 32 && target.has(Feature::typed_read_small));
 }
 
 // Best is one with the same channels. A smaller one makes the image so many times wider.
 const Texel& view_of(const isa::Target& target, const Texel& texel) {
-  for (const Encoding encoding : {texel.is_signed() ? sint : whole, whole}) {
+  for (const ChannelKind encoding : {texel.is_signed() ? sint : whole, whole}) {
     for (const Texel& view : texels) {
       if (view.encoding == encoding && view.bits == texel.bits && can_read(target, view))
         return view;
@@ -102,7 +101,7 @@ Value field_of(Builder& b, std::span<const Value> pieces, const Texel& view, uns
                {first, b.i32(offset % each), b.i32(bits)});
 }
 
-Value decode(Builder& b, Value raw, Encoding encoding, unsigned bits) {
+Value decode(Builder& b, Value raw, ChannelKind encoding, unsigned bits) {
   switch (encoding) {
     case unorm: return b.fmul(b.convert(Op::u2f, Type::f32, raw), b.f32(1.0 / ((1 << bits) - 1)));
     case snorm: {

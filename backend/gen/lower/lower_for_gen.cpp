@@ -22,7 +22,7 @@ Value lower_system_value(Rewriter& b, const isa::Target& target, const Modes& mo
       return b.iadd(from_zero, load(b, SystemValue::first_vertex, Type::i32));
     }
     case SystemValue::frag_coord: {
-      if (component == 2 || (component == 3 && target.has(isa::Capability::setup_kernel)))
+      if (component == 2 || (component == 3 && target.has(isa::Feature::setup_kernel)))
         return b.copy(inst);
       if (component == 3) return b.alu(Op::frcp, {load(b, SystemValue::clip_w, Type::f32)});
       const Value corner =
@@ -73,13 +73,13 @@ Value lower_interpolation(Rewriter& b, const Varying& input, Inst inst) {
 // A setup kernel gives the planes of each input over w, and of 1 / w itself.
 bool needs_perspective(const isa::Target& target, const Shader& shader, Inst inst) {
   return inst.is(Op::load_input) && shader.stage() == Stage::fragment &&
-         target.has(isa::Capability::setup_kernel) &&
+         target.has(isa::Feature::setup_kernel) &&
          shader.interface.inputs[inst.index()].interpolation == Interpolation::smooth;
 }
 
 // Without a geometry stage, nothing is drawn to any layer but the first.
 bool reads_only_layer(const isa::Target& target, const Shader& shader, Inst inst) {
-  return inst.is(Op::load_input) && !target.has(isa::Capability::geometry_stage) &&
+  return inst.is(Op::load_input) && !target.has(isa::Feature::geometry_stage) &&
          shader.interface.inputs[inst.index()].builtin == Builtin::layer;
 }
 
@@ -96,7 +96,7 @@ bool is_bit_field(Inst inst) {
 bool lower_for_gen(Shader& shader, const Context& context, const isa::Target& target) {
   require_features(target, shader);
   const auto lacks_instruction = [&](Inst inst) {
-    return !target.has(isa::Capability::bit_field_instructions) &&
+    return !target.has(isa::Feature::bit_field_instructions) &&
            std::ranges::count(bit_operations, inst.op()) != 0;
   };
   const auto is_in_perspective = [&](Inst inst) { return needs_perspective(target, shader, inst); };

@@ -77,10 +77,10 @@ bool lower_resource_arrays(Shader& shader, const Context& context, const isa::Ta
       operands[slot] = b.alu(Op::umin, {operands[slot], b.i32(count - 1)});
       if (!divergence.is_uniform(inst.operand(slot))) divergent_slots.push_back(slot);
     }
-    if (!target.has(isa::Capability::variable_descriptor) && !inst.is(Op::interpolate_at_sample)) {
+    if (!target.has(isa::Feature::variable_descriptor) && !inst.is(Op::interpolate_at_sample)) {
       if (is_texture(inst.op()) && !b[operands[sampler_element]].is_literal() &&
           operands[sampler_element] != operands[0])
-        require(target, isa::Capability::variable_descriptor,
+        require(target, isa::Feature::variable_descriptor,
                 "a variable index into separate samplers", inst.location());
       return choose_among(b, inst, std::move(operands), shader.resource(inst).array_size);
     }

@@ -12,7 +12,7 @@ namespace genslc::backend {
 
 inline passes::Divergence divergence_on(const isa::Target& target, const ir::Shader& shader) {
   using enum passes::Divergence::Threads;
-  return passes::Divergence(shader, target.has(isa::Capability::fused_units) ? fused : independent);
+  return passes::Divergence(shader, target.has(isa::Feature::fused_units) ? fused : independent);
 }
 
 // Spells system values, texture operations, image loads and bit fields in the hardware's terms.

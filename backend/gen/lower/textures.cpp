@@ -8,7 +8,8 @@ namespace {
 using namespace passes;
 
 using Operands = std::array<Value, texture_operand_count>;
-using isa::Capability;
+using isa::Erratum;
+using isa::Feature;
 using Triple = std::array<Value, 3>;
 
 Triple axes_of(Builder& b, Value vector) {
@@ -116,23 +117,22 @@ bool lacks_derivatives(const Shader& shader, Inst inst) {
 
 bool lacks_gradients(const isa::Target& target, Inst inst) {
   return inst.is(Op::tex_grad) && !inst.operand(texture_compare).is_absent() &&
-         !target.has(Capability::shadow_gradients);
+         !target.has(Feature::shadow_gradients);
 }
 
 bool needs_normalising(const isa::Target& target, const Resource& texture, Inst inst) {
   return texture.dimension == Dimension::rectangle && !inst.is(Op::tex_fetch) &&
-         !target.has(Capability::unnormalised_coordinates);
+         !target.has(Feature::unnormalised_coordinates);
 }
 
 bool reports_no_layer(const isa::Target& target, const Resource& texture) {
   return (texture.arrayed || texture.dimension == Dimension::d3) &&
-         target.has(Capability::erratum_single_layer_size);
+         target.has(Erratum::single_layer_size);
 }
 
 bool may_mix_levels(const isa::Target& target, Inst size) {
   const Inst level = size.operand(texture_lod);
-  return !level.is_absent() && !level.is_literal() &&
-         target.has(Capability::erratum_size_at_mixed_levels);
+  return !level.is_absent() && !level.is_literal() && target.has(Erratum::size_at_mixed_levels);
 }
 
 // An image of cubes is bound as an array of their faces.

@@ -129,7 +129,7 @@ bool lower_entries(Shader& shader, const Context& context, const isa::Target& ta
       place_levels_at_run_time(shader, context);
     lower_patch_outputs(shader, context, layout);
   } else if (stage == Stage::geometry) {
-    const bool allocates = target.has(isa::Capability::geometry_allocates_vertices);
+    const bool allocates = target.has(isa::Feature::geometry_allocates_vertices);
     (allocates ? lower_allocating_emits : lower_emits)(shader, context, layout);
   } else if (layout.is_vec4()) {
     lower_vertex_outputs(shader, context, layout);

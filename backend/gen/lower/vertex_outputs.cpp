@@ -14,7 +14,7 @@ class OutputLowerer final : public VertexRewriter {
   Code lower() {
     copy_arm(Value{0});
     if (!reachable()) return finish();
-    if (layout_.target().has(isa::Capability::setup_kernel)) {
+    if (layout_.target().has(isa::Feature::setup_kernel)) {
       divide_by_w();
       pack_header();
     }

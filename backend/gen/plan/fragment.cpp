@@ -71,7 +71,7 @@ void plan_attributes(StagePlan& plan, std::span<const Value> loads) {
   gen::FragmentState& state = plan.state.fragment;
   const isa::Target& target = *plan.options.target;
   // The fixed pipeline takes its depths from the first attribute that a setup kernel writes.
-  const bool has_setup = target.has(isa::Capability::setup_kernel);
+  const bool has_setup = target.has(isa::Feature::setup_kernel);
   std::vector<unsigned> slots;
   if (has_setup) slots.push_back(gen::vue::position_slot_of(target));
   state.linear_mask = has_setup ? 1 : 0;
@@ -79,7 +79,7 @@ void plan_attributes(StagePlan& plan, std::span<const Value> loads) {
     const Inst inst = shader.code[load];
     const Varying& input = shader.interface.inputs[inst.index()];
     if (input.builtin == Builtin::viewport || input.builtin == Builtin::primitive_id)
-      require(target, isa::Capability::geometry_stage, input.name, inst.location());
+      require(target, isa::Feature::geometry_stage, input.name, inst.location());
     slots.push_back(place_of(input, inst.detail(), plan) / 4);
     if (input.two_sided) slots.push_back(slots.back() + 1);
   }
@@ -103,7 +103,7 @@ void plan_attributes(StagePlan& plan, std::span<const Value> loads) {
     } else {
       const gen::Barycentric mode = barycentric_of(input);
       state.barycentric_modes |= 1 << static_cast<unsigned>(mode);
-      if (is_centroid(mode) && target.has(isa::Capability::erratum_unlit_centroid))
+      if (is_centroid(mode) && target.has(isa::Erratum::unlit_centroid))
         state.barycentric_modes |= 1 << (static_cast<unsigned>(mode) - 1);
       state.uses_pixel_interpolator |= !inst.is(Op::load_input);
     }
@@ -142,28 +142,29 @@ void plan_outputs(StagePlan& plan) {
       case Builtin::none:
         plan.color_targets = std::max<unsigned>(plan.color_targets, output.location + 1);
         if (output.blend_index == 0) break;
-        require(target, isa::Capability::multisampling, "dual-source blending", store.location());
-        limit_width(plan, target.has(isa::Capability::simd16_dual_source) ? 16 : 8,
+        require(target, isa::Feature::dual_source_blending, "dual-source blending",
+                store.location());
+        limit_width(plan, target.has(isa::Feature::simd16_dual_source) ? 16 : 8,
                     "dual-source blending allows no wider thread", store.location());
         break;
       case Builtin::frag_color: plan.color_targets = 1; break;
       case Builtin::frag_depth:
         if (interface.modes.early_fragment_tests) break;
         plan.state.fragment.computed_depth =
-            depth_modes[target.has(isa::Capability::conservative_depth)
+            depth_modes[target.has(isa::Feature::conservative_depth)
                             ? static_cast<size_t>(interface.modes.depth_layout)
                             : 0];
-        if (target.has(isa::Capability::erratum_wide_depth_output))
+        if (target.has(isa::Erratum::wide_depth_output))
           limit_width(plan, 8, "depth output has only a SIMD8 form", store.location());
         break;
       case Builtin::frag_stencil:
         if (interface.modes.early_fragment_tests) break;
-        require(target, isa::Capability::stencil_output, "stencil output", store.location());
+        require(target, isa::Feature::stencil_output, "stencil output", store.location());
         plan.state.fragment.writes_stencil = true;
         limit_width(plan, 8, "stencil output has only a SIMD8 form", store.location());
         break;
       case Builtin::sample_mask:
-        require(target, isa::Capability::multisampling, "gl_SampleMask", store.location());
+        require(target, isa::Feature::multisampling, "gl_SampleMask", store.location());
         // The hardware would ignore alpha.
         if (plan.options.key.alpha_to_coverage)
           throw Error::unsupported("gl_SampleMask together with alpha to coverage",
@@ -201,12 +202,12 @@ void plan_fragment(StagePlan& plan) {
   plan.tracks_live_pixels = plan.state.writes_memory;
   const isa::Target& target = *plan.options.target;
   const PipelineKey& key = plan.options.key;
-  if (state.per_sample) require(target, isa::Capability::multisampling, "shading each sample");
-  if (key.alpha_to_coverage) require(target, isa::Capability::multisampling, "alpha to coverage");
-  if (target.has(isa::Capability::setup_kernel)) state.depth_stencil = key.depth_stencil;
-  if (!target.has(isa::Capability::simd32_pixels))
+  if (state.per_sample) require(target, isa::Feature::multisampling, "shading each sample");
+  if (key.alpha_to_coverage) require(target, isa::Feature::multisampling, "alpha to coverage");
+  if (target.has(isa::Feature::setup_kernel)) state.depth_stencil = key.depth_stencil;
+  if (!target.has(isa::Feature::simd32_pixels))
     limit_width(plan, 16, "the hardware has no SIMD32 pixel threads");
-  if (state.per_sample && !target.has(isa::Capability::simd32_per_sample))
+  if (state.per_sample && !target.has(isa::Feature::simd32_per_sample))
     limit_width(plan, 16, "shading each sample has no SIMD32 form");
 
   std::vector<Value> loads;
@@ -215,14 +216,14 @@ void plan_fragment(StagePlan& plan) {
     if (reads_input(inst.op())) loads.push_back(inst);
     state.kills_pixels |= inst.is(Op::demote) || inst.is(Op::terminate);
     plan.tracks_live_pixels |= state.kills_pixels || inst.is(Op::is_helper);
-    if (!target.has(isa::Capability::simd32_branches) &&
+    if (!target.has(isa::Feature::simd32_branches) &&
         (plan.tracks_live_pixels || passes::begins_region(inst)))
       limit_width(plan, 16, "a SIMD32 thread cannot branch, discard or tell helpers apart",
                   inst.location());
     if (!inst.is(Op::load_system)) continue;
     const auto value = static_cast<SystemValue>(inst.index());
     // Which samples the upper channels have would depend on how many a pixel has.
-    if (value == SystemValue::sample_id && !target.has(isa::Capability::sample_ids))
+    if (value == SystemValue::sample_id && !target.has(isa::Feature::sample_ids))
       limit_width(plan, 16, "a SIMD32 thread is not told gl_SampleID", inst.location());
     plan.inputs.reads_planes |= is_inverse_w(inst);
     state.uses_depth |= value == SystemValue::frag_coord && !is_inverse_w(inst);

@@ -23,9 +23,10 @@ constexpr uint32_t float_one = 0x3F800000;
 // Only the last source of a two-source instruction can be an immediate.
 bool needs_register(Inst user, unsigned operand, const PerValue<Treatment>& treatments,
                     const isa::Target& target) {
-  using isa::Capability;
+  using isa::Encoding;
+  using isa::Feature;
   switch (user.op()) {
-    case Op::ffma: return target.has(Capability::mad_instruction);
+    case Op::ffma: return target.has(Feature::mad_instruction);
     case Op::flrp:
     case Op::ibitfield_extract:
     case Op::ubitfield_extract: return true;
@@ -38,14 +39,14 @@ bool needs_register(Inst user, unsigned operand, const PerValue<Treatment>& trea
     case Op::udiv:
     case Op::irem:
     case Op::umod:
-      if (!target.has(Capability::math_instruction)) return operand == (user.is(Op::fpow) ? 0 : 1);
-      return target.has(Capability::math_regions) &&
-             (operand == 0 || !target.has(Capability::math_immediate));
+      if (!target.has(Feature::math_instruction)) return operand == (user.is(Op::fpow) ? 0 : 1);
+      return target.has(Feature::math_regions) &&
+             (operand == 0 || !target.has(Feature::math_immediate));
     case Op::ishl:
     case Op::ishr:
     case Op::ushr: return operand == 0;
     case Op::imul_32x16:
-    case Op::umul_32x16: return operand == (target.has(Capability::multiply_word_second) ? 0 : 1);
+    case Op::umul_32x16: return operand == (target.has(Encoding::multiply_word_second) ? 0 : 1);
     default: return false;
   }
 }
@@ -111,7 +112,7 @@ PushPlan::PushPlan(Shader& shader, const passes::Uses& uses, const PerValue<Trea
   const size_t literal_room = std::min(most_literals, budget / 4 * (register_bytes / 4));
   for (Inst inst : shader.code) {
     if (!inst.has(componentwise) || !uses.is_live(inst)) continue;
-    if (inst.is(Op::b2f) && !target.has(isa::Capability::whole_compare_result) &&
+    if (inst.is(Op::b2f) && !target.has(isa::Feature::whole_compare_result) &&
         literals_.size() < literal_room && !find_literal(float_one))
       literals_.push_back(float_one);
     for (unsigned i = 0; i < inst.operand_count() && literals_.size() < literal_room; ++i) {
@@ -128,7 +129,7 @@ PushPlan::PushPlan(Shader& shader, const passes::Uses& uses, const PerValue<Trea
   std::vector<Candidate> candidates =
       joined_into_ranges(registers_read(shader, uses, treatments, pushes_buffers));
   if (candidates.empty() && literals_.empty() && shader.stage() == Stage::vertex &&
-      target.has(isa::Capability::erratum_empty_vertex_push))
+      target.has(isa::Erratum::empty_vertex_push))
     literals_.push_back(0);
   if (!literals_.empty()) {
     Resource pool{

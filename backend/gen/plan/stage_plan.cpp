@@ -20,13 +20,13 @@ constexpr unsigned most_repeated_push_registers = 16;
 constexpr unsigned most_samplers = 128;
 
 unsigned samplers_of(const isa::Target& target) {
-  return target.has(isa::Capability::many_samplers) ? most_samplers : 16;
+  return target.has(isa::Feature::many_samplers) ? most_samplers : 16;
 }
 
 unsigned push_registers_of(const StagePlan& plan) {
   const isa::Target& target = *plan.options.target;
-  const bool are_repeated = plan.state.stage == gen::Stage::compute &&
-                            !target.has(isa::Capability::cross_thread_constants);
+  const bool are_repeated =
+      plan.state.stage == gen::Stage::compute && !target.has(isa::Feature::cross_thread_constants);
   return are_repeated ? most_repeated_push_registers : target.limits.push_registers;
 }
 
@@ -113,7 +113,7 @@ unsigned Bindings::sampler(SamplerSlot wanted, Location location, unsigned count
   const unsigned index =
       find_or_add(layout_.samplers, wanted, count, most_samplers, "samplers", location);
   if (layout_.samplers.size() > samplers_of(target_))
-    require(target_, isa::Capability::many_samplers, "more than 16 samplers", location);
+    require(target_, isa::Feature::many_samplers, "more than 16 samplers", location);
   return index;
 }
 
@@ -158,13 +158,13 @@ StagePlan::StagePlan(Shader& source, const Options& given)
                          payload_budget - std::min(taken, payload_budget)}),
                // A compute thread's constants all come from one buffer that the driver writes.
                state.stage != gen::Stage::compute && !options.key.robust_buffer_access &&
-                   options.target->has(isa::Capability::pushed_buffers));
+                   options.target->has(isa::Feature::pushed_buffers));
   layout.push_ranges = push->ranges();
   state.push_registers = push->registers();
 
   const bool has_bare_payload = state.stage == gen::Stage::fragment && state.push_registers == 0 &&
                                 state.fragment.attribute_count == 0;
-  if (has_bare_payload && options.target->has(isa::Capability::erratum_empty_pixel_payload)) {
+  if (has_bare_payload && options.target->has(isa::Erratum::empty_pixel_payload)) {
     state.fragment.attribute_count = 1;
     state.fragment.sources[0].constant = gen::AttributeSource::Constant::zero;
   }
@@ -183,7 +183,7 @@ gen::LaunchState StagePlan::state_for(unsigned simd) const {
   // With one run for each payload, a vertex is best built right behind its handles.
   const bool ends_with_handles =
       state.stage == gen::Stage::vertex || state.stage == gen::Stage::tess_evaluation;
-  if (ends_with_handles && !is_vec4() && !options.target->has(isa::Capability::split_send) &&
+  if (ends_with_handles && !is_vec4() && !options.target->has(isa::Feature::split_send) &&
       gen::payload_layout(*options.target, result, simd).registers +
               gen::UrbMessage::max_components <=
           payload_budget)

@@ -14,7 +14,7 @@ BlockGraph::BlockGraph(Program& program, const isa::Target& target,
   order_.reserve(nodes_.size());
   for (uint32_t i = 0; i < nodes_.size(); ++i)
     nodes_[i] = {.timing = gen::timing(target, program.code[i].hw), .leader = i};
-  if (!target.has(isa::Capability::accumulator_control)) tie_accumulator_chains();
+  if (!target.has(isa::Encoding::accumulator_control)) tie_accumulator_chains();
 }
 
 // Any arithmetic that came between would overwrite the accumulator.

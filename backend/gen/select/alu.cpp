@@ -10,7 +10,7 @@ namespace {
 using gen::Condition;
 using gen::MathFunction;
 using gen::Type;
-using isa::Capability;
+using isa::Feature;
 
 constexpr uint32_t float_sign = 0x80000000;
 constexpr uint32_t float_one = 0x3F800000;
@@ -108,7 +108,7 @@ class AluSelector {
   Operand read_second(unsigned accepts) {
     const Operand operand = read(1, accepts);
     const bool is_refused =
-        size_of(operand.hw.type) == 1 && !s_.has(isa::Capability::byte_second_source);
+        size_of(operand.hw.type) == 1 && !s_.has(isa::Feature::byte_second_source);
     return is_refused ? read(1, accepts & ~narrow) : operand;
   }
   Operand define() { return s_.values.define(inst_); }
@@ -131,11 +131,11 @@ class AluSelector {
     if (form.is_unsigned) {
       for (Operand* operand : {&a, &b, &result}) *operand = as_unsigned(*operand);
     }
-    if (form.opcode == Opcode::sel && !s_.has(Capability::select_with_condition))
+    if (form.opcode == Opcode::sel && !s_.has(Feature::select_with_condition))
       return compare_then_select(form.condition, result, a, b);
     const bool rounds =
         form.opcode == Opcode::rndu || form.opcode == Opcode::rndz || form.opcode == Opcode::rnde;
-    if (rounds && !s_.has(Capability::one_step_rounding))
+    if (rounds && !s_.has(Feature::one_step_rounding))
       return round_in_two_steps(form.opcode, result, a);
     return emit_.alu(form.opcode, result, a, b).condition(form.condition);
   }
@@ -166,7 +166,7 @@ class AluSelector {
   Emitted composite() {
     switch (inst_.op()) {
       case Op::ffma:
-        return s_.has(Capability::mad_instruction)
+        return s_.has(Feature::mad_instruction)
                    ? three_source(Opcode::mad, {2, 0, 1}, sign_modifiers)
                    : multiply_then_add();
       case Op::flrp: return three_source(Opcode::lrp, {2, 1, 0}, sign_modifiers);
@@ -191,7 +191,7 @@ class AluSelector {
       case Op::f2i:
       case Op::f2u: return change_size();
       case Op::unpack_half: {
-        if (!s_.has(Capability::float16))
+        if (!s_.has(Feature::float16))
           return unary(Opcode::f16to32, read(0, plain).part(Type::w, 0));
         const Operand half = read(0, plain).part(Type::hf, 0);
         return emit_.alu_up_to(8, Opcode::mov, define(), half);
@@ -235,7 +235,7 @@ class AluSelector {
 
   Emitted select() {
     auto [condition, if_true, if_false] = inst_.operands<3>();
-    if (s_.treatment(condition).only_tested && s_.has(isa::Capability::csel_instruction))
+    if (s_.treatment(condition).only_tested && s_.has(isa::Feature::csel_instruction))
       return compare_and_select();
     const bool swaps = if_true.is_literal() && !if_false.is_literal();
     const unsigned accepts = inst_.type().is_float() ? sign_modifiers : plain;
@@ -279,7 +279,7 @@ class AluSelector {
     // These conditions are cheaper in a flag than in a register.
     const Inst condition = inst_.operand(0);
     if (s_.treatment(condition).on_demand && !s_.values.is_in_register(condition) &&
-        !s_.has(Capability::whole_compare_result)) {
+        !s_.has(Feature::whole_compare_result)) {
       s_.flags.choose_into(inst_, condition, float_one);
       return {};
     }
@@ -333,8 +333,8 @@ class AluSelector {
     const Operand high = read(1, sign_modifiers);
     const Operand converted = temporary(Type::ud);
     const auto convert = [&](Operand to, Operand from) {
-      return s_.has(Capability::float16) ? emit_.mov(to.part(Type::hf, 0), from)
-                                         : emit_.alu(Opcode::f32to16, to.part(Type::w, 0), from);
+      return s_.has(Feature::float16) ? emit_.mov(to.part(Type::hf, 0), from)
+                                      : emit_.alu(Opcode::f32to16, to.part(Type::w, 0), from);
     };
     convert(converted, high);
     const Operand result = define().as(Type::ud);
@@ -347,7 +347,7 @@ class AluSelector {
   Emitted derivative() {
     const Operand x = read(0, sign_modifiers);
     if (x.is_scalar()) return unary(Opcode::mov, gen::imm_f(0));
-    if (!s_.has(Capability::narrow_sources)) return derivative_by_swizzles(x);
+    if (!s_.has(Feature::narrow_sources)) return derivative_by_swizzles(x);
     const auto pixels = [&](unsigned first, gen::Region region) {
       return x.plus_bytes(4 * first).with(region);
     };

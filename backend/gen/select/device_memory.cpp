@@ -38,7 +38,7 @@ Operand add_in_halves(Selection& s, Inst base, Inst offset) {
 Operand addresses_of(Selection& s, Inst access) {
   const Inst base = access.operand(0);
   const Inst offset = access.operand(1);
-  if (!offset.is_bits(0) && !s.has(isa::Capability::int64)) return add_in_halves(s, base, offset);
+  if (!offset.is_bits(0) && !s.has(isa::Feature::int64)) return add_in_halves(s, base, offset);
   const Operand whole = s.values.memo({.kind = MemoKey::Kind::address, .base = base}, [&] {
     return paired(s, {s.values.read_component(base, 0), s.values.read_component(base, 1)});
   });

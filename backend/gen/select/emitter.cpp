@@ -192,7 +192,7 @@ void Emitter::send(const ChannelMessage& message, Channels channels, gen::Messag
   }
   if (!unread.empty())
     program_.code.push_back(
-        program_.make({.role = Role::release}, {}, {unread.begin(), unread.size()}));
+        program_.make({.role = Role::release}, {}, {unread.data(), unread.size()}));
 
   for (size_t i = 0; i < results.size(); ++i) {
     const Operand part = wanted[i].as(gen::Type::ud);
@@ -217,7 +217,7 @@ Instr& Emitter::send_registers(gen::Message message, std::optional<Channels> cha
   }
   const Instr instr{.hw = hw, .memory = memory, .leading_uses = message.has_header()};
   return program_.code.emplace_back(
-      program_.make(instr, {results.begin(), results.size()}, {uses.begin(), uses.size()}));
+      program_.make(instr, {results.data(), results.size()}, {uses.data(), uses.size()}));
 }
 
 }  // namespace genslc::backend

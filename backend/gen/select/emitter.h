@@ -3,7 +3,7 @@
 #pragma once
 
 #include <array>
-#include <initializer_list>
+#include <boost/container/static_vector.hpp>
 #include <optional>
 
 #include "backend/gen/program.h"
@@ -69,32 +69,8 @@ class Emitted {
   uint32_t end_ = 0;
 };
 
-// A list short enough to live on the stack.
-template <class T, size_t Capacity>
-class ShortList {
- public:
-  ShortList() = default;
-  ShortList(std::initializer_list<T> items) {
-    for (const T& item : items) push_back(item);
-  }
-
-  void push_back(const T& item) { items_.at(size_++) = item; }
-  void pop_back() { --size_; }
-  size_t size() const { return size_; }
-  bool empty() const { return size_ == 0; }
-  T& operator[](size_t i) { return items_[i]; }
-  const T& operator[](size_t i) const { return items_[i]; }
-  const T& back() const { return items_[size_ - 1]; }
-  const T* begin() const { return items_.data(); }
-  const T* end() const { return items_.data() + size_; }
-
- private:
-  std::array<T, Capacity> items_;
-  size_t size_ = 0;
-};
-
-using RegList = ShortList<Reg, 16>;
-using OperandList = ShortList<Operand, 12>;
+using RegList = boost::container::static_vector<Reg, 16>;
+using OperandList = boost::container::static_vector<Operand, 12>;
 
 // The channels that one instruction or message covers.
 struct Channels {

@@ -147,8 +147,7 @@ void write_last_entry(Selection& s) {
   if (s.plan.is_vec4()) return vec4::write_last_entry(s);
   if (s.state.stage == gen::Stage::vertex || s.state.stage == gen::Stage::tess_evaluation) {
     write_vertex(s);
-    if (s.state.stage == gen::Stage::tess_evaluation &&
-        s.has(isa::Capability::erratum_evaluation_end))
+    if (s.state.stage == gen::Stage::tess_evaluation && s.has(isa::Erratum::evaluation_end))
       write_nothing_from_all_channels(s);
     return;
   }

@@ -58,11 +58,11 @@ Condition mirrored(Condition condition) {
 
 // Alternating between f0 and f1 lets neighbouring comparisons overlap.
 Flags::Flags(Selection& selection)
-    : dead_pixels{uint8_t(selection.has(isa::Capability::second_flag_register) ? 2 : 1)},
+    : dead_pixels{uint8_t(selection.target().registers.flag_words / 2)},
       s_(selection),
       definitions_(selection.plan.shader.code.size()) {
   for (uint8_t word : {0, 2, 1, 3}) {
-    const bool exists = word < 2 || s_.has(isa::Capability::second_flag_register);
+    const bool exists = word < s_.target().registers.flag_words;
     const bool is_reserved = word == dead_pixels.word && s_.plan.tracks_live_pixels;
     if (exists && !is_reserved && (word % 2 == 0 || s_.emit.simd() <= 16)) usable_.push_back(word);
   }
@@ -185,7 +185,7 @@ void Flags::choose_into(Inst result, Inst condition, uint32_t bits) {
 }
 
 void Flags::compare_into(Inst condition) {
-  if (!s_.has(isa::Capability::whole_compare_result)) return choose_into(condition, condition, ~0U);
+  if (!s_.has(isa::Feature::whole_compare_result)) return choose_into(condition, condition, ~0U);
   // A comparison's result is as wide as its sources, and a boolean is a dword.
   if (condition.operand(0).type().bits != 32) {
     const Flag flag = test(condition, s_.treatment(condition).scalar);

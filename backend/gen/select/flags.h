@@ -56,7 +56,7 @@ class Flags {
   Flag remember(Flag flag, Value condition, bool scalar);
 
   Selection& s_;
-  ShortList<uint8_t, ArchitectureUse::flag_words> usable_;
+  boost::container::static_vector<uint8_t, ArchitectureUse::flag_words> usable_;
   std::array<Word, ArchitectureUse::flag_words> words_;
   ir::PerValue<Emitted> definitions_;
   uint32_t block_start_ = 0;

@@ -51,7 +51,7 @@ void count_samples_from_pair(Selection& s, Inst inst) {
 
 // A byte holds the sample numbers of two quads.
 void select_sample_id(Selection& s, Inst inst) {
-  if (!s.has(isa::Capability::sample_ids)) return count_samples_from_pair(s, inst);
+  if (!s.has(isa::Feature::sample_ids)) return count_samples_from_pair(s, inst);
   const Operand pairs = s.payload.quads(Type::ub).with({1, 8, 0});
   const Operand shifted = words_from(s, Opcode::shr, pairs, gen::immediate(Type::v, 0x44440000));
   s.emit.alu(Opcode::and_, s.values.define(inst), shifted, gen::imm_d(0xF));
@@ -151,9 +151,9 @@ Operand copy_of_weights(Selection& s, Operand weights) {
 // The two weights alternate by eight channels, which only `pln` can read.
 Operand planar(Selection& s, Operand weights) {
   // A SIMD32 payload has them from r3, and `pln` may need an even register.
-  if (s.emit.simd() == 32 && s.has(isa::Capability::erratum_even_plane_source))
+  if (s.emit.simd() == 32 && s.has(isa::Erratum::even_plane_source))
     return copy_of_weights(s, weights);
-  if (s.emit.width() == 8 || s.has(isa::Capability::plane_instruction)) return weights;
+  if (s.emit.width() == 8 || s.has(isa::Feature::plane_instruction)) return weights;
   const Operand sorted = s.emit.block(4, Type::f, true);
   for (unsigned channel = 0; channel < s.emit.simd(); channel += s.emit.width()) {
     for (unsigned to = 0; const unsigned from : {0, 2, 1, 3}) {
@@ -209,7 +209,7 @@ Emitted interpolate(Selection& s, Inst inst, unsigned plane, Operand weights) {
   const auto coefficient = [&](unsigned index) {
     return s.payload.scalar_at(plane + 4 * index, Type::f);
   };
-  if (s.has(isa::Capability::plane_instruction))
+  if (s.has(isa::Feature::plane_instruction))
     return s.emit.alu(Opcode::pln, s.values.define(inst).as(Type::f), coefficient(0), weights);
   const Operand part = s.emit.per_channel(Type::f);
   s.emit.alu(Opcode::mad, part, coefficient(3), weights.plus_bytes(4 * s.emit.width()),
@@ -256,7 +256,7 @@ Operand ask_pixel_interpolator(Selection& s, Inst inst, bool perspective) {
 
 Operand weights_for(Selection& s, Inst inst, const ir::Varying& input) {
   if (inst.is(Op::load_input)) {
-    return s.planar_weights[s.has(isa::Capability::setup_kernel)
+    return s.planar_weights[s.has(isa::Feature::setup_kernel)
                                 ? 0
                                 : static_cast<size_t>(barycentric_of(input))];
   }
@@ -322,15 +322,14 @@ void prepare_weights(Selection& s) {
   if (s.plan.inputs.reads_planes) s.planar_weights[0] = places_in_planes(s);
   for (size_t mode = 0; mode < s.planar_weights.size(); ++mode) {
     if ((s.state.fragment.barycentric_modes >> mode & 1) == 0) continue;
-    if (is_centroid(static_cast<gen::Barycentric>(mode)) &&
-        s.has(isa::Capability::erratum_unlit_centroid))
+    if (is_centroid(static_cast<gen::Barycentric>(mode)) && s.has(isa::Erratum::unlit_centroid))
       light_centroids(s, mode);
     s.planar_weights[mode] = planar(s, payload_weights(s, mode));
   }
 }
 
 Operand pixel_mask(Selection& s, unsigned first_channel) {
-  if (s.has(isa::Capability::setup_kernel)) return s.payload.header().as(Type::uw).element(0);
+  if (s.has(isa::Feature::setup_kernel)) return s.payload.header().as(Type::uw).element(0);
   return s.emit.from_channel(
       s.payload.quads(Type::uw).element(2 * gen::quad_header::pixel_mask_dword), first_channel);
 }

@@ -6,7 +6,7 @@ namespace genslc::backend {
 namespace {
 
 using gen::Type;
-using isa::Capability;
+using isa::Feature;
 
 // Sandy Bridge reads only whole registers, and ignores modifiers.
 Operand in_every_channel(Selection& s, Inst value, unsigned slot) {
@@ -46,14 +46,14 @@ Emitted select_uniform_in_eight(Selection& s, Inst inst, Type type) {
 Emitted select_math(Selection& s, Inst inst, gen::MathFunction function, bool is_unsigned) {
   const Type type = is_unsigned ? Type::ud : hardware_type(inst.type());
   const bool is_scalar = s.treatment(inst).scalar;
-  const bool is_message = !s.has(Capability::math_instruction);
-  const bool is_restricted = !is_message && !s.has(Capability::math_regions);
+  const bool is_message = !s.has(Feature::math_instruction);
+  const bool is_restricted = !is_message && !s.has(Feature::math_regions);
   if (is_scalar && is_restricted) return select_uniform_in_eight(s, inst, type).function(function);
 
   std::array<Operand, 2> sources;
   for (unsigned i = 0; i < inst.operand_count(); ++i) {
     const bool takes_immediate = is_message ? i == (is_integer_division(function) ? 0 : 1)
-                                            : i == 1 && s.has(Capability::math_immediate);
+                                            : i == 1 && s.has(Feature::math_immediate);
     const unsigned accepts =
         (type == Type::f ? sign_modifiers : plain) | (takes_immediate ? immediate : plain);
     sources[i] = (is_restricted ? in_every_channel(s, inst.operand(i), i)

@@ -40,7 +40,7 @@ Operand load_constant_block(Selection& s, uint8_t surface, uint32_t offset) {
   return s.values.memo({MemoKey::Kind::constant_block, surface, offset}, [&] {
     const Operand header = s.emit.block(1);
     s.emit.unmasked(8, Opcode::mov, header,
-                    gen::imm_ud(s.has(isa::Capability::oword_offsets) ? offset / 16 : offset));
+                    gen::imm_ud(s.has(isa::Encoding::oword_offsets) ? offset / 16 : offset));
     return read_block(s, header, {.surface = surface});
   });
 }
@@ -81,7 +81,7 @@ Operand dword_near(Selection& s, uint8_t surface, Inst base, uint32_t distance) 
     s.emit.unmasked(8, Opcode::add, header, s.values.read(base, narrow),
                     gen::imm_d(static_cast<int32_t>(own_start)));
     return read_block(s, header,
-                      {.aligned = !s.has(isa::Capability::oword_offsets), .surface = surface});
+                      {.aligned = !s.has(isa::Encoding::oword_offsets), .surface = surface});
   });
   return block.element((distance - own_start) / 4);
 }
@@ -101,9 +101,7 @@ void load_from_blocks(Selection& s, Inst load) {
 }
 
 // The unit of a scattered access's addresses, as a shift from dwords.
-unsigned scattered_shift(const Selection& s) {
-  return s.has(isa::Capability::oword_offsets) ? 0 : 2;
-}
+unsigned scattered_shift(const Selection& s) { return s.has(isa::Encoding::oword_offsets) ? 0 : 2; }
 
 Operand scattered_address(Selection& s, Inst load) {
   const Operand bytes = s.values.read(load.operand(1), narrow);
@@ -166,7 +164,7 @@ void load_scattered(Selection& s, Inst load) {
 
 // One channel reads for the whole thread.
 void load_at_uniform_offset(Selection& s, Inst load) {
-  if (!s.has(isa::Capability::surface_messages)) return load_scattered(s, load);
+  if (!s.has(isa::Feature::surface_messages)) return load_scattered(s, load);
   Operand address = s.values.read(load.operand(1), immediate | sign_modifiers | narrow);
   if (address.hw != gen::grf(0, Type::d).scalar() ||
       s.program.regs[address.reg].bytes != register_bytes) {
@@ -190,7 +188,7 @@ void load_at_uniform_offset(Selection& s, Inst load) {
 }
 
 void access_untyped(Selection& s, Inst access) {
-  if (!s.has(isa::Capability::surface_messages)) return load_scattered(s, access);
+  if (!s.has(isa::Feature::surface_messages)) return load_scattered(s, access);
   const SurfaceIndex surface = surface_of(s, access);
   gen::UntypedAccess kind{.write = access.is(Op::store), .surface = surface.first};
   ChannelMessage message{.parameters = {s.values.read_any(access.operand(1))},
@@ -255,11 +253,11 @@ void access_scratch(Selection& s, Inst access) {
                            .memory = writes ? Memory::writes : Memory::reads};
     (writes ? message.parameters : message.results).push_back(components[i]);
     gen::DwordScattered kind{.write = writes,
-                             .surface = s.has(isa::Capability::global_memory)
+                             .surface = s.has(isa::Feature::incoherent_stateless)
                                             ? gen::stateless_incoherent_surface
                                             : gen::stateless_surface,
                              .header = true,
-                             .commit = writes && s.has(isa::Capability::erratum_unordered_writes)};
+                             .commit = writes && s.has(isa::Erratum::unordered_writes)};
     if (!kind.commit) {
       s.emit.send(message, [&](Channels channels) {
         kind.simd = channels.count;
@@ -404,7 +402,7 @@ void select_image(Selection& s, Inst inst) {
   const uint8_t coordinates = inst.operand(1).type().rows;
   ChannelMessage message{
       .widest = 8, .memory = order_of_load(inst), .descriptor_offset = index.offset};
-  const bool has_header = !s.has(isa::Capability::typed_without_header);
+  const bool has_header = !s.has(isa::Encoding::typed_without_header);
   if (has_header) message.header = all_channels_header(s).reg;
   append_components(s, message.parameters, inst.operand(1));
   if (inst.is(Op::image_atomic)) {

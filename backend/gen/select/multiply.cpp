@@ -6,7 +6,9 @@ namespace genslc::backend {
 namespace {
 
 using gen::Type;
-using isa::Capability;
+using isa::Encoding;
+using isa::Erratum;
+using isa::Feature;
 
 Operand word_of(Operand dword, unsigned index, Type type = Type::uw) {
   return dword.is_immediate() ? gen::immediate(type, dword.hw.value >> 16 * index & 0xFFFF)
@@ -20,7 +22,7 @@ class MultiplySelector {
         emit_(selection.emit),
         inst_(inst),
         is_scalar_(selection.treatment(inst).scalar),
-        word_comes_first_(!selection.has(Capability::multiply_word_second)) {}
+        word_comes_first_(!selection.has(Encoding::multiply_word_second)) {}
 
   Emitted run() {
     if (inst_.is(Op::imul_32x16) || inst_.is(Op::umul_32x16)) return by_word();
@@ -34,14 +36,14 @@ class MultiplySelector {
   }
 
   Operand dword_factor(unsigned operand) {
-    return read(operand, (s_.has(Capability::multiply_modifiers) ? sign_modifiers : plain) |
+    return read(operand, (s_.has(Feature::multiply_modifiers) ? sign_modifiers : plain) |
                              (word_comes_first_ ? immediate : plain));
   }
 
   Operand word_factor(Type type) {
     const unsigned whole = word_comes_first_ ? plain : immediate;
     Operand factor = read(1, whole | (type == Type::w ? narrow : zero_extended));
-    if (size_of(factor.hw.type) == 1 && !s_.has(Capability::byte_second_source))
+    if (size_of(factor.hw.type) == 1 && !s_.has(Feature::byte_second_source))
       factor = read(1, whole);
     if (size_of(factor.hw.type) == 2) return factor.as(type);
     return size_of(factor.hw.type) == 1 ? factor : word_of(factor, 0, type);
@@ -75,12 +77,11 @@ class MultiplySelector {
     const Type type = inst_.is(Op::imul_high) ? Type::d : Type::ud;
     const Operand a = read(0, plain).as(type);
     const Operand b = read(1, immediate).as(type);
-    const Operand low = s_.has(Capability::multiply_high_by_word) ? word_of(b, 0) : b;
+    const Operand low = s_.has(Encoding::multiply_high_by_word) ? word_of(b, 0) : b;
     const Operand result = s_.values.define(inst_).as(type);
     for (unsigned channel = 0; channel < (is_scalar_ ? 1 : emit_.simd()); channel += 8) {
       // Where later channels would use another accumulator, they pose as the first eight.
-      const bool poses =
-          channel != 0 && (word_comes_first_ || s_.has(Capability::erratum_upper_accumulator));
+      const bool poses = channel != 0 && (word_comes_first_ || s_.has(Erratum::upper_accumulator));
       const auto step = [&](Opcode opcode, Operand dst, Operand factor) {
         if (!is_scalar_ && !poses) return emit_.alu_for({channel, 8}, opcode, dst, a, factor);
         return emit_.unmasked(poses ? 8 : 1, opcode, dst, emit_.from_channel(a, channel),
@@ -89,7 +90,7 @@ class MultiplySelector {
       const Operand high = poses ? emit_.block(1, type) : result;
       step(Opcode::mul, gen::accumulator(type), low);
       step(Opcode::mach, high, b).instrs()[0].hw.write_accumulator =
-          s_.has(Capability::accumulator_control);
+          s_.has(Encoding::accumulator_control);
       if (poses)
         emit_.alu_for({channel, 8}, Opcode::mov, result, high.element(0)).instrs()[0].hw.src[0] =
             high.hw;

@@ -56,7 +56,7 @@ class PixelWriter {
     const unsigned count = second_color_.is_written ? 8 : s_.emit.width();
     for (unsigned target = 0; target < colors_.size(); ++target) {
       if (!colors_[target].is_written) continue;
-      if (has_header_ && target != 0 && s_.has(isa::Capability::target_without_header))
+      if (has_header_ && target != 0 && s_.has(isa::Encoding::target_without_header))
         name_in_header(target);
       for (unsigned first = 0; first < s_.emit.simd(); first += count)
         write(target, {first, count});
@@ -70,7 +70,7 @@ class PixelWriter {
   };
 
   bool needs_header() const {
-    using enum isa::Capability;
+    using enum isa::Encoding;
     if (!s_.has(target_without_header)) return true;
     if (s_.state.fragment.kills_pixels && !s_.has(discard_without_header)) return true;
     return (s_.plan.color_targets > 1 || second_color_.is_written) && !s_.has(target_in_descriptor);
@@ -129,7 +129,7 @@ class PixelWriter {
 
   void write(unsigned target, Channels channels) {
     const gen::Payload& given = s_.payload.layout();
-    const bool has_setup = s_.has(isa::Capability::setup_kernel);
+    const bool has_setup = s_.has(isa::Feature::setup_kernel);
     const gen::RenderTargetWrite kind{
         .simd = uint8_t(channels.count),
         .surface = uint8_t(target),
@@ -169,7 +169,7 @@ class PixelWriter {
     send.hw.opcode = Opcode::sendc;
     send.leading_uses = leading;
     send.interleaves_colors = has_setup && channels.count == 16;
-    if (s_.state.fragment.kills_pixels && s_.has(isa::Capability::discard_without_header))
+    if (s_.state.fragment.kills_pixels && s_.has(isa::Encoding::discard_without_header))
       send.hw = send.hw.predicated(s_.flags.dead_pixels.word, true);
   }
 

@@ -49,8 +49,7 @@ class Walker {
                      pixel_mask(s_, channel));
     }
     if (s_.state.stage == gen::Stage::fragment) prepare_weights(s_);
-    if (s_.state.compute.shared_bytes != 0 &&
-        s_.has(isa::Capability::erratum_shared_memory_index)) {
+    if (s_.state.compute.shared_bytes != 0 && s_.has(isa::Erratum::shared_memory_index)) {
       const gen::Operand index = gen::arf(gen::Arf::state, gen::Type::uw, 0, 4);
       const Operand given = s_.payload.header().as(gen::Type::uw).element(1);
       Instr& copy = emit_.unmasked(1, Opcode::mov, index, given).instrs()[0];
@@ -235,7 +234,7 @@ class Walker {
     const bool has_else = !only_gives_results(arms[1].first);
     if (!has_else) emit_moves(moves_of(*lone_exit(arms[1].first)));
 
-    if (if_depth_ >= deepest_plain_if && s_.has(isa::Capability::mask_stack)) {
+    if (if_depth_ >= deepest_plain_if && s_.has(isa::Feature::mask_stack)) {
       return select_flat_if(begin.operand(0), swaps, std::span(arms).first(has_else ? 2 : 1));
     }
     const Flag flag = s_.flags.test(begin.operand(0), false);
@@ -418,7 +417,7 @@ Selection::Selection(StagePlan& stage_plan, unsigned simd)
 
 Instr& Selection::send_once(gen::Message message, const RegList& registers, const RegList& results,
                             Memory memory, Operand descriptor_offset) {
-  const bool may_be_idle = has(isa::Capability::fused_units) && (depth != 0 || has_halted);
+  const bool may_be_idle = has(isa::Feature::fused_units) && (depth != 0 || has_halted);
   const bool needs_channel =
       may_be_idle && !(descriptor_offset.is_null() &&
                        is_harmless_when_idle(target(), gen::send(8, message, {}, {})));

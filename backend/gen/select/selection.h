@@ -14,9 +14,9 @@ struct Selection {
 
   Treatment treatment(Value value) const { return plan.treatments[value]; }
   const isa::Target& target() const { return *plan.options.target; }
-  bool has(isa::Capability capability) const { return target().has(capability); }
+  bool has(isa::Trait auto trait) const { return target().has(trait); }
   bool multiplies_dwords() const {
-    return has(isa::Capability::multiply_32x32) && !has(isa::Capability::erratum_disputed_multiply);
+    return has(isa::Feature::multiply_32x32) && !has(isa::Erratum::disputed_multiply);
   }
   // Sends with NoMask, but not from a block that the thread runs only for its fused partner.
   Instr& send_once(gen::Message message, const RegList& registers, const RegList& results,

@@ -182,8 +182,8 @@ class Scan {
 
 void move_indirectly(Selection& s, Operand result, Operand run, Operand offset) {
   for (Instr& instr : s.emit
-                          .alu_up_to(s.has(isa::Capability::sixteen_addresses) ? 16 : 8,
-                                     Opcode::mov, result, run.element(0), offset.part(Type::uw, 0))
+                          .alu_up_to(s.target().registers.address_words, Opcode::mov, result,
+                                     run.element(0), offset.part(Type::uw, 0))
                           .instrs())
     instr.role = Role::indirect_move;
 }

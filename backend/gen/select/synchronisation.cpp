@@ -22,9 +22,8 @@ enum Port : uint8_t { data_port = 1, shared_port = 2, typed_port = 4 };
 unsigned ports_of(const Selection& s, unsigned kinds) {
   unsigned ports = (kinds & (ir::buffer_memory | ir::image_memory)) != 0 ? data_port : 0;
   if ((kinds & ir::shared_memory) != 0 && !is_alone(s.state) && s.state.compute.shared_bytes != 0)
-    ports |= s.has(isa::Capability::shared_memory_fence) ? shared_port : data_port;
-  if ((kinds & ir::image_memory) != 0 && s.has(isa::Capability::erratum_typed_fence))
-    ports |= typed_port;
+    ports |= s.has(isa::Feature::shared_memory_fence) ? shared_port : data_port;
+  if ((kinds & ir::image_memory) != 0 && s.has(isa::Erratum::typed_fence)) ports |= typed_port;
   return ports;
 }
 
@@ -33,7 +32,7 @@ void select_fence(Selection& s, Inst fence) {
   unsigned ports = ports_of(s, fence.index());
   const unsigned read_ports = fence.detail() != 0 ? ports_of(s, s.plan.synchronising_reads) : 0;
   if (ports != 0 && read_ports != 0 && !std::has_single_bit(ports | read_ports)) {
-    if (s.has(isa::Capability::software_scoreboard))
+    if (s.has(isa::Feature::software_scoreboard))
       s.program.code.push_back(
           s.program.make({.hw = wait_for_all_results, .memory = Memory::writes}, {}, {}));
     else

@@ -82,7 +82,7 @@ class TextureSelector {
       table_offset_ = multiply(table, gen::SamplerHeader::sampler_state_bytes);
       sampler = compute(Opcode::and_, sampler, gen::imm_ud(samplers_per_table - 1));
     }
-    if (sampler == descriptor_offset_ && s_.has(isa::Capability::multiply_word_second)) {
+    if (sampler == descriptor_offset_ && s_.has(isa::Encoding::multiply_word_second)) {
       descriptor_offset_ = multiply(sampler, 1 << sampler_shift | 1);
       return;
     }
@@ -123,7 +123,7 @@ class TextureSelector {
     const Inst lod = inst_.operand(texture_lod);
     const bool is_zero =
         lod.is_literal() && (lod.type().is_float() ? lod.as_double() == 0 : lod.bits() == 0);
-    return is_zero && s_.has(isa::Capability::sample_lod_zero);
+    return is_zero && s_.has(isa::Feature::sample_lod_zero);
   }
 
   bool place_offset() {
@@ -158,7 +158,7 @@ class TextureSelector {
   void gather(bool offset_fits_header) {
     if (!offset_fits_header || has(texture_compare) || detail_.gather_component != 0 ||
         texture_.texel_kind != NumberKind::floating)
-      require(s_.target(), isa::Capability::gather_variants, "this form of textureGather",
+      require(s_.target(), isa::Feature::gather_variants, "this form of textureGather",
               inst_.location());
     header_.gather_channel = detail_.gather_component;
     if (offset_fits_header) return sample(SamplerOp::gather4, SamplerOp::gather4_c, false);
@@ -168,7 +168,7 @@ class TextureSelector {
 
   void fetch() {
     const bool omits_lod =
-        !has(texture_lod) ? s_.has(isa::Capability::sample_lod_zero) : has_zero_lod();
+        !has(texture_lod) ? s_.has(isa::Feature::sample_lod_zero) : has_zero_lod();
     kind_.op = omits_lod ? SamplerOp::ld_lz : SamplerOp::ld;
     give_all(Parameter::u, texture_coordinate);
     if (!omits_lod) give(Parameter::lod, read(texture_lod));
@@ -179,9 +179,9 @@ class TextureSelector {
     give_all(Parameter::u, texture_coordinate);
     give(Parameter::lod, zero());
     kind_.op = SamplerOp::ld;
-    if (s_.has(isa::Capability::compressed_multisampling)) {
+    if (s_.has(isa::Feature::compressed_multisampling)) {
       kind_.op = SamplerOp::ld_mcs;
-      const bool is_wide = s_.has(isa::Capability::wide_multisample_fetch);
+      const bool is_wide = s_.has(isa::Feature::wide_multisample_fetch);
       OperandList planes = {s_.emit.per_channel(gen::Type::ud)};
       if (is_wide) planes.push_back(s_.emit.per_channel(gen::Type::ud));
       send(planes);
@@ -205,8 +205,8 @@ class TextureSelector {
 
     // Where coordinates come first and in a fixed number, those that the surface lacks are not
     // read.
-    const bool ignores_gaps = s_.has(isa::Capability::sampler_widths) &&
-                              !s_.has(isa::Capability::sampler_coordinates_last);
+    const bool ignores_gaps =
+        s_.has(isa::Encoding::sampler_widths) && !s_.has(isa::Encoding::sampler_coordinates_last);
     OperandList list;
     for (Parameter which : form.parameters) {
       const bool is_gap = given(which).is_null();
@@ -236,19 +236,19 @@ class TextureSelector {
     const bool is_gather = inst_.is(Op::tex_gather);
     const bool needs_own_header =
         header_.encode() != 0 || is_gather || inst_.is(Op::tex_samples) || !table_offset_.is_null();
-    kind_.header = needs_own_header || !s_.has(isa::Capability::sampler_widths);
+    kind_.header = needs_own_header || !s_.has(isa::Encoding::sampler_widths);
     ChannelMessage message{.descriptor_offset = descriptor_offset_};
     choose_form(message);
 
     // Without a header only the last channels can be left out; with one, any.
     unsigned wanted = 0;
     for (unsigned i = 0; i < components.size(); ++i) wanted |= components[i].is_null() ? 0 : 1 << i;
-    if (is_gather || !s_.has(isa::Capability::short_sampler_response)) wanted = 0xF;
+    if (is_gather || !s_.has(isa::Feature::short_sampler_response)) wanted = 0xF;
     if (!kind_.header) wanted = (1 << std::bit_width(wanted)) - 1;
     const bool is_one_register =
         std::has_single_bit(wanted) && std::min(message.widest, s_.emit.width()) == 8;
     if (is_one_register && s_.state.stage == gen::Stage::compute &&
-        s_.has(isa::Capability::erratum_compute_short_sample)) {
+        s_.has(isa::Erratum::compute_short_sample)) {
       wanted |= wanted == 1 ? 2 : 1;
     }
     for (unsigned i = 0; i < max_rows; ++i) {
@@ -269,7 +269,7 @@ class TextureSelector {
       const Operand header = s_.emit.block(1);
       const unsigned dword = gen::SamplerHeader::state_pointer_dword;
       // The sampler ignores the other dwords, so they may as well hold the pointer too.
-      if (s_.has(isa::Capability::sampler_header_flags)) {
+      if (s_.has(isa::Encoding::sampler_header_flags)) {
         s_.emit.unmasked(8, Opcode::and_, header, s_.payload.header().element(dword),
                          gen::imm_ud(gen::SamplerHeader::state_pointer_mask));
       } else {

@@ -62,8 +62,7 @@ std::optional<Operand> Values::fold(Inst value, unsigned accepts) {
       return Operand(operand.hw.abs(), operand.reg);
     }
     case Op::inot:
-      if ((accepts & complement) == 0 || !s_.has(isa::Capability::logic_negate))
-        return std::nullopt;
+      if ((accepts & complement) == 0 || !s_.has(isa::Feature::logic_negate)) return std::nullopt;
       return -read(value.operand(0), complement);
     default:
       if (!is_between(op, Op::extract_i8, Op::extract_u16) ||

@@ -8,7 +8,8 @@ namespace genslc::backend::vec4 {
 namespace {
 
 using gen::Type;
-using isa::Capability;
+using isa::Encoding;
+using isa::Feature;
 using Message = gen::BlockUrbMessage;
 
 constexpr Channels both_vertices{0, 8};
@@ -80,7 +81,7 @@ Reg fill_slot(Selection& s, Inst write, unsigned first_operand) {
 void send_slots(Selection& s, Inst write, Message kind, auto&& make_header,
                 const RegList& results = {}) {
   kind.registers = (write.operand_count() - 2 + 3) / 4;
-  if (!kind.one_slot && !s.has(Capability::implied_move)) kind.registers += kind.registers % 2;
+  if (!kind.one_slot && !s.has(Encoding::implied_move)) kind.registers += kind.registers % 2;
   RegList payload = {Reg::none};
   for (unsigned i = 0; i < kind.registers; ++i) payload.push_back(fill_slot(s, write, 2 + 4 * i));
   payload[0] = make_header().reg;
@@ -141,7 +142,7 @@ bool is_last_write(Inst write) {
 }
 
 void write_pairs(Selection& s, Inst write) {
-  if (s.has(Capability::message_registers)) {
+  if (s.has(Feature::message_registers)) {
     const Message kind{.offset = uint16_t(write.index() / 2), .complete = is_last_write(write)};
     return send_slots(s, write, kind, [&] { return s.payload.header(); });
   }
@@ -243,7 +244,7 @@ void select_entry(Selection& s, Inst inst) {
 void write_last_entry(Selection& s) {
   if (s.last_entry_write == s.emit.position()) return;
   if (s.state.stage != gen::Stage::tess_control)
-    return send_header(s, {.complete = s.has(Capability::message_registers)}, s.payload.header());
+    return send_header(s, {.complete = s.has(Feature::message_registers)}, s.payload.header());
   // A zero is harmless in the first dword of a patch.
   const Operand patch = s.payload.header().element(gen::thread_header::patch_handle_dword);
   const Operand header =

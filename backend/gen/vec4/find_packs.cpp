@@ -182,8 +182,8 @@ class Finder {
   }
 
   // Makes the lane's sources, from the `first`, agree with those of the others.
-  bool align(const Few<Lane>& others, Lane& lane, std::optional<unsigned> commuting, unsigned first,
-             bool strict) {
+  bool align(const UpToFour<Lane>& others, Lane& lane, std::optional<unsigned> commuting,
+             unsigned first, bool strict) {
     const bool is_product = is_float_product(hw_of(lane));
     for (unsigned attempt = 0; attempt < (commuting ? 2 : 1); ++attempt) {
       if (attempt == 1) std::swap(lane.sources[*commuting], lane.sources[*commuting + 1]);
@@ -204,7 +204,7 @@ class Finder {
     b.negate = !b.negate;
   }
 
-  bool agree(const Few<Lane>& others, const Lane& lane, unsigned slot, bool strict) {
+  bool agree(const UpToFour<Lane>& others, const Lane& lane, unsigned slot, bool strict) {
     const Place &model = others[0].sources[slot], &own = lane.sources[slot];
     if (model.kind != own.kind || model.type != own.type || model.negate != own.negate ||
         model.absolute != own.absolute)
@@ -222,8 +222,8 @@ class Finder {
 
   // The products that the current instruction sums, last first, each with its factors as sources 1
   // and 2.
-  Few<Lane> terms_of_sum() {
-    Few<Lane> terms;
+  UpToFour<Lane> terms_of_sum() {
+    UpToFour<Lane> terms;
     const auto block =
         std::span(packs_.order).subspan(earliest_position(), here_ + 1 - earliest_position());
     for (std::optional<uint32_t> id = packs_.order[here_]; id && terms.size() < 4;) {
@@ -243,7 +243,7 @@ class Finder {
   bool form_dot(bool strict, size_t fewest_terms) {
     if (!forms_dots_ || hw_of(current().lanes[0]).opcode != Opcode::mad) return false;
     const size_t before = places_.bundles.checkpoint();
-    Few<Lane> terms;
+    UpToFour<Lane> terms;
     for (Lane term : terms_of_sum()) {
       if (terms.size() != 0 && !align(terms, term, 1, 1, strict)) break;
       terms.push_back(term);
@@ -262,7 +262,7 @@ class Finder {
   }
 
   // The partial sums have no other reader, so only a change to a factor can be in the way.
-  bool can_bring_down(const Few<Lane>& terms) {
+  bool can_bring_down(const UpToFour<Lane>& terms) {
     moving_.clear();
     for (size_t at = earliest_position(); at < here_; ++at) {
       const uint32_t id = packs_.order[at];

@@ -14,7 +14,7 @@ bool has_align16_form(const Instr& instr, const isa::Target& target) {
   if (instr.role > Role::merge_copy || in.exec_size != 8 || in.no_mask || in.write_accumulator ||
       in.predicate > gen::Predicate::normal)
     return false;
-  if (in.opcode == math) return target.has(isa::Capability::math_regions);
+  if (in.opcode == math) return target.has(isa::Feature::math_regions);
   constexpr Opcode plain[] = {mov,  sel,  not_,  and_, or_,  xor_, shr,  shl, asr,
                               cmp,  cmpn, bfrev, bfe,  bfi1, bfi2, add,  mul, frc,
                               rndu, rndd, rnde,  rndz, lzd,  fbl,  cbit, mad, lrp};
@@ -90,7 +90,7 @@ std::optional<Lane> Places::lane_of(uint32_t index) const {
 std::optional<unsigned> Places::movable_source(const Instr& instr, unsigned use) const {
   const gen::Instruction& in = instr.hw;
   const bool takes_no_region =
-      in.opcode == Opcode::math && target_.has(isa::Capability::math_instruction);
+      in.opcode == Opcode::math && target_.has(isa::Feature::math_instruction);
   if (instr.role != Role::ordinary || !is_arithmetic(in.opcode) || is_three_source(in.opcode) ||
       takes_no_region || in.exec_size != 8 || in.no_mask)
     return std::nullopt;

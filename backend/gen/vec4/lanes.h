@@ -11,7 +11,7 @@
 
 namespace genslc::backend::vec4 {
 
-using channels::Few;
+using channels::UpToFour;
 
 // One component of a register that holds a vector for each of the two vertices.
 inline constexpr gen::Region component_region{4, 4, 0};

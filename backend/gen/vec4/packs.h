@@ -16,7 +16,7 @@ struct Pack {
 
   Form form = Form::unchanged;
   std::vector<uint32_t> instrs;  // The first has the opcode, and for a dot product the result.
-  Few<Lane> lanes;
+  UpToFour<Lane> lanes;
   Place addend;  // Of a dot product.
 };
 

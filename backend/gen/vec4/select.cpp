@@ -81,7 +81,7 @@ std::optional<Operand> system_value(Selection& s, Inst inst) {
 
 // Each vertex's sixteen bytes at a distance from its own base.
 Operand dual_block(Selection& s, uint8_t surface, Inst base, int32_t distance) {
-  const bool counts_words = s.has(isa::Capability::oword_offsets);
+  const bool counts_words = s.has(isa::Encoding::oword_offsets);
   const auto compute = [&](Opcode opcode, Operand a, int32_t b) {
     const Operand result = s.emit.per_channel(Type::d);
     s.emit.alu(opcode, result, a, gen::imm_d(b));

@@ -104,7 +104,7 @@ class Writer {
     program_.code.push_back(instr);
   }
 
-  Destination destination_of(std::span<const Lane> lanes) const {
+  Destination destination_of(const UpToFour<Lane>& lanes) const {
     const Place first = settled(lanes[0].dst);
     Destination dst{first.is(none) ? old_[lanes[0].instr].hw.dst : gen::grf(0, first.type),
                     first.reg};
@@ -114,7 +114,7 @@ class Writer {
     return dst;
   }
 
-  Column column_of(const Few<Lane>& lanes, unsigned slot) const {
+  Column column_of(const UpToFour<Lane>& lanes, unsigned slot) const {
     Column column;
     column.fill(settled(lanes[0].sources[slot]));
     for (const Lane& lane : lanes) column[settled(lane.dst).value] = settled(lane.sources[slot]);
@@ -153,7 +153,7 @@ class Writer {
     hw.dst = sources[0].hw.type == Type::vf ? dst.hw.as(Type::f) : dst.hw;
     hw.write_mask = dst.mask;
     Instr instr{.partial = is_partial};
-    Few<Reg> uses;
+    UpToFour<Reg> uses;
     for (unsigned i = 0; i < std::size(hw.src); ++i) {
       const Source source = i < sources.size() ? sources[i] : Source{};
       hw.src[i] = source.hw;
@@ -167,7 +167,8 @@ class Writer {
       instr.partial |= dst.mask != all_channels && is_begun_[dst.reg];
       is_begun_[dst.reg] = true;
     }
-    program_.code.push_back(program_.make(instr, {&dst.reg, dst.reg != Reg::none ? 1U : 0U}, uses));
+    program_.code.push_back(program_.make(instr, {&dst.reg, dst.reg != Reg::none ? 1U : 0U},
+                                          {uses.data(), uses.size()}));
   }
 
   static gen::Instruction plain(Opcode opcode) { return gen::alu(opcode, 8, {}, {}); }
@@ -181,7 +182,7 @@ class Writer {
   // `mac` takes the vectors of constants that `mad` cannot, and exists on every target.
   bool needs_mac(const Pack& pack) const {
     if (pack.form != Form::lanewise || hw_of(pack).opcode != Opcode::mad) return false;
-    return !target_.has(isa::Capability::mad_instruction) ||
+    return !target_.has(isa::Feature::mad_instruction) ||
            (prefers_mac_ && std::ranges::any_of(std::array{0U, 1U, 2U}, [&](unsigned slot) {
               return is_constant_vector(column_of(pack.lanes, slot));
             }));
@@ -228,14 +229,14 @@ class Writer {
     }
   }
 
-  void load_accumulator(const Pack& pack, const Few<Lane>& lanes, uint8_t mask) {
+  void load_accumulator(const Pack& pack, const UpToFour<Lane>& lanes, uint8_t mask) {
     const Destination accumulator{gen::accumulator(Type::f), Reg::none, mask};
     const std::optional<uint32_t> id = producer_of_addends(pack);
     if (!id || !goes_to_accumulator_[*id])
       return write(plain(Opcode::mov), accumulator, std::array{source_of(column_of(lanes, 0))});
     // Each addend is computed in the channel of the lane that takes it.
     const Pack& producer = packs_.all[*id];
-    Few<Lane> moved;
+    UpToFour<Lane> moved;
     for (const Lane& lane : lanes) {
       Lane own = *std::ranges::find(producer.lanes, places_.sole_producer(lane.sources[0]).value(),
                                     &Lane::instr);
@@ -245,7 +246,7 @@ class Writer {
     write_lanes(producer, moved, accumulator);
   }
 
-  void write_lanes(const Pack& pack, const Few<Lane>& lanes, const Destination& dst) {
+  void write_lanes(const Pack& pack, const UpToFour<Lane>& lanes, const Destination& dst) {
     const Instr& first = old_[pack.instrs[0]];
     gen::Instruction hw = first.hw;
     if (needs_mac(pack) || (hw.opcode == Opcode::mad && goes_to_accumulator_[pack.instrs[0]])) {
@@ -275,7 +276,7 @@ class Writer {
     }
     gen::Instruction hw = hw_of(pack);
     hw.opcode = terms == 2 ? Opcode::dp2 : terms == 3 ? Opcode::dp3 : Opcode::dp4;
-    const Destination dst = destination_of({&pack.lanes[0], 1});
+    const Destination dst = destination_of({pack.lanes[0]});
     const Place addend = settled(pack.addend);
     // `dph` adds the fourth channel of its second source.
     const auto holds_addend = [&](const Column& column) {

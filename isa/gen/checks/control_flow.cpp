@@ -38,7 +38,7 @@ class FlowChecker {
 
  private:
   void check_branch(const Instruction& in) {
-    c_.forbid(in.exec_size == 32 && !c_.target.has(isa::Capability::simd32_branches), "F4",
+    c_.forbid(in.exec_size == 32 && !c_.target.has(isa::Feature::simd32_branches), "F4",
               "this target has no SIMD32 branch");
     switch (in.opcode) {
       case Opcode::if_: return check_if(in);
@@ -103,7 +103,7 @@ class FlowChecker {
     if (!block) return;
     c_.require(block->end == block->endif, "F4", "an `if` has two `else`s");
     c_.require(in.uip == block->endif, "F4", "the UIP of `else` is not its `endif`");
-    if (c_.target.has(isa::Capability::erratum_else_skips_endif)) {
+    if (c_.target.has(isa::Erratum::else_skips_endif)) {
       c_.require(
           in.branch_control && in.jip == block->endif - 1 && code_[in.jip].opcode == Opcode::nop,
           "F5", "`else` must have BranchCtrl and join at a `nop` before its `endif`");
@@ -139,7 +139,7 @@ class FlowChecker {
   bool follows_halt() const { return halt_target_ != none && here_ > first_halt_; }
 
   void check_conditional_send(const Instruction& in) {
-    if (!in.no_mask || !c_.target.has(isa::Capability::fused_units)) return;
+    if (!in.no_mask || !c_.target.has(isa::Feature::fused_units)) return;
     c_.require(in.predicate != Predicate::none || is_harmless_when_idle(c_.target, in), "F11",
                "a message with NoMask in control flow is sent even when no channel is enabled");
   }
@@ -157,7 +157,7 @@ class FlowChecker {
   const int32_t first_halt_ =
       std::ranges::find(code_, Opcode::halt, &Instruction::opcode) - code_.begin();
   const int32_t last_message_ = std::ssize(code_) - (code_.back().opcode == Opcode::nop ? 2 : 1);
-  const bool has_mask_stack_ = c_.target.has(isa::Capability::mask_stack);
+  const bool has_mask_stack_ = c_.target.has(isa::Feature::mask_stack);
   unsigned loops_started_ = 0, loops_ended_ = 0;
   int32_t here_ = 0;
   int32_t halt_target_ = none;

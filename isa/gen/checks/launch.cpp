@@ -12,10 +12,10 @@ bool is_allocation_size(uint32_t bytes, uint32_t limit) {
 void check_vertex(CheckContext& c, const VertexState& vertex) {
   c.require(vertex.read_length * 2u <= c.target.limits.vertex_attributes, "L1",
             "there are too many vertex attributes");
-  c.forbid(vertex.read_length == 0 && c.target.has(isa::Capability::vec4_vertex_stages), "L1",
+  c.forbid(vertex.read_length == 0 && c.target.has(isa::Feature::vec4_vertex_stages), "L1",
            "a vec4 vertex kernel must read attributes");
-  c.forbid(c.state->push_registers == 0 && c.target.has(isa::Capability::erratum_empty_vertex_push),
-           "W11", "the vertex kernel has no push constant");
+  c.forbid(c.state->push_registers == 0 && c.target.has(isa::Erratum::empty_vertex_push), "W11",
+           "the vertex kernel has no push constant");
   c.require(vertex.read_length <= vertex.entry_size * 2, "L1",
             "the URB entry is smaller than the inputs");
 }
@@ -26,8 +26,8 @@ void check_tess_control(CheckContext& c, const TessControlState& control) {
             "L1", "the number of threads for a patch is out of range");
   c.require(control.most_input_vertices >= 1 && control.most_input_vertices <= max_patch_vertices,
             "L1", "the number of input vertices is out of range");
-  c.forbid(control.includes_primitive_id && !c.target.has(isa::Capability::eight_patch_dispatch),
-           "L1", "a thread with one patch has no register of primitive ids");
+  c.forbid(control.includes_primitive_id && !c.target.has(isa::Feature::eight_patch_dispatch), "L1",
+           "a thread with one patch has no register of primitive ids");
 }
 
 void check_tess_evaluation(CheckContext& c, const TessEvaluationState& evaluation) {
@@ -46,11 +46,11 @@ void check_geometry(CheckContext& c, const GeometryState& geometry) {
                 geometry.invocations >= 1 && geometry.invocations <= 32,
             "L1", "the number of input vertices or of invocations is out of range");
   const bool is_vec4 = geometry.dispatch != GeometryDispatch::simd8;
-  c.require(is_vec4 == c.target.has(isa::Capability::vec4_vertex_stages) &&
+  c.require(is_vec4 == c.target.has(isa::Feature::vec4_vertex_stages) &&
                 !(is_vec4 && geometry.includes_vertex_handles) &&
                 (geometry.dispatch != GeometryDispatch::dual_object || geometry.invocations == 1) &&
                 (geometry.dispatch == GeometryDispatch::single ||
-                 !c.target.has(isa::Capability::geometry_allocates_vertices)),
+                 !c.target.has(isa::Feature::geometry_allocates_vertices)),
             "L1", "the geometry dispatch does not suit the target or the invocations");
   c.require(is_vec4 || geometry.read_length > 0 || geometry.includes_vertex_handles, "L1",
             "a geometry payload needs pushed inputs or vertex handles");
@@ -67,13 +67,13 @@ void check_geometry(CheckContext& c, const GeometryState& geometry) {
 
 void check_fragment(CheckContext& c, const LaunchState& state) {
   const FragmentState& fragment = state.fragment;
-  c.forbid(c.simd == 32 && !c.target.has(isa::Capability::simd32_pixels), "L1",
+  c.forbid(c.simd == 32 && !c.target.has(isa::Feature::simd32_pixels), "L1",
            "this target has no SIMD32 pixel threads");
   c.require(fragment.attribute_count <= c.target.limits.fragment_attributes &&
                 fragment.read_length >= 1 && fragment.read_length <= 16,
             "L1", "the attribute count or read length is out of range");
   c.forbid(fragment.attribute_count == 0 && state.push_registers == 0 &&
-               c.target.has(isa::Capability::erratum_empty_pixel_payload),
+               c.target.has(isa::Erratum::empty_pixel_payload),
            "W2", "the pixel payload has neither an attribute nor a push constant");
 }
 

@@ -5,7 +5,8 @@
 namespace genslc::gen {
 namespace {
 
-using isa::Capability;
+using isa::Erratum;
+using isa::Feature;
 
 bool is_direct_register(const Operand& operand) { return operand.is_grf() && !operand.indirect; }
 
@@ -13,21 +14,21 @@ void check_files(CheckContext& c, const Instruction& in) {
   for (const Operand& src : in.src) c.forbid(src.is_mrf(), "S16", "a message register is read");
   const unsigned end =
       in.halves_four_apart ? in.dst.reg + 5 : destination_footprint(in).end_register();
-  c.forbid(in.dst.is_mrf() && end > c.target.limits.message_registers, "S16",
+  c.forbid(in.dst.is_mrf() && end > c.target.registers.message_registers, "S16",
            "the destination passes the last message register");
   const auto is_f1 = [](const Operand& operand) {
     return operand.is(Arf::flag) && operand.reg % 2 == 1;
   };
-  c.forbid(!c.target.has(Capability::second_flag_register) &&
-               (is_f1(in.dst) || is_f1(in.src[0]) || is_f1(in.src[1])),
-           "F1", "this target has no f1");
+  c.forbid(
+      c.target.registers.flag_words == 2 && (is_f1(in.dst) || is_f1(in.src[0]) || is_f1(in.src[1])),
+      "F1", "this target has no f1");
 }
 
 void check_register_pairs(CheckContext& c, const Instruction& in) {
   c.forbid(in.opcode == Opcode::pln && in.src[1].reg % 2 == 1 &&
-               c.target.has(Capability::erratum_even_plane_source),
+               c.target.has(Erratum::even_plane_source),
            "R18", "the second source of `pln` starts on an odd register");
-  if (!c.target.has(Capability::erratum_even_register_pairs)) return;
+  if (!c.target.has(Erratum::even_register_pairs)) return;
   bool is_odd = is_direct_register(in.dst) && destination_footprint(in).registers() == 2 &&
                 in.dst.reg % 2 == 1;
   for (unsigned i = 0; i < source_count(in); ++i)
@@ -39,18 +40,17 @@ void check_register_pairs(CheckContext& c, const Instruction& in) {
 void check_width(CheckContext& c, const Instruction& in) {
   c.forbid(in.exec_size > 16 && !in.no_mask, "R19", "a masked instruction is wider than SIMD16");
   if (in.exec_size <= 8) return;
-  const auto has = [&](Capability capability) { return c.target.has(capability); };
-  c.forbid(is_three_source(in.opcode) && !has(Capability::simd16_three_source), "R19",
+  const auto has = [&](isa::Trait auto trait) { return c.target.has(trait); };
+  c.forbid(is_three_source(in.opcode) && !has(Feature::simd16_three_source), "R19",
            "a three-source instruction is wider than SIMD8");
-  c.forbid(in.opcode == Opcode::math && !has(Capability::simd16_math), "R19",
+  c.forbid(in.opcode == Opcode::math && !has(Feature::simd16_math), "R19",
            "`math` is wider than SIMD8");
-  c.forbid(in.align16 && has(Capability::erratum_wide_align16), "R19",
-           "Align16 is wider than SIMD8");
-  c.forbid(in.opcode == Opcode::cmp && !in.dst.is_null() && has(Capability::erratum_wide_compare),
-           "R19", "a `cmp` to a register is wider than SIMD8");
-  c.forbid((in.opcode == Opcode::bfi1 || in.opcode == Opcode::bfi2) &&
-               has(Capability::erratum_wide_bit_insert),
-           "R19", "`bfi` is wider than SIMD8");
+  c.forbid(in.align16 && has(Erratum::wide_align16), "R19", "Align16 is wider than SIMD8");
+  c.forbid(in.opcode == Opcode::cmp && !in.dst.is_null() && has(Erratum::wide_compare), "R19",
+           "a `cmp` to a register is wider than SIMD8");
+  c.forbid(
+      (in.opcode == Opcode::bfi1 || in.opcode == Opcode::bfi2) && has(Erratum::wide_bit_insert),
+      "R19", "`bfi` is wider than SIMD8");
 }
 
 // The second half of an instruction takes each source from the next register.
@@ -71,7 +71,7 @@ void check_math_operands(CheckContext& c, const Instruction& in) {
   for (unsigned i = 0; i < source_count(in); ++i) {
     const Operand& src = in.src[i];
     c.forbid(src.is_immediate(), "R11", "`math` has an immediate");
-    c.forbid(!c.target.has(Capability::math_regions) &&
+    c.forbid(!c.target.has(Feature::math_regions) &&
                  (in.align16 || src.has_modifier() ||
                   (in.exec_size > 1 && src.region.element_of(1) != 1)),
              "R11", "this target's `math` ignores modifiers, swizzles and strides");
@@ -79,14 +79,14 @@ void check_math_operands(CheckContext& c, const Instruction& in) {
 }
 
 void check_operation_exists(CheckContext& c, const Instruction& in) {
-  c.forbid(in.opcode == Opcode::dim && !c.target.has(Capability::dim_instruction), "R21",
+  c.forbid(in.opcode == Opcode::dim && !c.target.has(Feature::dim_instruction), "R21",
            "this target has no `dim`");
   c.forbid(in.opcode == Opcode::sel && in.condition != Condition::none &&
-               !c.target.has(Capability::select_with_condition),
+               !c.target.has(Feature::select_with_condition),
            "R21", "this target's `sel` takes no condition");
   const bool rounds =
       in.opcode == Opcode::rndz || in.opcode == Opcode::rnde || in.opcode == Opcode::rndu;
-  if (!c.target.has(Capability::one_step_rounding))
+  if (!c.target.has(Feature::one_step_rounding))
     c.require(rounds == (in.condition == Condition::increment), "R21",
               "just `rndz`, `rnde` and `rndu` must flag their increment");
 }
@@ -110,7 +110,7 @@ void check_older_target(CheckContext& c, const Instruction& in) {
   check_files(c, in);
   check_operation_exists(c, in);
   c.forbid(in.opcode == Opcode::cmp && in.dst.is_null() && !in.switch_thread &&
-               c.target.has(Capability::erratum_compare_needs_switch),
+               c.target.has(Erratum::compare_needs_switch),
            "W9", "a `cmp` to null lacks Switch");
   if (in.dst.type == Type::df || in.src[0].type == Type::df) return;
   check_register_pairs(c, in);
@@ -121,7 +121,7 @@ void check_older_target(CheckContext& c, const Instruction& in) {
   c.forbid(is_dot_product(in.opcode) && in.exec_size < 4, "R22",
            "a dot product has fewer than four channels");
   c.forbid(in.opcode == Opcode::mach && in.channel_offset % 16 >= 8 &&
-               c.target.has(Capability::erratum_upper_accumulator),
+               c.target.has(Erratum::upper_accumulator),
            "R13", "`mach` in channels 8-15 has no accumulator");
 }
 

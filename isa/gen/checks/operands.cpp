@@ -60,16 +60,15 @@ void check_extent(CheckContext& c, const Operand& operand, Footprint footprint, 
 void check_indirect_source(CheckContext& c, const Instruction& in, unsigned index) {
   const Operand& src = in.src[index];
   c.forbid((in.dst.is(Arf::accumulator) || in.write_accumulator) &&
-               c.target.has(isa::Capability::fused_units),
+               c.target.has(isa::Feature::fused_units),
            "R15", "an instruction with an indirect source writes the accumulator");
   if (src.region.vertical != Region::address_per_row) return;
   c.require(index == 0, "R15", "only src0 may have an address for each channel");
   c.forbid(in.condition != Condition::none, "R15",
            "an instruction with an address for each channel has a condition");
   c.require(in.exec_size <= 16, "R15", "SIMD32 cannot have an address for each channel");
-  c.require(src.subreg + in.exec_size / src.region.width <=
-                (c.target.has(isa::Capability::sixteen_addresses) ? 16 : 8),
-            "R15", "the addresses pass the end of a0");
+  c.require(src.subreg + in.exec_size / src.region.width <= c.target.registers.address_words, "R15",
+            "the addresses pass the end of a0");
 }
 
 void check_packed_immediate(CheckContext& c, const Instruction& in, Type type) {
@@ -100,7 +99,7 @@ Sources check_sources(CheckContext& c, const Instruction& in, Footprint written)
       continue;
     }
     c.forbid(src.is_null(), "R1", "a source is the null register");
-    c.forbid(i != 0 && size_of(src.type) == 1 && !c.target.has(isa::Capability::byte_second_source),
+    c.forbid(i != 0 && size_of(src.type) == 1 && !c.target.has(isa::Feature::byte_second_source),
              "R16", "a source other than src0 is a byte");
     if (has_regions && !is_plain_region(in, src)) check_region(c, in, src);
     if (src.indirect) {
@@ -173,7 +172,7 @@ void check_types(CheckContext& c, const Instruction& in, const Sources& sources)
   c.require(in.exec_size * std::max(size, sources.execution_size) <= 2 * register_bytes, "R1",
             "the channels hold more than 64 bytes");
   c.forbid((sources.types & floats) && (sources.types & ~floats) &&
-               !c.target.has(isa::Capability::mixed_sources),
+               !c.target.has(isa::Feature::mixed_sources),
            "R6", "float and integer sources are mixed");
   c.forbid((all & quadwords) && (all & (bytes | bit(Type::hf))), "R6",
            "a 64-bit type is converted directly to or from a byte or HF");
@@ -187,7 +186,7 @@ void check_types(CheckContext& c, const Instruction& in, const Sources& sources)
 [[gnu::flatten]] void check_operands(CheckContext& c, const Instruction& in) {
   c.require(in.dst.region.horizontal != 0, "R2", "the destination's stride is 0");
   // Ivy Bridge counts such an instruction's channels and regions in halves of a double.
-  if (c.target.has(isa::Capability::early_float64) &&
+  if (c.target.has(isa::Feature::early_float64) &&
       (in.dst.type == Type::df || in.src[0].type == Type::df))
     return;
   Footprint written;
@@ -195,7 +194,7 @@ void check_types(CheckContext& c, const Instruction& in, const Sources& sources)
     check_extent(c, in.dst, destination_footprint(in), 2);
     if (in.dst.is_grf()) written = destination_footprint(in);
   }
-  if (!c.target.has(isa::Capability::uneven_destinations)) check_even_split(c, in, written);
+  if (!c.target.has(isa::Feature::uneven_destinations)) check_even_split(c, in, written);
   check_types(c, in, check_sources(c, in, written));
 }
 

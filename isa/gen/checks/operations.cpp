@@ -35,21 +35,21 @@ void check_align16_operands(CheckContext& c, const Instruction& in) {
 void check_integer_factors(CheckContext& c, const Operand& a, const Operand& b) {
   c.forbid(size_of(a.type) == 8 || size_of(b.type) == 8, "R12", "a factor is a 64-bit integer");
   // Before Broadwell, the low word of one factor is all that counts, whatever its type.
-  if (!c.target.has(isa::Capability::multiply_word_second))
+  if (!c.target.has(isa::Encoding::multiply_word_second))
     return c.forbid(is_dword_integer(a) && size_of(b.type) < 4, "R12",
                     "the word of a dword by word product is not the first factor");
   c.forbid(is_dword_integer(b) && size_of(a.type) < 4, "R12",
            "the dword of a dword by word product is not the first factor");
-  c.forbid(is_dword_integer(b) && !c.target.has(isa::Capability::multiply_32x32) &&
-               !c.target.has(isa::Capability::vec4_vertex_stages),
+  c.forbid(is_dword_integer(b) && !c.target.has(isa::Feature::multiply_32x32) &&
+               !c.target.has(isa::Feature::vec4_vertex_stages),
            "R12", "this target cannot multiply two dwords");
   c.forbid(is_dword_integer(a) && (a.has_modifier() || b.has_modifier()) &&
-               !c.target.has(isa::Capability::multiply_modifiers),
+               !c.target.has(isa::Feature::multiply_modifiers),
            "R12", "a factor of a dword by word product has a modifier");
 }
 
 void check_three_source(CheckContext& c, const Instruction& in) {
-  const bool is_align1 = c.target.has(isa::Capability::align1_three_source);
+  const bool is_align1 = c.target.has(isa::Encoding::align1_three_source);
   if (!is_align1) check_align16_operands(c, in);
   const Operand& last = in.src[2];
   if (is_align1 && last.is_grf() && !last.region.is_scalar() && in.dst.type != Type::hf) {
@@ -66,7 +66,7 @@ void check_three_source(CheckContext& c, const Instruction& in) {
             "a three-source instruction does not have this type");
   c.forbid(in.opcode == Opcode::lrp && in.src[0].type != Type::f, "R8", "`lrp` is F only");
   if (in.opcode != Opcode::csel) return;
-  c.require(c.target.has(isa::Capability::csel_instruction), "R8",
+  c.require(c.target.has(isa::Feature::csel_instruction), "R8",
             "this target's `csel` does not work");
   c.require(in.src[0].type == Type::f && in.predicate == Predicate::none &&
                 in.condition != Condition::none,
@@ -93,7 +93,7 @@ void check_math(CheckContext& c, const Instruction& in) {
   }
   c.forbid(has_halves && in.exec_size > 8, "R11", "`math` on HF is wider than SIMD8");
   if (!is_integer_division(in.function)) {
-    c.forbid(in.function >= MathFunction::fdiv && !c.target.has(isa::Capability::pow_instruction),
+    c.forbid(in.function >= MathFunction::fdiv && !c.target.has(isa::Feature::pow_instruction),
              "R11", "this target has no `pow` or `fdiv`");
     c.require(a.type == Type::f || a.type == Type::hf, "R11", "this function needs F or HF");
     return;
@@ -126,7 +126,7 @@ void check_accumulator_use(CheckContext& c, const Instruction& in) {
 }
 
 void check_multiply_high(CheckContext& c, const Instruction& in) {
-  c.require(in.write_accumulator || !c.target.has(isa::Capability::accumulator_control), "R13",
+  c.require(in.write_accumulator || !c.target.has(isa::Encoding::accumulator_control), "R13",
             "`mach` lacks AccWrEn");
   c.forbid(in.src[1].has_modifier(), "R13", "`mach` has a modifier on src1");
 }
@@ -150,7 +150,7 @@ void check_operation(CheckContext& c, const Instruction& in) {
     case or_:
     case xor_:
       c.forbid(
-          (in.src[0].absolute || in.src[1].absolute) && c.target.has(isa::Capability::logic_negate),
+          (in.src[0].absolute || in.src[1].absolute) && c.target.has(isa::Feature::logic_negate),
           "R9", "a logic instruction has (abs)");
       [[fallthrough]];
     case shl:

@@ -15,8 +15,8 @@ void check_registers(CheckContext& c, const Instruction& in) {
   const Footprint response = destination_footprint(in);
   c.require(message.first_length() > 0, "S1", "the message is empty");
   c.forbid(message.response_length() > 0 && !in.dst.is_grf(), "S1", "the response goes nowhere");
-  if (c.target.has(isa::Capability::message_registers)) {
-    c.require(in.src[0].is_mrf() && first.end_register() <= c.target.limits.message_registers,
+  if (c.target.has(isa::Feature::message_registers)) {
+    c.require(in.src[0].is_mrf() && first.end_register() <= c.target.registers.message_registers,
               "S16", "the payload is not within the message registers");
     c.require(response.end_register() <= register_count, "S1", "the response passes r127");
     return;
@@ -24,14 +24,13 @@ void check_registers(CheckContext& c, const Instruction& in) {
   c.forbid(message.second_length > 0 && !in.src[1].is_grf(), "S1", "the second payload is missing");
   c.require(std::max({first.end, second.end, response.end}) <= register_count * register_bytes,
             "S1", "a payload or the response passes r127");
-  c.forbid(is_split_send(in.opcode) && !c.target.has(isa::Capability::split_send), "S3",
+  c.forbid(is_split_send(in.opcode) && !c.target.has(isa::Feature::split_send), "S3",
            "this target cannot split a payload");
   c.forbid(first.overlaps(second), "S3", "the two payloads overlap");
   if (!response.overlaps(first) && !response.overlaps(second)) return;
-  c.forbid(response.end_register() == register_count &&
-               c.target.has(isa::Capability::erratum_overlap_at_r127),
+  c.forbid(response.end_register() == register_count && c.target.has(isa::Erratum::overlap_at_r127),
            "S3", "a response that overlaps its payload reaches r127");
-  c.forbid(!in.no_preemption && c.target.has(isa::Capability::erratum_response_over_payload), "W16",
+  c.forbid(!in.no_preemption && c.target.has(isa::Erratum::response_over_payload), "W16",
            "a message whose response overlaps its payload lacks NoPreempt");
 }
 
@@ -76,11 +75,11 @@ class MessageChecks {
     c_.require(m.parameters >= form.least && m.parameters <= most, "S4",
                "the sampler message has the wrong number of parameters");
     const bool is_gather = m.op == gather4 || (m.op >= gather4_c && m.op <= gather4_po_c);
-    c_.forbid(m.results < 4 && m.simd < 16 && has(isa::Capability::vec4_vertex_stages), "S5",
+    c_.forbid(m.results < 4 && m.simd < 16 && has(isa::Feature::vec4_vertex_stages), "S5",
               "on this target only a SIMD16 response can be short");
     c_.require(m.header || !(is_gather || m.op == sampleinfo), "S5", "this message needs a header");
     c_.forbid(in_stage(Stage::compute) && in_.message.response_length() == 1 &&
-                  has(isa::Capability::erratum_compute_short_sample),
+                  has(isa::Erratum::compute_short_sample),
               "S6", "a compute kernel takes a sampler response of one register");
   }
 
@@ -95,8 +94,7 @@ class MessageChecks {
     c_.forbid(in_.end_of_thread && !m.write, "S2", "the thread ends on a read");
     if (!state_) return;
     c_.forbid(in_.end_of_thread && in_stage(Stage::tess_evaluation) &&
-                  has(isa::Capability::erratum_evaluation_end) &&
-                  !(in_.no_mask && m.components == 4),
+                  has(isa::Erratum::evaluation_end) && !(in_.no_mask && m.components == 4),
               "W6", "an evaluation thread must end by writing four registers with NoMask");
     c_.require(writes_urb(state_->stage), "S7", "this stage has no URB entry");
     c_.forbid(m.write && writes_urb(state_->stage) &&
@@ -111,13 +109,13 @@ class MessageChecks {
     c_.forbid(m.one_slot && m.registers > 1, "S7",
               "a URB message of one slot has several registers");
     c_.forbid(m.write && !m.one_slot && m.arrangement == interleaved && m.registers % 2 &&
-                  !has(isa::Capability::implied_move),
+                  !has(isa::Encoding::implied_move),
               "S7", "an interleaved write has an odd number of registers");
     c_.forbid(m.arrangement == transposed && (m.registers % 3 || m.offset % 2), "S7",
               "a transposed write is not of whole pairs of attributes");
     c_.forbid(in_.end_of_thread && (!m.write || m.allocate), "S2",
               "the thread ends on a message with a response");
-    c_.forbid(in_.end_of_thread && has(isa::Capability::message_registers) && !m.complete &&
+    c_.forbid(in_.end_of_thread && has(isa::Feature::message_registers) && !m.complete &&
                   !in_stage(Stage::geometry),
               "S2", "the thread ends without completing its entry");
     if (!state_) return;
@@ -148,32 +146,32 @@ class MessageChecks {
                    (in_.channel_offset & 8) == (m.channel_offset & 8),
                "S8", "the render target write is for other channels than the send");
     c_.require(in_.message.response_length() == 0, "S1", "a render target write has no response");
-    const bool is_ordered = is_ordered_send(in_.opcode) || has(isa::Capability::implied_move);
+    const bool is_ordered = is_ordered_send(in_.opcode) || has(isa::Encoding::implied_move);
     c_.forbid(in_.end_of_thread && (!m.last_target || !is_ordered), "S2",
               "a pixel thread must end with `sendc` to the last render target");
     if (!state_) return;
     m.depth = state_->fragment.computed_depth != ComputedDepth::off;
     m.sample_mask = state_->fragment.writes_sample_mask;
-    if (has(isa::Capability::setup_kernel)) {
+    if (has(isa::Feature::setup_kernel)) {
       const Payload payload = payload_layout(c_.target, *state_, c_.simd);
       m.depth = payload.returns_depth;
       m.destination_stencil = payload.destination_stencil;
       m.destination_depth = payload.destination_depth;
     }
-    c_.forbid(m.depth && m.simd > 8 && has(isa::Capability::erratum_wide_depth_output), "S8",
+    c_.forbid(m.depth && m.simd > 8 && has(isa::Erratum::wide_depth_output), "S8",
               "a write with depth is wider than SIMD8");
     c_.forbid(state_->fragment.kills_pixels && in_.predicate != Predicate::none && !m.header &&
-                  !has(isa::Capability::discard_without_header),
+                  !has(isa::Encoding::discard_without_header),
               "F7", "on this target only a header can discard pixels");
     m.stencil = state_->fragment.writes_stencil;
     // Only the header's contents say whether the first colour's alpha is there.
-    if (m.header && has(isa::Capability::target_without_header))
+    if (m.header && has(isa::Encoding::target_without_header))
       m.source0_alpha = in_.message.length() > m.layout().length;
     c_.require(in_.message.length() == m.layout().length, "S8",
                "the render target payload disagrees with the state");
-    c_.forbid(m.stencil && !has(isa::Capability::stencil_output), "S8",
+    c_.forbid(m.stencil && !has(isa::Feature::stencil_output), "S8",
               "this target cannot write stencil");
-    c_.forbid(m.dual_source && c_.simd > (has(isa::Capability::simd16_dual_source) ? 16 : 8), "S8",
+    c_.forbid(m.dual_source && c_.simd > (has(isa::Feature::simd16_dual_source) ? 16 : 8), "S8",
               "the thread is too wide for dual-source blending");
     c_.forbid(m.stencil && m.simd != 8, "S8", "a stencil write is wider than SIMD8");
     c_.forbid(in_.predicate != Predicate::none && !state_->fragment.kills_pixels, "F7",
@@ -217,7 +215,7 @@ class MessageChecks {
   }
 
   void operator()(const MemoryFence& m) {
-    c_.require(m.commit || !has(isa::Capability::erratum_uncommitted_fence), "S11",
+    c_.require(m.commit || !has(isa::Erratum::uncommitted_fence), "S11",
                "a fence without commit orders nothing");
     check_form(m);
   }
@@ -225,8 +223,8 @@ class MessageChecks {
   void operator()(const Barrier& m) {
     check_form(m);
     c_.require(in_.no_mask, "S10", "a barrier message lacks NoMask");
-    c_.forbid(has(isa::Capability::erratum_stale_notification) && !follows_cleared_notification(),
-              "W14", "n0.0 is not cleared, with Switch, just before a barrier message");
+    c_.forbid(has(isa::Erratum::stale_notification) && !follows_cleared_notification(), "W14",
+              "n0.0 is not cleared, with Switch, just before a barrier message");
     c_.require(wait_follows(), "S10", "a barrier message is not followed by `wait`");
     c_.forbid(state_ && !in_stage(Stage::tess_control) &&
                   !(in_stage(Stage::compute) && state_->compute.uses_barrier),
@@ -246,7 +244,7 @@ class MessageChecks {
   }
 
  private:
-  bool has(isa::Capability capability) const { return c_.target.has(capability); }
+  bool has(isa::Trait auto trait) const { return c_.target.has(trait); }
   bool in_stage(Stage stage) const { return state_ && state_->stage == stage; }
 
   void check_form(const auto& decoded) {
@@ -278,7 +276,7 @@ class MessageChecks {
     check_width(std::max(simd, 8u), "S9");
     check_surface(m.surface);
     if constexpr (requires { m.commit; }) {
-      c_.forbid(writes && !m.commit && has(isa::Capability::erratum_unordered_writes), "W12",
+      c_.forbid(writes && !m.commit && has(isa::Erratum::unordered_writes), "W12",
                 "a write lacks commit, so a later read may overtake it");
     }
     c_.forbid(
@@ -290,7 +288,7 @@ class MessageChecks {
     check_access(m, 8, writes);
     c_.require(m.coordinates >= 1 && m.coordinates <= 4, "S1",
                "a typed message needs one to four coordinates");
-    c_.require(m.header || has(isa::Capability::typed_without_header), "S9",
+    c_.require(m.header || has(isa::Encoding::typed_without_header), "S9",
                "a typed message needs a header");
     c_.require(m.surface < stateless_incoherent_surface, "S9", "a typed message needs a surface");
     c_.require((in_.channel_offset & 8) == m.channel_offset, "S9",
@@ -323,7 +321,7 @@ class MessageChecks {
 void check_send(CheckContext& c, const Instruction& in) {
   if (in.end_of_thread) check_end_of_thread(c, in);
   c.forbid(in.src[0].reg == preemption_register && !in.no_preemption &&
-               c.target.has(isa::Capability::erratum_preempted_payload),
+               c.target.has(isa::Erratum::preempted_payload),
            "W16", "a message from r2 lacks NoPreempt");
   if (in.descriptor_in_register) return;
   check_registers(c, in);

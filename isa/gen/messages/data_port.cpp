@@ -104,15 +104,15 @@ DecodedMessage descriptor::decode_data_cache(const isa::Target& target, const Me
   const uint8_t simd = scattered_simd16.set_in(word) ? 16 : 8;
   const bool read_only = kind <= dword_read;
   const bool commit =
-      !read_only && target.has(Capability::message_registers) && message.response_length() > 0;
+      !read_only && target.has(Feature::message_registers) && message.response_length() > 0;
   if (message.unit != Unit::data_cache && !read_only) return UnknownMessage{};
   // Channels are matched to owords unless the message says dwords, which a whole read cannot tell.
   if (scratch.set_in(word) && (scratch_dwords.set_in(word) || !scratch_write.set_in(word))) {
     const unsigned size = scratch_size.of(word);
-    if (size == 2 && !target.has(Capability::global_memory)) return UnknownMessage{};
+    if (size == 2 && !target.has(Encoding::scratch_size_as_power)) return UnknownMessage{};
     return ScratchBlock{
         scratch_write.set_in(word),
-        static_cast<uint8_t>(target.has(Capability::global_memory) ? 1 << size : size + 1),
+        static_cast<uint8_t>(target.has(Encoding::scratch_size_as_power) ? 1 << size : size + 1),
         static_cast<uint16_t>(scratch_offset.of(word))};
   }
   switch (kind) {
@@ -158,11 +158,11 @@ DecodedMessage descriptor::decode_data_cache1(const isa::Target& target, const M
   switch (kind) {
     case untyped_read:
     case untyped_write:
-      if (mode == 3 || (mode == 0 && !target.has(Capability::vec4_vertex_stages))) break;
+      if (mode == 3 || (mode == 0 && !target.has(Feature::vec4_vertex_stages))) break;
       return UntypedAccess{kind == untyped_write, untyped_widths[mode], surface, components,
                            header};
     case untyped_atomic_4x2:
-      if (op == 0 || !target.has(Capability::vec4_vertex_stages)) break;
+      if (op == 0 || !target.has(Feature::vec4_vertex_stages)) break;
       return UntypedAtomic{AtomicOp(op), 4, surface, atomic_returns.set_in(word), header};
     case untyped_atomic:
     case untyped_float_atomic:
@@ -190,7 +190,7 @@ DecodedMessage descriptor::decode_data_cache1(const isa::Target& target, const M
                          static_cast<uint8_t>(narrow ? 8 : 0),
                          header};
     default:
-      if (target.has(Capability::global_memory)) return decode_global(word);
+      if (target.has(Feature::global_memory)) return decode_global(word);
   }
   return UnknownMessage{};
 }
@@ -320,8 +320,8 @@ Message ScratchBlock::encode(const isa::Target& target) const {
   using namespace port;
   const uint32_t control =
       scratch(true) | scratch_write(write) | scratch_dwords(true) |
-      scratch_size(target.has(Capability::global_memory) ? std::countr_zero(registers)
-                                                         : registers - 1) |
+      scratch_size(target.has(Encoding::scratch_size_as_power) ? std::countr_zero(registers)
+                                                               : registers - 1) |
       scratch_offset(offset);
   return to_port_of(
       target, make(Unit::data_cache, control, true, 1 + write * registers, !write * registers));

@@ -5,7 +5,9 @@
 
 namespace genslc::gen::descriptor {
 
-using isa::Capability;
+using isa::Encoding;
+using isa::Erratum;
+using isa::Feature;
 
 // A field of a descriptor: call it to place a value, or use of() to read one.
 struct Bits {

@@ -53,7 +53,7 @@ struct Port {
 };
 
 Port port_of(const isa::Target& target) {
-  if (target.has(Capability::oword_offsets))
+  if (target.has(Encoding::oword_offsets))
     return {three_caches, {12, 8}, {16, 13}, {16, 13}, {17, 17}};
   return {read_and_write_units, {10, 8}, {15, 11}, {14, 12}, {15, 15}};
 }
@@ -70,12 +70,12 @@ bool is_port(Unit unit) {
 }  // namespace
 
 Message to_port_of(const isa::Target& target, Message message) {
-  if (target.has(Capability::second_data_port)) return message;
+  if (target.has(Encoding::second_data_port)) return message;
   const uint32_t word = message.descriptor;
   const auto matches = [&](const Renumbering& row) {
     return row.unit == message.unit && row.type == port_type.of(word);
   };
-  if (target.has(Capability::surface_messages)) {
+  if (target.has(Feature::surface_messages)) {
     for (const Renumbering& row : one_data_cache) {
       if (!matches(row)) continue;
       message.unit = row.old_unit;
@@ -94,7 +94,7 @@ Message to_port_of(const isa::Target& target, Message message) {
     message.descriptor |= port.control(port.control.of(word)) |
                           port.type_of(row.old_unit)(row.old_type) |
                           port.commit(row.type >= first_write && message.response_length() > 0);
-    if (row.unit == render_cache && !target.has(Capability::oword_offsets))
+    if (row.unit == render_cache && !target.has(Encoding::oword_offsets))
       set(message, old_last_target, last_target.of(word));
     return message;
   }
@@ -102,9 +102,9 @@ Message to_port_of(const isa::Target& target, Message message) {
 }
 
 Message from_port_of(const isa::Target& target, Message message) {
-  if (target.has(Capability::second_data_port) || !is_port(message.unit)) return message;
+  if (target.has(Encoding::second_data_port) || !is_port(message.unit)) return message;
   const uint32_t word = message.descriptor;
-  if (target.has(Capability::surface_messages)) {
+  if (target.has(Feature::surface_messages)) {
     for (const Renumbering& row : one_data_cache) {
       if (row.old_unit != message.unit || row.old_type != port_type.of(word)) continue;
       message.unit = row.unit;
@@ -122,7 +122,7 @@ Message from_port_of(const isa::Target& target, Message message) {
     message.unit = row.unit;
     set(message, function_bits, 0);
     message.descriptor |= port.control(port.control.of(word)) | port_type(row.type);
-    if (row.unit == render_cache && !target.has(Capability::oword_offsets))
+    if (row.unit == render_cache && !target.has(Encoding::oword_offsets))
       set(message, last_target, old_last_target.of(word));
     return message;
   }

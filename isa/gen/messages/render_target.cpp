@@ -63,7 +63,7 @@ Message RenderTargetWrite::encode(const isa::Target& gpu) const {
                            target_bits::form(form) | target_bits::upper_slots(channel_offset / 16) |
                            target_bits::last(last_target);
   Message message = make(Unit::render_cache, control, header, layout().length, 0);
-  if (!header && !gpu.has(Capability::vec4_vertex_stages))
+  if (!header && !gpu.has(Feature::vec4_vertex_stages))
     message.extended_control = target_bits::index(target) | target_bits::has_alpha(source0_alpha) |
                                target_bits::is_null(null_target);
   return to_port_of(gpu, message);

@@ -15,7 +15,7 @@ constexpr Bits index{11, 8}, half_parameters{29, 29}, half_results{30, 30};
 constexpr Bits offsets[3] = {{11, 8}, {7, 4}, {3, 0}}, disabled{15, 12}, gather{17, 16};
 
 constexpr Bits op(const isa::Target& target) {
-  return {target.has(Capability::sampler_coordinates_last) ? 16u : 15u, 12};
+  return {target.has(Encoding::sampler_coordinates_last) ? 16u : 15u, 12};
 }
 constexpr Bits simd(const isa::Target& target) {
   return {op(target).high + 2, op(target).high + 1};
@@ -122,7 +122,7 @@ const FixedForm* fixed_form_of(const SamplerMessage& message) {
 }
 
 bool is_offered(const isa::Target& target, Op op, unsigned simd) {
-  if (simd == 4 && !target.has(Capability::vec4_vertex_stages)) return false;
+  if (simd == 4 && !target.has(Feature::vec4_vertex_stages)) return false;
   switch (op) {
     case Op::sample:
     case Op::sample_b:
@@ -130,17 +130,17 @@ bool is_offered(const isa::Target& target, Op op, unsigned simd) {
     case Op::sample_b_c:
     case Op::lod: return simd != 4;
     case Op::gather4:
-    case Op::sampleinfo: return target.has(Capability::gather);
+    case Op::sampleinfo: return target.has(Feature::gather);
     case Op::gather4_c:
     case Op::gather4_po:
-    case Op::gather4_po_c: return target.has(Capability::gather_variants);
-    case Op::sample_d_c: return target.has(Capability::shadow_gradients);
+    case Op::gather4_po_c: return target.has(Feature::gather_variants);
+    case Op::sample_d_c: return target.has(Feature::shadow_gradients);
     case Op::sample_lz:
     case Op::sample_c_lz:
-    case Op::ld_lz: return target.has(Capability::sample_lod_zero);
-    case Op::ld2dms_w: return target.has(Capability::wide_multisample_fetch);
+    case Op::ld_lz: return target.has(Feature::sample_lod_zero);
+    case Op::ld2dms_w: return target.has(Feature::wide_multisample_fetch);
     case Op::ld_mcs:
-    case Op::ld2dms: return target.has(Capability::compressed_multisampling);
+    case Op::ld2dms: return target.has(Feature::compressed_multisampling);
     default: return true;
   }
 }
@@ -164,15 +164,15 @@ bool identify_by_length(const isa::Target& target, const Message& message, Sampl
 }  // namespace
 
 SamplerForm sampler_form(const isa::Target& target, const SamplerMessage& message) {
-  if (!target.has(Capability::sampler_widths)) {
+  if (!target.has(Encoding::sampler_widths)) {
     const FixedForm* form = fixed_form_of(message);
     return form ? SamplerForm{form->order.all(), form->least} : SamplerForm{};
   }
   if (!is_offered(target, message.op, message.simd)) return {};
-  if (message.op == Op::ld && target.has(Capability::fetch_lod_after_v))
+  if (message.op == Op::ld && target.has(Encoding::fetch_lod_after_v))
     return {fetch_with_lod_after_v.all()};
   std::span<const Order> orders = coordinates_first;
-  if (message.simd != 4 && target.has(Capability::sampler_coordinates_last))
+  if (message.simd != 4 && target.has(Encoding::sampler_coordinates_last))
     orders = coordinates_last;
   const auto found = std::ranges::find(orders, message.op, &Order::op);
   if (found == orders.end()) return {};
@@ -182,7 +182,7 @@ SamplerForm sampler_form(const isa::Target& target, const SamplerMessage& messag
 Message SamplerMessage::encode(const isa::Target& target) const {
   uint32_t control = surface_bits(surface) | sampler_bits::index(sampler) |
                      sampler_bits::half_results(half_results);
-  if (target.has(Capability::sampler_widths))
+  if (target.has(Encoding::sampler_widths))
     control |= sampler_bits::op(target)(op) | sampler_bits::simd(target)(simd / 8);
   else if (const FixedForm* form = fixed_form_of(*this))
     control |= sampler_bits::op(target)(form->code);
@@ -202,9 +202,9 @@ DecodedMessage descriptor::decode_sampler(const isa::Target& target, const Messa
                         .sampler = index.byte_of(word),
                         .header = message.has_header(),
                         .half_results = half_results.set_in(word)};
-  if (!target.has(Capability::sampler_widths) && !identify_by_length(target, message, result))
+  if (!target.has(Encoding::sampler_widths) && !identify_by_length(target, message, result))
     return UnknownMessage{};
-  if (result.simd > 16 || (result.simd == 4 && !target.has(Capability::vec4_vertex_stages)) ||
+  if (result.simd > 16 || (result.simd == 4 && !target.has(Feature::vec4_vertex_stages)) ||
       half_parameters.set_in(word) || !(known_ops >> static_cast<unsigned>(result.op) & 1))
     return UnknownMessage{};
   const auto values_in = [&](unsigned registers) {

@@ -23,10 +23,10 @@ constexpr unsigned one_slot_op = 1, read_op = 2, sync_op = 1;
 
 DecodedMessage decode_block(const isa::Target& target, const Message& message) {
   const uint32_t word = message.descriptor;
-  const bool allocates = target.has(Capability::message_registers);
+  const bool allocates = target.has(Feature::message_registers);
   const BlockFields& fields = allocates ? with_allocation : with_reads;
   const unsigned op = fields.op.of(word);
-  if (allocates && op == sync_op && target.has(Capability::geometry_allocates_vertices))
+  if (allocates && op == sync_op && target.has(Feature::geometry_allocates_vertices))
     return GeometrySync{};
   if (op > (allocates ? 0 : read_op + one_slot_op) || fields.arrangement.of(word) == 3)
     return UnknownMessage{};
@@ -54,7 +54,7 @@ Message UrbMessage::encode(const isa::Target&) const {
 }
 
 Message BlockUrbMessage::encode(const isa::Target& target) const {
-  const bool allocates = target.has(Capability::message_registers);
+  const bool allocates = target.has(Feature::message_registers);
   const BlockFields& fields = allocates ? with_allocation : with_reads;
   if (offset > fields.offset.mask() || (allocates && (!write || one_slot || header_offsets)))
     return {};
@@ -70,7 +70,7 @@ Message GeometrySync::encode(const isa::Target&) const {
 }
 
 DecodedMessage descriptor::decode_urb(const isa::Target& target, const Message& message) {
-  if (target.has(Capability::vec4_vertex_stages)) return decode_block(target, message);
+  if (target.has(Feature::vec4_vertex_stages)) return decode_block(target, message);
   using namespace urb_bits;
   const uint32_t word = message.descriptor;
   if (op.of(word) != write && op.of(word) != read) return UnknownMessage{};

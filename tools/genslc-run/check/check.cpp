@@ -115,7 +115,7 @@ class Check {
 
   // Shaders often sample inside a branch. That has a defined result only without mipmaps.
   std::optional<Judge> judge_for(Trial& trial, unsigned simd) const {
-    const Subgroups subgroups{simd, object_.target->has(isa::Capability::eight_patch_dispatch),
+    const Subgroups subgroups{simd, object_.target->has(isa::Feature::eight_patch_dispatch),
                               settings_.compiler.pipeline.simd};
     const auto rerun = std::bind_front(run_reference, std::span(shaders_), trial, subgroups);
     const std::optional<Interpretation> reference = rerun(0);

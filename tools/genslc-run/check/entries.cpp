@@ -51,8 +51,7 @@ Cell Entries::cell_at(const sim::Vertex& entry, std::optional<unsigned> place,
                       const ir::Varying& output) const {
   if (!place && (has_consumer_ || output.builtin >= ir::Builtin::tess_level_outer)) return {};
   // Rounded to eighths, it is no longer the shader's value. Scripts that draw points test it.
-  if (output.builtin == ir::Builtin::point_size &&
-      layout_.target().has(isa::Capability::setup_kernel))
+  if (output.builtin == ir::Builtin::point_size && layout_.target().has(isa::Feature::setup_kernel))
     return {};
   if (!place || *place / 4 >= entry.size()) return cell_of(0, output.type, true);
   const sim::Slot& slot = entry[*place / 4];

@@ -136,7 +136,7 @@ void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
   if (state_.depth_test && state_.framebuffers.draws_to_window()) {
     draw.depth = {state_.framebuffers.depth(), true, true};
   }
-  if (program_.target().has(isa::Capability::setup_kernel))
+  if (program_.target().has(isa::Feature::setup_kernel))
     state_.key.pipeline.depth_stencil = {draw.depth.test, draw.depth.write};
   const Program::Variant& variant = prepare(false);
   draw.blend[0].write_mask = state_.written_channels;

@@ -271,7 +271,7 @@ passes::TextureState Textures::emulation(uint32_t unit, const isa::Target& targe
   const auto& [surface, sampler] = units_.at(unit);
   for (size_t axis = 0; axis < sampler.wrap.size(); ++axis)
     state.clamped_axes |= (sampler.wrap.at(axis) == Wrap::half_border ? 1 : 0) << axis;
-  if (surface.swizzle == sim::Surface{}.swizzle || target.has(isa::Capability::texture_swizzle))
+  if (surface.swizzle == sim::Surface{}.swizzle || target.has(isa::Feature::texture_swizzle))
     return state;
   std::ranges::transform(surface.swizzle, state.swizzle.begin(),
                          [&](sim::Swizzle source) { return by_code[static_cast<size_t>(source)]; });

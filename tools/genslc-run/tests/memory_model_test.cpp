@@ -150,7 +150,7 @@ driver::Object without(driver::Object object, auto is_victim) {
     in = {};
     ++dropped;
   }
-  if (object.target->has(isa::Capability::software_scoreboard)) {
+  if (object.target->has(isa::Feature::software_scoreboard)) {
     for (Instruction& in : instructions) in.dependencies = {};
     backend::add_dependencies(instructions, nullptr);
   }
@@ -193,7 +193,7 @@ class MemoryModel : public testing::TestWithParam<std::string_view> {
 
 TEST_P(MemoryModel, AMessageArrivesBeforeItsFlag) {
   std::vector<Storage> storages = {in_buffer, in_shared, in_image};
-  if (isa::find_target(GetParam())->has(isa::Capability::global_memory))
+  if (isa::find_target(GetParam())->has(isa::Feature::global_memory))
     storages.push_back(at_address);
   for (const Storage& data : storages) {
     for (const Storage& flag : storages) {
