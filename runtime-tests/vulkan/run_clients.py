@@ -21,7 +21,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PIGLIT = Path("/usr/lib/x86_64-linux-gnu/piglit")
-WITH_MESA = [str(ROOT / "tools/peer/with-mesa"), "cpu"]
+WITH_MESA = [str(ROOT / "benchmarks/peer/with-mesa"), "cpu"]
 MANIFEST = ROOT / "build/share/vulkan/icd.d/genslc_icd.json"
 OURS = [*WITH_MESA, "env", "GALLIUM_DRIVER=zink", "MESA_LOADER_DRIVER_OVERRIDE=zink",
         f"VK_DRIVER_FILES={MANIFEST}", f"VK_ICD_FILENAMES={MANIFEST}"]  # fmt: skip

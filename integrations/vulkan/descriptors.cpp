@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "tools/vulkan-driver/execution.h"
+#include "integrations/vulkan/execution.h"
 
 using namespace genslc::vulkan;
 

@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "tools/vulkan-driver/objects.h"
+#include "integrations/vulkan/objects.h"
 
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "tools/vulkan-driver/execution.h"
+#include "integrations/vulkan/execution.h"
 
 using namespace genslc;
 using namespace genslc::vulkan;

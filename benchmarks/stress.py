@@ -152,7 +152,7 @@ def run(case: Case, genslc: Path, capped: bool) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--genslc", type=Path, default=Path(__file__).parents[2] / "build/bin/genslc")
+    parser.add_argument("--genslc", type=Path, default=Path(__file__).parents[1] / "build/bin/genslc")
     parser.add_argument("--only", default="", help="a part of the names of the cases to run")
     parser.add_argument("--no-cap", action="store_true", help="lifts the 4 GiB cap, which a sanitizer needs")
     arguments = parser.parse_args()

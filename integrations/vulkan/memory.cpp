@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "tools/vulkan-driver/formats.h"
-#include "tools/vulkan-driver/objects.h"
+#include "integrations/vulkan/formats.h"
+#include "integrations/vulkan/objects.h"
 
 using namespace genslc;
 using namespace genslc::vulkan;

@@ -93,7 +93,7 @@ def scales_well(compiler: Compiler, name: str, size: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shapes", nargs="*", metavar="SHAPE[:N]", help="all of them by default")
-    parser.add_argument("--genslc", type=Path, default=Path(__file__).parents[2] / "build/bin/genslc")
+    parser.add_argument("--genslc", type=Path, default=Path(__file__).parents[1] / "build/bin/genslc")
     parser.add_argument("--target", default="skl")
     parser.add_argument("--spirv", action="store_true", help="starts from SPIR-V, which leaves glslang out")
     parser.add_argument("--runs", type=int, default=5)

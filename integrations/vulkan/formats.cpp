@@ -1,6 +1,6 @@
-#include "tools/vulkan-driver/formats.h"
+#include "integrations/vulkan/formats.h"
 
-#include "tools/vulkan-driver/objects.h"
+#include "integrations/vulkan/objects.h"
 
 namespace genslc::vulkan {
 namespace {

@@ -10,7 +10,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 STAGES = (".vert", ".tesc", ".tese", ".geom", ".frag", ".comp")
 
 

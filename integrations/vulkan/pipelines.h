@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/vulkan-driver/objects.h"
+#include "integrations/vulkan/objects.h"
 
 namespace genslc::vulkan {
 

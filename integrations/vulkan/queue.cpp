@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <list>
 
-#include "tools/vulkan-driver/execution.h"
+#include "integrations/vulkan/execution.h"
 
 using namespace genslc::vulkan;
 

@@ -96,7 +96,7 @@ def draw(comparisons: list[Comparison], path: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="tools/benchmark/run", description=__doc__)
+    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
     parser.add_argument("--target", default="skl")
     parser.add_argument("--plot", type=Path, metavar="FILE.png", help="draw a point for each kernel and each shader")
     parser.add_argument("folders", type=Path, nargs="+", metavar="FOLDER")

@@ -1,7 +1,7 @@
 // The fixed-function state of a graphics pipeline, and the commands that set its dynamic parts.
 
-#include "tools/vulkan-driver/execution.h"
-#include "tools/vulkan-driver/pipelines.h"
+#include "integrations/vulkan/execution.h"
+#include "integrations/vulkan/pipelines.h"
 
 using namespace genslc;
 using namespace genslc::vulkan;

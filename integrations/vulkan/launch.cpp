@@ -1,4 +1,4 @@
-#include "tools/vulkan-driver/launch.h"
+#include "integrations/vulkan/launch.h"
 
 #include <cstring>
 

@@ -2,9 +2,9 @@
 
 #include <cstring>
 
+#include "integrations/vulkan/formats.h"
+#include "integrations/vulkan/launch.h"
 #include "sim/dispatch.h"
-#include "tools/vulkan-driver/formats.h"
-#include "tools/vulkan-driver/launch.h"
 
 using namespace genslc;
 using namespace genslc::vulkan;

@@ -1,6 +1,6 @@
 // VK_KHR_pipeline_executable_properties: each kernel is an executable.
 
-#include "tools/vulkan-driver/pipelines.h"
+#include "integrations/vulkan/pipelines.h"
 
 using namespace genslc::vulkan;
 

@@ -1,6 +1,6 @@
 // Presenting to an X11 window, by sending it the pixels. The loader makes the surface.
 
-#include "tools/vulkan-driver/objects.h"
+#include "integrations/vulkan/objects.h"
 
 using namespace genslc;
 using namespace genslc::vulkan;

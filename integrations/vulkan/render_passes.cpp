@@ -1,6 +1,6 @@
 // Render passes draw straight to their attachments, so all they do is clear and resolve.
 
-#include "tools/vulkan-driver/execution.h"
+#include "integrations/vulkan/execution.h"
 
 using namespace genslc;
 using namespace genslc::vulkan;

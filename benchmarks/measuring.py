@@ -9,9 +9,9 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 GENSLC_DB = ROOT / "build/bin/genslc-db"
-MESA_STATS = ROOT / "tools/peer/mesa-stats"
+MESA_STATS = ROOT / "benchmarks/peer/mesa-stats"
 
 Row = dict[str, str]
 Key = tuple[str, str, str, str]

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "tools/vulkan-driver/objects.h"
+#include "integrations/vulkan/objects.h"
 
 namespace genslc::vulkan {
 

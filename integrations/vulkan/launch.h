@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "tools/vulkan-driver/execution.h"
+#include "integrations/vulkan/execution.h"
 
 namespace genslc::vulkan {
 

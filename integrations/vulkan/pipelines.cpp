@@ -1,10 +1,10 @@
 // Compiling pipelines, and caching them.
 
-#include "tools/vulkan-driver/pipelines.h"
+#include "integrations/vulkan/pipelines.h"
 
 #include <cstring>
 
-#include "tools/vulkan-driver/launch.h"
+#include "integrations/vulkan/launch.h"
 
 using namespace genslc::vulkan;
 

@@ -1,0 +1,2 @@
+add_subdirectory(mock-gpu)
+add_subdirectory(vulkan)
