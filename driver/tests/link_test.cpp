@@ -137,6 +137,9 @@ TEST_F(Link, ThePragmaMakesEveryOutputInvariant) {
   EXPECT_THAT(
       declare("#pragma STDGL invariant(all)\nvarying float v;", "invariant varying float v;"),
       IsEmpty());
+  EXPECT_THAT(declare("#if 0\n#pragma STDGL invariant(all)\n#endif\nvarying float v;",
+                      "invariant varying float v;"),
+              error("b.frag:2", "'invariant'"));
 }
 
 TEST_F(Link, LocationsMatchBeforeNames) {

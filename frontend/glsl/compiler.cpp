@@ -76,11 +76,10 @@ class Translation {
   ImportOptions import_options() const {
     ImportOptions options{.opengl = objects_.front().is_opengl() ||
                                     options_.dialect == Dialect::opengl_spirv};
-    for (const glslang::TShader& shader : shaders_)
+    for (const glslang::TShader& shader : shaders_) {
       options.has_precise |= shader.getIntermediate()->usesPrecise;
-    // glslang reads this pragma only under the rules of SPIR-V.
-    for (const ShaderObject& object : objects_)
-      options.is_all_invariant |= object.text().has_tokens({"STDGL", "invariant"});
+      options.is_all_invariant |= shader.getIntermediate()->isInvariantAll();
+    }
     if (!options.opengl || language_ != EShLangFragment) return options;
     // In glslang's tree, a colour is smooth whether or not it says so.
     for (const ShaderObject& object : objects_) {

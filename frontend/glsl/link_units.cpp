@@ -274,10 +274,9 @@ link::Unit read_unit(const TIntermediate& tree, std::span<const ShaderObject> ob
   link::Unit unit{.stage = static_cast<ir::Stage>(tree.getStage()),
                   .is_opengl = objects.front().is_opengl(),
                   .layouts = layouts_of(tree)};
+  unit.is_all_invariant = tree.isInvariantAll();
   for (const ShaderObject& object : objects) {
     if (object.version().number > unit.version.number) unit.version = object.version();
-    // glslang reads this pragma only under the rules of SPIR-V.
-    unit.is_all_invariant |= object.text().has_tokens({"STDGL", "invariant"});
     unit.sources.push_back({object.name(), object.text().text()});
   }
   Reader(unit, tree, first_wanted).read(tree);

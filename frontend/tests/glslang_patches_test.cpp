@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <filesystem>
+#include <fstream>
 #include <spirv-tools/libspirv.hpp>
 #include <thread>
 
@@ -304,6 +306,38 @@ TEST(GlslangPatches, RefusesInvalidDeclarationsAtTheirLine) {
   for (const char* invalid :
        {"in vec4 a[2]; in vec4 b[3];", "in vec4 a[]; vec4 f() { return a[2]; } layout(lines) in;"})
     EXPECT_THAT(messages(head + invalid, opengl, ir::Stage::geometry), HasSubstr("a:2: error"));
+}
+
+// Whether the output of a vertex shader that starts with `head` is imported as invariant.
+bool has_invariant_position(const std::string& head, const GlslOptions& options = {}) {
+  Diagnostics diagnostics;
+  const std::string source = head + "\nvoid main() { gl_Position = vec4(1); }";
+  const SpirvModule module =
+      compile_glsl(ir::Stage::vertex, {{{"a", source}}}, options, diagnostics).value();
+  return import_spirv(module.words, module.import_options).interface.outputs.at(0).invariant;
+}
+
+TEST(GlslangPatches, RecordsTheInvariantPragmaWhereThePreprocessorPassesItOn) {
+  const std::string pragma = "#pragma STDGL invariant(all)\n";
+  const std::string header = "genslc_invariant_pragma.glsl";
+  const GlslOptions options{.include_directories = {testing::TempDir()}};
+  std::ofstream(testing::TempDir() + header) << pragma;
+  for (const std::string version : {"#version 120\n", "#version 450\n"}) {
+    SCOPED_TRACE(version);
+    EXPECT_TRUE(has_invariant_position(version + pragma));
+    EXPECT_TRUE(has_invariant_position(version + "#include <" + header + ">", options));
+    EXPECT_FALSE(has_invariant_position(version + "// " + pragma));
+    EXPECT_FALSE(has_invariant_position(version + "#if 0\n" + pragma + "#endif"));
+  }
+  std::filesystem::remove(testing::TempDir() + header);
+}
+
+TEST(GlslangPatches, IgnoresAShortStdglPragma) {
+  for (const std::string version : {"#version 120\n", "#version 450\n"}) {
+    for (const char* pragma :
+         {"#pragma STDGL", "#pragma STDGL invariant", "#pragma STDGL invariant("})
+      EXPECT_FALSE(has_invariant_position(version + pragma)) << version << pragma;
+  }
 }
 
 TEST(GlslangPatches, SharedLimitsFollowTheirOptions) {
