@@ -13,7 +13,7 @@ namespace {
 constexpr size_t stack_bytes = size_t{256} << 20;
 thread_local bool is_on_large_stack = false;
 
-// The right to one stack, for as long as it lives.
+// Reserves one of the available stacks for its lifetime, like a counting semaphore.
 class Reservation {
  public:
   Reservation() {

@@ -92,7 +92,7 @@ class ParameterParser {
     uint32_t first, last;
   };
 
-  // These add what they read to the name.
+  // These append the words and subscripts that they parse to `name_`.
   std::string_view member(std::initializer_list<std::string_view> words) {
     return add(tokens_.member(words));
   }

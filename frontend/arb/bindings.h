@@ -1,4 +1,4 @@
-// The names by which a program reaches GL's state, its attributes and its results.
+// Parses the bindings of an ARB program, which are the names for GL state, attributes and results.
 
 #pragma once
 
@@ -11,13 +11,13 @@ namespace genslc::frontend::arb {
 
 inline constexpr uint32_t most_parameters = 4096;
 
-// GL state, or `literal` if it has no name.
+// A parameter is either named GL state or, if `name` is empty, the constant `literal`.
 struct Parameter {
   std::string name;
   std::array<float, 4> literal = {0, 0, 0, 1};
 };
 
-// The name that fragment.position has in place of a varying's.
+// fragment.position is not a varying, but is described as one with this name.
 inline constexpr std::string_view window_position = "gl_FragCoord";
 
 ir::Varying fog_coordinate();
@@ -25,12 +25,14 @@ ir::Varying vertex_position();
 ir::Varying position_result();
 ir::Varying color_result();
 
-// Each starts after the first word: "vertex" or "fragment", and "result".
+// Each parses the rest of a binding, after its first word: "vertex" or "fragment" for an attribute,
+// and "result" for a result.
 ir::Varying parse_attribute(Tokens& tokens, ir::Stage stage);
 ir::Varying parse_result(Tokens& tokens, ir::Stage stage);
 
 bool at_parameter(const Tokens& tokens);
-// A constant, "state..." or "program...". Only with `allows_ranges` can there be several.
+// Parses a constant, "state..." or "program...". It returns several parameters only if
+// `allows_ranges` is set.
 std::vector<Parameter> parse_parameters(Tokens& tokens, ir::Stage stage, bool allows_ranges);
 
 }  // namespace genslc::frontend::arb

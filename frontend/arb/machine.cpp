@@ -127,7 +127,8 @@ Value Machine::spread_comparison(Value passed) {
   }
 }
 
-// What a program leaves unwritten is undefined, and programs count on it being (0, 0, 0, 1).
+// A component that a program does not write is undefined, but real programs rely on the default (0,
+// 0, 0, 1).
 Value& Machine::result(const Varying& result) {
   const auto [entry, is_new] = results_.try_emplace(result.name, load_parameter({}));
   if (is_new) interface_.outputs.push_back(result);

@@ -1,5 +1,6 @@
-// The registers of an assembly program as IR values, and the interface that grows as they are used.
-// There are no branches, so a register is simply the last value written to it.
+// Holds the registers of an assembly program as IR values, and builds the shader's interface as
+// they are used. The programs have no branches, so a register is simply the last value written to
+// it.
 
 #pragma once
 
@@ -24,14 +25,14 @@ class Machine {
  public:
   Machine(ir::Builder& builder, ir::Stage stage, DepthTextureMode depth_mode);
 
-  // Binding an attribute counts as using it, as far as aliasing goes.
+  // Binding an attribute counts as using it for the rule against aliased attributes.
   void bind_attribute(const ir::Varying& attribute);
   ir::Value load_attribute(const ir::Varying& attribute);
 
   ir::Value load_parameter(const Parameter& parameter);
-  // Gives the parameters a place side by side, and returns its offset.
+  // Places the parameters consecutively among the uniforms, and returns the offset of the first.
   uint32_t place_array(std::span<const Parameter> parameters);
-  // An index outside the array reads its nearest end.
+  // An index outside the array is clamped.
   ir::Value load_element(uint32_t array_offset, uint32_t size, ir::Value index);
 
   // `op` is tex, or tex_bias for a bias in w.
@@ -41,7 +42,7 @@ class Machine {
   void transform_position();
   void apply_fog(Fog fog);
 
-  // Stores the results.
+  // Emits the stores of the results.
   ir::Interface finish();
 
  private:
@@ -53,8 +54,8 @@ class Machine {
   ir::Builder& b_;
   DepthTextureMode depth_mode_;
   ir::Interface interface_;
-  std::optional<uint32_t> uniforms_;         // Their resource.
-  std::map<std::string, uint32_t> offsets_;  // Of the parameters that are read singly.
+  std::optional<uint32_t> uniforms_;         // The index of the resource that holds the uniforms.
+  std::map<std::string, uint32_t> offsets_;  // For the parameters that are read outside an array.
   std::map<std::string, ir::Value> results_;
 };
 

@@ -66,7 +66,7 @@ Value split_logarithm(Builder& b, const Sources& s) {
   return b.vec({exponent, b.fmul(size, b.alu(Op::fexp2, {b.fneg(exponent)})), logarithm, b.f32(1)});
 }
 
-// Here 0 to the power 0 is 1.
+// The LIT instruction, for which 0 to the power 0 is 1.
 Value lighting(Builder& b, const Sources& s) {
   const Value zero = b.f32(0);
   const Value one = b.f32(1);

@@ -1,4 +1,4 @@
-// What the arithmetic instructions compute.
+// The arithmetic instructions of ARB programs, each as a function that emits IR.
 
 #pragma once
 
@@ -10,7 +10,7 @@
 
 namespace genslc::frontend::arb {
 
-// Vectors of four floats, or single ones.
+// Each source is a vector of four floats or a single float.
 using Sources = std::array<ir::Value, 3>;
 
 struct Opcode {

@@ -1,3 +1,5 @@
+// A recursive-descent parser for ARB programs, which emits IR as it parses.
+
 #include "frontend/arb/program.h"
 
 #include <fmt/core.h>
@@ -40,7 +42,7 @@ struct Output {
 };
 struct Array {
   std::vector<Parameter> elements;
-  std::optional<uint32_t> offset;  // Once an address register has indexed it.
+  std::optional<uint32_t> offset;  // Set when an address register first indexes the array.
 };
 using Variable = std::variant<Temporary, Address, Attribute, Output, Parameter, Array>;
 
@@ -187,7 +189,8 @@ class Parser {
 
   // Operands.
 
-  // The components that letters name: all from xyzw, or in a fragment program all from rgba.
+  // Converts letters to component indices. They must all be from xyzw, or in a fragment program all
+  // from rgba.
   std::vector<unsigned> components(std::string_view letters) const {
     const std::string_view names =
         is_fragment() && letters.find_first_of("rgba") == 0 ? "rgba" : "xyzw";

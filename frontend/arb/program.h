@@ -1,9 +1,9 @@
-// ARB_vertex_program and ARB_fragment_program assembly, straight to IR.
+// Translates ARB_vertex_program and ARB_fragment_program assembly directly to IR.
 //
-// Varyings and attributes get the names that GLSL has for them, so that either kind of stage links
-// with the other. Parameters are loose uniforms of four floats, named as in the source with every
-// default spelled out: "state.matrix.texture[0].row[2]". Each stage has its own "program" ones:
-// "vertex_program.local[3]", "fragment_program.env[0]".
+// Varyings and attributes get their GLSL names, so that an assembly stage links with a GLSL stage.
+// Parameters become loose uniforms of four floats, named as in the source but with every default
+// spelled out, as in "state.matrix.texture[0].row[2]". Each stage has its own "program" parameters,
+// such as "vertex_program.local[3]" and "fragment_program.env[0]".
 
 #pragma once
 

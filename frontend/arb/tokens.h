@@ -8,7 +8,7 @@
 
 namespace genslc::frontend::arb {
 
-// The words, numbers and punctuation of a program, read one at a time. Every failure throws an
+// A tokeniser for the words, numbers and punctuation of a program. Every failure throws an
 // ir::Error with the line.
 class Tokens {
  public:
@@ -22,7 +22,7 @@ class Tokens {
 
   bool take(std::string_view token);
   void expect(std::string_view token);
-  // Takes a dot and one of these words, if both are next. Returns the word, or nothing.
+  // Consumes a dot and one of these words, if both come next. Returns the word, or an empty one.
   std::string_view take_member(std::initializer_list<std::string_view> words);
   std::string_view member(std::initializer_list<std::string_view> words);
 
@@ -30,11 +30,11 @@ class Tokens {
   float number();
   // A whole number below `limit`.
   uint32_t integer(uint32_t limit);
-  // "[n]", and one that may be left out, when it is 0.
+  // Each parses "[n]". The optional one returns 0 if there is no subscript.
   uint32_t subscript(uint32_t limit);
   uint32_t optional_subscript(uint32_t limit) { return peek() == "[" ? subscript(limit) : 0; }
 
-  // Of the last token taken.
+  // The location of the last token that was consumed.
   ir::Location location() const { return {.line = previous_line_}; }
   [[noreturn]] void fail(const std::string& message) const;
   [[noreturn]] void expected(std::string_view what) const;

@@ -8,7 +8,7 @@
 namespace genslc::frontend {
 namespace {
 
-// Where glslang's defaults are not what the compiler takes.
+// The limits for which our default differs from glslang's.
 const BuiltinLimits& own_limits() {
   static const BuiltinLimits limits = {{"MaxLights", 8},
                                        {"MaxClipPlanes", 8},

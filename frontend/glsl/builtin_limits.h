@@ -6,10 +6,11 @@ struct TBuiltInResource;
 
 namespace genslc::frontend {
 
-// Every limit that glslang has, with the value that applies.
+// Returns every limit that glslang has, with `changes` applied to our defaults.
 BuiltinLimits all_builtin_limits(const BuiltinLimits& changes = {});
 
-// The same in glslang's form. Every name must be one that it has.
+// Returns the same limits in glslang's structure. Every name in `changes` must be one that glslang
+// has.
 TBuiltInResource glslang_limits(const BuiltinLimits& changes);
 
 }  // namespace genslc::frontend

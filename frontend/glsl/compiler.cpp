@@ -1,5 +1,6 @@
-// glslang makes SPIR-V from OpenGL GLSL of any version as long as it is not told that it will:
-// telling it brings in the rules of GL_ARB_gl_spirv, which refuse most real shaders.
+// glslang can generate SPIR-V from OpenGL GLSL of any version, provided that it is not told of a
+// SPIR-V target while it parses. With a SPIR-V target it applies the rules of GL_ARB_gl_spirv,
+// which refuse most real shaders.
 
 #include "frontend/glsl/compiler.h"
 
@@ -31,7 +32,7 @@ void ensure_error(const std::string& file, Diagnostics& diagnostics) {
   }
 }
 
-// An instruction's length has 16 bits, and glslang lets it wrap.
+// An instruction's word count has 16 bits, and glslang does not notice when it overflows.
 bool has_whole_instructions(std::span<const uint32_t> words) {
   size_t at = header_words;
   while (at < words.size() && Instruction(&words[at]).size() != 0)
@@ -46,7 +47,7 @@ std::vector<uint32_t> generate(const glslang::TIntermediate& tree, const GlslOpt
   spv::SpvBuildLogger logger;
   std::vector<uint32_t> words;
   glslang::GlslangToSpv(tree, words, &logger, &settings);
-  // Whatever it says, the module is wrong.
+  // Any message from the generator, even a warning, means that the module is wrong.
   if (const std::string said = logger.getAllMessages(); !said.empty()) {
     diagnostics.push_back(Diagnostic::of(
         ir::Error::unsupported(said.substr(0, said.find('\n')) + " (in glslang)"), file));
@@ -63,7 +64,8 @@ std::vector<uint32_t> generate(const glslang::TIntermediate& tree, const GlslOpt
   return words;
 }
 
-// Parses the objects of one stage, under as many versions as that takes, and links them.
+// Parses the shader objects of one stage, retrying under newer GLSL versions where needed, and
+// links them.
 class Translation {
  public:
   Translation(SourceStage stage, std::span<const Source> sources, const GlslOptions& options)
@@ -81,7 +83,8 @@ class Translation {
       options.is_all_invariant |= shader.getIntermediate()->isInvariantAll();
     }
     if (!options.opengl || language_ != EShLangFragment) return options;
-    // In glslang's tree, a colour is smooth whether or not it says so.
+    // glslang's tree marks a colour as smooth whether or not the source says so, so search the
+    // text.
     for (const ShaderObject& object : objects_) {
       for (const char* color : {"gl_Color", "gl_SecondaryColor"}) {
         if (object.text().has_tokens({"smooth", "in", "vec4", color}))
@@ -91,7 +94,7 @@ class Translation {
     return options;
   }
 
-  // Each adds to the diagnostics, and gives false or no words after an error.
+  // parse() and link() add to the diagnostics. After an error they return false and no words.
   bool parse(Diagnostics& diagnostics) {
     for (const ShaderObject& object : objects_) {
       if (const std::optional<Diagnostic> fault = object.fault()) diagnostics.push_back(*fault);
@@ -123,7 +126,7 @@ class Translation {
   }
 
  private:
-  // Replaces the diagnostics.
+  // Parses every object under the given version, and replaces the diagnostics with the new ones.
   bool parse_as(const NewerVersion& newer, Diagnostics& diagnostics) {
     shaders_.clear();
     diagnostics.clear();
@@ -133,7 +136,7 @@ class Translation {
       succeeded &= object.parse(shader, newer);
       read_log(shader.getInfoLog(), object.name(), diagnostics);
     }
-    // OpenGL's drivers keep `attribute` and `varying` for good, and say nothing of them.
+    // OpenGL drivers accept `attribute` and `varying` in every version, without a warning.
     std::erase_if(diagnostics, [&](const Diagnostic& each) {
       return objects_.front().is_opengl() && each.message.ends_with("removed in future release");
     });
@@ -141,7 +144,8 @@ class Translation {
     return succeeded;
   }
 
-  // Only the preprocessor knows which extensions the source asks for.
+  // Only the preprocessor knows which extensions the source asks for. So this parses once, and then
+  // again under a newer version if an extension needs that.
   bool parse_with_extensions(Diagnostics& diagnostics) {
     const bool succeeded = parse_as({}, diagnostics);
     if (objects_.front().version().is_es()) return succeeded;
@@ -154,7 +158,8 @@ class Translation {
     return parse_as(for_extensions_, diagnostics);
   }
 
-  // Drivers accept in old versions much that the language has only in newer ones.
+  // Retries under newer versions, because in old versions OpenGL drivers accept many features that
+  // the language has only in newer ones.
   bool parse_leniently(Diagnostics& diagnostics) {
     const ShaderObject& first = objects_.front();
     if (!first.is_opengl() || first.version().is_es() || options_.strict_version ||

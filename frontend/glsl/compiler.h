@@ -18,19 +18,20 @@ struct Unit;
 
 struct SpirvModule {
   std::vector<uint32_t> words;
-  ImportOptions import_options;                    // What the source says and the module cannot.
+  ImportOptions import_options;  // Facts from the source that SPIR-V cannot express.
   std::shared_ptr<const link::Unit> declarations;  // Null unless it was GLSL.
 };
 
-// Compiles and links the one or more objects of a stage. Nothing comes back after an error.
+// Compiles and links the shader objects of one stage. Returns nothing after an error.
 std::optional<SpirvModule> compile_glsl(SourceStage stage, std::span<const Source> objects,
                                         const GlslOptions& options, Diagnostics& diagnostics);
 
-// Whether one object compiles. As for glCompileShader, it need not be a whole stage.
+// Returns whether one shader object compiles. As with glCompileShader, it need not be a whole
+// stage.
 bool check_glsl(SourceStage stage, const Source& source, const GlslOptions& options,
                 Diagnostics& diagnostics);
 
-// Some predefined macros depend on the stage.
+// Runs only the preprocessor. `stage` matters because some predefined macros depend on it.
 std::optional<std::string> preprocess_glsl(const Source& source, const GlslOptions& options,
                                            Diagnostics& diagnostics,
                                            std::optional<SourceStage> stage = {});

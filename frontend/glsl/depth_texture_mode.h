@@ -1,5 +1,6 @@
-// GL's shadow2D() and its kin return a vec4, and the depth texture mode says which components hold
-// the comparison. glslang puts it in all four, which SPIR-V cannot tell from any other splat.
+// Applies GL's depth texture mode. shadow2D() and the similar functions return a vec4, and the mode
+// says which components hold the result of the comparison. This works on glslang's tree, because
+// glslang puts the result in all four components, and in SPIR-V that looks like any other splat.
 
 #pragma once
 

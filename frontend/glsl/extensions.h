@@ -12,25 +12,27 @@ namespace genslc::frontend {
 
 struct Extension {
   std::string_view name;
-  // The desktop version in which glslang has all of it. With 0, the name alone is missing.
+  // The desktop version in which glslang has the whole extension. 0 means that glslang lacks only
+  // its name.
   unsigned core_version = 0;
-  // Then a call that compiles without it may mean something else with it.
+  // If set, a call that compiles without the extension may resolve differently with it.
   bool adds_overloads = false;
-  std::string_view prelude;  // Gives its own names in terms of those that glslang has.
+  std::string_view prelude;  // Source that defines the extension's names in terms of glslang's.
   bool is_for_es = false;
 };
 
 std::span<const Extension> added_extensions();
 
-// A version that source is parsed as, in place of its own. What is valid in its own version keeps
-// its meaning.
+// A version that source is parsed as, instead of its own. Code that is valid in the source's own
+// version keeps its meaning.
 struct NewerVersion {
-  unsigned number = 0;            // 0 for none.
-  bool is_compatibility = false;  // Even if its own profile is core.
+  unsigned number = 0;            // 0 keeps the source's own version.
+  bool is_compatibility = false;  // Forces the compatibility profile.
   bool adds_overloads = false;
   std::string prelude;
 
-  // Makes room for the extensions that desktop source of this version asks for.
+  // Raises the version as far as the requested extensions need, for desktop source of
+  // `own_version`.
   void add(const std::set<std::string>& requested, unsigned own_version);
 };
 

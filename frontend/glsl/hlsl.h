@@ -1,4 +1,4 @@
-// Sets glslang up for HLSL. The module that comes of it is fit for nothing until it is legalised.
+// Sets glslang up for HLSL. The resulting module is not valid SPIR-V until it is legalised.
 
 #pragma once
 
@@ -8,10 +8,10 @@
 
 namespace genslc::frontend {
 
-// EShMessages bits.
+// Returns EShMessages bits.
 unsigned hlsl_rules(const HlslOptions& options);
 
-// After the shader has its environment.
+// Call this after setting the shader's environment.
 void apply_hlsl_options(glslang::TShader& shader, const HlslOptions& options, bool is_vulkan);
 
 }  // namespace genslc::frontend

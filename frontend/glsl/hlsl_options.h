@@ -10,16 +10,16 @@ namespace genslc::frontend {
 
 // Where the resource in an HLSL register, such as "t0", is bound.
 struct RegisterBinding {
-  std::optional<SourceStage> stage;  // Otherwise all.
+  std::optional<SourceStage> stage;  // If it is empty, the binding applies to all stages.
   std::string name;
   unsigned set = 0, binding = 0;
 };
 
-// As in glslc, those that glslang applies to GLSL too are given to it for either language.
+// As in glslc, the options that glslang can also apply to GLSL are passed to it for both languages.
 struct HlslOptions {
   bool is_source_language = false;
   std::string entry_point;        // Empty for "main".
-  bool maps_by_register = false;  // The kind of a register picks the binding base.
+  bool maps_by_register = false;  // A register's kind selects the binding base that is added to it.
   bool has_16_bit_types = false;
   bool has_reflection = false;  // SPV_GOOGLE_hlsl_functionality1.
   bool inverts_y = false;

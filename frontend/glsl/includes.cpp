@@ -10,7 +10,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t max_include_depth = 64;
-// Files without guards may be included again and again.
+// Files without include guards may be included any number of times, so the totals need limits.
 constexpr size_t max_includes = 10'000;
 constexpr size_t max_included_bytes = size_t{64} << 20;
 
@@ -67,7 +67,8 @@ Includer::IncludeResult* Includer::includeSystem(const char* name, const char*, 
   return file != nullptr ? result(*file) : failure("cannot find or open the file");
 }
 
-// Once a limit is met it stays met, or a file that includes itself twice would take for ever.
+// Returns which limit is exceeded, if any. It then stays exceeded, or else a file that includes
+// itself twice would take exponential time.
 std::string_view Includer::excess(size_t depth) {
   if (results_.size() > max_includes || bytes_ > max_included_bytes) excess_ = "too many includes";
   if (depth > max_include_depth) excess_ = "includes nest too deeply";
@@ -82,7 +83,7 @@ Includer::IncludeResult* Includer::result(const IncludeFiles::File& file) {
   return &results_.emplace_back(name, text.data(), text.size(), nullptr);
 }
 
-// To glslang, a result without a name is an error message.
+// glslang treats a result with no name as an error message.
 Includer::IncludeResult* Includer::failure(std::string_view message) {
   return &results_.emplace_back("", message.data(), message.size(), nullptr);
 }

@@ -16,7 +16,7 @@ class IncludeFiles {
  public:
   struct File {
     Source source;      // With line feeds, and without a byte order mark.
-    std::string fault;  // Why it cannot be GLSL, or empty.
+    std::string fault;  // Why the file cannot be GLSL, or empty.
   };
 
   explicit IncludeFiles(const GlslOptions& options) : options_(options) {}
@@ -26,7 +26,8 @@ class IncludeFiles {
   const File* beside(std::string_view includer, std::string_view name);
   const File* in_directories(std::string_view name);
 
-  // Whatever the #if around each #include says.
+  // Opens every file that an #include line names, recursively, even in lines that an #if leaves
+  // out.
   void open_all_named_in(std::string_view includer, std::string_view text, size_t depth = 0);
 
  private:
@@ -37,7 +38,8 @@ class IncludeFiles {
   std::set<const File*> searched_;
 };
 
-// Serves one run of glslang's preprocessor, within the limits on includes.
+// Supplies included files to one run of glslang's preprocessor, and enforces the limits on
+// includes.
 class Includer : public glslang::TShader::Includer {
  public:
   Includer(IncludeFiles& files, const GlslOptions& options) : files_(files), options_(options) {}

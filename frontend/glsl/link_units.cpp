@@ -119,7 +119,7 @@ uint64_t bits_of(const TConstUnion& number) {
     case EbtUint: return number.getUConst();
     case EbtInt64:
     case EbtUint64: return number.getU64Const();
-    default: return std::bit_cast<uint64_t>(number.getDConst() + 0.0);  // -0 equals 0.
+    default: return std::bit_cast<uint64_t>(number.getDConst() + 0.0);  // Adding 0 turns -0 into 0.
   }
 }
 
@@ -148,7 +148,7 @@ class Reader : public TIntermTraverser {
   }
 
  private:
-  // Good until the next call.
+  // The pointer is valid until the next call.
   Declaration* declaration_of(const TIntermSymbol& symbol) {
     const TType& type = symbol.getType();
     const std::optional<Storage> storage = storage_of(type.getQualifier());
@@ -197,7 +197,8 @@ class Reader : public TIntermTraverser {
     if (Declaration* one = declaration_of(*symbol)) one->is_used = true;
   }
 
-  // A member of a nameless built-in block is also listed as the variable that it was before 1.50.
+  // A member of a nameless built-in block is also listed as a separate variable, which is what it
+  // was before GLSL 1.50.
   bool visitBinary(TVisit, TIntermBinary* node) override {
     if (node->getOp() != EOpIndexDirectStruct) return true;
     const TType& block_type = node->getLeft()->getType();
@@ -287,7 +288,8 @@ bool has_rules(const TIntermediate& tree) {
   return tree.getSource() == EShSourceGlsl && tree.getStage() <= EShLangCompute;
 }
 
-// glslang takes an object that says nothing of these to contradict one that does.
+// Copies these layouts to every shader object, because glslang reports a contradiction if one
+// object has them and another does not mention them.
 void share_fragment_layouts(std::deque<TShader>& shaders) {
   for (const TShader& giver : shaders) {
     const TIntermediate& from = *giver.getIntermediate();

@@ -1,4 +1,4 @@
-// Reads from glslang's trees what the rules for linking ask about.
+// Reads the declarations that the link rules need from glslang's syntax trees.
 
 #pragma once
 
@@ -10,17 +10,18 @@
 
 namespace genslc::frontend {
 
-// The declarations of one stage. They outlive the trees, because to report an error takes another
-// run of glslang's preprocessor.
+// The declarations of one stage. They are copied out so that they outlive the trees, because
+// reporting an error takes another run of glslang's preprocessor.
 class LinkUnits {
  public:
   explicit LinkUnits(std::span<const ShaderObject> objects) : objects_(objects) {}
 
-  // Between parsing and linking.
+  // Call this between parsing and linking.
   void read_objects(std::deque<glslang::TShader>& shaders);
   void read_linked_stage(const glslang::TIntermediate& tree);
 
-  // If the objects break a rule, its errors replace glslang's messages and the result is false.
+  // If the shader objects break a link rule, this replaces glslang's messages with our own errors
+  // and returns false.
   bool check(const GlslOptions& options, Diagnostics& diagnostics) const;
 
   // The inputs, outputs and uniforms of the linked stage.

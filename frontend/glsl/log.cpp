@@ -42,7 +42,8 @@ void read_log(std::string_view log, std::string_view file, Diagnostics& diagnost
   while (!log.empty()) {
     std::string_view text = log.substr(0, log.find('\n'));
     log.remove_prefix(std::min(text.size() + 1, log.size()));
-    if (text.starts_with("    ") && !diagnostics.empty()) {  // Names the functions of a link error.
+    // An indented line continues the last message. It names the functions of a link error.
+    if (text.starts_with("    ") && !diagnostics.empty()) {
       diagnostics.back().message += text.substr(3);
       continue;
     }
@@ -73,7 +74,7 @@ void read_log(std::string_view log, std::string_view file, Diagnostics& diagnost
     const bool ends_input = diagnostic.kind == ir::Error::Kind::over_limit;
     diagnostics.push_back(std::move(diagnostic));
     if (ends_input || (text.starts_with("'#include'") && diagnostics.back().is_error()))
-      return;  // The rest follow from it.
+      return;  // The remaining messages are consequences of this one.
   }
 }
 

@@ -6,7 +6,8 @@
 
 namespace genslc::frontend {
 
-// Adds the messages in one of glslang's logs. Those that name no file are about `file`.
+// Parses one of glslang's logs into diagnostics. Messages that name no file are attributed to
+// `file`.
 void read_log(std::string_view log, std::string_view file, Diagnostics& diagnostics);
 
 }  // namespace genslc::frontend

@@ -29,10 +29,11 @@ enum class Dialect : uint8_t {
   automatic,  // Vulkan, unless the #version is one that Vulkan does not have.
   vulkan,
   opengl,
-  opengl_spirv,  // GL_ARB_gl_spirv: stricter, and gives a module that an OpenGL driver takes.
+  // GL_ARB_gl_spirv. It is stricter, and gives a module that an OpenGL driver accepts.
+  opengl_spirv,
 };
 
-// Where GL's shadow2D() and its kin put the result of a comparison.
+// Where GL's shadow2D() and the similar functions put the result of a comparison.
 enum class DepthTextureMode : uint8_t { luminance, intensity, alpha, red };
 
 struct Define {
@@ -40,7 +41,8 @@ struct Define {
   std::optional<std::string> value;  // Without one, it undefines the name.
 };
 
-// The first binding that glslang gives to one kind of resource, and adds to those in the source.
+// The first binding that glslang assigns to one kind of resource. It is also added to the bindings
+// in the source.
 struct BindingBase {
   enum class Kind : uint8_t {
     sampler,
@@ -52,7 +54,7 @@ struct BindingBase {
   };
 
   Kind kind;
-  std::optional<SourceStage> stage;  // Otherwise all.
+  std::optional<SourceStage> stage;  // If it is empty, the base applies to all stages.
   unsigned base = 0;
 };
 
@@ -62,28 +64,31 @@ using BuiltinLimits = std::map<std::string, int>;
 struct GlslOptions {
   Dialect dialect = Dialect::automatic;
   unsigned vulkan_minor_version = 1;
-  std::optional<unsigned> spirv_minor_version;  // Otherwise the newest that the environment has.
+  // The default is the newest that the environment has.
+  std::optional<unsigned> spirv_minor_version;
   std::vector<Define> defines;
-  // OpenGL source finds no macro for these, so that it takes the other arm of its #ifdef.
+  // In OpenGL source these extensions get no macro, so that a shader takes the other arm of its
+  // #ifdef.
   std::vector<std::string_view> missing_extensions;
   std::vector<std::string> include_directories;
-  bool reads_files = true;                        // Otherwise no #include is found.
-  std::function<void(const Source&)> on_include;  // May see a file more than once.
-  // Sees each included file once. After an error, it also sees those that were not reached.
+  bool reads_files = true;                        // If false, no #include is found.
+  std::function<void(const Source&)> on_include;  // May be called more than once for a file.
+  // Is called once for each included file. After an error, it is also called for the files that the
+  // preprocessor did not reach.
   std::function<void(const std::string& path)> on_open;
   unsigned default_version = 110;  // For source without a #version. 100, 300, 310 and 320 are ES.
   std::optional<Version> forced_version;
-  // OpenGL source that fails under its own version is otherwise tried under newer ones.
+  // Turns off the retries under newer versions for OpenGL source that fails under its own.
   bool strict_version = false;
   bool line_information = true;
   bool embed_source = false;  // For debuggers that read SPIR-V.
   DepthTextureMode depth_texture_mode = DepthTextureMode::luminance;  // For every texture.
-  BuiltinLimits limits;                                               // Those that are changed.
+  BuiltinLimits limits;  // Only the limits that differ from the defaults.
 
   bool assign_bindings = false;
   bool assign_locations = false;
   std::vector<BindingBase> binding_bases;
-  bool combine_samplers = false;  // Textures become sampled images, and samplers go.
+  bool combine_samplers = false;  // Turns textures into sampled images, and removes samplers.
   bool hlsl_offsets = false;
   bool nan_clamp = false;  // min, max and clamp return the operand that is a number.
   HlslOptions hlsl;

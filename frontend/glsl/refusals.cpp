@@ -10,7 +10,7 @@ namespace {
 // An error if the source requires the extension, and a warning if it only enables it.
 constexpr std::string_view unknown_extension = "'#extension' : extension not supported: ";
 
-// Before GLSL 4.00 the word is an ordinary name, unless the extension is on.
+// Before GLSL 4.00, `subroutine` is an ordinary name unless the extension is enabled.
 bool stops_at_subroutine(const ShaderObject& object, const Diagnostic& error) {
   const SourceText& text = object.text();
   return error.file == object.name() &&
@@ -48,7 +48,8 @@ void name_missing_features(std::span<const ShaderObject> objects, Diagnostics& d
     diagnostics.erase(std::remove_if(error, diagnostics.end(), follows_from_it), diagnostics.end());
     return;
   }
-  // Nothing says which names an unknown extension adds, so the error may be the source's own.
+  // We cannot know which names an unknown extension adds, so the error may have another cause. It
+  // is kept, and the extension is added to it.
   std::string missing;
   for (const Diagnostic& warning : std::span(diagnostics.begin(), error)) {
     if (!warning.message.starts_with(unknown_extension)) continue;

@@ -1,4 +1,5 @@
-// glslang reports a feature that it lacks as a syntax error or an unknown name.
+// glslang reports a feature that it lacks as a syntax error or an unknown name. These functions
+// improve such errors.
 
 #pragma once
 

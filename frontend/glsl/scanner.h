@@ -8,7 +8,7 @@
 
 namespace genslc::frontend {
 
-// The tokens of preprocessed source, with the line and the nesting of each.
+// Reads the tokens of preprocessed source, and tracks the file, line and bracket depth of each.
 class Scanner {
  public:
   Scanner(std::string_view text, std::string_view file, Version version)

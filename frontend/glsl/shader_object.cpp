@@ -11,13 +11,13 @@ namespace genslc::frontend {
 namespace {
 
 constexpr std::string_view include_extension = "#extension GL_GOOGLE_include_directive : enable\n";
-// Its specification has it enabled from the start.
+// The specification of this extension says that it is enabled by default.
 constexpr std::string_view rectangle_extension = "#extension GL_ARB_texture_rectangle : enable\n";
 
 constexpr glslang::TShader::TSizeLimits size_limits{
     .tokens = 1'000'000, .statementTokens = 400'000, .macroTokens = 8'000'000, .macroDepth = 256};
 
-// Versions below 1.50 have none, ES 1.00 included.
+// Versions below 1.50 have no profile, and that includes ES 1.00.
 EProfile profile_of(Version version) {
   if (version.number < 150) return ENoProfile;
   if (version.is_es()) return EEsProfile;
@@ -108,7 +108,7 @@ void ShaderObject::put_version_first(std::string& output) const {
   output.erase(0, include_extension.size());
 }
 
-// glslang takes a profile for source without a #version only by force.
+// For source without a #version, glslang accepts a profile only if the version is forced.
 bool ShaderObject::overrides_version() const {
   return options_.forced_version ||
          (version_.is_es() && version_.number >= 300 && !text_.version());
@@ -128,7 +128,7 @@ void ShaderObject::give_text(glslang::TShader& shader) {
   if (!is_opengl()) set_environment(shader);
 }
 
-// Each name costs glslang some time, so it hears only of those that the source may use.
+// Each extension name costs glslang some time, so it is given only those that the source may use.
 void ShaderObject::set_extensions(glslang::TShader& shader) const {
   const std::set<std::string_view> mentioned = text_.words_that_start_with("GL_");
   const auto set = [&](std::string_view name, bool is_known, bool has_macro) {

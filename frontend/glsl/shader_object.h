@@ -1,4 +1,5 @@
-// One source on its way into glslang: its version and dialect, its preamble and its includes.
+// Prepares one source for glslang: determines its version and dialect, and supplies its preamble
+// and its includes.
 
 #pragma once
 
@@ -19,17 +20,18 @@ class ShaderObject {
   const std::string& name() const { return name_; }
   const SourceText& text() const { return text_; }
   Version version() const { return version_; }
-  // Whether it is OpenGL source that glslang is not told will become SPIR-V.
+  // Whether this is OpenGL source that glslang parses without a SPIR-V target. compiler.cpp says
+  // why.
   bool is_opengl() const;
   EShMessages messages() const;
 
-  // Why glslang must not see it.
+  // Returns an error if the text must not be given to glslang, such as when it is too large.
   std::optional<Diagnostic> fault() const;
 
   // The object must outlive the shader.
   bool parse(glslang::TShader& shader, const NewerVersion& newer);
   bool preprocess(SourceStage stage, std::string& output, std::string& log);
-  // For when an error has stopped the preprocessor short of some.
+  // Opens the includes that the preprocessor did not reach because of an error.
   void open_every_include() { includes_.open_all_named_in(name_, text_.text()); }
 
  private:

@@ -20,7 +20,7 @@ enum class OtherStage : uint8_t {
 
 using SourceStage = std::variant<ir::Stage, OtherStage>;
 
-// Each kind in turn, which is also how glslang numbers them.
+// Numbers the IR's stages first and then the others, as glslang does.
 constexpr unsigned number_of(SourceStage stage) {
   constexpr unsigned first_other = static_cast<unsigned>(ir::Stage::compute) + 1;
   const ir::Stage* own = std::get_if<ir::Stage>(&stage);

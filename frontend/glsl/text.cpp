@@ -57,7 +57,8 @@ uint32_t SourceText::extension_line(std::string_view name) const {
   return tokens.empty() || tokens.back() == "disable" ? 0 : line_at(tokens[0].data());
 }
 
-// std::string::find stops at every copy of the word's first letter.
+// Uses memmem, because string::find is slow: it stops at every occurrence of the word's first
+// letter.
 bool SourceText::mentions(std::string_view word) const {
   const char* const end = text_.data() + text_.size();
   for (const char* at = text_.data();; ++at) {

@@ -23,7 +23,8 @@ constexpr bool starts_number(std::string_view text) {
          (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1])));
 }
 
-// The words, numbers, strings, single marks and line feeds of GLSL, without its comments.
+// Splits GLSL into words, numbers, strings, single punctuation marks and line feeds, and skips its
+// comments.
 class Tokens {
  public:
   explicit Tokens(std::string_view text) : at_(text.begin()), end_(text.end()) {}
@@ -56,7 +57,7 @@ class Tokens {
   std::string_view rest() const { return {at_, end_}; }
   void skip(size_t count) { at_ += std::min(count, rest().size()); }
 
-  // Through a local pointer, which unlike the member stays in a register.
+  // Uses a local pointer, which unlike the member can stay in a register.
   void skip_while(auto is_wanted) {
     const char* at = at_;
     while (at != end_ && is_wanted(*at)) ++at;

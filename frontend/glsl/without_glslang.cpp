@@ -1,4 +1,4 @@
-// In place of compiler.cpp, in a build that takes only SPIR-V.
+// Replaces compiler.cpp in a build without glslang, which refuses GLSL.
 
 #include "frontend/glsl/compiler.h"
 

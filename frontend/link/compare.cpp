@@ -9,7 +9,7 @@ namespace {
 
 using Sizes = Matching::Sizes;
 
-// By Kind.
+// Indexed by Kind.
 constexpr std::string_view kind_names[] = {
     "interpolation qualifier",
     "'centroid'",
@@ -91,7 +91,8 @@ std::optional<Difference> compare_members(const Declaration& here, const Declara
   return std::nullopt;
 }
 
-// The members that glslang's own gl_PerVertex has beyond these vary with the stage.
+// Whether a gl_PerVertex block has all its default members. Only these are tested, because
+// glslang's other members vary with the stage.
 bool is_whole(const Declaration& block, Version version) {
   const auto has = [&](std::string_view name) {
     return std::ranges::count(block.members, name, &Declaration::name) != 0;
@@ -111,7 +112,7 @@ std::string list_members(const Declaration& block, Version version) {
 
 std::optional<Difference> compare(const Declaration& here, const Declaration& there,
                                   const Matching& matching) {
-  // Between stages a struct is known by its members.
+  // Between stages, structs match by their members and not by their names.
   const bool ignores_name =
       matching.sizes == Sizes::of_one_vertex && !here.members.empty() && !there.members.empty();
   if ((here.type != there.type && !ignores_name) || !sizes_match(here, there, matching.sizes))

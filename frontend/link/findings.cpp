@@ -10,10 +10,10 @@ namespace {
 
 using Severity = Diagnostic::Severity;
 
-// Each costs a run of the preprocessor.
+// Each finding costs a run of the preprocessor.
 constexpr unsigned most_findings = 16;
 
-// The scanner is at the block's name.
+// Returns the place of a block's member. The scanner must have just read the block's name.
 Diagnostic find_member(Scanner& scanner, std::string_view member) {
   Diagnostic block = scanner.place();
   if (member.empty() || scanner.next() != "{") return block;

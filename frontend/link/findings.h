@@ -1,7 +1,7 @@
-// Turns what the rules find into diagnostics.
+// Turns the violations that the link rules find into diagnostics.
 //
-// glslang keeps no line for a global declaration. So the line is looked for in the preprocessed
-// source, and only once there is something to report.
+// glslang keeps no line for a global declaration. The line is therefore found by searching the
+// preprocessed source, which is done only when there is something to report.
 
 #pragma once
 
@@ -10,17 +10,19 @@
 
 namespace genslc::frontend::link {
 
-// A name in a unit: where it is declared, or failing that where it is first used.
+// A name in a unit. It stands for the place where the name is declared, or failing that where it is
+// first used.
 struct Mention {
   const Unit& unit;
   std::string_view name;
-  std::string_view member = {};  // Of a block.
+  std::string_view member = {};  // Set to point at a member of a block.
 };
 
-// How two declarations differ, as what each has: "type vec3", "no binding".
+// How two declarations differ, as a description of each, such as "type vec3" or "no binding".
 struct Difference {
   std::string here, there;
-  std::string member = {};  // The path to it, such as "light.color". Empty for the whole.
+  // The path of the member that differs, such as "light.color". Empty for the whole variable.
+  std::string member = {};
 };
 
 class Findings {
@@ -30,7 +32,7 @@ class Findings {
 
   void error(const Mention& at, const std::string& message);
   void warning(const Mention& at, const std::string& message);
-  // "'x' has type vec3 here, but type vec4 at a.vert:3"
+  // These give messages such as "'x' has type vec3 here, but type vec4 at a.vert:3".
   void error(const Mention& here, const Mention& there, const Difference& difference);
   void warning(const Mention& here, const Mention& there, const Difference& difference);
 

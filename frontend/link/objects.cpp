@@ -1,5 +1,5 @@
-// The rules for the shader objects of one stage, which share their global variables and layouts.
-// glslang has most of them too, but names no line and often no variable.
+// The link rules for the shader objects of one stage, which share their global variables and layout
+// qualifiers. glslang checks most of these too, but its errors name no line and often no variable.
 
 #include <fmt/core.h>
 
@@ -13,7 +13,7 @@ namespace {
 
 using Layout = StageLayout::Kind;
 
-// By Storage.
+// Indexed by Storage.
 constexpr std::string_view storage_names[] = {
     "no storage qualifier", "'const'", "'shared'", "'in'", "'out'", "'uniform'", "'buffer'"};
 
@@ -113,7 +113,7 @@ void check_redeclaration(std::span<const Unit> objects, Layout kind, Storage sto
   }
 }
 
-// The layout may stand in another object than the arrays that it sizes.
+// The layout qualifier may be in a different shader object from the arrays whose size it sets.
 void check_vertex_arrays(std::span<const Unit> objects, Layout kind, Storage storage,
                          Findings& findings) {
   const Unit* first = first_with(objects, kind);

@@ -16,7 +16,7 @@ bool is_overlap(const Diagnostic& diagnostic) {
          diagnostic.message.starts_with("'location' : the aliases");
 }
 
-// Adds, for each place, the first name that is declared there. It may be that of a block's member.
+// Maps each "file:line" to the first name that is declared there, which may be a block's member.
 void find_declarations(std::string_view text, std::string_view file, Version version,
                        std::map<std::string, std::string>& names) {
   Scanner scanner(text, file, version);

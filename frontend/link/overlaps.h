@@ -7,8 +7,8 @@
 
 namespace genslc::frontend::link {
 
-// glslang finds overlapping locations while it parses, and gives only their line. This adds the
-// variable or block that is declared there.
+// glslang finds overlapping locations while it parses, but reports only their line. This adds the
+// name of the variable or block that is declared on that line.
 void name_overlapping_variables(SourceStage stage, std::span<const Source> sources,
                                 const GlslOptions& options, std::span<Diagnostic> diagnostics);
 

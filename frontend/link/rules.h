@@ -1,5 +1,5 @@
-// The link errors of the GLSL and OpenGL specifications. Each names a variable or a qualifier, and
-// its line.
+// Checks the link rules of the GLSL and OpenGL specifications. Each error names a variable or a
+// qualifier, and its line.
 
 #pragma once
 
@@ -11,7 +11,7 @@
 
 namespace genslc::frontend::link {
 
-// The shader objects of one stage, before glslang links them. False after an error.
+// Checks the shader objects of one stage, before glslang links them. Returns false after an error.
 bool check_objects(std::span<const Unit> objects, const GlslOptions& options,
                    Diagnostics& diagnostics);
 
@@ -20,7 +20,8 @@ struct Stage {
   Linkage linkage = Linkage::neighbours;
 };
 
-// The stages are in pipeline order. False after an error.
+// Checks the stages against each other. They must be in pipeline order. Returns false after an
+// error.
 bool check_stages(std::span<const Stage> stages, const GlslOptions& options,
                   Diagnostics& diagnostics);
 

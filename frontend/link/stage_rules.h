@@ -8,12 +8,12 @@
 
 namespace genslc::frontend::link {
 
-// User-defined outputs and the inputs of the next stage.
+// These check user-defined outputs against the inputs of the next stage.
 void check_opengl_varyings(const Unit& producer, const Unit& consumer, Findings& findings);
 void check_vulkan_varyings(const Unit& producer, const Unit& consumer, Findings& findings);
 
 void check_builtin_varyings(const Unit& producer, const Unit& consumer, Findings& findings);
-// In a separable program, both must redeclare gl_PerVertex if they use it.
+// In a separable program, each stage that uses gl_PerVertex must redeclare it.
 void check_separable_builtins(const Unit& producer, const Unit& consumer, Findings& findings);
 
 // OpenGL's uniforms and buffer blocks belong to the whole program.

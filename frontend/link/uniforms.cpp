@@ -1,4 +1,4 @@
-// A uniform or a buffer block of one name is the same in every stage of an OpenGL program.
+// A uniform or buffer block must be declared in the same way in every stage of an OpenGL program.
 
 #include <fmt/core.h>
 
@@ -25,7 +25,7 @@ void check_same(const Uniform& here, const Uniform& there, Findings& findings) {
   static const Matching with_precision{
       .required = {format, precision}, .optional = plain.optional, .sizes = plain.sizes};
   const Declaration &a = *here.declaration, &b = *there.declaration;
-  // GLSL ES 1.00 asks it only of uniforms that both stages use.
+  // GLSL ES 1.00 requires the same precision only if both stages use the uniform.
   const Version version = here.unit->version;
   const bool needs_precision =
       version.is_es() && !a.is_block && (version.number > 100 || (a.is_used && b.is_used));
@@ -33,7 +33,7 @@ void check_same(const Uniform& here, const Uniform& there, Findings& findings) {
     findings.error(here.mention(), there.mention(), *difference);
 }
 
-// One that is never used keeps its locations too.
+// Checks that no locations overlap. A uniform that is never used still occupies its locations.
 void check_locations(const std::multimap<uint32_t, Uniform>& uniforms, Findings& findings) {
   const Uniform* highest = nullptr;
   uint64_t end = 0;

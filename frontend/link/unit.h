@@ -1,5 +1,6 @@
-// What GLSL source declares, as far as the rules for linking ask. SPIR-V cannot serve them: it
-// has no precision, no default interpolation, and no trace of the shader objects behind a stage.
+// The declarations of GLSL source, in as much detail as the link rules need. The rules cannot work
+// on SPIR-V, which has no precision, no default interpolation, and no trace of the shader objects
+// that make up a stage.
 
 #pragma once
 
@@ -16,7 +17,7 @@ enum class Storage : uint8_t { global, constant, shared, input, output, uniform,
 
 // A declaration has at most one qualifier of each kind.
 enum class Kind : uint8_t {
-  interpolation,  // Never `smooth`, which glslang also gives to whatever says nothing.
+  interpolation,  // Never `smooth`, because glslang also marks unqualified variables as smooth.
   centroid,
   sample,
   patch,
@@ -42,14 +43,15 @@ struct Qualifier {
 struct Declaration {
   enum class Initialiser : uint8_t { none, constant, computed };
 
-  std::string name;  // Of a block, the block's own and not the instance's.
-  std::string type;  // Of an element: "vec4", the name of a struct, or "block".
+  std::string name;  // For a block, this is the block's name and not the instance's.
+  std::string type;  // Without array sizes: "vec4", the name of a struct, or "block".
   Storage storage = Storage::global;
-  std::vector<uint32_t> sizes;  // Outermost first. 0 is known only at run time.
+  std::vector<uint32_t> sizes;  // Outermost first. 0 means that the size is known only at run time.
   std::vector<Declaration> members;
   std::vector<Qualifier> qualifiers;
   std::optional<uint32_t> location;
-  uint32_t uniform_locations = 0;  // How many it takes, if it is a uniform with a location.
+  // How many locations it takes, if it is a uniform with a location.
+  uint32_t uniform_locations = 0;
   Initialiser initialiser = Initialiser::none;
   std::vector<uint64_t> value;  // The bits of a constant initialiser.
 
@@ -57,8 +59,8 @@ struct Declaration {
   bool has_instance_name = false;
   bool is_per_vertex = false;        // Its outermost array has an element for each vertex.
   bool is_implicitly_sized = false;  // Its outermost size comes from its highest index.
-  bool has_no_index = false;         // It is implicitly sized, and nothing says how large.
-  bool is_declared = false;          // Not so a built-in that the source only uses.
+  bool has_no_index = false;         // It is implicitly sized, but is never indexed.
+  bool is_declared = false;          // False for a built-in that the source only uses.
   bool is_used = false;
 
   bool is_builtin() const { return name.starts_with("gl_"); }
@@ -66,7 +68,7 @@ struct Declaration {
     const auto found = std::ranges::find(qualifiers, kind, &Qualifier::kind);
     return found != qualifiers.end() ? found->text : std::string_view();
   }
-  // Known only of a built-in block.
+  // Returns a member that is used, or else the name. Use is tracked only in built-in blocks.
   std::string_view used_member() const {
     const auto found = std::ranges::find_if(members, &Declaration::is_used);
     return found != members.end() ? found->name : name;
@@ -74,7 +76,7 @@ struct Declaration {
   bool has(Kind kind) const { return !qualifier(kind).empty(); }
 };
 
-// What `layout(...) in;` and its like say of a whole stage.
+// A layout qualifier that applies to a whole stage, as in `layout(...) in;`.
 struct StageLayout {
   enum class Kind : uint8_t {
     input_primitive,
@@ -90,11 +92,11 @@ struct StageLayout {
 
   Kind kind;
   std::string text;
-  std::string word;           // One that stands in the source, by which its line is found.
+  std::string word;  // A word of the qualifier that occurs in the source, for finding its line.
   uint32_t vertex_count = 0;  // The size that it gives to per-vertex arrays.
 };
 
-// One shader object, or all those of a stage once they are linked.
+// One shader object, or all the objects of a stage after they are linked.
 struct Unit {
   ir::Stage stage = ir::Stage::vertex;
   Version version;

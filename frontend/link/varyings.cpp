@@ -25,7 +25,8 @@ const Declaration* output_at_location(const Unit& producer, const Declaration& i
   });
 }
 
-// A namesake at another location is found too, for what compare() then says of it.
+// Also finds an output of the same name at another location, so that compare() reports the
+// difference.
 const Declaration* output_for(const Unit& producer, const Declaration& input) {
   if (const Declaration* located = output_at_location(producer, input)) return located;
   return find_output(producer, [&](const Declaration& output) {
@@ -37,7 +38,7 @@ bool is_located_block(const Declaration& one) {
   return one.is_block && (one.location || one.members.front().location);
 }
 
-// Each later version asks less of the two sides.
+// Later versions require fewer qualifiers to match.
 Matching matching_for(const Unit& producer, const Unit& consumer) {
   const bool is_es = consumer.version.is_es();
   const unsigned version = std::max(producer.version.number, consumer.version.number);
@@ -51,7 +52,7 @@ Matching matching_for(const Unit& producer, const Unit& consumer) {
   return matching;
 }
 
-// An output that no input matches is likely to be the one that was meant.
+// Suggests an output that no input matches, which is likely to be the one that was meant.
 std::string suggestion(const Unit& producer, const Unit& consumer, const Declaration& input) {
   const Declaration* spare = find_output(producer, [&](const Declaration& output) {
     return output.type == input.type && !consumer.find(Storage::input, output.name) &&
@@ -62,7 +63,7 @@ std::string suggestion(const Unit& producer, const Unit& consumer, const Declara
 
 void check_unmatched(const Unit& producer, const Unit& consumer, const Declaration& input,
                      Findings& findings) {
-  // Members with locations may meet those of any block, or plain variables.
+  // A block member with a location can match a member of any block, or a plain variable.
   const bool may_match_members =
       is_located_block(input) || (input.location && find_output(producer, is_located_block));
   if (!input.is_used || may_match_members) return;
@@ -79,7 +80,7 @@ void check_read(const Unit& producer, const Declaration& output, const Unit& con
         here, fmt::format("'{}' is read, but has '{}' at {}; only stream 0 is drawn", input.name,
                           output.qualifier(Kind::stream), findings.place(there)));
   }
-  // From GLSL 1.30 on, and in ES, its value is only undefined.
+  // From GLSL 1.30 on, and in ES, reading an unwritten output is no error. The value is undefined.
   const Version version = producer.version;
   if (!output.is_used && !version.is_es() && version.number < 130) {
     findings.error(here, fmt::format("'{}' is read, but the {} shader never writes it", input.name,
@@ -107,7 +108,8 @@ void check_opengl_varyings(const Unit& producer, const Unit& consumer, Findings&
   }
 }
 
-// The driver checks the rest on the IR, for SPIR-V as well. But the IR's integers have no sign.
+// Checks only signedness, which the IR's integer types lack. driver/interfaces.cpp checks the rest
+// on the IR, where it also covers SPIR-V input.
 void check_vulkan_varyings(const Unit& producer, const Unit& consumer, Findings& findings) {
   for (const Declaration& input : consumer.declarations) {
     if (input.storage != Storage::input || !input.is_used || !input.members.empty()) continue;

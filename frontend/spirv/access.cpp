@@ -1,4 +1,5 @@
-// Variables of the invocation's own, and the instructions that go through pointers.
+// Translates Function and Private variables, and the instructions that use pointers: loads, stores,
+// copies and access chains.
 
 #include <bit>
 
@@ -8,8 +9,8 @@
 namespace genslc::frontend {
 namespace {
 
-// The table that a variable holds whenever it holds anything. glslang makes such a variable
-// each time a constant array is indexed.
+// Returns a constant table for a variable that only ever holds one constant value. glslang makes
+// such a variable each time a constant array is indexed.
 std::optional<Pointer> constant_table(Context& c, Instruction variable, const Type& type) {
   const VariableUse& use = c.module.use(variable.result());
   const bool has_initialiser = variable.size() > 4;
@@ -21,8 +22,9 @@ std::optional<Pointer> constant_table(Context& c, Instruction variable, const Ty
   return c.tables.holding(value);
 }
 
-// What one call stores in a variable may prove constant too, as when a table is an argument. If
-// nothing has used the variable yet, and nothing else writes it, it can still become that table.
+// The value that one inlined call stores in a variable may also turn out to be constant, as when a
+// table is passed as an argument. If the variable has not been used yet and nothing else writes it,
+// this redefines it as that table and returns true.
 bool becomes_table(Context& c, Id variable, Id value) {
   if (!c.values.is_unused_variable(variable) || c.module.use(variable).writes != 1) return false;
   const Type& type = c.values.type_of(variable);
@@ -43,7 +45,8 @@ Parts load_parts(Context& c, const Pointer& pointer) {
   return parts;
 }
 
-// The pointer in word `word`, qualified by the memory operands at `mask_word`, if there are any.
+// Returns the pointer in word `word`, with the qualifiers from the memory operands at `mask_word`,
+// if there are any.
 Pointer qualified_pointer(Context& c, Instruction inst, unsigned word, unsigned mask_word) {
   Pointer pointer = c.pointer(inst[word]);
   if (mask_word >= inst.size()) return pointer;
@@ -54,7 +57,7 @@ Pointer qualified_pointer(Context& c, Instruction inst, unsigned word, unsigned 
   if ((mask & (SpvMemoryAccessMakePointerAvailableMask | SpvMemoryAccessMakePointerVisibleMask)) !=
       0)
     pointer.qualifiers |= coherent_memory;
-  // Another stage may write it, and a fence then orders this access.
+  // Another stage may write this memory, so fences must order the access.
   if ((mask & SpvMemoryAccessNonPrivatePointerMask) != 0) pointer.qualifiers |= aliased_memory;
   if ((mask & SpvMemoryAccessAlignedMask) != 0 && pointer.address != Value::none &&
       inst[mask_word + 1] < pointer.type->access_alignment)
@@ -62,7 +65,7 @@ Pointer qualified_pointer(Context& c, Instruction inst, unsigned word, unsigned 
   return pointer;
 }
 
-// A second mask, if there is one, is the source's.
+// If there is a second mask of memory operands, it applies to the source.
 void copy_memory(Context& c, Instruction inst) {
   constexpr uint32_t with_argument = SpvMemoryAccessAlignedMask |
                                      SpvMemoryAccessMakePointerAvailableMask |
@@ -113,7 +116,7 @@ void access_chain(Context& c, Instruction inst) {
   c.values.define(inst.result(), pointer);
 }
 
-// A pointer into device memory, as a number.
+// Returns a pointer into device memory as a 64-bit integer.
 Value address_of(Context& c, Id id) {
   if (!c.values.is_pointer(id)) return c.values[id];
   const Pointer pointer = c.values.pointer(id);

@@ -1,4 +1,4 @@
-// SPIR-V's own arithmetic, comparisons, conversions and derivatives.
+// Translates SPIR-V's core arithmetic, comparisons, conversions and derivatives.
 
 #include <limits>
 
@@ -9,7 +9,8 @@
 namespace genslc::frontend {
 namespace {
 
-// How an instruction that works on each component alone maps to one operation.
+// How a component-wise instruction maps to one IR operation: its operands may be swapped, and its
+// result inverted.
 enum class Form : uint8_t { unknown, unary, binary, swapped, inverted, swapped_inverted };
 
 struct Mapping {
@@ -94,7 +95,8 @@ class Arithmetic {
     return mapping.form >= Form::inverted ? b_.inot(value) : value;
   }
 
-  // None if the instruction is not arithmetic with a numeric result.
+  // Translates an instruction that has no direct mapping. Returns none if it is not arithmetic with
+  // a numeric result.
   Value expanded() {
     switch (inst_.op()) {
       case SpvOpFSub: return subtract(Op::fadd, Op::fneg);
@@ -134,7 +136,7 @@ class Arithmetic {
     }
   }
 
-  // Defines the result of an instruction that gives two, if this is one.
+  // Translates an instruction with two results, such as OpIAddCarry. Returns false for any other.
   bool two_results() {
     if (inst_.op() < SpvOpIAddCarry || inst_.op() > SpvOpSMulExtended) return false;
     const Value x = operand(0);
@@ -159,7 +161,7 @@ class Arithmetic {
   ir::Type result_type() const { return c_.types.numeric(inst_.type()); }
   Value operand(unsigned i) { return c_.values[inst_[3 + i]]; }
 
-  // An operand that must have the result's shape.
+  // Returns an operand, and checks that it has the result's shape.
   Value shaped(unsigned i) {
     const Value value = operand(i);
     const ir::Type type = b_.type_of(value);
@@ -168,7 +170,7 @@ class Arithmetic {
   }
   std::array<Value, 2> pair() { return {shaped(0), shaped(1)}; }
 
-  // A number of bits, for every component.
+  // Returns a bit count or offset, repeated for every component of the result.
   Value count(unsigned i) {
     return b_.splat(c_.values.index(inst_[3 + i]).value(b_), result_type().rows);
   }
@@ -232,7 +234,7 @@ class Arithmetic {
                 : b_.emit(Op::f2f, type, {shaped(0)});
   }
 
-  // What a half cannot hold as a normal number becomes zero.
+  // OpQuantizeToF16. A value too small to be a normal half becomes zero.
   Value quantise() {
     const Value x = shaped(0);
     const ir::Type type = b_.type_of(x);
@@ -263,7 +265,7 @@ bool translate_arithmetic(Context& c, Instruction inst) {
   if (inst.op() < SpvOpTranspose || inst.op() > SpvOpFwidthCoarse)
     return translate_dot_product(c, inst);
   if (inst.op() >= SpvOpDPdx && c.shader.stage() != ir::Stage::fragment) {
-    c.define(inst, c.b.constant(c.types.numeric(inst.type()), 0));  // There are no quads.
+    c.define(inst, c.b.constant(c.types.numeric(inst.type()), 0));  // Other stages have no quads.
     return true;
   }
   Arithmetic arithmetic(c, inst);

@@ -20,7 +20,7 @@ constexpr std::string_view non_semantic_prefix = "NonSemantic.";
 
 constexpr uint32_t version_number(unsigned minor) { return 1U << 16 | minor << 8; }
 
-// SPIRV-Tools, keeping the first line of its first complaint.
+// Wraps SPIRV-Tools, and keeps the first line of its first error.
 class Tools : public spvtools::SpirvTools {
  public:
   explicit Tools(unsigned minor_version) : SpirvTools(environments[minor_version]) {
@@ -49,7 +49,8 @@ class Tools : public spvtools::SpirvTools {
   throw ir::Error::unsupported(fmt::format("SPIR-V {}.{}", major, minor));
 }
 
-// The validator cannot tell what is invalid from what is newer than itself.
+// The validator calls a version or capability that is newer than itself invalid. This reports those
+// as unsupported instead.
 void refuse_what_is_newer(std::span<const uint32_t> words) {
   if (words.size() < header_words) return;
   const uint32_t version = words[version_word];
@@ -70,7 +71,8 @@ void refuse_what_is_newer(std::span<const uint32_t> words) {
                                  extensions);
 }
 
-// The validator checks only the ids of a non-semantic set that it does not know by name.
+// Renames the non-semantic instruction sets. The validator checks only the ids of a set that it
+// does not know by name, so it then ignores faults in debug information.
 void disguise_non_semantic_sets(std::span<uint32_t> words) {
   for_each_instruction(words, [&](Instruction inst, size_t at) {
     if (inst.op() != SpvOpExtInstImport || inst.size() < 3) return;
@@ -140,7 +142,8 @@ std::vector<uint32_t> assemble_spirv(std::string_view text, unsigned minor_versi
 void validate_spirv(std::span<const uint32_t> words) {
   std::vector<uint32_t> copy(words.begin(), words.end());
   disguise_non_semantic_sets(copy);
-  // 1.5 only adds to 1.4. Slang declares its capabilities for gl_Layer in 1.4, and drivers agree.
+  // Validate 1.4 as 1.5, which only adds to it. Slang uses the 1.5 capabilities for gl_Layer in 1.4
+  // modules, and drivers accept that.
   if (copy.size() > version_word && copy[version_word] == version_number(4))
     copy[version_word] = version_number(5);
   spvtools::ValidatorOptions options;

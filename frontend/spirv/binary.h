@@ -1,4 +1,5 @@
-// SPIR-V as a file, by way of SPIRV-Tools. Each function that can fail throws an ir::Error.
+// Reads, assembles and validates SPIR-V with SPIRV-Tools. Each function that can fail throws an
+// ir::Error.
 
 #pragma once
 
@@ -13,17 +14,18 @@ namespace genslc::frontend {
 
 inline constexpr unsigned newest_spirv_minor_version = 6;
 
-// In either byte order.
+// Accepts either byte order.
 bool is_spirv(std::string_view bytes);
-// A source language that SPIRV-Tools does not know becomes Unknown, here and in text.
+// A source language that SPIRV-Tools does not know is replaced with Unknown, both here and in
+// assemble_spirv().
 std::vector<uint32_t> spirv_words(std::string_view bytes);
 
-// From the comment "; Version: 1.N" that disassemblers put ahead of the first instruction.
+// Reads the comment "; Version: 1.N" that disassemblers put before the first instruction.
 std::optional<unsigned> minor_version_in_header(std::string_view text);
 std::vector<uint32_t> assemble_spirv(std::string_view text, unsigned minor_version = 3);
 
-// For modules from outside, before the importer reads them. It passes over faults that cannot
-// affect the code, such as those in debug information.
+// Validates a module from outside before the importer reads it. Faults that cannot affect the code,
+// such as those in debug information, are ignored.
 void validate_spirv(std::span<const uint32_t> words);
 
 }  // namespace genslc::frontend

@@ -1,4 +1,4 @@
-// Instructions that only move components and members about.
+// Translates the instructions that only rearrange components and members.
 
 #include <algorithm>
 
@@ -8,8 +8,8 @@
 namespace genslc::frontend {
 namespace {
 
-// What literal indices pick from an aggregate, as far as its parts go. The remaining indices are
-// into one matrix or vector.
+// The parts of an aggregate that a list of literal indices selects. The remaining indices select
+// within one matrix or vector.
 struct Selection {
   const Type* type;
   uint32_t first_part = 0;

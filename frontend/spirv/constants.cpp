@@ -1,3 +1,5 @@
+// Translates constants and specialization constants.
+
 #include <algorithm>
 
 #include "frontend/spirv/context.h"

@@ -8,7 +8,8 @@
 
 namespace genslc::frontend {
 
-// The state of one attempt at an import. The functions that translate instructions share it.
+// The state of one attempt at an import, which the functions that translate instructions share.
+// values.h says why there can be several attempts.
 struct Context {
   Context(const Module& source, const ImportOptions& import_options, Escapes& escapes)
       : module(source),
@@ -25,7 +26,7 @@ struct Context {
   void define(Instruction inst, Value value) {
     values.define(inst.result(), types[inst.type()], value);
   }
-  // A result of a struct type with two numeric members.
+  // Defines a result whose type is a struct of two numeric members.
   void define_pair(Instruction inst, Value first, Value second) {
     const Type& type = types[inst.type()];
     require(type.members.size() == 2 && type.part_count == 2, "a result is not a pair");
@@ -35,7 +36,7 @@ struct Context {
     values.define(inst.result(), type, parts);
   }
 
-  // Also of a value that is a buffer device address.
+  // Also accepts a value that is a buffer device address.
   Pointer pointer(Id id) {
     if (values.is_pointer(id)) return values.pointer(id);
     const Id pointee = values.type_of(id).pointee;
@@ -43,7 +44,8 @@ struct Context {
     return resources.at_address(types[pointee], values[id]);
   }
 
-  // Functions, comparisons and selections carry no mark, so where anything is precise they all are.
+  // Built-in functions, comparisons and selections carry no NoContraction decoration. So if
+  // anything in the shader is precise, they are all treated as precise.
   bool may_be_precise() const { return options.has_precise || module.has_exact(); }
 
   const Module& module;
@@ -58,8 +60,8 @@ struct Context {
   Resources resources;
   Tables tables;
   bool is_in_loop = false;
-  bool rounds_halves_exactly = false;   // Under the RoundingModeRTE mode.
-  std::function<void()> store_outputs;  // For each vertex that a geometry shader emits.
+  bool rounds_halves_exactly = false;   // Set by the RoundingModeRTE mode.
+  std::function<void()> store_outputs;  // Is called for each vertex that a geometry shader emits.
 };
 
 // Each of these translates the instructions of one subject, and returns false for any other.

@@ -1,6 +1,8 @@
-// The walk follows branches from a function's entry. A block that ends a construct being walked
-// (a merge, a continue target, a case, a loop's header) is a boundary. A branch to the boundary
-// that the current sequence stops at just ends the sequence; one to any other exits a region.
+// The walk follows branches from a function's first block, and emits each run of blocks at one
+// nesting depth as a sequence. A block that ends a construct which is being walked is called a
+// boundary: it is a merge block, a continue target, a case or a loop's header. A branch to the
+// boundary at which the current sequence stops just ends the sequence. A branch to any other
+// boundary exits a region.
 
 #include "frontend/spirv/control_flow.h"
 
@@ -18,7 +20,7 @@ namespace {
 using ir::RegionId;
 
 constexpr uint32_t no_slot = ~0U;
-// A switch with more is searched.
+// A switch with more chains of cases than this becomes a binary search.
 constexpr size_t most_chains_tested_in_turn = 15;
 
 struct BlockState {
@@ -82,9 +84,10 @@ class Walker {
     }
   }
 
-  // Looking ahead, to leave out blocks that nothing would exit early.
+  // The next functions look ahead, to avoid emitting a block region that nothing would exit early.
 
-  // The block that follows at the same depth, or none. Of two, the one that is not a boundary.
+  // Returns the next block at the same nesting depth, or none. Of two successors, it prefers the
+  // one that is not a boundary.
   Id successor(Id label, Id preferred) {
     spend(1);
     const Block& block = module_.block(label);
@@ -96,7 +99,7 @@ class Walker {
     return !state(branch[3]).is_boundary || branch[3] == preferred ? branch[3] : branch[2];
   }
 
-  // The boundary that a sequence runs into, and whether it gets there by a plain branch.
+  // Returns the boundary that a sequence runs into, and whether it gets there by a plain branch.
   std::pair<Id, bool> sequence_end(Id label, Id preferred) {
     bool by_branch = true;
     while (label != no_id && !state(label).is_boundary) {
@@ -125,7 +128,9 @@ class Walker {
         c_.values.define_copy(inst.result(), argument);
         continue;
       }
-      // A parameter's promises hold only inside its function, but its demands always do.
+      // A parameter's promises, such as Restrict, hold only inside its function, so they are
+      // dropped when it is inlined. Qualifiers that restrict the compiler, such as Volatile, are
+      // kept.
       Pointer pointer = c_.values.pointer(argument);
       if (pointer.space != Pointer::Space::local) {
         pointer.qualifiers |= module_.decorations(inst.result()).qualifiers &
@@ -163,7 +168,7 @@ class Walker {
     if (!known) refuse(inst.op());
   }
 
-  // All but the terminator. It ends early at a call that never comes back.
+  // Translates everything but the terminator. It stops early after a call that never returns.
   void translate_block(Id label) {
     const Block& block = module_.block(label);
     uint32_t phi_slot = state(label).phi_slot;
@@ -193,7 +198,8 @@ class Walker {
 
   // Branches.
 
-  // Phis become locals, stored on each edge. A block's are consecutive.
+  // Phis become locals, which are stored on each incoming edge. The phis of one block get
+  // consecutive locals.
   void store_phis(Id from, Id to) {
     const Block& block = module_.block(to);
     BlockState& target = state(to);
@@ -239,7 +245,7 @@ class Walker {
     return merge && merge.op() == SpvOpLoopMerge;
   }
 
-  // Returns the block with which the sequence goes on, or none.
+  // Translates a block and its terminator. Returns the next block of the sequence, or none.
   Id block_and_branch(Id label, Id stop) {
     translate_block(label);
     if (!b_.reachable()) return no_id;
@@ -273,8 +279,8 @@ class Walker {
     c_.locals.put(call_.result_slot, parts);
   }
 
-  // A terminated invocation may run on as a helper, so it must not stay in a loop which only the
-  // termination would have ended.
+  // A terminated invocation may keep running as a helper invocation, so it must also leave any
+  // loop. Otherwise a loop that only the termination ends would never end.
   void terminate() {
     b_.emit(Op::terminate, ir::Type::none, {b_.boolean(true)});
     if (outermost_loop_ != RegionId::none) b_.exit(outermost_loop_);
@@ -288,7 +294,8 @@ class Walker {
     return outer;
   }
 
-  // Returns the label if control got there.
+  // Restores the block's state from before begin_boundary(). Returns the label if any branch
+  // reached it, and otherwise none.
   Id end_boundary(Id label, const BlockState& outer) {
     BlockState& inner = state(label);
     const bool reached = std::exchange(inner.reached, inner.reached || outer.reached);
@@ -303,7 +310,8 @@ class Walker {
     return condition;
   }
 
-  // Specialization constants often leave only one side.
+  // Translates a conditional branch. Specialization constants often make the condition constant,
+  // and then only one side is emitted.
   void two_way(Id from, Id stop) {
     const Instruction branch = module_.block(from).terminator;
     const ir::Inst condition = b_[condition_of(branch)];
@@ -323,7 +331,8 @@ class Walker {
     return end_boundary(merge, outer);
   }
 
-  // A two-way branch that heads no selection: a loop's test, or a conditional break or continue.
+  // Translates a conditional branch that has no selection merge: a loop's test, or a conditional
+  // break or continue.
   Id conditional_exit(Id from, Id stop) {
     const Instruction branch = module_.block(from).terminator;
     const ir::Inst condition = b_[condition_of(branch)];
@@ -368,10 +377,11 @@ class Walker {
     return end_boundary(merge, outer_merge);
   }
 
-  // Returns the continue target if control gets there.
+  // Returns the continue target if control reaches it, and otherwise none.
   Id loop_body(Id header, Id latch) {
     const BlockState outer = begin_boundary(latch);
-    // The loop's test stays outside any block, so that leaving the loop is a plain break.
+    // The loop's test is emitted outside the block region for `continue`, so that leaving the loop
+    // is a plain break.
     Id label = header;
     while (label != no_id && is_plain_test(label, header, latch)) {
       label = block_and_branch(label, latch);
@@ -383,7 +393,7 @@ class Walker {
     return end_boundary(latch, outer);
   }
 
-  // Whether the block can neither continue the loop nor hold anything that does.
+  // Whether the block neither continues the loop early nor contains a construct that could.
   bool is_plain_test(Id label, Id header, Id latch) {
     const Block& block = module_.block(label);
     const Instruction branch = block.terminator;
@@ -418,7 +428,8 @@ class Walker {
 
     const bool searches =
         chains.size() > most_chains_tested_in_turn && !b_[construct.selector].is_constant();
-    // A search can miss in many places, so the default follows it and the other cases jump past.
+    // A binary search can miss at many leaves, so the default is emitted once after the search, and
+    // the other cases jump past it.
     const bool default_follows = searches && has_default(chains.back());
     const bool in_turn = default_follows || chains.size() != case_count;
     const bool needs_block =
@@ -440,7 +451,8 @@ class Walker {
     return end_boundary(merge, outer);
   }
 
-  // Outside the switch's regions, they can serve other switches on that selector too.
+  // Emits the comparisons before the switch's regions, so that other switches on the same selector
+  // can share them.
   void make_tests_ahead(const Switch& construct, std::span<const Chain> chains) {
     for (const Chain& chain : chains) {
       for (const Case& one : chain) matches(b_, construct.selector, {&one, 1});
@@ -462,7 +474,8 @@ class Walker {
     return count;
   }
 
-  // Notes which cases fall into others. Returns how many end in a plain branch to the merge.
+  // Records which cases fall through into others. Returns how many end in a plain branch to the
+  // merge block.
   uint32_t find_case_ends(std::vector<Case>& cases, Id merge) {
     const auto owns_label = [&](const Case& one) { return !state(one.label).is_boundary; };
     std::vector<Case*> bodies;
@@ -486,7 +499,7 @@ class Walker {
     return plain_breaks;
   }
 
-  // if (a) {...} else if (b) {...} else {default}
+  // Emits cases without fall-through as: if (a) {...} else if (b) {...} else {default}
   void exclusive_cases(const Switch& construct, std::span<const Chain> lone_cases) {
     unsigned open_ifs = 0;
     for (const Chain& chain : lone_cases) {
@@ -506,11 +519,12 @@ class Walker {
     for (; open_ifs != 0; --open_ifs) b_.end();
   }
 
-  // if (a) {...} if (a || b) {...; break} if (c) {...; break}
-  // Only what matches no other chain gets as far as the default's.
+  // Emits cases with fall-through as: if (a) {...} if (a || b) {...; break} if (c) {...; break}
+  // Only a selector that matches no other chain reaches the default's chain.
   void chains_in_turn(const Switch& construct, std::span<const Chain> chains) {
     for (const Chain& chain : chains) {
-      // Falling into a case overwrites what the header gave its phis.
+      // Stores the phi values for the edge from the header first. Falling through into a case then
+      // overwrites them.
       for (const Case& one : chain) {
         if (!state(one.label).is_boundary) take_edge(construct.header, one.label);
       }

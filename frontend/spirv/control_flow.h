@@ -4,7 +4,7 @@
 
 namespace genslc::frontend {
 
-// Emits a function's structured control flow as regions, with every call inlined.
+// Translates a function's structured control flow to IR regions, and inlines every call.
 void translate_function(Context& context, Id function);
 
 }  // namespace genslc::frontend

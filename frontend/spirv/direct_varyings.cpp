@@ -5,7 +5,7 @@
 namespace genslc::frontend {
 namespace {
 
-// Runs emit(i) for the one i below `count` that the index has.
+// Emits code that runs emit(i) only for the i below `count` that equals the index.
 void for_chosen(ir::Builder& b, Index index, size_t count, auto&& emit) {
   if (index.is_fixed()) {
     if (index.fixed < count) emit(index.fixed);
@@ -30,7 +30,7 @@ Pointer DirectVaryings::create_variable(const Type& type, bool is_output) {
   return pointer;
 }
 
-// The elements of a field come in order.
+// The elements of a field must be added in order.
 void DirectVaryings::add_leaf(const Pointer& pointer, VaryingLeaf leaf) {
   fields_[pointer.first_field].push_back({std::move(leaf)});
 }

@@ -1,6 +1,7 @@
-// The varyings that cannot be copied to and from locals: inputs with an element for each vertex,
-// outputs that a patch's invocations share, and inputs that the shader interpolates for itself.
-// Each access is an operation of its own. A variable index picks among all the leaves it may name.
+// The varyings that cannot be copied to and from locals: per-vertex inputs, the outputs that a
+// patch's invocations share, and inputs that the shader interpolates explicitly. Each access to one
+// becomes its own IR operation. A variable index becomes a selection among all the leaves that it
+// could name.
 
 #pragma once
 
@@ -15,14 +16,14 @@ class DirectVaryings {
   DirectVaryings(ir::Builder& builder, const ir::Interface& interface)
       : b_(builder), interface_(interface) {}
 
-  // Of one vertex. Each of its leaves must then be added.
+  // `type` is the type for one vertex. Call add_leaf() for each of its leaves afterwards.
   Pointer create_variable(const Type& type, bool is_output);
   void add_leaf(const Pointer& pointer, VaryingLeaf leaf);
 
-  // Of a scalar or vector.
+  // These access a scalar or vector.
   Value load(const Pointer& pointer);
   void store(const Pointer& pointer, Value value);
-  // With load_input, at the centroid.
+  // If `op` is load_input, this interpolates at the centroid.
   Value interpolate(const Pointer& pointer, Op op, std::span<const Value> operands);
 
  private:
@@ -35,7 +36,7 @@ class DirectVaryings {
 
   ir::Builder& b_;
   const ir::Interface& interface_;
-  std::vector<std::vector<Entry>> fields_;  // The leaves of each, by element.
+  std::vector<std::vector<Entry>> fields_;  // For each field, its leaf in each array element.
 };
 
 }  // namespace genslc::frontend

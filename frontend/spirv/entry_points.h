@@ -14,15 +14,16 @@ namespace genslc::frontend {
 std::vector<Instruction> entry_points_of(std::span<const uint32_t> words);
 
 inline std::string_view name_of_entry_point(Instruction entry) { return entry.string(3); }
-// Nothing for a stage that genslc does not compile.
+// Returns nothing for a stage that genslc does not compile.
 std::optional<ir::Stage> stage_of_entry_point(Instruction entry);
 
-// The first that has the name, unless that is empty. One of the preferred stage goes before others.
-// Throws if there is none, or if genslc does not compile its stage.
+// Returns the first entry point with this name, or with any name if `name` is empty. One of the
+// preferred stage takes precedence. Throws if there is none, or if genslc does not compile its
+// stage.
 Instruction choose_entry_point(std::span<const Instruction> entries, std::string_view name,
                                std::optional<ir::Stage> preferred);
 
-// That function and all that it may call.
+// Returns `function` and every function that it may call, directly or not.
 std::set<Id> reachable_functions(std::span<const uint32_t> words, Id function);
 
 }  // namespace genslc::frontend

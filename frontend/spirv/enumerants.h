@@ -1,5 +1,6 @@
-// What the importer does about each enumerant that a module can carry beside its instructions.
-// Whatever is not listed is refused by name, so nothing in a module is silently ignored.
+// Lists how the importer treats each SPIR-V enumerant, such as a capability or a decoration. One
+// that is not listed is refused with an error that names it, so nothing in a module is silently
+// ignored.
 
 #pragma once
 
@@ -10,7 +11,7 @@
 
 namespace genslc::frontend {
 
-// The operand kinds of SPIR-V's grammar, under its names.
+// The operand kinds, named as in SPIR-V's grammar.
 enum class OperandKind : uint8_t {
   Capability,
   Decoration,
@@ -18,7 +19,8 @@ enum class OperandKind : uint8_t {
   MemoryAccess,
   ImageOperands,
   MemorySemantics,
-  // These have no list: the code that reads one refuses what it does not know.
+  // The remaining kinds have no list. The code that reads one refuses the values that it does not
+  // know.
   AddressingModel,
   MemoryModel,
   StorageClass,
@@ -35,7 +37,7 @@ struct Enumerant {
     refused_where_used,
   };
 
-  uint32_t value;  // Of a mask, one bit.
+  uint32_t value;  // For a mask, this is a single bit.
   Support support = Support::honoured;
   std::string_view note;
 };
@@ -45,7 +47,7 @@ std::span<const Enumerant> listed_enumerants(OperandKind kind);
 bool has_name(OperandKind kind, uint32_t value);
 bool is_accepted(OperandKind kind, uint32_t value);
 
-// Such as "the SPIR-V decoration PassthroughNV".
+// Returns text such as "the SPIR-V decoration PassthroughNV".
 std::string describe_enumerant(OperandKind kind, uint32_t value);
 [[noreturn]] void refuse(OperandKind kind, uint32_t value);
 // Throws for the first bit that is not accepted.

@@ -1,4 +1,4 @@
-// The GLSL.std.450 instruction set.
+// Translates the GLSL.std.450 instruction set.
 
 #include <fmt/core.h>
 #include <spirv/unified1/GLSL.std.450.h>
@@ -94,7 +94,7 @@ class Call {
       default: {
         type_ = c_.types.numeric(inst_.type());
         const Op op = same_operation(inst_[4]);
-        // These promise what they make of a NaN.
+        // NMin, NMax and NClamp specify their result for a NaN, so they must be exact.
         const bool was_exact = b_.exact();
         b_.set_exact(was_exact || (inst_[4] >= GLSLstd450NMin && inst_[4] <= GLSLstd450NClamp));
         c_.define(inst_, op != Op::undef ? direct(op) : expanded());
@@ -182,7 +182,8 @@ class Call {
     }
   }
 
-  // The IR's exponents have 32 bits. A wider one that does not fit overflows all the same.
+  // The IR's exponents have 32 bits. A wider one is clamped, which does not change the result: it
+  // overflows or underflows either way.
   Value exponent(Value power) {
     const ir::Type type = b_.type_of(power);
     if (type.bits == 64) {
@@ -192,7 +193,7 @@ class Call {
     return b_.convert(Op::i2i, ir::Type::i32, power);
   }
 
-  // The two results of modf or frexp, of which the second has this type.
+  // Returns the two results of modf or frexp. `second` is the type of the second.
   std::array<Value, 2> split(const Type& second) {
     const Value x = any_argument(0);
     if (inst_[4] == GLSLstd450Frexp || inst_[4] == GLSLstd450FrexpStruct) {
@@ -220,7 +221,8 @@ class Call {
     return times(b_.fadd(rising, sign < 0 ? b_.fneg(falling) : falling), 0.5);
   }
 
-  // Past the limit the result rounds to one, and the exponential would soon overflow.
+  // Clamps the argument. Past the limit the result rounds to one, and the exponential would soon
+  // overflow.
   Value tanh() {
     const double limit = type_.bits == 16 ? 4.2 : 10;
     const Value x = between(argument(0), -limit, limit);

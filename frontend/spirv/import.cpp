@@ -32,7 +32,8 @@ class Importer {
     varyings.finish();
     for (ir::Varying& output : c_.shader.interface.outputs)
       output.invariant |= c_.options.is_all_invariant;
-    // Last, so that an instruction which needs the capability is named first, with its line.
+    // Capabilities are checked last, so that an instruction which needs an unsupported one is
+    // reported first, with its line.
     c_.b.set_location(c_.module.function(entry_[2]).location);
     c_.module.require_supported_capabilities();
 
@@ -49,7 +50,9 @@ class Importer {
   ir::Modes& modes() { return c_.shader.interface.modes; }
 
   void declare_types_and_constants() {
-    std::vector<Instruction> only_initialised;  // These go last, out of the way of what is pushed.
+    // Variables that are initialised but unused are placed last, so that they take no room among
+    // the pushed constants.
+    std::vector<Instruction> only_initialised;
     for (const Instruction inst : c_.module.declarations()) {
       if (inst.op() == SpvOpVariable) {
         if (is_in_use(inst))
@@ -148,8 +151,8 @@ class Importer {
   Context c_;
   Instruction entry_;
   Escapes& escapes_;
-  std::optional<uint32_t>
-      cleared_memory_;  // The initialiser of a shared variable can only be null.
+  // The shared memory to clear, if any. A shared variable's initialiser can only be null.
+  std::optional<uint32_t> cleared_memory_;
   std::vector<Instruction> variables_;
 };
 

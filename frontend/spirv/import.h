@@ -1,4 +1,5 @@
-// SPIR-V to IR. Calls are inlined, so pointers and aggregates exist only inside the importer.
+// Translates SPIR-V to IR. Calls are inlined, so pointers and aggregates exist only inside the
+// importer.
 
 #pragma once
 
@@ -20,35 +21,42 @@ struct Specialization {
 
 struct ImportOptions {
   std::string entry_point;         // Empty for the module's first.
-  std::optional<ir::Stage> stage;  // Chooses among the entry points that the name leaves.
+  std::optional<ir::Stage> stage;  // Chooses among the entry points that match the name.
   std::vector<Specialization> specializations;
-  bool opengl = false;  // The target's first row is the bottom one.
-  // GL's enabled user clip planes. They apply to a vertex shader that writes no gl_ClipDistance.
-  // They meet gl_ClipVertex, or failing that gl_Position.
+  // Applies OpenGL's conventions, such as that the render target's first row is the bottom one.
+  bool opengl = false;
+  // A mask of GL's enabled user clip planes. They apply to a vertex shader that writes no
+  // gl_ClipDistance. The distances are computed from gl_ClipVertex, or failing that from
+  // gl_Position.
   uint8_t clip_planes = 0;
   bool fine_derivatives = false;  // For dFdx, dFdy and fwidth, as under GL's hint GL_NICEST.
-  // Those of gl_Color and gl_SecondaryColor that the source declares `smooth`. SPIR-V cannot say.
+  // Lists gl_Color and gl_SecondaryColor if the source declares them `smooth`, which SPIR-V cannot
+  // express.
   std::vector<std::string> smooth_colors;
-  // The source says `precise` somewhere. glslang marks only the sums and products that it covers.
+  // Set if the source uses `precise` anywhere. glslang decorates only the sums and products that it
+  // covers.
   bool has_precise = false;
-  bool is_all_invariant = false;  // Every output is.
+  bool is_all_invariant = false;  // Makes every output invariant.
   bool keep_unused_resources = false;
 };
 
 // Loose uniforms that the importer adds for GL state which the source does not name.
 inline constexpr std::string_view target_height_uniform = "genslc_TargetHeight";
-inline constexpr std::string_view clip_plane_uniform = "genslc_ClipPlane";  // And its number.
+// The plane's number follows.
+inline constexpr std::string_view clip_plane_uniform = "genslc_ClipPlane";
 
-// GL numbers atomic counter buffers apart from storage buffers, so they get a set of their own.
+// GL numbers the bindings of atomic counter buffers separately from those of storage buffers, so
+// they get their own set.
 inline constexpr uint32_t atomic_counter_set = 1;
 
-// An ir::Error with the name of its file, which no Shader is left to give. Empty if unknown.
+// An ir::Error with the name of its file, because a failed import leaves no Shader in which to look
+// the name up. The name is empty if it is unknown.
 struct ImportError : ir::Error {
   ImportError(const ir::Error& error, std::string_view file_name) : Error(error), file(file_name) {}
   std::string file;
 };
 
-// Throws ImportError. Only a module that is valid is certain to give valid IR.
+// Throws ImportError. The IR is guaranteed to be valid only if the module is.
 ir::Shader import_spirv(std::span<const uint32_t> words, const ImportOptions& options = {});
 
 }  // namespace genslc::frontend

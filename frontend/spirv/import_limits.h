@@ -1,4 +1,4 @@
-// What the importer refuses to go beyond. Each is far above what real shaders need.
+// The importer's limits. Each is far above what real shaders need.
 
 #pragma once
 
@@ -6,9 +6,9 @@
 
 namespace genslc::frontend::limits {
 
-inline constexpr uint32_t ids = 0x3FFFFF;  // SPIR-V's own.
+inline constexpr uint32_t ids = 0x3FFFFF;  // SPIR-V's universal limit on the id bound.
 inline constexpr uint32_t inlined_instructions = 2'000'000;
-inline constexpr uint32_t nesting = 1024;  // Of control flow and calls together.
+inline constexpr uint32_t nesting = 1024;  // For control flow and calls together.
 inline constexpr uint32_t type_nesting = 64;
 // Scalars, vectors and matrices in a variable or value that is not in a buffer.
 inline constexpr uint32_t aggregate_parts = 1U << 20;

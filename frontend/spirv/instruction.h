@@ -43,10 +43,10 @@ class Instruction {
   }
   std::string_view string(unsigned word) const;
 
-  // For instructions that have both.
+  // Valid only for instructions that have both a result type and a result.
   Id type() const { return (*this)[1]; }
   Id result() const { return (*this)[2]; }
-  // Of any instruction. None if it has no result.
+  // Works for any instruction, and returns no_id if it has no result.
   Id defined_id() const;
 
  private:

@@ -1,5 +1,6 @@
-// Where things lie in memory. Offsets and strides that the module states always win; the packing
-// rules serve GL's default blocks, loose uniforms, shared memory and constant tables.
+// Computes offsets and sizes in memory. Offsets and strides that the module states always take
+// precedence. The packing rules apply to GL's default blocks, loose uniforms, shared memory and
+// constant tables.
 
 #pragma once
 
@@ -7,11 +8,11 @@
 
 namespace genslc::frontend {
 
-// What a type inherits from the variable and the struct member that it is in.
+// The layout properties that a type inherits from its variable and its enclosing struct member.
 struct Layout {
   Packing packing = Packing::std140;
   bool row_major = false;
-  uint32_t matrix_stride = 0;  // 0 to follow the packing.
+  uint32_t matrix_stride = 0;  // If it is 0, the packing decides.
 
   Layout of(const StructMember& member) const {
     return {packing, member.decorations.row_major, member.decorations.matrix_stride};
@@ -27,7 +28,7 @@ constexpr ir::Type stored_type(ir::Type type) {
   return type.is_bool() ? type.of(ir::Type::i32) : type;
 }
 
-// Sizes stop growing at limits::buffer_bytes. Opaque types and runtime arrays take no room.
+// Sizes saturate at limits::buffer_bytes. Opaque types and runtime arrays have size 0.
 Extent extent_of(const Type& type, Layout layout);
 uint32_t array_stride(const Type& array, Layout layout);
 uint32_t matrix_stride(ir::Type matrix, Layout layout);

@@ -7,20 +7,22 @@
 
 namespace genslc::frontend {
 
-// Makes the shader's locals, and remembers which elements have a store.
+// Creates the shader's locals, and records which of their elements are ever stored to.
 class Locals {
  public:
   Locals(ir::Builder& builder, std::vector<ir::Local>& locals) : b_(builder), locals_(locals) {}
 
-  // One local for each field.
+  // Creates one local for each field of the type.
   Pointer create_variable(const Type& type);
-  // Says that the variable's arrays keep nothing from an earlier turn of the loops around here.
+  // Tells the optimiser that the variable's arrays keep no values from an earlier iteration of the
+  // enclosing loops.
   void reset_arrays(const Pointer& variable);
   Value load(uint32_t local, Index element);
   void store(uint32_t local, Index element, Value value);
   bool may_be_written(uint32_t local, uint32_t element) const;
 
-  // A slot carries values from one arm to another. It is the first of a local for each.
+  // A slot is a run of consecutive locals, one for each value, that carries values from one arm of
+  // control flow to another. Returns the index of its first local.
   uint32_t create_slot(std::span<const Value> like);
   void put(uint32_t slot, std::span<const Value> values);
   Value get(uint32_t slot, uint32_t index);
@@ -32,7 +34,8 @@ class Locals {
 
   ir::Builder& b_;
   std::vector<ir::Local>& locals_;
-  std::vector<uint64_t> written_;  // A bit for each element; the last stands for all the rest.
+  // For each local, a bit for each element. The last bit covers all later elements.
+  std::vector<uint64_t> written_;
 };
 
 }  // namespace genslc::frontend

@@ -15,8 +15,9 @@ unsigned all_lines(ir::Builder& b, Value matrix) {
 
 unsigned rank_in(unsigned set, unsigned line) { return std::popcount(set & ((1U << line) - 1)); }
 
-// Expanding along the odd one out leaves columns 0 and 1, or 2 and 3. So all sixteen cofactors of a
-// 4x4 matrix are made of twelve 2x2 minors, which the builder shares.
+// Expands along a column whose partner (0 with 1, 2 with 3) is missing, which leaves either columns
+// 0 and 1 or columns 2 and 3. All sixteen cofactors of a 4x4 matrix are then made from twelve 2x2
+// minors, which the builder shares.
 unsigned column_to_expand(unsigned columns) {
   for (unsigned column = 0; column < ir::max_rows; ++column) {
     if ((columns >> column & 1) != 0 && (columns >> (column ^ 1) & 1) == 0) return column;
@@ -24,7 +25,7 @@ unsigned column_to_expand(unsigned columns) {
   return std::countr_zero(columns);
 }
 
-// The determinant of the given sets of rows and columns.
+// Returns the determinant of the submatrix whose rows and columns are given as bit masks.
 Value minor_of(ir::Builder& b, Value matrix, unsigned rows, unsigned columns) {
   const unsigned column = column_to_expand(columns);
   Value sum = Value::none;
@@ -44,7 +45,8 @@ Value with_elements(ir::Builder& b, Value matrix, ir::Type element) {
                      [&](unsigned c) { return b.convert(Op::f2f, element, b.column(matrix, c)); });
 }
 
-// The sums of products cancel, which leaves too little of a half's precision.
+// Computes on a matrix of halves in single precision. The sums of products cancel, which would
+// leave too little of a half's precision.
 Value in_singles(ir::Builder& b, Value matrix, Value (*function)(ir::Builder&, Value)) {
   return with_elements(b, function(b, with_elements(b, matrix, ir::Type::f32)), ir::Type::f16);
 }

@@ -4,7 +4,7 @@
 
 namespace genslc::frontend {
 
-// Of a square matrix, by cofactors.
+// These take a square matrix, and use cofactor (Laplace) expansion.
 ir::Value determinant(ir::Builder& b, ir::Value matrix);
 ir::Value inverse(ir::Builder& b, ir::Value matrix);
 

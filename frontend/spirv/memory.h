@@ -1,4 +1,4 @@
-// Access chains, loads and stores, in every space that a pointer can be in.
+// Implements access chains, loads and stores for every kind of Pointer.
 
 #pragma once
 
@@ -13,15 +13,15 @@ class Memory {
          std::vector<ir::Resource>& resources)
       : b_(builder), locals_(locals), varyings_(varyings), resources_(resources) {}
 
-  // Moves to a member, an element, a column or a component.
+  // Moves the pointer to a member, an element, a column or a component.
   void step(Pointer& pointer, Index index);
-  // In device memory, an array without bounds may reach further than 32 bits can. Its index is an
-  // i64.
+  // Whether the index must be an i64. In device memory, an unbounded array may extend beyond the
+  // range of a 32-bit offset.
   bool takes_wide_index(const Pointer& pointer) const;
   void step_by_wide_index(Pointer& pointer, Value index);
   Pointer stepped(Pointer pointer, uint32_t index) { return step(pointer, {index}), pointer; }
 
-  // Of a scalar, vector or matrix.
+  // These access a scalar, vector or matrix.
   Value load(const Pointer& pointer);
   void store(const Pointer& pointer, Value value);
 
@@ -30,8 +30,9 @@ class Memory {
   // Writes constants into the initial data of the pointer's resource.
   void initialise(const Pointer& pointer, Parts parts);
 
-  // For the finished code. A buffer that is only read may still be another view of one that is
-  // written, so its loads become constants only if the shader neither writes nor fences any.
+  // Runs on the finished code, and marks loads from read-only buffers as constant. A read-only
+  // buffer may alias one that is written, so this happens only if the shader neither writes nor
+  // fences any buffer.
   void find_constant_loads(ir::Code& code) const;
 
  private:

@@ -96,7 +96,7 @@ class ModeReader {
     }
   }
 
-  // OpenGL's domain has its origin at the lower left.
+  // OpenGL's tessellation domain has its origin at the lower left, which reverses the winding.
   void set_winding(bool clockwise) {
     modes_.winding =
         clockwise != c_.options.opengl ? ir::Winding::clockwise : ir::Winding::counter_clockwise;

@@ -4,7 +4,7 @@
 
 namespace genslc::frontend {
 
-// Fills in the shader's modes from those of the entry point with this function.
+// Fills in the shader's modes from the execution modes of the entry point `function`.
 FragCoordConvention read_execution_modes(Context& context, Id function);
 
 }  // namespace genslc::frontend

@@ -19,7 +19,7 @@ constexpr uint32_t glslang_generator = 8 << 16;
 constexpr uint32_t max_line = (1U << 22) - 1;
 constexpr uint32_t max_files = 1U << 10;
 
-// Where the decoration's number stands; its argument follows.
+// Returns the index of the word that holds the decoration's number. Its argument follows.
 unsigned decoration_word(Instruction inst) {
   return inst.op() == SpvOpMemberDecorate || inst.op() == SpvOpMemberDecorateString ? 3 : 2;
 }
@@ -75,7 +75,7 @@ Module::Module(std::span<const uint32_t> words, std::string_view entry_name,
   annotations_.reserve(std::min<size_t>(ids_.size(), 256));
   declarations_.reserve(std::min<size_t>(ids_.size(), 256));
 
-  std::set<Id> wanted_functions;  // Empty if all are.
+  std::set<Id> wanted_functions;  // Empty if all functions are wanted.
   const auto choose_entry = [&] {
     entry_point_ = choose_entry_point(entry_points_, entry_name, preferred_stage);
     if (has_other_entry_points()) wanted_functions = reachable_functions(words, entry_point_[2]);
@@ -167,7 +167,7 @@ ir::Location Module::location(Instruction line) const {
   return {number, file.index};
 }
 
-// Nothing has validated these, and one that is too short is passed over.
+// Debug instructions are not validated, so one that is too short is ignored.
 bool Module::is_debug_instruction(Instruction extended, uint32_t number, unsigned operands) const {
   return extended[3] == debug_set_ && extended[4] == number && extended.size() >= 5 + operands;
 }
@@ -182,7 +182,8 @@ std::optional<uint32_t> Module::constant_value(Id id) const {
   return constant.op() == SpvOpConstant ? std::optional(constant[3]) : std::nullopt;
 }
 
-// With debug information, most strings are the names of variables or the text of a source.
+// Marks a string as a file name. Not every string is one: with debug information, most are the
+// names of variables or the text of a source.
 void Module::note_file(Id string) {
   IdInfo& entry = edit(string);
   if (entry.role != Role::string) return;
@@ -282,7 +283,7 @@ void Module::index_annotation(Instruction inst, Id id, std::optional<uint32_t> m
     if (decoration == SpvDecorationRelaxedPrecision) return;
     if (!is_accepted(OperandKind::Decoration, decoration) && !refused_decorations_.contains(id))
       refused_decorations_[id] = describe_enumerant(OperandKind::Decoration, decoration);
-    // An exact result keeps within whatever freedom the fast-math flags give.
+    // An exact result satisfies any set of fast-math flags.
     if (decoration == SpvDecorationNoContraction || decoration == SpvDecorationFPFastMathMode)
       has_exact_ = target.exact = true;
     has_rounding_modes_ |= decoration == SpvDecorationFPRoundingMode;
@@ -396,9 +397,10 @@ void Module::note_write(Id pointer, Id value) {
   }
 }
 
-// A call writes an argument if its function writes the parameter, perhaps by a further call.
+// A call writes an argument if the callee writes the parameter, perhaps through another call. A
+// worklist propagates that from callees to callers.
 void Module::note_writes_of_calls() {
-  std::multimap<const VariableUse*, Id> arguments;  // By parameter.
+  std::multimap<const VariableUse*, Id> arguments;  // The key is the parameter.
   for (const Instruction call : calls_) {
     if (info(call[3]).role != Role::function) continue;
     const std::vector<Id>& parameters = function(call[3]).parameters;
@@ -420,7 +422,8 @@ void Module::note_writes_of_calls() {
   }
 }
 
-// A switch on 64 bits, which is refused when it is reached, leaves literals among the targets.
+// Some targets may not be blocks, because the literals of a switch on 64 bits are misread as
+// targets. Such a switch is refused when it is reached.
 void Module::count_predecessors() {
   for (Id target : branch_targets_) {
     if (target < ids_.size() && ids_[target].role == Role::block) {

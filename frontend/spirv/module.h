@@ -1,6 +1,6 @@
-// An index of a SPIR-V module, made in one pass: what is said about each id, where blocks and
-// functions lie, and how variables are used. It refers to the module's words and copies none.
-// It leaves out the functions that belong only to other entry points.
+// An index of a SPIR-V module, built in one pass. It holds the names and decorations of each id,
+// the positions of blocks and functions, and how variables are used. It points into the module's
+// words instead of copying them. Functions that only other entry points call are left out.
 
 #pragma once
 
@@ -15,9 +15,9 @@
 
 namespace genslc::frontend {
 
-// What decorations and memory operands say of the memory behind a pointer.
+// The properties that decorations and memory operands give to the memory behind a pointer.
 enum Qualifier : uint8_t {
-  non_writable_memory = 1,  // Through this pointer.
+  non_writable_memory = 1,  // It is not written through this pointer.
   restricted_memory = 2,    // No other pointer reaches it.
   coherent_memory = 4,
   volatile_memory = 8,
@@ -40,10 +40,10 @@ struct Decorations {
 };
 
 struct Block {
-  Instruction first;  // After the label.
+  Instruction first;  // The instruction after the label.
   Instruction merge;  // Null unless the block heads a selection or a loop.
   Instruction terminator;
-  uint32_t predecessors = 0;  // Edges, so a switch may count several times.
+  uint32_t predecessors = 0;  // Counts edges, so a switch may count several times.
   bool has_phis = false;
 };
 
@@ -57,10 +57,10 @@ struct Function {
 
 struct VariableUse {
   bool used = false;
-  bool interpolated = false;  // By one of the interpolateAt functions.
+  bool interpolated = false;  // Set if an interpolateAt function reads it.
   ir::Location first_use;
   uint32_t writes = 0;     // Also counts each call that may write it.
-  Id whole_value = no_id;  // What was last stored to the whole variable.
+  Id whole_value = no_id;  // The value that was last stored to the whole variable.
 };
 
 class Module {
@@ -71,10 +71,10 @@ class Module {
 
   uint32_t id_bound() const { return static_cast<uint32_t>(ids_.size()); }
   uint32_t instruction_count() const { return instruction_count_; }
-  // glslang wrote barrier() with no memory semantics before version 3 of its generator, and at
+  // Before version 3 of its generator, glslang wrote barrier() with no memory semantics, and at
   // first with the scope Device.
   bool has_early_barriers() const { return has_early_barriers_; }
-  uint32_t type_count() const { return type_count_; }  // At most.
+  uint32_t type_count() const { return type_count_; }  // An upper bound.
 
   Instruction entry_point() const { return entry_point_; }
   bool has_other_entry_points() const { return entry_points_.size() > 1; }
@@ -89,10 +89,10 @@ class Module {
   bool is_constant(Id id) const { return info(id).role == Role::constant; }
   bool has_exact() const { return has_exact_; }
   bool is_exact(Id id) const { return info(id).exact; }
-  // Names a decoration of the id, or of its members, that is not supported. Empty if there is none.
-  // A module may well have one on something that the entry point never uses.
+  // Describes an unsupported decoration of the id or of its members, or returns an empty string.
+  // Such a decoration is an error only if the entry point uses the id.
   std::string_view refused_decoration(Id id) const;
-  // Throws if the instruction's result has such a decoration.
+  // Throws if the instruction's result has an unsupported decoration.
   void require_supported_decorations(Instruction inst) const {
     if (!refused_decorations_.empty() || has_rounding_modes_) [[unlikely]] {
       look_for_refused_decoration(inst);
@@ -101,7 +101,7 @@ class Module {
   // Throws for a capability, an addressing model or a memory model that is not supported.
   void require_supported_capabilities() const;
 
-  // Of an OpLine, or of what is_debug_line() takes.
+  // Takes an OpLine, or an instruction for which is_debug_line() is true.
   ir::Location location(Instruction line) const;
   bool is_debug_line(Instruction extended) const;
   std::string_view instruction_set(Id id) const;
@@ -111,7 +111,7 @@ class Module {
   const Function& function(Id id) const { return functions_[index_of(id, Role::function)]; }
   const VariableUse& use(Id variable) const { return uses_[index_of(variable, Role::variable)]; }
 
-  // The instruction that lists more of a constant's constituents, if there is one.
+  // Returns the instruction that lists more of a long constant's constituents, if there is one.
   Instruction continuation_of(Instruction inst) const {
     const Instruction next = inst.next();
     return next != end_ && next.op() == SpvOpConstantCompositeContinuedINTEL ? next : Instruction();
@@ -131,8 +131,9 @@ class Module {
   };
 
   struct IdInfo {
-    uint32_t index = 0;       // In the list for its role. An access has that of its variable.
-    uint32_t annotation = 0;  // The latest, counted from 1.
+    // An index into the list for its role. An access chain has the index of its variable.
+    uint32_t index = 0;
+    uint32_t annotation = 0;  // The head of a linked list in annotations_, counted from 1.
     Role role = Role::other;
     bool exact = false;
   };

@@ -8,7 +8,7 @@ namespace genslc::frontend {
 using ir::Op;
 using ir::Value;
 
-// A constant plus, perhaps, an i32 that is known only at run time.
+// An index or offset: a constant, plus an optional i32 that is known only at run time.
 struct Index {
   uint32_t fixed = 0;
   Value dynamic = Value::none;
@@ -20,46 +20,49 @@ struct Index {
   }
 };
 
-// Where a SPIR-V pointer points. It also stands for a loaded image or sampler.
+// What the importer knows about a SPIR-V pointer. A Pointer also represents a loaded image or
+// sampler.
 struct Pointer {
   enum class Space : uint8_t {
     local,        // `element` of the locals from `first_field` on.
-    held,         // An input scalar or vector, which is `held`.
-    helper_flag,  // HelperInvocation, which changes at a demote.
+    held,         // An input scalar or vector that is already loaded into `value`.
+    helper_flag,  // HelperInvocation, which a demote changes.
     // `element` of the direct varyings from `first_field` on, at `vertex`.
     varying,
-    vertices,     // An array of those with an element for each vertex, not yet indexed.
+    vertices,     // A per-vertex array of direct varyings that has not been indexed yet.
     descriptors,  // An array of buffers, not yet fully indexed.
     memory,       // `offset` in `element` of the resource `buffer`.
     // `element` of the resources from `first_field` on. GL lets a struct hold samplers beside
     // numbers, which are at `offset` in `buffer`.
     opaque,
-    texel,  // The coordinate `held` of an image.
+    texel,  // The texel of an image at the coordinate `value`.
   };
 
-  const Type* type = nullptr;  // What it points to.
+  const Type* type = nullptr;  // The type that it points to.
   Space space = Space::local;
   bool read_only = false;  // Nothing writes it while the shader runs.
   uint8_t qualifiers = 0;
   Layout layout;
   uint32_t first_field = 0;
   uint32_t buffer = 0;
-  uint32_t sampler = 0;           // Of a sampled image.
-  uint32_t component_stride = 0;  // In a row-major matrix's column; otherwise 0.
+  uint32_t sampler = 0;           // The sampler's resource, for a sampled image.
+  uint32_t component_stride = 0;  // Set for a column of a row-major matrix, and otherwise 0.
   Index element, offset, sampler_element, vertex;
-  Index component;  // Of a vector that is not in memory, if `vector` is set.
+  // If `vector` is set, this selects a component of a vector that is not in memory.
+  Index component;
   const Type* vector = nullptr;
   Value held = Value::none;
   Value address = Value::none;  // In device memory, the i64 that `offset` counts from.
 
-  // The ir::AccessFlag bits of an access through it.
+  // Returns the ir::AccessFlag bits for an access through this pointer.
   uint16_t access_flags() const {
     return ((qualifiers & unaligned_memory) != 0 ? ir::unaligned_access : 0) |
            ((qualifiers & coherent_memory) != 0 && !read_only ? ir::coherent_access : 0) |
            ((qualifiers & volatile_memory) != 0 && !read_only ? ir::volatile_access : 0);
   }
 
-  // The first operand of an access to memory.
+  // Returns the first operand of a memory access: the element of the resource, or a device address
+  // as two dwords.
   Value element_operand(ir::Builder& b) const {
     if (address == Value::none) return element.value(b);
     const Value low = b.convert(Op::u2u, ir::Type::i32, address);

@@ -9,9 +9,9 @@
 namespace genslc::frontend {
 namespace {
 
-// Which members to list: an array is kept whole for those with no further array inside it, and is
-// spelled out element by element for the rest.
-// Inside a runtime array, which cannot be spelled out, all other arrays are.
+// Selects which members a visit lists. An array stays whole for the members that are in no further
+// array inside it, and is listed element by element for the others. A runtime array cannot be
+// listed by element, so all arrays inside it are.
 enum class Pick : uint8_t { all, outside_arrays, inside_arrays, under_runtime_array };
 
 struct Place {

@@ -61,14 +61,14 @@ ir::Resource describe_opaque(const Type& type) {
     throw ir::Error::unsupported("64-bit image formats");
   }
   const bool is_storage = inst[7] == 2 && inst[3] != SpvDimSubpassData;
-  return {
-      .kind = is_storage ? ResourceKind::image : ResourceKind::texture,
-      .dimension = dimension_of(inst[3]),
-      .arrayed = inst[5] != 0 || inst[3] == SpvDimSubpassData,  // It has the framebuffer's layers.
-      .multisampled = inst[6] != 0,
-      .shadow = inst[4] == 1,
-      .texel_kind = type.element->number,
-      .format = static_cast<ir::ImageFormat>(inst[8])};
+  return {.kind = is_storage ? ResourceKind::image : ResourceKind::texture,
+          .dimension = dimension_of(inst[3]),
+          // An input attachment has the framebuffer's layers.
+          .arrayed = inst[5] != 0 || inst[3] == SpvDimSubpassData,
+          .multisampled = inst[6] != 0,
+          .shadow = inst[4] == 1,
+          .texel_kind = type.element->number,
+          .format = static_cast<ir::ImageFormat>(inst[8])};
 }
 
 bool is_coherent(const Type& type, const Decorations& decorations) {

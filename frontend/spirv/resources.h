@@ -1,4 +1,4 @@
-// Gives each variable outside the invocation its place in one of the shader's resources.
+// Assigns each uniform, buffer, image and shared variable a place in one of the shader's resources.
 
 #pragma once
 
@@ -23,7 +23,7 @@ class Resources {
 
   Pointer at_address(const Type& type, Value address);
 
-  // Loads a loose uniform of the importer's own, which it adds the first time.
+  // Loads a loose uniform that holds GL state, and adds the uniform on first use.
   Value load_state_uniform(std::string_view name, ir::Type type);
 
   void finish();

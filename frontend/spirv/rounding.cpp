@@ -1,5 +1,6 @@
-// A plain conversion gives one of the two neighbours of a number. Converting that back is exact and
-// shows which it was, and the other neighbour is one step away in the bits.
+// A plain conversion gives one of the two representable neighbours of a number. Converting the
+// result back is exact, and shows which neighbour it was. The other one is reached by adding 1 to
+// the bits or subtracting 1 from them.
 
 #include "frontend/spirv/rounding.h"
 

@@ -1,4 +1,4 @@
-// Subgroup operations, from the IR's ballot, shuffle and scans. A subgroup has at most 32
+// Builds the subgroup operations from the IR's ballot, shuffle and scans. A subgroup has at most 32
 // invocations.
 
 #include <algorithm>
@@ -68,7 +68,7 @@ class Subgroup {
     return b_.ine(b_.iand(b_.ushr(bits, which), b_.i32(1)), zero());
   }
 
-  // Only the bits of invocations that exist count.
+  // Returns a ballot operand without the bits beyond the subgroup's size.
   Value mask(unsigned word) {
     const Value missing = b_.isub(b_.i32(32), system_value(ir::SystemValue::subgroup_size));
     const Value existing = b_.ushr(b_.i32(-1), missing);

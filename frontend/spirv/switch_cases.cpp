@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t chains_in_a_leaf = 4;
 
-// Neighbouring literals that lead to one chain.
+// Literals that are adjacent in sorted order and lead to the same chain.
 struct Run {
   uint32_t first_literal;
   uint32_t chain;
@@ -106,8 +106,9 @@ Value matches(ir::Builder& b, Value selector, std::span<const Case> cases) {
   return any == Value::none ? b.boolean(false) : any;
 }
 
-// A chain's code is emitted once, so it must have one place in the search. If the literals of some
-// chain lie on both sides of another's, a first search finds the chain's number.
+// A chain's code is emitted once, so it must be at a single leaf of the search. If the literals of
+// two chains interleave, a first search maps the selector to its chain's number, and a second
+// searches on that number.
 void search_chains(ir::Builder& b, Locals& locals, Value selector, std::vector<Chain> chains,
                    const std::function<void(std::span<const Chain>)>& emit) {
   chains = by_least_literal(std::move(chains));

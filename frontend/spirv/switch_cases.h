@@ -1,4 +1,4 @@
-// The cases of a switch, and the search among them.
+// Groups the cases of a switch, and emits a binary search among them.
 
 #pragma once
 
@@ -11,26 +11,26 @@ namespace genslc::frontend {
 
 struct Case {
   Id label;
-  std::vector<uint32_t> literals;  // None for the default, which is whatever the others are not.
+  std::vector<uint32_t> literals;  // Empty for the default case.
   Id falls_into = no_id;
 
   bool is_default() const { return literals.empty(); }
 };
 
-// Cases of which each falls into the next.
+// A list of cases in which each falls through into the next.
 using Chain = std::vector<Case>;
 
-// One for each target of an OpSwitch. The default comes last.
+// Returns a case for each target of an OpSwitch. The default comes last.
 std::vector<Case> cases_of(Instruction inst, ir::Type selector);
-// The default's chain comes last.
+// Groups cases into chains. The default's chain comes last.
 std::vector<Chain> chains_of(std::vector<Case> cases);
 bool has_default(const Chain& chain);
 
-// Whether the selector is one of the literals of these cases.
+// Emits a test of whether the selector equals any literal of these cases.
 Value matches(ir::Builder& b, Value selector, std::span<const Case> cases);
 
 // Emits a binary search that narrows the chains down to a few, and calls `emit` for each such
-// group. That still has to test them, as the selector may match none.
+// group. `emit` must still test the chains, because the selector may match none.
 void search_chains(ir::Builder& b, Locals& locals, Value selector, std::vector<Chain> chains,
                    const std::function<void(std::span<const Chain>)>& emit);
 

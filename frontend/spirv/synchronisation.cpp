@@ -1,4 +1,5 @@
-// Atomics, barriers, helper invocations, and the vertices that a geometry shader emits.
+// Translates atomics, barriers, demotion to a helper invocation, and the instructions with which a
+// geometry shader emits vertices.
 
 #include "frontend/spirv/context.h"
 #include "frontend/spirv/enumerants.h"
@@ -21,7 +22,7 @@ uint32_t semantics_of(Context& c, Id id) {
   return semantics;
 }
 
-// Every memory scope is taken for the whole device.
+// Every memory scope is treated as the whole device.
 void fence(Context& c, uint32_t semantics) {
   constexpr uint32_t buffers =
       SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsAtomicCounterMemoryMask;
@@ -43,13 +44,13 @@ void control_barrier(Context& c, Instruction inst) {
     if (c.shader.stage() == ir::Stage::compute) semantics |= SpvMemorySemanticsWorkgroupMemoryMask;
   }
   fence(c, semantics);
-  // A subgroup is one thread, and so always in step.
+  // A subgroup is one hardware thread, so its invocations already run in lockstep.
   if (scope == SpvScopeSubgroup || scope == SpvScopeInvocation) return;
   if (scope != SpvScopeWorkgroup) refuse(OperandKind::Scope, scope);
   c.b.emit(Op::barrier, ir::Type::none, {});
 }
 
-// An atomic that acquires or releases does so for its own kind of memory, too.
+// An atomic that acquires or releases also does so for the kind of memory that it accesses.
 uint32_t own_storage(const Context& c, const Pointer& pointer) {
   if (pointer.space == Pointer::Space::texel) return SpvMemorySemanticsImageMemoryMask;
   return c.shader.interface.resources[pointer.buffer].kind == ir::ResourceKind::shared
@@ -63,7 +64,7 @@ struct Update {
   Value comparator = Value::none;
 };
 
-// `word` is that of the pointer, which the scope and the semantics follow.
+// `word` is the index of the pointer operand. The scope and the semantics follow it.
 Value atomic(Context& c, Instruction inst, unsigned word, Update update) {
   ir::Builder& b = c.b;
   const Pointer pointer = c.pointer(inst[word]);
@@ -81,7 +82,7 @@ Value atomic(Context& c, Instruction inst, unsigned word, Update update) {
   return old;
 }
 
-// What an atomic with a result does to memory.
+// Returns the update that an atomic with a result makes, or nothing for any other instruction.
 std::optional<Update> update_of(Context& c, Instruction inst) {
   const auto given = [&] { return c.values[inst[6]]; };
   const auto number = [&](int64_t n) { return c.b.constant(c.types.numeric(inst.type()), n); };
@@ -105,7 +106,7 @@ std::optional<Update> update_of(Context& c, Instruction inst) {
   }
 }
 
-// Floats can only be loaded, stored and exchanged, for which their bits will do.
+// Atomics on floats can only load, store and exchange, so integer atomics on their bits are enough.
 Value atomic_on_bits(Context& c, Instruction inst, unsigned word, Update update) {
   const ir::Type type = c.b.type_of(update.value);
   update.value = c.b.emit(Op::bitcast, type.as_int(), {update.value});

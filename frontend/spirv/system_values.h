@@ -5,11 +5,11 @@
 namespace genslc::frontend {
 
 struct FragCoordConvention {
-  bool flipped = false;  // Rows count from the target's last.
+  bool flipped = false;  // Rows are counted from the render target's last row.
   bool integer_centre = false;
 };
 
-// The value of a built-in input that is not a varying. Throws if there is no way to get it.
+// Returns the value of a built-in input that is not a varying. Throws if it is not supported.
 Value load_builtin(Context& context, SpvBuiltIn builtin, std::string_view name,
                    FragCoordConvention convention);
 

@@ -5,7 +5,7 @@
 namespace genslc::frontend {
 namespace {
 
-// Choosing among the elements of a smaller array costs less than a message.
+// For a smaller array, selecting among the elements costs less than a send.
 constexpr uint64_t smallest_table_bytes = 36;
 
 bool is_literal(const ir::Builder& b, Value value) {

@@ -1,5 +1,5 @@
-// Constant arrays, and structs that have them, are kept in memory: each once, however many
-// variables hold a copy of it.
+// Puts constant arrays, and structs that contain them, in memory as tables. Each is stored once,
+// however many variables hold a copy of it.
 
 #pragma once
 
@@ -16,9 +16,10 @@ class Tables {
       : module_(module), b_(builder), values_(values), resources_(resources) {}
 
   static bool is_worth_one(const Type& type);
-  // None unless all of the value is constant.
+  // Returns the table with this value, and adds it if it is new. Returns nothing unless the whole
+  // value is constant.
   std::optional<Pointer> holding(Id value);
-  // The constant whose whole table this points to, or none.
+  // If the pointer points to a whole table, returns the id of its constant, and otherwise no_id.
   Id constant_at(const Pointer& pointer) const;
 
  private:
@@ -26,10 +27,12 @@ class Tables {
   const ir::Builder& b_;
   Values& values_;
   Resources& resources_;
-  // Copies of a value share its parts, so their address finds a table without reading them.
+  // Copies of a value share its list of parts, so the list's address finds the table without
+  // comparing the contents.
   std::map<std::pair<const Type*, const Value*>, std::optional<Pointer>> by_address_;
   std::map<std::pair<const Type*, std::vector<Value>>, Pointer> by_contents_;
-  std::map<std::tuple<const Type*, uint32_t, uint32_t>, Id> constants_;  // By buffer and offset.
+  // The key is the type, the buffer and the offset.
+  std::map<std::tuple<const Type*, uint32_t, uint32_t>, Id> constants_;
 };
 
 }  // namespace genslc::frontend

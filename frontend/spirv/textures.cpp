@@ -56,7 +56,7 @@ class TextureAccess {
       throw ir::Error::unsupported("a gather with a bias or level of detail");
     if (four_offsets_.empty()) return emit(Op::tex_gather);
     require(four_offsets_.size() == 4, "a gather needs four offsets");
-    // The last texel of a gather is the one at its offset.
+    // Does four gathers. The last texel of each is the one at its offset.
     return make_vector(b_, 4, [&](unsigned i) {
       operands_[ir::texture_offset] = b_.convert(Op::i2i, ir::Type::i32, four_offsets_[i]);
       return b_.extract(emit(Op::tex_gather), 3);
@@ -89,7 +89,8 @@ class TextureAccess {
     if (resource_.kind != ir::ResourceKind::image) {
       return first_components(b_, read_attachment(texel), type.rows);
     }
-    // A Vulkan driver can say which formats the hardware reads. In OpenGL it would have to be all.
+    // A Vulkan driver can restrict such loads to the formats that the hardware reads. OpenGL would
+    // require all formats.
     if (resource_.format == ir::ImageFormat::unknown && c_.options.opengl)
       throw ir::Error::unsupported(
           "loading from an image with no format qualifier (GL_EXT_shader_image_load_formatted)");
@@ -118,7 +119,7 @@ class TextureAccess {
   }
 
  private:
-  // Of a sparse instruction, that of the texel.
+  // For a sparse instruction, returns the type of the texel.
   ir::Type result_type() const {
     const Type& type = c_.types[inst_.type()];
     return type.members.size() == 2 ? type.members[1].type->ir : c_.types.numeric(inst_.type());
@@ -135,7 +136,8 @@ class TextureAccess {
     return b_.emit(op, type, operands_, {handle_.first_field, detail_.pack()});
   }
 
-  // Sampling twice keeps anisotropic filtering wherever the clamp does nothing.
+  // Implements MinLod by sampling both with and without the clamp, and selecting. That keeps
+  // anisotropic filtering wherever the clamp has no effect.
   Value sample_from_least_level() {
     if (op_ == Op::tex_grad || c_.shader.stage() != ir::Stage::fragment)
       throw ir::Error::unsupported("a minimum level of detail without implicit derivatives");
@@ -173,7 +175,8 @@ class TextureAccess {
     return first_components(b_, operand(id), resource_.axes() + (has_layer ? 1 : 0));
   }
 
-  // Of a read or write of a storage image, whose image operands are at `word`.
+  // Returns the coordinate of a read or write of a storage image, after applying the image operands
+  // at `word`.
   Value qualified_coordinate(Id id, unsigned word) {
     Value coordinate = image_coordinate(id);
     read_image_operands(word);
@@ -187,7 +190,8 @@ class TextureAccess {
     return coordinate;
   }
 
-  // The format decides how a texel is extended, and Vulkan asks the instruction to agree with it.
+  // The format decides whether a texel is sign- or zero-extended, and Vulkan requires the
+  // instruction to agree with it.
   void require_extension_of_format(bool is_signed) const {
     using ir::ImageFormat;
     const ImageFormat format = resource_.format;
@@ -222,7 +226,7 @@ class TextureAccess {
     return emit(Op::tex_fetch, texel);
   }
 
-  // Their ids follow the mask, in the order of its bits.
+  // Reads the mask at `word`, and the operands that follow it in the order of its bits.
   void read_image_operands(unsigned word) {
     const uint32_t mask = word < inst_.size() ? inst_[word] : 0;
     require_accepted_bits(OperandKind::ImageOperands, mask);
@@ -293,8 +297,9 @@ Value texture_value(Context& c, Instruction inst) {
   }
 }
 
-// Compilers use these for any lookup that has a place for a residency code. Only
-// OpImageSparseTexelsResident gives the code a meaning, and that is refused.
+// Translates a sparse lookup as a plain one. Compilers emit these for any lookup that has an
+// argument for a residency code. Only OpImageSparseTexelsResident gives the code a meaning, and
+// that is refused.
 Value sparse_texel(Context& c, Instruction inst) {
   const auto access = [&] { return TextureAccess(c, inst, inst[3]); };
   switch (inst.op()) {

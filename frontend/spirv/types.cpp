@@ -72,7 +72,7 @@ bool Types::declare(Instruction inst, uint64_t array_length) {
       break;
     case SpvOpTypeVector:
     case SpvOpTypeMatrix: add(inst, repeated_numeric(inst)); break;
-    // A specialization constant that switches a feature off may leave its arrays with no length.
+    // A specialization constant that switches a feature off may give its arrays a length of 0.
     case SpvOpTypeArray: add(inst, array(inst, std::max<uint64_t>(array_length, 1))); break;
     case SpvOpTypeRuntimeArray: add(inst, array(inst, 0)); break;
     case SpvOpTypeStruct: add(inst, structure(inst)); break;
@@ -169,7 +169,7 @@ void Types::add(Instruction inst, Type type) {
   for (const StructMember& member : type.members)
     type.access_alignment = std::max(type.access_alignment, member.type->access_alignment);
   type.definition = inst;
-  // Structs may already hold a pointer that was declared ahead.
+  // Structs may already refer to a forward-declared pointer, so its Type is updated in place.
   Type*& entry = by_id_[inst[1]];
   if (entry != nullptr && entry->definition.op() == SpvOpTypeForwardPointer &&
       type.pointee != no_id) {

@@ -1,5 +1,6 @@
-// SPIR-V's types. A value of any of them flattens to a list of parts: the scalars, vectors and
-// matrices that the IR has. A variable flattens to fields, in which arrays stay whole.
+// SPIR-V's types. A value of any type is flattened to a list of "parts", which are the scalars,
+// vectors and matrices that the IR has. A variable is flattened to "fields", which are like parts
+// except that arrays stay whole.
 
 #pragma once
 
@@ -10,7 +11,7 @@
 
 namespace genslc::frontend {
 
-// The rules for whatever the module gives no offset or stride.
+// The layout rules that apply where the module gives no offset or stride.
 enum class Packing : uint8_t { std140, std430 };
 
 struct Extent {
@@ -41,7 +42,7 @@ struct Type {
   Kind kind = Kind::nothing;
   ir::NumberKind number = ir::NumberKind::floating;
   uint8_t depth = 0;
-  uint8_t access_alignment = 1;  // In bytes: that of its widest scalar, but at most a dword.
+  uint8_t access_alignment = 1;  // The size in bytes of its widest scalar, but at most a dword.
   bool is_block = false;
   bool is_buffer_block = false;
   ir::Type ir;
@@ -50,8 +51,9 @@ struct Type {
   const Type* element = nullptr;
   uint32_t length = 0;  // How many elements; 0 for a runtime array.
   uint32_t array_stride = 0;
-  Id pointee = no_id;  // Of a buffer device address, which is otherwise a 64-bit integer.
-  // These three stop growing once they are past every limit.
+  // Set for a buffer device address, which in other respects is a 64-bit integer.
+  Id pointee = no_id;
+  // These three saturate at a value that is above every limit.
   uint32_t part_count = 1, field_count = 1, opaque_field_count = 0;
   Instruction definition;
 
@@ -62,7 +64,7 @@ struct Type {
   bool is(Kind wanted) const { return kind == wanted; }
   bool is_aggregate() const { return is(Kind::array) || is(Kind::structure); }
   const Type& without_arrays() const { return is(Kind::array) ? element->without_arrays() : *this; }
-  // Throws if the importer knows this type only well enough to name it.
+  // Throws an error that names the type, if the importer does not support it.
   void require_support() const;
   // Throws if the type is too large to hold outside a buffer.
   void require_flattenable() const;
@@ -72,7 +74,7 @@ class Types {
  public:
   explicit Types(const Module& module);
 
-  // False if the instruction declares no type. Only an array needs the length.
+  // Returns false if the instruction declares no type. `array_length` is used only for an array.
   bool declare(Instruction inst, uint64_t array_length);
 
   const Type& operator[](Id id) const {

@@ -117,7 +117,8 @@ void Values::save(Entry& entry) {
   locals_.put(entry.slot, values);
 }
 
-// An id that was not saved gets an empty slot, so that this attempt can go on to find the others.
+// An id that was not saved is marked as escaping and gets an empty slot, so that this attempt can
+// continue and find the other escaping ids.
 uint32_t Values::slot_of(Id id) {
   Entry& found = entries_[id];
   if (found.slot == no_slot) {

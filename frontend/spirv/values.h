@@ -1,8 +1,10 @@
-// What each id stands for now. Inlining a function again simply defines its ids again.
+// Maps each SPIR-V id to its current IR values. Inlining a function a second time simply defines
+// its ids again.
 //
-// SPIR-V lets an id be used wherever its definition dominates, but an IR value ends with its arm.
-// glslang never makes use of the difference, so it is not looked for in advance: a use that is out
-// of reach marks its id as escaping, and the import runs again, saving such ids in locals.
+// SPIR-V lets an id be used wherever its definition dominates, but an IR value is visible only
+// inside the arm that defines it. glslang's output never relies on the difference, so the importer
+// does not look for it in advance. When it meets a use that cannot see its value, it marks the id
+// as escaping. The import then runs again, and saves the escaping ids in locals.
 
 #pragma once
 
@@ -15,8 +17,9 @@ namespace genslc::frontend {
 using Parts = std::span<const Value>;
 
 struct Escapes {
-  std::vector<bool> ids;  // Empty until the first is found.
-  // Likewise the outputs of a geometry shader that a loop writes after it has emitted a vertex.
+  std::vector<bool> ids;  // Marks the escaping ids. It is empty until the first is found.
+  // Marks the outputs of a geometry shader that a loop writes after it has emitted a vertex. These
+  // need a second attempt too.
   std::vector<bool> written_outputs;
   bool found_more = false;
 };
@@ -35,17 +38,17 @@ class Values {
   void define_copy(Id id, Id original);
 
   std::span<Value> allocate(const Type& type);
-  // Every part zero, or undefined.
+  // Returns parts that are all zero or all undefined, depending on `literal`.
   Parts filled(const Type& type, Op literal);
 
   bool is_defined(Id id) const { return id < entries_.size() && entries_[id].type != nullptr; }
   bool is_pointer(Id id) const { return entry(id).pointer != nullptr; }
   const Type& type_of(Id id) const { return *entry(id).type; }
-  // The mark lasts until pointer() is next asked for the variable.
+  // Marks a variable as not yet used. The next call of pointer() for it clears the mark.
   void mark_unused_variable(Id id) { entries_[id].is_unused_variable = true; }
   bool is_unused_variable(Id id) const { return entry(id).is_unused_variable; }
 
-  // A scalar, vector or matrix.
+  // Returns a scalar, vector or matrix.
   Value operator[](Id id) {
     const Value value = entry(id).value;
     require(value != Value::none, "an operand is not numeric");
@@ -53,7 +56,7 @@ class Values {
   }
   Parts parts(Id id);
   Pointer pointer(Id id);
-  // A scalar integer, in 32 bits.
+  // Returns a scalar integer, converted to 32 bits.
   Index index(Id id);
   uint64_t constant(Id id);
 
@@ -64,7 +67,7 @@ class Values {
     const Type* type = nullptr;
     Value value = Value::none;
     uint32_t slot = no_slot;
-    // Of the parts, the one whose arm ends first. None if all are literals.
+    // The part that goes out of scope first. None if all parts are literals.
     Value newest_part = Value::none;
     bool is_unused_variable = false;
     const Value* parts = nullptr;

@@ -1,5 +1,6 @@
-// A scalar or vector of an input or output, as the source has it. The IR's varyings are all 32-bit,
-// so it may take two of them. They join the interface when the shader first touches the leaf.
+// A "leaf" is one scalar or vector of an input or output, with the type that it has in the source.
+// The IR's varyings have at most four 32-bit components, so a leaf may need two of them. They are
+// added to the interface when the shader first accesses the leaf.
 
 #pragma once
 
@@ -13,10 +14,11 @@ class VaryingLeaf {
               bool has_one_location = false);
 
   const ir::Varying& declared() const { return declared_; }
-  // The same leaf, as further varyings that are interpolated elsewhere.
+  // Returns a copy of the leaf that has its own varyings, with another sampling position.
   VaryingLeaf sampled_at(ir::Sampling sampling) const;
 
-  // Each emits `op` for every dword of one component, with these operands ahead of any value.
+  // Each emits `op` for every dword of one component. `operands` come before the stored value, if
+  // there is one.
   Value read(ir::Builder& b, Op op, std::span<const Value> operands, unsigned component);
   void write(ir::Builder& b, Op op, std::span<const Value> operands, unsigned component,
              Value scalar);

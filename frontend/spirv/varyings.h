@@ -1,5 +1,6 @@
-// Inputs are loaded once, at the start. Outputs are locals, stored at the end or for each vertex
-// that is emitted. direct_varyings.h has the exceptions.
+// Translates input and output variables. Inputs are loaded once, at the start of the shader.
+// Outputs are kept in locals, and are stored at the end or for each emitted vertex.
+// direct_varyings.h has the exceptions.
 
 #pragma once
 
@@ -24,7 +25,8 @@ class Varyings {
  private:
   static constexpr size_t location_count = 128;
 
-  // A scalar or vector on the way down from its variable, with what it inherits.
+  // A scalar or vector that a walk over a variable has reached, with the decorations that it
+  // inherits.
   struct Leaf {
     Pointer pointer;
     SpvStorageClass storage;
@@ -35,7 +37,8 @@ class Varyings {
     Pointer local;
     VaryingLeaf leaf;
     ir::Location location;
-    std::optional<SpvBuiltIn> refused;  // Only once it is written.
+    // An unsupported built-in, which is an error only if it is written.
+    std::optional<SpvBuiltIn> refused;
     bool was_skipped = false;
   };
 
@@ -64,7 +67,7 @@ class Varyings {
   std::vector<Output> outputs_;
   std::vector<VaryingLeaf> user_clip_distances_;
 
-  std::string name_;  // Of the leaf being visited, as is the location.
+  std::string name_;  // The name and the location of the leaf that is being visited.
   int32_t location_ = ir::unassigned;
 };
 

@@ -1,4 +1,4 @@
-// Small ways to take vectors and matrices apart and put them together.
+// Helpers that take IR vectors and matrices apart and put them together.
 
 #pragma once
 
@@ -31,7 +31,7 @@ inline Value scale(ir::Builder& b, Value vector, Value factor) {
   return b.fmul(vector, b.splat(factor, b.type_of(vector).rows));
 }
 
-// An index past the end gives some component, or changes none.
+// An index past the end reads an arbitrary component here, and changes none in insert_component().
 inline Value extract_component(ir::Builder& b, Value vector, Index index) {
   const unsigned rows = b.type_of(vector).rows;
   if (index.is_fixed()) return b.extract(vector, index.fixed < rows ? index.fixed : 0);
@@ -49,7 +49,8 @@ inline Value insert_component(ir::Builder& b, Value vector, Index index, Value s
   });
 }
 
-// The same bits as another scalar or vector type. The first component is the least significant.
+// Reinterprets the bits as another scalar or vector type. The first component is the least
+// significant.
 inline Value reinterpret(ir::Builder& b, Value value, ir::Type to) {
   const ir::Type from = b.type_of(value);
   require(from.bits * from.rows == to.bits * to.rows && !from.is_matrix() && !to.is_matrix() &&

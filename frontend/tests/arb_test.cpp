@@ -49,7 +49,7 @@ ir::Shader import_text(const std::string& text) {
   return shader;
 }
 
-// "line: message", for the statements of a fragment program.
+// Returns "line: message" for a fragment program with these statements.
 std::string refusal_of(const std::string& statements) {
   try {
     import_text("!!ARBfp1.0\n" + statements);
@@ -96,7 +96,7 @@ TEST(Arb, RefusesHugeArrays) {
               HasSubstr("over 65536 array elements"));
 }
 
-// Cuts a piece out, and puts in a piece of either program or a stray byte.
+// Replaces a random piece of the text with a piece of either program, or with a random byte.
 void mutate(std::string& text, std::mt19937& random) {
   const std::string& donor = random() % 2 == 0 ? vertex_program : fragment_program;
   const size_t from = random() % donor.size();

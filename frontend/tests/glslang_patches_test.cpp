@@ -42,7 +42,7 @@ std::string messages(const std::string& text, const GlslOptions& options = openg
   return compile(text, options, stage).messages;
 }
 
-// The module's text, which Vulkan 1.2 must find valid.
+// Compiles a compute shader, expects it to be valid for Vulkan 1.2, and returns its disassembly.
 std::string valid_module(const std::string& text) {
   const Outcome outcome = compile(text, {.vulkan_minor_version = 2}, ir::Stage::compute);
   spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);

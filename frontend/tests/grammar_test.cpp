@@ -132,7 +132,8 @@ constexpr std::string_view control = R"(
   OpReturn
   OpFunctionEnd)";
 
-// The IR and the specialization constants as text, or the error.
+// Adds text at a place in the module and imports it. Returns the IR and the number of
+// specialization constants as text, or the error.
 std::string outcome(std::string_view module, std::string_view place, const std::string& added) {
   std::string text(module);
   const std::string mark = fmt::format(";{}\n", place);
@@ -152,7 +153,7 @@ const std::string& plain() {
   return text;
 }
 
-// Every way in which a test puts an enumerant into a module.
+// Returns the outcome of each way in which the tests put an enumerant into a module.
 std::vector<std::string> outcomes(OperandKind kind, uint32_t value) {
   std::vector<std::string> all;
   const auto add = [&](std::string_view place, std::string_view start, std::string_view arguments) {
@@ -216,7 +217,7 @@ class Grammar : public testing::Test {
     return found == list.end() ? nullptr : &*found;
   }
 
-  // By any of the names that the grammar has for the value.
+  // Whether the text refuses the value under any of the names that the grammar has for it.
   static bool is_refusal_of(const std::string& text, std::string_view kind, uint32_t value) {
     return text.starts_with("not supported: ") &&
            std::ranges::any_of(enumerants(kind), [&](const Json& one) {

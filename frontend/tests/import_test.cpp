@@ -35,7 +35,7 @@ ir::Shader imported(Stage stage, const std::string& text) {
   return imported(spirv_of(stage, text));
 }
 
-// "line: message"
+// Returns "line: message", or "accepted".
 std::string refusal(Stage stage, const std::string& text) try {
   imported(stage, text);
   return "accepted";
