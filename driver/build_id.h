@@ -4,7 +4,8 @@
 
 namespace genslc::driver {
 
-// The linker's hash, in hexadecimal, of the program or shared library that holds the compiler.
+// Returns the GNU build id, in hexadecimal, of the program or shared library that contains the
+// compiler.
 std::string build_id();
 
 }  // namespace genslc::driver

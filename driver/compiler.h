@@ -1,5 +1,5 @@
-// The library's entry: sources and options in, an object out. Whatever is wrong with the input is
-// reported in diagnostics, and the function then returns nothing.
+// The compiler's top level, which turns sources and options into an object. If the input has an
+// error, each function adds it to the diagnostics and returns nothing.
 
 #pragma once
 
@@ -14,25 +14,25 @@ using frontend::Diagnostics;
 
 struct Options {
   frontend::GlslOptions glsl;
-  std::string entry_point;  // Of SPIR-V input. Empty for the first.
+  std::string entry_point;  // For SPIR-V input. If it is empty, the first one is used.
   std::vector<frontend::Specialization> specializations;
   uint8_t clip_planes = 0;  // GL's enabled user clip planes.
   bool fine_derivatives = false;
-  bool validate_spirv = true;   // An invalid module may otherwise give wrong code.
-  bool stops_at_spirv = false;  // Otherwise source of a stage that gets no machine code is refused.
-  // Makes valid SPIR-V of what glslang gives for HLSL, or throws an ir::Error. Without it HLSL is
-  // refused, and the library has no need of SPIRV-Tools' optimiser.
+  bool validate_spirv = true;   // Without validation, an invalid module may give wrong code.
+  bool stops_at_spirv = false;  // Allows stages that compile only to SPIR-V, such as mesh shaders.
+  // Turns glslang's output for HLSL into valid SPIR-V, or throws an ir::Error. If it is not set,
+  // HLSL is refused. It is a callback so that the library need not link SPIRV-Tools' optimiser.
   std::function<void(std::vector<uint32_t>& words)> legalise;
   bool keep_unused_resources = false;
   bool analyse = false;  // Fills in Object::analyses.
   PipelineOptions pipeline;
 };
 
-// Values for GlslOptions::limits that say what the target can do.
+// Returns the target's values for the gl_Max... constants, for GlslOptions::limits.
 frontend::BuiltinLimits builtin_limits_of(const isa::Target& target);
 
-// Adds those limits, the macro GENSLC_TARGET_NAME and the extensions that the target lacks, under
-// what the options already say.
+// Adds the target's limits, the macro GENSLC_TARGET_NAME and the list of extensions that the target
+// lacks to the GLSL options. Limits and macros that the options already set take precedence.
 void describe_target_to_glsl(Options& options);
 
 // The inputs are the stages of one pipeline, in any order. Several GLSL inputs for one stage are
@@ -40,7 +40,7 @@ void describe_target_to_glsl(Options& options);
 std::optional<Object> compile(std::span<const Input> inputs, const Options& options,
                               Diagnostics& diagnostics);
 
-// The steps of compile(), for tools that stop early or time them.
+// The rest of this file exposes the steps of compile(), for tools that stop early or time them.
 
 struct Module {
   std::string name;
@@ -51,12 +51,13 @@ struct Module {
   bool is_validated = false;
 };
 
-// The words of a SPIR-V input, which may be text, before any check. Throws an ir::Error.
+// Returns the unvalidated words of a SPIR-V input, and assembles it first if it is text. Throws an
+// ir::Error.
 std::vector<uint32_t> words_of(const Input& input, const Options& options);
 
 struct ImportedPipeline {
   std::vector<ir::Shader> shaders;  // In pipeline order.
-  std::vector<std::string> names;   // Of the input that each came from.
+  std::vector<std::string> names;   // The name of the input that each shader came from.
 };
 
 std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const Options& options,

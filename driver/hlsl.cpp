@@ -10,7 +10,8 @@ namespace {
 constexpr int max_nesting = 4096;
 constexpr frontend::Version version_in_glslang{500};
 
-// glslang parses HLSL by recursion, with no limit of its own.
+// glslang parses HLSL by recursion and has no depth limit, so deep nesting would overflow the
+// stack.
 std::optional<Diagnostic> find_deep_nesting(const frontend::Source& source,
                                             frontend::SourceStage stage,
                                             const frontend::GlslOptions& options) {

@@ -1,4 +1,4 @@
-// HLSL to legal SPIR-V.
+// Compiles HLSL to valid SPIR-V, with glslang's front end and then Options::legalise.
 
 #pragma once
 
@@ -6,7 +6,7 @@
 
 namespace genslc::driver {
 
-// Those for one input of GLSL or HLSL.
+// Returns the front end's options for one GLSL or HLSL input.
 frontend::GlslOptions source_options(const Input& input, const Options& options);
 
 std::optional<Module> read_hlsl(const Input& input, frontend::SourceStage stage,

@@ -1,4 +1,4 @@
-// What there is to compile, and which stage each piece is for.
+// The inputs of a compile, and how their language and stage are determined.
 
 #pragma once
 
@@ -10,18 +10,21 @@
 
 namespace genslc::driver {
 
-// GLSL, HLSL, an ARB program (known by its header), binary SPIR-V (by its magic number) or SPIR-V
-// assembly (by the suffix .spvasm).
+// One source. It is GLSL, HLSL, an ARB program (recognised by its header), binary SPIR-V (by its
+// magic number) or SPIR-V assembly (by the suffix .spvasm).
 struct Input {
   frontend::Source source;
-  std::optional<ir::Stage>
-      stage;             // Overrides what the source and its name say, or picks an entry point.
-  bool is_glsl = false;  // Overrides what its name says.
-  bool is_spirv_assembly = false;                         // So does this.
-  std::vector<frontend::Specialization> specializations;  // For SPIR-V, beside those of all inputs.
-  std::string entry_point;  // Of SPIR-V or HLSL. Overrides that of all inputs.
-  std::optional<frontend::OtherStage> other_stage;  // In place of `stage`.
-  bool is_hlsl = false;  // Whatever its name says. The suffix .hlsl says so too.
+  // Overrides the stage that the source or its name gives. For SPIR-V, it selects an entry
+  // point.
+  std::optional<ir::Stage> stage;
+  bool is_glsl = false;            // Overrides the language that the file name implies.
+  bool is_spirv_assembly = false;  // Likewise.
+  // For SPIR-V. They add to Options::specializations.
+  std::vector<frontend::Specialization> specializations;
+  std::string entry_point;  // For SPIR-V or HLSL. Overrides Options::entry_point.
+  // Replaces `stage` for one that has no machine code.
+  std::optional<frontend::OtherStage> other_stage;
+  bool is_hlsl = false;  // Forces HLSL, which the suffix .hlsl also selects.
   frontend::Linkage linkage = frontend::Linkage::neighbours;
 };
 
@@ -31,14 +34,17 @@ bool is_hlsl(const Input& input);
 
 // "vert", "tesc", "tese", "geom", "frag" or "comp".
 std::string_view short_name(ir::Stage stage);
-// From a suffix or one of glslc's long names, such as "tesscontrol" or "raygen".
+// Looks up a stage by its suffix or by one of glslc's long names, such as "tesscontrol" or
+// "raygen".
 std::optional<frontend::SourceStage> find_stage(std::string_view name);
 
-// From "x.frag" or "x.frag.glsl". Nothing for a stage that gets no machine code.
+// Returns the stage of a name such as "x.frag" or "x.frag.glsl", or nothing if that stage has no
+// machine code.
 std::optional<ir::Stage> stage_of_file(std::string_view name);
-// The given stage, or that of a `#pragma shader_stage`, or that of the name.
+// Returns the stage that is set in the input, or else that of a `#pragma shader_stage`, or else
+// that of the file name.
 std::optional<frontend::SourceStage> stage_of_source(const Input& input);
-// The same, if it is one that gets machine code.
+// Like stage_of_source(), but returns nothing for a stage that has no machine code.
 std::optional<ir::Stage> stage_of_glsl(const Input& input);
 
 }  // namespace genslc::driver

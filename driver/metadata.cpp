@@ -61,7 +61,8 @@ void visit_fields(record_of<ir::Location> auto& record, auto&& visit) {
   if constexpr (requires { record = {}; }) record = {line, file};
 }
 
-// Walks a value for a Writer or a Reader, which see only numbers and the lengths of lists.
+// Serialises or deserialises a value by walking its fields. The Writer or Reader sees only numbers
+// and the lengths of lists.
 template <class Stream, class T>
 void transfer(Stream& stream, T& value) {
   if constexpr (number<T>) {
@@ -128,7 +129,7 @@ struct Reader {
   void length(auto& items) {
     const uint64_t count = next();
     require_intact(count <= bytes.size(), "the metadata is cut short");
-    // An item in memory can be a thousand times its stored size.
+    // An item can take a thousand times more memory than its stored form, so limit the total.
     require_intact((allocated += count * sizeof items[0]) <= max_metadata_memory,
                    "the metadata is too large");
     items.resize(count);

@@ -16,7 +16,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "ELF structures are copied as they are");
 
 constexpr size_t kernel_alignment = 64;
-// The instruction cache reads this far past a kernel's end.
+// The instruction cache prefetches this far past a kernel's end.
 constexpr size_t prefetch_bytes = 128;
 
 enum Section : uint16_t { no_section, text, metadata, symbols, strings, section_count };
@@ -50,7 +50,7 @@ class ElfWriter {
     section(strings, SHT_STRTAB, 1, [&] { append(strings_); });
     sections_[text].sh_flags = SHF_ALLOC | SHF_EXECINSTR;
     sections_[symbols].sh_link = strings;
-    sections_[symbols].sh_info = 1;  // The first global one.
+    sections_[symbols].sh_info = 1;  // The index of the first global symbol.
     sections_[symbols].sh_entsize = sizeof(Elf64_Sym);
 
     align(8);

@@ -13,26 +13,26 @@
 
 namespace genslc::driver {
 
-// It has Gen stages or an i915 program, by the family of its target.
+// Holds Gen stages or an i915 program, depending on the family of the target.
 struct Object {
   const isa::Target* target = nullptr;
   std::vector<backend::CompiledStage> stages;  // In pipeline order.
   std::optional<backend::i915::CompiledProgram> i915;
-  std::vector<backend::StageAnalysis> analyses;  // None, or one for each stage.
+  std::vector<backend::StageAnalysis> analyses;  // Empty, or one for each stage.
 };
 
 inline constexpr std::string_view setup_symbol = "setup_simd8";
 
-// Raised whenever the metadata's layout or meaning changes.
+// Increase this whenever the metadata's layout or meaning changes.
 inline constexpr uint32_t object_version = 3;
 
-// Such as "frag_simd16".
+// Returns a name such as "frag_simd16".
 std::string kernel_symbol(const backend::CompiledStage& stage, const backend::Kernel& kernel);
 
 inline constexpr std::string_view i915_symbol = "frag";
 
 std::vector<uint8_t> write_object(const Object& object);
-// Whether it starts as an ELF file does.
+// Whether the bytes start with ELF's magic number.
 bool is_object(std::string_view bytes);
 // Throws ir::Error if the file is damaged, of another version, or not genslc's.
 Object read_object(std::span<const uint8_t> file);

@@ -1,5 +1,5 @@
-// The records in an object's metadata, field by field and in the order in which they are stored.
-// Those of the interface are in ir/fields.h. Any change here is a new object_version.
+// Lists the fields of each record in an object's metadata, in the order in which they are stored.
+// The records of the interface are in ir/fields.h. Any change here needs a new object_version.
 
 #pragma once
 
@@ -8,8 +8,8 @@
 
 namespace genslc::driver {
 
-// Each passes all of a record's fields to `visit`. The bindings stop compiling when a record gains
-// a field, so none can be left out.
+// Each visit_fields() passes all of a record's fields to `visit`. Its structured binding stops
+// compiling when the record gains a field, so no field can be forgotten.
 template <class Record, class Named>
 concept record_of = std::same_as<std::remove_const_t<Record>, Named>;
 
@@ -126,7 +126,7 @@ void visit_fields(record_of<isa::Statistics> auto& record, auto&& visit) {
         sampler, memory, output);
 }
 
-// The code is not metadata.
+// The code is stored in .text, not in the metadata.
 void visit_fields(record_of<backend::Kernel> auto& record, auto&& visit) {
   [[maybe_unused]] auto& [simd, code, statistics, registers] = record;
   visit(simd, statistics, registers);
@@ -172,7 +172,8 @@ void visit_fields(record_of<backend::i915::SamplerUnit> auto& record, auto&& vis
   visit(resource, element);
 }
 
-// The packet is code. The two shaders follow as IR text, empty for one that is absent.
+// The packet is stored in .text. The shaders `constants` and `vertex` follow these fields as IR
+// text, which is empty if the shader is absent.
 void visit_fields(record_of<backend::i915::CompiledProgram> auto& record, auto&& visit) {
   [[maybe_unused]] auto& [packet, usage, interface, inputs, samplers, constants, vertex] = record;
   visit(usage, interface, inputs, samplers);

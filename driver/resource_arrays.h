@@ -5,9 +5,9 @@
 
 namespace genslc::driver {
 
-// Gives a length to each array of resources that the source leaves unsized: that of the driver's
-// binding, or the key's, or else just enough for its constant indices. Throws ir::Error if there is
-// a variable index and no length.
+// Gives a length to each array of resources that the source leaves unsized. The length is the count
+// of the driver's binding, or else the key's unsized_array_length, or else just enough for the
+// constant indices. Throws ir::Error if an array has a variable index and no length is given.
 void size_resource_arrays(ir::Shader& shader, const backend::PipelineKey& key);
 
 }  // namespace genslc::driver

@@ -12,7 +12,7 @@
 namespace genslc::driver {
 namespace {
 
-// How the headings of each stage start.
+// The start of the section heading for each stage, in the order of ir::Stage.
 constexpr std::string_view shader_headings[] = {"[vertex shader",
                                                 "[tessellation control shader",
                                                 "[tessellation evaluation shader",
@@ -34,7 +34,7 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
-// "float ID VALUE" or "uint ID VALUE".
+// Parses "float ID VALUE" or "uint ID VALUE".
 frontend::Specialization read_specialization(const std::string& line) {
   char* rest = nullptr;
   const auto id =
@@ -75,7 +75,7 @@ class Parser {
     return frontend::Linkage::program;
   }
 
-  // The GLSL beside a stage's SPIR-V is only its source.
+  // Drops the GLSL section of a stage that also has SPIR-V. That GLSL only documents the SPIR-V.
   void prefer_spirv() {
     std::set<ir::Stage> stages;
     for (Input& input : test_.shaders) {
@@ -120,7 +120,8 @@ class Parser {
     }
   }
 
-  // ES wants its #version on the first line, so the padding goes after that.
+  // Pads the shader so that it keeps the file's line numbers. ES needs its #version on the first
+  // line, so the padding goes after that.
   void add_shader_line(std::string_view line) {
     if (shader_->empty() && trimmed(line).empty()) return;
     const size_t padding = shader_->empty() ? number_ - 1 : 0;

@@ -9,15 +9,15 @@ namespace genslc::driver {
 struct ShaderTest {
   struct Line {
     uint32_t number;
-    std::string text;  // Without its comment or the blanks around it, and never empty.
+    std::string text;  // Has no comment and no surrounding blanks, and is never empty.
   };
 
-  std::vector<Input> shaders;  // Padded, so that their line numbers are the file's.
+  std::vector<Input> shaders;  // Padded with empty lines, so that line numbers match the file's.
   std::vector<Line> requirements, vertex_data, commands;
-  std::vector<Line> unknown_sections;  // Their headings.
-  unsigned glsl_version = 110;         // The one it requires.
+  std::vector<Line> unknown_sections;  // The headings of sections that the parser does not know.
+  unsigned glsl_version = 110;         // From the [require] section.
 
-  // The options under which its shaders are compiled.
+  // Returns the options with which the file's shaders are compiled.
   frontend::GlslOptions glsl_options(frontend::GlslOptions base) const;
 };
 

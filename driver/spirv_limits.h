@@ -1,4 +1,5 @@
-// Limits on a SPIR-V module that the importer is too late for. Each throws an ir::Error.
+// Limits on a SPIR-V module that must be checked before the importer runs. Each function throws an
+// ir::Error.
 
 #pragma once
 
@@ -7,10 +8,11 @@
 
 namespace genslc::driver {
 
-// The validator's time grows with the square of the branches and the cube of their nesting.
+// The validator's time grows with the square of the number of branches, and with the cube of their
+// nesting depth.
 void check_validation_cost(std::span<const uint32_t> words);
 
-// glslang computes offsets in 32 bits, and lets them wrap.
+// glslang computes offsets in 32 bits, and does not notice when they overflow.
 void check_block_sizes(std::span<const uint32_t> words);
 
 }  // namespace genslc::driver

@@ -18,7 +18,8 @@ void share(Mode& one, Mode& other, std::string_view name) {
   one = other = one != Mode{} ? one : other;
 }
 
-// How many vertices must be passed on to an evaluation stage, whatever the size of the patch.
+// Returns how many vertices the evaluation stage can read, for when the size of the patch is not
+// known.
 uint32_t vertices_read_by(const Shader& evaluation) {
   uint64_t count = 1;
   for (Inst inst : evaluation.code) {

@@ -6,7 +6,7 @@ add_library(genslc_api OBJECT caching.cpp compiling.cpp i915.cpp request.cpp res
 genslc_configure(genslc_api)
 target_include_directories(genslc_api PRIVATE ${headers} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(genslc_api PRIVATE GENSLC_WITH_GLSLANG=$<BOOL:${GENSLC_WITH_GLSLANG}>)
-# Under -Og, GCC cannot inline what xxHash insists on.
+# Under -Og, GCC cannot inline the functions that xxHash marks always_inline.
 target_compile_definitions(genslc_api PRIVATE $<$<CONFIG:Debug>:XXH_NO_INLINE_HINTS=1>)
 target_link_libraries(genslc_api PRIVATE genslc_driver)
 
@@ -15,8 +15,8 @@ target_link_libraries(genslc_shared PRIVATE genslc_driver)
 target_link_options(genslc_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(genslc_shared PROPERTIES SOVERSION 1 EXPORT_NAME shared)
 
-# The archive holds one object, in which only the C interface is global. A program can therefore
-# link a glslang or SPIRV-Tools of its own beside ours.
+# The archive holds one object file, in which only the symbols of the C interface are global. A program can
+# therefore link its own glslang or SPIRV-Tools beside ours.
 set(folders driver backend passes frontend ir isa)
 list(TRANSFORM folders PREPEND genslc_)
 list(TRANSFORM folders REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
@@ -27,7 +27,7 @@ endif()
 add_custom_command(OUTPUT genslc.o
   COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o genslc.o $<TARGET_OBJECTS:genslc_api>
     --start-group ${archives} --end-group
-  # GCC's unique symbols can be made local only once they are weak.
+  # GCC's STB_GNU_UNIQUE symbols must be made weak before objcopy can make them local.
   COMMAND ${CMAKE_NM} --defined-only --extern-only --format=just-symbols genslc.o > symbols.txt
   COMMAND ${CMAKE_OBJCOPY} --weaken-symbols=symbols.txt genslc.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=genslc_* genslc.o
@@ -48,7 +48,7 @@ endforeach()
 if(GENSLC_BUILD_TESTS)
   genslc_test(api_test SOURCES tests/api_test.cpp LINKS genslc_shared)
   genslc_test(callers_state_test SOURCES tests/callers_state_test.cpp LINKS genslc_shared)
-  # The library must find the test's operator new.
+  # Exports the test's operator new, so that the library calls it.
   set_target_properties(callers_state_test PROPERTIES ENABLE_EXPORTS ON)
   genslc_program(stress SOURCES tests/stress.cpp LINKS genslc_shared genslc_tools_common)
   set_target_properties(stress PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

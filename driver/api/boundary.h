@@ -1,4 +1,5 @@
-// What every function of the C interface does at the boundary.
+// Helpers that the functions of the C interface share: they check arguments, turn exceptions into
+// statuses, and copy results to the caller's buffers.
 
 #pragma once
 
@@ -25,8 +26,9 @@ constexpr genslc_status status_of(ir::Error::Kind kind) {
   return statuses[static_cast<size_t>(kind)];
 }
 
-// Constants are folded in the host's arithmetic, so the caller's rounding mode, flush-to-zero bits
-// and traps must not apply. They come back afterwards, with the caller's exception flags.
+// Sets the default floating-point environment for its lifetime. Constants are folded with the
+// host's arithmetic, so the caller's rounding mode, flush-to-zero bits and traps must not apply.
+// The destructor restores them, and the caller's exception flags too.
 class DefaultFloatEnvironment {
  public:
   DefaultFloatEnvironment() {
@@ -40,9 +42,9 @@ class DefaultFloatEnvironment {
   std::fenv_t callers_;
 };
 
-// Runs a function that returns a status, and lets no exception out.
+// Runs `work`, which returns a status, and turns any exception into a status.
 genslc_status guarded(auto&& work) noexcept try {
-  const DefaultFloatEnvironment environment;  // A thread that the work starts inherits it.
+  const DefaultFloatEnvironment environment;  // Threads that `work` starts inherit it.
   return work();
 } catch (const InvalidArgument&) {
   return GENSLC_INVALID_ARGUMENT;
@@ -54,8 +56,8 @@ genslc_status guarded(auto&& work) noexcept try {
   return GENSLC_INTERNAL_ERROR;
 }
 
-// A caller's structure, of whichever version. What it lacks is zero, and what this library lacks
-// must be zero.
+// Copies a structure that the caller may have compiled against an older or newer header. Fields
+// that the caller's version lacks become zero. Fields that this library does not know must be zero.
 template <class Structure>
 Structure sized_copy(const Structure* given) {
   require(given != nullptr && given->size >= sizeof given->size);

@@ -1,4 +1,4 @@
-// Compilers, compiling, and reading a result.
+// The functions of the C interface that create a compiler, compile, and read a result.
 
 #include "driver/api/boundary.h"
 #include "driver/api/request.h"

@@ -1,4 +1,5 @@
-// The parts of an i915 pipeline that the library runs for the driver.
+// The functions of the C interface that run the CPU side of an i915 pipeline for the driver: the
+// vertex stage, and the computation of the constant registers.
 
 #include "backend/i915/cpu.h"
 #include "driver/api/boundary.h"
@@ -9,7 +10,7 @@ using namespace genslc::api;
 
 namespace {
 
-// The interpreter holds every value of every vertex that it runs at once.
+// Vertices are shaded in batches, because the interpreter keeps every value of a batch in memory.
 constexpr size_t vertices_at_once = 64;
 
 class CallerCpu final : public backend::i915::Cpu {

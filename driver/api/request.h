@@ -1,4 +1,4 @@
-// A genslc_pipeline_info, checked, in the driver's own terms.
+// A genslc_pipeline_info that has been validated and is translated to the types of driver/.
 
 #pragma once
 

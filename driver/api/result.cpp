@@ -1,3 +1,5 @@
+// Fills in the C structures of genslc.h from a compiled object.
+
 #include "driver/api/result.h"
 
 #include <algorithm>
@@ -5,7 +7,7 @@
 namespace genslc::api {
 namespace {
 
-// The C enumerations count as ours do.
+// The casts below rely on the C enumerations having the same values as the internal ones.
 static_assert(GENSLC_COMPUTE == int(ir::Stage::compute) &&
               GENSLC_QUADS == int(ir::Primitive::quads) &&
               GENSLC_BOOLEAN == int(ir::NumberKind::boolean) &&

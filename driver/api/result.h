@@ -1,4 +1,5 @@
-// An object, and the C structures that describe it. They point into it, so it stays where it is.
+// A compiled object, and the C structures that describe it. Those structures point into the object,
+// so a result must not be copied or moved.
 
 #pragma once
 

@@ -1,4 +1,5 @@
-// What the back end makes of small shaders. That the code is right is for runtime-tests to show.
+// Checks which instructions the back end emits for small shaders. The tests in runtime-tests/ check
+// that the code computes the right values.
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -53,7 +54,8 @@ TEST(CodeShape, ClosesACountedLoopWithOneBranchAndNoCopy) {
 
 TEST(CodeShape, AsksTheSamplerOnlyForWhatIsUsed) {
   const Object object = fragment("color = vec4(textureLod(image, v.xy, 0.0).x, v.yzw)");
-  // One register in each half of the payload, one back, and the message without a level of detail.
+  // The descriptor shows one register in each half of the payload, a response of one register, and
+  // the sampler message that takes no level of detail.
   EXPECT_EQ(count_lines(object, "sends .*0x0?21380"), 1) << object_assembly(object);
 }
 

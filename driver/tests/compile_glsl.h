@@ -8,7 +8,8 @@
 
 namespace genslc::driver {
 
-// One stage, from the text after a #version 450 line. Throws the first diagnostic.
+// Compiles one stage from `text`, with "#version 450" put in front. If that fails, throws the first
+// diagnostic.
 inline Object compile_glsl(const std::string& name, const std::string& text,
                            const PipelineOptions& pipeline = {}) {
   const Input inputs[] = {{{name, "#version 450\n" + text}}};
@@ -20,7 +21,7 @@ inline Object compile_glsl(const std::string& name, const std::string& text,
   return std::move(*object);
 }
 
-// The lines of assembly in which the pattern occurs.
+// Counts the lines of assembly that match the pattern.
 inline int count_lines(const Object& object, const std::string& pattern) {
   const std::string text = object_assembly(object);
   const std::regex expression("\n[^\n]*(" + pattern + ")");

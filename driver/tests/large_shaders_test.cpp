@@ -1,4 +1,4 @@
-// Large shaders stay within the limits, and get no more memory or code than they need.
+// Checks that large shaders stay within the limits, and get no more memory or code than they need.
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-// The pattern's {0} is the number of each copy.
+// Repeats the pattern, with {0} replaced by the number of each copy.
 std::string repeated(int count, std::string_view pattern) {
   std::string text;
   for (int i = 0; i < count; ++i) text += fmt::format(fmt::runtime(pattern), i);
@@ -82,7 +82,8 @@ TEST(LargeShaders, AStructOfWeightsIsATable) {
   EXPECT_EQ(bytes_of(object, ir::ResourceKind::scratch), 0U);
 }
 
-// The size of the IR at its largest, for a loop in which each of many variables may `leave`.
+// Returns the largest operand count that the IR has after any pass, for a loop that updates many
+// variables and runs the statement `leave` after each update.
 size_t most_operands(int variables, const std::string& leave) {
   size_t most = 0;
   PipelineOptions options{.simd = 8};
@@ -114,7 +115,8 @@ TEST(LargeShaders, CodeThatLoweringMakesHugeIsRefused) {
 }
 
 TEST(LargeShaders, ARunningMinimumDoesNotSpill) {
-  // The spheres are on a grid, so each difference of coordinates is wanted again far away.
+  // The spheres are on a grid, so each difference of coordinates recurs much later in the shader.
+  // Sharing those values would give them long live ranges.
   const std::string spheres = repeated(500, R"({{
       float e = length(v.xyz - vec3({0} % 59, {0} % 61, {0} % 67));
       if (e < a.x) a.xy = vec2(e, {0}); }})");

@@ -1,4 +1,5 @@
-// Each published form, from GLSL to the emitted code, with its optimisation on and off.
+// Compiles each published form of the named optimisations from GLSL, and checks the emitted code
+// with the optimisation on and off.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -22,7 +23,8 @@ Object compile_body(std::string_view type, std::string_view body, const char* di
                       options);
 }
 
-// The pattern is in the code when the optimisation is on, or when it is off, but never both.
+// Expects the pattern in the code only with the optimisation on if `when_on` is set, and otherwise
+// only with it off.
 void expect_switched(const char* name, std::string_view type, std::string_view body,
                      const std::string& pattern, bool when_on) {
   SCOPED_TRACE(fmt::format("{}: {}", type, body));
@@ -152,7 +154,8 @@ TEST(NegateChains, LeavesASignThatCostsNothing) {
   }
 }
 
-// A multiply into the accumulator is half of a high product, and always takes a word.
+// Matches a multiply by a word or byte into a general register. A multiply into the accumulator
+// does not count: it is the first half of a high product, and always takes a word.
 const std::string short_multiply = R"(mul \([^)]*\) +r[^\n]*:u?[wb]\b)";
 
 TEST(Imul32x16, MultipliesByAFactorOfKnownRange) {

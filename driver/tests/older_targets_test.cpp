@@ -1,4 +1,4 @@
-// What the older targets refuse, and how they say so.
+// Checks which shaders the older targets refuse, and the text of the errors.
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

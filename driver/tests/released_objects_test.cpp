@@ -1,5 +1,6 @@
-// Objects that a release wrote must read back whole. Beside each is what that release itself read
-// from it, field by field, as JSON. A field that was added since may have any value.
+// Checks that objects written by earlier releases still read back completely. Beside each object is
+// a JSON file with every field as that release read it. A field that was added since then may have
+// any value.
 
 #include <gtest/gtest.h>
 
@@ -18,7 +19,8 @@ namespace fs = std::filesystem;
 
 }  // namespace
 
-// The fields go by name, so that a change of order which the reader and the writer share shows.
+// Fields are compared by name, so the test notices a change of order even if the reader and the
+// writer both make it.
 #define FIELDS(Record, ...)                                                     \
   template <>                                                                   \
   struct nlohmann::adl_serializer<Record> {                                     \
@@ -142,7 +144,8 @@ Json released_fields(fs::path path) {
 class ReleasedObject : public testing::TestWithParam<fs::path> {};
 
 TEST_P(ReleasedObject, HasEveryFieldThatItsReleaseRead) {
-  RecordProperty("fields", fields_of(object_in(GetParam())).dump());  // For the next release.
+  // The next release's JSON is taken from this.
+  RecordProperty("fields", fields_of(object_in(GetParam())).dump());
   expect_fields(fields_of(object_in(GetParam())), released_fields(GetParam()));
 }
 

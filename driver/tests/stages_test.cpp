@@ -1,4 +1,5 @@
-// The launch state and code of tessellation and geometry, and what the pipeline key changes.
+// Checks the launch state and code of tessellation and geometry stages, and the effects of the
+// pipeline key.
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
-// What the packer makes of small vertex shaders. That the code is right is for runtime-tests to
-// show.
+// Checks the vec4 instructions that are emitted for small vertex shaders. The tests in
+// runtime-tests/ check that the code computes the right values.
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -20,7 +20,8 @@ Object vertex(std::string_view body, std::string_view target = "hsw") {
                       {.target = isa::find_target(target)});
 }
 
-// The header of the message takes two instructions, that of the vertex one, and the send one.
+// Every shader needs two instructions for the message header, one for the vertex header, and the
+// send.
 constexpr unsigned overhead = 4;
 
 TEST(Vec4, ComputesAVectorInOneInstructionAndInPlace) {

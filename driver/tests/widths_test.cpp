@@ -1,4 +1,5 @@
-// A SIMD width that is asked for is built, or refused by name.
+// Checks that a requested SIMD width is either built, or refused with an error that gives the
+// reason.
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -10,7 +11,7 @@ namespace {
 
 using testing::HasSubstr;
 
-// The widths of the kernels, or the error. The body is on line 4.
+// Returns the widths of the kernels, or the error. The body is on line 4.
 std::string outcome_of(const std::string& name, std::string_view declarations,
                        std::string_view body, std::string_view target, unsigned simd) try {
   const Object object =

@@ -1,4 +1,5 @@
-// The library runs inside other programs, whose floating-point mode and memory it cannot choose.
+// The library runs inside other programs. These tests check that it works under any floating-point
+// mode of the caller, and that it recovers when memory runs out.
 
 #include <genslc/genslc.h>
 #include <gmock/gmock.h>
@@ -16,7 +17,7 @@
 
 namespace {
 
-// The allocation with this number fails, counting from when it is set.
+// How many more allocations succeed before one fails. If it is negative, none fails.
 std::atomic<int64_t> allocations_left = -1;
 
 }  // namespace
@@ -68,7 +69,7 @@ class Compile {
   genslc_compiler* compiler_ = nullptr;
 };
 
-// Folding it rounds, divides by zero, and makes a subnormal double and a NaN.
+// Folding this shader's constants rounds, divides by zero, and makes a subnormal double and a NaN.
 constexpr const char* folded = R"(#version 450
     layout(location = 0) out vec4 o[2];
     void main() {
@@ -78,7 +79,7 @@ constexpr const char* folded = R"(#version 450
       o[1] = vec4(unpackDouble2x32(small * 1e-10lf), sqrt(-a), tiny * 1e-10);
     })";
 
-// Everything that the library computes with floats.
+// Returns each kind of result that the library computes with floating-point arithmetic.
 std::tuple<Bytes, std::string, std::array<uint32_t, 4>> float_results() {
   const Compile gen("skl", GENSLC_FRAGMENT, folded);
   EXPECT_EQ(gen.status, GENSLC_OK);
@@ -117,20 +118,21 @@ TEST(FloatMode, ChangesNoResultAndIsKept) {
   }
 }
 
-// ES 1.00 has the fewest built-ins, so its tables are quick to build again.
+// ES 1.00 has the fewest built-ins, so glslang rebuilds its symbol tables quickly.
 constexpr const char* small =
     "#version 100\nuniform mediump vec4 u; void main() { gl_FragColor = sin(u); }";
 Compile compile_small() { return {"skl", GENSLC_FRAGMENT, small}; }
 
-// Runs a test in a new process, where glslang has built no tables yet. A hang kills it.
+// Runs a test in a new process, where glslang has built no symbol tables yet. An alarm ends the
+// process if it hangs.
 void expect_in_new_process(const std::function<bool()>& test) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   constexpr unsigned seconds = 600;
   EXPECT_EXIT((alarm(seconds), _exit(test() ? 0 : 1)), testing::ExitedWithCode(0), "");
 }
 
-// Makes one allocation of a compile fail in a child of this process, which then compiles again.
-// Returns nothing if the compile needs fewer allocations.
+// Forks a child in which one allocation of a compile fails, and returns whether the child's next
+// compile works. Returns nothing if the compile makes too few allocations to reach that one.
 std::optional<bool> recovers_from_failure_at(int64_t allocation) {
   enum Exit { recovered, broken, no_failure };
   if (fork() == 0) {
@@ -151,7 +153,7 @@ std::optional<bool> recovers_from_failure_at(int64_t allocation) {
 }
 
 #ifdef __SANITIZE_ADDRESS__
-constexpr int64_t allocation_step = 13;  // A process is slow to fork here.
+constexpr int64_t allocation_step = 13;  // Forking is slow under AddressSanitizer.
 #else
 constexpr int64_t allocation_step = 1;
 #endif
@@ -174,7 +176,7 @@ TEST(OutOfMemory, InALaterCompileLeavesTheNextOneWorking) {
       [] { return compile_small().status == GENSLC_OK && recovers_from_each_failure(); });
 }
 
-#ifndef __SANITIZE_ADDRESS__  // Its shadow memory fits under no cap.
+#ifndef __SANITIZE_ADDRESS__  // Its shadow memory exceeds any limit on address space.
 void cap_address_space(rlim_t bytes) {
   rlimit limit{};
   getrlimit(RLIMIT_AS, &limit);

@@ -1,6 +1,7 @@
 """usage: library_test.py BUILD_FOLDER [SHADER...]
 
-Holds the library to the command line, and builds the C example against an installed copy.
+Checks that the library gives the same bytes as the command line, and builds the C example against an
+installed copy.
 """
 
 import os

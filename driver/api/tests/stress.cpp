@@ -1,8 +1,9 @@
 // stress THREADS COMPILES FOLDER FILE...
 //
-// Compiles the files in turn on one shared compiler, and fails unless every compile gives the bytes
-// that a single thread gave. Those go to FOLDER/N.o, for comparing with the command line's. Build
-// it with a sanitizer to look for races and leaks.
+// Compiles the files in turn on several threads that share one compiler, and fails unless every
+// compile gives the same bytes as a single thread does. The objects are written to FOLDER/N.o, so
+// that they can be compared with the command line's. Build it with a sanitizer to look for races
+// and leaks.
 
 #include <fmt/core.h>
 #include <genslc/genslc.h>
@@ -22,7 +23,7 @@ struct Job {
   uint32_t flags = 0;
 };
 
-// Empty if it does not compile.
+// Returns the object file, or an empty string if the job does not compile.
 std::string object_of(const genslc_compiler* compiler, const Job& job) {
   std::vector<genslc_source> sources;
   for (const driver::Input& input : job.inputs) {
@@ -56,7 +57,8 @@ int main(int count, char** words) {
     if (options.glsl.dialect == frontend::Dialect::opengl) jobs.back().flags = GENSLC_OPENGL;
   }
 
-  // The threads go first, so that they also meet at whatever the first compile sets up.
+  // The threads run before the single-threaded compiles, so that they also race on one-time
+  // initialisation.
   const size_t compiles = std::stoul(words[2]);
   std::vector<size_t> digests(compiles);
   std::atomic<size_t> next = 0;

@@ -1,14 +1,15 @@
-/* libgenslc: compiles shaders to Intel GPU machine code, and says how to launch it.
- * docs/driver-guide.md maps each output to its hardware state.
+/* libgenslc compiles shaders to Intel GPU machine code, and reports the state that is needed to
+ * launch it. docs/driver-guide.md says which hardware field each output goes to.
  *
- * A compiler and a result never change once made, so any number of threads may use them. No
- * function aborts, prints, opens a file, reads the environment or needs much stack. None depends on
- * or changes the caller's floating-point mode; callbacks run under the default one. A call that ran
- * out of memory can be made again.
+ * A compiler and a result never change after they are created, so any number of threads may use
+ * them. No function aborts, prints, opens a file, reads the environment or needs much stack. No
+ * function depends on or changes the caller's floating-point mode; callbacks run in the default
+ * mode. A call that ran out of memory can be tried again.
  *
- * A structure that starts with `size` may grow at its end. Zero an input, then set `size` to its
- * sizeof: zero is every field's default. Check an output's `size` before reading a field that an
- * older library lacks. What a result points to lives as long as it does. */
+ * A structure that starts with `size` may gain fields at its end in a later version. To pass one
+ * in, fill it with zeros and then set `size` to its sizeof; zero is the default of every field. In
+ * a structure that the library returns, check `size` before you read a field that an older library
+ * lacks. Pointers in a result stay valid until the result is destroyed. */
 
 #ifndef GENSLC_GENSLC_H
 #define GENSLC_GENSLC_H
@@ -30,9 +31,9 @@ typedef struct genslc_result genslc_result;
 
 typedef enum genslc_status {
   GENSLC_OK,
-  GENSLC_INVALID_ARGUMENT, /* The call is wrong, whatever the shaders say. */
+  GENSLC_INVALID_ARGUMENT, /* The arguments of the call are wrong, whatever the shaders contain. */
   GENSLC_INVALID_SHADER,
-  GENSLC_UNSUPPORTED, /* A feature or a device. */
+  GENSLC_UNSUPPORTED, /* The library does not support a feature of the shader, or the device. */
   GENSLC_OVER_LIMIT,
   GENSLC_OUT_OF_MEMORY,
   GENSLC_INTERNAL_ERROR,
@@ -45,16 +46,17 @@ GENSLC_API const char* genslc_status_text(genslc_status status);
 
 typedef struct genslc_message {
   size_t size;
-  bool is_error; /* Otherwise a warning. */
+  bool is_error; /* If false, the message is a warning. */
   const char* source_name;
-  uint32_t line; /* 0 if it is about the whole source. */
+  uint32_t line; /* 0 if the message is about the source as a whole. */
   const char* text;
 } genslc_message;
 
 typedef struct genslc_compiler_info {
   size_t size;
-  const char* device; /* A target ("skl"), a code name or a PCI id ("0x1912"). Null: the default. */
-  /* Called on the compiling thread, for each message. */
+  /* A target name ("skl"), a code name or a PCI id ("0x1912"). Null selects the default target. */
+  const char* device;
+  /* Is called for each message, on the thread that called genslc_compile. It may be null. */
   void (*log)(void* user_data, const genslc_message* message);
   void* user_data;
 } genslc_compiler_info;
@@ -63,7 +65,7 @@ typedef struct genslc_device {
   size_t size;
   const char* target;
   const char* description;
-  const char* build_id; /* Of the library. */
+  const char* build_id; /* Identifies this build of the library. */
   bool is_i915;
   bool takes_glsl;
   bool has_float16, has_float64, has_int64, has_stencil_output, has_device_addresses;
@@ -79,7 +81,7 @@ GENSLC_API genslc_status genslc_create_compiler(const genslc_compiler_info* info
 GENSLC_API void genslc_destroy_compiler(genslc_compiler* compiler);
 GENSLC_API const genslc_device* genslc_get_device(const genslc_compiler* compiler);
 
-/* ---- What goes in ---- */
+/* ---- Inputs ---- */
 
 typedef enum genslc_stage_kind {
   GENSLC_VERTEX,
@@ -95,24 +97,27 @@ typedef struct genslc_specialization {
   uint64_t bits;
 } genslc_specialization;
 
-/* SPIR-V and ARB programs are known by how they start; anything else is GLSL, with no #include.
- * Several GLSL sources for one stage are linked into one shader. */
+/* SPIR-V and ARB programs are recognised by their first bytes. Anything else is GLSL, which cannot
+ * use #include. Several GLSL sources for one stage are linked into one shader. */
 typedef struct genslc_source {
   size_t size;
   genslc_stage_kind stage;
-  const char* name; /* For messages. */
+  const char* name; /* Is used in messages. */
   const void* data;
   size_t data_size;
-  const char* entry_point; /* Of SPIR-V. Null: the module's first of this stage. */
+  /* For SPIR-V. Null selects the module's first entry point of this stage. */
+  const char* entry_point;
   const genslc_specialization* specializations;
   size_t specialization_count;
 } genslc_source;
 
-/* Where the driver wants a descriptor. Without one, the compiler picks and the result says. */
+/* Fixes the binding table and sampler table indices of a descriptor. For a descriptor that has no
+ * genslc_binding, the compiler chooses the indices and lists them in the result. */
 typedef struct genslc_binding {
   uint32_t set, binding;
-  uint32_t count;        /* Elements, which an unsized array takes as its length. */
-  int32_t first_surface; /* Each is negative to let the compiler pick. */
+  uint32_t count; /* The number of array elements. An unsized array takes this as its length. */
+  /* Where this or first_sampler is negative, the compiler chooses that index. */
+  int32_t first_surface;
   int32_t first_sampler;
 } genslc_binding;
 
@@ -135,7 +140,7 @@ typedef enum genslc_alpha_test {
   GENSLC_ALPHA_GREATER_OR_EQUAL
 } genslc_alpha_test;
 
-/* These matter only to GM45 and Iron Lake. */
+/* These change the code only on GM45 and Iron Lake. */
 typedef enum genslc_depth_stencil_flag {
   GENSLC_NO_DEPTH_TEST = 1,
   GENSLC_NO_DEPTH_WRITE = 2,
@@ -143,83 +148,97 @@ typedef enum genslc_depth_stencil_flag {
   GENSLC_STENCIL_WRITE = 8
 } genslc_depth_stencil_flag;
 
-/* What the shader makes of an attribute that vertex fetch cannot convert. */
+/* The format of an attribute that the vertex fetcher cannot convert, so that the shader must. */
 typedef enum genslc_attribute_format {
   GENSLC_NATIVE_FORMAT,
-  GENSLC_FIXED1, /* So many 16.16 components, fetched as R32..._SSCALED. */
+  /* One to four 16.16 fixed-point components, which are fetched as R32..._SSCALED. */
+  GENSLC_FIXED1,
   GENSLC_FIXED2,
   GENSLC_FIXED3,
   GENSLC_FIXED4,
-  GENSLC_PACKED_UNORM, /* These five are fetched as R10G10B10A2_UINT. */
+  GENSLC_PACKED_UNORM, /* The five packed formats are fetched as R10G10B10A2_UINT. */
   GENSLC_PACKED_SNORM,
   GENSLC_PACKED_USCALED,
   GENSLC_PACKED_SSCALED,
   GENSLC_PACKED_SINT,
-  GENSLC_BGRA = 0x80 /* Added to any of them. */
+  GENSLC_BGRA = 0x80 /* A flag that can be added to any of the formats above. */
 } genslc_attribute_format;
 
-/* What the shader does for a texture, where the sampler cannot. */
+/* Texture state that the shader emulates, for targets whose sampler cannot apply it. */
 typedef struct genslc_texture_state {
-  const char* name; /* Null: the set and binding say which. */
+  const char* name; /* If it is null, the set and binding identify the texture. */
   uint32_t set, binding, element;
-  uint8_t swizzle[4];   /* Each is a VkComponentSwizzle. */
-  uint8_t clamped_axes; /* GL_CLAMP, as bits. The sampler must clamp those to the border. */
+  uint8_t swizzle[4]; /* Each is a VkComponentSwizzle. */
+  /* A bit for each axis that uses GL_CLAMP. Set the sampler to clamp those axes to the border. */
+  uint8_t clamped_axes;
   bool gathers_green_as_blue;
 } genslc_texture_state;
 
-/* The pipeline state that changes code. It has no padding, so it can be hashed as bytes. */
+/* The pipeline state that affects the generated code. It has no padding, so it can be hashed as
+ * bytes. */
 typedef struct genslc_state_key {
   size_t size;
-  /* Multiview: the driver multiplies instance counts and divisors by the number of bits. */
+  /* The views of multiview, as bits. The driver multiplies instance counts and divisors by the
+   * number of views. */
   uint32_t view_mask;
-  uint8_t color_targets;  /* 0: one for each output. */
-  uint8_t clip_planes;    /* GL's enabled user planes. */
-  uint8_t patch_vertices; /* In each patch of the draw. 0: read from genslc_PatchVertices. */
-  /* A genslc_primitive, for control without its evaluation stage. 0: read from genslc_PatchDomain.
-   */
+  uint8_t color_targets; /* The number of colour attachments. 0 means one for each output. */
+  uint8_t clip_planes;   /* A mask of OpenGL's enabled user clip planes. */
+  /* The number of vertices in each patch of the draw. If it is 0, the shader reads the number from
+   * the uniform genslc_PatchVertices. */
+  uint8_t patch_vertices;
+  /* A genslc_primitive, for a control stage that is compiled without its evaluation stage. If it is
+   * 0, the shader reads the domain from the uniform genslc_PatchDomain. */
   uint8_t patch_domain;
-  bool has_geometry_stage; /* For a fragment stage that is compiled without it. */
+  /* Tells a fragment stage that is compiled alone that a geometry stage precedes it. */
+  bool has_geometry_stage;
   bool flat_shade, two_sided_color, clamp_color;
   bool sample_shading, alpha_to_coverage;
   bool robust_buffer_access;
   bool fine_derivatives;
   float alpha_reference;
-  uint8_t alpha_test;            /* A genslc_alpha_test, for the shader to do. */
+  uint8_t alpha_test;            /* A genslc_alpha_test, which the shader then performs. */
   uint8_t depth_stencil;         /* genslc_depth_stencil_flag bits. */
   uint8_t attribute_formats[34]; /* A genslc_attribute_format for each location. */
 } genslc_state_key;
 
 typedef enum genslc_flag {
-  GENSLC_OPENGL = 1,      /* OpenGL's rules. GLSL too old for Vulkan has them anyway. */
+  /* Applies OpenGL's rules. GLSL that is too old for Vulkan gets them without this flag. */
+  GENSLC_OPENGL = 1,
   GENSLC_TRUST_SPIRV = 2, /* Skips validation. An invalid module may then give wrong code. */
   GENSLC_NO_OPTIMISATION = 4,
-  GENSLC_NO_SPILLS = 8 /* A kernel that would spill is over the limit. */
+  GENSLC_NO_SPILLS = 8 /* Fails with GENSLC_OVER_LIMIT if a kernel would spill. */
 } genslc_flag;
 
-/* The stages are linked. Toward a neighbour that is not among them, a varying's location is its
- * place, so stages that are compiled apart fit together. */
+/* The stages in one call are linked. Where the neighbouring stage is not in the call, each
+ * varying stays in the slot that its location names, so stages that are compiled separately fit
+ * together. */
 typedef struct genslc_pipeline_info {
   size_t size;
   const genslc_source* sources;
   size_t source_count;
-  const genslc_state_key* key; /* Null: all defaults. */
+  const genslc_state_key* key; /* Null selects the defaults. */
   const genslc_binding* bindings;
   size_t binding_count;
   uint32_t flags;
-  uint32_t subgroup_size;      /* 8, 16 or 32, for the shaders that could tell. 0: any. */
-  uint32_t max_push_registers; /* For each stage. 0: the hardware's limit. */
+  /* 8, 16 or 32. It applies only to shaders that can observe the subgroup size. 0 lets the compiler
+   * choose. */
+  uint32_t subgroup_size;
+  /* The most registers of push constants in each stage. 0 means the hardware's limit. */
+  uint32_t max_push_registers;
   const genslc_texture_state* textures;
   size_t texture_count;
-  /* The Vulkan whose rules hold, from VK_API_VERSION_1_0 to VK_API_VERSION_1_4. 0: 1.1. */
+  /* The Vulkan version whose rules apply, from VK_API_VERSION_1_0 to VK_API_VERSION_1_4. 0 means
+   * 1.1. */
   uint64_t vulkan_version;
 } genslc_pipeline_info;
 
-/* Destroy the result whatever the status. After a failure it is null or has only messages. */
+/* Destroy the result whatever the status is. After a failure, the result is null or holds only
+ * messages. */
 GENSLC_API genslc_status genslc_compile(const genslc_compiler* compiler,
                                         const genslc_pipeline_info* info, genslc_result** result);
 GENSLC_API void genslc_destroy_result(genslc_result* result);
 
-/* ---- What comes out: reflection ---- */
+/* ---- Outputs: reflection ---- */
 
 typedef enum genslc_number {
   GENSLC_FLOAT,
@@ -242,9 +261,11 @@ typedef struct genslc_member {
 typedef enum genslc_resource_kind {
   GENSLC_UNIFORM_BUFFER,
   GENSLC_STORAGE_BUFFER,
-  GENSLC_DEVICE_MEMORY,  /* Reached by address, and not bound. */
-  GENSLC_PUSH_CONSTANTS, /* Also GL's loose uniforms. */
-  GENSLC_CONSTANT_DATA,  /* The compiler's own tables: the driver uploads `initial_data`. */
+  /* Memory that is accessed through device addresses, and needs no binding. */
+  GENSLC_DEVICE_MEMORY,
+  GENSLC_PUSH_CONSTANTS, /* Also holds OpenGL's loose uniforms. */
+  /* Constant tables that the compiler made. The driver uploads `initial_data`. */
+  GENSLC_CONSTANT_DATA,
   GENSLC_SHARED_MEMORY,
   GENSLC_SCRATCH_MEMORY,
   GENSLC_TEXTURE,
@@ -257,56 +278,64 @@ typedef struct genslc_resource {
   const char* name;
   genslc_resource_kind kind;
   uint32_t set, binding, array_size;
-  uint32_t bytes;           /* Without any runtime array. */
+  uint32_t bytes;           /* The size, not counting a runtime array. */
   const void* initial_data; /* Null, or `bytes` long. */
   const genslc_member* members;
   size_t member_count;
 } genslc_resource;
 
-/* A scalar or vector of 32-bit components. */
+/* An input or output of a stage, which is a scalar or vector of 32-bit components. */
 typedef struct genslc_varying {
   const char* name;
   bool is_builtin, per_patch;
   int32_t location; /* Negative if the source gives none. */
   uint32_t component, components;
-  int32_t places[4]; /* 4 * slot + channel, counted from `first_varying_slot`. Negative: removed. */
+  /* Where each component is stored, as 4 * slot + channel, with slots counted from
+   * `first_varying_slot`. A negative value means that the component was removed. */
+  int32_t places[4];
 } genslc_varying;
 
-/* ---- What comes out: what to bind ---- */
+/* ---- Outputs: what to bind ---- */
 
 typedef enum genslc_surface_kind {
-  GENSLC_RENDER_TARGET, /* `index` is the colour target; for the next three, a resource. */
+  /* For this kind, `index` is the colour target. For raw buffers and for sampled and storage
+   * surfaces, it is an index into the stage's resources. */
+  GENSLC_RENDER_TARGET,
   GENSLC_NULL_TARGET,
   GENSLC_RAW_BUFFER,
   GENSLC_SAMPLED_SURFACE,
   GENSLC_STORAGE_SURFACE,
   GENSLC_WORKGROUP_COUNT, /* A buffer of three dwords. */
-  GENSLC_UNUSED_SURFACE   /* A gap between the driver's own bindings. */
+  GENSLC_UNUSED_SURFACE   /* A gap between the binding table entries that the driver fixed. */
 } genslc_surface_kind;
 
 typedef struct genslc_surface {
   genslc_surface_kind kind;
   uint32_t index, element;
-  /* If not 0, the kernel unpacks a storage image itself, and must see it in this SPIR-V Image
-   * Format: integers of the texel's size. */
+  /* If this is not 0, the kernel unpacks the texels of a storage image itself. Bind the image in
+   * this SPIR-V Image Format, which is an integer format with the same texel size. */
   uint32_t format;
 } genslc_surface;
 
 typedef struct genslc_sampler {
-  int32_t resource; /* Negative for a gap. */
+  int32_t resource; /* An index into the stage's resources, or negative for an unused slot. */
   uint32_t element;
 } genslc_sampler;
 
-/* Bytes of a resource that arrive in registers. They may reach past its end. */
+/* A range of a resource that is pushed into the thread's registers. It may extend past the end of
+ * the resource. */
 typedef struct genslc_push_range {
   uint32_t resource, element, offset, bytes;
 } genslc_push_range;
 
 typedef enum genslc_element_kind {
   GENSLC_ATTRIBUTE,
-  GENSLC_ATTRIBUTE_UPPER, /* Its bytes from 16 on: only for GL's dvec3 and dvec4. */
-  GENSLC_DRAW_PARAMETERS, /* The first vertex, or the base vertex if indexed; the base instance. */
-  GENSLC_DRAW_ID          /* The draw's number; gl_BaseVertex. */
+  /* The attribute's bytes from 16 on. Only OpenGL's dvec3 and dvec4 have this. */
+  GENSLC_ATTRIBUTE_UPPER,
+  /* Two values: the first vertex, which in an indexed draw is the base vertex, and the base
+   * instance. */
+  GENSLC_DRAW_PARAMETERS,
+  GENSLC_DRAW_ID /* Two values: the index of the draw, and gl_BaseVertex. */
 } genslc_element_kind;
 
 typedef struct genslc_vertex_element {
@@ -314,7 +343,7 @@ typedef struct genslc_vertex_element {
   uint32_t location;
 } genslc_vertex_element;
 
-/* ---- What comes out: launch state. Enumerations have the hardware's values. ---- */
+/* ---- Outputs: launch state. Enumerated fields have the hardware's values. ---- */
 
 typedef struct genslc_generated_input {
   bool enabled;
@@ -329,7 +358,7 @@ typedef struct genslc_vertex_state {
 typedef struct genslc_tess_control_state {
   uint8_t instances;
   uint16_t entry_size;
-  uint8_t most_input_vertices; /* No draw's patches may have more. */
+  uint8_t most_input_vertices; /* No draw may use patches with more vertices than this. */
   bool includes_primitive_id;
 } genslc_tess_control_state;
 
@@ -374,7 +403,8 @@ typedef struct genslc_compute_state {
   bool uses_barrier;
   uint32_t shared_bytes;
   uint8_t per_thread_registers;
-  const void* per_thread_data; /* For all of a group's threads, after the pushed ranges. */
+  /* The data of all threads of a workgroup. It follows the push ranges in the CURBE. */
+  const void* per_thread_data;
   size_t per_thread_data_size;
 } genslc_compute_state;
 
@@ -388,10 +418,10 @@ typedef struct genslc_kernel {
   const void* code; /* Upload it on a 64-byte boundary, with 128 mapped bytes after it. */
   size_t code_size;
   genslc_statistics statistics;
-  uint32_t registers; /* From r0 to the highest that it uses. */
+  uint32_t registers; /* The number of registers from r0 to the highest that the kernel uses. */
 } genslc_kernel;
 
-/* For triangles on GM45 and Iron Lake. */
+/* The kernel that does triangle setup on GM45 and Iron Lake. */
 typedef struct genslc_setup {
   genslc_kernel kernel;
   uint8_t read_offset, read_length, entry_size;
@@ -425,33 +455,37 @@ typedef struct genslc_stage {
   uint8_t clip_distance_mask, cull_distance_mask;
   bool writes_point_size;
 
-  /* Null but for the stage's own. */
+  /* Only the pointer for this stage's kind is not null. */
   const genslc_vertex_state* vertex;
   const genslc_tess_control_state* tess_control;
   const genslc_tess_evaluation_state* tess_evaluation;
   const genslc_geometry_state* geometry;
   const genslc_fragment_state* fragment;
   const genslc_compute_state* compute;
-  const genslc_setup* setup; /* Of a fragment stage, if the target needs one. */
+  /* Set only in a fragment stage, if the target needs a setup kernel. */
+  const genslc_setup* setup;
 } genslc_stage;
 
-/* Each gives null past the last. Stages are in pipeline order; an i915 result has none. */
+/* Each returns null for an index past the last item. Stages are in pipeline order. An i915 result
+ * has no stages. */
 GENSLC_API const genslc_stage* genslc_get_stage(const genslc_result* result, size_t index);
 GENSLC_API const genslc_message* genslc_get_message(const genslc_result* result, size_t index);
 
-/* These write to a buffer of `*size` bytes, or with a null buffer only find the size. Either way
- * `*size` becomes what is needed. A buffer that is too small is an invalid argument. */
+/* The genslc_write_* functions write to a buffer of `*size` bytes. With a null buffer they only
+ * compute the size. In both cases they set `*size` to the size that is needed. A buffer that is too
+ * small gives GENSLC_INVALID_ARGUMENT. */
 
-/* The text ends with a zero. For i915, both indices are 0. */
+/* Writes the assembly text of one kernel, with a terminating zero. For i915, both indices are 0. */
 GENSLC_API genslc_status genslc_write_assembly(const genslc_result* result, size_t stage,
                                                size_t kernel, char* buffer, size_t* size);
-/* The ELF file that the genslc command would write. */
+/* Writes the ELF file that the genslc command would write. */
 GENSLC_API genslc_status genslc_write_object(const genslc_result* result, void* buffer,
                                              size_t* size);
 
 /* ---- Caching ---- */
 
-/* It covers the library's build, the device, and all of a genslc_pipeline_info but the names. */
+/* A hash of the library's build, the device, and everything in a genslc_pipeline_info except the
+ * names of the sources. */
 typedef struct genslc_cache_key {
   uint8_t bytes[16];
 } genslc_cache_key;
@@ -459,21 +493,21 @@ typedef struct genslc_cache_key {
 GENSLC_API genslc_status genslc_get_cache_key(const genslc_compiler* compiler,
                                               const genslc_pipeline_info* info,
                                               genslc_cache_key* key);
-/* An entry holds no pointers, and no messages. */
+/* Writes a cache entry, which holds no pointers and none of the result's messages. */
 GENSLC_API genslc_status genslc_write_cache_entry(const genslc_result* result, void* buffer,
                                                   size_t* size);
-/* An entry that is damaged, cut short or for another key is a miss. */
+/* Gives GENSLC_CACHE_MISS if the cache entry is damaged, truncated or for another key. */
 GENSLC_API genslc_status genslc_read_cache_entry(const genslc_cache_key* key, const void* entry,
                                                  size_t size, genslc_result** result);
-/* Resets the fields of `key` that cannot change this result's code, so that draws which differ only
- * in those share a variant. */
+/* Resets the fields of `key` that cannot affect this result's code, so that draws which differ only
+ * in those fields can share one compiled variant. */
 GENSLC_API genslc_status genslc_trim_state_key(const genslc_result* result, genslc_state_key* key);
 
 /* ---- i915, whose vertex stage and uniform arithmetic run on the CPU ---- */
 
 typedef enum genslc_i915_channel_kind {
   GENSLC_I915_UNUSED,
-  GENSLC_I915_VARYING,         /* `index` is a place. */
+  GENSLC_I915_VARYING,         /* `index` is a value from genslc_varying::places. */
   GENSLC_I915_WINDOW_POSITION, /* `index` picks x, y, z or 1/w. */
   GENSLC_I915_POINT_COORDINATE,
   GENSLC_I915_FACING /* 1 on a front face, -1 on a back face. */
@@ -497,10 +531,10 @@ typedef struct genslc_i915_program {
   size_t size;
   const void* packet; /* 3DSTATE_PIXEL_SHADER_PROGRAM */
   size_t packet_size;
-  const genslc_i915_input* inputs; /* From T0 on. */
+  const genslc_i915_input* inputs; /* The contents of the input registers, from T0 on. */
   size_t input_count;
   size_t constant_count;
-  /* Of these, only the reflection and the samplers are filled in. The first may be null. */
+  /* In these stages only the reflection and the samplers are filled in. `vertex` may be null. */
   const genslc_stage *vertex, *fragment;
 } genslc_i915_program;
 
@@ -508,26 +542,28 @@ typedef struct genslc_i915_vertex {
   float position[4];
   float point_size;
   float clip_distances[8];
-  float varyings[64]; /* By place. */
+  float varyings[64]; /* Indexed by the values of genslc_varying::places. */
 } genslc_i915_vertex;
 
-/* Indices are into the reflection of the stage that is running. */
+/* Callbacks that supply uniforms and attributes. `resource` and `input` index the reflection of the
+ * stage that is running. */
 typedef struct genslc_i915_sources {
   size_t size;
   void* user_data;
   const void* (*buffer)(void* user_data, uint32_t resource, uint32_t element, size_t* size);
-  /* The bits of one component, for the vertex at this index of the call. */
+  /* Returns the bits of one component of an attribute. `vertex` counts the vertices of this
+   * call. */
   uint32_t (*attribute)(void* user_data, uint32_t input, uint32_t vertex, uint32_t component);
-  const uint32_t* vertex_ids; /* Null: each vertex's index. */
+  const uint32_t* vertex_ids; /* If it is null, each vertex's id is its index in the call. */
   uint32_t instance_id;
 } genslc_i915_sources;
 
 GENSLC_API const genslc_i915_program* genslc_get_i915_program(const genslc_result* result);
-/* Writes four floats for each constant register. They change only when a uniform does. */
+/* Writes four floats for each constant register. The values change only when a uniform does. */
 GENSLC_API genslc_status genslc_evaluate_i915_constants(const genslc_result* result,
                                                         const genslc_i915_sources* sources,
                                                         float* constants);
-/* A vertex shader that samples a texture is unsupported. */
+/* Runs the vertex stage on the CPU. A shader that samples a texture gives GENSLC_UNSUPPORTED. */
 GENSLC_API genslc_status genslc_shade_i915_vertices(const genslc_result* result,
                                                     const genslc_i915_sources* sources,
                                                     size_t count, genslc_i915_vertex* vertices);
