@@ -10,7 +10,7 @@ namespace {
 
 using driver::Input;
 
-// None if the module is broken, which its compile reports.
+// Returns no inputs if the module is broken. Compiling the module reports that error.
 std::vector<Input> inputs_by_entry_point(const Input& module, const driver::Options& options) try {
   const std::vector<uint32_t> words = driver::words_of(module, options);
   std::vector<Input> inputs;

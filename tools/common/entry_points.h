@@ -1,4 +1,4 @@
-// What is compiled of a SPIR-V module that has several entry points.
+// Decides which entry points of a SPIR-V module are compiled, and which of them are linked.
 
 #pragma once
 
@@ -9,14 +9,14 @@ namespace genslc::tools {
 // Inputs that are linked into one pipeline.
 struct InputGroup {
   std::vector<driver::Input> inputs;
-  std::string
-      entry_point;  // Tells it from the other groups of its module. Empty if there are none.
+  // The name that distinguishes this group from the other groups of its module. It is empty if
+  // there are no others.
+  std::string entry_point;
 };
 
-// An input that names several entry points, with commas between, becomes one for each.
-//
-// A module that is the only input, and of which no entry point is chosen, gives a group for each
-// entry point. If `links` and they are the stages of one pipeline, it gives one group of them all.
+// An input that names several entry points, separated by commas, becomes one input for each. If a
+// module is the only input and no entry point is chosen, each of its entry points gets a group. But
+// if `links` is set and they are the stages of one pipeline, they all form one group.
 std::vector<InputGroup> group_entry_points(std::span<const driver::Input> inputs,
                                            const driver::Options& options, bool links);
 

@@ -29,7 +29,7 @@ bool write_in_place(const fs::path& path, std::string_view bytes) {
   return write_and_close(std::fopen(path.c_str(), "wb"), bytes);
 }
 
-// The /proc/PID/fd/N that a name such as /dev/stdout leads to.
+// Returns the link /proc/PID/fd/N that a name such as /dev/stdout resolves to, if there is one.
 std::optional<fs::path> descriptor_link(fs::path path) {
   constexpr unsigned most_links = 40;
   std::error_code error;
@@ -42,7 +42,8 @@ std::optional<fs::path> descriptor_link(fs::path path) {
   return std::nullopt;
 }
 
-// Opening the link anew would give another file position, so our own descriptor is used as it is.
+// Opening the link would give a new file position, so a descriptor of this process is duplicated
+// instead.
 bool write_to_descriptor(const fs::path& link, std::string_view bytes) {
   const bool is_own = link.native().starts_with(fmt::format("/proc/{}/", getpid()));
   return write_and_close(
@@ -85,7 +86,7 @@ frontend::Source read_file(const std::string& path) {
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
-  // A rename would replace a device or a link, not write to it.
+  // Renaming onto a device or a symbolic link would replace it instead of writing to it.
   std::error_code unresolved;
   const fs::path target = fs::is_symlink(path, unresolved) ? fs::canonical(path, unresolved) : path;
   const fs::file_status status = fs::symlink_status(target, unresolved);
@@ -110,7 +111,7 @@ bool is_standard_output(const fs::path& output) {
 
 void InputFiles::add(const fs::path& path) {
   const fs::path file = resolved(path == "-" ? "/dev/stdin" : path);
-  // A terminal can be both read and written.
+  // Only regular files are protected, because a terminal may be both an input and an output.
   std::error_code error;
   if (fs::is_regular_file(file, error)) files_.insert(file);
 }

@@ -1,3 +1,5 @@
+// Reading inputs, writing outputs safely, and finding the shaders in a folder.
+
 #pragma once
 
 #include <filesystem>
@@ -16,19 +18,19 @@ struct ToolError : std::runtime_error {
 // "-" is standard input. Throws ToolError.
 frontend::Source read_file(const std::string& path);
 
-// "-" is standard output. That and any other open descriptor, such as /dev/stderr, is added to. A
-// regular file appears whole or not at all. Throws ToolError.
+// "-" is standard output. The bytes are appended to it, and to any other open descriptor such as
+// /dev/stderr. A regular file is replaced atomically. Throws ToolError.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-// The same for all the names of one output.
+// Returns a canonical path, which is the same for all the names of one output.
 std::filesystem::path destination_of(const std::filesystem::path& output);
 bool is_standard_output(const std::filesystem::path& output);
 
-// The files that a run has read, which it must not write over.
+// The files that a run has read, which it must not overwrite.
 class InputFiles {
  public:
   void add(const std::filesystem::path& path);
-  // Throws ToolError if it is one of them, under whatever name.
+  // Throws ToolError if `path` names one of the inputs, perhaps by another name.
   void check_output(const std::filesystem::path& path) const;
 
  private:
@@ -41,15 +43,16 @@ inline std::string_view as_text(const auto& items) {
 
 struct ShaderFile {
   std::filesystem::path path;
-  std::string name;  // Below the folder that was given.
+  std::string name;  // The path relative to the folder that was given.
 
   bool is_shader_test() const { return path.extension() == ".shader_test"; }
 };
 
-// The given files, and in order the shaders under the given folders. Throws ToolError.
+// Returns the given files, and the shaders under the given folders in sorted order. Throws
+// ToolError.
 std::vector<ShaderFile> find_shaders(std::span<const std::string> paths);
 
-// The inputs in a file, which are several in a .shader_test. That also sets the GLSL options.
+// Returns the inputs in a file. A .shader_test has several, and also sets the GLSL options.
 std::vector<driver::Input> inputs_of(driver::Input file, driver::Options& options);
 
 }  // namespace genslc::tools

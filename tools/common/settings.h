@@ -1,4 +1,5 @@
-// Arguments that every tool takes. Each function throws ToolError, listing what would be valid.
+// Parses the arguments that all tools share. For an invalid one, each function throws a ToolError
+// that lists the valid values.
 
 #pragma once
 
@@ -6,7 +7,7 @@
 
 namespace genslc::tools {
 
-// For the tools that stand in for a driver, and so choose the length of an unsized array.
+// The length that genslc-db and genslc-run give to an unsized array, as a driver would have to.
 inline constexpr uint16_t assumed_array_length = 32;
 
 const isa::Target& target_named(std::string_view name);

@@ -6,8 +6,9 @@
 
 namespace genslc::tools {
 
-// Prints the kernel in a file of raw bytes, whichever compiler made it. An i915 program needs no
-// launch state to be judged, so it is also checked. Throws if it cannot be read or breaks a rule.
+// Prints the kernel in a file of raw bytes, whichever compiler made it. An i915 program is also
+// checked against the hardware's rules, which for i915 takes no launch state. Throws if the file
+// cannot be read or breaks a rule.
 void print_disassembly(const isa::Target& target, const std::string& path,
                        const std::string& expanded_path);
 

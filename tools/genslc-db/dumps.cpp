@@ -36,7 +36,7 @@ std::vector<uint8_t> code_of(const fs::path& path) {
   return {bytes.begin(), bytes.end()};
 }
 
-// The first instruction that is not encoded as it was.
+// Describes the first instruction whose bytes change when it is encoded again.
 std::optional<std::string> first_change_of_bytes(const isa::Target& target,
                                                  const gen::Listing& listing,
                                                  std::span<const uint8_t> code) {
@@ -51,8 +51,8 @@ std::optional<std::string> first_change_of_bytes(const isa::Target& target,
                      to_string(listing.instructions[index], target.format), listing.offsets[index]);
 }
 
-// Each kind of problem, with its first example. From Broadwell on, the encoder fills bits that mean
-// nothing as Intel's assembler does, so there they may come back changed.
+// Returns each kind of problem with its first example. From Broadwell on, our encoder fills unused
+// bits as Intel's assembler does, so the decoded instructions are compared instead of the bytes.
 std::map<std::string, std::string> problems_of(const isa::Target& target,
                                                std::span<const uint8_t> code) try {
   std::map<std::string, std::string> problems;

@@ -1,5 +1,5 @@
-// The kernels under a folder that `stats --dump`, or another compiler's tool, wrote as
-// SHADER/STAGE.simdN.bin. These throw ToolError.
+// Commands that read a folder of kernels named SHADER/STAGE.simdN.bin, as `stats --dump` or another
+// compiler's tool writes them. They throw ToolError.
 #pragma once
 
 #include <string>
@@ -8,11 +8,12 @@
 
 namespace genslc::tools {
 
-// Prints their statistics, so that one cycle model can judge two compilers.
+// Prints the statistics of each kernel, so that two compilers can be compared under one cycle
+// model.
 void print_estimates(const isa::Target& target, const std::string& folder);
 
-// Decodes each, encodes it again and checks it. Prints what is wrong, and returns whether nothing
-// is.
+// Decodes each kernel, encodes it again and checks it against the hardware's rules. Prints the
+// problems, and returns true if there are none.
 bool verify_kernels(const isa::Target& target, const std::string& folder);
 
 }  // namespace genslc::tools

@@ -17,7 +17,7 @@ Duration thread_time() {
   return std::chrono::seconds(now.tv_sec) + Duration(now.tv_nsec);
 }
 
-// The fastest run. One that fails or takes over a second is not repeated.
+// Returns the time of the fastest run. A run that fails or takes over a second is not repeated.
 Duration fastest(unsigned repeat, auto&& run) {
   Duration best = Duration::max();
   for (unsigned i = 0; i < repeat; ++i) {
@@ -29,7 +29,8 @@ Duration fastest(unsigned repeat, auto&& run) {
   return best;
 }
 
-// Stages are linked, so only the sum is measured. Each gets a share by its instruction count.
+// Linked stages can be timed only together, so the time is split between them in proportion to
+// their instruction counts.
 std::vector<uint64_t> share_out(Duration time, const driver::Object& object) {
   if (object.i915) return {static_cast<uint64_t>(time.count() + 500) / 1000};
   std::vector<uint64_t> shares;
@@ -54,7 +55,7 @@ std::vector<ir::Stage> stages_of(std::span<const driver::Input> inputs) {
 }  // namespace
 
 Measurement measure(const ShaderFile& file, driver::Options options, unsigned repeat) try {
-  options.glsl.line_information = false;  // Nor does glslc give a driver any.
+  options.glsl.line_information = false;  // By default, glslc's SPIR-V has no lines either.
   const std::vector<driver::Input> inputs = inputs_of({read_file(file.path)}, options);
   driver::Diagnostics diagnostics;
   std::optional<std::vector<driver::Module>> modules;

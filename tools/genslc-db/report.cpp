@@ -20,7 +20,7 @@ struct Change {
   double after;
 
   double absolute() const { return after - before; }
-  // From nothing, any growth counts as doubling.
+  // Any growth from zero counts as 100%.
   double percent() const {
     return before == 0 ? (after == 0 ? 0 : 100) : 100 * absolute() / before;
   }
@@ -107,7 +107,7 @@ std::string measure_section(std::string_view name,
   return text + '\n';
 }
 
-// The kernels that only `table` has, of shaders that both have.
+// Lists the kernels that only `table` has, among the shaders that both tables have.
 std::string missing_section(std::string_view label, const Table& table, const Table& other) {
   std::string lines;
   size_t count = 0;
@@ -135,7 +135,7 @@ std::string report(const std::string& before_path, const std::string& after_path
     const auto found = after.kernels.find(key);
     if (found == after.kernels.end()) continue;
     const KernelRow& new_row = found->second;
-    // Static counts say nothing across an unrolled loop.
+    // Static counts are not comparable if a loop is unrolled on one side only.
     if (old_row.loops != new_row.loops) {
       loop_lines += fmt::format("  {} {} SIMD{}: {} -> {}\n", key.shader, key.stage, key.simd,
                                 old_row.loops.value_or(0), new_row.loops.value_or(0));

@@ -12,7 +12,7 @@ std::string csv_field(std::string_view text) {
   return quoted + '"';
 }
 
-// A spreadsheet would take some first characters for the start of a formula.
+// Puts "./" before a path whose first character would start a formula in a spreadsheet.
 std::string path_field(std::string_view path) {
   return csv_field(path.find_first_of("=+-@\t\r") == 0 ? fmt::format("./{}", path) : path);
 }
@@ -26,7 +26,7 @@ std::string kernel_row(std::string_view shader, std::string_view stage, std::str
                      s.fills, s.code_bytes, microseconds);
 }
 
-// There is no cycle model for it.
+// The cycles column is empty, because i915 has no cycle model.
 std::string i915_row(std::string_view shader, const i915::Usage& usage, size_t code_bytes,
                      std::string_view microseconds) {
   return fmt::format("{},frag,4,ok,{},{},0,,0,0,{},{}\n", path_field(shader), usage.instructions(),

@@ -1,4 +1,4 @@
-// The lines of a statistics file.
+// Formats the rows of the statistics CSV.
 
 #pragma once
 

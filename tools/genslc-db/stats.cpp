@@ -19,7 +19,7 @@ std::string failure_rows(const std::string& name, const Measurement& measurement
   return rows;
 }
 
-// As Mesa's tools name it: a vec4 kernel is 4 wide.
+// Returns the width as Mesa's tools report it, which is 4 for a vec4 kernel.
 unsigned width_of(const isa::Target& target, const backend::CompiledStage& stage,
                   const backend::Kernel& kernel) {
   return target.has(isa::Feature::vec4_vertex_stages) && gen::writes_urb(stage.state.stage)

@@ -10,7 +10,7 @@ namespace genslc::tools {
 struct StatsSettings {
   std::vector<std::string> paths;
   std::string target{isa::default_target().name};
-  std::vector<std::string> flags;  // Each without its -f.
+  std::vector<std::string> flags;  // The -f options, each without its "-f".
   std::string dump;
   unsigned threads = 1;
   unsigned repeat = 3;

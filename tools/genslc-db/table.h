@@ -25,9 +25,9 @@ struct KernelRow {
   std::array<std::optional<int64_t>, measure_names.size()> measures;  // A tool may leave any blank.
 };
 
-// A statistics file.
+// The contents of a statistics CSV.
 struct Table {
-  std::set<std::string> shaders;  // Also those that did not compile.
+  std::set<std::string> shaders;  // Includes the shaders that did not compile.
   std::map<KernelKey, KernelRow> kernels;
 };
 

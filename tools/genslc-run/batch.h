@@ -10,7 +10,7 @@ namespace genslc::tools {
 struct BatchSettings {
   std::vector<std::string> paths;
   std::string target{isa::default_target().name};
-  std::vector<std::string> flags;  // Each without its -f.
+  std::vector<std::string> flags;  // The -f options, each without its "-f".
   std::string image, trace;
   bool check = false;
   bool weak_memory = false;
@@ -22,7 +22,8 @@ struct BatchSettings {
   unsigned window = 250;
 };
 
-// Prints a line for each shader, then the totals. False if any failed. Throws ToolError.
+// Runs every shader, and prints a line for each and then the totals. Returns false if any failed.
+// Throws ToolError.
 bool run_batch(const BatchSettings& settings);
 
 }  // namespace genslc::tools

@@ -10,8 +10,9 @@ Binding binding_of(const backend::CompiledStage& stage, const Bindings& bindings
   return bind_resource(stage.interface.resources.at(index), element, bindings);
 }
 
-// Constants are read in blocks of 64 bytes. A storage buffer is checked in dwords, and the low bits
-// of its size tell the kernel how many bytes that added.
+// Returns the size of a buffer's surface. Constants are read in blocks of 64 bytes. A storage
+// buffer is bounds-checked in dwords, so its size is rounded up, and the low bits tell the kernel
+// how much padding that added.
 uint32_t surface_bytes(const ir::Resource& buffer, uint32_t size) {
   return buffer.kind == ir::ResourceKind::storage_buffer ? size + 2 * (-size % 4)
                                                          : size + -size % 64;
@@ -22,7 +23,8 @@ sim::Surface surface_of(const backend::CompiledStage& stage, const Bindings& bin
   using Kind = backend::Surface::Kind;
   if (entry.kind == Kind::workgroup_count) {
     sim::Surface counts = sim::buffer_surface(bytes_of(bindings.workgroup_count));
-    counts.starts_on_oword = false;  // As when they are the arguments of an indirect dispatch.
+    // The arguments of an indirect dispatch are only dword-aligned.
+    counts.starts_on_oword = false;
     return counts;
   }
   if (entry.kind == Kind::null_target) return {};
@@ -42,7 +44,7 @@ sim::Surface surface_of(const backend::CompiledStage& stage, const Bindings& bin
   return surface;
 }
 
-// Zeros stand for whatever lies past the source's end.
+// Pads with zeros past the end of the source.
 void append_bytes(std::vector<uint32_t>& words, std::span<const uint8_t> source, size_t offset,
                   size_t size) {
   const size_t first = words.size();
@@ -55,7 +57,7 @@ void append_bytes(std::vector<uint32_t>& words, std::span<const uint8_t> source,
 
 Binding bind_resource(const ir::Resource& resource, uint32_t element, const Bindings& bindings) {
   if (resource.kind != ir::ResourceKind::constant_data) return bindings.resource(resource, element);
-  // A surface can be written, but no kernel writes its tables.
+  // A surface needs writable memory, but no kernel writes to a constant table.
   auto& table = const_cast<std::vector<uint32_t>&>(resource.initial_data);
   return {sim::buffer_surface(bytes_of(std::span(table)))};
 }
@@ -72,7 +74,7 @@ sim::Shader bind(const isa::Target& target, const backend::CompiledStage& stage,
     shader.state.start_register[gen::width_index(32)] = 0;
   for (const backend::Surface& entry : layout.surfaces) {
     shader.surfaces.push_back(surface_of(stage, bindings, entry));
-    // What the hardware lacks here and below, the kernel does.
+    // Where the hardware lacks a feature, here and for the samplers below, the kernel emulates it.
     if (!target.has(isa::Feature::texture_swizzle))
       shader.surfaces.back().swizzle = sim::Surface{}.swizzle;
   }

@@ -1,4 +1,5 @@
-// The part of a driver that turns a compiled stage and its resources into state for the GPU.
+// Does what a driver does to turn a compiled stage and its resources into state for the simulated
+// GPU.
 
 #pragma once
 
@@ -7,7 +8,7 @@
 
 namespace genslc::tools {
 
-// One element of a resource. A buffer's bytes are its surface's memory.
+// What is bound to one element of a resource. A buffer's bytes are the memory of its surface.
 struct Binding {
   sim::Surface surface;
   sim::SamplerState sampler;
@@ -19,16 +20,16 @@ struct Bindings {
   std::span<uint32_t> workgroup_count;
 };
 
-// The compiler's own tables need no binding.
+// Looks the resource up in `bindings`, unless it is a constant table that the compiler made.
 Binding bind_resource(const ir::Resource& resource, uint32_t element, const Bindings& bindings);
 
-// The result has no kernels yet, and refers to the stage's constant tables.
+// The result has no kernels yet, and points into the stage's constant tables.
 sim::Shader bind(const isa::Target& target, const backend::CompiledStage& stage,
                  const Bindings& bindings);
 
 std::shared_ptr<sim::Kernel> load_kernel(const isa::Target& target, const backend::Kernel& kernel);
 
-// Without kernels if the stage needs none.
+// The result has no kernels if the stage needs no setup kernel.
 sim::Shader load_setup(const isa::Target& target, const backend::CompiledStage& stage);
 
 sim::Format surface_format(ir::ImageFormat format);

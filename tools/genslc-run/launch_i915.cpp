@@ -38,7 +38,7 @@ uint64_t I915Driver::system_value(unsigned invocation, ir::SystemValue value, un
     case ir::SystemValue::vertex_id: return sources_.first_vertex + invocation;
     case ir::SystemValue::instance_id: return sources_.instance;
     case ir::SystemValue::base_instance: return sources_.first_instance;
-    default: return 0;  // A single draw without indices has number 0 and no base vertex.
+    default: return 0;  // In a single draw without indices, the draw id and the base vertex are 0.
   }
 }
 

@@ -1,4 +1,4 @@
-// The part of a driver that runs an i915 program's CPU stages and binds its textures.
+// Does what a driver does for an i915 program: runs its CPU stages and binds its textures.
 
 #pragma once
 
@@ -33,7 +33,7 @@ class I915Driver : public backend::i915::Cpu {
 
   const backend::i915::CompiledProgram& program_;
   Sources sources_;
-  ir::Stage stage_ = ir::Stage::vertex;  // Whose resources are being read.
+  ir::Stage stage_ = ir::Stage::vertex;  // The stage whose resources are being read.
 };
 
 }  // namespace genslc::tools

@@ -13,7 +13,8 @@ namespace {
 constexpr unsigned max_response_depth = 16;
 constexpr size_t max_response_files = 1000;
 
-// As GCC reads them: blanks part words, except in quotes or after a backslash.
+// Splits an argument file as GCC does: blanks separate words, except in quotes or after a
+// backslash.
 std::vector<std::string> words_of(const frontend::Source& file) {
   const frontend::SourceText source(file.text);
   if (const auto fault = source.fault())
@@ -33,7 +34,7 @@ std::vector<std::string> words_of(const frontend::Source& file) {
     if (c == quote || (quote == 0 && (c == '"' || c == '\''))) {
       quote = c == quote ? '\0' : c;
     } else {
-      words.back() += c == '\\' ? text[++i] : c;  // The text ends in a line feed.
+      words.back() += c == '\\' ? text[++i] : c;  // The text ends in a line feed, so ++i is safe.
     }
   }
   if (quote != 0) throw ToolError(fmt::format("a quote in '{}' is not closed", file.name));

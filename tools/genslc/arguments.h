@@ -9,7 +9,7 @@
 
 namespace genslc::tools {
 
-// A cursor over the command line. Whatever is wrong there, it throws a ToolError.
+// A cursor over the command line. Its functions throw a ToolError for any mistake in the arguments.
 class Arguments {
  public:
   // Replaces each @FILE by the words in it.
@@ -21,11 +21,12 @@ class Arguments {
   bool advance();
   std::string_view current() const { return current_; }
   bool is(std::string_view name) const { return current_ == name; }
-  // Takes the value of "-Xvalue", "-X value", "--name=value" or "--name value".
+  // Returns whether the current argument is this option, and if so reads its value. It accepts
+  // "-Xvalue", "-X value", "--name=value" and "--name value".
   bool has_value(std::string_view name);
-  // The same for an option such as -MF, whose value may follow it directly.
+  // Like has_value(), for an option such as -MF whose value may follow it with no separator.
   bool has_joined_value(std::string_view name);
-  // Takes a further word as the value.
+  // Reads the next word as the value.
   void take_value();
   std::span<const std::string> rest() const { return std::span(words_).subspan(next_); }
   std::string_view value() const { return value_; }
@@ -54,7 +55,7 @@ class Arguments {
   std::string_view current_, option_, value_;
 };
 
-// Nothing unless all of the text is one number of this type.
+// Returns nothing unless the whole text is one number of this type.
 template <class T, class... Base>
 std::optional<T> parse_number(std::string_view text, Base... base) {
   T number{};
@@ -62,7 +63,7 @@ std::optional<T> parse_number(std::string_view text, Base... base) {
   return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
-// Decimal, or hexadecimal after "0x".
+// Parses a decimal number, or a hexadecimal one after "0x".
 inline std::optional<uint64_t> parse_unsigned(std::string_view text) {
   return text.starts_with("0x") ? parse_number<uint64_t>(text.substr(2), 16)
                                 : parse_number<uint64_t>(text);

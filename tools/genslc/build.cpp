@@ -100,7 +100,8 @@ class Builder {
     };
   }
 
-  // SPIR-V must not depend on which GPU the report beside it is for.
+  // SPIR-V output gets no target macros or limits, because it must not depend on which GPU its
+  // report is for.
   driver::Options options_for(const isa::Target& target) const {
     driver::Options options = options_;
     options.pipeline.target = &target;
@@ -182,7 +183,8 @@ class Builder {
     for (const ir::Shader& shader : imported->shaders) *result_.bytes += ir::print(shader);
   }
 
-  // An output holds the first group. Unless `wants_all`, the others are dropped.
+  // An output file holds only the first group of entry points. The other groups are dropped unless
+  // `wants_all` is set.
   std::vector<InputGroup> groups(bool wants_all) {
     const bool links = !line_.separately && output_.emit != Emit::raw;
     std::vector<InputGroup> all = group_entry_points(inputs_, options_, links);
@@ -231,7 +233,8 @@ class Builder {
     }
   }
 
-  // A build that wants SPIR-V must not break because the target lacks a feature.
+  // When the output is SPIR-V, an error from compiling for the report becomes a warning, so that
+  // the build does not break because the target lacks a feature.
   void add(Diagnostic diagnostic, const isa::Target& target) {
     if (output_.is_spirv() && diagnostic.is_error()) {
       diagnostic.severity = Diagnostic::Severity::warning;
@@ -263,7 +266,7 @@ class Builder {
   driver::Options options_;
   std::vector<std::string> names_;
   std::vector<driver::Input> inputs_;
-  std::optional<frontend::Source> stored_;  // An object file.
+  std::optional<frontend::Source> stored_;  // Set if the input is an object file.
   JobResult result_;
 };
 

@@ -1,4 +1,4 @@
-// Does a job's compiling. It writes and prints nothing, so jobs can run side by side.
+// Compiles one job. It writes and prints nothing, so jobs can run in parallel.
 
 #pragma once
 
@@ -13,9 +13,9 @@ struct JobResult {
   std::optional<std::string> bytes;
   std::vector<report::Pipeline> pipelines;  // One for each target, if machine code was wanted.
   std::vector<std::string> includes;
-  // Those that any #include line names. A compile that fails may stop before it reaches some.
+  // Every file that an #include line names, even if a failed compile stopped before reaching it.
   std::vector<std::string> possible_includes;
-  std::optional<std::string> tool_error;  // What ended the job early.
+  std::optional<std::string> tool_error;  // The error that ended the job early, if any.
   report::Sources sources;
   std::set<size_t> used_specializations;
 };

@@ -13,7 +13,8 @@ namespace {
 
 enum class Place : uint8_t { target, first_prerequisite, later_prerequisite };
 
-// Make expands wildcards. A pattern that matches nothing stands for itself.
+// Make expands wildcards in a name. That is harmless if the pattern matches nothing, or only the
+// file itself.
 bool matches_other_files(const std::string& path) {
   if (path.find_first_of("?[") == std::string::npos) return false;
   glob_t found{};
@@ -23,30 +24,31 @@ bool matches_other_files(const std::string& path) {
   return is_ambiguous;
 }
 
-// The part of a name that a rule cannot hold, or nothing.
+// Returns the part of a name that cannot be written in a rule, or an empty string.
 std::string_view unwritable_part(std::string_view path, Place place) {
-  // Ninja ends a name at each of these, and keeps the backslash that Make would need.
+  // Ninja ends a name at each of these characters, and does not remove the backslash that Make
+  // would need before it.
   std::string characters = ";|*<>^`\x7F";
   for (char control = 1; control < ' '; ++control) characters += control;
   if (place != Place::later_prerequisite) characters += '=';  // Make would see an assignment.
-  if (place == Place::target) characters += '%';              // And here a pattern rule.
+  if (place == Place::target) characters += '%';              // Make would see a pattern rule.
   if (const size_t at = path.find_first_of(characters); at != path.npos) return path.substr(at, 1);
 
-  // After another name, these too start an assignment.
+  // After another name, these prefixes also make the line an assignment.
   for (const std::string_view start : {"=", "+=", "?=", "!="}) {
     if (path.starts_with(start)) return start;
   }
-  // The two count these backslashes differently.
+  // Make and Ninja treat the backslash in these pairs differently.
   for (const std::string_view pair : {"\\#", "\\:", "\\$", "\\="}) {
     if (path.find(pair) != path.npos) return pair;
   }
-  // To Make these are a home folder, a member of an archive and a group of targets.
+  // Make reads these as a home folder, a member of an archive and a group of targets.
   std::string_view start = path;
   while (start.starts_with("./")) start.remove_prefix(2);
   if (start.starts_with('~')) return "~";
   if (path.ends_with(')')) return ")";
   if (path.ends_with('&') && place == Place::target) return "&";
-  // The separator that follows would change the meaning of these.
+  // At the end of a name, these would combine with the separator that follows.
   for (const std::string_view end : {"\\", ":", " "}) {
     if (path.ends_with(end)) return end;
   }
@@ -65,7 +67,7 @@ std::string escape(const std::string& path, Place place) {
   std::string escaped;
   size_t backslashes = 0;
   for (const char c : path) {
-    // Only before a blank do backslashes need doubling.
+    // Backslashes need doubling only before a blank.
     if (c == ' ') escaped.append(backslashes + 1, '\\');
     if (c == '#' || c == ':') escaped += '\\';
     if (c == '$') escaped += '$';

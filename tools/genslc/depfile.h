@@ -1,5 +1,5 @@
-// Rules for Make and Ninja. Both functions throw ToolError for a name that one of the two would
-// misread, however it was escaped.
+// Writes dependency rules for Make and Ninja. Both functions throw ToolError for a name that either
+// tool would misread however it was escaped.
 
 #pragma once
 

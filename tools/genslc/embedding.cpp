@@ -11,7 +11,7 @@
 namespace genslc::tools {
 namespace {
 
-// Laid out as glslc does. Every binary output is a whole number of words.
+// Formats 32-bit words as glslc does. Every binary output is a whole number of words.
 std::string words_of(std::string_view bytes) {
   std::string text;
   for (size_t at = 0; at + 4 <= bytes.size(); at += 4) {

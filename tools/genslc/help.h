@@ -1,4 +1,5 @@
-// What genslc says about itself. The help and the manual page are two forms of one text.
+// The text of --help, the manual page and --version. The first two are generated from one
+// description of the options.
 
 #pragma once
 

@@ -15,7 +15,7 @@ constexpr std::string_view is_vulkan =
 constexpr std::string_view only_spirv =
     "this stage gets no machine code; an output named .spv gets its SPIR-V";
 
-// By a part of the message.
+// Each pair is a part of an error message, and the hint for it.
 constexpr std::pair<std::string_view, std::string_view> hints[] = {
     {"non-opaque uniforms outside a block", is_opengl},
     {"shaders for Vulkan SPIR-V require version", is_opengl},

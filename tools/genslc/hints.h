@@ -4,7 +4,7 @@
 
 namespace genslc::tools {
 
-// The likely cause of an error on this line of source, or nothing.
+// Returns a hint at the likely cause of an error on this line of source, or an empty string.
 std::string_view hint_for(std::string_view message, std::string_view line);
 
 }  // namespace genslc::tools

@@ -49,7 +49,7 @@ void check_outputs(std::span<const Job> jobs, const CommandLine& line) {
   for (const std::string& path : line.dependencies.settings_files) inputs.add(path);
   std::set<fs::path> destinations;
   for (const std::string& path : outputs_of(jobs, line.reports)) {
-    // Text from several inputs can follow itself in one stream.
+    // The text of several inputs may go to standard output, one after another.
     if (line.output.emit >= Emit::preprocessed && is_standard_output(path)) continue;
     if (path != "/dev/null" && !destinations.insert(destination_of(path)).second)
       throw ToolError(fmt::format("several outputs would be written to '{}'", path));

@@ -1,4 +1,4 @@
-// A job makes one output: from one input under -c, and otherwise from all of them.
+// A job makes one output. Under -c each input is a job, and otherwise all inputs form one job.
 
 #pragma once
 
@@ -13,10 +13,10 @@ struct Job {
   std::string rule_target;
 };
 
-// Every file that the run may write.
+// Returns every file that the run may write.
 std::vector<std::string> outputs_of(std::span<const Job> jobs, const ReportOptions& reports);
 
-// Throws ToolError if two outputs, or an output and an input, would be one file.
+// Throws ToolError if two outputs, or an output and an input, would be the same file.
 std::vector<Job> plan_jobs(const CommandLine& line);
 
 }  // namespace genslc::tools

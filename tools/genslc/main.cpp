@@ -42,9 +42,10 @@ int fail(const std::string& message) {
 }  // namespace genslc::tools
 
 int main(int count, char** words) try {
-  // glslang's tables would otherwise grow the heap in three thousand system calls.
+  // Without this, building glslang's tables grows the heap in about three thousand system calls.
   mallopt(M_TOP_PAD, 16 << 20);
-  // Each pass over a large shader would otherwise get its tables as fresh pages.
+  // Without these, malloc returns large blocks to the kernel, so each pass over a large shader
+  // takes page faults on fresh memory.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
   const std::vector<std::string_view> arguments(words + 1, words + count);

@@ -24,7 +24,8 @@ MessageStyle default_style() {
   return wants_colour ? MessageStyle::colour : MessageStyle::source;
 }
 
-// glslang gives no column, but most of its messages start with the token in quotes.
+// Returns the marks that underline the offending token. glslang gives no column, but most of its
+// messages start with the token in quotes.
 std::string underline(std::string_view line, std::string_view message) {
   const size_t end = message.find('\'', 1);
   if (!message.starts_with('\'') || end == std::string_view::npos || end == 1) return "";
@@ -40,7 +41,7 @@ std::string counted(unsigned count, std::string_view noun) {
   return count == 0 ? "" : fmt::format("{} {}{}", count, noun, count > 1 ? "s" : "");
 }
 
-// A message that cannot be written has nowhere to be reported.
+// Ignores a failed write, because there is nowhere to report it.
 void put(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
 }  // namespace

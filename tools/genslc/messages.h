@@ -10,11 +10,11 @@ class Messages {
   // The default is colour on a terminal, and otherwise glslc's plain lines.
   explicit Messages(std::optional<MessageStyle> style);
 
-  // Those of one job. A common mistake is followed by a hint, once.
+  // Prints the diagnostics of one job. A common mistake is followed by a hint, which is given once.
   void print(const driver::Diagnostics& diagnostics, const report::Sources& sources = {});
-  // One about the command or the file system, which the summary does not count.
+  // Prints an error about the command line or the file system. The summary does not count it.
   void print_tool_error(const std::string& message);
-  // "1 warning and 2 errors generated."
+  // Prints a line such as "1 warning and 2 errors generated."
   void print_summary() const;
 
   bool has_errors() const { return errors_ != 0 || has_tool_error_; }

@@ -4,8 +4,8 @@
 
 namespace genslc::tools {
 
-// Runs every job, also after one fails, and writes the outputs and reports. Returns whether all
-// went well. Throws ToolError.
+// Runs every job, even after one fails, and writes the outputs and reports. Returns whether
+// everything succeeded. Throws ToolError.
 bool run_session(const CommandLine& line);
 
 }  // namespace genslc::tools

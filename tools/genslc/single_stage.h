@@ -6,7 +6,8 @@
 
 namespace genslc::tools {
 
-// The one stage that an output of this kind holds. Throws ToolError.
+// Returns the single stage for a kind of output that holds only one. Throws ToolError if there is
+// not exactly one.
 template <class Items>
 auto& only(Items& stages, std::string_view kind) {
   if (stages.size() != 1)

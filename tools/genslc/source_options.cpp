@@ -24,7 +24,7 @@ void define(std::string_view text, bool removes, GlslOptions& glsl) {
       text.find_first_of("\r\n") != std::string_view::npos) {
     throw ToolError(fmt::format("cannot {} '{}'", removes ? "undefine" : "define", text));
   }
-  // The last word on a name counts, where a second #define would be an error.
+  // The last option for a name wins. Keeping both would be an error for redefining the macro.
   std::erase_if(glsl.defines, [&](const frontend::Define& old) { return old.name == head; });
   glsl.defines.push_back({std::string(head)});
   if (!removes) glsl.defines.back().value = text.substr(std::min(head.size() + 1, text.size()));
@@ -106,7 +106,7 @@ bool take_switch(const Arguments& arguments, GlslOptions& glsl) {
   return false;
 }
 
-// As in glslc, it takes every three words that follow until one of them is an option.
+// As in glslc, the option takes words three at a time, until one of them is an option.
 void take_register_bindings(Arguments& arguments, frontend::HlslOptions& hlsl) {
   const std::optional<frontend::SourceStage> stage =
       arguments.rest().empty() ? std::nullopt : driver::find_stage(arguments.rest().front());

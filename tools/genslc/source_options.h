@@ -1,4 +1,4 @@
-// glslc's options for how source is read.
+// Parses the options, mostly glslc's, that control how source is read.
 
 #pragma once
 
@@ -7,7 +7,7 @@
 
 namespace genslc::tools {
 
-// Returns whether the current argument was one of them.
+// Returns whether the current argument was one of these options.
 bool take_source_option(Arguments& arguments, CommandLine& line);
 
 }  // namespace genslc::tools

@@ -20,7 +20,7 @@ std::string name_of(const SpecializationConstant& constant) {
   return constant.name.empty() ? std::to_string(constant.id) : constant.name;
 }
 
-// An integer may be written with a sign or without, since the IR's have none.
+// An integer may be written as signed or as unsigned, because the IR's integer types have no sign.
 std::optional<uint64_t> bits_of(std::string_view text, ir::Type type) {
   if (type.is_float()) {
     const std::optional<double> number = parse_number<double>(text);

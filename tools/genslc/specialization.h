@@ -6,7 +6,7 @@
 
 namespace genslc::tools {
 
-// Gives the module those of the values that name one of its constants, and adds their indices to
+// Applies each value that names one of the module's specialization constants, and adds its index to
 // `used`. Throws ToolError for a value that does not suit the constant's type.
 void specialize(driver::Module& module, std::span<const SpecializationValue> values,
                 const driver::Options& options, std::set<size_t>& used);

@@ -26,8 +26,8 @@ spv_target_env environment_of(const driver::Module& module, const frontend::Glsl
   return is_for_driver ? SPV_ENV_OPENGL_4_5 : SPV_ENV_UNIVERSAL_1_6;
 }
 
-// Finds the line of an instruction. One outside functions takes that of the first code which
-// depends on it, or failing that of the first function.
+// Finds the source line of an instruction. An instruction outside functions takes the line of the
+// first code that depends on it, or failing that the line of the first function.
 class LineFinder {
  public:
   // The validator counts instructions from 1.

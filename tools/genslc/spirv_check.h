@@ -1,4 +1,4 @@
-// Holds a module that is about to be written to spirv-val's rules.
+// Validates a module with SPIRV-Tools before it is written.
 
 #pragma once
 
@@ -8,8 +8,8 @@ namespace genslc::tools {
 
 inline constexpr std::string_view invalid_output = "the SPIR-V would be invalid: ";
 
-// An error with the source line, as far as the module's OpLine instructions give one. The rules are
-// those of the API that the module is for, with every layout of blocks that an extension allows.
+// Returns the first validation error, with a source line if the module's OpLine instructions give
+// one. The rules are those of the module's API, with every block layout that an extension allows.
 std::optional<driver::Diagnostic> find_spirv_fault(const driver::Module& module,
                                                    const frontend::GlslOptions& options);
 

@@ -65,7 +65,8 @@ bool is_quick_to_validate(const driver::Module& module, Diagnostics& diagnostics
   return false;
 }
 
-// A module without -g has no lines, so the source is compiled again to place the fault.
+// Without -g a module has no line information, so the source is compiled again with it to find the
+// error's line.
 void report_fault(Diagnostic fault, const driver::Module& module,
                   std::span<const driver::Input> inputs, driver::Options options,
                   Diagnostics& diagnostics) {
@@ -91,7 +92,7 @@ void default_text_version(std::span<const driver::Input> inputs, frontend::GlslO
     if (!frontend::minor_version_in_header(inputs[0].source.text))
       options.spirv_minor_version = of_vulkan[options.vulkan_minor_version];
   } catch (const ir::Error&) {
-    return;  // The compile reports it.
+    return;  // Compiling the input reports the error.
   }
 }
 

@@ -1,4 +1,5 @@
-// What glslc does to a module before it writes it, by way of SPIRV-Tools. Throws ToolError.
+// Does what glslc does to a module before writing it, using SPIRV-Tools. The functions throw
+// ToolError.
 
 #pragma once
 
@@ -6,16 +7,17 @@
 
 namespace genslc::tools {
 
-// Text with no version of its own gets the newest that its API takes, as in glslc.
+// As in glslc, SPIR-V assembly that states no version gets the newest that the target API accepts.
 void default_text_version(std::span<const driver::Input> inputs, frontend::GlslOptions& options);
 
-// The module to write, which is valid unless --no-validate is given. Nothing after an error.
+// Returns the module to write, which is valid unless --no-validate is given. Returns nothing after
+// an error.
 std::optional<std::vector<uint32_t>> make_spirv(std::span<const driver::Input> inputs,
                                                 driver::Options options, const CommandLine& line,
                                                 driver::Diagnostics& diagnostics);
 
-// glslang leaves textures in variables and structs where HLSL has them. Inlining and scalar
-// replacement take them out. Throws an ir::Error.
+// glslang's output for HLSL keeps textures in variables and structs, which SPIR-V does not allow.
+// Inlining and scalar replacement remove them. Throws an ir::Error.
 void legalise_spirv(std::vector<uint32_t>& words, const CommandLine& line);
 
 // Does nothing without -O or -Os.

@@ -12,12 +12,12 @@
 namespace genslc::tools {
 namespace {
 
-// One field of the options, as text.
+// One item of --state, with functions that convert its field of the options to and from text.
 struct Field {
   std::string_view name, meaning;
   std::string values;
   std::function<std::string()> text;
-  std::function<bool(std::string_view)> set;  // Whether the text is valid.
+  std::function<bool(std::string_view)> set;  // Returns whether the text is valid.
 };
 
 template <class T>
@@ -32,7 +32,7 @@ Field count(std::string_view name, T& field, unsigned most, std::string_view mea
           }};
 }
 
-// The words are for the values from 0 up, and empty for an invalid one.
+// `words` names the values from 0 up. An empty word marks a value that is not allowed.
 Field choice(std::string_view name, auto& field, const std::vector<std::string_view>& words,
              std::string_view meaning) {
   std::vector<std::string_view> valid = words;

@@ -7,12 +7,12 @@
 
 namespace genslc::tools {
 
-// From "NAME=VALUE", or just "NAME" for a switch. Throws ToolError.
+// Applies "NAME=VALUE", or just "NAME" for a switch. Throws ToolError.
 void set_state(std::string_view setting, driver::Options& options);
 
 std::vector<report::Setting> state_of(const driver::Options& options);
 
-// Each name with its values, and what it means.
+// Returns rows for the help text: each name with its values, and what it means.
 std::vector<std::pair<std::string, std::string>> describe_state();
 
 }  // namespace genslc::tools

@@ -1,4 +1,4 @@
-// The text of the --state values that describe one texture or one attribute.
+// Parses and prints the --state values that describe one texture or one attribute.
 
 #pragma once
 

@@ -26,7 +26,8 @@ void warn_about_cost(const WarningOptions& options, const report::Pipeline& pipe
     if (demand.registers != 0)
       warn(demand, fmt::format("SIMD{} spills registers", stage.kernels[k].simd), "-Wspills");
   }
-  // SIMD32 is seldom wanted, and SIMD16 is of no use to a workgroup of eight.
+  // Only a lost SIMD16 kernel gets a warning. SIMD32 is seldom wanted, and a workgroup of up to
+  // eight invocations has no use for SIMD16.
   const bool wants_simd16 = stage.interface.modes.stage != ir::Stage::compute ||
                             stage.interface.modes.workgroup_invocations() > 8;
   for (const auto& [simd, reason, demand] : analysis.dropped) {

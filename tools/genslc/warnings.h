@@ -4,7 +4,8 @@
 
 namespace genslc::tools {
 
-// Adds the named warnings that are on, and then applies -w and -Werror to all.
+// Adds the warnings that options such as -Wspills turn on, and then applies -w and -Werror to all
+// warnings.
 void apply_warning_options(const WarningOptions& options,
                            std::span<const report::Pipeline> pipelines,
                            driver::Diagnostics& diagnostics);

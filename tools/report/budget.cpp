@@ -19,14 +19,15 @@ using tools::ToolError;
 constexpr int baseline_version = 1;
 // With a baseline, these may not grow unless a limit says by how much.
 constexpr std::string_view watched[] = {"instructions", "sends", "cycles", "spills", "fills"};
-// SIMD32 also goes when a shader stops waiting, so losing it is no fault.
+// Losing SIMD32 is not an error, because the compiler also drops it when a shader improves and has
+// no more latency to hide.
 constexpr unsigned widest_required = 16;
 
 std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-// As it reads back from a baseline, which a name that is not UTF-8 does not.
+// Returns the name as it reads back from a baseline. That differs if the name is not valid UTF-8.
 std::string stored_name(const Pipeline& pipeline) { return Json::parse(dump(pipeline.name())); }
 
 std::string change(uint64_t before, uint64_t after) {
@@ -121,7 +122,7 @@ class Budget::Check {
     found_.push_back({severity, name_, 0, std::move(message)});
   }
 
-  // The last one that applies.
+  // Returns the last limit that applies, or null.
   const Limit* limit_on(std::string_view measure, bool is_absolute) const {
     const Limit* last = nullptr;
     for (const Limit& limit : budget_.limits_) {

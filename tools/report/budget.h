@@ -1,4 +1,4 @@
-// Limits on what shaders may cost, by themselves or against a baseline. See docs/analysis.md.
+// Limits on what shaders may cost, either absolute or relative to a baseline. See docs/analysis.md.
 
 #pragma once
 
@@ -10,12 +10,12 @@ namespace genslc::report {
 struct Limit {
   enum class Kind : uint8_t { absolute, growth, growth_percent };
 
-  std::string pattern = "*";  // Of pipeline names, as in a shell.
+  std::string pattern = "*";  // A shell wildcard pattern for the names of pipelines.
   std::string measure;        // "simd" is a lower limit on the widest kernel.
   Kind kind = Kind::absolute;
   double amount = 0;
 
-  // From "[PATTERN:]MEASURE=N", "=+N" or "=+N%". Throws ToolError.
+  // Parses "[PATTERN:]MEASURE=N", "=+N" or "=+N%". Throws ToolError.
   static Limit parse(std::string_view text);
 };
 
@@ -24,9 +24,11 @@ class Budget {
   // Throws ToolError if the baseline cannot be read.
   Budget(std::vector<Limit> limits, const std::optional<std::string>& baseline_path);
 
-  // An error for each limit that is broken, and a note for each other change from the baseline.
+  // Returns an error for each limit that is exceeded, and a note for each other change from the
+  // baseline.
   frontend::Diagnostics check(const Pipeline& pipeline) const;
-  // A note for each shader that the baseline has for these pipelines' targets, and they lack.
+  // Returns a note for each shader that the baseline has for these pipelines' targets but that is
+  // not among the pipelines.
   frontend::Diagnostics missing_from(std::span<const Pipeline> pipelines) const;
 
  private:
@@ -39,10 +41,12 @@ class Budget {
 
   std::vector<Limit> limits_;
   bool has_baseline_;
-  std::map<std::pair<std::string, std::string>, std::vector<Kernel>> baseline_;  // By name, target.
+  // The key is the shader's name and the target.
+  std::map<std::pair<std::string, std::string>, std::vector<Kernel>> baseline_;
 };
 
-// A line for each kernel, in a fixed order, so that a change reads well in version control.
+// Returns a baseline file with a line for each kernel, in a fixed order, so that changes give small
+// diffs.
 std::string baseline_text(std::span<const Pipeline> pipelines);
 
 }  // namespace genslc::report

@@ -18,7 +18,8 @@ constexpr std::string_view page =
 #include "page.inc"
     ;
 
-// JSON must be UTF-8. File names and comments that are not are most often Latin-1.
+// JSON must be UTF-8. Other text in file names and comments is most often Latin-1, so it is
+// converted from that.
 std::string as_utf8(const std::string& text) {
   try {
     Json(text).dump();
@@ -192,7 +193,8 @@ std::string html_page(std::span<const Pipeline> pipelines) {
   }
   constexpr std::string_view marker = "REPORT_DATA";
   std::string html(page.substr(0, page.find(marker)));
-  // Only a `<` can end a script element or change how it is read, and only strings hold one.
+  // Escapes `<`, the only character that can end a script element or change how it is parsed. In
+  // JSON it occurs only inside strings.
   for (const char c : dump(report, -1)) c == '<' ? html += "\\u003c" : html += c;
   return html.append(page.substr(page.find(marker) + marker.size()));
 }

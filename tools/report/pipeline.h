@@ -1,4 +1,4 @@
-// What every report is made from: one set of inputs, compiled for one target.
+// The data behind every report: one set of inputs, compiled for one target.
 
 #pragma once
 
@@ -20,26 +20,27 @@ struct PassResult {
 
 struct Pipeline {
   std::vector<std::string> inputs;
-  std::string entry_point;  // Only if its module has others, which are pipelines of their own.
+  // Set only if the module has other entry points, which are reported as separate pipelines.
+  std::string entry_point;
   const isa::Target* target = nullptr;
   std::optional<driver::Object> object;
-  std::string error;  // If there is no object.
+  std::string error;  // Set if there is no object.
   std::vector<Setting> state;
   std::map<ir::Stage, std::vector<Setting>> constants;  // Specialization constants.
   std::vector<PassResult> passes;
   Sources sources;
   std::filesystem::path root;
 
-  // The path as reports show it: relative to the root if it is below it.
+  // Returns the path as reports show it, which is relative to `root` if it is below `root`.
   std::string shown(const std::string& path) const;
   std::string name() const;  // "a.vert+a.frag", or "kernels.spv:blur"
 };
 
-// One kernel, or an i915 program.
+// The cost of one kernel, or of an i915 program.
 struct Cost {
   std::string_view stage;
   unsigned simd = 0;  // 0 on i915.
-  // By name, in the order of `measure_names`. Not every kernel has all.
+  // Named counts, in the order of `measure_names`. A kernel may lack some.
   std::vector<std::pair<std::string_view, uint64_t>> measures;
 
   std::optional<uint64_t> operator[](std::string_view measure) const;
@@ -54,7 +55,8 @@ std::vector<Cost> costs_of(const driver::Object& object);
 
 using UnitCycles = std::array<std::pair<std::string_view, unsigned>, 5>;
 UnitCycles unit_cycles(const isa::Statistics& statistics);
-// The busiest unit, or "latency" if a full set of threads leaves even that one idle.
+// Returns the busiest unit, or "latency" if even a full set of threads leaves that unit partly
+// idle.
 std::string_view bottleneck(const isa::Statistics& statistics);
 
 struct Place {

@@ -155,7 +155,8 @@ std::string settings_line(std::string_view label, std::span<const Setting> setti
   return parts.empty() ? "" : fmt::format("  {}: {}\n", label, fmt::join(parts, ", "));
 }
 
-// Defaults can understate the cost, so even the short report names them.
+// Lists the specialization constants that kept their defaults. Defaults can understate the cost, so
+// even the short report names them.
 std::string default_constants(const Pipeline& pipeline) {
   std::string text;
   for (auto [stage, constants] : pipeline.constants) {

@@ -6,11 +6,13 @@
 
 namespace genslc::report {
 
-// A line for each kernel, or a table for each stage where the same inputs have several targets.
+// Returns a line for each kernel, or a table where the same inputs were compiled for several
+// targets.
 std::string summary_text(std::span<const Pipeline> pipelines);
-// Tables, what bounds each kernel, where its registers go, and what was assumed.
+// Returns the tables, each kernel's bottleneck and register use, and the constants and state that
+// were assumed.
 std::string full_text(std::span<const Pipeline> pipelines);
-// The lines that shader-db's report.py reads.
+// Returns the lines that shader-db's report.py reads.
 std::string shader_db_text(std::span<const Pipeline> pipelines);
 
 }  // namespace genslc::report

@@ -1,4 +1,6 @@
-// Holds machine code to the interpreter, on seeded inputs. docs/testing.md explains the method.
+// Differential testing of machine code against the IR interpreter, on seeded random inputs. The
+// interpreter's side is called the reference, and the simulator's side the machine. docs/testing.md
+// explains the method.
 
 #pragma once
 
@@ -6,10 +8,10 @@
 
 namespace genslc::tools {
 
-// GLSL, SPIR-V, or the linked shaders of a .shader_test.
+// Checks a file of GLSL or SPIR-V, or the linked shaders of a .shader_test.
 Verdict check_file(const frontend::Source& file, const RunSettings& settings);
 
-// `shaders` are the unoptimised imports from which the object was made.
+// `shaders` are the unoptimised IR from which the object was compiled.
 Verdict check_object(const driver::Object& object, std::span<const ir::Shader> shaders,
                      const RunSettings& settings);
 

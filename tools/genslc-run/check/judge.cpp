@@ -10,12 +10,13 @@ namespace {
 
 using State = Cell::State;
 
-// Where undefined values are at play, a clamp can hide them from all but a rare run.
+// Unstable values get more reruns, because a clamp can hide an undefined value in all but a rare
+// run.
 constexpr unsigned usual_reruns = 64;
 constexpr unsigned reruns_among_unstable_values = 1024;
 constexpr double plain_units_in_last_place = 8;
 constexpr double spread_factor = 4;
-// A value is unstable if noise moves it by more than this share of itself plus the floor.
+// A value is unstable if noise moves it by more than unstable_share * |value| + unstable_floor.
 constexpr double unstable_share = 1.0 / 256;
 constexpr double unstable_floor = 1.0 / 65536;
 
@@ -23,7 +24,8 @@ double real(const Cell& cell) { return ir::to_double(cell.bits, cell.type); }
 
 double plain_tolerance(const Cell& cell) {
   const int mantissa_bits = cell.type.bits == 16 ? 10 : cell.type.bits == 32 ? 23 : 52;
-  const double smallest_normal = cell.type.bits == 16 ? 0x1p-14 : 0x1p-126;  // Less may be flushed.
+  // Subnormals may be flushed to zero.
+  const double smallest_normal = cell.type.bits == 16 ? 0x1p-14 : 0x1p-126;
   return std::ldexp(plain_units_in_last_place * std::abs(real(cell)), -mantissa_bits) +
          smallest_normal;
 }
@@ -51,7 +53,8 @@ Judge::Judge(const Interpretation& reference, Outcome initial_memory, Rerun reru
     const std::vector<Cell>& before = initial_memory[label];
     std::vector<Expectation>& expectations = expected_[label];
     for (size_t i = 0; i < cells.size(); ++i) {
-      // That a pixel survives, or that a vertex is not emitted, is no news.
+      // Agreement on a default proves nothing. The defaults are that a pixel is not discarded, that
+      // a vertex is not emitted, and that memory is unchanged.
       const bool is_untouched = label == survivors ? cells[i].bits != 0
                                 : label == vertex_streams
                                     ? cells[i].bits == not_emitted
@@ -85,7 +88,8 @@ Judge::Finding Judge::compare(const Expectation& expected, const Cell& found) co
 Judgement Judge::tally(const Outcome& machine) const {
   Judgement judgement;
   for (const auto& [label, cells] : machine) {
-    // A stage runs only if the one before emits something, and that is judged on its own.
+    // The reference skips a stage if the stage before emits nothing. Whether it emits anything is
+    // compared separately.
     if (!expected_.contains(label)) continue;
     const std::vector<Expectation>& expectations = expected_.at(label);
     for (size_t i = 0; i < cells.size(); ++i) {
@@ -102,7 +106,8 @@ Judgement Judge::tally(const Outcome& machine) const {
   return judgement;
 }
 
-// False once there is no more to learn.
+// Runs the reference with the next noise seed. Returns false if further runs cannot change the
+// result.
 bool Judge::add_noise() {
   if (is_indeterminate_ ||
       reruns_ >= (has_unstable_values_ ? reruns_among_unstable_values : usual_reruns))

@@ -1,9 +1,10 @@
-// Decides whether the machine's outcome is one that the source allows.
+// Decides whether the machine's results are ones that the source allows.
 //
-// A value is right if it equals the reference's: an integer exactly, a float to within a few units
-// in the last place. For any other, the reference runs again under noise, to learn how far that
-// value can move. A float within a small multiple of that distance is right. A value that noise
-// throws far, or an integer that it changes at all, proves nothing either way. The rest are wrong.
+// A value is right if it equals the reference's: an integer exactly, and a float to within a few
+// units in the last place. If a value differs, the reference is run again with noise (see noise.h)
+// to measure how far that value can legitimately move. A float within a small multiple of that
+// distance is right. A float that noise moves a long way, or an integer that it changes at all, is
+// unstable and proves nothing. Any other value is wrong.
 
 #pragma once
 
@@ -14,32 +15,34 @@
 namespace genslc::tools {
 
 struct Judgement {
-  size_t right = 0;  // Not counting memory that kept its first contents.
+  size_t right = 0;  // Does not count memory that still has its initial contents.
   size_t unproven = 0;
-  std::string wrong;  // The first wrong value, or empty.
+  std::string wrong;  // Describes the first wrong value, or is empty.
 };
 
 class Judge {
  public:
-  // Gives the reference under each noise from 1 on.
+  // Runs the reference with the given noise seed, which counts up from 1.
   using Rerun = std::function<std::optional<Interpretation>(unsigned noise)>;
 
   Judge(const Interpretation& reference, Outcome initial_memory, Rerun rerun);
 
   uint64_t reference_work() const { return expected_.at(work_done)[0].cell.bits; }
   Judgement judge(const Outcome& machine);
-  // The stages in which the source itself uses an undefined value, as far as is known.
+  // The stages in which the reference runs so far have found the source using an undefined value.
   StageSet stages_using_undefined() const { return use_undefined_; }
-  // Tries more noise, which may lead down other paths. False if no further stage is found.
+  // Runs the reference with more noise seeds, which may take other branches. Returns whether that
+  // found another stage that uses an undefined value.
   bool find_more_uses_of_undefined();
-  // Whether these inputs make the shader's whole behaviour undefined, so that it may even hang.
+  // Whether these inputs make the shader's behaviour undefined, so that any result is allowed, even
+  // a hang.
   bool allows_anything();
 
  private:
   struct Expectation {
     Cell cell;
     bool is_untouched = false;
-    double spread = 0;  // The furthest that noise has moved it.
+    double spread = 0;  // The furthest that noise has moved the value.
   };
   enum class Finding : uint8_t { nothing, right, unproven, wrong };
 
@@ -52,7 +55,8 @@ class Judge {
   Rerun rerun_;
   unsigned reruns_ = 0;
   bool has_unstable_values_ = false;
-  // The shader has a race, or noise changes where it writes: then any result is allowed.
+  // Set if the shader has a data race, or if noise changes where it writes. Any result is then
+  // allowed.
   bool is_indeterminate_;
   StageSet use_undefined_;
   uint64_t footprint_;

@@ -49,7 +49,8 @@ class Machine {
 
  private:
   const CompiledStage& stage() const { return object_.stages[stage_]; }
-  // Passes add to an interface but keep its order, so indices into this one hold for the stage's.
+  // Passes only append to an interface, so indices into the source's interface are also valid in
+  // the compiled stage's.
   const ir::Interface& source_interface() const { return shaders_[stage_].interface; }
 
   sim::Shader bound_shader() {
@@ -150,7 +151,8 @@ class Machine {
     entries().record_vertices(all, outcome_);
   }
 
-  // The simulator's own setup picks the attributes, as the launch state tells it to.
+  // Uses the simulator's own triangle setup, so that the launch state decides which attributes the
+  // shader gets.
   sim::Primitive set_up_triangle(const sim::Shader& shader) {
     const size_t produced = vertices_.size();
     for (unsigned i = produced; i < 3; ++i)
@@ -167,7 +169,7 @@ class Machine {
     sim::Primitive triangle = scene_.triangle;
     triangle.attributes =
         sim::set_up(draw, vertices_, first_three, options_).value().primitive.attributes;
-    // As on a point, whose coordinates are the two weights.
+    // Point coordinates are supplied as the triangle's two barycentric weights.
     for (size_t i = 0; i < triangle.attributes.size(); ++i) {
       if ((shader.state.fragment.point_coordinate_mask >> i & 1) == 0) continue;
       triangle.attributes[i] = {{{.delta1 = 1}, {.delta2 = 1}}};

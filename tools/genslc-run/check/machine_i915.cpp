@@ -10,7 +10,7 @@ using ir::Builtin;
 
 Cell float_cell(float value) { return Cell::of(std::bit_cast<uint32_t>(value), ir::Type::f32); }
 
-// For a fragment stage that has no vertex stage.
+// Makes up the vertices for a fragment stage that is checked without a vertex stage.
 std::vector<i915::Vertex> invent_vertices(const ir::Interface& interface, World& world) {
   std::vector<i915::Vertex> vertices(3);
   for (const ir::Varying& input : interface.inputs) {
@@ -28,7 +28,7 @@ std::vector<i915::Vertex> invent_vertices(const ir::Interface& interface, World&
   return vertices;
 }
 
-// Varyings are judged by what the fragment stage makes of them.
+// Only positions are recorded. Other varyings are checked through the fragment stage's results.
 void record_positions(const ir::Interface& interface, std::span<const i915::Vertex> vertices,
                       Outcome& outcome) {
   for (const ir::Varying& output : interface.outputs) {

@@ -5,7 +5,8 @@
 
 namespace genslc::tools {
 
-// Runs the program's CPU stages, and then its packet on the simulator. `shaders` are its sources.
+// Runs the program's CPU stages, and then its packet on the simulator. `shaders` are the IR from
+// which it was compiled.
 Outcome run_i915(const backend::i915::CompiledProgram& program, std::span<const ir::Shader> shaders,
                  Trial trial);
 

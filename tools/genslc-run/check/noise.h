@@ -1,5 +1,5 @@
-// The freedom that GLSL gives an implementation, exercised at random: rounding, undefined values,
-// and the order of invocations.
+// Random variation within the freedom that GLSL gives an implementation: in rounding, in undefined
+// values, and in the order of invocations.
 
 #pragma once
 
@@ -11,23 +11,23 @@ namespace genslc::tools {
 
 class Noise {
  public:
-  // Seed 0 changes nothing.
+  // Seed 0 turns the noise off.
   explicit Noise(unsigned seed)
       : is_on_(seed != 0), garbage_(static_cast<Garbage>(seed % 3)), random_(seed) {}
 
   bool is_on() const { return is_on_; }
 
-  // The result of an instruction, as another implementation might have computed it.
+  // Returns the result of an instruction as another implementation might have rounded it.
   uint64_t rounded(ir::Inst inst, uint64_t bits);
-  // A value off by a few units in the last place of `magnitude`.
+  // Returns `value` with an error of a few units in the last place of `magnitude`.
   double blurred(double value, double magnitude, ir::Type type);
   uint64_t undefined(ir::Type type, uint64_t usual);
-  // 0 to count - 1, with each run of `group` kept together.
+  // Returns a permutation of 0 to count - 1 that keeps each run of `group` numbers together.
   std::vector<unsigned> order(unsigned count, unsigned group);
 
  private:
-  // Each hides some dependence that another shows: only small indices stay in range, and only NaN
-  // survives a product with zero.
+  // How undefined values are drawn. Each kind exposes a dependence that the others hide: only small
+  // values stay in range as indices, and only NaN survives a multiplication by zero.
   enum class Garbage : uint8_t { small, any_size, often_nan };
 
   double signed_unit();

@@ -1,5 +1,5 @@
-// Finds data races in a lockstep run. A shader that has one, perhaps only because seeded indices
-// collide, has no single right result.
+// Finds data races while the interpreter runs all invocations in lockstep. A shader with a race has
+// no single right result, even if the race arises only because random indices collide.
 
 #pragma once
 
@@ -11,12 +11,13 @@ namespace genslc::tools {
 
 class RaceDetector {
  public:
-  // Shared memory is `is_per_group`: each workgroup has its own.
+  // `is_per_group` is set for shared memory, of which each workgroup has its own copy.
   void note(const ir::Access& access, unsigned workgroup, bool is_per_group);
   bool found_race() const { return found_race_; }
 
  private:
-  // Who has touched a location in some way since the last barrier that could order it.
+  // The invocations that have made one kind of access to a location since the last barrier that
+  // could order those accesses.
   class Touch {
    public:
     void add(const ir::Access& access, unsigned workgroup);

@@ -1,30 +1,36 @@
+// The reference side of the check, which runs the unoptimised IR on the interpreter.
+
 #pragma once
 
 #include "tools/genslc-run/check/outcome.h"
 
 namespace genslc::tools {
 
-// An outcome that no machine has. Noise that changes it shows that branches are affected.
+// The label of a result that only the reference has: the number of instructions run. If noise
+// changes it, then noise has changed a branch.
 inline constexpr const char* work_done = "the work done";
 
 struct Interpretation {
   Outcome outcome;
-  uint64_t footprint = 0;  // A digest of where in buffers it wrote.
+  uint64_t footprint = 0;  // A hash of the buffer offsets that the run wrote.
   bool missed_neighbour = false;
-  bool has_race = false;  // It is looked for only in the plain run.
-  // Where something that was never written is used in a way that the simulator traps on.
+  bool has_race = false;  // Races are detected only in the run without noise.
+  // The stages that use an unwritten value in a way that the simulator traps on.
   StageSet use_undefined;
 };
 
 struct Subgroups {
-  unsigned simd = 8;          // Their size in fragment and compute stages.
-  bool span_patches = false;  // Then no two invocations of a patch share one.
-  unsigned asked = 0;  // A narrower fragment kernel reports this size, with idle invocations.
+  unsigned simd = 8;  // The subgroup size in fragment and compute stages.
+  // Set for 8-patch dispatch, where no two invocations of a patch share a subgroup.
+  bool span_patches = false;
+  // The requested size. A narrower fragment kernel reports it, and leaves the extra invocations
+  // inactive.
+  unsigned asked = 0;
 };
 
-// Interprets the shaders as they were imported. Noise 0 is the plain run; each other number is
-// another way in which a correct implementation might run them.
-// Nothing comes back if the inputs make the shaders run too long or stray outside an array.
+// Interprets the shaders as they were imported. Noise seed 0 gives the plain run, and each other
+// seed gives another way in which a correct implementation might run them. Returns nothing if the
+// inputs make the shaders run too long or index outside an array.
 std::optional<Interpretation> run_reference(std::span<const ir::Shader> shaders, Trial trial,
                                             Subgroups subgroups, unsigned noise);
 

@@ -1,4 +1,5 @@
-// Compiles a file and checks it, under as many seeds and specializations as proof takes.
+// Compiles a file and checks it. If the check compares no values, it is repeated with other seeds
+// and specialization constants.
 
 #include <fmt/core.h>
 
@@ -17,11 +18,12 @@ namespace {
 constexpr unsigned most_rounds = 24;
 constexpr double enough_executed = 0.5;
 
-// Defaults often switch all the work off, or leave a workgroup of one that the code cannot run in.
+// Picks random values for the specialization constants. Their defaults often switch all the work
+// off, or give a workgroup of one invocation, in which the code cannot run.
 std::vector<frontend::Specialization> pick_specializations(
     std::span<const ir::SpecializationConstant> constants, uint64_t seed) {
   std::mt19937 random(seed);
-  // Constants depend on each other, so most of those that have a telling default keep it.
+  // Constants depend on each other, so most of those with a meaningful default keep it.
   const unsigned changed_one_in = 1 + seed % 4;
   std::map<uint32_t, uint64_t> values;
   for (const ir::SpecializationConstant& constant : constants) {
@@ -84,7 +86,8 @@ Verdict check_pipeline(std::span<const driver::Input> inputs, const RunSettings&
 
 }  // namespace
 
-// Of a module's entry points, a failure counts before a skip and a skip before a pass.
+// If a module has several entry points, a failure takes precedence over a skip, and a skip over a
+// pass.
 Verdict check_file(const frontend::Source& file, const RunSettings& given) {
   RunSettings settings = given;
   const std::vector<driver::Input> inputs = inputs_of({file}, settings.compiler);

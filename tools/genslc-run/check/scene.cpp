@@ -6,7 +6,7 @@ Scene::Scene(Trial trial) {
   std::mt19937 random(trial.seed * 1000 + trial.number);
   workgroups[trial.number % 4 < 2 ? 0 : trial.number % 4 - 1] = 2;
   for (unsigned quad = 0; quad < quads.corners.size(); ++quad) {
-    // A quad for each pair of rows, so that none overlap.
+    // Each quad has its own pair of rows, so that no two overlap.
     quads.corners[quad] = {static_cast<uint16_t>(2 * (random() % 8)),
                            static_cast<uint16_t>(2 * quad)};
     const uint32_t lit = random() % 3 == 0 ? 1 + random() % 15 : 0xF;

@@ -1,7 +1,7 @@
-// What one trial draws or dispatches: a thread of vertices, a patch, a thread of its points, a few
-// primitives, eight quads of a triangle, or two workgroups. Each stage takes the first vertices of
-// the one before, and starts again if they run out. The triangle's place is fixed, whatever
-// positions are computed.
+// The work that one trial draws or dispatches: one thread of vertices, one patch, one thread of
+// that patch's domain points, a few primitives, eight quads of a triangle, or two workgroups. Each
+// stage reads the first vertices of the stage before, and wraps around if there are too few. The
+// triangle has a fixed position, whatever positions the shaders compute.
 
 #pragma once
 
@@ -26,7 +26,7 @@ struct Scene {
   std::array<sim::DomainPoint, vertices> points;
   std::array<uint32_t, 3> workgroups = {1, 1, 1};
   sim::Quads quads;
-  sim::Primitive triangle;  // Without attributes.
+  sim::Primitive triangle;  // Its attributes are not filled in.
 
   bool is_lit(unsigned pixel) const { return (quads.lit >> pixel & 1) != 0; }
   sim::Primitive::Sample sample_at(unsigned pixel, std::array<double, 2> offset = {}) const {
@@ -34,8 +34,8 @@ struct Scene {
   }
 };
 
-// Gives the size of a patch to the stages that read it at run time: the least for which every
-// vertex that they name exists. Returns it.
+// Chooses the patch size for stages that read it at run time, stores it in their modes and returns
+// it. It is the smallest size at which every vertex that they index exists.
 uint32_t choose_patch_size(std::span<ir::Shader> shaders);
 
 }  // namespace genslc::tools

@@ -12,14 +12,15 @@ float real(uint64_t bits) { return std::bit_cast<float>(static_cast<uint32_t>(bi
 int integer(uint64_t bits) { return static_cast<int>(bits); }
 Components widened(const sim::Texel& texel) { return {texel[0], texel[1], texel[2], texel[3]}; }
 
-// The hardware takes a cube's gradients between directions that are already on the cube.
+// Projects a direction onto the cube. The hardware takes a cube map's gradients between directions
+// that are already projected.
 std::array<float, 3> on_cube(const Components& direction) {
   const std::array xyz = {real(direction[0]), real(direction[1]), real(direction[2])};
   const float major = std::max({std::abs(xyz[0]), std::abs(xyz[1]), std::abs(xyz[2])});
   return {xyz[0] / major, xyz[1] / major, xyz[2] / major};
 }
 
-// A gradient of a direction, as the step that it makes within the direction's face.
+// Converts the gradient of a direction to the step that it makes within the direction's cube face.
 std::array<float, 3> along_face(const Components& direction, const std::array<float, 3>& gradient) {
   const std::array xyz = {real(direction[0]), real(direction[1]), real(direction[2])};
   const auto major = std::ranges::max_element(xyz, {}, [](float x) { return std::abs(x); });

@@ -1,6 +1,6 @@
-// Follows the values that the source leaves unwritten through one run of the interpreter, as the
-// simulator's shadow bits follow them through the machine code. Where this finds none, the machine
-// has no excuse for one.
+// Taint tracking of the values that the source leaves unwritten, through one run of the
+// interpreter. It mirrors the simulator's shadow bits, which track undefined values through the
+// machine code. Where this finds no undefined value, one in the machine code is a compiler bug.
 
 #pragma once
 
@@ -14,16 +14,17 @@ class UndefinedFlow {
  public:
   UndefinedFlow(const ir::Shader& shader, unsigned invocations, unsigned subgroup_size);
 
-  // These two take the calls of ir::Environment.
+  // These two implement the hooks of the same names in ir::Environment.
   void before(ir::Inst inst, std::span<const unsigned> active, const ir::ValueReader& value_of);
   void merged(ir::Inst merge, ir::Value given, unsigned invocation);
-  // The instruction that is running reads something undefined from outside the shader.
+  // Marks the running instruction's result as undefined, because it reads an unwritten input.
   void undefine_result(unsigned invocation) { mask(running_, invocation) = all; }
 
   bool is_operand_undefined(unsigned operand, unsigned invocation) const {
     return undefined(shader_.code[running_].operand(operand), invocation) != 0;
   }
-  // Whether one decided a branch, formed an address or was stored to a buffer or an image.
+  // Whether an undefined value decided a branch, formed an address, or was stored to a buffer or an
+  // image.
   bool has_used_one() const { return has_used_one_; }
 
  private:
@@ -53,10 +54,12 @@ class UndefinedFlow {
   const ir::Shader& shader_;
   unsigned invocations_, subgroup_size_;
   std::vector<Mask> masks_;
-  std::vector<Merge> merges_;  // They take effect together, since one may be given another.
+  // Pending merges. They take effect together, because one may read another.
+  std::vector<Merge> merges_;
   std::vector<std::vector<Mask>> locals_;
-  std::map<uint32_t, std::vector<bool>> written_bytes_;  // Of shared memory and scratch.
-  std::vector<bool> has_branched_on_one_;  // Then all that the invocation computes is undefined.
+  std::map<uint32_t, std::vector<bool>> written_bytes_;  // For shared memory and scratch.
+  // After an invocation branches on an undefined value, everything that it computes is undefined.
+  std::vector<bool> has_branched_on_one_;
   ir::Value running_ = ir::Value::none;
   bool has_used_one_ = false;
 };

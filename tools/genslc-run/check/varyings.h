@@ -1,4 +1,5 @@
-// What the reference's graphics stages write, and what each then reads of the one before.
+// Stores the outputs of the reference's graphics stages, and supplies them as inputs to the next
+// stage.
 
 #pragma once
 
@@ -10,15 +11,15 @@ class ReferenceVaryings {
  public:
   ReferenceVaryings(World& world, Outcome& outcome) : world_(world), outcome_(outcome) {}
 
-  // False if the stage before has left nothing to run on.
+  // Returns false if the stage before produced no vertices.
   bool begin_stage(const ir::Shader& shader);
   unsigned invocations() const;
 
-  // Each gives an absent cell for what was not written.
+  // Each returns an absent cell for a value that was not written.
   Cell input(const ir::Varying& input, unsigned vertex, unsigned component);
   Cell vertex_input(unsigned invocation, ir::Inst load, uint64_t vertex);
 
-  // Each gives null if there is no such vertex.
+  // Each returns null if there is no such vertex.
   Cell* output(uint64_t vertex, uint32_t index, unsigned component);
   Cell* own_output(unsigned invocation, uint32_t index, unsigned component);
 
@@ -39,7 +40,7 @@ class ReferenceVaryings {
   Outcome& outcome_;
   const ir::Shader* shader_ = nullptr;
   const ir::Shader* producer_ = nullptr;
-  std::vector<unsigned> produced_;  // Which of the producer's vertices exist.
+  std::vector<unsigned> produced_;  // The indices of the vertices that the producer wrote.
   std::vector<std::vector<Cell>*> outputs_;
   std::vector<Strip> strips_;  // For each geometry invocation.
 };

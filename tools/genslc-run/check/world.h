@@ -1,5 +1,5 @@
-// Seeded inputs for one trial. A value depends only on the seed and on its name, so that the
-// reference and the machine can each make their own copy.
+// The seeded random inputs of one trial: buffers, textures and attributes. A value depends only on
+// the seed and on its name, so the reference and the machine can each generate their own copy.
 
 #pragma once
 
@@ -14,7 +14,7 @@ struct Trial {
   uint64_t seed;
   unsigned number;  // Picks the ranges that numbers are drawn from.
   bool has_mipmaps = true;
-  bool has_addresses = false;  // Any 64-bit integer may be one.
+  bool has_addresses = false;  // If set, any 64-bit integer may be used as a device address.
   uint32_t patch_vertices = 0;
 };
 
@@ -23,9 +23,9 @@ class Numbers {
   Numbers(Trial trial, std::string_view name);
 
   double real();
-  // Small, so that it makes sense as a count or an index.
+  // Returns a small number, which makes sense as a count or an index.
   uint64_t parameter(ir::Type type, ir::NumberKind kind);
-  // In some trials, any bits at all.
+  // Returns an element of bulk data, which in some trials can have any bits.
   uint64_t datum(ir::Type type, ir::NumberKind kind);
 
  private:
@@ -49,14 +49,14 @@ class World {
   explicit World(Trial trial) : trial_(trial) {}
 
   Binding binding(ir::Stage stage, const ir::Resource& resource, uint32_t element);
-  // Every address reaches the same few bytes.
+  // All addresses wrap into one small block of memory.
   std::span<uint8_t> device_memory(uint64_t address);
-  // A vertex attribute, or a varying from a stage that is not there.
+  // Returns a vertex attribute, or a varying whose producing stage is not part of the check.
   uint64_t input(const ir::Varying& varying, unsigned vertex, unsigned component);
 
-  // Names one element of a resource for people, and tells it from every other.
+  // Returns a readable and unique name for one element of a resource.
   static std::string label(const ir::Resource& resource, uint32_t element);
-  // A module need not name its built-ins.
+  // Also names built-ins, which a module may leave unnamed.
   static std::string label(const ir::Varying& varying);
   static std::vector<Scalar> scalars_of(const ir::Resource& buffer);
 

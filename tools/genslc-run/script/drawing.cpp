@@ -47,7 +47,7 @@ sim::RasterState raster_state(const GlState& state) {
           .point_origin_at_top = false};
 }
 
-// As assembly programs see it.
+// Sets a matrix as the row parameters that ARB assembly programs read.
 void set_matrix_rows(Uniforms& uniforms, std::string_view name, const Matrix& m) {
   for (size_t row = 0; row < 4; ++row) {
     uniforms.set_floats(fmt::format("state.matrix.{}.row[{}]", name, row),
@@ -56,7 +56,7 @@ void set_matrix_rows(Uniforms& uniforms, std::string_view name, const Matrix& m)
 }
 
 // GL allows a program that has no output for the position, or none for the tessellation levels.
-// What it draws is undefined, so it is run for its writes to memory.
+// What it draws is undefined, so it is run only for its writes to memory.
 bool leaves_geometry_undefined(const driver::Object& object) {
   const auto lacks = [](const backend::CompiledStage& stage, ir::Builtin builtin) {
     return std::ranges::count(stage.interface.outputs, builtin, &ir::Varying::builtin) == 0;
@@ -187,13 +187,13 @@ sim::VertexElement Renderer::element_of(const backend::CompiledStage& stage,
                                         backend::VertexAttribute attribute,
                                         const Attributes& attributes) {
   using Kind = backend::VertexAttribute::Kind;
-  // A single draw without indices has number 0 and no base vertex.
+  // In a single draw without indices, the draw id and the base vertex are 0.
   if (attribute.kind == Kind::draw_id) return {.format = sim::Format::rgba32_uint};
   if (attribute.kind == Kind::draw_parameters) {
     return {.data = bytes_of(std::span<uint32_t>(draw_parameters_)),
             .format = sim::Format::rgba32_uint};
   }
-  // Inputs may share a location, and any of them may name the attribute.
+  // Several inputs may share a location, and the script may use the name of any of them.
   const ir::Varying* chosen = nullptr;
   for (const ir::Varying& input : stage.interface.inputs) {
     if (input.location != static_cast<int32_t>(attribute.location) ||
@@ -222,7 +222,8 @@ const Program::Variant& Renderer::prepare(bool is_compute) {
   return variant;
 }
 
-// Only a compiled program says which textures there are, and so which units they read.
+// Returns the texture state that the shader must emulate. It takes a compiled program, because only
+// that says which textures are used and so which units they read.
 std::vector<passes::TextureState> Renderer::emulated_textures(const driver::Object& object) const {
   std::vector<passes::TextureState> states;
   for (const backend::CompiledStage& stage : object.stages) {
@@ -273,7 +274,7 @@ sim::Shader Renderer::bind_stage(const Program::Variant& variant, size_t stage) 
                              .workgroup_count = workgroups_});
   const auto& kernels = variant.kernels[stage];
   size_t chosen = std::min(width_, kernels.size() - 1);
-  // The framebuffer may have ruled the widest out.
+  // The framebuffer's sample count may rule out the widest kernel.
   if (chosen != 0 && !shader.state.has_width(kernels[chosen]->simd())) --chosen;
   shader.kernels = {kernels[chosen]};
   return shader;

@@ -1,4 +1,4 @@
-// The commands that run shaders.
+// The script commands that run shaders.
 
 #pragma once
 
@@ -8,11 +8,12 @@ namespace genslc::tools {
 
 class Renderer {
  public:
-  // `width` picks among a stage's kernels; a stage that has fewer uses its widest.
+  // `width` is an index into each stage's kernels. A stage that has too few uses its widest.
   Renderer(GlState& state, Program& program, size_t width, const sim::Options& options)
       : state_(state), program_(program), width_(width), options_(options) {}
 
-  // False, having taken no word, if the command is not `draw`, `compute` or a query.
+  // Runs a `draw`, `compute` or query command. For any other command, it consumes no word and
+  // returns false.
   bool run(Words& words);
 
  private:
@@ -37,7 +38,7 @@ class Renderer {
   size_t width_;
   const sim::Options& options_;
 
-  // What the current command's bindings point into.
+  // Storage that the bindings of the current command point into.
   std::map<std::pair<const ir::Resource*, uint32_t>, std::vector<uint8_t>> uniform_blocks_;
   std::array<uint32_t, 3> workgroups_ = {};
   sim::Texel draw_parameters_ = {};

@@ -17,7 +17,7 @@ sim::Surface read_texture(Words& words, const Textures& textures) {
 
 sim::Surface read_slice(Words& words, const Textures& textures) {
   sim::Surface surface = read_texture(words, textures);
-  if (words.integer() != 0) words.unknown();  // The level.
+  if (words.integer() != 0) words.unknown();  // Only mipmap level 0 is supported.
   surface.level_origins[0].y += words.index(surface.extent.depth - 1) * surface.z_step.y;
   surface.extent.depth = 1;
   return surface;

@@ -10,10 +10,10 @@ class Framebuffers {
  public:
   explicit Framebuffers(sim::Extent window_size);
 
-  // The `fb` command, after its first word.
+  // Runs the `fb` command, whose first word has been consumed.
   void bind(Words& words, const Textures& textures);
   void clear(const sim::Color& color, float depth);
-  // Copies what is read to what is drawn, and averages its samples.
+  // Copies the read framebuffer to the draw framebuffer, and averages the samples of each pixel.
   void blit_color() const;
 
   std::span<const sim::Surface> targets() const { return drawn_; }

@@ -83,7 +83,7 @@ bool compares(Words& words, std::string_view relation, long double found, long d
   words.unknown();
 }
 
-// "RELATION VALUE...", of consecutive scalars.
+// Parses "RELATION VALUE..." and compares the values with consecutive scalars of a buffer.
 void expect_scalars(Words& words, const std::map<uint32_t, std::vector<uint8_t>>& buffers,
                     uint32_t binding, size_t offset, ir::Type type, bool is_signed) {
   if (!buffers.contains(binding)) words.invalid();
@@ -134,7 +134,7 @@ std::optional<sim::Rectangle> probed_area(std::span<const driver::ShaderTest::Li
   }
   return all;
 } catch (const Verdict&) {
-  return std::nullopt;  // The probe is reported when its turn comes.
+  return std::nullopt;  // The bad probe is reported when the script reaches it.
 }
 
 bool run_probe(Words& words, const GlState& state) {
@@ -145,7 +145,7 @@ bool run_probe(Words& words, const GlState& state) {
   } else if (words.take("probe ssbo")) {
     probe_storage_buffer(words, state);
   } else if (words.take("probe atomic counter")) {
-    // After a buffer comes an offset in bytes, and otherwise an index.
+    // With a buffer, the next number is an offset in bytes. Without one, it is a counter's index.
     const bool names_buffer = words.take("buffer");
     const uint32_t binding = names_buffer ? words.index(~0U) : 0;
     const size_t offset = size_t{names_buffer ? 1U : 4U} * words.index(~0U);

@@ -8,7 +8,7 @@
 namespace genslc::tools {
 namespace {
 
-// What GL does for a stage without a shader, with lighting, fog and texturing off.
+// These shaders stand in for GL's fixed-function stages, with lighting, fog and texturing off.
 constexpr std::string_view fixed_vertex_stage = R"(#version 110
 void main() {
   gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex;
@@ -27,7 +27,8 @@ void supply_missing(std::vector<driver::Input>& inputs, ir::Stage stage, std::st
                     .linkage = frontend::Linkage::separate});
 }
 
-// A script's requirements are not read, so one that needs more than a limit allows ends here.
+// A shader that exceeds a limit is a skip. The runner does not evaluate a script's requirements,
+// which would have skipped it.
 Verdict refusal_or_failure(const driver::Diagnostics& diagnostics) {
   Verdict verdict = verdict_of(diagnostics);
   if (std::ranges::find_if(diagnostics, &driver::Diagnostic::is_error)->kind ==
@@ -64,11 +65,13 @@ driver::Object Program::compile(std::span<const driver::Input> inputs, const Pro
   const auto object =
       pipeline ? driver::to_object(std::move(*pipeline), options, diagnostics) : std::nullopt;
   if (!object) throw refusal_or_failure(diagnostics);
-  // Only what a driver would find in the file is used.
+  // The round trip through the object file makes sure that the runner uses only what a driver would
+  // find there.
   return driver::read_object(driver::write_object(*object));
 }
 
-// The two tessellation stages stay together, since they share one entry.
+// Compiles each stage separately. The two tessellation stages stay together, because they share the
+// layout of the patch's URB entry.
 driver::Object Program::compile_apart(ProgramKey key) {
   std::map<ir::Stage, std::vector<driver::Input>> parts;
   for (const driver::Input& input : graphics_) {

@@ -34,9 +34,9 @@ class Program {
   const Variant& variant(const ProgramKey& key);
   const isa::Target& target() const { return *options_.pipeline.target; }
   bool has_compute_shader() const { return !compute_.empty(); }
-  // The most kernels that any stage compiled so far has.
+  // Returns the largest number of kernels in any stage that has been compiled so far.
   size_t width_count() const;
-  // Of the shaders compiled so far.
+  // Covers the shaders that have been compiled so far.
   const UniformLocations& uniform_locations() const { return uniform_locations_; }
 
  private:

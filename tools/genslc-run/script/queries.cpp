@@ -22,7 +22,7 @@ std::string gl_type_name(const ir::Member& member) {
                                    : fmt::format("{}_MAT{}x{}", scalar, type.columns, type.rows);
 }
 
-// To GL, each element of such an array has members of its own.
+// GL counts the members of each element of an array of structs as separate variables.
 bool is_in_array_of_structs(const ir::Member& member) {
   return member.name.find("[]") != std::string::npos;
 }
@@ -45,7 +45,8 @@ size_t data_size(const ir::Resource& block) {
   return (size + 15) & ~size_t{15};
 }
 
-// The elements of all the arrays around a sampler but the innermost, whose lengths are in its name.
+// Returns the product of the lengths of the arrays around a sampler, except for the innermost.
+// Those lengths are part of its name.
 size_t outer_elements(const ir::Resource& resource) {
   size_t count = 1;
   const std::string& name = resource.name;
@@ -119,7 +120,7 @@ void expect_block_property(Words& words, const driver::Object& object, uint32_t 
   const auto kind = words.choose<ir::ResourceKind>(
       {{"GL_UNIFORM_BLOCK", ir::ResourceKind::uniform_buffer},
        {"GL_SHADER_STORAGE_BLOCK", ir::ResourceKind::storage_buffer}});
-  words.next();  // Its name in the GLSL.
+  words.next();  // Skips the block's name.
   for (const backend::CompiledStage& stage : object.stages) {
     for (const ir::Resource& block : stage.interface.resources) {
       if (block.kind != kind || block.set != 0 || binding - block.binding >= block.array_size)

@@ -1,4 +1,4 @@
-// The commands that ask a program about its interface.
+// The script commands that query a program's interface.
 
 #pragma once
 
@@ -7,8 +7,8 @@
 
 namespace genslc::tools {
 
-// `active uniform`, `verify program_query` and `verify program_interface_query`, after those words.
-// Each throws a Verdict if the answer differs.
+// These run `active uniform`, `verify program_query` and `verify program_interface_query`, once
+// those words have been consumed. Each throws a Verdict if the answer is not the expected one.
 void expect_uniform_property(Words& words, const driver::Object& object);
 void expect_program_property(Words& words, const driver::Object& object);
 void expect_block_property(Words& words, const driver::Object& object, uint32_t binding);

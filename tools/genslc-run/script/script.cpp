@@ -15,7 +15,8 @@ using Line = driver::ShaderTest::Line;
 
 constexpr uint32_t largest_window = 4096;
 
-// Versions, extensions and limits are taken as met: the compiler names whatever it lacks.
+// Returns the window size. Required versions, extensions and limits are assumed to be met, because
+// the compiler reports whatever it lacks.
 sim::Extent read_requirements(std::span<const Line> lines, uint32_t window) {
   sim::Extent size{window, window};
   for (const Line& line : lines) {
@@ -64,7 +65,8 @@ bool has_command(const driver::ShaderTest& test, std::string_view phrase) {
                              [&](const Line& line) { return Words(line.text).take(phrase); });
 }
 
-// A shader may leave undefined the channels that nothing reads.
+// Returns a mask of the colour channels that the script reads. A shader may leave the others
+// undefined.
 uint8_t observed_channels(const driver::ShaderTest& test, const RunSettings& settings) {
   const auto mentions = [&](std::string_view word) {
     return std::ranges::any_of(
@@ -73,7 +75,8 @@ uint8_t observed_channels(const driver::ShaderTest& test, const RunSettings& set
   return mentions("rgba") ? 0xF : mentions("rgb") || !settings.image_path.empty() ? 0x7 : 0;
 }
 
-// Such a section often belongs to an extension that the compiler lacks too, which says more.
+// An unknown section often belongs to an extension that the compiler lacks too. The compiler's
+// error is then the more useful reason for the skip.
 Verdict refusal_or_unknown_section(const driver::ShaderTest& test, driver::Options options) {
   options.glsl = test.glsl_options(options.glsl);
   driver::Diagnostics diagnostics;
@@ -84,7 +87,7 @@ Verdict refusal_or_unknown_section(const driver::ShaderTest& test, driver::Optio
   Words(test.unknown_sections[0].text).unknown();
 }
 
-// The pass gives the error, since a script cannot say which it expects.
+// A passing verdict includes the error's text, because a script cannot say which error it expects.
 Verdict expect_link_error(const driver::ShaderTest& test, driver::Options options) {
   options.glsl = test.glsl_options(options.glsl);
   driver::Diagnostics diagnostics;
@@ -103,7 +106,7 @@ void save_image(const sim::Surface& surface, const std::string& path) {
   for (int y = 0; y < static_cast<int>(height); ++y) {
     for (int x = 0; x < static_cast<int>(width); ++x) {
       sim::Color color = sim::to_color(surface.load({x, y}));
-      color[3] = 1;  // As on a screen.
+      color[3] = 1;  // Makes the image opaque, as a screen shows it.
       copy.surface().store({x, static_cast<int>(height) - 1 - y}, sim::to_texel(color));
     }
   }

@@ -67,7 +67,7 @@ sim::Compare read_comparison(Words& words) {
                                      {"always", always}});
 }
 
-// "nearest", "linear_mipmap_nearest" and so on.
+// Parses "nearest", "linear_mipmap_nearest" and so on.
 std::pair<sim::Filter, sim::MipFilter> read_filter(Words& words) {
   const std::string_view name = words.next();
   const sim::Filter filter =
@@ -129,7 +129,7 @@ void Textures::create_rgbw(Words& words) {
   });
 }
 
-// The texels of one channel count up from a start, with a step for each row.
+// The first channel of a texel is start + y * step + x.
 void Textures::create_integers(Words& words) {
   const uint32_t unit = words.index(last_unit);
   const sim::Extent size = read_extent(words);
@@ -153,11 +153,11 @@ void Textures::create_rgbw_volume(Words& words) {
         [&](TexelPosition at) { return (at.z == 0 ? rgbw : far)[at.x + 2 * at.y]; });
 }
 
-// Four colours, that repeat in both directions. A checkerboard has two, and half its size for a
-// tile.
+// Fills a texture with tiles of four colours, which repeat in both directions. A checkerboard has
+// two colours, and its tiles are half the texture's size.
 void Textures::create_tiles(Words& words, bool is_checkerboard) {
   const uint32_t unit = words.index(last_unit);
-  if (words.integer() != 0) words.unknown();  // The level.
+  if (words.integer() != 0) words.unknown();  // Only mipmap level 0 is supported.
   const sim::Extent size = read_extent(words);
   const sim::Extent tile =
       is_checkerboard ? sim::Extent{std::max(size.width / 2, 1U), std::max(size.height / 2, 1U)}
@@ -202,7 +202,7 @@ void Textures::create_depth(Words& words, SurfaceType type, Depth kind) {
 }
 
 void Textures::set_parameter(Words& words) {
-  words.next();  // The target: a unit holds only one texture here.
+  words.next();  // Skips the target, because a unit holds only one texture here.
   if (!units_.contains(active_unit_)) words.invalid();
   sim::SamplerState& sampler = units_.at(active_unit_).sampler;
   if (words.take("compare_func")) {
@@ -238,7 +238,7 @@ void Textures::set_depth_mode(Words& words) {
       {{"luminance", luminance}, {"intensity", intensity}, {"alpha", alpha}, {"red", red}});
 }
 
-// The image unit takes the texture of the same number, perhaps in another format of the same size.
+// Binds the texture of the unit with the same number, perhaps in another format of the same size.
 void Textures::bind_image(Words& words) {
   const uint32_t unit = words.index(last_unit);
   Binding image = binding(unit);
@@ -255,7 +255,7 @@ Binding Textures::binding(uint32_t unit) const {
   Binding bound = units_.contains(unit) ? units_.at(unit) : Binding{};
   if (level_ranges_.contains(unit))
     keep_levels(bound.surface, level_ranges_.at(unit).base, level_ranges_.at(unit).max);
-  // GL_CLAMP is left to the shader on every target, so that all of them test it.
+  // The shader emulates GL_CLAMP on every target, so that the emulation is tested on all of them.
   const bool is_linear = bound.sampler.min_filter == sim::Filter::linear ||
                          bound.sampler.mag_filter == sim::Filter::linear;
   std::ranges::replace(bound.sampler.wrap, Wrap::half_border,

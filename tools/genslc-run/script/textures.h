@@ -12,22 +12,24 @@
 
 namespace genslc::tools {
 
-// GL_RGBA8 if no word is left.
+// Returns GL_RGBA8 if the line has no more words.
 sim::Format read_format(Words& words);
 
 class Textures {
  public:
   static constexpr uint32_t last_unit = 255;
 
-  // The `texture`, `texparameter` and `image texture` commands, after their names.
+  // These run the `texture`, `texparameter` and `image texture` commands, whose names have been
+  // consumed.
   void create(Words& words);
   void set_parameter(Words& words);
   void bind_image(Words& words);
 
-  // A null surface if the unit is empty.
+  // Each returns a null surface if the unit is empty.
   Binding binding(uint32_t unit) const;
   Binding image_binding(uint32_t unit) const;
-  // What a shader must do for the unit's parameters, on this target. It names no texture yet.
+  // Returns the unit's parameters that a shader must emulate on this target. The caller fills in
+  // the texture's name.
   passes::TextureState emulation(uint32_t unit, const isa::Target& target) const;
   // The mode that was set last. It is compiled into the shader.
   frontend::DepthTextureMode depth_mode() const { return depth_mode_; }
@@ -51,7 +53,9 @@ class Textures {
   void create_depth(Words& words, sim::SurfaceType type, Depth kind);
   void set_depth_mode(Words& words);
 
-  std::list<sim::Image> images_;  // A framebuffer or an image unit may outlast a texture's unit.
+  // Images are never freed, because a framebuffer or an image unit may still use one after its
+  // texture unit is rebound.
+  std::list<sim::Image> images_;
   std::map<uint32_t, Binding> units_, image_units_;
   std::map<uint32_t, LevelRange> level_ranges_;  // By unit.
   uint32_t active_unit_ = 0;

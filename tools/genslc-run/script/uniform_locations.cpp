@@ -80,7 +80,8 @@ class Namer {
   }
 
   UniformLocations& locations_;
-  std::map<std::vector<uint32_t>, std::string> names_;  // By id, and then by member.
+  // The key is an id, or an id and a member index.
+  std::map<std::vector<uint32_t>, std::string> names_;
   std::map<uint32_t, uint32_t> first_locations_, constants_;
   std::map<uint32_t, Instruction> types_;
   std::vector<uint32_t> added_;

@@ -1,5 +1,6 @@
-// GL can set a loose uniform by its location, and SPIR-V need not name it at all. An object lists
-// uniforms by name, so this gives a name to whatever lacks one, and says what is at each location.
+// GL can set a loose uniform by its location, and SPIR-V need not name the uniform at all. But an
+// object lists uniforms by name. So this adds names to a module where they are missing, and records
+// which name is at each location.
 
 #pragma once
 
@@ -10,7 +11,7 @@
 
 namespace genslc::tools {
 
-// To names such as "lights[2].color".
+// Maps a location to a name such as "lights[2].color".
 using UniformLocations = std::map<uint32_t, std::string>;
 
 // The module must be valid.

@@ -1,4 +1,4 @@
-// A GL program's uniforms, held by name and laid out for whichever stage asks.
+// Stores a GL program's uniforms by name, and lays them out in the buffers that each stage needs.
 
 #pragma once
 
@@ -12,21 +12,22 @@
 
 namespace genslc::tools {
 
-// As GL spells it: "lights[2].color", "weights[3]".
+// Returns the name as GL spells it, such as "lights[2].color" or "weights[3]".
 std::string element_name(const ir::Member& member, uint32_t element);
 
 class Uniforms {
  public:
-  // Column by column. An element of an array has its subscript in its name.
+  // Matrices are given column by column. An element of an array has its subscript in its name.
   void set(std::string name, ir::Type type, std::vector<uint64_t> components);
   void set_floats(std::string name, std::span<const float> components);
-  // The program's own uniforms go back to their initial values. GL's state stays.
+  // Resets the program's own uniforms to their initial values, and keeps those that hold GL's
+  // state.
   void forget_own();
-  // Picks the element of an array of blocks that is set from now on.
+  // Selects the element of an array of blocks that later calls of set() write to.
   void select_block(uint32_t element) { selected_block_ = element; }
 
   std::vector<uint8_t> lay_out(const ir::Resource& block, uint32_t block_element) const;
-  // The texture or image unit of an opaque uniform, if one was set.
+  // Returns the texture or image unit of an opaque uniform, if one was set.
   std::optional<uint32_t> unit_of(const ir::Resource& resource, uint32_t element) const;
 
  private:

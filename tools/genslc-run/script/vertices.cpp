@@ -13,7 +13,7 @@ struct Column {
   ir::Type type;
 };
 
-// "name/type/count", or "name/type/glsl type" and perhaps "/column".
+// Parses "name/type/count" or "name/type/glsl type", which "/column" may follow.
 Column read_heading(Words& line) {
   std::string heading(line.next());
   std::ranges::replace(heading, '/', ' ');
@@ -29,7 +29,7 @@ Column read_heading(Words& line) {
   return column;
 }
 
-// Only three or four numbers of 64 bits reach the second half.
+// The second texel is needed only for a vector of three or four 64-bit numbers.
 std::array<sim::Texel, 2> read_value(Words& words, ir::Type type) {
   std::array<sim::Texel, 2> halves = {};
   const unsigned size = type.element_bytes();

@@ -7,21 +7,22 @@
 
 namespace genslc::tools {
 
-// Vertex attributes by the name or the location of their input. One with a single value is the same
-// at each vertex.
+// Stores vertex attributes by the name or the location of their input. An attribute with a single
+// value has that value at every vertex.
 class Attributes {
  public:
   Attributes();
 
-  // The [vertex data] section: headings such as "name/float/3", then a line for each vertex.
+  // Reads the [vertex data] section: a line of headings such as "name/float/3", then a line for
+  // each vertex.
   void read_table(std::span<const driver::ShaderTest::Line> lines);
   void set(const std::string& name, std::span<const sim::Color> values);
-  // Corners in the order of a triangle strip.
+  // Sets the four corners, in the order of a triangle strip.
   void set_rectangle(const std::string& name, sim::Color origin_and_size);
 
   bool has(const ir::Varying& input) const { return values_.contains(input.name); }
   sim::VertexElement element_for(const ir::Varying& input) const;
-  // Zeros past the end of the table.
+  // Returns zeros past the end of the table.
   sim::Texel value_for(const ir::Varying& input, size_t vertex) const;
 
  private:

@@ -9,16 +9,16 @@
 
 namespace genslc::tools {
 
-// The words of one line of a script. Brackets, commas and semicolons count as blanks.
-// Whatever cannot be understood throws a Verdict.
+// A tokeniser for one line of a script. Parentheses, commas and semicolons count as blanks. Its
+// functions throw a Verdict for anything that they cannot parse.
 class Words {
  public:
   explicit Words(std::string_view line) : line_(line), rest_(line) {}
 
-  // Empty at the end.
+  // Returns an empty word at the end of the line.
   std::string_view next();
   std::string_view peek() const { return Words(*this).next(); }
-  // Takes these words if they are next.
+  // Consumes the words of `phrase` and returns true if they come next.
   bool take(std::string_view phrase);
 
   double real();
@@ -26,9 +26,9 @@ class Words {
   int64_t integer();
   // An integer from 0 to `largest`.
   uint32_t index(uint32_t largest);
-  // The missing channels are 1.
+  // Reads `channels` numbers, and sets the remaining channels to 1.
   sim::Color color(unsigned channels = 4);
-  // As stored. A float in hexadecimal gives its bits.
+  // Returns the number's bits. A float that is written in hexadecimal gives its bits directly.
   uint64_t scalar(ir::Type type);
 
   template <class T>
@@ -46,7 +46,7 @@ class Words {
   std::string_view line_, rest_;
 };
 
-// The type that a script calls "uvec2" or "mat3x4". Booleans are set as integers.
+// Parses a type name such as "uvec2" or "mat3x4". Scripts set booleans as integers.
 ir::Type parse_glsl_type(Words& words);
 
 }  // namespace genslc::tools

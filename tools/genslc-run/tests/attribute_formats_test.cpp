@@ -1,5 +1,5 @@
-// Vertex formats that older chips cannot fetch, converted by the kernel. The expected values are
-// those of OpenGL's conversion rules.
+// Checks the kernel's conversion of vertex formats that older chips cannot fetch. The expected
+// values follow OpenGL's conversion rules.
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
-// What terminated and demoted pixels may and may not do, and which layer an input attachment is
-// read from. Each test runs one quad.
+// Checks what terminated and demoted pixels may do, and which layer an input attachment is read
+// from. Each test runs one quad.
 
 #include <gmock/gmock.h>
 
@@ -12,7 +12,7 @@ namespace {
 using testing::ElementsAre;
 using testing::Pair;
 
-// The left column of the quad is even.
+// IS_EVEN is true for the two pixels in the left column of the quad.
 const std::string prelude = R"(#version 450
   #extension GL_KHR_shader_subgroup_arithmetic : require
   #extension GL_KHR_shader_subgroup_ballot : require
@@ -30,7 +30,7 @@ const std::string prelude = R"(#version 450
 
 class Fragment : public testing::TestWithParam<std::string_view> {
  protected:
-  // The colour of each pixel that survives, by its channel.
+  // Returns the colour of each pixel that is not discarded, by its lane.
   std::map<unsigned, sim::Texel> shade(const std::string& body, unsigned vulkan_minor = 2) {
     driver::Options options = options_for(GetParam(), key);
     options.glsl.vulkan_minor_version = vulkan_minor;

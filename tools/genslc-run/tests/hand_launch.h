@@ -1,4 +1,4 @@
-// For tests that launch one stage themselves, on memory that they lay out.
+// Helpers for tests that launch one stage directly, on memory that they set up themselves.
 
 #pragma once
 
@@ -31,7 +31,7 @@ inline driver::Object compile_stage(const std::string& name, const std::string& 
   return compile_stages({{{{name, text}}}}, options);
 }
 
-// What is bound, by the resource's name, or else by its binding as text.
+// The surfaces to bind. The key is the resource's name, or else its binding number as text.
 using Surfaces = std::map<std::string, sim::Surface, std::less<>>;
 
 template <class T>
@@ -39,7 +39,7 @@ sim::Surface buffer_of(std::vector<T>& items, sim::Format format = sim::Format::
   return sim::buffer_surface(bytes_of(std::span(items)), format);
 }
 
-// With the stage's widest kernel.
+// Binds a stage's resources and loads its widest kernel.
 inline sim::Shader load_stage(const driver::Object& object, const Surfaces& surfaces,
                               size_t stage = 0) {
   const auto find = [&](const ir::Resource& resource, uint32_t) {

@@ -1,6 +1,6 @@
-// Many SPIR-V instructions let an operand differ in size from the result. Each combination is
-// generated as a module, run on the simulator, and held to plain C++ that shares nothing with the
-// compiler.
+// Many SPIR-V instructions let an operand differ in size from the result. These tests generate a
+// module for each combination, run it on the simulator, and compare the results with plain C++ that
+// shares no code with the compiler.
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -38,7 +38,7 @@ struct Number {
   uint64_t u;
 
   int64_t s() const { return static_cast<int64_t>(u << (64 - type.bits)) >> (64 - type.bits); }
-  // Of a normal number.
+  // Returns the value as a float. It must be a normal number.
   long double f() const {
     const int fraction = type.fraction_bits();
     const auto exponent = static_cast<int>((u & type.mask() >> 1) >> fraction) - type.bias();
@@ -51,9 +51,10 @@ struct Number {
 enum class Rounding : uint8_t { RTE, RTZ, RTP, RTN };
 constexpr std::string_view rounding_names[] = {"RTE", "RTZ", "RTP", "RTN"};
 
-using Expected = std::optional<uint64_t>;  // Nothing where SPIR-V leaves the result open.
+using Expected = std::optional<uint64_t>;  // Empty where SPIR-V leaves the result undefined.
 
-// A long double holds every 64-bit integer. Subnormal results may be flushed, so they are open.
+// Rounds a value to a float type. A long double holds every 64-bit integer exactly. Subnormal
+// results may be flushed, so they have no expected value.
 Expected float_bits(long double value, Scalar type, Rounding mode = Rounding::RTE) {
   if (value == 0) return 0;
   const int exponent = std::ilogb(value);
@@ -70,8 +71,9 @@ Expected float_bits(long double value, Scalar type, Rounding mode = Rounding::RT
          (value < 0 ? uint64_t{1} << (type.bits - 1) : 0);
 }
 
-// Integers are edges, small counts, near ties of a conversion, or any bits. Floats are normal, and
-// many lie near a tie of a narrower type.
+// Draws a random operand. Integers are extreme values, small counts, values near a rounding tie of
+// a conversion, or any bits. Floats are normal, and many lie near a rounding tie of a narrower
+// type.
 uint64_t sample(Scalar type, std::mt19937_64& random) {
   const auto near_tie = [&](unsigned bits) {
     const unsigned cut = bits - (random() % 2 == 0 ? 11 : 24) % bits - 1;
@@ -360,7 +362,8 @@ TEST_P(OperandSizes, Conversions) {
   }
 }
 
-// SPIR-V allows a rounding mode only on the way to a half, but any is honoured.
+// SPIR-V allows a rounding mode only on a conversion to a half, but genslc honours it on any
+// conversion between floats.
 TEST_P(OperandSizes, RoundingModes) {
   for (const Scalar from : floats) {
     for (const Scalar to : floats) {
@@ -396,7 +399,7 @@ TEST_P(OperandSizes, Indices) {
     check({index, {}, "%image = OpLoad %Texels %squares\n%r = OpImageQuerySize %R %image", [](X) {
              return 5;
            }});
-    if (index.bits == 64) continue;  // Such a switch is refused by name.
+    if (index.bits == 64) continue;  // A switch on 64 bits is not supported.
     check({u32,
            {index},
            fmt::format("OpSelectionMerge %merge None\nOpSwitch %a %merge {} %one\n%one = "
@@ -426,7 +429,7 @@ TEST_P(OperandSizes, Subgroups) {
   }
 }
 
-// Between them these have halves and doubles in hardware and in software.
+// Together, these targets cover halves and doubles both in hardware and in software.
 INSTANTIATE_TEST_SUITE_P(Targets, OperandSizes, testing::Values("hsw", "skl", "tgl"));
 
 }  // namespace

@@ -1,5 +1,5 @@
-// The check is worth something only if it notices wrong code. Each test damages a correct object in
-// one way, as a faulty compiler might, and expects a failure.
+// Mutation tests of `genslc-run --check`, which is useful only if it notices wrong code. Each test
+// damages a correct object in one way, as a faulty compiler might, and expects the check to fail.
 
 #include <gmock/gmock.h>
 
@@ -52,8 +52,8 @@ class PlantedBug : public testing::Test {
   Verdict verdict() const { return check_object(object_, source.shaders, {}); }
   void expect_caught() const { EXPECT_EQ(verdict().kind, Verdict::Kind::fail) << verdict().reason; }
 
-  // Changes the last instruction that `is_victim` picks. Only the widest kernel is touched, so
-  // every test also shows that each width is checked.
+  // Damages the last instruction that `is_victim` matches. Only the widest kernel is changed, so
+  // every test also shows that the check runs each width.
   void plant(CompiledStage& stage, auto is_victim, auto damage) {
     std::vector<uint8_t>& code = stage.kernels.back().code;
     std::vector<Instruction> instructions = gen::decode(*object_.target, code).instructions;
@@ -99,7 +99,7 @@ TEST_F(PlantedBug, ClobberedRegister) {
 
 TEST_F(PlantedBug, WrongMessageLength) {
   plant(fragment(), sends_to(gen::Unit::sampler), [](Instruction& in) {
-    in.message.descriptor -= 2 << 20;  // Two registers fewer come back.
+    in.message.descriptor -= 2 << 20;  // Shortens the response by two registers.
   });
 }
 
@@ -142,7 +142,8 @@ TEST_F(PlantedBug, PayloadThatDisagreesWithTheState) {
   expect_caught();
 }
 
-// Helpers end too, since it is open whether they vote once their whole quad is dead.
+// The shader also discards helper invocations, because it is unspecified whether they vote once
+// their whole quad is dead.
 TEST(PlantedInTheIr, TerminateAsDemote) {
   const driver::Input shader[] = {{{"a.frag", R"(#version 450
     #extension GL_KHR_shader_subgroup_ballot : require

@@ -1,4 +1,4 @@
-"""run_piglit.py, on a folder of a few scripts that stands in for piglit."""
+"""Tests run_piglit.py on a folder of a few scripts that stands in for piglit."""
 
 import os
 import subprocess

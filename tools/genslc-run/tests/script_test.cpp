@@ -46,7 +46,7 @@ TEST(Script, AnUndefinedColourFailsOnlyIfAColourIsProbed) {
               testing::HasSubstr("is undefined"));
 }
 
-// The GLSL beside the SPIR-V would draw red.
+// The script's GLSL section would draw red, so passing shows that the SPIR-V section ran.
 TEST(Script, RunsSpirvThatNamesNothing) {
   const Verdict verdict = run_script({"a.shader_test", R"([require]
 SIZE 8 8

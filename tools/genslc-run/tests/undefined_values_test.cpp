@@ -1,6 +1,7 @@
-// The check excuses an undefined value only where the source is what leaves it undefined. Each test
-// checks the code of one shader against the source of another. The code multiplies a variable that
-// it never wrote by a zero, so all its values are right, and only the simulator's shadow bits tell.
+// The check must allow an undefined value only where the source leaves it undefined. Each test
+// checks the code of one shader against the source of another. The code multiplies an unwritten
+// variable by zero, so all its values are right, and only the simulator's shadow bits reveal the
+// fault.
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -21,7 +22,8 @@ driver::ImportedPipeline imported(std::span<const driver::Input> inputs, const c
   return driver::to_ir(modules, options, diagnostics).value();
 }
 
-// FIRST_VALUE initialises a variable in the source, and not in the code.
+// FIRST_VALUE initialises a variable in the source that the check is given, but not in the source
+// that the code was compiled from.
 void expect_lost_initialiser_caught(std::vector<driver::Input> inputs) {
   const driver::ImportedPipeline unwritten = imported(inputs, "");
   driver::Diagnostics diagnostics;

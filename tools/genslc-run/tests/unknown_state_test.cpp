@@ -1,4 +1,5 @@
-// What the key leaves unknown is read at run time or asked for, and never guessed.
+// Checks that state which the key leaves unknown is read at run time or reported as missing, and is
+// never guessed.
 
 #include <gmock/gmock.h>
 

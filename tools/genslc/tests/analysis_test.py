@@ -1,4 +1,4 @@
-"""What genslc tells about a shader's cost, and the budgets that it enforces."""
+"""Tests genslc's cost reports, and the budgets that it enforces."""
 
 import csv
 import io
@@ -10,7 +10,9 @@ from tool_test import BIN, EXAMPLES, SHADER, ToolTest
 
 
 def crowded(count: int) -> bytes:
-    """Line 6 + i makes a vec4, and the last line but one needs them all at once."""
+    """Returns a shader with high register pressure. Line 6 + i makes a vec4, and the last statement needs
+    all of them at once.
+    """
     values = "".join(f"  vec4 v{i} = texture(s, p + {i}.0);\n" for i in range(count))
     total, weighted = (" + ".join(term.format(i=i) for i in range(count)) for term in ("v{i}", "sin(v{i} * t)"))
     return ("#version 450\nlayout(binding = 0) uniform sampler2D s;\nlayout(location = 0) in vec2 p;\n"

@@ -1,4 +1,6 @@
-"""Sources on which glslang or SPIRV-Tools has been wrong. Each input says what is expected."""
+"""Regression tests for sources that glslang or SPIRV-Tools has got wrong. Each input says what is
+expected.
+"""
 
 import unittest
 from pathlib import Path
@@ -10,7 +12,7 @@ INPUTS = Path(__file__).parent / "inputs"
 
 class FrontEnd(ToolTest):
     def run_kernel(self, section, code, before, after):
-        """Runs one workgroup on a buffer of these words."""
+        """Runs one workgroup on a buffer that holds the words `before`, and expects the words `after`."""
         lines = ["[require]", "GLSL >= 4.50", f"[{section}]", code, "[test]", f"ssbo 0 {4 * len(after)}"]
         lines += [f"ssbo 0 subdata int {4 * i} {(word + 2**31) % 2**32 - 2**31}" for i, word in enumerate(before)]
         lines += ["compute 1 1 1", *(f"probe ssbo uint 0 {4 * i} == {word % 2**32}" for i, word in enumerate(after))]

@@ -1,7 +1,7 @@
 """Runs glslc and genslc with the same arguments, and compares what a build would see.
 
-genslc runs twice. Called `glslc` it must give the same status, files, rules and messages. Under its
-own name it must too, but for the suffixes of machine code.
+genslc runs twice. Under the name `glslc` it must give the same status, files, rules and messages. Under
+its own name it must do the same, except that its files have the suffixes of machine code.
 """
 
 import json
@@ -67,7 +67,9 @@ class Outcome:
     files: dict[str, bytes]
 
     def shape(self) -> list[str]:
-        """The place and severity of each first message about a line, and the words of the summary."""
+        """Returns the place and severity of the first message about each line, and the words of the
+        summary.
+        """
         places = re.findall(r"^(?:genslc|glslc|(\S+?))(:\d+)?: (error|warning):", self.said, re.MULTILINE)
         summary = re.findall(r"^\d+ (.*) generated\.$", self.said, re.MULTILINE)
         return [*dict.fromkeys(places), *(re.sub(r"\d+ |s\b", "", line) for line in summary)]
@@ -115,7 +117,7 @@ class GlslcTest(ToolTest):
         return theirs, stand_in, ours
 
     def same_spirv(self, arguments: str, pattern: str) -> list[str]:
-        """Compares the parts of the module that match, and returns them."""
+        """Compares the parts of both modules that match the pattern, and returns them."""
         theirs, stand_in, _ = self.same(f"-S -o - {arguments}")
         parts = [sorted(re.findall(pattern, one.printed.decode())) for one in (theirs, stand_in)]
         self.assertEqual(parts[1], parts[0], arguments)

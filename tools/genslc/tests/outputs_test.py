@@ -1,4 +1,6 @@
-"""What a run must not damage, what build tools read from it, and the memory that it may use."""
+"""Tests that a run overwrites no input, that Make and Ninja read its dependency files, and that it copes
+with limits on memory.
+"""
 
 import os
 import resource
@@ -100,15 +102,15 @@ class Inputs(ToolTest):
 
 
 class Depfiles(ToolTest):
-    """Make and Ninja read rules with each mark in each place of a name."""
+    """Has Make and Ninja read rules whose names have each punctuation mark in each position."""
 
     MARKS = string.punctuation.replace("/", "") + " \té"
     NAMES = [*(form.format(mark) for mark in MARKS for form in ("{}n", "n{}n", "n{}", "n\\{}n")), "n(n)", "n[1]", "+=n"]
-    SPLIT_BY_OLD_NINJA = "\"'&?"  # Before 1.12. It then rebuilds every time.
+    SPLIT_BY_OLD_NINJA = "\"'&?"  # Ninja before 1.12 splits a name at these, and then rebuilds every time.
     ALWAYS_WRITTEN = {"n n", "n#n", "n$n", "n:n", "n(n", "n'n", "n&n", "n+n", "n@n", "n~n", "n[1]", "nén"}
 
     def is_stale(self, target):
-        """To Make, and to Ninja."""
+        """Returns whether Make finds the target out of date, and whether Ninja does."""
         for_ninja = target.replace("$", "$$").replace(" ", "$ ").replace(":", "$:")
         self.write("build.ninja", f"rule r\n command = true\n depfile = rule.d\n generator = 1\n"
                                   f"build {for_ninja}: r\n".encode())
@@ -135,7 +137,8 @@ class Depfiles(ToolTest):
         return True
 
     def for_each_name(self, check):
-        # A limits file is listed as an include is, and its name may hold any mark. SPIR-V is not parsed.
+        # A limits file is listed in a rule just as an include is, and its name can hold any mark. The SPIR-V
+        # input is only a magic number, because -M does not parse it.
         self.write("a.spv", b"\x03\x02\x23\x07")
         for name in self.NAMES:
             with self.subTest(name):

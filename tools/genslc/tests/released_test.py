@@ -1,4 +1,4 @@
-"""Today's genslc on the objects, baselines and statistics that each release wrote."""
+"""Runs the current genslc on the objects, baselines and statistics that each release wrote."""
 
 import json
 import shutil
@@ -12,7 +12,7 @@ NAMES_OF_A_KERNEL = {"shader", "target", "stage", "simd"}
 
 
 def flattened(value, path=()):
-    """The value of every field by its path, and the length of every list."""
+    """Maps the path of every field to its value, and the path of every list to its length."""
     if isinstance(value, dict):
         return {key: leaf for name in value for key, leaf in flattened(value[name], (*path, name)).items()}
     if isinstance(value, list):
@@ -21,7 +21,7 @@ def flattened(value, path=()):
 
 
 def shape(report):
-    """The fields and their types, wherever in a list they are."""
+    """Returns the paths and types of the fields, without list indices."""
     return {(tuple(name for name in path if isinstance(name, str)), type(leaf))
             for path, leaf in flattened(report).items()}
 

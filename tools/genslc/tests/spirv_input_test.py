@@ -1,4 +1,6 @@
-"""SPIR-V as other compilers write it: newer than our tools, stripped, or with several entry points."""
+"""Tests SPIR-V as other compilers write it: newer than our tools, stripped of names, or with several entry
+points.
+"""
 
 import json
 import struct

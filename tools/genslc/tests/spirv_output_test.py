@@ -1,4 +1,4 @@
-"""A module that genslc writes is valid, or there is an error with a line."""
+"""Tests that genslc either writes a valid SPIR-V module or reports an error with a source line."""
 
 import unittest
 from pathlib import Path

@@ -1,4 +1,4 @@
-// Whatever comes from a shader is only ever set as text, never as markup.
+// Anything that comes from a shader is inserted as text, never as markup.
 "use strict";
 
 const REGISTER_COUNT = 128;
@@ -33,7 +33,7 @@ function shape(tag, attributes) {
   return made;
 }
 
-// A long list cannot be spread into arguments.
+// Appends in a loop, because spreading a long list would exceed the limit on arguments.
 function fill(parent, children) {
   parent.replaceChildren();
   for (const child of children) parent.append(child);
@@ -120,7 +120,7 @@ function drawPlot() {
     shape("path", {class: "limit", d: `M0 ${top - REGISTER_COUNT}h${code.length}`}));
 }
 
-// The cycles of each unit, or on i915 the use of each limit.
+// Draws the busy cycles of each unit, or on i915 the use of each limit.
 function drawUnits() {
   const busiest = Math.max(1, ...Object.values(current.busy_cycles ?? {}));
   const bars = current.usage ?

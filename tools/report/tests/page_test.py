@@ -115,7 +115,7 @@ class PageTest(unittest.TestCase):
         picture = Path(os.environ.get("GENSLC_SCREENSHOT", self.folder / "report.png")).resolve()
         self.chromium("""all("tbody tr").filter((row) => row.textContent.includes("mesh.frag"))[1].click();
                          withText("#source div", "halfway =").click();""", f"--screenshot={picture}")
-        self.assertGreater(picture.stat().st_size, 50_000)  # A blank page takes a tenth of that.
+        self.assertGreater(picture.stat().st_size, 50_000)  # A blank page is a tenth of that size.
 
 
 if __name__ == "__main__":
