@@ -20,7 +20,9 @@ class Comparison:
         return self.ours.microseconds().keys() & self.mesa.microseconds().keys()
 
     def pairs(self, column: str) -> dict[Key, tuple[int, int]]:
-        """Of the kernels that have the same stage, width and number of loops on both sides."""
+        """Returns our value and Mesa's for each kernel that both compilers produce with the same stage,
+        width and number of loops.
+        """
         theirs = self.mesa.kernels()
         return {key: (int(row[column]), int(theirs[key][column])) for key, row in self.ours.kernels().items()
                 if key in theirs and theirs[key][column]}

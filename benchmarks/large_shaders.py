@@ -17,7 +17,9 @@ Lines = Iterator[str]
 
 class Numbers(random.Random):
     def real(self, digits: int = 2) -> str:
-        """With two digits numbers repeat, and with six they hardly do."""
+        """Returns a random float literal. With two digits the literals often repeat; with six they rarely
+        do.
+        """
         return f"{self.uniform(-1, 1):.{digits}f}"
 
     def reals(self, count: int, digits: int = 2) -> str:
@@ -30,7 +32,8 @@ class Numbers(random.Random):
 @dataclass(frozen=True)
 class Shape:
     write: Callable[[int, Numbers], Lines]
-    size: int  # Takes long enough to measure, and ten times as much is within the limits.
+    # A size that takes long enough to measure. Ten times this size is still within the compiler's limits.
+    size: int
 
     def source(self, size: int) -> str:
         return "\n".join([HEAD, *self.write(size, Numbers(1)), ""])
@@ -53,7 +56,7 @@ def table(declaration: str, element: str, values: Iterable[str]) -> str:
     return f"{declaration} = {element}[](" + ",\n".join(values) + ");"
 
 
-# Straight code.
+# Shapes without control flow.
 
 @shape(1000)
 def straight(n: int, r: Numbers) -> Lines:
@@ -140,7 +143,7 @@ h = g; g = f; f = e; e = d + t1; d = c; c = b; b = a; a = t1 + t2; }}"""
 
 @shape(300)
 def uber(n: int, r: Numbers) -> Lines:
-    """All variants but one are dead."""
+    """An ubershader in which all variants but one are dead code."""
     yield "#ifndef FEATURE\n#define FEATURE 1\n#endif"
     for i in range(n):
         yield f"#if FEATURE == {i}\nvec4 shade(vec4 a) {{"
@@ -261,7 +264,7 @@ def pressure(n: int, _: Numbers) -> Lines:
 
 @shape(500)
 def kept(n: int, _: Numbers) -> Lines:
-    """Every value is needed on the way up and again on the way down."""
+    """Every value is used in a forward pass and again in a backward pass, so all are live at once."""
     yield "void main() { vec4 x = uv;"
     yield from (f"x = sin(x.yzwx + {i}.5); vec4 v{i} = x;" for i in range(n))
     yield from (f"x = cos(x.wxyz * v{i});" for i in reversed(range(n)))
@@ -281,7 +284,7 @@ def state(n: int, _: Numbers) -> Lines:
 
 @shape(400)
 def exits(n: int, _: Numbers) -> Lines:
-    """As many ways out of the loop as it has variables."""
+    """A loop with as many exits as it has variables."""
     yield "void main() {"
     yield from (f"float v{i} = uv.x * {i}.;" for i in range(n))
     yield "for (int i = 0; i < n; i++) {"
@@ -299,14 +302,14 @@ def lut(n: int, _: Numbers) -> Lines:
 
 @shape(6553)
 def lut8(n: int, r: Numbers) -> Lines:
-    """Blue noise: few different values."""
+    """A blue-noise table, which has few distinct values."""
     yield table(f"const uint L[{n}]", "uint", (f"{r.randrange(256)}u" for _ in range(n)))
     yield f"void main() {{ o = vec4(L[int(uv.x * {n - 1}.)]); }}"
 
 
 @shape(3600)
 def lut3d(n: int, r: Numbers) -> Lines:
-    """A cube of n colours."""
+    """A lookup table of n colours."""
     side = round(n ** (1 / 3))
     yield table(f"const vec3 L[{n}]", "vec3", (f"vec3({r.reals(3, 6)})" for _ in range(n)))
     yield f"void main() {{ ivec3 i = ivec3(uv.xyz * {side - 1}.); o = vec4(L[i.x + {side} * (i.y + {side} * i.z)], 1); }}"
@@ -314,7 +317,7 @@ def lut3d(n: int, r: Numbers) -> Lines:
 
 @shape(6553)
 def glob(n: int, r: Numbers) -> Lines:
-    """A table that does not say `const`."""
+    """A table that is not declared `const`."""
     yield table(f"float L[{n}]", "float", (r.real() for _ in range(n)))
     yield "void main() { o = vec4(L[int(uv.x)]); }"
 

@@ -19,7 +19,7 @@ Key = tuple[str, str, str, str]
 
 @dataclass(frozen=True)
 class Run:
-    rows: list[Row]  # Of the kernels that compiled.
+    rows: list[Row]  # One for each kernel that compiled.
     seconds: float
     megabytes: float
 
@@ -48,7 +48,7 @@ def run_genslc(target: str, path: Path, *options: str) -> Run:
 
 
 def run_mesa(target: str, folder: Path) -> Run:
-    """Mesa's own figures, but for the cycles: those are our model's, from its bytes."""
+    """Returns Mesa's statistics. The cycles come from our cost model, run on Mesa's machine code."""
     with tempfile.TemporaryDirectory() as dump:
         mesa = run(MESA_STATS, "--target", target, "--dump", dump, folder)
         estimates = run(GENSLC_DB, "estimate", "--target", target, dump).kernels()

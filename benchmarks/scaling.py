@@ -14,13 +14,13 @@ from large_shaders import HEAD, SHAPES
 
 FACTOR = 10
 MOST_GROWTH = 13
-# Below this, what is left once start-up is taken off is mostly noise.
+# A time below this, after subtracting start-up, is mostly noise.
 LEAST_MILLISECONDS = 2
 
 
 @dataclass(frozen=True, order=True)
 class Cost:
-    milliseconds: float  # Of CPU time, the kernel's included.
+    milliseconds: float  # CPU time, user and system.
     megabytes: int
     object_bytes: int
     instructions: int = 0
@@ -61,7 +61,9 @@ class Compiler:
                     path.with_suffix(".o").stat().st_size)
 
     def measure(self, *sources: str) -> list[Cost]:
-        """The best run of each. They take turns, so that a busy spell slows them alike."""
+        """Returns the fastest run of each source. The runs alternate, so that load on the machine affects
+        all sources equally.
+        """
         with tempfile.TemporaryDirectory() as folder:
             paths = [self.prepare(source, Path(folder, f"{i}.frag")) for i, source in enumerate(sources)]
             rounds = [[self.run(path) for path in paths] for _ in range(self.runs)]

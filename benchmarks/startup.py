@@ -15,7 +15,7 @@ STAGES = (".vert", ".tesc", ".tese", ".geom", ".frag", ".comp")
 
 
 def cpu_milliseconds(program: str, shader: Path, output: str) -> float | None:
-    """None if it does not compile."""
+    """Returns None if the shader does not compile."""
     child = os.posix_spawnp(program, [program, "-c", "--target-env=vulkan1.3", str(shader), "-o", output], os.environ,
                             file_actions=[(os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)])
     _, status, usage = os.wait4(child, 0)

@@ -22,7 +22,7 @@ HEAD = "#version 450\nlayout(location = 0) in float x;\nlayout(location = 0) out
 class Case:
     name: str
     source: str | bytes
-    says: str = ""  # A part of the refusal. Without one, it must compile.
+    says: str = ""  # Text that the error must contain. If it is empty, the case must compile.
     via_spirv: bool = False  # Goes through a .spv file, and so through the validator.
     options: list[str] = field(default_factory=list)
 

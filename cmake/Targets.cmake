@@ -1,4 +1,5 @@
-# The three kinds of target in this project. Each takes SOURCES, and LINKS for what it may include.
+# Functions that declare this project's libraries, programs and tests. Each takes SOURCES, and LINKS for the
+# libraries whose headers it may include.
 
 function(genslc_configure target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
@@ -32,7 +33,7 @@ function(genslc_test target)
   target_compile_options(${target} PRIVATE -O0)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
-  set_tests_properties(${target} PROPERTIES TIMEOUT 1800)  # The proofs are slow under a sanitizer.
+  set_tests_properties(${target} PROPERTIES TIMEOUT 1800)  # The exhaustive tests are slow under a sanitizer.
   set_tests_properties(${target} PROPERTIES LABELS unit)
   add_dependencies(unit_tests ${target})
 endfunction()

@@ -22,7 +22,7 @@ function(genslc_add_shaders name)
   set(suffix ${suffix_${arg_EMIT}})
   set(options --emit=${arg_EMIT} --root=${CMAKE_CURRENT_SOURCE_DIR})
   if(arg_EMIT STREQUAL spirv)
-    list(APPEND options --target-env=vulkan)  # As with glslc. OPTIONS may name another.
+    list(APPEND options --target-env=vulkan)  # The default is glslc's. OPTIONS may override it.
   endif()
   if(arg_GPU)
     list(APPEND options --target=${arg_GPU})
@@ -67,7 +67,7 @@ function(genslc_add_shaders name)
     list(APPEND outputs ${output})
   endforeach()
 
-  # Linking with it orders the build, and lets the headers be found.
+  # A target that links with this one is built after the shaders, and can include their headers.
   add_custom_target(${name}_compile ALL DEPENDS ${outputs})
   add_library(${name} INTERFACE)
   add_dependencies(${name} ${name}_compile)

@@ -1,4 +1,4 @@
-# Every build compiles and lints the targets. Only one with libFuzzer links them.
+# Every build compiles and lints the fuzz targets. Only a build with libFuzzer links them.
 function(genslc_fuzzer name library)
   genslc_library(genslc_fuzz_${name} SOURCES ${name}.cpp LINKS ${library})
   if(GENSLC_BUILD_FUZZERS)

@@ -1,4 +1,4 @@
-// The same bytes as a kernel of every target.
+// Decodes the same bytes as a kernel of each target.
 
 #include "fuzz/target.h"
 #include "isa/gen/checker.h"

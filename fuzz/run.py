@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-# What genslc is asked for, to make the seeds of each fuzzer.
+# The --emit kind that genslc is run with to make each fuzzer's seeds.
 SEED_KINDS = {"spirv": "spirv", "ir": "ir", "object": "object", "decoder": "raw", "arb": None}
 TARGETS = "i915", "g45", "ilk", "snb", "hsw", "skl", "icl", "tgl"  # One for each encoding.
 SHADER_SUFFIXES = {".vert", ".tesc", ".tese", ".geom", ".frag", ".comp", ".shader_test"}

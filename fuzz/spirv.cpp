@@ -1,4 +1,4 @@
-// The importer alone, without the validator that stands before it in the compiler.
+// Fuzzes the SPIR-V importer alone. In the compiler, the SPIR-V validator runs before it.
 
 #include "frontend/spirv/binary.h"
 #include "frontend/spirv/import.h"

@@ -8,8 +8,9 @@ set(examples ${PROJECT_SOURCE_DIR}/examples)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(plain ${CMAKE_CURRENT_BINARY_DIR}/plain)
 
-# Runs genslc-run in each way that takes a different path through the compiler. Exactly `skips` of
-# the shaders may be refused, for what the target lacks; at its widest, `wide_skips`.
+# Adds a genslc-run test for each set of options that takes a different path through the compiler. Exactly
+# `skips` shaders must be skipped because the target lacks a feature, or `wide_skips` at the widest SIMD
+# width.
 function(genslc_run_test name widest skips wide_skips)
   add_test(NAME ${name} COMMAND genslc-run ${ARGN})
   add_test(NAME ${name}_unoptimised COMMAND genslc-run -O0 ${ARGN})
@@ -29,8 +30,8 @@ add_test(NAME generate_plain_programs
   COMMAND Python3::Interpreter -B ${here}/generator/generate.py ${plain} --count 60 --plain)
 set_tests_properties(generate_programs generate_plain_programs PROPERTIES FIXTURES_SETUP generated)
 
-# After the widest SIMD come how many of the scripts the target refuses, as a rule and at that
-# width, and then the same for the checks.
+# `widest` is the target's widest SIMD width. The four counts say how many scripts and checks the target
+# skips, by default and at that width.
 function(genslc_test_target target programs widest script_skips wide_script_skips check_skips
     wide_check_skips)
   genslc_run_test(scripts_${target} ${widest} ${script_skips} ${wide_script_skips} --target ${target}
@@ -39,7 +40,7 @@ function(genslc_test_target target programs widest script_skips wide_script_skip
     --check ${here}/checks ${examples} ${programs})
 endfunction()
 
-# Unoptimised, one check nests too deep for the mask stack.
+# At -O0, one check nests its control flow too deeply for the mask stack.
 genslc_test_target(g45 ${plain} 16 15 15 "(62|63)" 62)
 genslc_test_target(ilk ${plain} 16 15 15 "(62|63)" 62)
 genslc_test_target(snb ${plain} 32 14 25 55 73)

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Holds i915 programs to Intel's decoder.
+"""Compares i915 programs with Intel's decoder.
 
-Each must pass genslc's checker, and intel_dump_decode must print it as genslc does. The programs
-are compiled from shaders, or with --dumped are those that another compiler wrote as *.bin.
+Each must pass genslc's checker, and intel_dump_decode must print it as genslc does. The programs are
+compiled from shaders. With --dumped they are *.bin files that another compiler wrote.
 """
 
 import argparse

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Compiles shaders and holds every kernel to intel-gen4disasm, for GM45 to Haswell.
+"""Compiles shaders for GM45 to Haswell, and compares every kernel with intel-gen4disasm.
 
-Each instruction must decode as genslc prints it. The tool knows no compaction, so it reads the
-kernel expanded. Instructions that it marks as unknown are passed over, if they are among those that
-it is known to lack. Of a message it is trusted for the registers and the lengths.
+Each instruction must decode as genslc prints it. The tool cannot read compacted instructions, so it is
+given the expanded kernel. Instructions that it marks as unknown are skipped if it is known to lack
+them. For a send, only the registers and the message lengths are compared.
 """
 
 import argparse
@@ -45,7 +45,7 @@ class Instruction:
         return self.parts[name]
 
     def is_scalar_mad(self) -> bool:
-        """It is encoded as four channels with one written, and we print it as iga64 would."""
+        """A scalar mad is encoded with four channels, of which one is written. We print it as iga64 would."""
         return self["opcode"] == "mad" and self["size"] == "1"
 
 
@@ -65,7 +65,7 @@ def parse_ours(listing: str) -> list[Instruction]:
 
 
 def flag_pattern(flag: str, opcode: str) -> str:
-    """The tool leaves out a flag's first word, and looks for a mad's flag in a source's bits."""
+    """The tool omits a flag subregister of 0, and reads the flag of a mad from the wrong bits."""
     return r"f\d(\.\d)?" if opcode == "mad" else re.escape(flag.replace(".0", "", 1))
 
 
@@ -110,7 +110,7 @@ def operand_pattern(text: str, instruction: Instruction, is_destination: bool) -
 
 
 def open_ifs(code: list[Instruction], index: int) -> int:
-    """Within the innermost loop."""
+    """Counts the `if`s that are open at `index`, within the innermost loop."""
     depths = [0]
     for opcode in (instruction["opcode"] for instruction in code[:index]):
         if opcode == "do":
@@ -122,7 +122,9 @@ def open_ifs(code: list[Instruction], index: int) -> int:
 
 
 def branch_pattern(code: list[Instruction], index: int, generation: int) -> tuple[str, str]:
-    """The opcode and the operands, with the distances that the generation keeps."""
+    """Returns the opcode and a pattern for the operands, with jump distances as the generation encodes
+    them.
+    """
     opcode = code[index]["opcode"]
     targets = [int(label[1:]) - index for label in code[index].operands]
     jip, uip = targets[0], targets[-1]

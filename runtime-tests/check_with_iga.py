@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Compiles shaders and holds every kernel to Intel's own assembler.
+"""Compiles shaders, and compares every kernel with Intel's assembler, iga64.
 
-iga64 must decode the kernel's bytes, and must assemble genslc's text, under -Wall and without a
-warning, to the same instructions. Haswell kernels with what it does not know are left out.
+iga64 must decode the kernel's bytes. It must also assemble genslc's text to the same instructions, with
+no warning under -Wall. Haswell kernels are skipped if they use a form that iga64 does not know.
 """
 
 import argparse
@@ -14,8 +14,8 @@ from pathlib import Path
 from kernel_dumps import BeyondTheTool, Disagreement, compare_all
 
 PLATFORMS = {"skl": "9", "hsw": "7p5", "bdw": "8", "kbl": "9", "icl": "11", "tgl": "12p1"}
-# It has no syntax for Align16. It holds Haswell to later chips' rules for two forms that the
-# manual and Mesa both have: unsigned factors before a mach, and modifiers on math.
+# iga64 has no syntax for Align16. It also applies the rules of later chips to two forms that Haswell's manual
+# allows and Mesa uses: unsigned factors before a mach, and source modifiers on math.
 BEYOND_IT_ON_HASWELL = re.compile(r"Align16|mul \S+ +acc0\S+:ud |math\..* (-r|\(abs\))")
 
 
@@ -37,7 +37,7 @@ def compare(kernel: Path, arguments: argparse.Namespace) -> None:
     iga(platform, "-a", "-Wall", text, "-o", rebuilt)
     if rebuilt.read_bytes() == kernel.read_bytes():
         return
-    theirs = iga(platform, "-d", rebuilt)  # Bits that mean nothing may differ.
+    theirs = iga(platform, "-d", rebuilt)  # Unused bits may differ.
     for our_line, their_line in zip([*ours.splitlines(), ""], [*theirs.splitlines(), ""]):
         if our_line != their_line:
             raise Disagreement(

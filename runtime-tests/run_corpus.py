@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Holds a folder of real shaders to the checks that need no expected values.
+"""Runs a folder of real shaders through the checks that need no expected values.
 
-Each shader must compile or be refused by name, give the same bytes at any -j, satisfy the outside
-decoders, and agree with the interpreter on the simulator.
+Each shader must compile, or fail with an error that names an unsupported feature. It must give the same
+bytes at any -j, pass the comparisons with outside decoders, and give the same results on the simulator
+as on the interpreter.
 """
 
 import argparse

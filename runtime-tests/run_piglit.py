@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Runs piglit's shader tests, from Debian's package, and compares with the known failures.
 
-The execution tests are all those that draw or dispatch something. Of the others, the link-error
-tests expect that their program does not link, and the link tests that it does. It fails if one that
-is not listed does not pass, or if a listed one passes or ends for another reason than the list gives.
+An execution test draws or dispatches something. Of the other tests, a link-error test expects that its
+program does not link, and a link test expects that it does.
 
-A link-error test passes by any error, so only one from the linker counts, or one that is listed.
+The run fails if an unlisted test does not pass, or if a listed test passes or fails for another reason
+than the list gives. Any error would satisfy a link-error test, so the error must come from the linker
+or be listed.
 """
 
 import argparse
@@ -35,7 +36,9 @@ class Result:
 
     @staticmethod
     def of_line(line: str) -> "Result":
-        """genslc-run calls it a skip whether the compiler or the runner lacks something."""
+        """Parses a line of genslc-run's output. It reports a skip both when the compiler lacks a feature
+        and when the runner does.
+        """
         reason = line.partition(".shader_test: ")[2]
         if line.startswith("skip"):
             return Result("skipped" if "the runner lacks" in reason else "refused", reason)
@@ -49,7 +52,7 @@ class Result:
 
 
 class KnownFailures:
-    """piglit_failures.txt, whose first lines give its form."""
+    """The contents of piglit_failures.txt. The first lines of that file describe its format."""
 
     def __init__(self, target: str, path: Path = FAILURES) -> None:
         self.entries: list[tuple[str, Result]] = []
@@ -88,7 +91,7 @@ def judge_link_error(result: Result, expected: Result) -> Result:
 
 
 def language_folders(piglit: Path, version: str) -> list[str]:
-    """Those of GLSL up to a version, and of the versions of ES that it includes."""
+    """Returns the test folders of GLSL up to `version`, and of the ES versions that it includes."""
     desktop_of = {"es-1.00": "1.20", "es-3.00": "3.30", "es-3.10": "4.30"}
     names = {path.name.removeprefix("glsl-") for path in piglit.glob("*tests/spec/glsl-*")}
     return [f"spec/glsl-{name}" for name in names if desktop_of.get(name, name)[:4] <= version]
@@ -96,8 +99,9 @@ def language_folders(piglit: Path, version: str) -> list[str]:
 
 def find_tests(piglit: Path, folders: Sequence[str], one_in: int,
                wanted: Collection[str] = ("execution",)) -> dict[str, str]:
-    """Gives each test's kind. A sample goes by a hash of the name, so that new tests do not reshuffle
-    it. Those that only link are few and quick, and those in the folders for them are all kept."""
+    """Returns the kind of each test. A sample is chosen by a hash of the name, so that new tests do not
+    change it. The folders of link tests are never sampled, since those tests are few and quick.
+    """
     paths = (path for top in ("tests", "generated_tests") for folder in folders
              for path in (piglit / top / folder).rglob("*.shader_test"))
     names = sorted(str(path.relative_to(piglit)) for path in paths)
@@ -141,7 +145,7 @@ def main() -> int:
     if not tests:
         parser.error(f"no tests under {arguments.piglit}; install the package piglit")
 
-    # Those of vertex inputs fill the window with one colour, dozens of times each.
+    # The vertex input tests fill the window with one colour dozens of times, so they get a small window.
     small = [test for test in tests if "/vs_in/" in test]
     results: dict[str, Result] = {}
     for batch, window in ((sorted(set(tests) - set(small)), 250), (small, 16)):

@@ -45,7 +45,7 @@ def read_test(piglit: Path, path: Path) -> Test | None:
 
 
 def find_tests(piglit: Path, one_in: int) -> Iterator[Test]:
-    """A sample goes by a hash of the name, so that new tests do not reshuffle it."""
+    """Yields the tests. A sample is chosen by a hash of the name, so that new tests do not change it."""
     for path in sorted(piglit.glob("*tests/**/*")):
         if path.suffix in STAGES and zlib.crc32(path.name.encode()) % one_in == 0:
             if test := read_test(piglit, path):

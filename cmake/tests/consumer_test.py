@@ -66,7 +66,7 @@ class ConsumerTest(unittest.TestCase):
         self.assertEqual(report["pipelines"][0]["inputs"], ["shaders/lit.frag"])
         for header, users in ("fog.h", ["fog"]), ("light.h", ["fog", "lit", "lit"]):
             self.assertIn("no work to do", self.run_command("cmake", "--build", "build"))
-            time.sleep(0.05)  # Past the file system's tick.
+            time.sleep(0.05)  # So that the file gets a newer time stamp.
             (self.folder / "game/shared headers é" / header).touch()
             self.assertEqual(self.compiled(), users)
         self.assertIn("no work to do", self.run_command("cmake", "--build", "build"))

@@ -1,8 +1,9 @@
-// The simulator as the GPU behind a mocked render node, so that Mesa's own driver and compiler can
-// vouch for it. The mock loads this library when GENSLC_MOCK_GPU names it.
+// A library that makes the simulator the GPU behind a mocked render node. Mesa's own driver and
+// compiler then run on the simulator, which tests the simulator independently of genslc's compiler.
+// The mock loads this library when GENSLC_MOCK_GPU names it.
 //
 // GENSLC_MOCK_GPU_REPORT=1 prints the features that each shader exercised.
-// GENSLC_MOCK_GPU_LENIENT=1 lets undefined values through.
+// GENSLC_MOCK_GPU_LENIENT=1 does not trap on undefined values.
 #include <fmt/core.h>
 
 #include <cerrno>
@@ -17,7 +18,8 @@
 namespace genslc {
 namespace {
 
-// Errata that Mesa is known to omit. Any other violation is a false alarm.
+// Whether the violation is of an erratum that Mesa is known not to work around. Mesa's code runs on
+// real GPUs, so any other violation means that our checker is wrong.
 bool is_allowed_by_mesa(const isa::Target& target, const gen::Violation& violation,
                         const gen::Instruction& in) {
   return (violation.rule == "W1" && target.name == "bdw") ||

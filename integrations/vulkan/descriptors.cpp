@@ -78,7 +78,8 @@ void vkGetDescriptorSetLayoutSupport(VkDevice, const VkDescriptorSetLayoutCreate
   support->supported = VK_TRUE;
 }
 
-// The compiler needs only the lengths of arrays, and picks the table entries itself.
+// The compiler needs only the lengths of descriptor arrays. It assigns the binding table entries
+// itself.
 VkResult vkCreatePipelineLayout(VkDevice, const VkPipelineLayoutCreateInfo* info,
                                 const VkAllocationCallbacks*, VkPipelineLayout* layout) {
   *layout = new VkPipelineLayout_T;

@@ -11,7 +11,8 @@ using namespace genslc::vulkan;
 
 namespace {
 
-// Real programs compute with undefined values and throw the results away.
+// Real programs compute with undefined values and discard the results, so the simulator must not
+// trap on them.
 const sim::Options lenient{.trap_undefined = false};
 
 sim::Viewport viewport_of(const VkViewport& v, VkRect2D scissor) {
@@ -57,7 +58,7 @@ sim::VertexElement attribute_element(const Execution& e, const VkPipeline_T& pip
           .instance_step = binding.inputRate == VK_VERTEX_INPUT_RATE_INSTANCE ? views : 0};
 }
 
-// Without indices, `firstIndex` is the first vertex.
+// For a draw without indices, `firstIndex` holds the first vertex.
 void draw(Execution& e, const VkDrawIndexedIndirectCommand& call, bool is_indexed,
           uint32_t number) {
   const VkPipeline_T& pipeline = *e.bound[VK_PIPELINE_BIND_POINT_GRAPHICS].pipeline;

@@ -1,4 +1,4 @@
-// The loader's way in: every function by its name.
+// The table in which the Vulkan loader looks up the driver's functions by name.
 
 #include <tuple>
 
@@ -103,7 +103,7 @@ const std::map<std::string_view, PFN_vkVoidFunction> entry_points = {
     IDLE(FlushMappedMemoryRanges), IDLE(InvalidateMappedMemoryRanges), IDLE(TrimCommandPool),
     IDLE(UnmapMemory),
 
-    // Of features that are not offered, so that a valid program does not depend on them.
+    // These belong to features that are not offered, so a valid program does not depend on them.
     IDLE(CmdSetDepthBounds), IDLE(CmdWriteTimestamp), IDLE(CreateSamplerYcbcrConversion),
     IDLE(DestroySamplerYcbcrConversion), IDLE(GetBufferOpaqueCaptureAddress),
     IDLE(GetDeviceGroupPeerMemoryFeatures), IDLE(GetDeviceMemoryCommitment),
@@ -119,7 +119,7 @@ const std::map<std::string_view, PFN_vkVoidFunction> entry_points = {
 
 PFN_vkVoidFunction find_entry_point(std::string_view name) {
   auto found = entry_points.find(name);
-  // An extension that became core has the same functions.
+  // An extension that was promoted to core Vulkan has the same functions with a KHR suffix.
   if (found == entry_points.end() && name.ends_with("KHR"))
     found = entry_points.find(name.substr(0, name.size() - 3));
   return found == entry_points.end() ? nullptr : found->second;

@@ -47,7 +47,8 @@ struct Execution {
   float line_width = 1;
   sim::DepthBias depth_bias;
   sim::Color blend_constant = {};
-  std::array<sim::StencilFace, 2> stencil;  // Front and back: only the reference and the masks.
+  // For the front and back faces. Only the reference value and the masks are used.
+  std::array<sim::StencilFace, 2> stencil;
 
   void run(const VkCommandBuffer_T& buffer) {
     for (const Command& command : buffer.commands) command(*this);
@@ -62,7 +63,7 @@ inline sim::Rectangle rectangle_of(VkRect2D rect) {
           end(rect.offset.y, rect.extent.height)};
 }
 
-// For every sample of some layers.
+// Writes `texel` to every sample of `area` in the given layers.
 void fill(const sim::Surface& surface, VkRect2D area, uint32_t first_layer, uint32_t layers,
           const sim::Texel& texel);
 void resolve(const sim::Surface& from, VkOffset3D from_offset, const sim::Surface& to,

@@ -6,7 +6,8 @@
 
 namespace genslc::vulkan {
 
-// `raw` for a format that is not offered, or that has only stencil.
+// Returns the format of the colour or depth plane. It is `raw` if the format is not offered or has
+// only stencil.
 sim::Format main_format(VkFormat format);
 bool has_stencil(VkFormat format);
 

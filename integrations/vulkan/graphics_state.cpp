@@ -46,7 +46,7 @@ sim::BlendState::Equation equation_of(VkBlendFactor source, VkBlendFactor destin
                                   inverse_second_color,
                                   second_alpha,
                                   inverse_second_alpha};
-  // The hardware applies the factors to these too, and Vulkan does not.
+  // The hardware applies the blend factors to MIN and MAX too, but Vulkan does not.
   if (op >= VK_BLEND_OP_MIN) source = destination = VK_BLEND_FACTOR_ONE;
   return {factors.at(source), factors.at(destination), static_cast<sim::BlendOp>(op)};
 }
@@ -64,7 +64,8 @@ class StateReader {
   StateReader(const VkGraphicsPipelineCreateInfo& info, VkPipeline_T& pipeline)
       : info_(info), pipeline_(pipeline), draw_(pipeline.fixed), setup_(&pipeline.setup) {}
 
-  // A structure that has no say may be a stray pointer.
+  // Vulkan allows an invalid pointer for any state that the pipeline does not use, so such state
+  // must not be read.
   void run() {
     read_vertex_input();
     read_rasterisation();
@@ -193,7 +194,8 @@ genslc_state_key key_of(const VkGraphicsPipelineCreateInfo& info) {
   return key;
 }
 
-// With the domain's origin at the lower left, the same words mean the other winding.
+// With the tessellation domain's origin at the lower left, clockwise and counter-clockwise are
+// swapped.
 void set_domain_origin(const VkGraphicsPipelineCreateInfo& info, gen::TessEvaluationState& state) {
   using enum gen::TessellatorOutput;
   const auto* origin = find_in_chain<VkPipelineTessellationDomainOriginStateCreateInfo>(

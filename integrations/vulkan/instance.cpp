@@ -1,4 +1,4 @@
-// The instance, its one physical device, and what that says of itself.
+// The Vulkan instance, and the properties, features and limits of its one physical device.
 
 #include <cstdio>
 #include <cstring>
@@ -79,7 +79,7 @@ VkPhysicalDeviceLimits limits_of(const genslc_device& device) {
   l.minTexelBufferOffsetAlignment = l.minStorageBufferOffsetAlignment = 16;
   l.minUniformBufferOffsetAlignment = 64;
 
-  // A storage image may take two entries of the binding table, and the compiler a few of its own.
+  // A storage image may take two binding table entries, and the compiler adds a few of its own.
   l.maxBoundDescriptorSets = max_sets;
   l.maxPerStageDescriptorSamplers = l.maxPerStageDescriptorSampledImages = 64;
   l.maxPerStageDescriptorUniformBuffers = l.maxPerStageDescriptorStorageBuffers = 48;
@@ -91,7 +91,7 @@ VkPhysicalDeviceLimits limits_of(const genslc_device& device) {
   l.maxDescriptorSetUniformBuffersDynamic = l.maxDescriptorSetStorageBuffersDynamic = 16;
   l.maxDescriptorSetStorageImages = 96;
 
-  // Two elements may go to draw parameters.
+  // Two vertex elements are reserved for draw parameters.
   l.maxVertexInputAttributes = device.max_vertex_attributes - 2;
   l.maxVertexInputBindings = max_vertex_buffers;
   l.maxVertexInputAttributeOffset = 2047;
@@ -142,7 +142,7 @@ VkPhysicalDeviceLimits limits_of(const genslc_device& device) {
   return l;
 }
 
-// Sets every feature of a structure in the chain that the members name.
+// Sets the given feature members to true, if the chain has a structure of this type.
 template <class Structure, class... Members>
 void offer(void* chain, VkStructureType type, VkBool32 Structure::* first, Members... others) {
   fill_in_chain<Structure>(chain, type, [&](Structure& features) {
@@ -202,7 +202,7 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice gpu, VkPhysicalDevicePropert
                  .deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU,
                  .limits = limits_of(device)};
   copy_text(properties->deviceName, std::string("genslc simulator (") + device.description + ")");
-  // The key of an empty pipeline stands for the library's build and the target.
+  // The cache key of an empty pipeline identifies the library's build and the target.
   const genslc_pipeline_info nothing{sizeof nothing};
   genslc_cache_key key{};
   genslc_get_cache_key(gpu->compiler.get(), &nothing, &key);

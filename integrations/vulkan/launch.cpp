@@ -73,7 +73,7 @@ gen::ComputeState state_of(const genslc_compute_state& s) {
           s.per_thread_registers};
 }
 
-// The compiler asks only for integers, which come last among SPIR-V's formats.
+// The compiler asks only for integer formats, which come last in SPIR-V's list of image formats.
 sim::Format unpacked_format(uint32_t spirv_format) {
   using enum sim::Format;
   constexpr uint32_t first_integer = 21;
@@ -89,8 +89,8 @@ std::span<uint8_t> bytes_at(const T* data, size_t size) {
   return {static_cast<uint8_t*>(const_cast<void*>(static_cast<const void*>(data))), size};
 }
 
-// Constants are read in blocks of 64 bytes. A storage buffer is checked in dwords, and the low bits
-// of its size tell the kernel how many bytes that added.
+// Constants are read in blocks of 64 bytes. A storage buffer is bounds-checked in dwords, so its
+// size is rounded up, and the low bits tell the kernel how much padding that added.
 sim::Surface raw_buffer(genslc_resource_kind kind, std::span<uint8_t> memory) {
   sim::Surface surface = sim::buffer_surface(memory);
   uint32_t& size = surface.extent.width;
@@ -103,7 +103,7 @@ class Binder {
   Binder(const genslc_stage& stage, Execution& execution, VkPipelineBindPoint point)
       : stage_(stage), execution_(execution), sets_(execution.bound[point].sets) {}
 
-  // What nothing is bound to reads as zeros.
+  // A resource with nothing bound to it reads as zeros.
   Descriptor descriptor(uint32_t index, uint32_t element) const {
     const genslc_resource& resource = stage_.resources[index];
     if (resource.kind == GENSLC_PUSH_CONSTANTS) return {.memory = execution_.push_constants};
@@ -152,7 +152,7 @@ class Binder {
   const std::array<BoundSet, max_sets>& sets_;
 };
 
-// Zeros stand for whatever lies past the source's end.
+// Appends a range of `source` to `words`. Bytes past the end of the source are zero.
 void push(std::vector<uint32_t>& words, std::span<const uint8_t> source, size_t offset,
           size_t size) {
   const size_t first = words.size();

@@ -1,5 +1,5 @@
-// What a driver does with libgenslc's output. Here the simulator's structures stand where the
-// hardware's state packets would.
+// Turns libgenslc's output into GPU state, as every driver must. This driver fills in the
+// simulator's structures where a real one would write the hardware's state packets.
 
 #pragma once
 
@@ -7,10 +7,11 @@
 
 namespace genslc::vulkan {
 
-// When the pipeline is made: uploads the kernels and fills in the state.
+// Uploads the kernels and fills in the stage's state. Called when the pipeline is created.
 CompiledStage load_stage(const genslc_device& device, const genslc_stage& stage);
 
-// For each draw or dispatch: fills in the binding table, the samplers and the push constants.
+// Fills in the binding table, the samplers and the push constants. Called for each draw or
+// dispatch.
 sim::Shader bind_stage(const CompiledStage& stage, Execution& execution, VkPipelineBindPoint point,
                        std::span<uint32_t> workgroup_count = {});
 

@@ -14,7 +14,7 @@ constexpr VkDeviceSize alignment = 64;
 
 VkDeviceSize aligned(VkDeviceSize size) { return (size + alignment - 1) / alignment * alignment; }
 
-// Each layer holds all its levels, one below the other.
+// Each array layer holds all its mip levels, one below the other.
 sim::Surface plane_of(const VkImageCreateInfo& info, sim::Format format) {
   if (format == sim::Format::raw) return {};
   constexpr sim::SurfaceType types[] = {sim::SurfaceType::d1, sim::SurfaceType::d2,

@@ -26,7 +26,7 @@ inline constexpr VkDeviceSize max_allocation = VkDeviceSize{1} << 31;
 struct Execution;
 using Command = std::function<void(Execution&)>;
 
-// The loader keeps its own table at the start of these.
+// The base of dispatchable objects. The loader stores its dispatch table at their start.
 struct Dispatchable {
   VK_LOADER_DATA loader = {ICD_LOADER_MAGIC};
 };
@@ -73,11 +73,13 @@ struct VkDevice_T : genslc::vulkan::Dispatchable {
   VkQueue_T queue;
   bool is_robust = false;
 
-  // Work runs on the thread that makes it ready, which holds the mutex meanwhile.
+  // A submission runs on the thread that satisfies its last wait. That thread holds the mutex while
+  // it runs.
   std::mutex mutex;
   std::condition_variable progressed;
   std::deque<genslc::vulkan::Submission> pending;
-  std::map<uint64_t, std::span<uint8_t>> allocations;  // A device address is the host's.
+  // By device address, which equals the host address.
+  std::map<uint64_t, std::span<uint8_t>> allocations;
   bool is_lost = false;
 };
 
@@ -127,7 +129,7 @@ struct VkDescriptorSetLayout_T {
   struct Binding {
     VkDescriptorType type;
     uint32_t count;
-    uint32_t first = 0;  // Among the set's descriptors, and among its dynamic offsets.
+    uint32_t first = 0;  // The index of its first descriptor in the set.
     std::optional<uint32_t> first_dynamic;
     std::vector<genslc::sim::SamplerState> immutable_samplers;
   };
@@ -171,7 +173,7 @@ struct VkPipeline_T {
   std::vector<genslc::vulkan::CompiledStage> stages;
 
   genslc::sim::Draw fixed;  // The state that no command changes.
-  VkCommandBuffer_T setup;  // Sets the rest, unless it is dynamic.
+  VkCommandBuffer_T setup;  // Commands that set the remaining state, unless that state is dynamic.
   std::map<uint32_t, VkVertexInputAttributeDescription> attributes;  // By location.
   std::map<uint32_t, VkVertexInputBindingDescription> vertex_bindings;
   bool restarts_primitives = false, tests_stencil = false, biases_depth = false;
@@ -199,14 +201,15 @@ const Structure* find_in_chain(const void* chain, VkStructureType type) {
   return reinterpret_cast<const Structure*>(link);
 }
 
-// Calls fill(structure) if the caller has chained one for output.
+// Calls fill(structure) if the application's pNext chain has an output structure of this type.
 template <class Structure>
 void fill_in_chain(void* chain, VkStructureType type, auto&& fill) {
   if (const auto* found = find_in_chain<Structure>(chain, type))
     fill(*const_cast<Structure*>(found));
 }
 
-// Vulkan's way to return a list: fill(item, index) for as many as there is room for.
+// Implements Vulkan's two-call enumeration. Calls fill(item, index) for as many items as the
+// application has room for.
 template <class Item>
 VkResult enumerate(size_t available, uint32_t* count, Item* items, auto&& fill) {
   *count = items == nullptr ? available : std::min<size_t>(*count, available);
@@ -229,9 +232,9 @@ void copy_text(char (&to)[Size], std::string_view text) {
   to[text.copy(to, Size - 1)] = '\0';
 }
 
-// Runs the work once its waits are met.
+// Runs the submission as soon as the semaphores that it waits for are signalled.
 VkResult submit(VkDevice device, Submission submission);
-// `is_done` is asked with the mutex held.
+// Waits until is_done() returns true or the time is up. is_done() is called with the mutex held.
 VkResult wait(VkDevice device, uint64_t nanoseconds, const std::function<bool()>& is_done);
 
 }  // namespace genslc::vulkan

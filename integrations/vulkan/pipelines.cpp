@@ -12,7 +12,8 @@ struct VkShaderModule_T {
   std::vector<uint32_t> words;
 };
 
-// As data, it is the header and then each entry's key, size and bytes. The library checks an entry.
+// The serialised cache is Vulkan's header, followed by the key, size and bytes of each cached
+// pipeline. libgenslc validates those bytes when it loads them.
 struct VkPipelineCache_T {
   using Key = std::array<uint8_t, sizeof(genslc_cache_key)>;
 
@@ -88,7 +89,7 @@ VkPipeline genslc::vulkan::compile_pipeline(VkDevice device, VkPipelineCache cac
   }
   state.size = sizeof state;
   state.robust_buffer_access = device->is_robust;
-  // Vulkan makes the application answer for a module's validity.
+  // In Vulkan the application must pass valid SPIR-V, so the module is not validated.
   const genslc_pipeline_info info{.size = sizeof info,
                                   .sources = sources.data(),
                                   .source_count = sources.size(),

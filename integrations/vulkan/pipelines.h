@@ -4,17 +4,17 @@
 
 namespace genslc::vulkan {
 
-// By genslc_stage_kind, which counts as VkShaderStageFlagBits does.
+// Indexed by genslc_stage_kind, which has the order of VkShaderStageFlagBits.
 inline constexpr const char* stage_names[] = {
     "vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment", "compute"};
 
 struct PipelineShaders {
   std::span<const VkPipelineShaderStageCreateInfo> stages;
   VkPipelineLayout layout;
-  const void* chain;  // Of the create info.
+  const void* chain;  // The create info's pNext.
 };
 
-// Null if the compiler refuses, which it has then logged.
+// Returns null if compiling fails. The compiler has then logged the reason.
 VkPipeline compile_pipeline(VkDevice device, VkPipelineCache cache, const PipelineShaders& shaders,
                             genslc_state_key state);
 

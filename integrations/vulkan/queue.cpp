@@ -15,7 +15,7 @@ namespace {
 
 bool is_met(SemaphoreValue wait) { return wait.semaphore->value >= wait.value; }
 
-// A trap is what would have hung or corrupted a real GPU.
+// The simulator traps where a real GPU would hang or corrupt memory, so a trap loses the device.
 void run(VkDevice device, const Command& work) try {
   Execution execution{device};
   work(execution);
@@ -58,7 +58,8 @@ VkResult genslc::vulkan::submit(VkDevice device, Submission submission) {
 
 VkResult genslc::vulkan::wait(VkDevice device, uint64_t nanoseconds,
                               const std::function<bool()>& is_done) {
-  constexpr uint64_t longest = uint64_t{1} << 60;  // Leaves the clock room to add it.
+  // A longer timeout could overflow when it is added to the clock.
+  constexpr uint64_t longest = uint64_t{1} << 60;
   std::unique_lock lock(device->mutex);
   const bool ended =
       device->progressed.wait_for(lock, std::chrono::nanoseconds(std::min(nanoseconds, longest)),

@@ -1,4 +1,4 @@
-// Render passes draw straight to their attachments, so all they do is clear and resolve.
+// Render passes. Draws write directly to the attachments, so a pass only has to clear and resolve.
 
 #include "integrations/vulkan/execution.h"
 
@@ -39,7 +39,7 @@ void clear(const VkImageView_T& view, VkImageAspectFlags aspects, const VkClearV
   for (uint32_t left = view_mask; left != 0; left &= left - 1)
     clear(view, aspects, value, {rect.rect, static_cast<uint32_t>(std::countr_zero(left)), 1}, 0);
   if (view_mask != 0) return;
-  // The depth is where the first channel of a colour would be.
+  // A clear value's depth is at the same offset as the first channel of its colour.
   if ((aspects & ~VK_IMAGE_ASPECT_STENCIL_BIT) != 0)
     fill(view.main, rect.rect, rect.baseArrayLayer, rect.layerCount,
          std::to_array(value.color.uint32));

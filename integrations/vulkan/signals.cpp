@@ -1,4 +1,4 @@
-// What the host can ask about work: fences, semaphores, events and occlusion queries.
+// Fences, semaphores, events and occlusion queries.
 
 #include <cstring>
 
@@ -121,7 +121,8 @@ void vkCmdBeginQuery(VkCommandBuffer buffer, VkQueryPool, uint32_t, VkQueryContr
   buffer->record([](Execution& e) { e.samples_passed = 0; });
 }
 
-// With several views it takes a query for each, and the first may have the whole count.
+// With multiview, Vulkan uses one query for each view, and allows the first to hold the whole
+// count.
 void vkCmdEndQuery(VkCommandBuffer buffer, VkQueryPool pool, uint32_t query) {
   buffer->record([=](Execution& e) {
     const int views = e.pass.is_active() ? std::popcount(e.pass.subpass().view_mask) : 0;

@@ -52,7 +52,7 @@ VkResult show(const VkSwapchainKHR_T& chain, const sim::Surface& image) {
                   rows, 0, static_cast<int16_t>(y), 0, geometry->depth, rows * image.row_pitch,
                   &image.memory[size_t{y} * image.row_pitch]);
   }
-  // The reply comes once the server has drawn.
+  // This round trip waits until the X server has drawn the image.
   std::free(
       xcb_get_input_focus_reply(chain.connection, xcb_get_input_focus(chain.connection), nullptr));
   return geometry->width == width && geometry->height == height ? VK_SUCCESS : VK_SUBOPTIMAL_KHR;
@@ -153,7 +153,7 @@ VkResult vkGetSwapchainImagesKHR(VkDevice, VkSwapchainKHR chain, uint32_t* count
                    [&](VkImage& image, size_t i) { image = &chain->images[i].image; });
 }
 
-// Presenting is over by the time that it returns, so only the application can hold an image.
+// Presenting is synchronous, so an image is busy only while the application holds it.
 VkResult vkAcquireNextImageKHR(VkDevice device, VkSwapchainKHR chain, uint64_t timeout,
                                VkSemaphore semaphore, VkFence fence, uint32_t* index) {
   const std::scoped_lock lock(device->mutex);

@@ -23,7 +23,7 @@ uint8_t* row_of(const sim::Surface& surface, VkOffset3D corner, int y, int z, un
                             texel_bytes(surface));
 }
 
-// Depth and stencil are apart in memory. Calls visit(range) for each aspect.
+// Calls visit(range) for each aspect, since depth and stencil are separate planes in memory.
 template <class Range>
 void for_each_aspect(Range range, auto&& visit) {
   for (VkImageAspectFlags left = range.aspectMask; left != 0; left &= left - 1) {

@@ -1,7 +1,7 @@
 """Random GLSL expressions whose value is the same on every correct implementation.
 
-Integers wrap, divisors are positive and indices are in range. Floats are halves no larger than 16,
-and no product has more than two of them, so float arithmetic is exact too.
+Integers wrap, divisors are positive and indices are in range. Floats are multiples of 0.5 no larger
+than 16, and no product has more than two factors, so float arithmetic is exact too.
 """
 
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ FLOAT_FORMS = ("(-F)", "abs(F)", "min(F, F)", "max(F, F)", "floor(F)", "ceil(F)"
                "(B ? F : F)", "(float(I & 31) * 0.5 - 8.0)", "tame(F + F)", "tame(F - F)",
                "tame(F * F)", "tame(F * F + F)", "tame(F * 2.0 - 1.5)", "tame(mix(F, F, fract(F)))",
                "tame(dot(vec2(F, F), vec2(F, F)))", "tame((mat2(F, F, F, F) * vec2(F, F)).y)")
-# Q is an int64_t, S an int16_t, C a uint8_t, H a float16_t and D a double. These make ints of them.
+# Q is an int64_t, S an int16_t, C a uint8_t, H a float16_t and D a double. These forms turn them into ints.
 SIZED_FORMS = (
     "int(Q)", "int(Q >> 32)", "int(Q < Q)", "int(uint64_t(Q) >= uint64_t(Q))", "int(Q == Q)",
     "int(S)", "int(uint16_t(S))", "int(S < S)", "int(uint16_t(S) > uint16_t(S))", "int(C)",
@@ -78,7 +78,7 @@ DOUBLE_FORMS = (
     "double(H)", "double(S >> 11)", "double(C >> 4)", "double(Q >> 59)", "double(B)")
 SIZED_LEAVES = {"Q": "int64_t(I)", "S": "int16_t(I)", "C": "uint8_t(I)", "H": "float16_t(F)",
                 "D": "double(F)"}
-# None reads an invocation that may not be running. LIVE is one that is.
+# No form reads from an invocation that may be inactive. LIVE stands for an active invocation.
 SUBGROUP_FORMS = (
     "subgroupAdd(I)", "subgroupMin(I)", "int(subgroupMax(U))", "subgroupXor(I)", "subgroupMul(I | 1)",
     "subgroupAnd(V).y", "subgroupInclusiveAdd(I)", "int(subgroupInclusiveMin(U))",
@@ -103,7 +103,7 @@ SIZED_SUBGROUP_FORMS = (
     "int(subgroupShuffle(Q, LIVE) >> 20)", "int(subgroupAllEqual(Q >> 62))",
     "int(subgroupAdd(H) * 2.0hf)", "int(subgroupMin(H) * 2.0hf)", "int(subgroupShuffle(H, LIVE))",
     "int(subgroupInclusiveAdd(D) * 2.0)", "int(subgroupMax(D) * 2.0)", "int(subgroupAllEqual(D))")
-# For where whole groups of eight invocations run together.
+# These forms need whole groups of eight invocations to be active together.
 FULL_SUBGROUP_FORMS = (
     "subgroupShuffleXor(I, 5u)", "subgroupShuffle(I, U & 7u)", "subgroupBroadcast(I, 6u)",
     "subgroupShuffleUp(I, gl_SubgroupInvocationID & 2u)",
@@ -139,7 +139,7 @@ class Scope:
         return Scope(self.random, [*self.variables, *more], self.more_int_forms)
 
     def kinds(self, usual: str) -> str:
-        """What variables may be."""
+        """Returns the letters of the types that a variable may have."""
         return usual + "".join(SIZED_LEAVES) * (SIZED_FORMS[0] in self.more_int_forms)
 
     def uniform_part(self) -> "Scope":

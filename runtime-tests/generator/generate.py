@@ -89,7 +89,7 @@ def pipeline(random: Random) -> str:
 
 
 def program(number: int, is_plain: bool) -> tuple[str, str]:
-    """The file's suffix and its text."""
+    """Returns the file's suffix and its text."""
     random = Random(number)
     stages = {"vert": vertex_stage(), "tesc": control_stage(random), "tese": evaluation_stage(),
               "geom": geometry_stage(random), "frag": fragment_stage(), "comp": compute_stage(random)}

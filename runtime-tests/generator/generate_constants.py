@@ -18,10 +18,10 @@ from pathlib import Path
 class Scalar:
     code: str  # For the struct module.
     name: str
-    prefix: str  # Of its vectors and matrices.
-    from_bits: str  # Takes a uint64_t.
+    prefix: str  # As in the names of its vector and matrix types.
+    from_bits: str  # Converts from a uint64_t.
     suffix: str = ""
-    tolerance: str = ""  # Relative, for what the hardware only approximates. Empty for integers.
+    tolerance: str = ""  # The relative error allowed in approximate results. Empty for integers.
 
     @property
     def bits(self) -> int:
@@ -112,7 +112,7 @@ class Script:
         self.cases: list[tuple[str, str, bool]] = []
 
     def component(self, kind: str, scalar: Scalar, is_diagonal: bool) -> tuple[str, str]:
-        """One value, as a literal and as a load."""
+        """Returns one value, both as a literal and as a load from the buffer."""
         if scalar.tolerance:
             real = float_value(kind, scalar, self.chance) + (2 if kind == "M" and is_diagonal else 0)
             bits = int.from_bytes(struct.pack(scalar.code, real), "little")

@@ -1,4 +1,4 @@
-"""What a random program's body takes from its stage, and what it may do to the world."""
+"""The parts of a random program that depend on its stage: declarations, inputs, outputs and side effects."""
 
 from dataclasses import dataclass, replace
 from random import Random
@@ -10,13 +10,13 @@ from expressions import Variable
 class Stage:
     declarations: str
     seed: str  # An ivec4 that differs between invocations.
-    store: str  # Of the ivec4 `sum`.
+    store: str  # Code that stores the ivec4 `sum`.
     leave: tuple[str, ...] = ()
     effects: tuple[str, ...] = ()
-    exchange: str = ""  # Lets invocations trade values before any has returned.
+    exchange: str = ""  # Code that exchanges values between invocations, before any has returned.
     more_int_forms: tuple[str, ...] = ()
-    variables: tuple[Variable, ...] = ()  # Inputs, or memory that is the invocation's own.
-    invocations: int = 0  # In a workgroup.
+    variables: tuple[Variable, ...] = ()  # Inputs, or memory that only this invocation uses.
+    invocations: int = 0  # The size of a workgroup.
 
 
 def vertex_stage() -> Stage:
@@ -102,7 +102,9 @@ shared int traded[{size}];
 
 
 def with_sized_storage(stage: Stage) -> Stage:
-    """The floats are only written, since the check fills them with values that are not exact."""
+    """Adds buffer members of 8, 16 and 64 bits. The floats are only written, because `genslc-run --check`
+    fills them with values on which arithmetic is not exact.
+    """
     return replace(
         stage,
         declarations=stage.declarations + """

@@ -1,4 +1,4 @@
-"""Random GLSL statements. Every loop counts its own trips, so every program ends."""
+"""Random GLSL statements. Every loop has a bounded counter, so every program terminates."""
 
 from dataclasses import dataclass, replace
 from itertools import count
@@ -9,7 +9,7 @@ from expressions import TYPE_NAMES, Scope, Variable
 
 @dataclass(frozen=True)
 class Place:
-    """What a statement may do where it stands."""
+    """What a statement is allowed to do at its position in the program."""
 
     leave: tuple[str, ...]  # Forms that end the function or the invocation.
     effects: tuple[str, ...] = ()  # Forms that write memory.
@@ -29,7 +29,7 @@ class Writer:
         return f"{stem}{next(self._numbers)}"
 
     def declare(self, scope: Scope, kind: str, lines: list[str]) -> Scope:
-        """Some variables start out uniform, which only analysis can tell."""
+        """Declares a variable. Some start with a uniform value, which tests the divergence analysis."""
         name = self.name("v")
         source = scope.uniform_part() if self.random.random() < 0.3 else scope
         lines.append(f"{TYPE_NAMES[kind]} {name} = {source.expression(kind)};")

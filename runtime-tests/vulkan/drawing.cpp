@@ -40,8 +40,8 @@ std::pair<VkImage, VkImageView> make_target(Objects& objects, VkSampleCountFlagB
                                {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, layers}})};
 }
 
-// The first attachment has four samples, and the second is its resolve. It is the second target, so
-// that the first can give alpha alone.
+// The first attachment has four samples, and is resolved into the second. It is bound as colour
+// target 1, so that target 0 can supply only alpha.
 VkRenderPass make_pass(Objects& objects, uint32_t view_mask) {
   VkAttachmentDescription attachments[2];
   for (VkAttachmentDescription& one : attachments) {

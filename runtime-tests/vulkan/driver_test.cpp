@@ -12,7 +12,7 @@ using testing::ElementsAre;
 
 using ir::Stage;
 
-// Another driver can be named, to hold the expected values to it.
+// GENSLC_TEST_DEVICE can name another driver, to confirm the tests' expected values.
 std::string_view device_name() {
   const char* name = std::getenv("GENSLC_TEST_DEVICE");
   return name != nullptr ? name : "genslc simulator";

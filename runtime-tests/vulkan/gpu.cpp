@@ -33,7 +33,7 @@ Gpu::Gpu(std::string_view name) {
   if (describes_executables_)
     extensions.push_back(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
 
-  // Whatever of these the device has is enabled, robust access among it.
+  // Enables each of these features that the device has, including robust buffer access.
   VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables{
       TYPE(PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR)};
   VkPhysicalDeviceScalarBlockLayoutFeatures scalar{

@@ -24,8 +24,8 @@ struct Dispatch {
   std::array<uint32_t, 3> workgroups = {1, 1, 1};
 };
 
-// Three vertices, clockwise in front, to colour location 1 of a small layered target with four
-// samples.
+// A draw of three vertices, with clockwise front faces. It renders to colour location 1, a small
+// layered target with four samples.
 struct Drawing {
   static constexpr uint32_t side = 4, layers = 4;
   using Pixels = std::array<std::array<std::array<uint8_t, 4>, size_t{side} * side>, layers>;

@@ -26,7 +26,7 @@ MANIFEST = ROOT / "build/share/vulkan/icd.d/genslc_icd.json"
 OURS = [*WITH_MESA, "env", "GALLIUM_DRIVER=zink", "MESA_LOADER_DRIVER_OVERRIDE=zink",
         f"VK_DRIVER_FILES={MANIFEST}", f"VK_ICD_FILENAMES={MANIFEST}"]  # fmt: skip
 
-# Of 255. The two drivers round texture coordinates and filter weights differently.
+# Out of 255. The two drivers round texture coordinates and filter weights differently.
 CUBE_TOLERANCE = 8
 CUBE_SHARE = 0.999
 
@@ -39,7 +39,7 @@ def run(command: list[str], seconds: int) -> tuple[int, str]:
 
 @contextmanager
 def display() -> Iterator[Path]:
-    """Gives the screen as a file."""
+    """Starts Xvfb, and yields the file that holds its screen."""
     with tempfile.TemporaryDirectory() as folder:
         command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-fbdir", folder,
                    "-noreset", "-nocursor", "-nolisten", "tcp"]  # fmt: skip
@@ -54,7 +54,9 @@ def display() -> Iterator[Path]:
 
 @contextmanager
 def backdrop() -> Iterator[None]:
-    """A window with no background, on which another's last frame stays after it has closed."""
+    """Opens a window with no background. The last frame of another window stays visible on it after that
+    window has closed.
+    """
     x11 = CDLL("libX11.so.6")
     x11.XOpenDisplay.restype = c_void_p
     connection = c_void_p(x11.XOpenDisplay(os.environ["DISPLAY"].encode()))
@@ -80,7 +82,7 @@ def check_cube(arguments: argparse.Namespace) -> bool:
         status, output = run([*OURS, "vulkaninfo"], 60)
     print(f"vulkaninfo: exit {status}, {len(output.splitlines())} lines")
     ours = cube_frame(OURS, arguments.pictures / "vkcube-genslc.png")
-    # lavapipe presents on a thread, which vkcube may outrun as it exits.
+    # lavapipe presents on another thread, so vkcube may exit before its last frame is shown.
     tries = (cube_frame(WITH_MESA, arguments.pictures / "vkcube-lavapipe.png") for _ in range(10))
     theirs = next(frame for frame in tries if len(set(frame)) > 100)
     gaps = [max(abs(a - b) for a, b in zip(ours[i : i + 3], theirs[i : i + 3])) for i in range(0, len(ours), 3)]
