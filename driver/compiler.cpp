@@ -250,7 +250,8 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
     } catch (const ir::Error& error) {
       return fail(diagnostics, error, shader->files, module.name);
     }
-    const auto place = std::ranges::upper_bound(shaders, shader->stage(), {}, &ir::Shader::stage);
+    const auto position = [](const ir::Shader& s) { return pipeline_position(s.stage()); };
+    const auto place = std::ranges::upper_bound(shaders, position(*shader), {}, position);
     names.insert(names.begin() + (place - shaders.begin()), module.name);
     stages.insert(stages.begin() + (place - shaders.begin()),
                   {module.spirv.declarations.get(), module.linkage});
@@ -289,7 +290,7 @@ std::optional<Object> to_object(ImportedPipeline pipeline, const Options& option
   for (const ir::Shader& shader : pipeline.shaders) files.push_back(shader.files);
   const unsigned simd = options.pipeline.simd;
   const bool ignores_width = simd > 8 && !pipeline.shaders.empty() &&
-                             pipeline.shaders.back().stage() < ir::Stage::fragment;
+                             is_pre_rasterization(pipeline.shaders.back().stage());
   try {
     std::vector<backend::StageAnalysis> analyses;
     PipelineOptions settings = options.pipeline;

@@ -86,9 +86,7 @@ std::string_view descriptor_class(ir::ResourceKind kind) {
 
 ir::Location first_access(const ir::Shader& shader, size_t resource) {
   for (const ir::Inst inst : shader.code) {
-    if (is_between(inst.op(), ir::Op::load_constant, ir::Op::image_atomic) &&
-        inst.index() == resource)
-      return inst.location();
+    if (names_resource(inst.op()) && inst.index() == resource) return inst.location();
   }
   return {};
 }

@@ -29,7 +29,7 @@ uint32_t length_for_constant_indices(const Shader& shader, uint32_t resource) {
     length = std::max(length, element.bits() + 1);
   };
   for (Inst inst : shader.code) {
-    if (!is_between(inst.op(), Op::load_constant, Op::image_atomic)) continue;
+    if (!names_resource(inst.op())) continue;
     if (inst.index() == resource) note(inst, 0);
     if (is_texture(inst.op()) && TextureDetail::unpack(inst.detail()).sampler == resource)
       note(inst, sampler_element);

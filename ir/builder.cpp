@@ -25,7 +25,7 @@ Builder::Builder(uint32_t expected_size) : numbers_(expected_size) {
 
 Value Builder::emit(Op op, Type type, std::span<const Value> operands, Immediates immediates) {
   if (!reachable_) return undef(type);
-  const uint16_t properties = info(op).properties;
+  const uint32_t properties = info(op).properties;
   if ((properties & pure) == 0) return append(op, type, operands, immediates);
 
   std::array<Value, max_alu_operands> swapped;

@@ -22,7 +22,7 @@ Value Code::append(Op op, Type type, std::span<const Value> operands, Immediates
                             location);
   }
   const Value value = end_value();
-  if (is_between(op, Op::if_, Op::repeat)) track_region(op, value, immediates);
+  if (has(op, shapes_region)) track_region(op, value, immediates);
   // Built in place: copying a record straight after its fields are stored stalls the processor.
   instructions_.emplace_back(op, exact, static_cast<uint16_t>(operands.size()), type,
                              static_cast<uint32_t>(operands_.size()), location, immediates);

@@ -111,7 +111,7 @@ class Inst {
   Type type() const { return data().type; }
   bool is(Op wanted) const { return op() == wanted; }
   bool is(Op wanted, Type wanted_type) const { return is(wanted) && type() == wanted_type; }
-  bool has(uint16_t properties) const { return ir::has(op(), properties); }
+  bool has(uint32_t properties) const { return ir::has(op(), properties); }
   bool exact() const { return data().exact; }
   bool is_marked(AccessFlag flag) const {
     return (is(Op::load) || is(Op::store) || is(Op::load_constant) || is(Op::image_load)) &&
@@ -138,7 +138,7 @@ class Inst {
 
   bool is_constant() const { return is(Op::constant); }
   // A constant or an undef: visible everywhere, and free.
-  bool is_literal() const { return op() <= Op::undef; }
+  bool is_literal() const { return ir::is_literal(op()); }
   bool is_absent() const { return is(Op::undef, Type::none); }
   uint64_t bits() const { return data().immediates.bits(); }
   int64_t as_signed() const { return to_signed(bits(), type()); }

@@ -13,6 +13,18 @@ namespace genslc::ir {
 
 enum class Stage : uint8_t { vertex, tess_control, tess_evaluation, geometry, fragment, compute };
 
+// Stages are sorted by this number, and by nothing else.
+constexpr unsigned pipeline_position(Stage stage) { return static_cast<unsigned>(stage); }
+// Whether the stage works on vertices.
+constexpr bool is_pre_rasterization(Stage stage) {
+  return stage != Stage::fragment && stage != Stage::compute;
+}
+// Whether each invocation can read several input vertices, so that its inputs are arrays.
+constexpr bool has_arrayed_inputs(Stage stage) {
+  return stage == Stage::tess_control || stage == Stage::tess_evaluation ||
+         stage == Stage::geometry;
+}
+
 // Values that the hardware or the driver supplies. All are i32 unless marked.
 enum class SystemValue : uint8_t {
   vertex_id,    // With the first vertex or base vertex added, as in both GL and Vulkan.
@@ -49,6 +61,12 @@ enum class SystemValue : uint8_t {
   facing_sign,    // Negative on a back face.
 };
 
+// Whether the value changes with the SIMD width that the shader is compiled for.
+constexpr bool describes_subgroup(SystemValue value) {
+  return value == SystemValue::subgroup_size || value == SystemValue::subgroup_invocation ||
+         value == SystemValue::subgroup_id;
+}
+
 // Varyings with a meaning for the fixed pipeline.
 enum class Builtin : uint8_t {
   none,
@@ -68,6 +86,10 @@ enum class Builtin : uint8_t {
   tess_level_outer,  // Numbered as the distances are.
   tess_level_inner,
 };
+
+constexpr bool is_tess_level(Builtin builtin) {
+  return builtin == Builtin::tess_level_outer || builtin == Builtin::tess_level_inner;
+}
 
 // A `shade_model` varying is one of GL's unqualified colours: pipeline state picks smooth or flat.
 enum class Interpolation : uint8_t { smooth, flat, noperspective, shade_model };
@@ -129,6 +151,22 @@ enum class ResourceKind : uint8_t {
   image,
 };
 
+constexpr bool is_buffer(ResourceKind kind) {
+  return kind == ResourceKind::uniform_buffer || kind == ResourceKind::storage_buffer;
+}
+// Memory whose contents the application supplies.
+constexpr bool is_external_memory(ResourceKind kind) {
+  return is_buffer(kind) || kind == ResourceKind::device_memory ||
+         kind == ResourceKind::push_constants;
+}
+// Whether it is addressed by a byte offset.
+constexpr bool is_memory(ResourceKind kind) {
+  return is_external_memory(kind) || kind == ResourceKind::constant_data ||
+         kind == ResourceKind::shared || kind == ResourceKind::scratch;
+}
+// Whether the application binds it, by a set and a binding number.
+constexpr bool is_descriptor(ResourceKind kind) { return is_buffer(kind) || !is_memory(kind); }
+
 enum class Dimension : uint8_t { d1, d2, d3, cube, rectangle, buffer };
 
 // How source text reads a number, which Type alone does not say.
@@ -188,7 +226,7 @@ struct Resource {
   NumberKind texel_kind = NumberKind::floating;
   ImageFormat format = ImageFormat::unknown;
 
-  bool is_memory() const { return kind <= ResourceKind::scratch; }
+  bool is_memory() const { return ir::is_memory(kind); }
   // The coordinates that address a texel, not counting the array layer.
   unsigned axes() const {
     if (dimension == Dimension::d1 || dimension == Dimension::buffer) return 1;

@@ -49,11 +49,11 @@ bool is_subnormal(uint64_t bits, Type type) {
 
 // The IR gives these a value, so that folding is repeatable, but GLSL does not.
 bool is_undefined(Op op, Type result, std::span<const uint64_t> bits, Type operand) {
-  if (is_between(op, Op::idiv, Op::irem)) return bits[1] == 0;
+  if (is_integer_division(op)) return bits[1] == 0;
   if (op == Op::fpow)
     return to_double(bits[0], operand) < (to_double(bits[1], operand) > 0 ? 0 : 1e-38);
   if (op == Op::fatan2) return to_double(bits[0], operand) == 0 && to_double(bits[1], operand) <= 0;
-  if (is_between(op, Op::bitfield_insert, Op::ubitfield_extract)) {
+  if (takes_bit_field(op)) {
     const size_t offset = op == Op::bitfield_insert ? 2 : 1;
     return bits[offset] + bits[offset + 1] > result.bits;
   }
@@ -332,13 +332,12 @@ class Interpreter {
   void execute(Inst inst, unsigned i) {
     const Op op = inst.op();
     if (info(op).evaluate) return execute_alu(inst, i);
-    if (is_between(op, Op::vec, Op::column)) return execute_assembly(inst, i);
-    if (is_between(op, Op::fdot, Op::transpose)) return execute_algebra(inst, i);
+    if (has(op, moves_components)) return execute_assembly(inst, i);
+    if (has(op, vector_algebra)) return execute_algebra(inst, i);
     if (is_derivative(op)) return execute_derivative(inst, i);
-    if (is_between(op, Op::load_constant, Op::buffer_size)) return execute_memory(inst, i);
-    if (is_between(op, Op::tex, Op::image_atomic)) return execute_texel(inst, i);
-    if (is_between(op, Op::interpolate_at_offset, Op::write_entry))
-      return execute_for_stage(inst, i);
+    if (has(op, names_memory)) return execute_memory(inst, i);
+    if (has(op, names_texture | names_image)) return execute_texel(inst, i);
+    if (has(op, stage_specific)) return execute_for_stage(inst, i);
     switch (op) {
       case Op::load_input: at(inst, i) = environment_.input(i, inst.index(), inst.detail()); break;
       case Op::load_system:
@@ -460,7 +459,7 @@ class Interpreter {
 
   void execute_derivative(Inst inst, unsigned i) {
     const unsigned step = inst.is(Op::ddx_coarse) || inst.is(Op::ddx_fine) ? 1 : 2;
-    const bool is_fine = inst.op() >= Op::ddx_fine;
+    const bool is_fine = is_one_of(inst.op(), Op::ddx_fine, Op::ddy_fine);
     const Components result = difference(inst.operand(0), i & ~(is_fine ? step : 3), step);
     for (unsigned c = 0; c < inst.type().rows; ++c) at(inst, i, c) = result[c];
   }
@@ -498,7 +497,7 @@ class Interpreter {
     const std::span<std::byte> own = own_memory_[inst.index()];
     if (resource.kind == ResourceKind::scratch)
       return own.subspan(size_t{i} * resource.size, resource.size);
-    if (resource.kind >= ResourceKind::constant_data) return own;
+    if (!is_external_memory(resource.kind)) return own;
     if (resource.kind == ResourceKind::device_memory) {
       if (terminated_[i]) return {};
       return environment_.device_memory(address_of(inst, i) + at(inst.operand(1), i));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -195,15 +196,43 @@ struct TextureDetail {
   }
 };
 
-enum OpProperty : uint16_t {
+// The properties of each operation are in its row of the table in op.cpp. Code asks for them, and
+// never depends on the order of the enumerators of Op.
+enum OpProperty : uint32_t {
+  // What an optimisation may do with the instruction.
   commutative = 1 << 0,    // In the first two operands.
-  componentwise = 1 << 1,  // On vectors, the same as on each scalar.
+  componentwise = 1 << 1,  // On vectors, it does the same as on each scalar.
   pure = 1 << 2,           // Equal operands give an equal value, and nothing else happens.
-  has_effect = 1 << 3,     // Stays even when nothing uses it.
+  has_effect = 1 << 3,     // It is kept even when nothing uses its result.
   reads_memory = 1 << 4,
   writes_memory = 1 << 5,
-  convergent = 1 << 6,  // Involves other invocations, so it cannot move into a branch.
-  structural = 1 << 7,  // Part of a region's frame.
+  convergent = 1 << 6,     // It involves other invocations, so it cannot move into a branch.
+  structural = 1 << 7,     // It is part of a region's structure, `param` and `result` included.
+  shapes_region = 1 << 8,  // It begins, divides, leaves, repeats or ends a region.
+  has_index = 1 << 9,      // Its first immediate names something, even when it is 0.
+
+  // Computation. The first of these is implied by all the others.
+  computes = 1 << 10,          // The result is a function of this invocation's operands alone.
+  moves_components = 1 << 11,  // It builds a vector or matrix, or takes a part of one.
+  vector_algebra = 1 << 12,    // Each result depends on several components of the operands.
+  compares_floats = 1 << 13,
+  compares_integers = 1 << 14,
+  integer_arithmetic = 1 << 15,
+  manipulates_bits = 1 << 16,   // Shifts, bit fields and bit counts. Not the logic operations.
+  converts_number = 1 << 17,    // It keeps the value as far as it can, and changes the type.
+  reinterprets_bits = 1 << 18,  // It packs or unpacks the representation of a number.
+  uses_math_unit = 1 << 19,     // GPUs compute it in a slower unit than an addition.
+  needs_sequence = 1 << 20,     // GPUs need many instructions for it, or a very slow one.
+
+  // What the instruction accesses.
+  stage_specific = 1 << 21,  // Varyings or URB entries, in a way that only some stages have.
+  urb_operation = 1 << 22,   // URB entries or their handles. Only a back end makes these.
+  names_local = 1 << 23,     // The index is a local variable.
+  // For the next three, the index is a resource and operand 0 selects from an array of them.
+  names_memory = 1 << 24,  // The resource satisfies Resource::is_memory().
+  names_texture = 1 << 25,
+  names_image = 1 << 26,
+  subgroup_operation = 1 << 27,
 };
 
 class Arguments;
@@ -216,26 +245,80 @@ struct OpInfo {
   // integer of the result's size, T the result's type, f i b any float, integer or boolean.
   // `-` is no value, `?` any one, `*` any number of them.
   std::string_view signature;
-  uint16_t properties;
+  uint32_t properties;
   Number (*evaluate)(const Arguments&) = nullptr;
 };
 
 extern const OpInfo op_table[op_count];
 
 inline const OpInfo& info(Op op) { return op_table[static_cast<unsigned>(op)]; }
-inline bool has(Op op, uint16_t properties) { return (info(op).properties & properties) != 0; }
+inline bool has(Op op, uint32_t properties) { return (info(op).properties & properties) != 0; }
 constexpr bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
-constexpr bool is_comparison(Op op) { return is_between(op, Op::flt, Op::ine); }
-constexpr bool is_derivative(Op op) { return is_between(op, Op::ddx_coarse, Op::ddy_fine); }
+
+// Small families of operations list their members.
+constexpr bool is_one_of(Op op, std::same_as<Op> auto... members) {
+  return ((op == members) || ...);
+}
+
+constexpr bool is_literal(Op op) { return is_one_of(op, Op::constant, Op::undef); }
+constexpr bool begins_arm(Op op) { return is_one_of(op, Op::if_, Op::else_, Op::loop, Op::block); }
+
+inline bool is_comparison(Op op) { return has(op, compares_floats | compares_integers); }
+constexpr bool is_integer_division(Op op) {
+  return is_one_of(op, Op::idiv, Op::udiv, Op::umod, Op::imod, Op::irem);
+}
+constexpr bool is_shift(Op op) { return is_one_of(op, Op::ishl, Op::ishr, Op::ushr); }
+// The last two operands of these are an offset and a count of bits.
+constexpr bool takes_bit_field(Op op) {
+  return is_one_of(op, Op::bitfield_insert, Op::ibitfield_extract, Op::ubitfield_extract);
+}
+constexpr bool extracts_byte_or_word(Op op) {
+  return is_one_of(op, Op::extract_i8, Op::extract_u8, Op::extract_i16, Op::extract_u16);
+}
+constexpr bool is_derivative(Op op) {
+  return is_one_of(op, Op::ddx_coarse, Op::ddy_coarse, Op::ddx_fine, Op::ddy_fine);
+}
+// Whether it is pure and can normally be computed without a send.
+inline bool works_in_registers(Op op) {
+  return has(op, computes) || is_literal(op) || is_derivative(op) ||
+         is_one_of(op, Op::load_input, Op::load_system);
+}
+
 constexpr bool reads_input(Op op) {
-  return op == Op::load_input || is_between(op, Op::interpolate_at_offset, Op::load_vertex_input);
+  return is_one_of(op, Op::load_input, Op::interpolate_at_offset, Op::interpolate_at_sample,
+                   Op::load_vertex_input);
 }
 constexpr bool writes_output(Op op) {
-  return op == Op::store_output || op == Op::store_patch_output;
+  return is_one_of(op, Op::store_output, Op::store_patch_output);
 }
-constexpr bool is_texture(Op op) { return is_between(op, Op::tex, Op::tex_samples); }
-constexpr bool is_scan(Op op) { return is_between(op, Op::reduce, Op::exclusive_scan); }
-constexpr bool is_subgroup(Op op) { return is_between(op, Op::ballot, Op::exclusive_scan); }
+// The URB operations that send a message. The others only find a handle in the payload.
+inline bool accesses_urb(Op op) {
+  return has(op, urb_operation) && !is_one_of(op, Op::input_handle, Op::own_input_handle);
+}
+
+inline bool names_resource(Op op) { return has(op, names_memory | names_texture | names_image); }
+inline bool writes_resource(Op op) { return names_resource(op) && has(op, writes_memory); }
+// Operand 1 of these is an offset in bytes.
+constexpr bool accesses_memory(Op op) {
+  return is_one_of(op, Op::load_constant, Op::load, Op::store, Op::atomic);
+}
+inline bool is_texture(Op op) { return has(op, names_texture); }
+// These read only the description of a surface, and have no coordinate.
+constexpr bool queries_surface(Op op) {
+  return is_one_of(op, Op::tex_size, Op::tex_levels, Op::tex_samples);
+}
+inline bool returns_texels(Op op) {
+  return is_texture(op) && !queries_surface(op) && op != Op::tex_query_lod;
+}
+inline bool takes_sampler(Op op) {
+  return is_texture(op) && !queries_surface(op) && op != Op::tex_fetch;
+}
+
+inline bool is_subgroup(Op op) { return has(op, subgroup_operation); }
+constexpr bool is_scan(Op op) {
+  return is_one_of(op, Op::reduce, Op::inclusive_scan, Op::exclusive_scan);
+}
+
 std::optional<Op> find_op(std::string_view name);
 
 inline constexpr unsigned widest_subgroup = 32;

@@ -180,7 +180,7 @@ class Parser {
     const std::string_view mnemonic = line.peek();
     const size_t dot = mnemonic.find('.');
     const std::optional<Op> op = find_op(mnemonic.substr(0, dot));
-    if (!op || *op <= Op::undef) return operand(line, Type::f32);
+    if (!op || is_literal(*op)) return operand(line, Type::f32);
     line.take();
     const Type type =
         dot == std::string_view::npos ? Type::none : line.type(mnemonic.substr(dot + 1));
@@ -207,7 +207,7 @@ class Parser {
     if (needs_region && code().open_region() == RegionId::none) line.fail("no region is open");
     if (op == Op::exit) {
       const Inst begin = code()[named(line, line.take())];
-      if (!is_between(begin.op(), Op::if_, Op::block)) line.fail("expected a region");
+      if (!begins_arm(begin.op())) line.fail("expected a region");
       return {begin.index()};
     }
     std::array<uint32_t, 2> numbers{};

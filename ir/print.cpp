@@ -88,7 +88,7 @@ class Printer {
       if (inst.is_literal() || (brief_ && inst.is(Op::load_input))) continue;
       if (inst.is(Op::else_) || inst.is(Op::end)) --depth_;
       text_ += std::string(size_t{2} * depth_, ' ') + line(inst) + '\n';
-      if (is_between(inst.op(), Op::if_, Op::block)) ++depth_;
+      if (begins_arm(inst.op())) ++depth_;
     }
     return text_;
   }
@@ -116,9 +116,7 @@ class Printer {
   static std::string immediates(Inst inst) {
     if (inst.is(Op::param) || inst.is(Op::result)) return fmt::format(" [{}]", inst.detail());
     if (inst.detail() != 0) return fmt::format(" [{}, {}]", inst.index(), inst.detail());
-    const bool has_index = inst.is(Op::extract) || inst.is(Op::column) ||
-                           is_between(inst.op(), Op::load_input, Op::image_atomic);
-    return has_index || inst.index() != 0 ? fmt::format(" [{}]", inst.index()) : "";
+    return inst.has(has_index) || inst.index() != 0 ? fmt::format(" [{}]", inst.index()) : "";
   }
 
   std::string operands(Inst inst) const {

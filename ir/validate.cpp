@@ -72,7 +72,8 @@ class Validator {
       require(fits_letter(letters[i], inst.operand(i).type(), inst.type()), "wrong operand type");
     }
     const bool takes_vectors =
-        inst.has(componentwise) || is_between(inst.op(), Op::fdot, Op::fcross);
+        inst.has(componentwise) ||
+        is_one_of(inst.op(), Op::fdot, Op::flength, Op::fnormalize, Op::fcross);
     require(!takes_vectors || !inst.operand(0).type().is_matrix(), "a matrix needs its columns");
   }
 
@@ -204,20 +205,19 @@ class Validator {
                   inst.type().is_scalar(),
               "no such system value");
     }
-    if (is_between(op, Op::load_local, Op::reset_local))
-      require(inst.index() < shader_.locals.size(), "no such local");
+    if (has(op, names_local)) require(inst.index() < shader_.locals.size(), "no such local");
     if (op == Op::load_local || op == Op::store_local) {
       const Type type = op == Op::load_local ? inst.type() : inst.operand(1).type();
       require(type == shader_.locals[inst.index()].type, "not the local's type");
       require(inst.operand(0).type() == Type::i32, "the element is not an i32");
     }
-    if (!is_between(op, Op::load_constant, Op::image_atomic)) return;
+    if (!names_resource(op)) return;
     require(inst.index() < interface.resources.size(), "no such resource");
     const bool has_address = shader_.resource(inst).kind == ResourceKind::device_memory;
     require(inst.operand(0).type() == Type::i32.vector(has_address ? 2 : 1), "a bad element");
-    require(shader_.resource(inst).is_memory() == (op <= Op::buffer_size),
-            "wrong kind of resource");
-    if (op <= Op::atomic) require(inst.operand(1).type() == Type::i32, "the offset is not an i32");
+    require(shader_.resource(inst).is_memory() == inst.has(names_memory), "wrong kind of resource");
+    if (accesses_memory(op))
+      require(inst.operand(1).type() == Type::i32, "the offset is not an i32");
     if (is_texture(op)) {
       require(TextureDetail::unpack(inst.detail()).sampler < interface.resources.size(),
               "no such sampler");

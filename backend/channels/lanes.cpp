@@ -42,7 +42,7 @@ uint64_t LaneAligner::shape_of(Operand operand) const {
 }
 
 bool LaneAligner::add_operand(Partial& partial, unsigned source, Operand operand) {
-  if (operand.kind <= Kind::one) return true;
+  if (operand.is(Kind::zero) || operand.is(Kind::one)) return true;
   Operand& first = partial.sources[source];
   if (first == zero) first = operand;
   if (first.kind != operand.kind) return false;

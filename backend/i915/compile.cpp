@@ -139,8 +139,9 @@ ir::Features features() {
         imul_32x16, umul_32x16, u2f,  f2u,  bitcast, load, store}) {
     features.remove(op);
   }
-  for (auto op = static_cast<unsigned>(ishl); op <= static_cast<unsigned>(extract_u16); ++op)
-    features.remove(static_cast<ir::Op>(op));
+  for (const ir::OpInfo& row : ir::op_table) {
+    if (has(row.op, ir::manipulates_bits)) features.remove(row.op);
+  }
   return features;
 }
 

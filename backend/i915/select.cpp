@@ -151,7 +151,8 @@ class Selector {
       return input({{InputKind::window_position, inst.detail()}, hw::Interpolation::linear},
                    system_vector);
     }
-    if (!is_between(inst.op(), Op::fadd, Op::b2i)) refuse(inst, describe(inst));
+    if (!inst.has(ir::componentwise) || inst.has(ir::reinterprets_bits | ir::convergent))
+      refuse(inst, describe(inst));
     std::array<Operand, 4> operands;
     for (unsigned i = 0; i < inst.operand_count(); ++i) operands.at(i) = value(inst.operand(i));
     if (inst.is(Op::select)) return m_.choose(truth(inst.operand(0)), operands[1], operands[2]);

@@ -36,7 +36,7 @@ void trim(genslc_state_key& key, std::span<const ir::Interface* const> stages) {
       return varying.name.starts_with("gl_") && varying.name.ends_with("Color");
     });
   };
-  const bool has_vertices = stages.front()->modes.stage < Stage::fragment;
+  const bool has_vertices = is_pre_rasterization(stages.front()->modes.stage);
 
   if (!has(Stage::fragment)) {
     key.color_targets = key.alpha_test = 0;

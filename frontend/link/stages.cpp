@@ -48,8 +48,8 @@ void check_whole_program(const Stage& first, Findings& findings) {
   const Unit& unit = *first.unit;
   if (unit.stage == ir::Stage::compute && !unit.find(StageLayout::Kind::local_size))
     findings.error({unit, "main"}, "the stage declares no 'local_size_x', '_y' or '_z'");
-  if (first.linkage == Linkage::program && unit.stage > ir::Stage::vertex &&
-      unit.stage < ir::Stage::fragment) {
+  if (first.linkage == Linkage::program && is_pre_rasterization(unit.stage) &&
+      unit.stage != ir::Stage::vertex) {
     findings.error({unit, "main"}, fmt::format("a program with a {} shader needs a vertex shader",
                                                ir::name_of(unit.stage)));
   }

@@ -77,9 +77,8 @@ uint32_t Varyings::locations_of(const Type& type, SpvStorageClass storage) const
 bool Varyings::has_vertices(const Type& type, SpvStorageClass storage,
                             const Decorations& decorations) const {
   const ir::Stage stage = c_.shader.stage();
-  const bool is_arrayed = storage == SpvStorageClassInput
-                              ? stage >= ir::Stage::tess_control && stage <= ir::Stage::geometry
-                              : stage == ir::Stage::tess_control;
+  const bool is_arrayed = storage == SpvStorageClassInput ? has_arrayed_inputs(stage)
+                                                          : stage == ir::Stage::tess_control;
   if (!is_arrayed || !type.is(Type::Kind::array) || is_per_patch(decorations)) return false;
   const std::vector<StructMember>& members = type.without_arrays().members;
   return members.empty() || !members[0].decorations.per_patch;
@@ -167,7 +166,7 @@ VaryingLeaf Varyings::describe(const Leaf& leaf) const {
                       .invariant = d.invariant,
                       .per_patch = is_per_patch(d)};
   require(d.component < ir::max_rows && varying.location >= ir::unassigned, "a bad location");
-  if (varying.is_distance() || builtin >= Builtin::tess_level_outer) {
+  if (varying.is_distance() || is_tess_level(builtin)) {
     varying.location = static_cast<int32_t>(leaf.array_index);
   }
   const bool is_fragment = c_.shader.stage() == ir::Stage::fragment;
@@ -214,7 +213,7 @@ Pointer Varyings::add_input(const Type& type, const Decorations& decorations,
   }
   // DXC marks TessCoord as Patch.
   const bool is_system =
-      decorations.builtin && varying_builtin(*decorations.builtin) < Builtin::tess_level_outer;
+      decorations.builtin && !is_tess_level(varying_builtin(*decorations.builtin));
   const bool is_of_patch = c_.shader.stage() == ir::Stage::tess_evaluation && !is_system;
   if (is_interpolated || is_of_patch || has_vertices(type, storage, decorations))
     return add_direct(type, storage, decorations);

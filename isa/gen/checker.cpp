@@ -69,7 +69,7 @@ class History {
 
  private:
   static bool writes_two_registers(const Instruction& in) {
-    if (in.opcode <= Opcode::nop || is_branch(in.opcode)) return false;
+    if (is_bare(in.opcode) || is_branch(in.opcode)) return false;
     if (is_send(in.opcode)) return in.message.response_length() > 1;
     return in.exec_size * in.dst.region.horizontal * size_of(in.dst.type) > register_bytes;
   }

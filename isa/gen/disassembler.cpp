@@ -9,15 +9,6 @@ namespace genslc::gen {
 namespace {
 
 // clang-format off
-constexpr std::string_view opcode_names[] = {
-    "illegal", "nop",
-    "mov", "sel", "not", "and", "or", "xor", "shr", "shl", "asr", "ror", "rol", "cmp", "cmpn",
-    "csel", "bfrev", "bfe", "bfi1", "bfi2", "f32to16", "f16to32", "dim",
-    "add", "mul", "avg", "frc", "rndu", "rndd", "rnde", "rndz", "mac", "mach", "lzd", "fbh", "fbl",
-    "cbit", "addc", "subb",
-    "dp4", "dph", "dp3", "dp2", "line", "pln", "mad", "lrp", "math",
-    "jmpi", "if", "else", "endif", "while", "break", "cont", "halt", "do", "wait", "sync",
-    "send", "sendc", "sends", "sendsc"};
 constexpr std::string_view type_names[] = {
     "ud", "d", "uw", "w", "ub", "b", "df", "f", "uq", "q", "hf", "uv", "v", "vf"};
 constexpr std::string_view condition_names[] = {
@@ -39,7 +30,6 @@ constexpr std::string_view unit_suffixes[] = {
     "?", "?"};
 constexpr std::string_view sync_suffixes[] = {"nop", "?", "allrd", "allwr"};
 // clang-format on
-static_assert(std::size(opcode_names) == static_cast<size_t>(Opcode::sendsc) + 1);
 
 std::string_view pick(std::span<const std::string_view> names, auto value) {
   return names[static_cast<size_t>(value)];
@@ -186,8 +176,7 @@ std::string operation_text(const Instruction& in, isa::InstructionFormat syntax)
                        pick(unit_suffixes, in.message.unit));
   if (in.opcode == Opcode::math) text += fmt::format(".{}", pick(function_names, in.function));
   if (in.branch_control) text += ".b";
-  if (in.opcode <= Opcode::nop || in.opcode == Opcode::wait || in.opcode == Opcode::jmpi)
-    return text;
+  if (is_bare(in.opcode) || in.opcode == Opcode::wait || in.opcode == Opcode::jmpi) return text;
   return fmt::format("{} ({}|M{})", text, in.exec_size, in.channel_offset);
 }
 
@@ -242,8 +231,6 @@ std::string line_of(const Instruction& in, isa::InstructionFormat syntax, bool i
 }
 
 }  // namespace
-
-std::string_view name_of(Opcode opcode) { return pick(opcode_names, opcode); }
 
 std::string to_string(const Instruction& instruction, isa::InstructionFormat syntax) {
   return line_of(instruction, syntax, false);

@@ -2,23 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
+#include "isa/gen/opcode.h"
 #include "isa/gen/operand.h"
 
 namespace genslc::gen {
 
 // clang-format off
-enum class Opcode : uint8_t {
-  illegal, nop,
-  mov, sel, not_, and_, or_, xor_, shr, shl, asr, ror, rol, cmp, cmpn, csel, bfrev, bfe, bfi1, bfi2,
-  f32to16, f16to32, dim,
-  add, mul, avg, frc, rndu, rndd, rnde, rndz, mac, mach, lzd, fbh, fbl, cbit, addc, subb,
-  dp4, dph, dp3, dp2, line, pln, mad, lrp, math,
-  jmpi, if_, else_, endif, while_, break_, cont, halt, do_, wait, sync,
-  send, sendc, sends, sendsc,
-};
-
 // `increment` is for `rndz` and `rnde` without one_step_rounding: the result needs 1 added.
 enum class Condition : uint8_t { none, eq, ne, gt, ge, lt, le, increment, overflow, unordered };
 
@@ -27,11 +17,6 @@ enum class Condition : uint8_t { none, eq, ne, gt, ge, lt, le, increment, overfl
 enum class Predicate : uint8_t {
   none, normal, any_v, all_v, any2, all2, any4, all4, any8, all8, any16, all16, any32, all32,
   x, y, z, w,
-};
-
-enum class MathFunction : uint8_t {
-  none, inv, log, exp, sqrt, rsq, sin, cos,
-  fdiv = 9, pow, quotient_and_remainder, quotient, remainder,
 };
 // clang-format on
 
@@ -275,71 +260,14 @@ constexpr Instruction sync_on(Dependencies dependencies) {
   return {.opcode = Opcode::sync, .no_mask = true, .dependencies = dependencies};
 }
 
-constexpr bool is_send(Opcode opcode) { return opcode >= Opcode::send; }
-constexpr bool is_split_send(Opcode opcode) { return opcode >= Opcode::sends; }
-constexpr bool is_ordered_send(Opcode opcode) {
-  return opcode == Opcode::sendc || opcode == Opcode::sendsc;
-}
-constexpr Opcode split_form_of(Opcode opcode) {
-  return is_ordered_send(opcode) ? Opcode::sendsc : Opcode::sends;
-}
-constexpr bool is_branch(Opcode opcode) { return opcode >= Opcode::jmpi && opcode <= Opcode::halt; }
-constexpr bool has_uip(Opcode opcode) {
-  return is_branch(opcode) && opcode != Opcode::jmpi && opcode != Opcode::endif &&
-         opcode != Opcode::while_;
-}
-constexpr bool is_arithmetic(Opcode opcode) {
-  return opcode > Opcode::nop && opcode < Opcode::jmpi;
-}
-constexpr bool is_out_of_order(Opcode opcode) { return is_send(opcode) || opcode == Opcode::math; }
-// Whether a distance counts it.
-constexpr bool runs_in_order(Opcode opcode) {
-  return opcode < Opcode::wait && opcode != Opcode::math;
-}
-constexpr bool is_logic(Opcode opcode) { return opcode >= Opcode::not_ && opcode <= Opcode::xor_; }
-constexpr bool is_dot_product(Opcode opcode) {
-  return opcode >= Opcode::dp4 && opcode <= Opcode::dp2;
-}
-// Those that always write acc0, on a target without accumulator_control.
-constexpr bool accumulates(Opcode opcode) { return opcode >= Opcode::add && opcode <= Opcode::pln; }
-constexpr bool is_three_source(Opcode opcode) {
-  return opcode == Opcode::mad || opcode == Opcode::lrp || opcode == Opcode::csel ||
-         opcode == Opcode::bfe || opcode == Opcode::bfi2;
-}
-constexpr bool is_integer_division(MathFunction function) {
-  return function >= MathFunction::quotient_and_remainder;
-}
-
-std::string_view name_of(Opcode opcode);
-
 // How many of `src` the instruction reads. A send's sources are its payloads.
 constexpr unsigned source_count(const Instruction& instruction) {
-  using enum Opcode;
-  const Opcode opcode = instruction.opcode;
-  if (opcode <= nop || is_branch(opcode) || opcode == do_) return 0;
-  if (is_three_source(opcode)) return 3;
-  switch (opcode) {
-    case Opcode::math: return instruction.function >= MathFunction::fdiv ? 2 : 1;
-    case sync: return instruction.src[0].is_immediate() ? 1 : 0;
+  switch (instruction.opcode) {
+    case Opcode::math: return source_count(instruction.function);
+    case Opcode::sync: return instruction.src[0].is_immediate() ? 1 : 0;
     case Opcode::send:
-    case sendc: return instruction.src[0].is_mrf() && instruction.src[1].is_grf() ? 2 : 1;
-    case Opcode::mov:
-    case f32to16:
-    case f16to32:
-    case dim:
-    case not_:
-    case bfrev:
-    case frc:
-    case rndu:
-    case rndd:
-    case rnde:
-    case rndz:
-    case lzd:
-    case fbh:
-    case fbl:
-    case cbit:
-    case wait: return 1;
-    default: return 2;
+    case Opcode::sendc: return instruction.src[0].is_mrf() && instruction.src[1].is_grf() ? 2 : 1;
+    default: return info(instruction.opcode).sources;
   }
 }
 

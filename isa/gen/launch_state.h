@@ -33,7 +33,10 @@ constexpr const char* name_of(Stage stage) {
 // The stages that work on vertices. They are SIMD8, and end on a URB write. With
 // vec4_vertex_stages, the eight channels are the four components of each of two vertices, and the
 // second vertex may be absent.
-constexpr bool writes_urb(Stage stage) { return stage < Stage::fragment; }
+constexpr bool writes_urb(Stage stage) {
+  return stage == Stage::vertex || stage == Stage::tess_control ||
+         stage == Stage::tess_evaluation || stage == Stage::geometry;
+}
 
 // A vertex's outputs are vec4 slots in the URB. These have fixed places; the clip distances' two
 // slots exist only if the clip or cull mask is not zero.

@@ -23,9 +23,12 @@ constexpr Bits function{3, 0}, is_signed{4, 4}, saturate{6, 6}, scalar{7, 7};
 DecodedMessage decode_math(uint32_t word) {
   using namespace math_bits;
   const auto chosen = MathFunction(function.of(word));
-  const bool is_known = (chosen >= MathFunction::inv && chosen <= MathFunction::cos) ||
-                        (chosen >= MathFunction::pow && chosen <= MathFunction::remainder);
-  if (!is_known) return UnknownMessage{};
+  using F = MathFunction;
+  constexpr F known[] = {F::inv,      F::log,      F::exp,
+                         F::sqrt,     F::rsq,      F::sin,
+                         F::cos,      F::pow,      F::quotient_and_remainder,
+                         F::quotient, F::remainder};
+  if (std::ranges::count(known, chosen) == 0) return UnknownMessage{};
   return MathMessage{chosen, is_signed.set_in(word), saturate.set_in(word), scalar.set_in(word)};
 }
 
@@ -45,7 +48,7 @@ DecodedMessage decode_interpolation(const Message& message) {
 Message MathMessage::encode(const isa::Target&) const {
   const uint32_t control = math_bits::function(function) | math_bits::is_signed(is_signed) |
                            math_bits::saturate(saturate) | math_bits::scalar(scalar);
-  return make(Unit::math, control, false, function >= MathFunction::pow ? 2 : 1,
+  return make(Unit::math, control, false, source_count(function),
               function == MathFunction::quotient_and_remainder ? 2 : 1);
 }
 

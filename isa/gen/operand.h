@@ -26,7 +26,9 @@ constexpr bool is_signed_integer(Type type) {
   return type == Type::d || type == Type::w || type == Type::b || type == Type::q ||
          type == Type::v;
 }
-constexpr bool is_packed_vector(Type type) { return type >= Type::uv; }
+constexpr bool is_packed_vector(Type type) {
+  return type == Type::uv || type == Type::v || type == Type::vf;
+}
 
 // `mrf` is the message registers, which only sends read.
 enum class File : uint8_t { arf, grf, immediate, mrf };

@@ -45,7 +45,7 @@ Timing alu_timing(const isa::Target& target, const Instruction& in) {
 
 Timing math_timing(const Instruction& in) {
   unsigned per_pass = 4;
-  if (in.function >= MathFunction::fdiv) per_pass = is_integer_division(in.function) ? 28 : 8;
+  if (source_count(in.function) == 2) per_pass = is_integer_division(in.function) ? 28 : 8;
   const unsigned busy = passes(in) * per_pass;
   return make(Pipe::math, passes(in) * cycles_per_pass, busy, math_latency + busy);
 }

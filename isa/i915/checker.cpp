@@ -21,9 +21,7 @@ std::span<const Source> sources_of(const Instruction& instruction) {
   return std::span(instruction.sources).first(info(instruction.opcode).source_count);
 }
 
-bool writes(const Instruction& instruction) {
-  return instruction.opcode != Opcode::nop && instruction.opcode < Opcode::texkill;
-}
+bool writes(const Instruction& instruction) { return info(instruction.opcode).writes_destination; }
 
 bool is_output(Register reg) { return reg.file == File::color || reg.file == File::depth; }
 

@@ -70,9 +70,56 @@ struct Instruction {
 // The declarations come first.
 using Program = std::vector<Instruction>;
 
-constexpr bool is_alu(Opcode opcode) { return opcode < Opcode::texld; }
-constexpr bool is_texture(Opcode opcode) { return !is_alu(opcode) && opcode != Opcode::dcl; }
-constexpr bool is_scalar(Opcode opcode) { return opcode >= Opcode::rcp && opcode <= Opcode::log; }
+// What executes an instruction. A scalar instruction reads one channel and replicates its result.
+enum class Unit : uint8_t { vector_alu, scalar_alu, texture, declaration };
+
+struct OpcodeInfo {
+  std::string_view name;
+  unsigned source_count;
+  Unit unit;
+  bool writes_destination;
+};
+
+// Indexed by the opcode's number.
+// clang-format off
+inline constexpr OpcodeInfo opcode_table[] = {
+    {"NOP",     0, Unit::vector_alu,  false},
+    {"ADD",     2, Unit::vector_alu,  true},
+    {"MOV",     1, Unit::vector_alu,  true},
+    {"MUL",     2, Unit::vector_alu,  true},
+    {"MAD",     3, Unit::vector_alu,  true},
+    {"DP2ADD",  3, Unit::vector_alu,  true},
+    {"DP3",     2, Unit::vector_alu,  true},
+    {"DP4",     2, Unit::vector_alu,  true},
+    {"FRC",     1, Unit::vector_alu,  true},
+    {"RCP",     1, Unit::scalar_alu,  true},
+    {"RSQ",     1, Unit::scalar_alu,  true},
+    {"EXP",     1, Unit::scalar_alu,  true},
+    {"LOG",     1, Unit::scalar_alu,  true},
+    {"CMP",     3, Unit::vector_alu,  true},
+    {"MIN",     2, Unit::vector_alu,  true},
+    {"MAX",     2, Unit::vector_alu,  true},
+    {"FLR",     1, Unit::vector_alu,  true},
+    {"MOD",     1, Unit::vector_alu,  true},
+    {"TRC",     1, Unit::vector_alu,  true},
+    {"SGE",     2, Unit::vector_alu,  true},
+    {"SLT",     2, Unit::vector_alu,  true},
+    {"TEXLD",   1, Unit::texture,     true},
+    {"TEXLDP",  1, Unit::texture,     true},
+    {"TEXLDB",  1, Unit::texture,     true},
+    {"TEXKILL", 1, Unit::texture,     false},
+    {"DCL",     0, Unit::declaration, false},
+};
+// clang-format on
+
+constexpr const OpcodeInfo& info(Opcode opcode) {
+  return opcode_table[static_cast<unsigned>(opcode)];
+}
+constexpr bool is_scalar(Opcode opcode) { return info(opcode).unit == Unit::scalar_alu; }
+constexpr bool is_alu(Opcode opcode) {
+  return info(opcode).unit == Unit::vector_alu || is_scalar(opcode);
+}
+constexpr bool is_texture(Opcode opcode) { return info(opcode).unit == Unit::texture; }
 
 // The channels of its register that a source may need.
 constexpr uint8_t channels_read(const Instruction& instruction, unsigned index) {
@@ -87,21 +134,6 @@ constexpr uint8_t channels_read(const Instruction& instruction, unsigned index) 
     channels |= (lanes >> lane & 1) << select;
   }
   return channels & all_channels;
-}
-
-struct OpcodeInfo {
-  std::string_view name;
-  unsigned source_count;
-};
-
-constexpr OpcodeInfo info(Opcode opcode) {
-  constexpr OpcodeInfo table[] = {
-      {"NOP", 0},     {"ADD", 2}, {"MOV", 1}, {"MUL", 2},   {"MAD", 3},    {"DP2ADD", 3},
-      {"DP3", 2},     {"DP4", 2}, {"FRC", 1}, {"RCP", 1},   {"RSQ", 1},    {"EXP", 1},
-      {"LOG", 1},     {"CMP", 3}, {"MIN", 2}, {"MAX", 2},   {"FLR", 1},    {"MOD", 1},
-      {"TRC", 1},     {"SGE", 2}, {"SLT", 2}, {"TEXLD", 1}, {"TEXLDP", 1}, {"TEXLDB", 1},
-      {"TEXKILL", 1}, {"DCL", 0}};
-  return table[static_cast<unsigned>(opcode)];
 }
 
 }  // namespace genslc::i915

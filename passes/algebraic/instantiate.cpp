@@ -37,7 +37,7 @@ Value build(Builder& b, const Node* node, Type literal_type, const Substitution&
     }
     operands[i] = build(b, children[i], type, s);
   }
-  if (is_between(node->op, Op::f2f, Op::b2i))
+  if (has(node->op, converts_number))
     return b.convert(node->op, default_type(signature[0], s), operands[0]);
   return b.alu(node->op, std::span(operands).first(letters.size()));
 }

@@ -50,7 +50,7 @@ Value Simplifier::simplify(Op op, Type type, std::span<const Value> operands,
     return load_component(code()[operands[0]], immediates.index);
   if (op == Op::load_constant && type.is_scalar())
     return read_table(type, immediates.index, code()[operands[1]]);
-  if (!is_between(op, Op::fdot, Op::bitcast) || tiers_ == no_rules) return Value::none;
+  if (!has(op, computes) || has(op, moves_components) || tiers_ == no_rules) return Value::none;
   if (op == Op::bitcast && code()[operands[0]].is(Op::bitcast)) {
     return emit(op, type, {code()[operands[0]].operand(0)});
   }
@@ -138,8 +138,9 @@ bool Simplifier::meets(Inst inst, uint16_t requirements) {
 
 // Comparisons, clamps and masks that the operands' ranges already decide.
 Value Simplifier::fold_by_range(Op op, Type type, std::span<const Value> operands) {
-  const bool may_fold = is_between(op, Op::ilt, Op::ine) || is_between(op, Op::imin, Op::umod) ||
-                        op == Op::iand || op == Op::ushr;
+  const bool may_fold =
+      has(op, compares_integers) ||
+      is_one_of(op, Op::imin, Op::imax, Op::umin, Op::umax, Op::udiv, Op::umod, Op::iand, Op::ushr);
   const Type operand_type = type_of(operands[0]);
   if (!may_fold || !operand_type.is_int() || !operand_type.is_scalar()) return Value::none;
   const Value x = operands[0];
@@ -153,7 +154,7 @@ Value Simplifier::fold_by_range(Op op, Type type, std::span<const Value> operand
     return is_true || is_false ? boolean(is_true) : Value::none;
   };
 
-  const bool is_unsigned = op == Op::ult || op == Op::uge || is_between(op, Op::umin, Op::umod);
+  const bool is_unsigned = is_one_of(op, Op::ult, Op::uge, Op::umin, Op::umax, Op::udiv, Op::umod);
   const bool below =
       is_unsigned ? a.unsigned_high(operand_type) < b.unsigned_low(operand_type) : a.high < b.low;
   const bool at_least =

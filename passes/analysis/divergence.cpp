@@ -127,7 +127,7 @@ bool Divergence::is_divergent(Inst inst) const {
       // Texels come back in every channel, and not all instructions take a lone double.
       if (inst.has(convergent) || is_texture(inst.op()) || inst.type() == Type::f64) return true;
       if (inst.operand_count() != 0 && inst.operand(0).type() == Type::f64) return true;
-      if (is_between(inst.op(), Op::load_constant, Op::load)) {
+      if (is_one_of(inst.op(), Op::load_constant, Op::load)) {
         const ResourceKind kind = shader_.resource(inst).kind;
         if (is_bytewise(inst) || kind == ResourceKind::scratch ||
             kind == ResourceKind::device_memory)

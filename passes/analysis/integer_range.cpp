@@ -96,9 +96,10 @@ IntegerRange IntegerRanges::compute(Inst inst) const {
       return bounded(type, 0, static_cast<int64_t>(ranges_[source].unsigned_high(source.type())));
     }
     default:
-      if (is_between(inst.op(), Op::iadd, Op::umul_32x16)) return arithmetic(inst);
-      return is_between(inst.op(), Op::iand, Op::ubitfield_extract) ? bitwise(inst)
-                                                                    : anything(type);
+      if (inst.has(integer_arithmetic)) return arithmetic(inst);
+      if (inst.has(manipulates_bits) || is_one_of(inst.op(), Op::iand, Op::ior, Op::ixor, Op::inot))
+        return bitwise(inst);
+      return anything(type);
   }
 }
 

@@ -43,7 +43,7 @@ class Emulator final : public Rewriter {
 
  private:
   Value visit(Inst inst) override {
-    if (is_between(inst.op(), Op::tex, Op::tex_fetch)) return visit_texture(inst);
+    if (returns_texels(inst.op())) return visit_texture(inst);
     if (inst.is(Op::load_input)) return visit_input(inst);
     if (inst.is(Op::store_output) && is_first_alpha(inst)) alpha_ = map(inst.operand(0));
     return copy(inst);

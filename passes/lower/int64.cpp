@@ -184,7 +184,7 @@ class Int64 {
   }
 
   std::optional<Pair> arithmetic(Op op, Pair x, Value second) {
-    if (is_between(op, Op::ishl, Op::ushr)) return shift(op, x, second);
+    if (is_shift(op)) return shift(op, x, second);
     const Pair y = split(second);
     switch (op) {
       case Op::iadd: return add(x, y);

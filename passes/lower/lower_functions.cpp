@@ -111,7 +111,7 @@ Value floored_modulus(Builder& b, Value x, Value y) {
 }
 
 bool divides_by_constant(Inst inst) {
-  return is_between(inst.op(), Op::idiv, Op::irem) && inst.type() == Type::i32 &&
+  return is_integer_division(inst.op()) && inst.type() == Type::i32 &&
          inst.operand(1).is_constant() && inst.operand(1).bits() != 0;
 }
 

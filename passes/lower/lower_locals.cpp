@@ -118,10 +118,7 @@ std::vector<uint32_t> place_in_scratch(const Shader& shader, uint32_t& size) {
 }  // namespace
 
 bool lower_locals(Shader& shader, const Context& context) {
-  const auto names_local = [](Inst inst) {
-    return is_between(inst.op(), Op::load_local, Op::reset_local);
-  };
-  if (!contains(shader.code, names_local)) return false;
+  if (!contains(shader.code, [](Inst inst) { return inst.has(names_local); })) return false;
 
   // A back end may run this again, for locals of its own.
   std::vector<Resource>& resources = shader.interface.resources;
@@ -132,7 +129,7 @@ bool lower_locals(Shader& shader, const Context& context) {
   const std::vector<uint32_t> bases =
       has_scratch ? place_in_scratch(shader, scratch_size) : std::vector<uint32_t>();
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
-    if (!names_local(inst)) return b.copy(inst);
+    if (!inst.has(names_local)) return b.copy(inst);
     if (inst.is(Op::reset_local)) return Value::none;
     const Local& local = shader.locals[inst.index()];
     if (local.length <= most_selected_elements || !has_scratch) {

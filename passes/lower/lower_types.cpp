@@ -154,7 +154,7 @@ class TypeLowerer final : public Rewriter {
       return to_half(lower_int64(*this, op, Type::f32, first, operands));
     if (result == Type::i64 || first == Type::i64)
       return lower_int64(*this, op, result, first, operands);
-    if (is_between(op, Op::f2f, Op::b2i)) return compute_conversion(op, result, operands[0]);
+    if (has(op, converts_number)) return compute_conversion(op, result, operands[0]);
     if (result.is_float() || first.is_float()) return compute_float(inst, operands);
     return compute_small_integer(inst, operands);
   }
@@ -197,7 +197,7 @@ class TypeLowerer final : public Rewriter {
   Value compute_small_integer(Inst inst, std::vector<Value>& operands) {
     const Op op = inst.op();
     const unsigned bits = inst.type().bits;
-    if (is_between(op, Op::ishl, Op::ushr)) operands[1] = iand(operands[1], i32(bits - 1));
+    if (is_shift(op)) operands[1] = iand(operands[1], i32(bits - 1));
     if (op == Op::imul_high || op == Op::umul_high) {
       const Value product = imul(operands[0], operands[1]);
       return ushr(product, i32(bits));

@@ -32,7 +32,7 @@ class StateWriter final : public Rewriter {
 
   Code write() {
     copy_arm(Value{0});
-    if (shader_.stage() < Stage::geometry) pass_on_view();
+    if (is_pre_rasterization(shader_.stage()) && shader_.stage() != Stage::geometry) pass_on_view();
     return finish();
   }
 

@@ -94,7 +94,7 @@ Value split_componentwise(Rewriter& b, Inst inst) {
 
 bool scalarise(Shader& shader, const Context& context) {
   rewrite(shader, context, early | lowering, [](Rewriter& b, Inst inst) {
-    if (is_between(inst.op(), Op::fdot, Op::transpose)) return split_algebra(b, inst);
+    if (inst.has(vector_algebra)) return split_algebra(b, inst);
     if (inst.has(componentwise) && !inst.type().is_scalar()) return split_componentwise(b, inst);
     return b.copy(inst);
   });

@@ -28,10 +28,9 @@ unsigned speculation_cost(Inst inst) {
     case Op::demote:
     case Op::terminate: return 1;
     default:
-      if (is_between(op, Op::frcp, Op::fcos)) return 2;
-      if (is_between(op, Op::ftan, Op::frexp_exponent) || is_between(op, Op::idiv, Op::umul_high))
-        return 8;
-      return inst.has(pure) && op <= Op::load_system ? 1 : too_costly;
+      if (has(op, uses_math_unit)) return 2;
+      if (has(op, needs_sequence)) return 8;
+      return works_in_registers(op) ? 1 : too_costly;
   }
 }
 

@@ -17,7 +17,7 @@ bool is_zero(Inst inst) {
 bool mark_tests_for_nan(Code& code) {
   bool found = false;
   for (Inst inst : code) {
-    if (!is_between(inst.op(), Op::flt, Op::fne)) continue;
+    if (!inst.has(compares_floats)) continue;
     for (Inst side : inst.operands<2>()) {
       if (!side.is(Op::fmul) || !(is_zero(side.operand(0)) || is_zero(side.operand(1)))) continue;
       code.make_exact(side);

@@ -15,7 +15,7 @@ constexpr size_t most_open_bundles = 24;
 enum class Sizes : bool { small, dword };
 
 bool is_mergeable(const Shader& shader, Inst inst, Sizes sizes) {
-  if (!is_between(inst.op(), Op::load_constant, Op::store)) return false;
+  if (!is_one_of(inst.op(), Op::load_constant, Op::load, Op::store)) return false;
   const Resource& resource = shader.resource(inst);
   const bool is_pushable = inst.is(Op::load_constant) && inst.operand(1).is_constant() &&
                            !Address::is_view(resource.kind);

@@ -19,8 +19,7 @@ bool is_movable(Inst inst) {
   if (inst.is(Op::load_constant))
     return inst.operand(0).is_constant() && inst.operand(1).is_constant();
   if (inst.is(Op::buffer_size)) return true;
-  return inst.has(pure) && !inst.has(convergent) && !inst.is_literal() &&
-         inst.op() <= Op::load_system;
+  return works_in_registers(inst.op()) && !inst.has(convergent) && !inst.is_literal();
 }
 
 class Mover final : public Rewriter {

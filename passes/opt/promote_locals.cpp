@@ -97,7 +97,7 @@ class Promoter final : public Rewriter {
   }
 
   Value visit(Inst inst) override {
-    if (!is_between(inst.op(), Op::load_local, Op::reset_local)) return copy(inst);
+    if (!inst.has(names_local)) return copy(inst);
     if (!is_read_[inst.index()]) return Value::none;
     if (first_variable_[inst.index()] == stays_in_memory) return copy(inst);
     if (inst.is(Op::reset_local)) return Value::none;

@@ -42,7 +42,9 @@ class RandomShader {
   }
 
   void add_operation(Op op) {
-    if (info(op).evaluate == nullptr || op == Op::bitcast || op >= Op::make_double) return;
+    if (info(op).evaluate == nullptr ||
+        is_one_of(op, Op::bitcast, Op::make_double, Op::double_low, Op::double_high))
+      return;
     const Type any = op == Op::select && random_() % 2 == 0 ? Type::f32 : Type::i32;
     const auto type_for = [&](char letter) {
       const char kind = static_cast<char>(std::tolower(letter));

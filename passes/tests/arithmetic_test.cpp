@@ -80,8 +80,7 @@ TEST(Scalarise, MultipliesMatricesAsTheInterpreterDoes) {
   )");
   Shader scalar = shader;
   scalarise(scalar, {});
-  EXPECT_FALSE(contains(scalar.code,
-                        [](Inst inst) { return is_between(inst.op(), Op::fdot, Op::transpose); }));
+  EXPECT_FALSE(contains(scalar.code, [](Inst inst) { return inst.has(vector_algebra); }));
   expect_same_results(shader, scalar, 1e-3);
 }
 
@@ -122,8 +121,7 @@ TEST(LowerFunctions, DividesByAnyConstantWithoutDividing) {
                                             divisor, round % 3 * 9));
     Shader lowered = shader;
     lower_functions(lowered, {});
-    ASSERT_FALSE(contains(lowered.code,
-                          [](Inst inst) { return is_between(inst.op(), Op::idiv, Op::irem); }));
+    ASSERT_FALSE(contains(lowered.code, [](Inst inst) { return is_integer_division(inst.op()); }));
 
     std::vector<std::vector<uint64_t>> inputs;
     for (int i = 0; i < 100; ++i) {

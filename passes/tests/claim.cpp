@@ -18,9 +18,8 @@ std::span<const Node> nodes_of(const Pattern& pattern) {
 }
 
 bool is_whole_vector_rule(const Rule& rule) {
-  return std::ranges::any_of(nodes_of(rule.from), [](const Node& node) {
-    return is_between(node.op, Op::fdot, Op::transpose);
-  });
+  return std::ranges::any_of(nodes_of(rule.from),
+                             [](const Node& node) { return has(node.op, vector_algebra); });
 }
 
 // The types that a variable could have, going by its place under each operation that mentions it.
@@ -36,8 +35,8 @@ std::vector<Type> candidates(const Rule& rule, unsigned variable, Type floating,
       const Node& node = *std::exchange(child, child + child->size);
       if (node.kind != Node::Kind::variable || node.variable != variable) continue;
       is_mentioned = true;
-      const bool is_count = letter == 'i' && is_between(parent.op, Op::ishl, Op::extract_u16) &&
-                            info(parent.op).signature[2] == 'I';
+      const bool is_count =
+          letter == 'i' && has(parent.op, manipulates_bits) && info(parent.op).signature[2] == 'I';
       const auto needs = [&](uint16_t requirement) {
         return (node.requirements & requirement) != 0;
       };

@@ -82,7 +82,7 @@ class Translator {
       return type.is_bool() ? z_.bool_val(inst.bits() != 0) : z_.bv_val(inst.bits(), type.bits);
     }
     if (inst.is(Op::select)) return z3::ite(of(inst, 0), of(inst, 1), of(inst, 2));
-    if (is_between(inst.op(), Op::f2f, Op::b2i)) return conversion(inst);
+    if (inst.has(converts_number)) return conversion(inst);
     if (inst.operand(0).type().is_float()) return floating(inst);
     return type.is_bool() ? boolean(inst) : integer(inst);
   }
@@ -265,7 +265,7 @@ class Translator {
       case Op::extract_u8:
       case Op::extract_i16:
       case Op::extract_u16: {
-        const int size = inst.op() <= Op::extract_u8 ? 8 : 16;
+        const int size = is_one_of(inst.op(), Op::extract_i8, Op::extract_u8) ? 8 : 16;
         const bool is_signed = inst.is(Op::extract_i8) || inst.is(Op::extract_i16);
         return field(z3::lshr(x, resized(y * size & 63, bits)), z_.bv_val(size, 32), is_signed);
       }

@@ -39,14 +39,12 @@ std::string unfit_reason(const ir::Shader& shader) {
     if (!resource.is_memory() || resource.kind == ResourceKind::device_memory ||
         resource.array_size != 1)
       return "it needs more than plain buffers";
-    if (resource.kind <= ResourceKind::storage_buffer &&
-        ++users[{resource.set, resource.binding}] > 1)
+    if (is_buffer(resource.kind) && ++users[{resource.set, resource.binding}] > 1)
       return "it sees one buffer as several blocks";
   }
   for (const ir::Inst inst : shader.code) {
     const auto value = static_cast<ir::SystemValue>(inst.index());
-    if (is_subgroup(inst.op()) ||
-        (inst.is(ir::Op::load_system) && value >= ir::SystemValue::subgroup_size))
+    if (is_subgroup(inst.op()) || (inst.is(ir::Op::load_system) && describes_subgroup(value)))
       return "it depends on the size of a subgroup";
   }
   return users.empty() ? "it has no buffer" : "";
@@ -83,7 +81,7 @@ Outcome run_on(client::Gpu& gpu, std::span<const uint32_t> spirv, const ir::Shad
   };
   client::Dispatch dispatch{.spirv = spirv, .workgroups = Scene(trial).workgroups};
   for (const ir::Resource& resource : shader.interface.resources) {
-    if (resource.kind > ResourceKind::push_constants) continue;
+    if (!is_external_memory(resource.kind)) continue;
     const std::span<uint8_t> memory = memory_of(resource);
     const bool is_uniform = resource.kind == ResourceKind::uniform_buffer;
     if (resource.kind == ResourceKind::push_constants) {

@@ -166,7 +166,7 @@ LaneMasks Thread::lanes_of(const Step& step) const {
   lanes.chosen = (in.invert_predicate ? ~holds : holds) >> flag_shift(in);
   lanes.uncertain = (least ^ most) >> flag_shift(in) & lanes.enabled;
   // Arithmetic that may or may not happen leaves its destination undefined.
-  const bool spreads_doubt = options.trap_undefined && in.opcode < Opcode::jmpi;
+  const bool spreads_doubt = options.trap_undefined && is_arithmetic(in.opcode);
   if (in.opcode != Opcode::sel)
     lanes.enabled &= lanes.chosen | (spreads_doubt ? lanes.uncertain : 0);
   return lanes;
@@ -185,7 +185,7 @@ Thread::Status Thread::execute(const Step& step) {
   // With no channel enabled, a masked instruction is dropped before it can wait.
   if (in_flight && (in.no_mask || channels_.active() != 0)) in_flight->await(in);
 
-  if (in.opcode < Opcode::jmpi) {
+  if (is_arithmetic(in.opcode) || is_bare(in.opcode)) {
     if (step.reads_thread_state) {
       // ce0 knows nothing of the dispatch mask, and is shifted by the reader's channel offset.
       registers.set(offset::channel_enable,
@@ -280,7 +280,7 @@ void Thread::branch(const gen::Instruction& in, uint32_t taken) {
     default: break;
   }
   // With a mask stack an exit jumps only if it leaves nobody behind, and otherwise runs on idle.
-  const bool runs_on = target.has(isa::Feature::mask_stack) && in.opcode >= Opcode::break_ &&
+  const bool runs_on = target.has(isa::Feature::mask_stack) && is_exit(in.opcode) &&
                        channels_.next_join() < in.uip + (in.opcode == Opcode::break_);
   if (!channels_.active() && channels_.next_join() != next_ && !runs_on && !partner_stays())
     jump(in.jip);

@@ -78,8 +78,7 @@ class Gatherer final : public Rewriter {
 PerValue<bool> find_uniform_values(const Code& code) {
   PerValue<bool> is_uniform(code.size());
   for (const Inst inst : code) {
-    const bool may_be = inst.is_literal() || inst.is(Op::load_constant) ||
-                        is_between(inst.op(), Op::vec, Op::double_high);
+    const bool may_be = inst.is_literal() || inst.is(Op::load_constant) || inst.has(ir::computes);
     is_uniform[inst] =
         may_be && std::ranges::all_of(inst.operands(), [&](Value v) { return is_uniform[v]; });
   }

@@ -93,8 +93,8 @@ void check_math(CheckContext& c, const Instruction& in) {
   }
   c.forbid(has_halves && in.exec_size > 8, "R11", "`math` on HF is wider than SIMD8");
   if (!is_integer_division(in.function)) {
-    c.forbid(in.function >= MathFunction::fdiv && !c.target.has(isa::Feature::pow_instruction),
-             "R11", "this target has no `pow` or `fdiv`");
+    c.forbid(source_count(in.function) == 2 && !c.target.has(isa::Feature::pow_instruction), "R11",
+             "this target has no `pow` or `fdiv`");
     c.require(a.type == Type::f || a.type == Type::hf, "R11", "this function needs F or HF");
     return;
   }

@@ -136,7 +136,7 @@ class MessageChecks {
 
   void operator()(const MathMessage& m) {
     check_form(m);
-    check_width(m.function < MathFunction::pow ? 16 : 8, "R11");
+    check_width(source_count(m.function) == 1 ? 16 : 8, "R11");
     c_.forbid(m.saturate && is_integer_division(m.function), "R11",
               "an integer division saturates");
   }

@@ -61,7 +61,7 @@ class FlagChecker {
       exits_at_open_ifs_.pop_back();
       if (!has_lost_channels) return;
     }
-    exits_ += branch.opcode >= Opcode::break_;
+    exits_ += is_exit(branch.opcode);
     jump_to(branch.jip);
     if (has_uip(branch.opcode) && branch.opcode != Opcode::if_) jump_to(branch.uip);
   }

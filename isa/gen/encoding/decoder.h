@@ -41,14 +41,14 @@ class Decoder {
 
   void decode_all() {
     out_.opcode = look_up(layout.opcodes, layout.control.opcode, "an unsupported opcode");
-    if (out_.opcode <= Opcode::nop) return;
+    if (is_bare(out_.opcode)) return;
     decode_control();
     if (out_.opcode == Opcode::sync) return decode_sync();
     if (is_three_source(out_.opcode))
       return layout.has_align1_three_source() ? decode_align1_three_source()
                                               : decode_align16_three_source();
     if constexpr (layout.is_older()) {
-      if (out_.opcode >= Opcode::jmpi || out_.opcode == Opcode::dim) return decode_older_special();
+      if (!is_arithmetic(out_.opcode) || out_.opcode == Opcode::dim) return decode_older_special();
     }
     if (is_send(out_.opcode)) return decode_send();
     if (is_branch(out_.opcode)) return decode_branch();

@@ -46,7 +46,7 @@ class Encoder {
 
   void encode_all() {
     put(layout.control.opcode, layout.opcodes.code_of(in_.opcode));
-    if (in_.opcode <= Opcode::nop) return;
+    if (is_bare(in_.opcode)) return;
     encode_control();
     if (is_three_source(in_.opcode) && !layout.has_align1_three_source())
       return encode_align16_three_source();
@@ -55,7 +55,7 @@ class Encoder {
     if (layout.opcodes.code_of(in_.opcode) == layout.opcodes.code_of(Opcode::sync))
       return encode_sync();
     if constexpr (layout.is_older()) {
-      if (in_.opcode >= Opcode::jmpi || in_.opcode == Opcode::dim) return encode_older_special();
+      if (!is_arithmetic(in_.opcode) || in_.opcode == Opcode::dim) return encode_older_special();
     }
     if (is_send(in_.opcode)) return encode_send();
     if (is_branch(in_.opcode)) return encode_branch();
@@ -176,7 +176,7 @@ class Encoder {
       return;
     }
     const Region region =
-        layout.is_older() && in_.opcode >= Opcode::jmpi ? src.region : fitted(src.region);
+        layout.is_older() && !is_arithmetic(in_.opcode) ? src.region : fitted(src.region);
     const bool per_row = region.vertical == Region::address_per_row;
     require(region.width <= 16 && (per_row ? src.indirect : region.vertical <= 32));
     put(fields.vertical, per_row ? fields.vertical.mask() : stride_code(region.vertical));

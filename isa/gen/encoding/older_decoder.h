@@ -15,7 +15,7 @@ Jump Decoder<layout>::older_jump(const Bits& bits, Opcode opcode) {
     return static_cast<int16_t>(bits.get(field)) * static_cast<int32_t>(older.jump_bytes);
   };
   if (opcode == Opcode::jmpi) return {distance(layout.jip) + static_cast<int32_t>(native_bytes)};
-  if (older.joining_jip.exists() && opcode <= Opcode::while_) return {distance(older.joining_jip)};
+  if (older.joining_jip.exists() && is_nesting_branch(opcode)) return {distance(older.joining_jip)};
   return {distance(layout.jip), distance(layout.uip), static_cast<unsigned>(bits.get(older.pops)),
           bits.get(layout.control.opcode) == older_code::iff};
 }

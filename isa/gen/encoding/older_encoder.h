@@ -14,7 +14,7 @@ void Encoder<layout>::add_older_jump(Bits& bits, Opcode opcode, const Jump& jump
   bits.add(older.pops, jump.pops);
   if (opcode == Opcode::jmpi) {
     bits.add(layout.immediate32, jump.first - native_bytes / older.jump_bytes);
-  } else if (older.joining_jip.exists() && opcode <= Opcode::while_) {
+  } else if (older.joining_jip.exists() && is_nesting_branch(opcode)) {
     bits.add(older.joining_jip, jump.first);
   } else {
     bits.add(layout.jip, jump.first);
@@ -96,7 +96,7 @@ template <const Layout& layout>
 void Encoder<layout>::encode_older_branch() {
   constexpr Jumps style = layout.older.jumps;
   const Opcode opcode = in_.opcode;
-  const bool joins = opcode >= Opcode::if_ && opcode <= Opcode::while_;
+  const bool joins = is_nesting_branch(opcode);
   const bool names_ip = opcode == Opcode::jmpi || opcode == Opcode::cont ||
                         (style == Jumps::mask_stack && opcode != Opcode::endif);
   Operand unused = null(Type::d).strided(1);

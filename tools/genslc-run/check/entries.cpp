@@ -49,7 +49,7 @@ sim::Vertex Entries::invent_patch(World& world) const {
 // Only linking may remove an output, and only the domain a tessellation level.
 Cell Entries::cell_at(const sim::Vertex& entry, std::optional<unsigned> place,
                       const ir::Varying& output) const {
-  if (!place && (has_consumer_ || output.builtin >= ir::Builtin::tess_level_outer)) return {};
+  if (!place && (has_consumer_ || is_tess_level(output.builtin))) return {};
   // Rounded to eighths, it is no longer the shader's value. Scripts that draw points test it.
   if (output.builtin == ir::Builtin::point_size && layout_.target().has(isa::Feature::setup_kernel))
     return {};

@@ -19,15 +19,18 @@ double unit_of(ir::Type type) {
 }
 
 bool never_rounds(Op op) {
-  return ir::is_between(op, Op::fneg, Op::ffract) || op == Op::b2f || op == Op::unpack_half ||
-         op == Op::frexp_significand || op == Op::ldexp;
+  return is_one_of(op, Op::fneg, Op::fabs, Op::fsat, Op::fsign, Op::fmin, Op::fmax, Op::ffloor,
+                   Op::fceil, Op::ftrunc, Op::fround_even, Op::ffract, Op::b2f, Op::unpack_half,
+                   Op::frexp_significand, Op::ldexp);
 }
 
 // A sum or product with few significant bits was almost surely exact, in any order of evaluation.
 // Leaving those alone keeps floor(2.0 * 3.0) as strict a test as an integer's.
 bool seems_exact(Op op, uint64_t bits, ir::Type type) {
-  const bool rounds_correctly = op < Op::fdiv ? op != Op::flength && op != Op::fnormalize
-                                              : op == Op::ffma || op == Op::flrp || op >= Op::f2f;
+  const bool rounds_correctly = is_one_of(op, Op::fadd, Op::fmul, Op::ffma, Op::flrp, Op::fdot,
+                                          Op::fcross, Op::matmul, Op::transpose) ||
+                                has(op, ir::converts_number | ir::reinterprets_bits) ||
+                                !has(op, ir::computes);
   return rounds_correctly && (bits & (type.bits == 16 ? 0xF : 0x3FF)) == 0;
 }
 
@@ -56,12 +59,11 @@ uint64_t Noise::rounded(ir::Inst inst, uint64_t bits) {
   // GLSL promises nothing about NaN and infinity.
   if (!std::isfinite(value)) return garbage_ == Garbage::often_nan ? bits : undefined(type, bits);
   if (seems_exact(op, bits, type)) return bits;
-  if (ir::is_between(op, Op::fasin, Op::fatan2)) {
+  if (is_one_of(op, Op::fasin, Op::facos, Op::fatan, Op::fatan2)) {
     return ir::from_double(value + signed_unit() * inverse_trigonometry_error, type);
   }
   // The error of these is absolute where the result is small.
-  const bool has_floor =
-      ir::is_between(op, Op::fsin, Op::ftan) || op == Op::flog || op == Op::flog2;
+  const bool has_floor = is_one_of(op, Op::fsin, Op::fcos, Op::ftan, Op::flog, Op::flog2);
   double magnitude = std::max(std::abs(value), has_floor ? 1.0 : 0.0);
   // These round their exponent first.
   if ((op == Op::fpow || op == Op::fexp) && value > 0) magnitude *= 1 + std::abs(std::log2(value));

@@ -148,8 +148,7 @@ class Reference : public ir::Environment {
   ir::Components texel(const ir::TexelRequest& request,
                        std::span<const ir::Components> quad) override {
     const ir::Inst inst = request.inst;
-    const bool samples = ir::is_between(inst.op(), ir::Op::tex, ir::Op::tex_gather) ||
-                         inst.is(ir::Op::tex_query_lod);
+    const bool samples = takes_sampler(inst.op());
     const sim::SamplerState sampler =
         samples ? binding(ir::TextureDetail::unpack(inst.detail()).sampler,
                           request.operands[ir::sampler_element][0])
@@ -197,7 +196,7 @@ class Reference : public ir::Environment {
   }
 
   unsigned subgroup_size() const {
-    return shader_->stage() < ir::Stage::fragment ? 8 : subgroups_.simd;
+    return is_pre_rasterization(shader_->stage()) ? 8 : subgroups_.simd;
   }
 
   double frag_coord(unsigned pixel, unsigned component) {

@@ -53,7 +53,7 @@ void UndefinedFlow::before(Inst inst, std::span<const unsigned> active,
     }
   } else if (inst.is(Op::shuffle)) {
     shuffle(inst, active, value_of);
-  } else if (!inst.is_literal() && !ir::is_between(inst.op(), Op::if_, Op::result)) {
+  } else if (!inst.is_literal() && !inst.has(ir::structural)) {
     for (const unsigned i : active) mask(inst, i) = result_of(inst, i, value_of);
     if (inst.has(ir::convergent) && !inst.type().is_none()) share_among_lanes(inst, active);
   }
@@ -69,19 +69,19 @@ UndefinedFlow::Mask UndefinedFlow::result_of(Inst inst, unsigned i,
     return found;
   }
   if (info(op).evaluate) return any_operand(inst, i);
-  if (ir::is_between(op, Op::vec, Op::column)) return assembled(inst, i);
+  if (ir::has(op, ir::moves_components)) return assembled(inst, i);
   if (op == Op::load_local || op == Op::store_local)
     return access_local(inst, i, value_of(inst.operand(0), i, 0));
-  if (ir::is_between(op, Op::load_constant, Op::atomic))
-    return access_memory(inst, i, value_of(inst.operand(1), i, 0));
+  if (ir::accesses_memory(op)) return access_memory(inst, i, value_of(inst.operand(1), i, 0));
 
   // The rest pass undefined values on, apart from those operands that say where to look.
-  if (ir::is_between(op, Op::tex, Op::tex_samples)) {
+  if (ir::is_texture(op)) {
     use(undefined(inst.operand(ir::texture_element), i) |
         undefined(inst.operand(ir::sampler_element), i));
-  } else if (ir::is_between(op, Op::interpolate_at_sample, Op::store_patch_output)) {
+  } else if (is_one_of(op, Op::interpolate_at_sample, Op::load_vertex_input, Op::load_patch_output,
+                       Op::store_patch_output)) {
     use(undefined(inst.operand(0), i));
-  } else if (op == Op::buffer_size || ir::is_between(op, Op::image_load, Op::image_atomic)) {
+  } else if (op == Op::buffer_size || ir::has(op, ir::names_image)) {
     use(any_operand(inst, i));
   }
   return any_operand(inst, i) != 0 ? all : 0;

@@ -83,8 +83,7 @@ Cell ReferenceVaryings::vertex_input(unsigned invocation, ir::Inst load, uint64_
                                 : modes().primitive == ir::Primitive::triangles ? 3
                                                                                 : 2;
   const unsigned level = varying.location + (varying.builtin == Builtin::tess_level_inner ? 2 : 0);
-  if (vertex >= modes().input_vertices ||
-      (varying.builtin >= Builtin::tess_level_outer && level >= outer_levels))
+  if (vertex >= modes().input_vertices || (is_tess_level(varying.builtin) && level >= outer_levels))
     return {};
   const unsigned first = modes().stage == Stage::geometry ? invocation / modes().invocations : 0;
   return input(varying, first + vertex, load.detail());

@@ -220,7 +220,9 @@ std::span<uint8_t> World::device_memory(uint64_t address) {
 uint64_t World::input(const ir::Varying& varying, unsigned vertex, unsigned component) {
   using ir::Builtin;
   // The only primitive is the first, in the first layer and viewport.
-  if (varying.builtin >= Builtin::layer && varying.builtin <= Builtin::primitive_id) return 0;
+  if (varying.builtin == Builtin::layer || varying.builtin == Builtin::viewport ||
+      varying.builtin == Builtin::primitive_id)
+    return 0;
   const bool is_wide = varying.declared_element.bits == 64;
   const unsigned half = is_wide ? component % 2 : 0;
   const std::string name =
