@@ -160,9 +160,9 @@ struct Draw {
   Color blend_constant = {};
 
   // Whether the target of the draw's kernels has it.
-  bool has(isa::Capability capability) const {
+  bool has(isa::Trait auto trait) const {
     const Shader& any = vertex.kernels.empty() ? fragment : vertex;
-    return !any.kernels.empty() && any.kernels.front()->target().has(capability);
+    return !any.kernels.empty() && any.kernels.front()->target().has(trait);
   }
 
   const Shader& last_vertex_stage() const {

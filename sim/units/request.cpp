@@ -84,7 +84,7 @@ Request::Request(Thread& sender, const gen::Instruction& send, gen::Message sent
 
 void Request::append(const gen::Operand& first, unsigned count) {
   if (first.reg + count > gen::register_count) throw Trap("S1: the payload passes r127");
-  if (first.is_mrf() && first.reg + count > thread.target.limits.message_registers)
+  if (first.is_mrf() && first.reg + count > thread.target.registers.message_registers)
     throw Trap("S16: the payload passes the last message register");
   const unsigned at = offset::of(first.reg) + (first.is_mrf() ? offset::message : 0),
                  size = count * gen::register_bytes;
