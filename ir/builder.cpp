@@ -7,7 +7,8 @@ namespace {
 
 constexpr unsigned max_alu_operands = 4;
 
-// Constants go last, and other values in the order of their definition.
+// The canonical order of commutative operands: constants go last, and other values are in the order
+// of their definition.
 bool is_in_canonical_order(Inst a, Inst b) {
   return a.is_constant() != b.is_constant() ? b.is_constant() : a.value() <= b.value();
 }
@@ -164,7 +165,7 @@ Value Builder::fold_truth_value(Type type, std::span<const Value> operands) {
   return convert(type.is_float() ? Op::b2f : Op::b2i, type, operands[0]);
 }
 
-// An undef may be anything, so it is folded as zero.
+// An undef may have any value, so constant folding treats it as zero.
 Value Builder::fold_constants(Op op, Type type, std::span<const Value> operands) {
   const auto is_literal = [&](Value value) { return code_[value].is_literal(); };
   for (Value operand : operands) {
@@ -186,7 +187,7 @@ Value Builder::fold_constants(Op op, Type type, std::span<const Value> operands)
   return vec(std::span(results).first(type.rows));
 }
 
-// A value that was taken apart and is put together again in the same order is itself.
+// Folds a vector or matrix that is rebuilt from all the parts of another, in order, to that other.
 Value Builder::fold_reassembly(Op part, Type type, std::span<const Value> operands) const {
   if (!code_[operands[0]].is(part)) return Value::none;
   const Inst whole = code_[operands[0]].operand(0);

@@ -9,8 +9,9 @@
 
 namespace genslc::ir {
 
-// Appends instructions, folding constants and sharing equal values as it goes. Nothing it does
-// changes a result. Where control cannot reach, it emits nothing and returns undefs.
+// Appends instructions to a Code. It folds constants and reuses equal values (scoped value
+// numbering) as it goes, and nothing it does changes a result. In unreachable code it emits nothing
+// and returns undefs.
 class Builder {
  public:
   explicit Builder(uint32_t expected_size = 64);
@@ -21,26 +22,26 @@ class Builder {
   Type type_of(Value value) const { return code_[value].type(); }
   Code finish() { return std::move(code_); }
 
-  // Both apply to everything emitted from now on.
+  // The location and the exact flag apply to everything that is emitted from now on.
   void set_location(Location location) { location_ = location; }
   void set_exact(bool exact) { exact_ = exact; }
   Location location() const { return location_; }
   bool exact() const { return exact_; }
 
-  // The operands must not be a span of this builder's own code, which may move.
+  // `operands` must not point into this builder's own code, which may be reallocated.
   Value emit(Op op, Type type, std::span<const Value> operands, Immediates immediates = {});
   Value emit(Op op, Type type, std::initializer_list<Value> operands, Immediates immediates = {}) {
     return emit(op, type, std::span(operands.begin(), operands.size()), immediates);
   }
-  // For operations whose type follows from their operands.
+  // Emits an operation whose result type follows from the types of its operands.
   Value alu(Op op, std::span<const Value> operands);
   Value alu(Op op, std::initializer_list<Value> operands) {
     return alu(op, std::span(operands.begin(), operands.size()));
   }
-  // The result has the operand's shape and the given elements.
+  // The result has the shape of `a` and the element type `element`.
   Value convert(Op op, Type element, Value a) { return emit(op, type_of(a).of(element), {a}); }
 
-  // Literals. Those of a vector or matrix type repeat the scalar.
+  // Literals. A literal of a vector or matrix type has the same scalar in every component.
   Value constant(Type type, uint64_t bits);
   Value real(Type type, double number) { return constant(type, from_double(number, type)); }
   Value f32(double number) { return real(Type::f32, number); }
@@ -83,8 +84,9 @@ class Builder {
   Value ult(Value a, Value b) { return alu(Op::ult, {a, b}); }
   Value select(Value c, Value a, Value b) { return alu(Op::select, {c, a, b}); }
 
-  // Regions begin only where control reaches. An arm that has not been left when `begin_else` or
-  // `end` closes it exits its own region with no values, and an `else` may be left out.
+  // A region may begin only in reachable code. If the current arm has no exit yet when `begin_else`
+  // or `end` closes it, the builder adds an exit from its own region, with no values. An `if` needs
+  // no `begin_else`.
   RegionId begin_if(Value condition);
   void begin_else();
   RegionId begin_block();
@@ -92,14 +94,14 @@ class Builder {
   Value param(Value first);
   void exit(RegionId region, std::span<const Value> values = {});
   void repeat(std::span<const Value> values = {});
-  // Closes the innermost region and returns its results: none if nothing exits it.
+  // Closes the innermost region and returns its results. There are none if nothing exits it.
   std::vector<Value> end();
 
   bool reachable() const { return reachable_; }
   bool is_visible(Value value) const { return arm_is_open_[arm_of_[value]] != 0; }
 
  protected:
-  // A simpler form of a pure instruction about to be emitted, or none.
+  // A subclass may return a simpler value for a pure instruction that is about to be emitted.
   virtual Value simplify(Op, Type, std::span<const Value>, Immediates) { return Value::none; }
 
  private:
@@ -128,7 +130,7 @@ class Builder {
   bool exact_ = false;
   bool reachable_ = true;
 
-  ValueNumbers numbers_;  // An entry counts only while its arm is open.
+  ValueNumbers numbers_;  // A value found here is reused only while its arm is open.
   PerValue<uint32_t> arm_of_;
   std::vector<uint8_t> arm_is_open_ = {1};
   uint32_t arm_ = 0;

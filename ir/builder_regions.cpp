@@ -67,7 +67,8 @@ void Builder::close_arm() {
   arm_is_open_[arm_] = 0;
 }
 
-// A column needs no result if every exit that defines it gives the same outer value.
+// Returns the value of one result column. It needs no `result` instruction if every exit that
+// defines the column gives the same value from outside the region.
 Value Builder::merge_column(RegionId region, std::span<const Value> exits, unsigned column) {
   const Inst first = code_[exits[0]].operand(column);
   Inst only = first;

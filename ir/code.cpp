@@ -6,7 +6,7 @@
 namespace genslc::ir {
 namespace {
 
-// The back end needs most of a kilobyte for each.
+// This bounds memory: the back end needs most of a kilobyte for each instruction.
 constexpr uint32_t most_instructions = 3'000'000;
 
 }  // namespace
@@ -35,7 +35,7 @@ void Code::reserve(uint32_t instruction_count) {
   operands_.reserve(size_t{2} * instruction_count);
 }
 
-// Only an exit chooses its region; the other markers get theirs from the nesting.
+// An exit names its region itself. The other markers get theirs from the nesting.
 void Code::track_region(Op op, Value position, Immediates& immediates) {
   if (op == Op::exit) {
     ++regions_[immediates.index].exit_count;

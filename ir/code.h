@@ -59,7 +59,7 @@ struct Region {
   Value begin;
   Value otherwise = Value::none;  // The `else` of an `if`.
   Value end = Value::none;
-  Value repeat = Value::none;  // None in a loop that cannot reach the end of its body.
+  Value repeat = Value::none;  // None if the loop cannot reach the end of its body.
   uint32_t exit_count = 0;
 
   bool contains(Value value) const { return begin < value && value < end; }
@@ -69,7 +69,7 @@ class Inst;
 
 class Code {
  public:
-  // Appends exactly what it is given. A Builder simplifies first.
+  // Appends exactly the instruction that it is given. Use a Builder to simplify it first.
   Value append(Op op, Type type, std::span<const Value> operands, Immediates immediates = {},
                Location location = {}, bool exact = false);
   void reserve(uint32_t instruction_count);
@@ -137,7 +137,7 @@ class Inst {
   }
 
   bool is_constant() const { return is(Op::constant); }
-  // A constant or an undef: visible everywhere, and free.
+  // Constants and undefs are visible everywhere, and cost no instruction.
   bool is_literal() const { return ir::is_literal(op()); }
   bool is_absent() const { return is(Op::undef, Type::none); }
   uint64_t bits() const { return data().immediates.bits(); }
@@ -168,7 +168,7 @@ inline Inst Code::operator[](Value value) const { return {*this, value}; }
 inline Code::Iterator Code::begin() const { return {*this, Value{0}}; }
 inline Code::Iterator Code::end() const { return {*this, end_value()}; }
 
-// A side table: one entry for each value, or for each region.
+// A side table, indexed by value or by region.
 template <class Key, class T>
 class Table {
  public:

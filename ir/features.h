@@ -7,7 +7,8 @@
 
 namespace genslc::ir {
 
-// What a target can do. A back end fills it in; passes lower the rest and form only what is here.
+// The operations that a target supports. A back end fills this in. Passes lower the operations that
+// are missing, and never create one of them.
 class Features {
  public:
   // `type` is the float type that the operation works on, if any.
@@ -20,9 +21,10 @@ class Features {
     for (Type type : {Type::f16, Type::f32, Type::f64}) remove(op, type);
   }
 
-  // Otherwise an ffma saves an instruction only if no other sum needs its product.
+  // If false, an ffma saves an instruction only when no other sum uses its product.
   bool has_one_step_ffma = true;
-  // Otherwise all four varyings of a slot have perspective, or none.
+  // If false, the four components of a varying slot are either all interpolated with perspective
+  // correction or all without.
   bool chooses_perspective_per_varying = true;
 
  private:

@@ -1,5 +1,5 @@
-// The fields of the interface's records and the names of their values, for whatever writes and
-// reads them: the IR's text form and the object file.
+// Lists the fields of the interface's records and the names of their enumerators. The IR's text
+// form and the object file are both written and read through these lists.
 
 #pragma once
 
@@ -10,7 +10,7 @@
 
 namespace genslc::ir {
 
-// Indexed by value; the argument only picks the enumeration.
+// Each list is indexed by enumerator. The argument only selects the overload.
 std::span<const std::string_view> names_of(Stage);
 std::span<const std::string_view> names_of(SystemValue);
 std::span<const std::string_view> names_of(Builtin);
@@ -30,7 +30,8 @@ std::string_view name_of(Enum value) {
   return names_of(value)[static_cast<size_t>(value)];
 }
 
-// Each calls visit(name, pointer to member) for every field; the argument only picks the record.
+// Each overload calls visit(name, pointer to member) for every field of one record. The first
+// argument only selects the overload.
 void for_each_field(const Varying&, auto&& visit) {
   visit("name", &Varying::name);
   visit("type", &Varying::type);

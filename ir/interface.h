@@ -1,4 +1,4 @@
-// What a shader exchanges with the world: varyings, system values and resources.
+// A shader's interface: its varyings, system values, resources and execution modes.
 
 #pragma once
 
@@ -27,12 +27,13 @@ constexpr bool has_arrayed_inputs(Stage stage) {
 
 // Values that the hardware or the driver supplies. All are i32 unless marked.
 enum class SystemValue : uint8_t {
-  vertex_id,    // With the first vertex or base vertex added, as in both GL and Vulkan.
-  instance_id,  // From zero: Vulkan's gl_InstanceIndex adds base_instance.
+  vertex_id,    // Includes the first vertex or base vertex, as in both GL and Vulkan.
+  instance_id,  // Starts at zero. Vulkan's gl_InstanceIndex adds base_instance.
   base_vertex,
   base_instance,
   draw_id,
-  frag_coord,    // Four f32: the pixel's centre from the first row of the target, z, and 1/w.
+  // Four f32: the pixel's centre, with y counted from the target's first row; z; and 1/w.
+  frag_coord,
   front_facing,  // bool
   sample_id,
   sample_position,  // Two f32.
@@ -47,17 +48,17 @@ enum class SystemValue : uint8_t {
   view_index,
   primitive_id,    // In tessellation and geometry. A fragment shader has it as an input.
   invocation_id,   // Of tessellation control or geometry.
-  patch_vertices,  // How many come in.
+  patch_vertices,  // The number of vertices in an input patch.
   tess_coord,      // Three f32.
 
-  // The parts that a back end makes some of the above from.
+  // A back end computes some of the values above from these.
   vertex_id_from_zero,
   first_vertex,
   pixel_coord,    // Two components.
   clip_w,         // f32
-  output_handle,  // Names the entry that the thread writes.
-  patch_handle,   // Names the entry of a patch.
-  patch_thread,   // Which of the control threads of a patch this is.
+  output_handle,  // The handle of the URB entry that the thread writes.
+  patch_handle,   // The handle of a patch's URB entry.
+  patch_thread,   // The index of this thread among a patch's tessellation control threads.
   facing_sign,    // Negative on a back face.
 };
 
@@ -67,23 +68,23 @@ constexpr bool describes_subgroup(SystemValue value) {
          value == SystemValue::subgroup_id;
 }
 
-// Varyings with a meaning for the fixed pipeline.
+// Varyings that the fixed-function stages read or write.
 enum class Builtin : uint8_t {
   none,
   position,
   point_size,
-  clip_distance,  // One scalar varying for each, numbered by `location`; so too cull_distance.
+  clip_distance,  // Each clip or cull distance is a scalar varying, numbered by `location`.
   cull_distance,
   clip_vertex,
   layer,
   viewport,
   primitive_id,
   point_coord,
-  frag_color,  // Goes to every colour target.
+  frag_color,  // It is written to every colour target.
   frag_depth,
   frag_stencil,
   sample_mask,
-  tess_level_outer,  // Numbered as the distances are.
+  tess_level_outer,  // Each level is a scalar varying, numbered by `location`.
   tess_level_inner,
 };
 
@@ -97,25 +98,30 @@ enum class Sampling : uint8_t { center, centroid, sample };
 
 inline constexpr int32_t unassigned = -1;
 
-// One scalar or vector of an input or output. Arrays, structs and matrices have one for each leaf.
-// Its type is always 32-bit. Smaller numbers are widened, and a 64-bit one is two integers, low
-// first; those of a third and fourth component go in a second varying, at the next location. A GL
-// vertex attribute has only one, so there the second starts at component 4.
+// One scalar or vector of an input or output. An array, struct or matrix has one Varying for each
+// of its leaves.
+//
+// The type is always 32-bit. Smaller numbers are widened, and a 64-bit number becomes two integers,
+// low half first. The third and fourth components of a 64-bit vector go in a second Varying, at the
+// next location. A GL vertex attribute has only one location, so there the second Varying starts at
+// component 4.
 struct Varying {
-  std::string name;  // "light[1].color", "m[2]". Those without a location are linked by name.
+  // Such as "light[1].color" or "m[2]". A varying without a location is linked by its name.
+  std::string name;
   Type type = Type::f32;
   Builtin builtin = Builtin::none;
   int32_t location = unassigned;
-  uint32_t component = 0;    // Of a cull distance, how many clip distances come before them all.
+  // For a cull distance, this is the number of clip distances, which all come before it.
+  uint32_t component = 0;
   uint32_t blend_index = 0;  // 1 for the second colour of dual-source blending.
   Interpolation interpolation = Interpolation::smooth;
   Sampling sampling = Sampling::center;
   bool invariant = false;
   bool per_patch = false;
-  Type declared_element = Type::none;  // If the source has numbers of another size.
+  Type declared_element = Type::none;  // The element type in the source, if that is not 32-bit.
   bool two_sided = false;              // Set by linking: back faces read the next slot.
-  // Between stages, where linking put each component: 4 * slot + channel. Unassigned if removed.
-  // What is per patch is numbered apart.
+  // For a varying between two stages, where linking put each component, as 4 * slot + channel. A
+  // component that linking removed is unassigned. Per-patch varyings are numbered separately.
   std::array<int32_t, max_rows> places = {unassigned, unassigned, unassigned, unassigned};
 
   bool is_distance() const {
@@ -125,7 +131,7 @@ struct Varying {
   bool operator==(const Varying&) const = default;
 };
 
-// The index of gl_Layer, which is added if it is not there.
+// Returns the index of gl_Layer, after adding it if it is missing.
 inline uint32_t layer_among(std::vector<Varying>& varyings) {
   for (uint32_t i = 0; i < varyings.size(); ++i) {
     if (varyings[i].builtin == Builtin::layer) return i;
@@ -140,11 +146,12 @@ inline uint32_t layer_among(std::vector<Varying>& varyings) {
 enum class ResourceKind : uint8_t {
   uniform_buffer,
   storage_buffer,
-  device_memory,   // All that buffer device addresses reach. It needs no binding.
-  push_constants,  // Also GL's loose uniforms: bytes that the driver holds on the CPU.
-  constant_data,   // Tables that the compiler made; the bytes are in `initial_data`.
-  shared,          // The workgroup's memory. A shader has at most one.
-  scratch,         // Each invocation's own memory. A shader has at most one.
+  device_memory,  // All memory that buffer device addresses reach. It needs no binding.
+  // Bytes that the driver holds on the CPU. GL's loose uniforms are of this kind too.
+  push_constants,
+  constant_data,  // Tables that the compiler made; the bytes are in `initial_data`.
+  shared,         // The workgroup's memory. A shader has at most one.
+  scratch,        // Each invocation's own memory. A shader has at most one.
   texture,
   sampler,
   combined_sampler,
@@ -169,7 +176,7 @@ constexpr bool is_descriptor(ResourceKind kind) { return is_buffer(kind) || !is_
 
 enum class Dimension : uint8_t { d1, d2, d3, cube, rectangle, buffer };
 
-// How source text reads a number, which Type alone does not say.
+// How the source interprets a number. Type does not say, because its integers have no sign.
 enum class NumberKind : uint8_t { floating, signed_int, unsigned_int, boolean };
 
 // GLSL's format qualifiers, in SPIR-V's order.
@@ -183,7 +190,8 @@ enum class ImageFormat : uint8_t {
 };
 // clang-format on
 
-// A scalar, vector or matrix in a buffer, or an array of them. Only for users: no pass reads it.
+// A scalar, vector or matrix in a buffer, or an array of them. This is reflection data for users.
+// The only pass that reads it is i915's index_uniforms.
 struct Member {
   std::string name;
   Type type = Type::f32;  // As stored, so a boolean is an i32.
@@ -194,7 +202,7 @@ struct Member {
   uint32_t matrix_stride = 0;
   bool row_major = false;
 
-  // Components count column by column.
+  // Components are numbered column by column.
   size_t offset_of(size_t element, unsigned component) const {
     const size_t row = component % type.rows;
     const size_t column = component / type.rows;
@@ -212,13 +220,14 @@ struct Resource {
   uint32_t binding = 0;
   uint32_t array_size = 1;  // 0 for an array of unknown size.
 
-  // Memory.
-  uint32_t size = 0;                   // In bytes, without any runtime array.
-  bool is_volatile = false;            // Or coherent. Only for users: passes read AccessFlag.
-  std::vector<uint32_t> initial_data;  // Empty, or the whole of `size`.
+  // These fields describe memory.
+  uint32_t size = 0;  // In bytes, without any runtime array.
+  // Volatile or coherent. This is reflection data: passes read AccessFlag.
+  bool is_volatile = false;
+  std::vector<uint32_t> initial_data;  // Either empty or `size` bytes long.
   std::vector<Member> members;
 
-  // Textures and images.
+  // These fields describe textures and images.
   Dimension dimension = Dimension::d2;
   bool arrayed = false;
   bool multisampled = false;
@@ -227,7 +236,7 @@ struct Resource {
   ImageFormat format = ImageFormat::unknown;
 
   bool is_memory() const { return ir::is_memory(kind); }
-  // The coordinates that address a texel, not counting the array layer.
+  // The number of coordinates that address a texel, not counting the array layer.
   unsigned axes() const {
     if (dimension == Dimension::d1 || dimension == Dimension::buffer) return 1;
     return dimension == Dimension::d3 || dimension == Dimension::cube ? 3 : 2;
@@ -238,10 +247,10 @@ struct Resource {
 
 enum class DepthLayout : uint8_t { any, greater, less, unchanged };
 
-// Of tessellation, or of a geometry shader's output, where lines and triangles come in strips.
+// The tessellation domain, or what a geometry shader emits. There, lines and triangles are strips.
 enum class Primitive : uint8_t { unknown, points, lines, triangles, quads };
 enum class Spacing : uint8_t { unknown, equal, fractional_odd, fractional_even };
-// With the domain's origin at the upper left, as Vulkan has it.
+// The winding is given with the domain's origin at the upper left, as in Vulkan.
 enum class Winding : uint8_t { unknown, clockwise, counter_clockwise };
 
 struct Modes {
@@ -251,18 +260,20 @@ struct Modes {
   DepthLayout depth_layout = DepthLayout::any;
   bool per_sample = false;
 
-  uint32_t input_vertices = 0;   // Of a patch or a primitive. 0 if known only at run time.
-  uint32_t output_vertices = 0;  // Of a patch, or the most that one geometry invocation emits.
-  uint32_t invocations = 1;      // Geometry, for each primitive.
+  // In a patch or an input primitive. It is 0 if known only at run time.
+  uint32_t input_vertices = 0;
+  uint32_t output_vertices = 0;  // In a patch, or the most that one geometry invocation emits.
+  uint32_t invocations = 1;      // How many times a geometry shader runs for each primitive.
   Primitive primitive = Primitive::unknown;
   Spacing spacing = Spacing::unknown;
   Winding winding = Winding::unknown;
   bool point_mode = false;
-  // Set by linking: the slots that a patch's own outputs take, and those of each of its vertices.
+  // Set by linking: the number of slots of per-patch outputs, and of each vertex's outputs.
   uint32_t patch_slots = 0, vertex_slots = 0;
-  // Set by a back end: what a geometry shader's entry holds besides vertices.
+  // Set by a back end. They describe what a geometry shader's URB entry holds besides vertices.
   int32_t constant_vertex_count = unassigned;
-  uint32_t control_bits = 0;  // For each vertex: one if strips are cut, two if there are streams.
+  // Bits for each vertex: one if strips are cut, and two if there are streams.
+  uint32_t control_bits = 0;
 
   uint32_t workgroup_invocations() const {
     return workgroup_size[0] * workgroup_size[1] * workgroup_size[2];
@@ -271,7 +282,7 @@ struct Modes {
   bool operator==(const Modes&) const = default;
 };
 
-// Passes may add to these lists but never remove or reorder: indices stay valid throughout.
+// Passes may append to these lists but never remove or reorder, so indices stay valid.
 struct Interface {
   Modes modes;
   std::vector<Varying> inputs;

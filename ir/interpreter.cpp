@@ -47,7 +47,8 @@ bool is_subnormal(uint64_t bits, Type type) {
   return type.scalar() == Type::f32 && (bits & 0x7F800000) == 0 && (bits & 0x007FFFFF) != 0;
 }
 
-// The IR gives these a value, so that folding is repeatable, but GLSL does not.
+// Whether GLSL leaves the result undefined. The IR still gives it a value, so that constant folding
+// is repeatable.
 bool is_undefined(Op op, Type result, std::span<const uint64_t> bits, Type operand) {
   if (is_integer_division(op)) return bits[1] == 0;
   if (op == Op::fpow)
@@ -166,7 +167,8 @@ class Interpreter {
       at(to, invocation, c) = at(from, invocation, c);
   }
 
-  // Leaves in `active` those that reach a repeat or the shader's end; the others have exited.
+  // Runs one arm of a region. Afterwards `active` holds the invocations that reached a `repeat` or
+  // the end of the shader. The others have taken an exit.
   void run_arm(Value begin, Value end, Invocations& active) {
     for (Value position = begin; position < end && !active.empty(); position = next(position)) {
       const Inst inst = code_[position];
@@ -233,7 +235,7 @@ class Interpreter {
     return merges;
   }
 
-  // All parameters change at once, as one may be given another.
+  // All params are assigned at once, because the new value of one may be another param.
   void set_params(const Region& loop, bool first, const Invocations& active) {
     const std::vector<Inst> params = merges_after(loop.begin, Op::param);
     std::vector<uint64_t> staged;
@@ -260,8 +262,8 @@ class Interpreter {
     active.clear();
   }
 
-  // Later derivatives are undefined by the letter, yet shaders rely on them. So a terminated
-  // invocation helps its quad for as long as one of the four is alive.
+  // The specification leaves derivatives after a terminate undefined, but shaders rely on them. So
+  // a terminated invocation runs on as a helper invocation for as long as one of its quad is alive.
   void terminate(Inst inst, Invocations& active) {
     for (unsigned i : active) execute(inst, i);
     std::erase_if(active, [&](unsigned i) { return is_in_dead_quad(i); });
@@ -272,7 +274,8 @@ class Interpreter {
     return std::all_of(quad, std::min(quad + 4, helper_.end()), std::identity());
   }
 
-  // A helper may or may not go on voting once its whole quad is dead.
+  // Once its whole quad is dead, a helper invocation may or may not take part in subgroup
+  // operations, so their results are undefined.
   bool has_doubtful_voter(unsigned first, unsigned count) const {
     for (unsigned i = first; i < std::min(first + count, invocations_); ++i) {
       if (helper_[i] && !terminated_[i] && is_in_dead_quad(i)) return true;
@@ -357,7 +360,7 @@ class Interpreter {
         if (op == Op::terminate) terminated_[i] = true;
         break;
       case Op::is_helper: at(inst, i) = helper_[i] ? 1 : 0; break;
-      default: break;  // Lockstep satisfies barriers and fences.
+      default: break;  // Running in lockstep already satisfies barriers and fences.
     }
   }
 
@@ -433,7 +436,7 @@ class Interpreter {
       at(inst, i, c) = from_double(component(c), type);
   }
 
-  // `step` is 1 across the quad and 2 down it.
+  // `step` is 1 for a horizontal difference within the quad, and 2 for a vertical one.
   Components difference(Inst value, unsigned from, unsigned step) {
     Components result{};
     if (from + step >= invocations_) return result;
@@ -448,7 +451,7 @@ class Interpreter {
     return result;
   }
 
-  // What another invocation of the quad has, which means nothing if it is elsewhere.
+  // The value in another invocation of the quad. It is undefined if that one is not active here.
   Components neighbour_at(Inst value, unsigned invocation) {
     Components components = components_at(value, invocation);
     for (unsigned c = 0; c < value.type().rows && !is_active_[invocation]; ++c) {
@@ -576,8 +579,8 @@ class Interpreter {
   std::vector<std::vector<std::byte>> own_memory_;
   PerRegion<Invocations> arrived_;
   std::vector<bool> helper_;
-  std::vector<bool> terminated_;  // These are helpers too.
-  std::vector<bool> is_active_;   // At the latest convergent instruction.
+  std::vector<bool> terminated_;  // These are helper invocations too.
+  std::vector<bool> is_active_;   // As of the latest convergent instruction.
 };
 
 }  // namespace

@@ -28,7 +28,7 @@ class Arguments {
   std::span<const Type> types_;
 };
 
-// A result before it is cut to its type: a real to round, or bits to truncate.
+// A result before its conversion to the result type: a real to round, or bits to truncate.
 class Number {
  public:
   Number(double real) : real_(real), is_real_(true) {}
@@ -48,7 +48,7 @@ using X = const Arguments&;
 __extension__ using Wide = __int128;
 __extension__ using UnsignedWide = unsigned __int128;
 
-// The value as the result's type holds it, for operations that the hardware does in steps.
+// Rounds an intermediate value to the result type, for operations that the hardware does in steps.
 double rounded(X x, double real) {
   const Type type{Base::floating, static_cast<uint8_t>(x.size())};
   return to_double(from_double(real, type), type);
@@ -59,7 +59,7 @@ Number fused_multiply_add(X x) {
   return double{std::fma(float(x.f(0)), float(x.f(1)), float(x.f(2)))};
 }
 
-// A tiny negative number has a fraction that would round up to 1.
+// The fraction of a tiny negative number would round up to 1, so it is kept just below.
 Number fraction(X x) {
   const double exact = x.f(0) - std::floor(x.f(0));
   if (rounded(x, exact) != 1) return exact;

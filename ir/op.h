@@ -16,7 +16,8 @@ enum class Op : uint8_t {
   // Scalars that belong to no region. A constant's immediates are its bits.
   constant, undef,
 
-  // Regions; see code.h. The index is always the region.
+  // Regions; see code.h. The index is always the region. A "column" is a position in the list of
+  // values that an exit or a repeat carries.
   if_,  // (condition)
   else_, loop, block, end,
   exit,    // (values...) leaves the region, giving its results
@@ -29,28 +30,29 @@ enum class Op : uint8_t {
   matrix,   // (columns...)
   column,   // [column] (matrix)
 
-  // Whole-vector algebra. A vector left of a matmul is a row, right of it a column.
+  // Algebra on whole vectors and matrices. A vector to the left of a matmul is a row vector, and
+  // one to the right is a column vector.
   fdot, flength, fnormalize, fcross, matmul, transpose,
 
-  // All that follows up to the derivatives works on each component alone.
+  // The operations from here to the derivatives work on each component separately.
   fadd, fmul, fdiv,
   ffma,  // a * b + c
   flrp,  // (a, b, t), GLSL's mix
   fneg, fabs, fsat, fsign,
-  fmin, fmax,  // Of a NaN and a number, the number.
+  fmin, fmax,  // If one operand is a NaN, the result is the other.
   ffloor, fceil, ftrunc, fround_even, ffract,
-  fmod, frem,  // With the sign of the divisor, and of the dividend.
+  fmod, frem,  // The result has the sign of the divisor (fmod) or of the dividend (frem).
   frcp, frsq, fsqrt, fexp2, flog2, fexp, flog, fpow,
   fsin, fcos, ftan, fasin, facos, fatan,
   fatan2,  // (y, x)
   ldexp, frexp_significand, frexp_exponent,
 
-  // Only fne is true of a NaN.
+  // If an operand is a NaN, only fne is true.
   flt, fge, feq, fne, ilt, ige, ult, uge, ieq, ine,
 
   iadd, imul, ineg, iabs, isign, imin, imax, umin, umax,
   idiv, udiv, umod,
-  imod, irem,  // With the sign of the divisor, and of the dividend.
+  imod, irem,  // The result has the sign of the divisor (imod) or of the dividend (irem).
   imul_high, umul_high,
   imul_32x16, umul_32x16,  // Read only the low 16 bits of the second factor.
   iand, ior, ixor, inot,   // Also on booleans.
@@ -71,12 +73,12 @@ enum class Op : uint8_t {
   ddx_coarse, ddy_coarse, ddx_fine, ddy_fine,
 
   load_input,    // [input, component] a scalar
-  // [output, component] (scalar), once each and outside every region. In a geometry shader, once
-  // each directly before an emit_vertex.
+  // [output, component] (scalar). Each component is stored once, outside every region. In a
+  // geometry shader, each is stored once directly before each emit_vertex.
   store_output,
   load_system,   // [SystemValue, component] a scalar
 
-  // [varying, component] a scalar, as above. What belongs to a whole patch is at vertex 0.
+  // [varying, component] These also move one scalar. Per-patch varyings are at vertex 0.
   interpolate_at_offset,  // (x, y) in pixels from the centre
   interpolate_at_sample,  // (sample)
   load_vertex_input,      // (vertex)
@@ -84,25 +86,26 @@ enum class Op : uint8_t {
   store_patch_output,     // (vertex, scalar)
   emit_vertex, end_primitive,  // [stream]
 
-  // What a back end makes of those that involve several vertices. An entry holds the outputs of a
-  // stage, in slots of four dwords.
-  input_handle,  // (vertex) names the entry of an input vertex
-  own_input_handle,  // The same, where each channel has a primitive of its own.
-  read_entry,    // [slot] (handle, further slots) four dwords
-  reread_entry,  // The same, of an entry that the shader writes.
+  // A back end lowers the operations that involve several vertices to these. A URB entry holds the
+  // outputs of a stage, in slots of four dwords, and a handle identifies one.
+  input_handle,  // (vertex) the handle of an input vertex's URB entry
+  own_input_handle,  // The same, where each lane has a primitive of its own.
+  read_entry,    // [slot] (handle, offset in slots) reads four dwords
+  reread_entry,  // The same, from a URB entry that this shader writes.
   release_entries,  // (handles...) of input vertices that no invocation will read again
-  first_entry,   // (primitives) asks for the entry of the first vertex that is emitted
-  fill_entry,    // [slot, 1 if that completes it] (handle, strip flags, scalars...) the next handle
-  write_entry,   // [slot, a mask of dwords, or 0 for all] (handle, further slots, scalars...)
+  first_entry,   // (primitives) allocates the URB entry of the first vertex that is emitted
+  // [slot, 1 if this completes the URB entry] (handle, strip flags, scalars...) gives the next
+  // handle
+  fill_entry,
+  write_entry,   // [slot, a mask of dwords or 0 for all] (handle, offset in slots, scalars...)
 
   load_local,    // [local] (element)
   store_local,   // [local] (element, value)
   reset_local,   // [local] makes it undefined again, as a call does to its function's variables
 
-  // The index is a resource, `element` picks from an array of them, and offsets count bytes.
-  // Booleans are not stored: they travel as 32-bit integers. The detail of a load or store holds
-  // AccessFlag bits. In device memory, `element` is the address that the offset counts from, as two
-  // dwords.
+  // The index is a resource, `element` selects from an array of resources, and offsets count bytes.
+  // Booleans are stored as 32-bit integers. The detail of a load or store holds AccessFlag bits. In
+  // device memory, `element` is the base address, as two dwords.
   load_constant,  // (element, offset) from memory that nothing writes while the shader runs
   load,           // (element, offset)
   store,          // (element, offset, value)
@@ -111,24 +114,24 @@ enum class Op : uint8_t {
 
   // [texture, TextureDetail] with the operands that TextureOperand lists.
   tex, tex_bias, tex_lod, tex_grad, tex_gather, tex_fetch,
-  tex_query_lod,  // The level used, and the unclamped one.
-  tex_size,       // As textureSize. Also of an image.
+  tex_query_lod,  // Gives the level that would be used, and the unclamped level of detail.
+  tex_size,       // As textureSize. The resource may also be an image.
   tex_levels, tex_samples,
 
   image_load,    // [image, ImageLoadDetail] (element, coordinate)
   image_store,   // [image] (element, coordinate, four values)
   image_atomic,  // [image, Atomic] (element, coordinate, value, comparator or absent)
 
-  // Among the invocations of a subgroup that run it together. All take scalars.
+  // These work among the active invocations of a subgroup. All take scalars.
   ballot,   // (condition) a bit for each invocation
   shuffle,  // (value, the invocation to take it from)
   reduce, inclusive_scan, exclusive_scan,  // [the Op that combines, size of a cluster] (value)
 
   barrier,    // Waits for the workgroup. Orders no memory.
   fence,      // [MemoryKind bits, 1 if it acquires]
-  demote,     // (condition) the invocation goes on as a helper
-  // (condition) The invocation takes no further part in subgroup operations and touches no device
-  // memory. Outside loops it still helps its quad with derivatives.
+  demote,     // (condition) the invocation continues as a helper invocation
+  // (condition) The invocation takes no further part in subgroup operations, and no longer accesses
+  // device memory. Outside loops it still runs for its quad's derivatives.
   terminate,
   is_helper,
 };
@@ -150,9 +153,10 @@ enum class Atomic : uint8_t {
 };
 
 enum AccessFlag : uint8_t {
-  unaligned_access = 1,  // Otherwise the offset is a multiple of the component's size.
-  coherent_access = 2,   // Other invocations may have written since the last access, with no fence.
-  volatile_access = 4,   // Happens exactly as written, even if the result is not used.
+  unaligned_access = 1,  // Without this flag, the offset is a multiple of the component's size.
+  // Other invocations may have written since the last access, even without a fence.
+  coherent_access = 2,
+  volatile_access = 4,  // Happens exactly as written, even if the result is not used.
 };
 
 struct ImageLoadDetail {
@@ -172,8 +176,8 @@ enum MemoryKind : uint8_t {
   patch_memory = 8,  // The outputs of tessellation control.
 };
 
-// Every texture operation has all of these; those it does not use are absent.
-// A sample with a `compare` gives one scalar, and every other sample, gather or fetch four.
+// Every texture operation has all of these operands, and those that it does not use are absent. A
+// sample with a `compare` gives one scalar. Every other sample, gather or fetch gives four.
 enum TextureOperand : uint8_t {
   texture_element,
   sampler_element,
@@ -187,7 +191,8 @@ enum TextureOperand : uint8_t {
 };
 
 struct TextureDetail {
-  uint16_t sampler = 0;  // A resource: the texture itself when the two are combined.
+  // The sampler's resource, which is the texture itself if they are combined.
+  uint16_t sampler = 0;
   uint16_t gather_component = 0;
 
   constexpr uint32_t pack() const { return sampler | uint32_t{gather_component} << 16; }
@@ -241,9 +246,10 @@ class Number;
 struct OpInfo {
   Op op;
   std::string_view name;
-  // The result, a colon and a letter for each operand. Of the result's shape: F a float and I an
-  // integer of the result's size, T the result's type, f i b any float, integer or boolean.
-  // `-` is no value, `?` any one, `*` any number of them.
+  // A letter for the result, a colon, and a letter for each operand. F is a float and I an integer
+  // of the result's type, and T is the result's type whatever it is. f, i and b are a float, an
+  // integer and a boolean of any size, in the result's shape. `-` is no value, `?` is one value of
+  // any type, and `*` is any number of values.
   std::string_view signature;
   uint32_t properties;
   Number (*evaluate)(const Arguments&) = nullptr;
@@ -322,10 +328,11 @@ constexpr bool is_scan(Op op) {
 std::optional<Op> find_op(std::string_view name);
 
 inline constexpr unsigned widest_subgroup = 32;
-// The bits that a scan by this operation starts from.
+// The identity element of an operation that a scan can use.
 uint64_t identity_of(Op combiner, Type type);
 
-// One component of an operation that has an `evaluate`. The folder and the interpreter share it.
+// Computes one component of an operation that has an `evaluate`. Constant folding and the
+// interpreter share this.
 uint64_t evaluate(Op op, Type result, std::span<const uint64_t> bits, std::span<const Type> types);
 
 }  // namespace genslc::ir

@@ -237,7 +237,7 @@ class Parser {
     return constant(type, static_cast<uint64_t>(line.number<int64_t>(word)));
   }
 
-  // As from a Builder, equal constants are one value.
+  // Equal constants become one value, as they do in a Builder.
   Value constant(Type type, uint64_t bits) {
     const auto [entry, is_new] = constants_.try_emplace({to_string(type), bits & type.mask()});
     if (is_new)

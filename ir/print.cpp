@@ -37,7 +37,7 @@ std::string value_text(const T& value) {
   }
 }
 
-// Only the fields that differ from their defaults.
+// Prints only the fields that differ from their defaults.
 template <class Record>
 std::string fields_text(const Record& record) {
   const Record defaults;
@@ -122,7 +122,8 @@ class Printer {
   std::string operands(Inst inst) const {
     std::vector<std::string> names;
     for (Value operand : inst.operands()) names.push_back(operand_text(code_[operand]));
-    // Brief text does not show where inputs are loaded, so nor may the order of operands.
+    // Brief text does not show where inputs are loaded, so the order of commutative operands must
+    // not reveal that either.
     if (brief_ && inst.has(commutative) && !inst.operand(1).is_literal() && names[1] < names[0]) {
       std::swap(names[0], names[1]);
     }

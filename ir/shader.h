@@ -8,8 +8,9 @@
 
 namespace genslc::ir {
 
-// A variable before SSA construction: `length` scalars or vectors, undefined until stored.
-// A struct becomes one local for each member; arrays and matrix columns multiply the length.
+// A variable before SSA construction: `length` scalars or vectors, which are undefined until they
+// are stored. A struct becomes one local for each member. Arrays and matrix columns multiply the
+// length.
 struct Local {
   Type type = Type::f32;
   uint32_t length = 1;

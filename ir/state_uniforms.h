@@ -15,12 +15,12 @@ inline constexpr std::string_view loose_uniforms_name = "loose uniforms";
 
 // The number of vertices in each patch that comes in.
 inline constexpr std::string_view patch_size_uniform = "genslc_PatchVertices";
-// The Primitive of the evaluation stage.
+// The Primitive of the tessellation evaluation stage.
 inline constexpr std::string_view patch_domain_uniform = "genslc_PatchDomain";
 
-// Loads one of those integers, and adds it to the interface the first time.
+// Loads one of these integers. The first load adds it to the interface.
 Value load_state_integer(Builder& b, Interface& interface, std::string_view name);
-// A constant, if the modes have it.
+// Gives a constant if the shader's modes already hold the size.
 Value load_patch_size(Builder& b, Interface& interface);
 
 }  // namespace genslc::ir

@@ -7,7 +7,7 @@
 
 namespace genslc::ir {
 
-// Integers have no sign: operations do.
+// Integer types have no signedness. Each operation says how it reads them.
 enum class Base : uint8_t { none, boolean, integer, floating };
 
 // A scalar, a vector of up to four rows, or a matrix of up to four such columns.

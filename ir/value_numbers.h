@@ -8,17 +8,18 @@
 
 namespace genslc::ir {
 
-// Finds the instruction that is equal to a new one.
+// The table for value numbering: it finds an existing instruction that is equal to a new one.
 //
-// Equal instructions have the same latest operand, and most values are the latest operand of only
-// one or two. Those are noted beside that operand, which is nearly always recent and so in the
-// processor's cache, however long the code is. Only the others go into a hash table.
+// Equal instructions have the same most recent operand, and most values are the most recent operand
+// of only one or two instructions. Those instructions are recorded in an array indexed by that
+// operand, which is nearly always recent and therefore in the processor's cache, however long the
+// code is. Only the other instructions go into a hash table.
 class ValueNumbers {
  public:
   explicit ValueNumbers(uint32_t expected_size);
 
-  // The entry that holds an equal instruction. If it is none, the caller appends the instruction
-  // and stores it there. The reference lasts until the next call.
+  // Returns the table cell that holds an equal instruction. If the cell holds none, the caller
+  // appends the instruction and stores it there. The reference is valid until the next call.
   Value& entry(const Code& code, Op op, Type type, std::span<const Value> operands,
                Immediates immediates);
 

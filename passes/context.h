@@ -8,7 +8,7 @@ namespace genslc::passes {
 
 struct Rule;
 
-// Told of each rule as it fires.
+// An observer is called for each rule that fires.
 class RuleObserver {
  public:
   virtual ~RuleObserver() = default;
@@ -18,8 +18,8 @@ class RuleObserver {
 // What every pass is given besides the shader.
 struct Context {
   ir::Features features;
-  bool optimise = true;          // Without it, only lowering rules run.
-  uint32_t disabled_groups = 0;  // Bit n is rule_groups()[n].
+  bool optimise = true;          // If false, only the lowering rules run.
+  uint32_t disabled_groups = 0;  // Bit n disables rule_groups()[n].
   RuleObserver* observer = nullptr;
 };
 

@@ -19,20 +19,20 @@ bool mark_exact(Shader& shader, const Context& context);
 bool construct_ssa(Shader& shader, const Context& context);
 bool promote_locals(Shader& shader, const Context& context);
 
-// Turns early exits from blocks into if and else.
+// Turns early exits from blocks into nested ifs.
 bool dissolve_blocks(Shader& shader, const Context& context);
 // Turns short ifs into selects.
 bool convert_ifs(Shader& shader, const Context& context);
 // Joins neighbouring ifs that have the same condition.
 bool merge_ifs(Shader& shader, const Context& context);
 bool unroll_loops(Shader& shader, const Context& context);
-// Moves a loop's opening test to its end, where it can share the jump back.
+// Moves a loop's opening test to its end, where it merges with the backward jump.
 bool rotate_loops(Shader& shader, const Context& context);
 // Reuses what was loaded or stored instead of loading it again.
 bool forward_memory(Shader& shader, const Context& context);
-// Joins loads, and stores, of neighbouring dwords.
+// Merges loads of adjacent dwords into one load, and likewise stores.
 bool merge_memory(Shader& shader, const Context& context);
-// The same for bytes and words, ahead of lower_types.
+// Does the same for bytes and words. It runs before lower_types.
 bool merge_small_accesses(Shader& shader, const Context& context);
 // Forms ffma, and applies the late rules.
 bool fuse_multiply_add(Shader& shader, const Context& context);
@@ -41,7 +41,7 @@ bool move_code(Shader& shader, const Context& context);
 
 // lower/
 
-// As backend::PipelineKey has them.
+// These are copies of the fields of backend::PipelineKey.
 struct PipelineState {
   bool flat_shade = false;
   bool clamp_color = false;
@@ -54,15 +54,16 @@ void apply_pipeline_state(Shader& shader, const Context& context, const Pipeline
 bool scalarise(Shader& shader, const Context& context);
 // Replaces the remaining locals with selects or scratch memory.
 bool lower_locals(Shader& shader, const Context& context);
-// Subgroup arithmetic on 64-bit values. lower_types runs it.
+// Lowers subgroup arithmetic on 64-bit values. lower_types runs it.
 bool lower_wide_scans(Shader& shader, const Context& context);
 // After this, only the arithmetic of halves and doubles has a size other than 32 bits.
 bool lower_types(Shader& shader, const Context& context);
-// After lower_types, for a target without `make_double`.
+// Emulates doubles with integers, for a target without `make_double`. It runs after lower_types.
 bool soften_doubles(Shader& shader, const Context& context);
-// Spells out the functions that the target lacks, and division by constants.
+// Expands the functions that the target lacks, and division by constants.
 bool lower_functions(Shader& shader, const Context& context);
-// Ahead of construct_ssa: gives a region few exits, where its many would each carry many variables.
+// Reduces the number of exits from a region whose many exits would each carry many variables. It
+// runs before construct_ssa.
 bool gather_exits(Shader& shader, const Context& context);
 // After this, no exit leaves more than one loop or block.
 bool flatten_exits(Shader& shader, const Context& context);

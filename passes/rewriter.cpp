@@ -23,7 +23,7 @@ Value Rewriter::map(Value old) {
     if (!inst.is_literal())
       throw Error::internal("a value is used before its definition", location());
     const Value literal = new_literal(inst);
-    if (!type_of(literal).is_scalar()) return literal;  // A vec, and so not visible everywhere.
+    if (!type_of(literal).is_scalar()) return literal;  // A vec is not visible everywhere.
     map_[old] = literal;
   }
   return map_[old];
@@ -42,7 +42,7 @@ Value Rewriter::copy(Inst inst) {
 void Rewriter::bind(Inst old, Value value) {
   map_[old] = value;
   if (value == Value::none || old.type().is_none()) return;
-  // An instruction that turns out to be one of its operands hands its users to that operand.
+  // If an instruction simplifies to one of its operands, that operand inherits its uses.
   const bool forwards =
       std::ranges::any_of(old.operands(), [&](Value v) { return map_[v] == value; });
   expect_uses(value, static_cast<int>(uses_.count(old)) - (forwards ? 1 : 0));
@@ -72,7 +72,8 @@ RegionId Rewriter::copy_range(Value first, Value stop) {
     set_exact(false);
     if (inst.is(Op::exit) && target_[inst.region()] == RegionId::none) {
       const std::vector<Value> values = carried_values(inst);
-      for (Value value : values) expect_uses(value, -1);  // The results' users replace the exit.
+      // The uses of the results replace the use by the exit.
+      for (Value value : values) expect_uses(value, -1);
       bind_merges(source_[inst.region()].end, values);
       return inst.region();
     }
@@ -111,7 +112,7 @@ std::vector<Value> Rewriter::repeated_scalars(Inst old) {
   return scalars;
 }
 
-// An arm that alone reaches the end of its `if` moves out to stand after it.
+// If only one arm reaches the end of its `if`, that arm is moved out to follow the `if`.
 void Rewriter::copy_if(Inst begin) {
   const RegionId id = begin.region();
   const Region& region = source_[id];
@@ -143,7 +144,7 @@ void Rewriter::copy_if(Inst begin) {
   inline_arm(id, sole_survivor);
 }
 
-// Inside an arm, its own condition is a constant.
+// Copies an arm with its own condition replaced by a constant.
 void Rewriter::copy_arm_knowing(Inst condition, bool truth, Value marker) {
   for (; condition.is(Op::inot); condition = condition.operand(0)) truth = !truth;
   const Value outside = map_[condition];

@@ -1,6 +1,7 @@
-// Every pass copies the code through a Rewriter and says only what changes. The copy by itself
-// drops dead code, branches on constants, regions that nothing leaves early and params that never
-// change, and it carries vectors across regions as scalars.
+// The base of every pass. A pass copies the code through a Rewriter, and overrides only what it
+// changes. The copy itself removes dead code, branches on constants, regions that nothing leaves
+// early, and params that never change. It also splits vectors that cross a region's boundary into
+// scalars.
 
 #pragma once
 
@@ -13,11 +14,11 @@ class Rewriter : public Simplifier {
  public:
   Rewriter(const Shader& shader, const Context& context, uint8_t tiers);
 
-  // The shader's code, rewritten.
+  // Returns the rewritten code.
   Code run();
 
   const Uses& uses() const { return uses_; }
-  // The new value of an old one.
+  // Returns the new value that stands for an old one.
   Value map(Value old);
   Value copy(Inst inst);
 
@@ -27,17 +28,18 @@ class Rewriter : public Simplifier {
   virtual void visit_region(Inst begin);
   virtual void visit_exit(Inst exit);
   virtual void visit_repeat(Inst repeat);
-  // Called ahead of each live instruction and region.
+  // Called before each live instruction and region.
   virtual void before(Inst) {}
   virtual void enter_arm() {}
-  // For a pass that changes the types of values.
+  // A pass that changes the types of values overrides these.
   virtual Type new_type(Type old) const { return old; }
   virtual Value new_literal(Inst old);
 
-  // Copies up to the end of the arm. If that is an exit from a region that was given no target,
-  // binds the region's results instead and returns the region: its code has been inlined.
+  // Copies from `first` to the end of the arm. If the arm ends with an exit from a region that has
+  // no target, that region is being inlined. Then this binds the region's results, emits no exit,
+  // and returns the region.
   RegionId copy_arm(Value first);
-  // The same, but it stops ahead of `stop` if that comes first.
+  // Does the same, but stops before `stop` if that comes first.
   RegionId copy_range(Value first, Value stop);
   void copy_instruction(Inst inst);
   void copy_loop(Inst begin, std::span<const Value> first_values);
@@ -46,7 +48,7 @@ class Rewriter : public Simplifier {
   // Closes the innermost new region, which stands for the old one.
   void end_region(RegionId old_region);
   void bind(Inst old, Value value);
-  // None if the value has not been copied yet.
+  // Returns none if the value has not been copied yet.
   Value mapped(Value old) const { return map_[old]; }
 
   // The new values that an exit gives to live results, or a repeat to live params.
@@ -55,11 +57,11 @@ class Rewriter : public Simplifier {
   std::vector<Value> repeated_scalars(Inst repeat);
   std::vector<Value> result_values(RegionId old_region);
   void bind_merges(Value marker, std::span<const Value> values);
-  // Exits with vectors taken apart, and with the variables.
+  // Emits an exit that carries the values, split into scalars, followed by the variables.
   void exit_with(RegionId old_region, std::span<const Value> values);
 
-  // Variables are for SSA construction: values that a pass assigns as it goes. Those that change
-  // in a region become its params and results.
+  // Variables serve SSA construction: a pass assigns values to them as it copies. The variables
+  // that change in a region become its params and results.
   virtual std::span<const uint32_t> variables_changed_in(RegionId) const { return {}; }
   std::vector<Value> variables_;
 

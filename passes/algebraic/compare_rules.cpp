@@ -1,3 +1,5 @@
+// Rewrite rules for comparisons.
+//
 // No rule here turns `!(a < b)` into `a >= b` or folds `a != a`: shaders test for NaN that way.
 
 #include "passes/algebraic/groups.h"
@@ -7,8 +9,9 @@ namespace pattern {
 namespace {
 
 // clang-format off
-// The forward rules never see two constants compared, which is all that the last block undoes, so
-// the two cannot feed each other.
+// Merges two comparisons with a common operand into one comparison with a min or max. The last
+// block does the reverse, but only where that compares two constants. The forward rules never see
+// such a comparison, because it is folded, so the two directions cannot loop.
 constexpr Rule minmax_compare[] = {
     {ior(once(flt(a, b)), once(flt(a, c))),  flt(a, fmax(b, c))},
     {ior(once(flt(b, a)), once(flt(c, a))),  flt(fmin(b, c), a)},
@@ -78,8 +81,9 @@ constexpr Rule minmax_compare[] = {
     {uge(umin(K, b), L), iand(uge(K, L), uge(b, L))},
 };
 
-// seq, sne, slt and sge are b2f of a comparison, so four rules cover the published sixteen. The
-// opposite stays an `inot`, which is also right for NaN.
+// Simplifies comparisons of the results of seq, sne, slt and sge. Each of those is b2f of a
+// comparison, so four rules cover the published sixteen. A negated comparison stays an `inot`,
+// which is also right for NaN.
 constexpr Rule set_compare[] = {
     {feq(b2f(a), 1.0), a},
     {fne(b2f(a), 0.0), a},

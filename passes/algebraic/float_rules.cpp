@@ -1,3 +1,5 @@
+// Rewrite rules for float arithmetic, for the transcendental functions and for clamps.
+
 #include "passes/algebraic/groups.h"
 
 namespace genslc::passes {
@@ -22,9 +24,10 @@ constexpr Rule arithmetic[] = {
     {fmul(fsign(a), fabs(a)), a,       if_finite},
     {fmul(fsign(a), a),       fabs(a), if_finite},
     {fadd(fneg(a), fneg(b)),  fneg(fadd(a, b)), if_finite},
-    {ffma(a, b, c),           fadd(fmul(a, b), c), over_reals},  // Fused again at the end.
+    // fuse_multiply_add forms it again.
+    {ffma(a, b, c),           fadd(fmul(a, b), c), over_reals},
 
-    // Constants move outwards until they meet.
+    // Reassociation moves constants outwards until they meet and can be folded.
     {fmul(fmul(a, K), L),                        fmul(a, fmul(K, L)),                over_reals},
     {fmul(fneg(fmul(a, K)), L),                  fmul(a, fneg(fmul(K, L))),          over_reals},
     {fadd(fadd(a, K), L),                        fadd(a, fadd(K, L)),                over_reals},
@@ -97,7 +100,7 @@ constexpr Rule functions[] = {
     {fcos(fabs(a)),                  fcos(a)},
 };
 
-// A clamp that could be there to catch a NaN stays.
+// A clamp that could be there to remove a NaN is kept.
 constexpr Rule clamps[] = {
     {fmin(a, a),                               a},
     {fmax(a, a),                               a},

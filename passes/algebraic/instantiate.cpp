@@ -13,7 +13,8 @@ Type default_type(char letter, const Substitution& s) {
   }
 }
 
-// Types go upwards from the variables; a literal takes that of an operand of the same kind.
+// Builds the value of a pattern. Types are inferred upwards from the variables, and a literal takes
+// the type of a sibling operand of the same kind.
 Value build(Builder& b, const Node* node, Type literal_type, const Substitution& s) {
   if (node->kind == Node::Kind::variable) return s.variables[node->variable];
   if (node->kind == Node::Kind::literal)

@@ -5,8 +5,8 @@
 
 namespace genslc::passes {
 
-// What a pattern's variables stand for, and the types that its literals and conversions take where
-// no neighbouring operand decides.
+// The values of a pattern's variables, and the default types of its literals and conversions. A
+// default applies where no sibling operand decides the type.
 struct Substitution {
   std::array<Value, Pattern::max_variables> variables;
   Type result;

@@ -1,3 +1,5 @@
+// Rewrite rules for integer arithmetic, for shifts and bit fields, and for byte and word extracts.
+
 #include "passes/algebraic/groups.h"
 
 namespace genslc::passes {
@@ -29,7 +31,7 @@ constexpr Rule arithmetic[] = {
     {iadd(once(imul(a, b)), once(imul(a, c))),   imul(a, iadd(b, c))},
     {iadd(once(ishl(a, c)), once(ishl(b, c))),   ishl(iadd(a, b), c)},
 
-    // Constants move outwards, so that neighbouring addresses share a base.
+    // Constants move outwards, so that neighbouring addresses share a base value.
     {iadd(iadd(a, K), L),                        iadd(a, iadd(K, L))},
     {isub(L, iadd(a, K)),                        isub(isub(L, K), a)},
     {iadd(once(iadd(a, K)), variable_only(b)),   iadd(iadd(a, b), K)},
@@ -110,7 +112,7 @@ constexpr Rule extracts[] = {
 
 constexpr RuleGroup integer_rules{"integer-algebra", early, pattern::arithmetic};
 constexpr RuleGroup bit_rules{"integer-algebra", early, pattern::bits};
-// Extracts hide shifts and masks from the other rules, so they come once those are done.
+// An extract hides its shift and mask from the other rules, so extracts are formed late.
 constexpr RuleGroup extract_rules{"extract", late, pattern::extracts};
 
 }  // namespace genslc::passes

@@ -1,3 +1,6 @@
+// The late rules choose the cheapest instructions. The lowering rules define the operations that a
+// target may lack in terms of others.
+
 #include <numbers>
 
 #include "passes/algebraic/groups.h"
@@ -8,7 +11,8 @@ namespace {
 
 // clang-format off
 constexpr Rule cheapest_forms[] = {
-    // A sign costs nothing on a source, but a move on a result that is sent somewhere.
+    // Negating a source is a free modifier, but negating a result that goes into a send costs a
+    // move.
     {fneg(fneg(a)),                  a},
     {fneg(once(fmul(a, b))),         fmul(a, fneg(b))},
     {fneg(once(fadd(a, b))),         fadd(fneg(a), fneg(b)),    if_finite},

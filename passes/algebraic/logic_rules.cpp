@@ -1,3 +1,5 @@
+// Rewrite rules for selects and for logic operations.
+
 #include "passes/algebraic/groups.h"
 
 namespace genslc::passes {
@@ -46,7 +48,7 @@ constexpr Rule selects[] = {
     {ishl(once(select(c, K, L)), M),      select(c, ishl(K, M), ishl(L, M))},
 };
 
-// For booleans and integers alike: `true` is all ones.
+// These apply to booleans and integers alike. For an integer, `true` means all ones.
 constexpr Rule logic[] = {
     {inot(inot(a)),               a},
     {iand(a, a),                  a},

@@ -15,7 +15,8 @@ bool is_literal(Inst inst, double value) {
          });
 }
 
-// Regrouping must not overflow or underflow where the original order did not.
+// Whether a constant is so large or small that reassociating it could overflow or underflow where
+// the original order did not.
 bool is_extreme(Inst inst) {
   if (inst.is(Op::vec)) {
     return std::ranges::any_of(inst.operands(),
@@ -31,12 +32,13 @@ bool is_extreme(Inst inst) {
 
 Value Match::apply(std::span<const Value> operands) {
   if (!match_operands(0, operands)) return Value::none;
-  // A conversion that the rule removes may also have changed the size.
+  // A conversion that the rule removes may also have changed the size, so the types must agree.
   const Value replacement = build(rule_.to);
   return b_.type_of(replacement) == type_ ? replacement : Value::none;
 }
 
-// Gives each child of the node its operand, and goes on; commutative operands get a second try.
+// Assigns the operands to the children of a node and matches the rest of the pattern. If that fails
+// and the operation is commutative, it tries again with the operands swapped.
 bool Match::match_operands(unsigned index, std::span<const Value> operands) {
   const auto& nodes = rule_.from.nodes;
   const unsigned first = index + 1;
@@ -52,7 +54,7 @@ bool Match::match_operands(unsigned index, std::span<const Value> operands) {
   return match_from(first);
 }
 
-// Matches this node and all after it, so that a late failure can revisit an early choice.
+// Matches this node and all later ones, so that a late failure can backtrack to an early choice.
 bool Match::match_from(unsigned index) {
   if (index == rule_.from.root().size) {
     return rule_.guard.root().kind == Node::Kind::literal || b_[build(rule_.guard)].is_bits(1);
@@ -65,7 +67,7 @@ bool Match::match_from(unsigned index) {
     default:
       if (!inst.is(node.op) || (rule_.exactness != exact && inst.exact())) return false;
       if (node.used_once && b_.expected_uses(inst) > 1) return false;
-      // A copy, since testing a guard emits constants.
+      // The operands are copied, because testing a guard emits constants, which may move the code.
       std::array<Value, 4> operands;
       std::ranges::copy(inst.operands(), operands.begin());
       return match_operands(index, std::span(operands).first(inst.operand_count()));
@@ -85,7 +87,7 @@ bool Match::match_variable(unsigned index, Inst inst) {
 
 Value Match::build(const Pattern& pattern) {
   Substitution substitution{variables_, type_};
-  // The outermost type of each kind wins.
+  // The default float and integer types are the outermost ones in the matched expression.
   for (unsigned i = rule_.from.root().size; i-- > 0;) {
     const Type type = i == 0 ? type_ : b_.type_of(at_node_[i]);
     if (type.is_float()) substitution.floating = type;

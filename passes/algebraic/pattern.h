@@ -12,12 +12,12 @@ namespace genslc::passes {
 
 using namespace ir;
 
-// What a variable must be known to be, as bits.
+// What must be known of a value for a variable to match it. These are bits of a mask.
 enum Requirement : uint16_t {
   is_constant = 1 << 0,
   not_constant = 1 << 1,
-  not_negative = 1 << 2,   // Of a float: never less than zero, though it may be a NaN.
-  not_above_one = 1 << 3,  // Floats only, and likewise.
+  not_negative = 1 << 2,   // A float that meets this may still be a NaN.
+  not_above_one = 1 << 3,  // For floats only. It may still be a NaN.
   not_nan = 1 << 4,
   is_integral = 1 << 5,  // Floats only.
   is_32_bit = 1 << 6,
@@ -32,11 +32,11 @@ struct Node {
 
   Kind kind = Kind::literal;
   Op op = Op::constant;
-  uint8_t size = 1;  // Of the subtree.
+  uint8_t size = 1;  // The number of nodes in the subtree.
   uint8_t variable = 0;
   uint16_t requirements = 0;
   bool used_once = false;
-  double value = 0;  // Read as the type that the literal turns out to have; true is -1.
+  double value = 0;  // A literal's value, converted to whatever type it gets. True is -1.
 };
 
 struct Pattern {

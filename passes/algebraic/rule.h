@@ -8,11 +8,11 @@
 
 namespace genslc::passes {
 
-// How true a rule is. Only an exact rule may touch an exact instruction.
+// How closely a rule preserves the result. Only an exact rule may rewrite an exact instruction.
 enum Exactness : uint8_t {
   exact,
-  if_finite,   // The same bits, with NaN, infinity and the sign of zero set aside.
-  over_reals,  // The same real number, where both sides have one; the rounding may differ.
+  if_finite,   // It gives the same bits, except for NaN, infinity and the sign of zero.
+  over_reals,  // It gives the same real number where both sides have one. Rounding may differ.
 };
 
 // Commutative operands match in either order. A rule applies only if the target has every
@@ -24,14 +24,14 @@ struct Rule {
   Pattern guard = true;
 };
 
-// When rules run, as bits.
+// The phases of compilation in which rules run. These are bits of a mask.
 enum Tier : uint8_t {
   no_rules = 0,
-  whole = 1 << 0,  // The GLSL level, on vectors and matrices.
-  early = 1 << 1,  // On scalars, towards canonical forms.
-  late = 1 << 2,   // On lowered scalars, towards the cheapest instructions.
-  // Spells out operations that the target lacks. These rules are their definitions, so they apply
-  // to exact instructions too.
+  whole = 1 << 0,  // Before scalarisation, on whole vectors and matrices.
+  early = 1 << 1,  // On scalars. These rules produce canonical forms.
+  late = 1 << 2,   // On lowered scalars. These rules produce the cheapest instructions.
+  // Expands operations that the target lacks. These rules are the definitions of those operations,
+  // so they apply to exact instructions too.
   lowering = 1 << 3,
 };
 

@@ -8,11 +8,11 @@ namespace {
 constexpr uint64_t equal_operands = 1;
 constexpr uint64_t zero_or_unit = 2;
 
-// Operations share bits, which only lets more rules through.
+// Several operations hash to the same bit. That only lets more rules pass the filter.
 constexpr uint64_t is_op(Op op) { return uint64_t{4} << static_cast<unsigned>(op) % 37; }
 constexpr uint64_t reads_op(Op op) { return uint64_t{1} << (39 + static_cast<unsigned>(op) % 25); }
 
-// A vector may be one of constants.
+// A `vec` may consist of constants, so it counts as a constant.
 Op op_of(Inst inst) { return inst.is(Op::vec) ? Op::constant : inst.op(); }
 
 uint64_t facts_of(Inst inst) {

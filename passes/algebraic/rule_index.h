@@ -1,4 +1,4 @@
-// Summaries of an instruction's operands that rule out most rules without matching them.
+// A quick filter that rejects most rules for an instruction without matching them.
 
 #pragma once
 
@@ -9,7 +9,8 @@
 
 namespace genslc::passes {
 
-// Facts as bits: those that hold of some operands, or those that a rule needs of its own.
+// A bit mask of facts about operands: either those that hold for an instruction, or those that a
+// rule needs.
 struct Outline {
   static Outline of(const Code& code, std::span<const Value> operands);
   static Outline of(const Pattern& pattern);
@@ -32,7 +33,7 @@ struct IndexedRule {
   const Rule* rule;
 };
 
-// The rules that rewrite this operation, the strongest first.
+// The rules whose root is this operation, in order of priority.
 std::span<const IndexedRule> rules_for(Op op);
 
 }  // namespace genslc::passes

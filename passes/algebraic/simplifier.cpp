@@ -10,7 +10,8 @@
 namespace genslc::passes {
 namespace {
 
-// Replacements nest as deep as the chain they rearrange; past this, one is left for a later pass.
+// Replacements nest as deep as the chain of operations that they rearrange. Beyond this depth, a
+// replacement is left for a later pass.
 constexpr unsigned max_depth = 16;
 
 bool has_all_operations(const Features& features, const Pattern& pattern, Type type) {
@@ -70,7 +71,7 @@ bool Simplifier::is_enabled(const RuleGroup& group) const {
   return (group.tiers & tiers_) != 0 && (context_.disabled_groups >> number & 1) == 0;
 }
 
-// The compiler's own tables can be read now.
+// Folds a load from a table that the compiler made, whose contents are known.
 Value Simplifier::read_table(Type type, uint32_t resource, Inst offset) {
   const Resource& table = interface_.resources[resource];
   if (table.kind != ResourceKind::constant_data || !offset.is_constant() || type.bits != 32)
@@ -80,7 +81,8 @@ Value Simplifier::read_table(Type type, uint32_t resource, Inst offset) {
                             : 0);
 }
 
-// Constants at known addresses are loaded one by one, so that equal ones are the same value.
+// Splits a vector load from a constant address into scalar loads, so that value numbering can find
+// equal components.
 Value Simplifier::load_component(Inst vector, unsigned component) {
   if (!vector.is(Op::load_constant) || !vector.operand(1).is_constant() ||
       !vector.operand(0).is_constant() ||
@@ -136,7 +138,7 @@ bool Simplifier::meets(Inst inst, uint16_t requirements) {
          !fails(not_nan, !range.may_be_nan) && !fails(is_integral, range.integral);
 }
 
-// Comparisons, clamps and masks that the operands' ranges already decide.
+// Folds comparisons, clamps and masks whose outcome follows from the ranges of their operands.
 Value Simplifier::fold_by_range(Op op, Type type, std::span<const Value> operands) {
   const bool may_fold =
       has(op, compares_integers) ||

@@ -8,8 +8,9 @@
 
 namespace genslc::passes {
 
-// A builder that applies the rules of some tiers to each instruction before emitting it. Operands
-// are already simple and a replacement is emitted the same way, so one visit is enough.
+// A builder that applies the rules of some tiers to each instruction before emitting it. The
+// operands have been simplified already, and a replacement is emitted in the same way, so one visit
+// to each instruction is enough.
 class Simplifier : public Builder {
  public:
   Simplifier(const Context& context, const Interface& interface, uint8_t tiers,
@@ -18,7 +19,8 @@ class Simplifier : public Builder {
   const Context& context() const { return context_; }
   IntegerRange integer_range(Value value) { return integer_ranges_[value]; }
 
-  // For `once` patterns. Users are yet to be emitted, so this is a forecast, and one by default.
+  // `once` patterns need use counts, but a value's users have not been emitted yet. So the count is
+  // an estimate that the caller supplies, and is one by default.
   void expect_uses(Value value, int count);
   int expected_uses(Value value) const {
     return to_index(value) < expected_uses_.size() ? std::max(expected_uses_[value], 1) : 1;
@@ -26,7 +28,7 @@ class Simplifier : public Builder {
 
  protected:
   Value simplify(Op op, Type type, std::span<const Value> operands, Immediates immediates) override;
-  // Leaves comparisons and masks to the rule tables alone.
+  // Turns off the folding of comparisons and masks by range analysis.
   void ignore_ranges() { uses_ranges_ = false; }
 
  private:

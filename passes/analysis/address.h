@@ -15,7 +15,7 @@ inline bool is_bytewise(Inst access) {
   return accessed_type(access).bits < 32 || access.is_marked(unaligned_access);
 }
 
-// The bytes that a load, store or atomic touches: a constant distance from a base value.
+// The bytes that a load, store or atomic accesses, as a constant range relative to a base value.
 struct Address {
   uint32_t resource;
   ResourceKind kind;
@@ -43,7 +43,7 @@ struct Address {
     return resource == other.resource && element == other.element && base == other.base;
   }
 
-  // Storage buffers and addresses may be views of the same memory.
+  // Storage buffers and device addresses may alias each other.
   static bool is_view(ResourceKind kind) {
     return kind == ResourceKind::storage_buffer || kind == ResourceKind::device_memory;
   }

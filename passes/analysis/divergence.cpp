@@ -8,7 +8,7 @@
 namespace genslc::passes {
 namespace {
 
-// A fragment thread holds one primitive, and a compute thread part of one workgroup.
+// A fragment thread shades one primitive, and a compute thread runs part of one workgroup.
 bool is_uniform_system_value(SystemValue value) {
   return value == SystemValue::front_facing || value == SystemValue::facing_sign ||
          value == SystemValue::workgroup_id || value == SystemValue::workgroup_count ||
@@ -18,9 +18,9 @@ bool is_uniform_system_value(SystemValue value) {
 
 }  // namespace
 
-// One sweep, in which everything starts as uniform. Only a loop's param can turn out otherwise
-// after its users have been seen, so inside loops each node keeps edges to those that would follow
-// it.
+// The analysis is optimistic and makes one forward pass. Only a loop's param can turn out to be
+// divergent after its users have been visited. So inside loops, each uniform node records edges to
+// the nodes that would become divergent with it.
 Divergence::Divergence(const Shader& shader, Threads threads)
     : shader_(shader), nodes_(shader.code.size()) {
   const Code& code = shader_.code;
@@ -60,12 +60,12 @@ void Divergence::visit_value(Inst inst) {
   for (Value operand : inst.operands()) add_edge(to_index(operand), node);
 }
 
-// An exit splits its region if only some of the invocations take it. Those that it takes out of
-// the regions in between never rejoin them, and so do not split those.
+// An exit makes its target region divergent if only some of the invocations take it. It does not
+// make the regions in between divergent, because the invocations that leave never rejoin them.
 void Divergence::visit_exit(Inst exit, RegionId innermost) {
   RegionNodes& target = regions_[exit.region()];
   for (RegionId id = innermost; id != exit.region(); id = shader_.code[id].parent) {
-    // A loop that splits only further on still does so before this exit's next turn.
+    // A loop that becomes divergent further down is divergent at this exit in its next iteration.
     if (shader_.code[id].kind == Op::loop) make_divergent(target.node);
     follow(regions_[id].node, target.node);
   }
@@ -116,7 +116,7 @@ bool Divergence::is_divergent(Inst inst) const {
     case Op::interpolate_at_sample:
     case Op::own_input_handle:
     case Op::read_entry: return true;
-    // Tessellation has these only where a thread holds part of one patch.
+    // Tessellation stages use these only where a thread runs part of a single patch.
     case Op::load_vertex_input:
     case Op::input_handle:
       return shader_.stage() == Stage::geometry || !is_uniform(inst.operand(0));
@@ -124,7 +124,8 @@ bool Divergence::is_divergent(Inst inst) const {
       return shader_.stage() != Stage::fragment ||
              shader_.interface.inputs[inst.index()].interpolation != Interpolation::flat;
     default:
-      // Texels come back in every channel, and not all instructions take a lone double.
+      // The sampler returns a texel for every lane, and not every instruction accepts a scalar
+      // double.
       if (inst.has(convergent) || is_texture(inst.op()) || inst.type() == Type::f64) return true;
       if (inst.operand_count() != 0 && inst.operand(0).type() == Type::f64) return true;
       if (is_one_of(inst.op(), Op::load_constant, Op::load)) {

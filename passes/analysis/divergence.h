@@ -6,12 +6,13 @@ namespace genslc::passes {
 
 using namespace ir;
 
-// Which values are uniform: equal in all the invocations of a thread that compute them together.
-// So a loop's counter can be uniform while the result that invocations leave with is not.
+// Divergence analysis. A value is uniform if it is equal in all the invocations of a thread that
+// compute it together. So a loop's counter can be uniform inside the loop, while the value that the
+// invocations leave the loop with is divergent.
 class Divergence {
  public:
-  // A thread that is fused with another also runs the arms and turns that only the other needs. To
-  // it every region splits.
+  // A thread that is fused with another also runs the arms and iterations that only the other
+  // needs. For such a thread, every region is divergent.
   enum class Threads : bool { independent, fused };
 
   explicit Divergence(const Shader& shader, Threads threads = Threads::independent);
@@ -23,8 +24,8 @@ class Divergence {
  private:
   static constexpr uint32_t none = ~0U;
 
-  // One for each instruction, where a region's first says whether it splits, and then one for each
-  // column of each region's exits.
+  // There is a node for each instruction, followed by a node for each column of each region's
+  // exits. The node of the instruction that begins a region says whether the region is divergent.
   struct Node {
     bool is_divergent = false;
     uint32_t first_edge = none;

@@ -36,7 +36,7 @@ FloatRange product(FloatRange a, FloatRange b, bool is_square) {
 
 FloatRange negated(FloatRange a) { return {-a.high, -a.low, a.may_be_nan, a.integral}; }
 
-// Where one side is a NaN the result is the other, however small.
+// If one operand is a NaN, the result is the other operand, however small that is.
 FloatRange maximum(FloatRange a, FloatRange b) {
   float low = std::max(a.low, b.low);
   if (a.may_be_nan) low = std::min(low, b.low);
@@ -90,7 +90,7 @@ FloatRange FloatRanges::compute(Inst inst) const {
     case Op::fround_even: return {std::floor(a.low), std::ceil(a.high), a.may_be_nan, true};
     case Op::i2f: return {-0x1p63F, 0x1p63F, false, true};
     case Op::u2f: return {0, 0x1p64F, false, true};
-    // The hardware's approximations keep the sign, but not any tighter bound.
+    // The hardware's approximations preserve the sign, but no tighter bound.
     case Op::fexp2: return {0, infinity, a.may_be_nan};
     case Op::fsqrt: return {0, infinity, a.may_be_nan || a.low < 0};
     case Op::frcp:

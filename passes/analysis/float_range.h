@@ -8,7 +8,7 @@ namespace genslc::passes {
 
 using namespace ir;
 
-// What is known of a float. The bounds and `integral` speak of it when it is not a NaN.
+// What is known about a float. The bounds and `integral` hold whenever it is not a NaN.
 struct FloatRange {
   float low = -std::numeric_limits<float>::infinity();
   float high = std::numeric_limits<float>::infinity();
@@ -16,8 +16,8 @@ struct FloatRange {
   bool integral = false;
 };
 
-// Ranges of the f32 scalars of code that may still be growing, worked out when first asked for.
-// They hold whether or not a multiply and an add are fused.
+// Interval analysis of f32 scalars. Ranges are computed on demand, so the code may still be
+// growing. They hold whether or not a multiply and an add are fused.
 class FloatRanges {
  public:
   explicit FloatRanges(const Code& code) : code_(code) {}

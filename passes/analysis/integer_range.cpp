@@ -17,7 +17,7 @@ unsigned trailing_zeros(IntegerRange range) { return std::countr_one(range.zeros
 
 IntegerRange anything(Type type) { return {smallest(type), largest(type)}; }
 
-// Bounds that leave the type have wrapped, and then say nothing.
+// Bounds outside the type's range mean that the value may have wrapped, so they are dropped.
 IntegerRange bounded(Type type, int64_t low, int64_t high, uint64_t zeros = 0) {
   if (low < smallest(type) || high > largest(type)) return {smallest(type), largest(type), zeros};
   return {low, high, zeros};
@@ -45,7 +45,7 @@ IntegerRange product(Type type, IntegerRange a, IntegerRange b) {
   return bounded(type, low, high, low_bits(trailing_zeros(a) + trailing_zeros(b)));
 }
 
-// Lets the bounds and the bits each learn from the other.
+// Tightens the bounds from the known bits, and the known bits from the bounds.
 IntegerRange sharpened(Type type, IntegerRange range) {
   range.zeros &= type.mask();
   range.ones &= type.mask();
@@ -73,7 +73,7 @@ IntegerRange IntegerRanges::operator[](Value value) {
 IntegerRange IntegerRanges::compute(Inst inst) const {
   const Type type = inst.type();
   if (inst.is_constant()) return {inst.as_signed(), inst.as_signed(), ~inst.bits(), inst.bits()};
-  // The arithmetic below needs room above the type.
+  // The analysis computes in 64 bits, which must be wider than the type.
   if (type.bits > 32 || !type.is_scalar()) return anything(type);
   switch (inst.op()) {
     case Op::load_system: return system_value(inst);
@@ -175,11 +175,11 @@ IntegerRange IntegerRanges::system_value(Inst inst) const {
     case SystemValue::local_invocation_id: return {0, modes_.workgroup_size[inst.detail() % 3] - 1};
     case SystemValue::local_invocation_index:
     case SystemValue::subgroup_id: return {0, modes_.workgroup_invocations() - 1};
-    // Both APIs' limit on the groups of one dispatch, as Intel's drivers report it.
+    // The limit on the workgroups of one dispatch, as Intel's drivers report it for both APIs.
     case SystemValue::workgroup_id:
     case SystemValue::workgroup_count: return {0, 65535};
     case SystemValue::invocation_id:
-      // A patch's threads have eight channels each, whether or not it needs them all.
+      // Each thread of a patch runs eight lanes, whether or not the patch needs them all.
       return {0, (modes_.stage == Stage::geometry ? modes_.invocations
                                                   : (modes_.output_vertices + 7) / 8 * 8) -
                      int64_t{1}};
@@ -192,7 +192,8 @@ IntegerRange IntegerRanges::system_value(Inst inst) const {
   }
 }
 
-// A counter that climbs by a constant in a loop that starts by leaving unless it is below a limit.
+// Recognises an induction variable that increases by a constant, in a loop that starts with an exit
+// unless the variable is below a limit.
 IntegerRange IntegerRanges::loop_counter(Inst param) const {
   const Type type = param.type();
   const Region& loop = code_[param.region()];

@@ -9,7 +9,7 @@ namespace genslc::passes {
 
 using namespace ir;
 
-// What is known of an integer: bounds on its signed value, and bits that are certainly 0 or 1.
+// What is known about an integer: bounds on its signed value, and bits that are certainly 0 or 1.
 struct IntegerRange {
   int64_t low = 0;
   int64_t high = 0;
@@ -24,7 +24,8 @@ struct IntegerRange {
   }
 };
 
-// Ranges of the scalar integers of code that may still be growing, worked out when first asked for.
+// Interval and known-bits analysis of scalar integers. Ranges are computed on demand, so the code
+// may still be growing.
 class IntegerRanges {
  public:
   IntegerRanges(const Code& code, const Modes& modes) : code_(code), modes_(modes) {}

@@ -11,7 +11,7 @@ PerValue<bool> find_counted_values(const Code& code, const PerRegion<bool>& is_c
   PerValue<bool> counted(code.size());
   const auto is_counted = [&](Value value) { return counted[value]; };
   for (Inst inst : code) {
-    // One side of these can decide a loop's test.
+    // For these operations, one known operand can be enough to decide a loop's test.
     const bool needs_one = inst.is(Op::iand, Type::boolean) || inst.is(Op::ior, Type::boolean) ||
                            inst.is(Op::imin) || inst.is(Op::umin);
     if (inst.is(Op::param))

@@ -1,5 +1,5 @@
-// An access in a loop may read what any part of that loop stored on an earlier turn, so the local
-// lives through all of it. A reset cuts that off for the loops around the reset.
+// An access in a loop may read what any part of the loop stored in an earlier iteration, so the
+// local is live throughout the loop. That does not hold for the loops around a reset of the local.
 
 #include "passes/analysis/local_lifetimes.h"
 

@@ -6,15 +6,16 @@
 
 namespace genslc::passes {
 
-// Outside these positions, both included, a local holds nothing that will be read.
+// The live range of a local, with both ends included. Outside it, nothing in the local will be
+// read.
 struct LocalLifetime {
   uint32_t local;
   ir::Value first;
   ir::Value last;
-  ir::Location location;  // Of its first access.
+  ir::Location location;  // Where it is first accessed.
 };
 
-// Of the locals that have live accesses, by their first positions.
+// Covers the locals that have live accesses, sorted by the start of their live ranges.
 std::vector<LocalLifetime> find_local_lifetimes(const ir::Shader& shader);
 
 }  // namespace genslc::passes

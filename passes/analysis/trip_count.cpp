@@ -7,9 +7,10 @@
 namespace genslc::passes {
 namespace {
 
-// Deep enough for `i * 2 + 1 < min(n, 8) && !done`; it bounds the work for each iteration.
+// This bounds the work for each iteration. It is deep enough for `i * 2 + 1 < min(n, 8) && !done`.
 constexpr unsigned deepest_expression = 5;
 
+// Steps through a loop's iterations, and folds its tests for the known values of its params.
 class Rehearsal final : public Simplifier {
  public:
   Rehearsal(const Shader& shader, RegionId loop, const Context& context)
@@ -48,7 +49,7 @@ class Rehearsal final : public Simplifier {
     const auto counter = std::ranges::find(counters_, inst.value(), &Counter::param);
     if (counter != counters_.end()) return counter->value;
     if (info(inst.op()).evaluate == nullptr || depth == deepest_expression) {
-      return emit(Op::load_input, inst.type(), {}, {to_index(inst)});  // Stands for any value.
+      return emit(Op::load_input, inst.type(), {}, {to_index(inst)});  // An unknown value.
     }
     std::array<Value, 4> operands;
     for (unsigned i = 0; i < inst.operand_count(); ++i)
@@ -62,7 +63,7 @@ class Rehearsal final : public Simplifier {
   std::vector<Counter> counters_;
 };
 
-// Rules that fire in a rehearsal change no code.
+// Rules that fire while counting trips change no code, so they are not reported.
 Context unobserved(Context context) {
   context.observer = nullptr;
   return context;

@@ -66,8 +66,9 @@ void Uses::use_carried_values(Inst exit) {
   });
 }
 
-// A loop's opening test gives its params as results. What repeats them is live too, and to know
-// that ahead of the loop's body lets the sweep cover it, rather than the list.
+// A test at the top of a loop gives the loop's params as results, so the next values of those
+// params are live too. Marking them before the backward pass enters the loop's body lets that pass
+// handle them, which is faster than the worklist.
 void Uses::look_ahead(Inst result) {
   const Region& loop = code_[result.region()];
   if (loop.repeat == Value::none) return;
@@ -78,7 +79,7 @@ void Uses::look_ahead(Inst result) {
 
 void Uses::propagate(Inst inst) {
   if (const RegionId around = region_of(inst); around != RegionId::none) mark(code_[around].begin);
-  // What an exit or repeat carries is used only through a live result or param.
+  // A value that an exit or repeat carries is used only if its result or param is live.
   if (inst.is(Op::exit) || inst.is(Op::repeat)) return;
   for (Value operand : inst.operands()) use(operand);
   if (!inst.has(structural)) return;
@@ -90,7 +91,7 @@ void Uses::propagate(Inst inst) {
     mark(region.begin);
     look_ahead(inst);
     for (Value exit : exits(inst.region())) {
-      if (exit < swept_from_) break;  // The sweep will come to it.
+      if (exit < swept_from_) break;  // The backward pass will reach it.
       use(code_[exit].operand(inst.detail()));
     }
   } else {

@@ -10,9 +10,9 @@ namespace genslc::passes {
 
 using namespace ir;
 
-// Which instructions matter, and how often each value is used by those that do. A region matters
-// if something in it does, if a result does, or if it leaves a region that does. So does a loop
-// that reads memory, since it may be waiting for another invocation.
+// Liveness and use counts, for dead code elimination. Only uses by live instructions count. A
+// region is live if something in it is, if one of its results is, or if it exits a region that is.
+// A loop that reads memory is live too, since it may be waiting for another invocation.
 class Uses {
  public:
   explicit Uses(const Code& code);
@@ -27,7 +27,7 @@ class Uses {
     const Region& region = code_[region_of(value)];
     return value < region.otherwise ? std::min(region.otherwise, region.end) : region.end;
   }
-  // From the last to the first.
+  // The exits from a region, from the last to the first.
   std::span<const Value> exits(RegionId region) const {
     return std::span(exits_).subspan(first_exit_[region], code_[region].exit_count);
   }
@@ -50,7 +50,7 @@ class Uses {
   PerValue<Entry> entries_;
   PerRegion<uint32_t> first_exit_;
   std::vector<Value> exits_;
-  // One backward sweep reaches most values after their users. The others wait in a list.
+  // One backward pass reaches most values after their users. The others go on a worklist.
   Value swept_from_;
   std::vector<Value> pending_;
 };
@@ -74,7 +74,8 @@ inline Inst first_after(const Code& code, Value marker) {
   return inst;
 }
 
-// The exit or repeat before an `else` or `end`; the `end` of a region if control never gets there.
+// The exit or repeat before an `else` or `end`. If control never gets there, it is the `end` of an
+// inner region.
 inline Inst last_before(const Code& code, Value marker) {
   Inst inst = code[previous(marker)];
   while (inst.is_literal()) inst = code[previous(inst)];

@@ -1,4 +1,5 @@
-// The GLSL-level tier: identities that are lost once vectors and matrices are taken apart.
+// Rewrite rules on whole vectors and matrices. These identities can no longer be seen after
+// scalarisation.
 
 #include "passes/algebraic/groups.h"
 
@@ -7,7 +8,8 @@ namespace pattern {
 namespace {
 
 // clang-format off
-// Equal products can then be shared, and the sign that is left becomes a source modifier.
+// Moves negations out of products. Equal products can then be shared, and the remaining negation
+// becomes a source modifier.
 constexpr Rule negate_chains[] = {
     {fmul(fneg(a), fneg(b)),          fmul(a, b)},
     {fmul(fneg(a), variable_only(b)), fneg(fmul(a, b))},
@@ -32,7 +34,7 @@ constexpr Rule vectors[] = {
     {transpose(transpose(a)),                  a},
 };
 
-// Two products with a vector are a quarter of the work of a product of matrices and one with a vector.
+// With 4x4 matrices, two matrix-vector products take 32 multiplies, and the other order takes 80.
 constexpr Rule matrix_chains[] = {
     {matmul(once(matmul(matrix(a), matrix(b))), vector(c)), matmul(a, matmul(b, c)), over_reals},
     {matmul(vector(c), once(matmul(matrix(a), matrix(b)))), matmul(matmul(c, a), b), over_reals},

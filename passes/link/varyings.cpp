@@ -1,3 +1,7 @@
+// Links the outputs of one stage to the inputs of the next. It matches them by location or by name,
+// propagates constant and duplicate outputs into the consumer, removes the outputs that are not
+// read, and packs the remaining components into slots of four.
+
 #include "passes/link/varyings.h"
 
 #include <algorithm>
@@ -11,7 +15,7 @@
 namespace genslc::passes {
 namespace {
 
-// Each API's limit, for a vertex and for a patch.
+// Both APIs allow this many slots for a vertex, and as many for a patch.
 constexpr int32_t most_slots = 32;
 
 // One component of a varying.
@@ -23,7 +27,7 @@ struct Channel {
   size_t number() const { return size_t{varying} * max_rows + component; }
 };
 
-// GL's colours change their names between the stages.
+// GL's built-in colours have different names as outputs and as inputs.
 struct Color {
   std::string_view input, front, back;
 };
@@ -37,7 +41,7 @@ const Color* color_of(const Varying& input) {
   return found == std::end(colors) ? nullptr : found;
 }
 
-// Cull distances follow the clip distances that the writer has.
+// Cull distances are placed after the clip distances that the producer writes.
 void place_cull_distances(std::vector<Varying>& varyings, std::span<const Varying> written) {
   int32_t clip_distances = 0;
   for (const Varying& varying : written) {
@@ -88,10 +92,10 @@ class Linker {
  private:
   struct Stored {
     bool is_written = false;
-    Value value = Value::none;  // If every store has the same one.
+    Value value = Value::none;  // The stored value, if every store has the same one.
   };
 
-  // The other built-ins have places of their own.
+  // The other built-ins have fixed places.
   bool is_packed(const Varying& varying) const {
     return varying.builtin == Builtin::none ||
            (varying.builtin == Builtin::primitive_id && producer_.stage() == Stage::geometry);
@@ -147,18 +151,19 @@ class Linker {
     return found;
   }
 
-  // The constant, or the other input, that each read can give way to.
+  // For each read, the constant or the other input that can replace it.
   using Replacements = std::map<Value, std::variant<uint64_t, Channel>>;
 
   Replacements find_replacements(std::span<const Inst> reads) {
-    // What is the same at every vertex needs no interpolating. A subgroup agrees only with itself.
+    // An output that is the same at every vertex needs no interpolation. The result of a subgroup
+    // operation is uniform only within its subgroup, so it does not count.
     const Divergence divergence(producer_);
     const bool is_same_for_all = context_.optimise && producer_.stage() == Stage::vertex &&
                                  consumer_.stage() == Stage::fragment &&
                                  !contains(producer_.code, [](Inst inst) {
                                    return is_subgroup(inst.op()) || inst.is(Op::load);
                                  });
-    // A patch's outputs may get one value at different vertices.
+    // Two outputs of a patch may be given the same value but at different vertices.
     const bool shares_equals = producer_.stage() != Stage::tess_control;
     std::map<std::tuple<Value, Interpolation, Sampling>, Channel> first_reader;
     Replacements replacements;
@@ -208,7 +213,8 @@ class Linker {
     return true;
   }
 
-  // Hardware chooses between flat and interpolated for a whole slot.
+  // The hardware chooses between flat and interpolated for a whole slot, so only inputs of one
+  // class can share a slot.
   int slot_class(const Varying& input) const {
     if (consumer_.stage() != Stage::fragment) return 0;
     if (input.interpolation == Interpolation::flat) return 2;
@@ -236,7 +242,7 @@ class Linker {
       return std::pair(slot_class(inputs_[read.index()]), Channel::of(read).number());
     });
 
-    // Only the first sixteen slots can have two sides.
+    // Only the first sixteen slots can be two-sided, so those inputs are placed first.
     for (Varying& input : inputs_) {
       if (is_two_sided(input)) place_two_sided(input);
     }
@@ -259,7 +265,7 @@ class Linker {
     return given;
   }
 
-  // What the invocations of a patch pass to each other needs a place too.
+  // Outputs that only the invocations of a patch read back need places too.
   void finish_patch() {
     std::vector<Inst> reads = live_reads(producer_, [&](Inst inst) {
       return inst.is(Op::load_patch_output) && is_packed(outputs_[inst.index()]);

@@ -1,5 +1,6 @@
-// After Granlund and Montgomery, "Division by invariant integers using multiplication" (1994):
-// x / d is (x * m) >> s, where m is 2^s / d rounded up, for any s that keeps the error below 1 / d.
+// Replaces integer division by a constant with a multiply and shifts, after Granlund and
+// Montgomery, "Division by invariant integers using multiplication" (1994). x / d is (x * m) >> s,
+// where m is 2^s / d rounded up, for any s that keeps the error below 1 / d.
 
 #include "passes/lower/division.h"
 
@@ -45,7 +46,7 @@ Value signed_quotient(Simplifier& b, Value x, int32_t divisor) {
   const uint32_t size = divisor < 0 ? -static_cast<uint32_t>(divisor) : divisor;
   Value quotient;
   if (size > 1 && std::has_single_bit(size)) {
-    // A shift rounds down, so negative numbers first move up by all but one of the divisor.
+    // A shift rounds down, so the divisor minus one is first added to a negative dividend.
     const int shift = std::countr_zero(size);
     const Value sign = shift == 1 ? x : b.ishr(x, b.i32(31));
     const Value rounded = b.iadd(x, b.ushr(sign, b.i32(32 - shift)));

@@ -14,7 +14,7 @@ bool describes(const TextureState& state, const Resource& texture) {
                             : state.name == texture.name;
 }
 
-// Which channel of the texel, if it is not a constant.
+// The channel of the texel that a swizzle selects, or nothing if it selects a constant.
 std::optional<unsigned> source_of(const TextureState& state, unsigned channel) {
   const Swizzle swizzle = state.swizzle[channel];
   if (swizzle == Swizzle::identity) return channel;
@@ -109,7 +109,7 @@ class Emulator final : public Rewriter {
     return convert(Op::i2f, Type::f32, extract(size, axis));
   }
 
-  // The input will have all four components by then.
+  // emulate_state() widens the input to four components afterwards, so any of them can be loaded.
   Value visit_input(Inst inst) {
     const Varying& input = shader_.interface.inputs[inst.index()];
     const AttributeState* state = state_of(input);

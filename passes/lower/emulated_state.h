@@ -1,4 +1,5 @@
-// Pipeline state that older hardware leaves to the shader.
+// Emulates in the shader the pipeline state that older hardware lacks: texture swizzles, GL_CLAMP,
+// some vertex formats and the alpha test.
 
 #pragma once
 
@@ -15,18 +16,21 @@ namespace genslc::passes {
 enum class Swizzle : uint8_t { identity, zero, one, red, green, blue, alpha };
 
 struct TextureState {
-  std::string name;  // If it is empty, the set and binding say which texture.
+  std::string name;  // If this is empty, the set and binding identify the texture.
   uint32_t set = 0, binding = 0;
   uint32_t element = 0;
   std::array<Swizzle, 4> swizzle = {};
-  uint8_t clamped_axes = 0;  // GL_CLAMP, as bits. The sampler must clamp those to the border.
-  bool gathers_green_as_blue = false;  // Ivy Bridge needs this for two 32-bit channels.
+  // A bit for each axis with GL_CLAMP. The sampler must clamp those axes to the border.
+  uint8_t clamped_axes = 0;
+  // Ivy Bridge and Haswell need this for formats with two 32-bit channels.
+  bool gathers_green_as_blue = false;
 
   bool operator==(const TextureState&) const = default;
 };
 
-// What the shader must make of a vertex attribute. A 16.16 one is fetched as scaled signed dwords,
-// and the rest, which have 10, 10, 10 and 2 bits, as unsigned integers.
+// The conversion that the shader applies to a vertex attribute. The `fixed` formats are 16.16 fixed
+// point, and are fetched as scaled signed dwords. The others have 10, 10, 10 and 2 bits, and are
+// fetched as unsigned integers.
 enum class AttributeFormat : uint8_t {
   native,
   fixed1,
@@ -62,7 +66,7 @@ enum class AlphaTest : uint8_t {
 struct EmulatedState {
   std::vector<TextureState> textures;
   std::vector<AttributeState> attributes;
-  AlphaTest alpha_test = AlphaTest::always;  // Of the first colour's alpha, clamped to 0..1.
+  AlphaTest alpha_test = AlphaTest::always;  // It tests the first colour's alpha, clamped to 0..1.
   float alpha_reference = 0;
 
   bool operator==(const EmulatedState&) const = default;

@@ -1,6 +1,7 @@
-// Hardware breaks out of one loop at a time, and a block is a loop that runs once. So an exit that
-// crosses other loops or blocks notes its values and where it is going, in locals, and leaves the
-// innermost; after each region that it crosses, a test sends it on.
+// Removes exits that leave several loops or blocks at once. The hardware can break out of only one
+// loop at a time, and a block is compiled as a loop that runs once. So such an exit stores its
+// values and a flag for its target in locals, and leaves only the innermost region. After each
+// region that it would have crossed, a test of the flag exits the next one.
 
 #include <algorithm>
 
@@ -40,7 +41,7 @@ class Flattener final : public Rewriter {
       if (std::ranges::find(crossed_for_[id], goal) == crossed_for_[id].end())
         crossed_for_[id].push_back(goal);
       if (first_local_[goal] != no_local) continue;
-      // The flag, then one for each result.
+      // The first local is the flag, and there is one more for each result.
       has_work_ = true;
       first_local_[goal] = locals_.size();
       locals_.push_back({Type::boolean});

@@ -1,5 +1,6 @@
-// Reciprocals and roots start from the single-precision function of the significand. Two Newton
-// steps then take its 22 good bits past 53. Denormals count as zero.
+// Expands the functions of doubles that no target has. Reciprocals and roots start from the
+// single-precision function of the significand, and two Newton-Raphson steps extend its 22 correct
+// bits to more than 53. Denormals are treated as zero.
 
 #include <limits>
 
@@ -19,7 +20,7 @@ class Float64 {
   explicit Float64(Builder& builder) : b(builder) {}
 
   Value round_to_even(Value x) {
-    // From 2^52 every double is whole, so adding that rounds.
+    // Every double from 2^52 up is an integer, so adding 2^52 rounds to an integer.
     const Value size = b.fabs(x);
     const Value raised = b.fadd(size, real(0x1p52));
     const Value rounded = with_sign_of(b.fadd(raised, real(-0x1p52)), x);
@@ -76,7 +77,7 @@ class Float64 {
     return b.select(b.ieq(exponent, b.i32(0)), is_reciprocal ? infinity : x, finite);
   }
 
-  // As for floats, the lowest power makes a factor of zero.
+  // As for floats, the lowest exponent makes a factor of zero.
   Value scale(Value x, Value power) {
     const Value not_too_low = b.alu(Op::imax, {power, b.i32(int64_t{-2} * bias)});
     const Value clamped = b.alu(Op::imin, {not_too_low, b.i32(2 * bias)});

@@ -1,7 +1,7 @@
-// In SSA form each exit of a region gives a value for every variable that the region changes. Where
-// there are many of both, their product would dwarf the code. So the region is cut into blocks with
-// a few exits each, which carry only what their own block changes. An exit notes its goal in a
-// local, which makes the later blocks skip themselves:
+// Keeps SSA form linear in size. Each exit of a region carries a value for every variable that the
+// region changes, so many exits and many variables together would be quadratic. This pass cuts such
+// a region into blocks with a few exits each, which carry only what their own block changes. An
+// exit stores its target in the local `goal`, and the later blocks are skipped when that is set:
 //
 //   l: loop { a; if (p) exit l; b; if (q) exit l; ... }
 //
@@ -10,7 +10,7 @@
 //             ...
 //             if (goal) exit l }
 //
-// A region within it that holds many exits is cut up likewise, an arm at a time.
+// An inner region that holds many exits is cut up in the same way, one arm at a time.
 
 #include <algorithm>
 #include <set>
@@ -23,12 +23,12 @@ namespace genslc::passes {
 namespace {
 
 constexpr size_t exits_in_a_block = 16;
-// Exits may carry this many values for each instruction of their region.
+// A region is left alone if its exits carry at most this many values for each of its instructions.
 constexpr size_t most_carried_per_instruction = 4;
 
 bool has_many_exits(const Region& region) { return region.exit_count > 2 * exits_in_a_block; }
 
-// Not just the end of an arm of an `if`.
+// Whether it is an exit from a loop or block, rather than the end of an arm of an `if`.
 bool is_jump(Inst inst) { return inst.is(Op::exit) && inst.code()[inst.region()].kind != Op::if_; }
 
 class Gatherer final : public Rewriter {
@@ -68,11 +68,12 @@ class Gatherer final : public Rewriter {
     size_t scalars = 0;
     for (Value at = region.begin; at < region.end; at = next(at)) {
       const Inst inst = source_[at];
-      // Jumps that give values of their own are in SSA form already.
+      // Exits that carry values are in SSA form already.
       if ((inst.is(Op::exit) || inst.is(Op::repeat)) && inst.operand_count() != 0) return false;
       if (!inst.is(Op::store_local) || !inst.operand(0).is_literal()) continue;
       const auto [first, last] = accesses_[inst.index()];
-      // The loops and blocks that the exits cross on their way may carry the others.
+      // A variable with a short live range is a temporary. Any other may have to be carried by the
+      // loops and blocks that the exits cross.
       const bool is_temporary = region.contains(first) && region.contains(last) &&
                                 jumps_between(first, last) <= exits_in_a_block;
       if (!is_temporary && variables.emplace(inst.index(), inst.operand(0)).second)
@@ -82,7 +83,7 @@ class Gatherer final : public Rewriter {
     return scalars * region.exit_count > most_carried_per_instruction * size;
   }
 
-  // Up to just before `after`.
+  // Counts the exits from `first` up to, but not including, `after`.
   size_t jumps_between(Value first, Value after) const {
     return std::ranges::lower_bound(jumps_, after) - std::ranges::lower_bound(jumps_, first);
   }
@@ -147,7 +148,7 @@ class Gatherer final : public Rewriter {
     }
   }
 
-  // Whatever their goal, exits from within now come out at its end.
+  // After this, every exit from within the region arrives at its end, whatever its target.
   void cut_region(Inst begin) {
     const Region& region = source_[begin.region()];
     const RegionId copy = begin.is(Op::if_)    ? begin_if(map(begin.operand(0)))
@@ -161,7 +162,7 @@ class Gatherer final : public Rewriter {
     cut_arm(begin.is(Op::if_) ? region.otherwise : begin, region.end);
     if (region.repeat != Value::none) {
       exit_if_under_way(copy);
-      store(goal_, i32(0));  // It is that already, but now no param carries it.
+      store(goal_, i32(0));  // It is zero already, but storing that saves a loop param.
       repeat();
     }
     end();
@@ -180,7 +181,7 @@ class Gatherer final : public Rewriter {
     }
   }
 
-  // Values end with their block, so those that are used after it pass through locals.
+  // A value is visible only inside its block, so values that are used later are passed in locals.
   void copy_as_block(Value first, Value after, bool may_be_skipped) {
     std::vector<std::pair<Inst, uint32_t>> passed_on;
     for (Value at = first; at < after; at = next(last_of(source_[at]))) {
@@ -209,7 +210,8 @@ class Gatherer final : public Rewriter {
   std::vector<Value> jumps_;
   bool has_work_ = false;
 
-  uint32_t goal_ = 0;  // The local. It holds zero unless an exit is under way.
+  // The index of the local that holds the target of an exit in progress, or else zero.
+  uint32_t goal_ = 0;
   std::set<RegionId> goals_;
   RegionId block_ = RegionId::none;  // The new block that is being filled.
   Value block_first_ = Value::none;  // Where its code begins in the source.

@@ -1,3 +1,5 @@
+// Expands each operation on 64-bit integers into operations on their 32-bit halves.
+
 #include <fmt/core.h>
 
 #include <optional>
@@ -82,8 +84,8 @@ class Int64 {
     return b.ior(b.alu(is_signed ? Op::ilt : Op::ult, {x.high, y.high}), tied_and_less);
   }
 
-  // A 32-bit shift reads five bits of its count. The bits that cross between the halves go in two
-  // steps, which together are 32 - count even when that is 32.
+  // A 32-bit shift reads only five bits of its count. So the bits that cross between the halves are
+  // shifted in two steps, which add up to 32 - count even when that is 32.
   Pair shift(Op op, Pair x, Value count) {
     const bool is_left = op == Op::ishl;
     const Op across = is_left ? Op::ushr : Op::ishl;
@@ -114,7 +116,8 @@ class Int64 {
     return each(Op::ixor, base, each(Op::iand, differences, mask));
   }
 
-  // Long division, a bit at a time. The quotient's bits enter where the dividend's leave.
+  // Restoring long division, one bit in each iteration. The quotient is shifted into the pair that
+  // the dividend is shifted out of.
   std::pair<Pair, Pair> divide(Pair x, Pair y) {
     const RegionId loop = b.begin_loop();
     const Pair bits{b.param(x.low), b.param(x.high)};
@@ -155,8 +158,8 @@ class Int64 {
     return b.fadd(b.fmul(high, b.real(Type::f64, 0x1p32)), low);
   }
 
-  // Drops the bits that a double would round away, but keeps a trace of them in the lowest that
-  // stays. Rounding that double to a single then gives what rounding the integer would.
+  // Rounds to odd: it drops the bits that a double cannot hold, and sets the lowest kept bit if any
+  // was set. Rounding that double to a single then gives the same result as rounding the integer.
   Pair rounded_to_odd(Pair x, bool is_signed) {
     constexpr int dropped = 0x7FF;
     constexpr int exact_high = 1 << 21;
@@ -176,7 +179,7 @@ class Int64 {
     return is_signed ? negated_if(b.flt(x, b.real(Type::f64, 0)), whole) : whole;
   }
 
-  // Each half's position is -1 if it has no bit, and stays so when 32 is or-ed in.
+  // The position in a half with no set bit is -1, which is unchanged by an OR with 32.
   Value find_bit(Op op, Pair x) {
     const Value low = b.alu(op, {x.low});
     const Value position = b.alu(op, {x.high});

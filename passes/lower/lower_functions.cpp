@@ -1,4 +1,6 @@
-// The polynomials are minimax fits of the relative error, which each comment gives.
+// Expands the functions that the target lacks: the inverse trigonometric functions, ldexp, frexp,
+// imod and pow. It also replaces division by a constant. The polynomials are minimax fits, and the
+// comment on each gives its largest relative error.
 
 #include <numbers>
 
@@ -14,7 +16,7 @@ using std::numbers::pi;
 Value like(Builder& b, Value x, double number) { return b.real(b.type_of(x), number); }
 Value is_negative(Builder& b, Value x) { return b.flt(x, like(b, x, 0)); }
 
-// Coefficients from the highest power down.
+// Evaluates by Horner's rule. The coefficients run from the highest power down.
 Value polynomial(Builder& b, Value x, std::initializer_list<double> coefficients) {
   Value sum = Value::none;
   for (double coefficient : coefficients) {
@@ -33,7 +35,7 @@ Value with_sign_of(Builder& b, Value magnitude, Value x) {
   return b.select(negative, b.fneg(magnitude), magnitude);
 }
 
-// The angle of (x, y) for x, y >= 0: 4.4e-6.
+// The angle of (x, y) for x, y >= 0. The error is 4.4e-6.
 Value first_quadrant_angle(Builder& b, Value y, Value x) {
   const Value smaller = b.fmin(x, y);
   const Value ratio = b.fdiv(smaller, b.fmax(x, y));
@@ -45,14 +47,14 @@ Value first_quadrant_angle(Builder& b, Value y, Value x) {
 }
 
 Value arc_tangent2(Builder& b, Value y, Value x) {
-  // The origin has no angle, but shaders reach it and expect a number.
+  // The angle at the origin is undefined, but shaders ask for it and expect a number.
   const Value size = b.fabs(x);
   const Value width = b.fmax(size, like(b, x, b.type_of(x) == Type::f16 ? 0x1p-14 : 0x1p-126));
   const Value angle = first_quadrant_angle(b, b.fabs(y), width);
   return with_sign_of(b, reflected_if(b, is_negative(b, x), pi, angle), y);
 }
 
-// acos(|x|): 5.6e-6.
+// acos(|x|). The error is 5.6e-6.
 Value arc_cosine_of_size(Builder& b, Value x) {
   const Value size = b.fabs(x);
   const Value root = b.alu(Op::fsqrt, {b.fsub(like(b, x, 1), size)});
@@ -61,8 +63,8 @@ Value arc_cosine_of_size(Builder& b, Value x) {
       polynomial(b, size, {0.00858702971, -0.0356272317, 0.0845804591, -0.214105299, 1.57078695}));
 }
 
-// Near zero the difference from a right angle has no precision left, so a series takes
-// over: 3.7e-7.
+// Near zero, pi / 2 - acos(x) loses all its precision, so a series is used there. Its error is
+// 3.7e-7.
 Value arc_sine(Builder& b, Value x) {
   const Value cosine = arc_cosine_of_size(b, x);
   const Value far = with_sign_of(b, b.fsub(like(b, x, pi / 2), cosine), x);
@@ -75,8 +77,9 @@ Value arc_sine(Builder& b, Value x) {
 constexpr int fraction_bits = 23;
 constexpr int exponent_bias = 127;
 
-// Two factors, as one power of two cannot span the distance between the least and greatest floats.
-// The lowest power makes them zero, which GLSL allows of any exponent below that of a normal float.
+// It multiplies by two factors, because one power of two cannot span the distance between the least
+// and the greatest float. The lowest exponent makes the factors zero, which GLSL allows for any
+// exponent below that of a normal float.
 Value scale_by_power_of_two(Builder& b, Value x, Value power) {
   const Value not_too_low = b.alu(Op::imax, {power, b.i32(int64_t{-2} * exponent_bias)});
   const Value clamped = b.alu(Op::imin, {not_too_low, b.i32(2 * exponent_bias)});

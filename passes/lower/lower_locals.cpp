@@ -1,6 +1,6 @@
-// Locals that are still indexed dynamically. A short one gets constant indices and selects, for
-// SSA construction to finish; a long one moves to scratch memory, which it shares with those that
-// are not live at the same time.
+// Removes the locals that are still indexed dynamically. A short array gets constant indices and
+// selects, so that SSA construction can finish it. A long array moves to scratch memory, where
+// arrays whose live ranges do not overlap share space.
 
 #include <fmt/core.h>
 
@@ -72,7 +72,8 @@ Value convert_each(Builder& b, Value vector, auto&& convert) {
 
 Value access_in_scratch(Rewriter& b, Inst access, const Local& local, uint32_t scratch,
                         uint32_t base) {
-  // A stray index must not reach other locals, spilled registers or another thread's memory.
+  // An index that is out of bounds must not reach other locals, spilled registers or another
+  // thread's memory.
   const Value element = b.alu(Op::umin, {b.map(access.operand(0)), b.i32(local.length - 1)});
   const Value scaled = b.imul(element, b.i32(element_size(local)));
   const Value offset = b.iadd(scaled, b.i32(base));
@@ -85,8 +86,8 @@ Value access_in_scratch(Rewriter& b, Inst access, const Local& local, uint32_t s
   return b.emit(Op::store, Type::none, {b.i32(0), offset, stored}, {scratch});
 }
 
-// Each array takes the lowest gap that holds it, in the order of their first uses. Returns their
-// offsets, and raises `size` to hold them.
+// First-fit allocation: in the order of their first uses, each array takes the lowest gap that
+// holds it. Returns their offsets, and increases `size` to hold them.
 std::vector<uint32_t> place_in_scratch(const Shader& shader, uint32_t& size) {
   struct Placed {
     uint64_t begin, end;

@@ -1,7 +1,8 @@
-// Everything comes to travel in 32-bit carriers, so that branches, loops and memory need know no
-// other size. A small integer is the low bits of an i32, with anything above them; a half is its
-// bits in the same way; a 64-bit value is an i32x2. Halves and doubles take their own type again
-// just for their arithmetic, and stay in it from one such operation to the next.
+// Stores every value in 32-bit "carriers", so that branches, loops and memory accesses need to
+// handle no other size. A small integer is the low bits of an i32, whose upper bits may hold
+// anything. A half is its bit pattern, stored in the same way. A 64-bit value is an i32x2. Halves
+// and doubles are converted back to their own type only for arithmetic, and stay in that type from
+// one such operation to the next.
 
 #include <fmt/core.h>
 
@@ -19,7 +20,7 @@ bool is_odd_sized(Type type) { return (type.is_int() || type.is_float()) && type
 
 enum class Extension : uint8_t { none, zero, sign };
 
-// What an operation needs above the bits of a small operand.
+// How an operation needs an 8-bit or 16-bit operand to be extended to 32 bits.
 Extension extension_for(Op op) {
   switch (op) {
     case Op::iadd:
@@ -77,13 +78,13 @@ class TypeLowerer final : public Rewriter {
 
   bool has_halves() const { return context().features.has(Op::f2f, Type::f16); }
 
-  // A target without halves computes in singles, and rounds each result into its carrier.
+  // A target without halves computes in single precision, and rounds each result to a half.
   Value to_half(Value single) {
     return has_halves() ? convert(Op::f2f, Type::f16, single)
                         : emit(Op::pack_half, Type::i32, {single, f32(0)});
   }
 
-  // The operand in the form that `op` computes with.
+  // Returns the operand in the form that `op` computes with.
   Value operand_for(Op op, Inst old) {
     const Type type = old.type();
     const Value carrier = map(old);
@@ -102,7 +103,7 @@ class TypeLowerer final : public Rewriter {
     if (!has_odd_size(inst) && std::ranges::none_of(inst.operands(), has_odd_size))
       return copy(inst);
     switch (inst.op()) {
-      case Op::vec: return Value::none;  // Its store reads the components.
+      case Op::vec: return Value::none;  // The store that uses it reads the components.
       case Op::extract: return loaded_[inst.operand(0)][inst.index()];
       case Op::load_constant:
       case Op::load: return visit_load(inst);
@@ -159,7 +160,7 @@ class TypeLowerer final : public Rewriter {
     return compute_small_integer(inst, operands);
   }
 
-  // Halves convert to and from nothing but floats.
+  // The hardware converts halves only to and from floats.
   Value compute_conversion(Op op, Type result, Value x) {
     if (op == Op::i2i || op == Op::u2u) return x;
     if (op == Op::b2f && (result != Type::f16 || has_halves()))
@@ -203,7 +204,8 @@ class TypeLowerer final : public Rewriter {
       return ushr(product, i32(bits));
     }
     const Value value = emit(op, new_type(inst.type()), operands, inst.immediates());
-    // The first invocation gets the identity, whose low bits are right for all but these two.
+    // The first invocation gets the 32-bit identity, whose low bits are right except for imin and
+    // imax.
     const auto combiner = static_cast<Op>(inst.index());
     if (op == Op::exclusive_scan && (combiner == Op::imin || combiner == Op::imax))
       return alu(combiner,
@@ -211,7 +213,7 @@ class TypeLowerer final : public Rewriter {
     return op == Op::bit_reverse ? ushr(value, i32(32 - bits)) : value;
   }
 
-  // How far the place is past a multiple of four, if that is known.
+  // The offset modulo four, if that is known.
   std::optional<unsigned> misalignment(Inst access, Value offset) {
     if (shader_.resource(access).kind == ResourceKind::device_memory) return std::nullopt;
     const IntegerRange range = integer_range(offset);
@@ -219,7 +221,7 @@ class TypeLowerer final : public Rewriter {
                                                  : std::nullopt;
   }
 
-  // The most bytes, of `left`, that one access can move, and what it must be told of them.
+  // The largest access that can move some of the `left` remaining bytes, with its immediates.
   struct Chunk {
     Type type;
     Immediates immediates;
@@ -247,8 +249,8 @@ class TypeLowerer final : public Rewriter {
         components[i] = vec({low, dword_at(int64_t{i} * size + 4)});
         continue;
       }
-      // Whole dwords can be pushed, shared and merged, so they are read wherever their place is
-      // known.
+      // Loads of whole dwords can become push constants, and can be shared and merged. So whole
+      // dwords are read whenever the alignment is known.
       if (at >= end && skew) {
         first = at & ~3U;
         end = first + 4;

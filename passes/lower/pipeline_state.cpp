@@ -1,4 +1,5 @@
-// Writes into a shader what the pipeline around it decides.
+// Specialises a shader for its pipeline state: flat shading, colour clamping, sample shading,
+// multiview and the patch size.
 
 #include <algorithm>
 #include <bit>
@@ -14,7 +15,7 @@ bool is_system(Inst inst, SystemValue value) {
   return inst.is(Op::load_system) && inst.index() == static_cast<uint32_t>(value);
 }
 
-// Any mention counts, even one that has no effect.
+// Any use of a sample input turns on sample shading, even a use that has no effect.
 bool asks_for_samples(const Shader& shader) {
   return std::ranges::count(shader.interface.inputs, Sampling::sample, &Varying::sampling) != 0 ||
          contains(shader.code, [](Inst inst) {
@@ -23,8 +24,9 @@ bool asks_for_samples(const Shader& shader) {
          });
 }
 
-// With several views, a draw has that many instances for each of its own. The vertex stage tells
-// the two apart, and from there the view travels as the layer that it is drawn to.
+// Multiview is implemented by instancing: the driver draws each instance once for each view. The
+// vertex stage splits the instance number into the view and the real instance. Later stages read
+// the view from gl_Layer, which is also the layer that is drawn to.
 class StateWriter final : public Rewriter {
  public:
   StateWriter(Shader& shader, const Context& context, const PipelineState& state)

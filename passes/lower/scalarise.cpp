@@ -1,3 +1,6 @@
+// Splits operations on vectors and matrices into operations on scalars. Dot products, matrix
+// products and their kin become multiplies and adds.
+
 #include "passes/passes.h"
 #include "passes/rewriter.h"
 
@@ -33,7 +36,8 @@ Value dot(Builder& b, Value x, Value y) {
 // Builds the value of `inst` from element(column, row).
 Value assemble(Rewriter& b, Inst inst, auto&& element) {
   const Type type = inst.type();
-  // Vectors are mostly used whole; an `extract` among the users only makes the forecast cautious.
+  // Vectors are mostly used whole. An `extract` among the users only makes this estimate too high,
+  // which is safe.
   const int uses = static_cast<int>(b.uses().count(inst));
   Scalars columns;
   for (unsigned c = 0; c < type.columns; ++c) {

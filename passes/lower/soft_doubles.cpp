@@ -1,5 +1,6 @@
-// Doubles for a target that has none, as 64-bit integers. Sums, products and conversions round to
-// nearest even; a denormal counts as zero, and `fma` rounds twice.
+// Software floating point, for a target that has no doubles. Each double becomes a 64-bit integer.
+// Sums, products and conversions round to nearest even. A denormal is treated as zero, and `fma`
+// rounds twice.
 
 #include "passes/passes.h"
 #include "passes/rewriter.h"
@@ -21,7 +22,7 @@ constexpr Format single{Type::i32, 23, 255};
 constexpr Format wide{Type::i64, 52, 2047};
 
 struct Parts {
-  Value sign;         // In its place.
+  Value sign;         // The sign bit, at its position in the format.
   Value exponent;     // An i32, with its bias.
   Value significand;  // With its leading one in the top bit, or zero.
 };
@@ -56,7 +57,8 @@ class Softener final : public Rewriter {
     return {sign, exponent, select(is_tiny, like(x, 0), significand)};
   }
 
-  // Adding the leading one to the exponent lets rounding carry all the way to infinity.
+  // The significand's leading one is added to the exponent field, so a carry from rounding
+  // increments the exponent, up to infinity.
   Value pack(Parts x, const Format& format = wide) {
     const Type type = format.bits;
     const int spare = format.spare_bits();
@@ -82,7 +84,7 @@ class Softener final : public Rewriter {
     return {x.sign, isub(x.exponent, shift), ishl(x.significand, shift)};
   }
 
-  // Whatever is shifted out leaves a trace in the lowest bit.
+  // Sets the lowest bit if any set bit was shifted out.
   Value with_sticky_bit(Value kept, Value lost) {
     return ior(kept, bit_if(inot(is_zero(lost)), type_of(kept)));
   }
@@ -150,7 +152,7 @@ class Softener final : public Rewriter {
     return ior(upper, resized(Type::i64, low));
   }
 
-  // Signed integers in the order of the numbers, with both zeros equal.
+  // Maps doubles to signed integers that have the same order. Both zeros map to 0.
   Value rank(Value x) {
     const Value size = magnitude(x);
     const Value negated = alu(Op::ineg, {size});

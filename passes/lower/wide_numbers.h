@@ -6,12 +6,13 @@
 
 namespace genslc::passes {
 
-// An i64 travels as an i32x2, low half first. So do the operands and result here, if they are i64.
-// `operand_type` is the first operand's type before it was split.
+// An i64 operand or result is an i32x2, low half first. `operand_type` is the type of the first
+// operand before it was split.
 ir::Value lower_int64(ir::Builder& b, ir::Op op, ir::Type result, ir::Type operand_type,
                       std::span<const ir::Value> operands);
 
-// A function of doubles, from their sums, products, comparisons and bits. None for any other.
+// Expands a function of doubles into sums, products, comparisons and bit operations. Returns none
+// if it has no expansion for `op`.
 ir::Value lower_float64(ir::Builder& b, ir::Op op, std::span<const ir::Value> operands);
 
 }  // namespace genslc::passes

@@ -1,5 +1,6 @@
-// No instruction scans 64-bit values in place, so a loop visits the subgroup's invocations in turn,
-// and each invocation takes in those that count for it.
+// Lowers subgroup reductions and scans of 64-bit values, for which there is no instruction. A loop
+// visits the active invocations one at a time and broadcasts the value of each. Every invocation
+// accumulates the values that belong to its own result.
 
 #include "passes/passes.h"
 #include "passes/rewriter.h"

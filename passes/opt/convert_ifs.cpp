@@ -1,4 +1,5 @@
-// An `if` whose arms are cheaper than the branch runs both and selects the results.
+// If-conversion. When the arms of an `if` cost less than the branch, both are executed and selects
+// choose the results.
 
 #include "passes/passes.h"
 #include "passes/rewriter.h"
@@ -9,7 +10,7 @@ namespace {
 constexpr unsigned budget = 16;
 constexpr unsigned too_costly = 1000;
 
-// Roughly, in ALU instructions.
+// The rough cost, in ALU instructions, of executing an instruction unconditionally.
 unsigned speculation_cost(Inst inst) {
   const Op op = inst.op();
   switch (op) {

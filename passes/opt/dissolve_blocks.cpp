@@ -1,6 +1,7 @@
-// `block { if (c) exit; rest }` becomes `if (c) {} else { rest }`: what follows an `if` that may
-// leave the block moves into the arm that does not. That needs no flag and no jump, but works only
-// where one arm reaches the rest, or where there is no rest to copy.
+// Replaces early exits from a block with nested ifs: `block { if (c) exit; rest }` becomes `if (c)
+// {} else { rest }`. The code after an `if` that may leave the block moves into the arm that does
+// not leave. That needs no flag and no jump. It works only where a single arm reaches that code, or
+// where there is no such code to duplicate.
 
 #include "passes/passes.h"
 #include "passes/rewriter.h"
@@ -46,7 +47,7 @@ class Dissolver final : public Rewriter {
                                            only_exit_follows(following.region(), block));
   }
 
-  // Both arms now run to the block's end, and so exits from the block become exits from the `if`.
+  // Both arms now run to the end of the block, so exits from the block become exits from the `if`.
   void visit_region(Inst begin) override {
     const RegionId block = block_of_[begin.region()];
     if (block == RegionId::none) return Rewriter::visit_region(begin);
@@ -65,7 +66,7 @@ class Dissolver final : public Rewriter {
     while (left != RegionId::none) left = copy_arm(next(source_[left].end));
   }
 
-  PerRegion<RegionId> block_of_;  // Of the ifs that take in what follows them.
+  PerRegion<RegionId> block_of_;  // For each `if` that absorbs the code after it, its block.
   bool has_work_ = false;
 };
 

@@ -1,6 +1,8 @@
-// Remembers what recent loads and stores found in memory, a scalar at a time. Other invocations'
-// writes need not show before a barrier, fence, atomic or coherent load, so only those and our own
-// stores make it forget. A loop may be waiting for such a write, so it always reads memory anew.
+// Store-to-load forwarding and redundant load elimination. The pass remembers the scalars that
+// recent loads and stores found or left in memory, and reuses them for later loads. Writes by other
+// invocations need not be visible before a barrier, fence, atomic or coherent load, so only those
+// and the shader's own stores invalidate what is remembered. A loop may be waiting for another
+// invocation's write, so it always loads again.
 
 #include <algorithm>
 
@@ -11,7 +13,7 @@
 namespace genslc::passes {
 namespace {
 
-// Each one may keep a register alive.
+// Each remembered value may keep a register live.
 constexpr size_t most_remembered = 32;
 
 class Forwarder final : public Rewriter {
@@ -72,7 +74,8 @@ class Forwarder final : public Rewriter {
       forget_all_but_scratch(known_);
     }
     if (!inst.is(Op::fence)) return copy(inst);
-    // GLSL's barrier() brings its own fence, and shaders often spell one out just before it.
+    // Drops a fence that repeats the previous one. GLSL's barrier() includes a fence, and shaders
+    // often write another just before it.
     const bool is_covered =
         last_fence_ != Value::none && (inst.bits() & ~(*this)[last_fence_].bits()) == 0;
     return is_covered ? Value::none : last_fence_ = copy(inst);
@@ -106,7 +109,7 @@ class Forwarder final : public Rewriter {
 
   PerRegion<bool> writes_;
   std::vector<Content> known_;
-  std::vector<std::vector<Content>> on_entry_;  // To each arm of the open regions.
+  std::vector<std::vector<Content>> on_entry_;  // What is known on entry to each open region.
   Value last_fence_ = Value::none;
 };
 

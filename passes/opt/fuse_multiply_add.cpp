@@ -1,3 +1,6 @@
+// Contracts multiplies and adds into ffma, where that removes the multiply, and applies the late
+// rules. Exact instructions are left alone.
+
 #include "passes/passes.h"
 #include "passes/rewriter.h"
 
@@ -23,7 +26,8 @@ class Fuser final : public Rewriter {
  private:
   bool only_feeds_sums(Value value) const { return adding_uses_[value] == uses().count(value); }
 
-  // How many sums must take this term in before its multiply can go; zero if it never can.
+  // The number of sums that must absorb this term before its multiply is dead. Zero if that can
+  // never happen.
   uint32_t sharers(Inst term) const {
     const Inst product = term.is(Op::fneg) ? term.operand(0) : term;
     if (!product.is(Op::fmul) || product.exact() || !only_feeds_sums(product)) return 0;
@@ -49,7 +53,7 @@ class Fuser final : public Rewriter {
     return copy(inst);
   }
 
-  // A sum of products begins with a plain multiply, which has room for one more term.
+  // A chain of ffmas that starts with a plain multiply can take one more addend there.
   bool starts_with_product(Inst chain) const {
     for (unsigned length = 0; length <= longest_chain; ++length) {
       if (expected_uses(chain) > 1 || chain.exact()) return false;

@@ -1,3 +1,6 @@
+// Marks as exact the instructions that inexact rules must not rewrite: everything that an
+// `invariant` output depends on, and products that test for NaN.
+
 #include <algorithm>
 #include <utility>
 
@@ -27,7 +30,8 @@ bool mark_tests_for_nan(Code& code) {
   return found;
 }
 
-// A backward slice, through operands, through locals and through the branches that decide either.
+// Marks the backward slice of each invariant output. The slice follows operands, locals, and the
+// branches that control either.
 bool mark_invariants(Shader& shader) {
   if (std::ranges::none_of(shader.interface.outputs, &Varying::invariant)) return false;
   Code& code = shader.code;

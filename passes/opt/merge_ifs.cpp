@@ -1,5 +1,5 @@
-// Unrolling a loop around an invariant branch leaves a row of ifs on one condition. As one `if`,
-// they need one branch and can share their values.
+// Merges consecutive ifs that have the same condition. Unrolling a loop around an invariant branch
+// produces such a sequence. The merged `if` needs one branch, and its parts can share values.
 
 #include "passes/passes.h"
 #include "passes/rewriter.h"

@@ -1,5 +1,6 @@
-// One access moves up to four neighbouring values of a size. Between branches, accesses from one
-// base gather into bundles: loads move up to the first of theirs, and stores down to the last.
+// Vectorises memory accesses: one load or store can move up to four adjacent values of one size.
+// Within straight-line code, accesses with a common base are collected into bundles. The loads of a
+// bundle move up to its first load, and the stores move down to its last store.
 
 #include <algorithm>
 

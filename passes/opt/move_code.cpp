@@ -1,6 +1,7 @@
-// Code motion. Each moved instruction gets an anchor, and is emitted just ahead of it: a loop for
-// an invariant, or else its first user. The order that results is the one the scheduler falls back
-// on, so a value sinks only if that cannot keep more values alive.
+// Code motion: hoists loop invariants, and sinks other values towards their users. Each moved
+// instruction gets an anchor and is emitted just before it. The anchor is the loop for an
+// invariant, and otherwise the first user. The scheduler falls back on the resulting order when
+// registers are short, so a value is sunk only if that cannot increase register pressure.
 
 #include <algorithm>
 #include <utility>
@@ -12,7 +13,7 @@
 namespace genslc::passes {
 namespace {
 
-// Each one holds a register throughout its loop.
+// Each hoisted divergent value occupies a register throughout its loop.
 constexpr unsigned divergent_invariants_per_loop = 12;
 
 bool is_movable(Inst inst) {
@@ -36,7 +37,7 @@ class Mover final : public Rewriter {
     Value position;  // The anchor, or the instruction itself.
     Value first_use = Value::none;
     Value last_use = Value{0};
-    // A list of the instructions anchored here, in their old order.
+    // A linked list of the instructions that are anchored here, in their original order.
     Value first_guest = Value::none;
     Value next_guest = Value::none;
   };
@@ -75,7 +76,8 @@ class Mover final : public Rewriter {
     }
   }
 
-  // Nothing may come between a `loop` and its params, or between a closing test and the repeat.
+  // Nothing may be placed between a `loop` and its params, or between a test at the end of a loop
+  // and the `repeat`.
   Value position_as_user(Inst inst) const {
     if (inst.is(Op::param)) return source_[inst.region()].begin;
     if (!inst.is(Op::repeat)) return plans_[inst].position;
@@ -86,13 +88,13 @@ class Mover final : public Rewriter {
   }
 
   bool frees_as_much_as_it_holds(Inst inst) const {
-    // Back ends look through a `vec`; it must not hold its components back from their user.
+    // A `vec` costs nothing in a back end, and must not keep its components from sinking.
     if (inst.is(Op::vec)) return true;
     const auto is_divergent = [&](Value operand) { return !divergence_.is_uniform(operand); };
     return std::ranges::count_if(inst.operands(), is_divergent) <= 1;
   }
 
-  // In the innermost arm that holds every use, but in no further loop.
+  // The anchor is in the innermost arm that contains every use, but is not inside any further loop.
   Value latest_position(const Plan& plan) const {
     const RegionId home = uses().region_of(plan.position);
     Value anchor = plan.first_use;

@@ -1,5 +1,6 @@
-// SSA construction. With nested regions there is no need for dominance frontiers: each element of
-// a local becomes a variable of the Rewriter, and a region carries those that are stored in it.
+// SSA construction. Regions nest, so no dominance frontiers are needed. Each element of a local
+// becomes a variable of the Rewriter, and the variables that are stored inside a region become its
+// params and results.
 
 #include "passes/passes.h"
 #include "passes/rewriter.h"
@@ -51,7 +52,7 @@ class Promoter final : public Rewriter {
     usage_.resize(variables_.size());
   }
 
-  // Null if the local stays, or the element is out of range.
+  // Returns null if the local stays in memory, or if the element is out of range.
   Usage* usage_of(Inst access) {
     const uint32_t first = first_variable_[access.index()];
     const uint64_t element = access.operand(0).bits();
@@ -71,8 +72,8 @@ class Promoter final : public Rewriter {
     }
   }
 
-  // A variable that begins with a store and is used only in the rest of that arm is a temporary:
-  // the arm's region, and those around it, need not carry it.
+  // A variable whose first access is a store, and which is used only in the rest of that arm, is a
+  // temporary. The arm's region and the regions around it need not carry it.
   RegionId home_of(const Usage& usage) const {
     const RegionId id = uses().region_of(usage.first);
     if (id == RegionId::none || !source_[usage.first].is(Op::store_local)) return RegionId::none;
@@ -104,7 +105,7 @@ class Promoter final : public Rewriter {
     const Usage* usage = usage_of(inst);
     if (usage == nullptr) return inst.is(Op::load_local) ? undef(inst.type()) : Value::none;
 
-    // A stored value is expected to get all the variable's readers, so a load brings no new ones.
+    // The uses of all the variable's loads are credited to the stored value, so a load adds none.
     Value& variable = variables_[usage - usage_.data()];
     if (inst.is(Op::store_local)) {
       variable = map(inst.operand(1));

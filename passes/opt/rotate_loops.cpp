@@ -1,5 +1,6 @@
-// A loop that is sure to pass its opening test the first time can make that test at its end
-// instead, on the next iteration's values. There the test and the jump back are one instruction.
+// Loop rotation. If a loop is certain to pass its opening test on the first iteration, the test can
+// move to the end of the body, where it reads the next iteration's values. There the test and the
+// backward jump become one instruction.
 
 #include "passes/analysis/trip_count.h"
 #include "passes/passes.h"
@@ -8,7 +9,7 @@
 namespace genslc::passes {
 namespace {
 
-// What the body shares with the test is computed twice.
+// Instructions that both the test and the body use are duplicated, so their number is limited.
 constexpr unsigned longest_header = 6;
 
 class Rotator final : public Rewriter {

@@ -1,5 +1,6 @@
-// A counted loop becomes a block of copies of its body; its other exits leave that block. Inner
-// loops go first, and those around them are weighed when the pass runs again.
+// Full loop unrolling. A loop with a known trip count becomes a block that holds copies of its
+// body, and its other exits leave that block. Inner loops are unrolled first. The loops around them
+// are considered when the pass runs again.
 
 #include "passes/analysis/local_indices.h"
 #include "passes/analysis/trip_count.h"
@@ -83,7 +84,8 @@ class Unroller final : public Rewriter {
     end_region(id);
   }
 
-  // The last test can fail to fold where the rules see more users than the trip count did.
+  // The last test can fail to fold if the rules see more uses than they did when the trips were
+  // counted. The remaining iterations then stay a loop.
   void finish_as_loop(Inst begin) {
     const RegionId id = begin.region();
     const RegionId block = target(id);
