@@ -5,9 +5,10 @@ namespace genslc::isa {
 // What one kernel costs. The counts follow shader-db's conventions, so that they compare with
 // Mesa's.
 struct Statistics {
-  unsigned instructions = 0;  // Without the `nop` that an erratum requires after `pow` and `fdiv`.
-  unsigned sync_nops = 0;     // Nor are these among the instructions.
-  unsigned sends = 0;         // Without spills and fills.
+  // This excludes the `nop` that an erratum requires after `pow` and `fdiv`.
+  unsigned instructions = 0;
+  unsigned sync_nops = 0;  // These are not counted in `instructions` either.
+  unsigned sends = 0;      // This excludes spills and fills.
   unsigned loops = 0;
   unsigned spills = 0;
   unsigned fills = 0;

@@ -1,3 +1,8 @@
+// The table of targets. Each generation is described by what it gains and loses against the one
+// before. Features and thread counts were checked against Mesa's intel_device_info.c. Errata come
+// from the workaround volumes of Intel's manuals (Broadwell volume 15, Skylake and Kaby Lake volume
+// 16, Ice Lake and Tiger Lake volume 14), from Mesa and from IGC. docs/workarounds.md lists them.
+
 #include "isa/target.h"
 
 #include <algorithm>

@@ -29,15 +29,16 @@ struct Limits {
   unsigned most_compute_scratch = 2 << 20;
 };
 
-// Where the first registers of a thread hold what its messages and inputs need.
+// The positions of fields in a thread's first payload registers.
 struct HeaderFields {
   uint32_t barrier_id_mask;        // In r0.2 of a compute thread.
   uint32_t patch_barrier_id_mask;  // In r0.2 of a tessellation control thread.
-  uint8_t patch_barrier_id_shift;  // From there to its place in a barrier message.
-  uint8_t patch_threads_shift;     // Of the number of threads in that message.
-  uint8_t instance_shift;          // Of a control thread's number in r0.2.
-  uint8_t facing_dword;            // Of a pixel thread, counted from r0.0.
-  uint8_t facing_bit = 15;         // Set if the primitive faces back.
+  uint8_t patch_barrier_id_shift;  // A shift from there to its place in a barrier message.
+  uint8_t patch_threads_shift;     // The position of the thread count in that message.
+  uint8_t instance_shift;          // The position of a control thread's index in r0.2.
+  // The dword of a pixel thread's payload that has the facing bit, counted from r0.0.
+  uint8_t facing_dword;
+  uint8_t facing_bit = 15;  // Set if the primitive faces back.
 };
 
 struct Traits {

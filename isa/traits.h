@@ -20,9 +20,9 @@ enum class Feature : uint8_t {
   one_step_rounding,      // Otherwise `rndz` and `rnde` round down, and flag where 1 must be added.
   bit_field_instructions,  // `bfrev`, `bfe`, `bfi`, `fbh`, `fbl`, `cbit`, `addc` and `subb`.
   logic_negate,            // Negating a logic instruction's source inverts its bits.
-  narrow_sources,          // Any source of one register may feed a destination of two.
-  early_float64,  // Doubles, with no immediates and restricted regions. Only the checker knows
-                  // them.
+  narrow_sources,  // Any source that fits in one register may feed a destination of two registers.
+  early_float64,   // Doubles, with no immediates and restricted regions. Only the checker knows
+                   // them.
   dim_instruction,
   mixed_sources,      // One source may be a float and the other an integer.
   plane_instruction,  // `pln`.
@@ -32,33 +32,38 @@ enum class Feature : uint8_t {
   multiply_32x32,      // `mul` takes two dwords.
   multiply_modifiers,  // A dword by word `mul` takes negate and abs.
   byte_second_source,
-  uneven_destinations,  // A destination may have more channels in one of its two registers.
+  // A destination may have more lanes in one of its two registers than in the other.
+  uneven_destinations,
   float64,
   int64,
   float16,
 
   // Stages.
-  vec4_vertex_stages,  // Two vertices a thread, in Align16.
+  vec4_vertex_stages,  // Vertex stages run two vertices in each thread, in Align16.
   geometry_stage,
-  geometry_allocates_vertices,  // Each output vertex has an entry, which the kernel asks for.
+  geometry_allocates_vertices,  // The kernel allocates a URB entry for each output vertex.
   tessellation_stages,
   eight_patch_dispatch,  // A control thread runs one invocation of each of eight patches.
   compute_stage,
   cross_thread_constants,  // Otherwise the driver repeats the push constants for each thread.
-  setup_kernel,  // A kernel computes the planes, pixels get no barycentrics, and vertices hold NDC.
-  several_pixel_kernels,  // One for each width.
+  // A kernel computes the attribute planes, pixels get no barycentrics, and vertices hold
+  // normalised device coordinates.
+  setup_kernel,
+  several_pixel_kernels,  // A fragment shader may have a kernel for each SIMD width.
   simd32_pixels,
   simd32_branches,  // Otherwise a SIMD32 thread can neither branch nor discard.
   multisampling,
-  sample_ids,  // In the payload. Otherwise the quads are consecutive samples from an even one.
+  // The payload has sample ids. Otherwise a thread's quads are consecutive samples, starting at an
+  // even one.
+  sample_ids,
   pixel_interpolator,
   input_coverage,  // The payload can hold the samples that a pixel covers.
   dual_source_blending,
-  vertex_subgroups,  // Stages ahead of the rasteriser have one invocation in each channel.
+  vertex_subgroups,  // Stages ahead of the rasteriser have one invocation in each lane.
   pushed_buffers,    // Push constants may come from several buffers.
 
   // Execution.
-  mask_stack,  // Loops start with `do`, and nest at most 7 deep; `if`s, 15.
+  mask_stack,  // Loops start with `do`. Loops nest at most 7 deep, and ifs at most 15.
 
   eight_wide_alu,
   software_scoreboard,  // Each instruction says what it must wait for.
@@ -66,7 +71,7 @@ enum class Feature : uint8_t {
 
   // Messages.
   message_registers,    // Payloads are in their own write-only file.
-  variable_descriptor,  // In a0.0.
+  variable_descriptor,  // A send can take its descriptor from a0.0.
   scratch_block_message,
   surface_messages,      // Untyped, typed and atomic accesses, and fences.
   global_memory,         // Messages with 64-bit addresses.
@@ -74,18 +79,19 @@ enum class Feature : uint8_t {
   query_lod,
   cube_arrays,
   gather,
-  gather_variants,           // With a channel, a comparison or offsets for each pixel.
+  gather_variants,  // A gather can choose its channel, compare, or take offsets for each pixel.
   compressed_multisampling,  // `ld_mcs` and `ld2dms`. Otherwise `ld` takes a sample.
   shadow_gradients,
   unnormalised_coordinates,
-  many_samplers,           // More than 16, through the header's state pointer.
-  texture_swizzle,         // In the surface state.
-  split_send,              // A payload may be in two pieces.
-  sample_lod_zero,         // The sampler's `_lz` messages.
+  many_samplers,    // More than 16 samplers, which are reached through the header's state pointer.
+  texture_swizzle,  // The surface state has a swizzle.
+  split_send,       // A payload may be in two pieces.
+  sample_lod_zero,  // The sampler's `_lz` messages.
   wide_multisample_fetch,  // `ld2dms_w`.
   short_sampler_response,
-  typed_read_small,  // Of 8-bit and 16-bit unsigned channels, besides one 32-bit channel.
-  typed_read_plain,  // Of all integer and float formats with whole bytes.
+  // Typed reads of 8-bit and 16-bit unsigned channels, besides one 32-bit channel.
+  typed_read_small,
+  typed_read_plain,  // Typed reads of all integer and float formats whose channels are whole bytes.
   typed_read_normalised,
   shared_memory_fence,  // Shared memory has a fence of its own.
   simd16_dual_source,
@@ -96,16 +102,21 @@ enum class Feature : uint8_t {
   feature_count
 };
 
-// How a target writes down an instruction or a message that other targets have in another form.
+// How a target encodes an instruction or a message that other targets have in another form.
 enum class Encoding : uint8_t {
-  accumulator_control,    // AccWrEn. Otherwise every opcode from `add` to `pln` writes acc0.
-  multiply_word_second,   // A dword `mul` reads 16 bits of src1. Otherwise it does so of src0.
-  multiply_high_by_word,  // The `mul` ahead of a `mach` names the word. Otherwise it names the
-                          // dword.
-  align1_three_source,    // With regions, integer `mad`, and a destination that is 8-byte aligned.
-  implied_move,           // A send can copy a register to the start of its payload.
-  oword_offsets,          // Block and scattered offsets count elements, not bytes.
-  second_data_port,       // Those go to data cache 1, and not to the data and render caches.
+  accumulator_control,  // AccWrEn. Otherwise every opcode from `add` to `pln` writes acc0.
+  // A dword `mul` reads only 16 bits of src1. Otherwise it reads only 16 bits of src0.
+  multiply_word_second,
+  // The `mul` before a `mach` has a word as its narrow factor. Otherwise it names a dword there,
+  // and the hardware reads only its low word.
+  multiply_high_by_word,
+  // Three-source instructions have regions, integer `mad`, and a destination that is 8-byte
+  // aligned.
+  align1_three_source,
+  implied_move,   // A send can copy a register to the start of its payload.
+  oword_offsets,  // Block and scattered offsets count elements, not bytes.
+  // Untyped and typed messages go to data cache 1, instead of the data and render caches.
+  second_data_port,
   target_without_header,
   discard_without_header,  // A render target write obeys its predicate.
   sampler_widths,          // Each sampler message has both widths and an optional header.
@@ -113,9 +124,12 @@ enum class Encoding : uint8_t {
   fetch_lod_after_v,
   sampler_header_flags,  // The low bits of a header's state pointer have a meaning.
   typed_without_header,
-  target_in_descriptor,      // A render target write names its blend state without a header.
-  wide_extended_descriptor,  // An instruction has room for that; otherwise it goes in a0.
-  scratch_size_as_power,     // A scratch block's size is a power of two. Otherwise it is one less.
+  target_in_descriptor,  // A render target write names its blend state without a header.
+  // The instruction has room for that blend state index. Otherwise the extended descriptor goes in
+  // a0.
+  wide_extended_descriptor,
+  // A scratch block's size is encoded as a power of two. Otherwise it is the count minus one.
+  scratch_size_as_power,
 
   encoding_count
 };
@@ -123,20 +137,20 @@ enum class Encoding : uint8_t {
 // A fault of the hardware. The label, such as W9, is its rule in docs/hardware-checks.md.
 enum class Erratum : uint8_t {
   even_register_pairs,     // R18: two-register operands start on even registers.
-  even_plane_source,       // R18: so does the second source of `pln`.
+  even_plane_source,       // R18: the second source of `pln` starts on an even register.
   wide_align16,            // R19: Align16 is at most SIMD8.
-  wide_compare,            // R19: so is a `cmp` that writes a register.
-  wide_bit_insert,         // R19: and so are `bfi1` and `bfi2`.
-  upper_accumulator,       // R13: integers in channels 8-15 have no accumulator.
+  wide_compare,            // R19: a `cmp` that writes a register is at most SIMD8.
+  wide_bit_insert,         // R19: `bfi1` and `bfi2` are at most SIMD8.
+  upper_accumulator,       // R13: integers in lanes 8-15 have no accumulator.
   compare_needs_switch,    // W9: a `cmp` to null needs Switch.
   shared_memory_index,     // W10: a kernel with shared memory copies its index to sr0.1.
   empty_vertex_push,       // W11: a vertex kernel needs a push constant.
   wide_depth_output,       // S8: a write with depth is SIMD8.
   typed_fence,             // S11: typed writes need a fence to the render cache.
   unlit_centroid,          // Helper pixels have no centroid barycentrics.
-  unordered_writes,        // A read may overtake a write whose answer is not awaited.
-  single_layer_size,       // S17: the size of an array of one layer may say none.
-  gather_green,            // S18: green of two 32-bit channels is gathered as blue.
+  unordered_writes,        // A read may overtake a write whose commit is not waited for.
+  single_layer_size,       // S17: a size query may report no layers for an array of one layer.
+  gather_green,            // S18: a gather of green from two 32-bit channels must ask for blue.
   gather_integers,         // S18: gathers from integer formats do not work.
   else_skips_endif,        // F5: `else` must join at an instruction before its `endif`.
   unread_flag,             // W1: a flag written and not read before the end can hang.
@@ -144,14 +158,14 @@ enum class Erratum : uint8_t {
   pow_before_wide_write,   // W3: no two-register write straight after `pow` or `fdiv`.
   evaluation_end,          // W6: an evaluation thread's last write has a fixed form.
   accumulator_at_end,      // W7: an accumulator that was used is cleared before the end.
-  idle_first_instruction,  // W8: the first instruction needs an enabled channel.
+  idle_first_instruction,  // W8: the first instruction needs an enabled lane.
   compute_short_sample,    // S6: no one-register sampler response in compute kernels.
-  uncommitted_fence,       // S11: a fence must ask for its answer.
-  disputed_multiply,       // Intel's assembler denies the 32 by 32 `mul` that Mesa uses.
-  overlap_at_r127,         // S3: a response over its payload stops short of r127.
-  response_over_payload,   // W16: a response over its payload needs NoPreempt.
-  size_at_mixed_levels,    // S17: each four channels must ask for the size of one level.
-  mixed_high_addresses,    // S19: the addresses of a message must have one upper half.
+  uncommitted_fence,       // S11: a fence must set its commit bit.
+  disputed_multiply,       // Intel's assembler rejects the 32 by 32 `mul` that Mesa uses.
+  overlap_at_r127,         // S3: a response that overlaps its payload must not reach r127.
+  response_over_payload,   // W16: a response that overlaps its payload needs NoPreempt.
+  size_at_mixed_levels,    // S17: each group of four lanes must query the size of the same level.
+  mixed_high_addresses,    // S19: all the addresses of a message must have the same upper half.
   quad_levels,             // W13: an inner level of 1 may divide a quad wrongly.
   stale_notification,      // W14: n0.0 is cleared before each barrier message.
   fetch_past_end,          // W15: an instruction must follow the last message.

@@ -9,7 +9,7 @@ namespace {
 
 using GroupId = std::array<uint32_t, 3>;
 
-// With weak memory.
+// These limits apply when weak memory is simulated.
 constexpr size_t most_resident_groups = 16;
 constexpr unsigned longest_turn = 12;
 

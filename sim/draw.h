@@ -33,7 +33,8 @@ struct VertexElement {
   std::span<const uint8_t> data;
   uint32_t stride = 0;
   Format format = Format::rgba32_float;
-  uint32_t instance_step = 0;  // Instances for each element, or zero to step by vertex.
+  // The number of instances for each element, or zero to step by vertex.
+  uint32_t instance_step = 0;
   // Components that the format lacks are fetched as 0, 0, 0 and 1.
   std::array<Component, 4> components = {Component::fetched, Component::fetched, Component::fetched,
                                          Component::fetched};
@@ -51,11 +52,12 @@ struct Viewport {
   std::optional<Rectangle> scissor;
 };
 
-// As seen with row 0 at the top. OpenGL's counter-clockwise, with row 0 at the bottom, is
-// clockwise.
+// The winding as seen with row 0 at the top. OpenGL puts row 0 at the bottom, so its
+// counter-clockwise is clockwise here.
 enum class Winding : uint8_t { clockwise, counter_clockwise };
 
-// For triangles. `constant` counts the depth buffer's smallest steps. A `clamp` of zero is none.
+// This applies to triangles. `constant` counts the depth buffer's smallest steps. A `clamp` of zero
+// means no clamp.
 struct DepthBias {
   float constant = 0, slope = 0, clamp = 0;
 };
@@ -66,20 +68,21 @@ struct RasterState {
   bool window_space = false;               // Positions need no clipping, division or viewport.
   bool discard = false;
 
-  uint8_t clip_distance_enables = 0xFF;  // Those that the vertex state's mask also has are used.
+  // A distance is used if it is both here and in the vertex state's mask.
+  uint8_t clip_distance_enables = 0xFF;
   bool clip_near = true, clip_far = true;
   bool depth_from_zero = false;  // The near plane is z = 0, not z = -w.
   bool layered = false;          // The vertex header selects the layer.
 
   unsigned samples = 1;     // Of the targets.
-  bool multisample = true;  // Otherwise a pixel's centre decides for all its samples.
+  bool multisample = true;  // If false, a pixel's centre decides the coverage of all its samples.
   uint16_t sample_mask = 0xFFFF;
   bool alpha_to_coverage = false;  // The hardware ignores it if the shader writes a sample mask.
 
   Winding front = Winding::clockwise;
   bool cull_front = false, cull_back = false;
   bool first_vertex_provokes = false;
-  float point_size = 1;  // Unless the vertices hold it.
+  float point_size = 1;  // It is used unless the vertices hold a size.
   float line_width = 1;
   DepthBias depth_bias;
   bool point_origin_at_top = true;  // Whether a point's t coordinate grows with the row.
@@ -95,7 +98,7 @@ struct StencilFace {
   Compare compare = Compare::always;
   StencilOp stencil_fails = StencilOp::keep, depth_fails = StencilOp::keep,
             passes = StencilOp::keep;
-  uint8_t reference = 0;  // Unless the fragment shader writes it.
+  uint8_t reference = 0;  // It is used unless the fragment shader writes one.
   uint8_t test_mask = 0xFF, write_mask = 0xFF;
 };
 
@@ -105,7 +108,7 @@ struct DepthState {
   bool write = false;
   Compare compare = Compare::less;
 
-  Surface stencil;  // Of r8_uint. The stencil test is off while this is null.
+  Surface stencil;  // Its format is r8_uint. The stencil test is off while this is null.
   StencilFace front, back;
 
   bool has_effect() const { return test || write || stencil.type != SurfaceType::null; }
@@ -146,12 +149,13 @@ struct Draw {
   int32_t base_vertex = 0;
   std::vector<VertexElement> elements;
 
-  // A shader without kernels is off: attributes then pass through as outputs, or pixels have only
-  // depth. The fragment shader's binding table holds the render targets.
+  // A shader without kernels is disabled. Without a vertex shader, attributes pass through as
+  // outputs. Without a fragment shader, pixels have only depth. The fragment shader's binding table
+  // holds the render targets.
   Shader vertex, tess_control, tess_evaluation, geometry, fragment;
 
-  // With setup_kernel, for triangles. Without it, and for points and lines, the simulator makes the
-  // planes that the fragment state describes.
+  // The setup kernel for triangles, on targets with setup_kernel. If it is absent, and for points
+  // and lines, the simulator computes the planes that the fragment state describes.
   Shader setup;
 
   RasterState raster;
@@ -159,7 +163,7 @@ struct Draw {
   std::array<BlendState, 8> blend;
   Color blend_constant = {};
 
-  // Whether the target of the draw's kernels has it.
+  // Whether the target of the draw's kernels has the trait.
   bool has(isa::Trait auto trait) const {
     const Shader& any = vertex.kernels.empty() ? fragment : vertex;
     return !any.kernels.empty() && any.kernels.front()->target().has(trait);

@@ -13,7 +13,7 @@ namespace {
 using enum Format;
 using enum Numeric;  // Its `uint` hides the C library's.
 
-// The first `count` channels, all the same size, in a texel that has room for `slots`.
+// A format with `count` channels of the same size, in a texel that has room for `slots` channels.
 constexpr FormatInfo plain(Format format, Numeric numeric, unsigned count, unsigned bits,
                            unsigned slots = 0) {
   FormatInfo info{format, numeric, static_cast<uint8_t>(std::max(count, slots) * bits / 8)};

@@ -14,7 +14,7 @@ using Color = std::array<float, 4>;
 constexpr Texel to_texel(const Color& color) { return std::bit_cast<Texel>(color); }
 constexpr Color to_color(const Texel& texel) { return std::bit_cast<Color>(texel); }
 
-// The hardware's own numbers. Channels are named from the least significant bits.
+// The values are the hardware's own numbers. Channels are named from the least significant bits.
 // clang-format off
 enum class Format : uint16_t {
   rgba32_float = 0x000, rgba32_sint = 0x001, rgba32_uint = 0x002, rgbx32_float = 0x006,

@@ -33,23 +33,28 @@ struct Primitive {
   std::vector<std::array<Component, 4>> attributes;
   bool back_facing = false;
   unsigned layer = 0, viewport = 0;
-  // What a setup kernel wrote, if one ran: a slot for each component, and where it has its value.
+  // What a setup kernel wrote, if one ran: a slot for each component. The planes' constant terms
+  // are the values at `plane_origin`.
   Vertex planes;
   std::array<double, 2> plane_origin = {};
 
   Sample at(double x, double y) const;
 };
 
-// Channels 4n to 4n+3 are the top left, top right, bottom left and bottom right of quad n.
+// Lanes 4n to 4n+3 are the top left, top right, bottom left and bottom right of quad n.
 struct Quads {
   struct Corner {
-    uint16_t x = 0, y = 0;  // Even.
+    uint16_t x = 0, y = 0;  // Both are even.
   };
   std::array<Corner, 8> corners;
-  uint32_t lit = 0;  // A bit for each channel. The other pixels of a lit quad are helpers.
+  // A bit for each lane whose pixel is covered ("lit"). The other pixels of its quad are helper
+  // pixels.
+  uint32_t lit = 0;
   unsigned samples = 1;
-  std::array<uint16_t, 32> missed = {};    // Each channel's samples that the primitive misses.
-  std::array<uint8_t, 8> sample_ids = {};  // Each quad's, when the state shades per sample.
+  // For each lane, the samples that the primitive does not cover.
+  std::array<uint16_t, 32> missed = {};
+  // The sample of each quad, when the state shades per sample.
+  std::array<uint8_t, 8> sample_ids = {};
 
   uint16_t coverage_of(unsigned channel) const { return ((1 << samples) - 1) & ~missed[channel]; }
   // The centre of a pixel that is wholly covered, and otherwise its first covered sample.
@@ -72,7 +77,7 @@ struct PixelOutput {
   Texel second_color = {};
   std::optional<float> depth;
   std::optional<uint8_t> stencil;
-  // For alpha to coverage: the first target's, if the write has it, and otherwise its own.
+  // The alpha for alpha to coverage: the first target's if the write has it, and otherwise its own.
   std::optional<float> coverage_alpha;  // Empty if undefined.
   uint16_t sample_mask = 0xFFFF;
 };

@@ -5,7 +5,8 @@
 
 namespace genslc::sim {
 
-// What a geometry or tessellation control shader takes: entries that the stage before has written.
+// The input of a geometry or tessellation control shader: the URB entries that the previous stage
+// wrote.
 struct InputPrimitive {
   std::vector<Vertex> vertices;
   uint32_t id = 0;
@@ -14,7 +15,7 @@ struct InputPrimitive {
 struct EmittedVertex {
   Vertex slots;
   uint8_t stream = 0;
-  bool ends_strip = false;  // By its cut bit. The last vertex ends its strip without one.
+  bool ends_strip = false;  // Its cut bit is set. The last vertex ends its strip without one.
 };
 using Emitted = std::vector<EmittedVertex>;
 

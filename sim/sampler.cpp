@@ -65,7 +65,7 @@ int wrap_texel(Wrap wrap, int texel, int size) {
   }
 }
 
-// Keeps any input, NaN included, within reach of an int.
+// Clamps any input, NaN included, to the range of an int.
 float bounded(float value) { return std::isnan(value) ? 0 : std::clamp(value, -1e9f, 1e9f); }
 
 Texel apply_swizzle(const Surface& surface, const Texel& texel) {

@@ -1,5 +1,5 @@
-// Texture sampling, as functions of one channel's parameters. The sampler unit calls these, and so
-// can a reference interpreter.
+// Texture sampling, as functions of one lane's parameters. The sampler unit calls these, and so can
+// a reference interpreter.
 #pragma once
 
 #include <limits>

@@ -9,7 +9,8 @@ namespace genslc::sim {
 void run_setup_thread(const Shader& shader, std::array<const Vertex*, 3> corners,
                       unsigned provoking, Primitive& triangle, const Options& options = {});
 
-// What a setup kernel should write for any primitive, with the values at `origin`.
+// Returns what a setup kernel should write for a primitive, with the constant terms taken at
+// `origin`.
 Vertex planes_of(const Primitive& primitive, const gen::FragmentState& state,
                  std::array<double, 2> origin);
 

@@ -27,7 +27,7 @@ class Kernel {
   const isa::Target& target() const { return target_; }
   unsigned simd() const { return simd_; }
   const gen::Listing& listing() const { return listing_; }
-  // For each instruction, 1 if some channel has reached it.
+  // For each instruction, 1 if some lane has reached it.
   std::span<const uint8_t> executed() const { return executed_; }
 
  private:
@@ -42,7 +42,8 @@ class Kernel {
 
 struct Shader {
   gen::LaunchState state;
-  // Any widths that the state enables. Each pixel thread takes the narrowest that holds its quads.
+  // A kernel for any of the widths that the state enables. Each pixel thread takes the narrowest
+  // that holds its quads.
   std::vector<std::shared_ptr<Kernel>> kernels;
 
   // Two fields that the driver derives from the state.
@@ -59,18 +60,18 @@ struct Shader {
   std::function<std::span<uint8_t>(uint64_t address)> memory_at;
 };
 
-// One instruction, as one channel saw it.
+// One instruction, as one lane saw it.
 struct TraceStep {
   const gen::Listing& listing;
   unsigned index;
   bool enabled;
-  // What the channel's destination now holds: one value, or one for each result of a message.
+  // What the lane's destination now holds: one value, or one for each result of a message.
   struct Value {
     uint64_t bits;
     bool undefined;
   };
   std::vector<Value> results;
-  std::optional<bool> flag;  // The channel's flag bit, if the instruction wrote it.
+  std::optional<bool> flag;  // The lane's flag bit, if the instruction wrote it.
 };
 
 std::string to_string(const TraceStep& step);
@@ -80,8 +81,8 @@ struct Trace {
   // A pixel's x and y; a vertex's place in its draw, and its instance; a primitive's id; or a
   // compute group's id.
   std::array<uint32_t, 3> position = {};
-  // Within a primitive, its invocation or domain point. Within a compute group, thread times SIMD
-  // width, plus channel.
+  // Within a primitive, its invocation or domain point. Within a compute group, the thread's index
+  // times the SIMD width, plus the lane.
   unsigned invocation = 0;
   std::function<void(const TraceStep&)> on_step;  // Tracing is off while this is empty.
 };

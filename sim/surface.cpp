@@ -12,7 +12,8 @@ constexpr size_t tile_bytes = 4096;
 // Puts a zero after each of three bits.
 size_t spread(size_t bits) { return (bits & 1) | (bits & 2) << 1 | (bits & 4) << 2; }
 
-// Each block of 2 by 2 pixels grows to hold one such block for each sample.
+// In an interleaved surface, each block of 2 by 2 pixels grows to hold one such block for each
+// sample.
 TexelPosition interleave(TexelPosition at, unsigned samples) {
   const int s = at.sample, bits = std::countr_zero(samples);
   at.x = (at.x & ~1) << (bits + 1) / 2 | (s & 4) | (s & 1) << 1 | (at.x & 1);

@@ -32,20 +32,21 @@ struct Surface {
   Extent extent;  // Of level 0. A buffer's width counts its elements; `depth` counts z.
   unsigned levels = 1;
   unsigned samples = 1;
-  // A sample is a slice of its own, unless the samples are interleaved, as in depth buffers.
+  // Each sample has a slice of its own, unless the samples are interleaved, as in depth buffers.
   bool interleaved = false;
-  // Multisample only. Nothing here is really compressed, but the sampler needs `ld_mcs` as if it
-  // were.
+  // For multisample surfaces only. The simulator compresses nothing, but its sampler requires
+  // `ld_mcs` as if it did.
   bool has_control_surface = false;
   std::array<Swizzle, 4> swizzle = {Swizzle::red, Swizzle::green, Swizzle::blue, Swizzle::alpha};
 
-  // Memory is one plane of texels, in which each level and each z has its place.
+  // The memory is one two-dimensional array of texels, in which each level and each z has an
+  // origin.
   struct Point {
     uint32_t x = 0, y = 0;
   };
   std::span<uint8_t> memory;
   bool starts_on_oword =
-      true;  // Of a buffer: whether its GPU address is sure to be a multiple of 16.
+      true;  // For a buffer: whether its GPU address is known to be a multiple of 16.
   Tiling tiling = Tiling::linear;
   uint32_t row_pitch = 0;  // In bytes. For a buffer, the distance between elements.
   std::array<Point, max_levels> level_origins = {};
@@ -64,14 +65,16 @@ struct Surface {
   Texel load(TexelPosition position) const;
   void store(TexelPosition position, const Texel& texel, unsigned channel_mask = 0xF) const;
 
-  // The position that a shader's integer coordinates name: a 1D array's layer is its second.
+  // The position that a shader's integer coordinates name. The layer of a 1D array is the second
+  // coordinate.
   TexelPosition position_of(int u, int v, int r, int level = 0) const;
 };
 
 // A multisample surface as image messages need it: a 2D array whose z is layer * samples + sample.
 Surface samples_as_layers(Surface surface);
 
-// The same bytes in another format. One of smaller texels makes the surface so many times wider.
+// Views the same bytes in another format. If its texels are smaller, the surface becomes wider in
+// proportion.
 Surface viewed_as(Surface surface, Format format);
 
 Surface buffer_surface(std::span<uint8_t> memory, Format format = Format::raw);

@@ -78,7 +78,7 @@ void load_patch_per_lane(Thread& thread, std::span<const InputPrimitive> patches
   }
 }
 
-// The threads that share a barrier.
+// Runs the threads that share a barrier.
 void run_control_group(const Shader& shader, std::span<const InputPrimitive> patches,
                        std::span<Vertex> entries, const Options& options) {
   const gen::TessControlState& state = shader.state.tess_control;

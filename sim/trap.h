@@ -4,8 +4,8 @@
 
 namespace genslc::sim {
 
-// Stops a simulation: the code broke a rule, used an undefined value, or needs something that the
-// simulator lacks. Where an instruction is to blame, the text names it.
+// Stops a simulation because the code broke a rule, used an undefined value, or needs something
+// that the simulator lacks. If one instruction is the cause, the text names it.
 struct Trap : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

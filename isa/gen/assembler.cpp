@@ -25,7 +25,8 @@ const Codec& codec_of(const isa::Target& target) {
   }
 }
 
-// A kernel builds a descriptor by merging what it computes with a constant that has the lengths.
+// A kernel builds a run-time descriptor by combining a computed value with a constant that holds
+// the message lengths. This copies that constant into each send that takes its descriptor from a0.
 void recover_descriptors(const isa::Target& target, Listing& listing) {
   std::array<uint32_t, 8> constants = {};
   for (Instruction& in : listing.instructions) {

@@ -1,4 +1,4 @@
-// Between instructions and the bytes of a kernel.
+// Converts between instructions and the bytes of a kernel.
 #pragma once
 
 #include <cstdint>
@@ -16,13 +16,13 @@ struct EncodingError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Before Broadwell a jump has 16 bits, which a correct kernel can outgrow.
+// Before Broadwell a jump distance has 16 bits, which a correct kernel can exceed.
 struct JumpTooFar : EncodingError {
   JumpTooFar()
       : EncodingError("a branch or a loop holds more code than this target can jump over") {}
 };
 
-// `as_marked` compacts just the instructions that say they are, as decoded ones do.
+// `as_marked` compacts only the instructions whose `compacted` flag is set, as the decoder sets it.
 enum class Compaction : uint8_t { off, on, as_marked };
 
 // The result is not padded. Throws EncodingError.
@@ -32,14 +32,16 @@ std::vector<uint8_t> assemble(const isa::Target& target, std::span<const Instruc
 // A decoded kernel.
 struct Listing {
   std::vector<Instruction> instructions;
-  std::vector<uint32_t> offsets;  // Of each instruction, and then of the end.
+  // The byte offset of each instruction, followed by the kernel's size.
+  std::vector<uint32_t> offsets;
   isa::InstructionFormat encoding = isa::InstructionFormat::gen8;
 };
 
 // Throws EncodingError.
 Listing decode(const isa::Target& target, std::span<const uint8_t> bytes);
 
-// The length of the kernel that starts `memory`: up to an end of thread that no jump passes.
+// The length of the kernel at the start of `memory`. It ends at the first EOT send that no jump
+// goes past.
 size_t kernel_size(const isa::Target& target, std::span<const uint8_t> memory);
 
 }  // namespace genslc::gen

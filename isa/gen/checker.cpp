@@ -20,7 +20,7 @@ void check_channels(CheckContext& c, const Instruction& in) {
   const unsigned end = in.channel_offset + in.exec_size;
   c.require((in.channel_offset & (in.exec_size - 1)) == 0 && end <= 32, "F1",
             "the channel offset is not a multiple of the execution size");
-  // With one flag register, its second word serves the upper half of SIMD32.
+  // On a target with one flag register, its second word serves the upper half of SIMD32.
   c.forbid(in.flag % 2 == 1 && end > 16 && c.target.registers.flag_words > 2, "F1",
            "the channels pass the end of the flag register");
   c.forbid(in.predicate >= Predicate::any8 && !in.align16 && in.channel_offset >= 16, "F2",
@@ -30,7 +30,7 @@ void check_channels(CheckContext& c, const Instruction& in) {
            "F10", "NoDDClr and NoDDChk can hang when no channel is enabled");
 }
 
-// The rules about what came earlier in the text of the kernel.
+// Checks the rules that depend on earlier instructions, in program order.
 class History {
  public:
   void check(CheckContext& c, const Instruction& in) {
@@ -106,7 +106,7 @@ void check_ending(CheckContext& c) {
   c.index = code.empty() ? 0 : code.size() - (is_padded ? 2 : 1);
   c.require(!code.empty() && code[c.index].end_of_thread, "S2",
             "the kernel does not end with an EOT send");
-  // Bytes without launch state have been cut out of memory, so what followed them is not known.
+  // A kernel without launch state was cut out of a memory dump, so what followed it is unknown.
   c.forbid(c.state && !is_padded && c.target.has(Erratum::fetch_past_end), "W15",
            "no `nop` follows the last message");
 }

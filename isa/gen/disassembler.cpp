@@ -37,7 +37,7 @@ std::string_view pick(std::span<const std::string_view> names, auto value) {
 
 std::string flag_name(unsigned word) { return fmt::format("f{}.{}", word / 2, word % 2); }
 
-// Decimal where that reads back exactly, and otherwise the bits.
+// Prints a float in decimal if that reads back exactly, and otherwise as bits.
 std::string float_text(auto value, uint64_t bits) {
   if (value != 0 && !std::isnormal(value)) return fmt::format("0x{:X}", bits);
   const std::string text = fmt::format("{}", value);
@@ -125,7 +125,7 @@ std::string destination_text(const Instruction& in, isa::InstructionFormat synta
                             pick(type_names, in.dst.type));
 }
 
-// Gen12 has no types here, and gives the unit with the opcode.
+// In Gen12's syntax a send has no types, and its unit is part of the mnemonic.
 std::vector<std::string> send_operands(const Instruction& in, isa::InstructionFormat syntax) {
   const Message& message = in.message;
   const bool is_plain = syntax == isa::InstructionFormat::gen12;
@@ -213,7 +213,7 @@ std::string send_comment(const Instruction& in, isa::InstructionFormat syntax) {
                      in.message.response_length());
 }
 
-// The instruction in columns, or with single spaces.
+// Formats an instruction either in columns or with single spaces.
 std::string line_of(const Instruction& in, isa::InstructionFormat syntax, bool in_columns) {
   std::string line;
   const auto append = [&](const std::string& text, size_t column) {

@@ -1,6 +1,7 @@
-// Assembly text in the syntax of Intel's iga64, which assembles it back to the same bytes. For what
-// that lacks: `m3` is a message register, `m1=r0...` an implied move, and in Align16 `.xz` is a
-// write mask and `<4>.xyzw` a vertical stride and a swizzle. Labels are always those of rule F4.
+// Prints assembly text in the syntax of Intel's iga64, which assembles it back to the same bytes.
+// The syntax is extended for what iga64 lacks: `m3` is a message register, and `m1=r0...` is an
+// implied move. In Align16, `.xz` is a write mask, and `<4>.xyzw` is a vertical stride and a
+// swizzle. On every target, labels follow rule F4 of docs/hardware-checks.md.
 #pragma once
 
 #include <string>

@@ -8,7 +8,7 @@
 
 namespace genslc::gen {
 
-// From the first byte to just after the last, gaps included.
+// A range of bytes, from the first that is accessed to just after the last, including any gaps.
 struct Footprint {
   unsigned begin = 0;
   unsigned end = 0;
@@ -38,7 +38,7 @@ constexpr Footprint destination_footprint(const Instruction& in) {
   return {in.dst.byte_offset(), in.dst.byte_offset() + elements * size_of(in.dst.type)};
 }
 
-// What channels `first` onwards read.
+// The bytes that the lanes from `first` onwards read.
 constexpr Footprint source_footprint(const Instruction& in, unsigned index, unsigned first = 0) {
   const Operand& src = in.src[index];
   const unsigned start = src.byte_offset();

@@ -1,4 +1,4 @@
-// A Gen instruction, decoded: the same plain value for every generation's encoding.
+// A decoded Gen instruction. It is the same plain value for every instruction format.
 #pragma once
 
 #include <cstdint>
@@ -9,11 +9,13 @@
 namespace genslc::gen {
 
 // clang-format off
-// `increment` is for `rndz` and `rnde` without one_step_rounding: the result needs 1 added.
+// `increment` is for `rndz` and `rnde` on a target without one_step_rounding. It sets the flag
+// where 1 must be added to the result.
 enum class Condition : uint8_t { none, eq, ne, gt, ge, lt, le, increment, overflow, unordered };
 
-// `any8` enables a channel if any flag bit of its group of eight is set; `any_v` reads f0 and f1.
-// Align16 has `normal`, `any4`, `all4`, and `x` to `w`, which read one bit for each four channels.
+// `any8` enables a lane if any flag bit in its group of eight is set. `any_v` reads both f0 and f1.
+// Align16 has `normal`, `any4` and `all4`, and also `x` to `w`, which read one bit for each group
+// of four lanes.
 enum class Predicate : uint8_t {
   none, normal, any_v, all_v, any2, all2, any4, all4, any8, all8, any16, all16, any32, all32,
   x, y, z, w,
@@ -27,8 +29,9 @@ constexpr Predicate any_of(unsigned channels) {
 // What `sync` waits for, besides its dependencies. A source, if any, is a mask of tokens.
 enum class SyncFunction : uint8_t { nop, all_sources = 2, all_results };
 
-// What an instruction waits for, on a target with a software scoreboard. Messages and `math` finish
-// out of order, and each takes a token. The rest finish in order, and are counted backwards.
+// What an instruction waits for, on a target with a software scoreboard (Intel's SWSB). Sends and
+// `math` finish out of order, so each takes a token that later instructions can wait on. Other
+// instructions finish in order, and a wait names one by its distance back.
 struct Dependencies {
   enum class TokenUse : uint8_t { none, takes, awaits_sources, awaits_result };
   static constexpr unsigned tokens = 16;
@@ -59,8 +62,9 @@ enum class Unit : uint8_t {
   data_cache1 = 12,
 };
 
-// What a send tells its unit. messages.h builds and reads these. The lengths and the header bit
-// have the same places for every target; GM45's encoding moves them.
+// The descriptors of a send. messages.h builds them and message_decoder.h reads them. Here the
+// lengths and the header bit are in the same places for every target, and GM45's encoder moves
+// them.
 struct Message {
   uint32_t descriptor = 0;
   uint32_t extended_control : 20 = 0;  // Bits 31:12 of the extended descriptor.
@@ -79,7 +83,7 @@ struct Message {
     second_length = bits >> 6 & 15;
   }
 
-  // The same message, with `registers` in src0 and the rest in src1.
+  // Returns the same message, with `registers` in src0 and the rest in src1.
   constexpr Message split_after(unsigned registers) const {
     return {(descriptor & ~(15u << 25)) | registers << 25, extended_control, length() - registers,
             unit};
@@ -100,7 +104,7 @@ struct Instruction {
   Opcode opcode = Opcode::nop;
   uint8_t exec_size = 1;
   uint8_t channel_offset = 0;
-  uint8_t flag = 0;  // The flag word of predicate and condition: f0.0, f0.1, f1.0 or f1.1.
+  uint8_t flag = 0;  // The flag word for the predicate and the condition: f0.0, f0.1, f1.0 or f1.1.
   Predicate predicate = Predicate::none;
   Condition condition = Condition::none;
   MathFunction function = MathFunction::none;
@@ -118,38 +122,40 @@ struct Instruction {
   bool no_preemption : 1 = false;  // NoPreempt, which is encoded as both Atomic and Switch.
   bool no_dependency_clear : 1 = false;
   bool no_dependency_check : 1 = false;
-  // Operands start on 16 bytes. A source whose vertical stride is not zero has per_vertex_region.
-  // Otherwise it has uniform_vec4_region, or is a scalar, which may be at any dword. Branches and
-  // sends take this too, for their predicates and write masks.
+  // In Align16, operands are aligned to 16 bytes. A source with a nonzero vertical stride has
+  // per_vertex_region. Any other source has uniform_vec4_region, or is a scalar, which may be at
+  // any dword. Branches and sends use this flag too, for their predicates and write masks.
   //
-  // Without it, a three-source instruction has scalar or contiguous regions, and the encoder finds
-  // the Align16 form. With it, a uniform source must be one component; the decoder makes it a
-  // scalar.
+  // A three-source instruction without this flag has scalar or contiguous regions, and the encoder
+  // finds the Align16 form for it. With the flag, a uniform source must be a single component,
+  // which the decoder returns as a scalar.
   bool align16 : 1 = false;
-  // With implied_move: channels 8-15 go to the fourth message register after the first.
+  // COMPR4, on targets with implied_move: lanes 8-15 go to the fourth message register after the
+  // first.
   bool halves_four_apart : 1 = false;
-  // The descriptor is in a0.0, and the extended one at `extended_address`. The bytes then leave
-  // them out, and decode() gives the constant that the kernel last put there.
+  // The descriptor is in a0.0, and the extended descriptor is at `extended_address`. The encoding
+  // then omits them, and decode() supplies the constant that the kernel last put there.
   bool descriptor_in_register : 1 = false;
   bool extended_descriptor_in_register : 1 = false;
   bool compacted : 1 = false;  // Set by the decoder; the assembler decides for itself.
 
   Message message;
-  // Jump targets are indices of instructions, and on every target mean what rule F4 says. `jmpi`,
-  // `endif` and `while` have only a JIP. The codecs translate to and from the older forms, `iff`
-  // and pop counts included, by the nesting. With a mask stack a loop starts with `do`, and its
-  // `while` jumps to the instruction after that.
+  // Jump targets are instruction indices, and on every target they mean what rule F4 says. `jmpi`,
+  // `endif` and `while` have only a JIP. The codecs use the nesting to translate to and from the
+  // older forms, including `iff` and pop counts. On a target with a mask stack, a loop starts with
+  // `do`, and its `while` jumps to the instruction after that.
   int32_t jip = 0;
   int32_t uip = 0;
   Dependencies dependencies;
   SyncFunction awaited = SyncFunction::nop;
   uint8_t extended_address = 0;  // A dword of a0.
 
-  // Regions may be given loosely. The encoder narrows rows to the execution size, reads every
-  // source of a one-channel instruction as a scalar, and gives a scalar destination stride 1.
+  // Regions need not be in their final form. The encoder narrows rows to the execution size, makes
+  // every source of a one-lane instruction a scalar, and gives a scalar destination stride 1.
   //
-  // With message registers, src[0] of a send is the first of its payload. With implied_move, src[1]
-  // is null, or is copied there first: a whole register, or for math any source.
+  // On a target with message registers, src[0] of a send is the first register of its payload. With
+  // implied_move, src[1] is either null or copied to that register first. It is a whole register,
+  // except that a math message takes any source.
   Operand dst;
   Operand src[3];
 
@@ -224,7 +230,8 @@ constexpr Instruction branch(Opcode opcode, unsigned exec_size, int jip = 0, int
   return {.opcode = opcode, .exec_size = static_cast<uint8_t>(exec_size), .jip = jip, .uip = uip};
 }
 
-// Picks among the four send opcodes: split if the message is, conditional for the render cache.
+// Picks one of the four send opcodes: a split send if the message is split, and `sendc` for the
+// render cache.
 constexpr Instruction send(unsigned exec_size, Message message, Operand dst, Operand payload,
                            Operand second_payload = {}) {
   const bool ordered = message.unit == Unit::render_cache;
@@ -240,22 +247,22 @@ constexpr Instruction wait_for_barrier() {
   return alu(Opcode::wait, 1, {}, arf(Arf::notification, Type::ud)).unmasked();
 }
 
-// Forgets any report from the gateway that has not been awaited.
+// Clears any notification from the gateway that has not been waited for.
 constexpr Instruction clear_notification() {
   Instruction result = mov(1, arf(Arf::notification, Type::ud), imm_ud(0));
   result.switch_thread = true;
   return result.unmasked();
 }
 
-// With a mask stack, halted channels stay off until this, which is the target of their `halt`. It
-// takes the place of the closing `halt` of rule F6.
+// On a target with a mask stack, halted lanes stay disabled until this instruction, which is the
+// target of their `halt`. It replaces the closing `halt` of rule F6.
 constexpr Instruction resume_halted_channels() {
   Instruction result = mov(1, arf(Arf::channel_enable, Type::uw), arf(Arf::state, Type::uw, 0, 4));
   result.switch_thread = true;
   return result.unmasked();
 }
 
-// Only waits for its dependencies.
+// An instruction that does nothing but wait for its dependencies.
 constexpr Instruction sync_on(Dependencies dependencies) {
   return {.opcode = Opcode::sync, .no_mask = true, .dependencies = dependencies};
 }
@@ -271,8 +278,8 @@ constexpr unsigned source_count(const Instruction& instruction) {
   }
 }
 
-// Whether the accumulator is an operand that the instruction does not name. Its channels then lie
-// where the destination's do.
+// Whether the accumulator is an implicit operand. If so, its lanes are at the same positions as the
+// destination's.
 constexpr bool implies_accumulator(const Instruction& instruction) {
   return instruction.write_accumulator || instruction.opcode == Opcode::mac ||
          instruction.opcode == Opcode::mach;

@@ -1,3 +1,6 @@
+// The layout of each stage's thread payload. It follows the Sandy Bridge manual, volume 2 part 1,
+// and was checked against Mesa's brw_fs_thread_payload.cpp.
+
 #include "isa/gen/launch_state.h"
 
 #include <algorithm>
@@ -53,8 +56,9 @@ unsigned lay_out_geometry(const GeometryState& state, Payload& payload) {
   return next + (payload.has_handles_per_channel ? state.input_vertices : 1);
 }
 
-// Returns the number of registers used. A test that must wait for the kernel, because the kernel
-// can change its outcome, is done by the render target write, from what the thread hands on.
+// Returns the number of registers used. If the kernel can change the outcome of the depth or
+// stencil test, the render target write does that test, with values that the thread must pass on
+// from its payload.
 unsigned lay_out_pixels_after_setup(const FragmentState& state, Payload& payload) {
   const DepthStencilUse& use = state.depth_stencil;
   const bool computes = state.computed_depth != ComputedDepth::off;

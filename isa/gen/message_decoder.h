@@ -16,15 +16,16 @@ using DecodedMessage =
                  Barrier, PixelInterpolation, ThreadEnd, BlockUrbMessage, GeometrySync, MathMessage,
                  DualBlock>;
 
-// The inverse of each struct's encode(). The lengths in `message` are not judged: where they are
+// The inverse of each struct's encode(). It does not check the lengths in `message`. If they are
 // wrong, encoding the result gives different ones.
 DecodedMessage decode_message(const isa::Target& target, const Message& message);
 
 enum class ScratchUse { none, spill, fill };
 ScratchUse scratch_use(const isa::Target& target, const Instruction& send);
 
-// Whether a thread with no channel enabled may send it: a fence, a spill or a fill, which owe
-// nothing to a channel, or a block read from a fixed surface, which checks its bounds.
+// Whether a thread may execute the send while no lane is enabled. That is true of fences, spills
+// and fills, which take nothing from any lane, and of block reads from a fixed surface, which are
+// bounds-checked.
 bool is_harmless_when_idle(const isa::Target& target, const Instruction& send);
 
 }  // namespace genslc::gen

@@ -1,4 +1,4 @@
-// The units with few messages, and the choice among all of them.
+// The descriptors of the units that have few messages, and the decoder's dispatch to every unit.
 #include "isa/gen/messages/descriptor.h"
 
 namespace genslc::gen {

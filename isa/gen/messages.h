@@ -1,8 +1,12 @@
-// The messages that a thread sends to shared units. Each struct is one kind of descriptor: encode()
-// packs it, with the lengths that follow from its fields, and message_decoder.h reads it back.
+// The messages that a thread sends to shared units. Each struct is one kind of descriptor. Its
+// encode() packs the fields and computes the lengths, and message_decoder.h reads it back.
 //
-// A payload is an optional header and then parameters. A parameter or a result is a dword for each
-// channel: one register in SIMD8, two in SIMD16.
+// A payload is an optional header followed by parameters. A parameter or a result has a dword for
+// each lane, so with 32-byte registers it is one register in SIMD8 and two in SIMD16.
+//
+// The layouts follow the Sandy Bridge manual, volume 4 part 1 (sampler and data port), and the Ivy
+// Bridge manual, volume 4 part 2 (gateway, URB and pixel interpolator). They were checked against
+// Mesa's brw_eu.h and brw_lower_logical_sends.cpp.
 #pragma once
 
 #include <cstdint>
@@ -22,11 +26,12 @@ constexpr bool is_stateless(uint8_t surface) {
   return surface == stateless_surface || surface == stateless_incoherent_surface;
 }
 
-// The comments give the parameters in order, where coordinates come last; sampler_form() gives them
-// for any target. Trailing ones may be dropped, and then read as zero.
-// `sample`, `sample_b`, `sample_c` and `sample_d` may end with a minimum LOD.
-// The array index follows the last coordinate, and is rounded by the sampler. A cube's direction
-// must already be divided by its largest component's magnitude. A multisample texture may be
+// Each comment lists the parameters in order, for targets with sampler_coordinates_last.
+// sampler_form() gives them for any target. Trailing parameters may be dropped, and then read as
+// zero. `sample`, `sample_b`, `sample_c` and `sample_d` may end with a minimum LOD.
+//
+// The array index follows the last coordinate, and the sampler rounds it. A cube's direction must
+// already be divided by the magnitude of its largest component. A multisample texture may be
 // compressed, so `ld2dms_w` takes the first two results of `ld_mcs` for the same texel.
 enum class SamplerOp : uint8_t {
   sample = 0,         // u v r ai
@@ -65,24 +70,28 @@ struct SamplerMessage {
   // 4 is SIMD4x2: a register holds four parameters, or all four results, for each of two vertices.
   uint8_t simd = 8;
   uint8_t surface = 0;
-  uint8_t sampler = 0;  // 0-15; the header's state pointer reaches the rest.
+  uint8_t sampler = 0;  // 0-15. Other samplers are reached by changing the header's state pointer.
   bool header = false;
   uint8_t parameters = 0;
-  // Results returned. Without a header, the first ones; with it, those that it leaves enabled.
+  // The number of channels returned. Without a header they are the first ones, and with a header
+  // they are those that it leaves enabled.
   uint8_t results = 4;
-  bool half_results = false;  // 16 bits each, and so a register at either width.
+  // Each result has 16 bits, so a channel fills one register at either width.
+  bool half_results = false;
 
   Message encode(const isa::Target& target) const;
 };
 
-// Without sampler_widths, the length of a message says what it is, so it has a header and at least
-// `least` parameters, and many messages have only one width. A SIMD8 thread may send a SIMD16
-// message, of which the upper channels are then idle. Only SIMD16 responses can be shortened.
+// Without sampler_widths, the sampler tells messages apart by their lengths. So a message has a
+// header and at least `least` parameters, and many messages have only one SIMD width. A SIMD8
+// thread may send a SIMD16 message, whose upper lanes are then idle. Only SIMD16 responses can be
+// shortened.
 struct SamplerForm {
   std::span<const SamplerParameter> parameters;  // Empty if the target has no such message.
   unsigned least = 1;
 };
-// Goes by the message's operation and width. GM45's `sample_d` also has a form of six parameters.
+// The form depends on the message's operation and width. GM45's `sample_d` also has a form with six
+// parameters.
 SamplerForm sampler_form(const isa::Target& target, const SamplerMessage& message);
 
 // A sampler header is a copy of r0 with dword 2 replaced by this.
@@ -100,13 +109,13 @@ struct SamplerHeader {
   static SamplerHeader decode(uint32_t control);
 };
 
-// Payload: the handles, then per-channel offsets and channel masks (bits 23:16) if present, then a
-// register for each component written. Always SIMD8.
+// The payload is the handles, then the per-lane offsets and the channel masks (bits 23:16) if
+// present, then a register for each component that is written. It is always SIMD8.
 //
-// Components are consecutive dwords from the start of a slot, so reaching component 2 takes three
-// registers; those that a mask leaves out may be undefined. Per-channel offsets count slots, and
-// add to `offset`. On Skylake all channels of a masked write should have the same mask, where there
-// is a choice, and move at most four components.
+// Components are consecutive dwords from the start of a slot, so writing component 2 takes three
+// registers. The registers that a mask leaves out may be undefined. Per-lane offsets count slots,
+// and are added to `offset`. On Skylake, all lanes of a masked write should have the same mask
+// where there is a choice, and should write at most four components.
 struct UrbMessage {
   static constexpr unsigned max_offset = 2047;
   static constexpr unsigned max_components = 8;
@@ -121,94 +130,102 @@ struct UrbMessage {
   Message encode(const isa::Target& target) const;
 };
 
-// The URB message of vec4 and setup kernels. Payload: a header, then for a write the data. The
-// header is r0, or has the fields below. With message registers, only writes of pairs exist, and
-// the header has no offsets or masks.
+// The URB message of vec4 and setup kernels. The payload is a header and then, for a write, the
+// data. The header is r0, or has the fields below. On targets with message registers, the only form
+// is a write of pairs of slots, and the header has no offsets or masks.
 struct BlockUrbMessage {
-  static constexpr unsigned header_handle_dword = 0;  // And the next, for the second vertex.
-  static constexpr unsigned header_offset_dword = 3;  // Likewise. They add to `offset`.
-  // A bit for each dword of a data register, which must be set and whose channel must be enabled.
+  static constexpr unsigned header_handle_dword = 0;  // The next dword is for the second vertex.
+  // Two dwords again. They are added to `offset`.
+  static constexpr unsigned header_offset_dword = 3;
+  // The mask has a bit for each dword of a data register. A dword is written only if its bit is set
+  // and its lane is enabled.
   static constexpr unsigned header_mask_dword = 5, header_mask_shift = 8;
-  // A geometry thread's last write: the number of vertices, a word for each half of the thread.
+  // In a geometry thread's last write, this holds the number of vertices, as a word for each half
+  // of the thread.
   static constexpr unsigned header_count_dword = 2;
-  // In that dword with geometry_allocates_vertices, when a vertex is written.
+  // With geometry_allocates_vertices, that dword holds these flags when a vertex is written.
   static constexpr uint32_t ends_strip = 1, starts_strip = 2;
   static constexpr uint32_t of_points = 1 << 2, of_line_strips = 3 << 2,
                             of_triangle_strips = 5 << 2;
 
   enum class Arrangement : uint8_t {
-    one_entry,    // A register is two slots.
-    interleaved,  // A register is a slot of each of two entries. Pairs need an even number of them.
-    // Three registers, for a pair of attributes: the changes in x, the changes in y, and the values
-    // at the first vertex. They become four pairs of slots.
+    one_entry,  // A register is two slots.
+    // Each register holds one slot of each of two URB entries. A write of pairs of slots needs an
+    // even number of registers.
+    interleaved,
+    // Three registers describe a pair of attributes: the gradients in x, the gradients in y, and
+    // the values at the first vertex. The URB stores them as four pairs of slots.
     transposed,
   };
 
   bool write = true;
   Arrangement arrangement = Arrangement::interleaved;
-  bool one_slot =
-      false;            // One register of data, and offsets count slots. Otherwise pairs of slots.
+  // If set, there is one register of data and offsets count slots. Otherwise they count pairs of
+  // slots.
+  bool one_slot = false;
   uint16_t offset = 0;  // Up to 63 with message registers.
   uint8_t registers = 0;
   bool header_offsets = false;
-  // With message registers, on the last write to an entry. Otherwise on a read, which may be of no
-  // registers, to release a patch's input vertices.
+  // On targets with message registers, this marks the last write to a URB entry. On others it marks
+  // a read that releases a patch's input vertices, and that read may have no registers.
   bool complete = false;
-  bool used = true;       // With `complete`: the entry holds something.
+  bool used = true;       // With `complete`: the URB entry holds a vertex.
   bool allocate = false;  // Returns a new handle, in dword 0.
 
   Message encode(const isa::Target& target) const;
 };
 
-// With geometry_allocates_vertices: waits for the thread's turn, and returns its first handle in
-// dword 0. Payload: r0, with zero in dword 0. Each vertex is then written as `one_entry` or as the
-// first of `interleaved`, and its last write is `complete` and allocates. The thread ends on a
-// write of no registers that is `complete` and not `used`.
+// FF_SYNC, for geometry_allocates_vertices. It waits for the thread's turn, and returns the
+// thread's first handle in dword 0. The payload is r0, with zero in dword 0. Each vertex is then
+// written as `one_entry` or as the first half of `interleaved`, and its last write is `complete`
+// and allocates the next handle. The thread ends with a write of no registers that is `complete`
+// and not `used`.
 struct GeometrySync {
   static constexpr unsigned header_primitives_dword = 1;
 
   Message encode(const isa::Target& target) const;
 };
 
-// Without math_instruction. Payload: a register for each operand; for integer division the
-// denominator comes first. A SIMD16 send, of one operand only, is two messages: the second is one
-// register further on in the payload, the implied move and the response.
+// For targets without math_instruction. The payload is a register for each operand. For integer
+// division, the denominator comes first. A SIMD16 send may have only one operand, and is two
+// messages. The second message is one register further on in the payload, the implied move and the
+// response.
 struct MathMessage {
   MathFunction function = MathFunction::inv;
   bool is_signed = false;
   bool saturate = false;
-  bool scalar = false;  // Each four channels take the operands of their first.
+  bool scalar = false;  // Each group of four lanes takes the operands of its first lane.
 
   Message encode(const isa::Target& target) const;
 };
 
-// Without target_without_header there is always a header, whose live mask is in the low word of
-// dword 0, and SIMD16 colours are eight channels' RGBA and then the next eight's.
+// Without target_without_header there is always a header, whose pixel mask is in the low word of
+// dword 0. SIMD16 colours are then the RGBA of eight lanes, followed by the RGBA of the next eight.
 struct RenderTargetWrite {
   // A header is a copy of r0 and r1 (r2 for the upper half of SIMD32), with these changes.
   static constexpr uint32_t header_source0_alpha = 1 << 11;  // In dword 0.
   static constexpr uint32_t header_stencil = 1 << 14;        // In dword 0.
   static constexpr unsigned header_target_dword = 2;         // Selects the blend state.
-  static constexpr unsigned header_pixel_mask_dword = 15;    // Its low word is the live mask.
+  static constexpr unsigned header_pixel_mask_dword = 15;    // Its low word is the pixel mask.
 
   uint8_t simd = 8;
   uint8_t surface = 0;
   bool last_target = true;
   bool header = false;
-  uint8_t channel_offset = 0;  // That of the send: 16 for the upper half of SIMD32.
+  uint8_t channel_offset = 0;  // The same as the send's: 16 for the upper half of SIMD32.
   bool dual_source = false;
   bool replicated = false;  // One RGBA colour, in four dwords, for all 16 pixels.
   uint8_t target = 0;       // Selects the blend state, if there is no header.
   bool null_target = false;
 
-  // The descriptor holds these only through its length. The state declares them, but for the first:
-  // that is in the header, or else in the extended descriptor.
+  // These parts of the payload affect only the descriptor's length. The hardware learns of the
+  // first from the header or the extended descriptor, and of the others from the launch state.
   bool source0_alpha = false;
   bool sample_mask = false;  // 16 words, of which a SIMD8 write uses its own half.
   bool depth = false;
   bool stencil = false;  // Eight packed bytes. SIMD8 only; a header must have `header_stencil`.
 
-  bool destination_stencil = false;  // These two as the thread's Payload says.
+  bool destination_stencil = false;  // These two are present if the thread's Payload has them.
   bool destination_depth = false;
 
   // Where each part starts, in registers from the start of the payload.
@@ -237,7 +254,7 @@ struct UntypedAccess {
   uint8_t simd = 8;
   uint8_t surface = 0;
   uint8_t component_mask = 1;  // Bit n moves the dword at address + 4n.
-  bool header = false;         // Dword 7 of a header masks the channels.
+  bool header = false;         // Dword 7 of a header masks the lanes.
 
   Message encode(const isa::Target& target) const;
 };
@@ -274,7 +291,7 @@ struct TypedAccess {
   uint8_t surface = 0;
   uint8_t coordinates = 2;
   uint8_t component_mask = 0xF;
-  uint8_t channel_offset = 0;  // That of the send; picks the half of a header's mask.
+  uint8_t channel_offset = 0;  // The same as the send's. It selects one half of a header's mask.
   bool header = false;
 
   Message encode(const isa::Target& target) const;
@@ -292,8 +309,8 @@ struct TypedAtomic {
   Message encode(const isa::Target& target) const;
 };
 
-// Payload: byte addresses of any alignment, then for a write a dword for each channel. A read
-// leaves the upper bytes of each dword undefined.
+// Payload: byte addresses of any alignment, then for a write a dword for each lane. A read leaves
+// the upper bytes of each dword undefined.
 struct ByteScattered {
   bool write = false;
   uint8_t simd = 8;
@@ -304,16 +321,17 @@ struct ByteScattered {
   Message encode(const isa::Target& target) const;
 };
 
-// Memory by virtual address, with no surface. Payload: a 64-bit address for each channel (packed
-// qwords: two registers for eight channels), then the data of the matching surface message. A block
-// has a header instead, which starts with its address.
+// Accesses memory by virtual address, with no surface (Intel's A64 messages). The payload is a
+// 64-bit address for each lane, as packed qwords in two registers for eight lanes, and then the
+// data of the matching surface message. A block access has a header instead, which starts with its
+// address.
 struct GlobalAccess {
   enum class Kind : uint8_t { untyped, byte_scattered, oword_block };
 
   Kind kind = Kind::untyped;
   bool write = false;
   uint8_t simd = 8;
-  uint8_t size = 1;  // Dwords or bytes for each channel, or owords in the block.
+  uint8_t size = 1;  // Dwords or bytes for each lane, or owords in the block.
 
   Message encode(const isa::Target& target) const;
 };
@@ -328,10 +346,10 @@ struct GlobalAtomic {
   Message encode(const isa::Target& target) const;
 };
 
-// In the next three, `data_cache` stands for whichever cache the target's writes go through.
-// Without oword_offsets, offsets are in bytes and there is always a header. With message registers
-// a later read may overtake a write, unless that has `commit`, which returns a register to wait
-// for.
+// In the next three messages, `data_cache` stands for whichever cache the target's writes go
+// through. Without oword_offsets, offsets are in bytes and there is always a header. With
+// Erratum::unordered_writes, a later read may overtake a write unless the write has `commit`, which
+// makes it return a register that the thread can wait for.
 
 // Payload: addresses in dwords, then for a write the data.
 struct DwordScattered {
@@ -345,15 +363,17 @@ struct DwordScattered {
   Message encode(const isa::Target& target) const;
 };
 
-// Consecutive 16-byte words, from one address for the whole thread. Payload: a header, then for a
-// write the data. Send reads with NoMask.
+// Moves consecutive 16-byte words (owords), at one address for the whole thread. Payload: a header,
+// then for a write the data. Send reads with NoMask.
 struct OwordBlock {
   static constexpr unsigned header_offset_dword = 2;
   static constexpr unsigned header_base_dword = 5;  // Stateless accesses only.
 
   bool write = false;
-  bool aligned = true;  // The offset counts owords. Otherwise (reads only) bytes, a multiple of 4.
-  uint8_t owords = 2;   // 1, 2, 4 or 8.
+  // If set, the offset counts owords. Otherwise it counts bytes and is a multiple of 4, which only
+  // reads allow.
+  bool aligned = true;
+  uint8_t owords = 2;  // 1, 2, 4 or 8.
   uint8_t surface = 0;
   Unit unit = Unit::constant_cache;  // Or the data cache, which writes always use.
   bool commit = false;
@@ -361,8 +381,9 @@ struct OwordBlock {
   Message encode(const isa::Target& target) const;
 };
 
-// One oword for each of two vertices. Payload: a header like a block's, offsets in owords in dwords
-// 0 and 4, then for a write the data, each dword of which obeys its channel.
+// Moves one oword for each of two vertices. The payload is a header like an OwordBlock's, a
+// register with offsets in owords in dwords 0 and 4, and for a write the data. Each dword is
+// written only if its lane is enabled.
 struct DualBlock {
   bool write = false;
   uint8_t surface = 0;
@@ -373,9 +394,10 @@ struct DualBlock {
   Message encode(const isa::Target& target) const;
 };
 
-// Whole registers of the thread's scratch space. Payload: r0 as the header, then for a write the
-// data. Dword n of the data obeys channel n, modulo 8 for one register and modulo 16 for more.
-// Without scratch_block_message, use an OwordBlock of the stateless surface, with r0 as its header.
+// Moves whole registers to or from the thread's scratch space. Payload: r0 as the header, then for
+// a write the data. Dword n moves only if lane n is enabled, where n is taken modulo 8 for one
+// register and modulo 16 for more. Without scratch_block_message, use an OwordBlock of the
+// stateless surface, with r0 as its header.
 struct ScratchBlock {
   static constexpr unsigned max_offset = 4095;
 
@@ -386,11 +408,11 @@ struct ScratchBlock {
   Message encode(const isa::Target& target) const;
 };
 
-// Payload: any one register, usually r0. With `commit`, a register returns when earlier writes are
-// visible; read it to wait.
+// Payload: any one register, usually r0. With `commit`, the unit returns a register once earlier
+// writes are visible, and reading that register waits for them.
 struct MemoryFence {
   bool commit = true;
-  uint8_t surface = 0;  // Or shared memory, where that has a fence of its own.
+  uint8_t surface = 0;  // This is shared_memory_surface for the separate fence of shared memory.
   bool typed = false;   // The second fence of Erratum::typed_fence.
 
   Message encode(const isa::Target& target) const;
@@ -411,14 +433,14 @@ struct Barrier {
 struct PixelInterpolation {
   enum class Location : uint8_t { shared_offset, sample, centroid, per_channel_offset };
 
-  // Per-channel offsets are the payload: x, then y, as integers in sixteenths of a pixel (-8 to 7).
-  // The other locations take one ignored register.
+  // Per-lane offsets are the payload: x, then y, as integers in sixteenths of a pixel (-8 to 7).
+  // The other locations take one register, which is ignored.
   Location location = Location::centroid;
   uint8_t simd = 8;
   bool perspective = true;
   uint8_t channel_offset = 0;
   int8_t offset[2] = {};  // For `shared_offset`.
-  // For `sample`. One that is known only at run time goes into a descriptor in a0.0.
+  // For Location::sample. If it is known only at run time, it goes into a descriptor in a0.0.
   uint8_t sample = 0;
   static constexpr unsigned sample_shift = 4;
 

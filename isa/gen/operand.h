@@ -9,7 +9,7 @@ namespace genslc::gen {
 inline constexpr unsigned register_bytes = 32;
 inline constexpr unsigned register_count = 128;
 inline constexpr unsigned first_end_of_thread_register = 112;
-// The routine that saves a preempted thread sends its own messages from here.
+// The system routine that saves a preempted thread sends its own messages from this register.
 inline constexpr unsigned preemption_register = 2;
 
 // `uv`, `v` and `vf` are immediates only: eight 4-bit integers, or four 8-bit floats.
@@ -17,7 +17,7 @@ enum class Type : uint8_t { ud, d, uw, w, ub, b, df, f, uq, q, hf, uv, v, vf };
 
 inline constexpr uint8_t type_sizes[] = {4, 4, 2, 2, 1, 1, 8, 4, 8, 8, 2, 2, 2, 4};
 
-// The size of one channel's value.
+// The size of one lane's value.
 constexpr unsigned size_of(Type type) { return type_sizes[static_cast<unsigned>(type)]; }
 constexpr bool is_float(Type type) {
   return type == Type::f || type == Type::df || type == Type::hf || type == Type::vf;
@@ -50,7 +50,7 @@ enum class Arf : uint8_t {
 
 // <vertical;width,horizontal>, in elements. A destination uses only `horizontal`.
 struct Region {
-  // As `vertical`: each row of an indirect source has an address of its own in a0.
+  // A value of `vertical`: each row of an indirect source has its own address in a0 (VxH).
   static constexpr uint8_t address_per_row = 0xFF;
 
   uint8_t vertical = 0;
@@ -89,7 +89,7 @@ struct Operand {
   constexpr bool is_null() const { return is(Arf::null); }
   constexpr bool has_modifier() const { return negate || absolute; }
   constexpr unsigned byte_offset() const { return reg * register_bytes + subreg; }
-  // Of an architecture register: which of its kind it is, and the byte in it.
+  // For an architecture register: its kind, its index among those of that kind, and the byte in it.
   constexpr Arf arf_kind() const { return Arf(reg & 0xF0); }
   constexpr unsigned arf_index() const { return reg & 0x0F; }
   constexpr unsigned arf_byte() const { return subreg; }
@@ -106,7 +106,7 @@ struct Operand {
     result.region = new_region;
     return result;
   }
-  // The first element, for every channel.
+  // Broadcasts the first element to every lane.
   constexpr Operand scalar() const { return with(scalar_region); }
   // Every `stride`th element, as a source or as a destination.
   constexpr Operand strided(unsigned stride) const;

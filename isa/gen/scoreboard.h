@@ -1,5 +1,5 @@
-// The registers that earlier instructions may still be reading or writing, on a target that leaves
-// such hazards to the compiler.
+// Models the software scoreboard: it tracks which registers earlier instructions may still be
+// reading or writing, on a target that leaves such hazards to the compiler.
 #pragma once
 
 #include <array>
@@ -16,7 +16,7 @@ class Scoreboard {
   // a descriptor in a0, as IGC and `iga64 -Xauto-deps` trust it to.
   enum class Doubts : bool { best, worst };
 
-  // The tokens are masks.
+  // `results` and `sources` are masks of tokens.
   struct Waits {
     unsigned distance = 0;
     uint16_t results = 0;
@@ -32,7 +32,8 @@ class Scoreboard {
 
   void wait(Waits waits);
   void issue(const Instruction& in);
-  // Adds what is under way on another path to the same place, and says whether that was news.
+  // Merges in what is in flight on another path to the same instruction. Returns whether that
+  // changed anything.
   bool merge(const Scoreboard& other);
 
  private:
@@ -49,7 +50,7 @@ class Scoreboard {
 
   Doubts doubts_;
   int32_t clock_ = 0;      // The number of the next instruction that runs in order.
-  int32_t finished_ = -1;  // Those up to this one have been waited for.
+  int32_t finished_ = -1;  // The in-order instructions up to this one have been waited for.
   uint16_t busy_ = 0;
   std::array<int32_t, slots> written_at_ = never(), read_at_ = never();
   std::array<uint16_t, slots> writing_tokens_ = {}, reading_tokens_ = {};
@@ -61,7 +62,7 @@ class Scoreboard {
   }
 };
 
-// What the instruction itself waits for. To take a token is to wait until it is free.
+// What the instruction itself waits for. Taking a token also waits until that token is free.
 Scoreboard::Waits waits_of(const Instruction& in);
 
 }  // namespace genslc::gen

@@ -1,5 +1,5 @@
-// The figures are typical ones for a cache hit on an idle machine. They rank alternatives; they do
-// not predict a frame time.
+// The figures are typical of a cache hit on an idle machine. They serve to rank alternatives, and
+// do not predict a frame time.
 #include "isa/gen/timing.h"
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 namespace genslc::gen {
 namespace {
 
-constexpr unsigned cycles_per_pass = 2;  // For a register, through a unit four dwords wide.
+constexpr unsigned cycles_per_pass = 2;  // One register through a unit that is four dwords wide.
 constexpr unsigned alu_latency = 10;
 constexpr unsigned math_latency = 18;
 constexpr unsigned math_message_latency = 22;
@@ -25,7 +25,7 @@ constexpr Timing make(Pipe pipe, unsigned issue, unsigned occupancy, unsigned la
           static_cast<uint16_t>(latency)};
 }
 
-// How many registers' worth of the widest operand go through the pipe.
+// The number of registers of the widest operand that go through the pipe.
 unsigned passes(const Instruction& in) {
   const unsigned size = std::max(size_of(in.dst.type), size_of(in.src[0].type));
   return (in.exec_size * size + register_bytes - 1) / register_bytes;
@@ -50,7 +50,8 @@ Timing math_timing(const Instruction& in) {
   return make(Pipe::math, passes(in) * cycles_per_pass, busy, math_latency + busy);
 }
 
-// The shared unit takes one channel at a time, and several rounds for the harder functions.
+// The shared math unit handles one lane at a time, and needs several rounds for the harder
+// functions.
 Timing math_message_timing(const Instruction& in) {
   constexpr uint8_t rounds[16] = {1, 1, 2, 4, 3, 2, 5, 5, 10, 1, 8, 4, 3, 4, 1, 1};
   const unsigned busy = rounds[in.message.descriptor & 15] * cycles_per_pass * in.exec_size;

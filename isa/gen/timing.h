@@ -21,7 +21,8 @@ Timing timing(const isa::Target& target, const Instruction& instruction);
 
 isa::Statistics estimate(const isa::Target& target, const Listing& listing);
 
-// Whether even the busiest unit has time to spare with a full set of threads.
+// Whether even the busiest unit would have idle cycles when the execution unit runs all its
+// threads.
 bool leaves_units_idle(const isa::Statistics& statistics);
 
 }  // namespace genslc::gen

@@ -29,7 +29,7 @@ Words fetch(const Memory& memory, uint64_t address) {
   return memory.read(address, has_length ? (header & 0xFF) + 2 : 1);
 }
 
-// Follows jumps, and shows `visit` every other command.
+// Follows jumps, and calls `visit` with each command that is not one.
 void walk(const Memory& memory, uint64_t address,
           const std::function<void(Command, const Words&)>& visit) {
   for (uint64_t count = 0; count < max_commands; ++count) {
@@ -47,7 +47,7 @@ void walk(const Memory& memory, uint64_t address,
   throw Trap("the batch does not end");
 }
 
-// Restates the command as those that each set one stage's constants.
+// Translates 3DSTATE_CONSTANT_ALL into the commands that each set one stage's constants.
 void set_constants(Context& context, const Words& all) {
   Words one{std::vector<uint32_t>(11)};
   for (unsigned buffer = 0, next = 2; buffer < 4; ++buffer) {
@@ -160,7 +160,8 @@ void CommandStreamer::set_base_addresses(const Words& words) {
   update(context_.instruction_base, 10);
 }
 
-// There are no caches to flush and nothing to wait for, which leaves the write at the end.
+// The simulator has no caches to flush and nothing to wait for, so only the post-sync write
+// remains.
 void CommandStreamer::pipe_control(const Words& words) {
   enum { nothing, immediate, pixel_count, timestamp };
   const unsigned operation = words[post_sync_operation];

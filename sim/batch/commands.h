@@ -1,5 +1,6 @@
-// The commands of the render engine, and the fields of each that the simulator reads. Those that
-// move between generations are in dialect.h.
+// The commands of the render engine, and the fields of each that the simulator reads. Fields that
+// move between generations are in dialect.h. The layouts were checked against Mesa's
+// src/intel/genxml/gen*.xml.
 #pragma once
 
 #include "sim/batch/words.h"
@@ -62,7 +63,7 @@ constexpr bool is_plain_state(Command command) {
          command == depth_bounds || command == system_routine;
 }
 
-// What every shader's command has. Only 3DSTATE_HS has it elsewhere.
+// The fields that every shader stage's command has. Only 3DSTATE_HS has them in other places.
 struct StageFields {
   unsigned kernel, scratch;
   Field alternate_floats, surfaces, sampler_groups;
@@ -78,7 +79,7 @@ inline constexpr Field stages{0, 12, 8}, buffers{1, 19, 16};
 
 namespace pool {
 inline constexpr Field enabled = bit(1, 11);
-// This bit of a register makes the pointers to binding tables count eights of bytes.
+// This bit of a register makes pointers to binding tables count in units of 8 bytes.
 inline constexpr uint32_t mode_register = 0x7008, wide_pointers = 1 << 10;
 }  // namespace pool
 

@@ -1,4 +1,4 @@
-// The state that commands leave behind, and its translation into the simulator's own.
+// The state that commands have set so far, and its translation into the simulator's own structures.
 #pragma once
 
 #include <map>

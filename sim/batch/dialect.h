@@ -13,13 +13,15 @@ struct Dialect {
     Field format, level, width, height, first_layer, layers;
   } depth;
   Field stencil_layer_pitch;
-  bool stencil_has_type = false;  // Like the depth buffer, in place of an enable bit.
+  // It has a surface type, as the depth buffer does, in place of an enable bit.
+  bool stencil_has_type = false;
   bool stencil_reference_with_blend_constant = false;
   bool declares_pixel_interpolator = true;
-  bool shared_size_is_linear = false;  // In 4 KiB; otherwise its logarithm, from 1 KiB.
+  // It counts units of 4 KiB. Otherwise it is a logarithm, starting at 1 KiB.
+  bool shared_size_is_linear = false;
   // The levels of a 1D surface lie side by side, and a 3D surface is laid out like an array.
   bool has_uniform_layouts = true;
-  // Commands and structures are first restated as Broadwell's; see older_state.h.
+  // Commands and structures are first translated into Broadwell's. See older_state.h.
   bool is_restated = false;
   bool has_haswell_fields = false;
   unsigned layer_pitch_rows = 4;

@@ -92,7 +92,7 @@ Words command_words(Command command, Words words) {
   return words;
 }
 
-// Room for the first two levels, and twelve units of alignment for the rest.
+// The rows of one layer: the first two levels, and twelve units of alignment for the rest.
 uint32_t layer_rows(uint32_t height, uint32_t alignment, bool has_levels = true) {
   const auto aligned = [=](uint32_t rows) {
     return (rows + alignment - 1) / alignment * alignment;
@@ -100,7 +100,7 @@ uint32_t layer_rows(uint32_t height, uint32_t alignment, bool has_levels = true)
   return aligned(height) + (has_levels ? aligned(std::max(height / 2, 1u)) + 12 * alignment : 0);
 }
 
-// What is not simply moved.
+// Fills in the fields that need more than a move.
 void complete(const Context& context, Command from, const Words& old, Command to, Words& words) {
   const bool is_haswell = context.dialect.has_haswell_fields;
   const uint32_t depth_height = old[Field{3, 31, 18}] + 1;
@@ -140,7 +140,8 @@ Words restate_tests(const Words& state) {
                        dword(1, 2)});
 }
 
-// A buffer has an end, which may be past its memory, and it is the buffer that steps by instance.
+// On these targets a vertex buffer has an end address, which may be past its memory. The instance
+// step belongs to the buffer, not to the element.
 std::vector<Words> restate_vertex_buffers(const Context& context, const Words& old) {
   std::vector<Words> commands = {old};
   for (unsigned i = 1; i + 3 < old.dwords.size(); i += 4) {
@@ -155,7 +156,8 @@ std::vector<Words> restate_vertex_buffers(const Context& context, const Words& o
   return commands;
 }
 
-// Vertex and instance ids are among an element's choices.
+// On these targets, the vertex id and the instance id are among the values that an element's
+// component can select.
 std::vector<Words> restate_vertex_elements(Words elements) {
   constexpr unsigned zero = 2, vertex_id = 5, instance_id = 6;
   Words generated{{0, 0}};

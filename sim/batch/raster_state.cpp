@@ -85,7 +85,7 @@ void decode_blending(const Context& context, Draw& draw) {
                                    : context.dynamic_state(table, 1);
   refuse(common.has(blend::alpha_test), "the fixed alpha test");
   draw.raster.alpha_to_coverage = common.has(blend::alpha_to_coverage);
-  // Render targets come first in the binding table, so there are no more than it has entries.
+  // Render targets come first in the binding table, so its length bounds their number.
   const size_t targets = std::min(draw.blend.size(), draw.fragment.surfaces.size());
   for (size_t i = 0; i < targets; ++i) {
     if (context.memory.from(context.dynamic_base + table + i * 8).size() < (is_restated ? 8 : 12))

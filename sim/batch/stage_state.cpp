@@ -9,7 +9,7 @@ bool is_vec4(const Context& context) {
   return context.target.has(isa::Feature::vec4_vertex_stages);
 }
 
-// Up to four buffers, one after another.
+// Concatenates up to four buffers.
 void load_push_constants(const Context& context, const Words& command, Shader& shader) {
   for (unsigned i = 0; i < 4; ++i) {
     const unsigned registers = command[1 + i / 2] >> i % 2 * 16 & 0xFFFF;
@@ -44,7 +44,7 @@ void finish_urb_stage(const Context& context, const Words& state, const StageFie
   finish_stage(context, state, fields, shader);
 }
 
-// A driver sends one of the two families of commands.
+// A driver sets the size with one of two families of commands, and the other reads as zero.
 uint16_t entry_size(const Context& context, Command urb) {
   const auto stage = static_cast<unsigned>(urb) - static_cast<unsigned>(Command::urb_vs);
   const Words& space = context[Command(static_cast<unsigned>(Command::urb_space_vs) + stage)];
@@ -111,7 +111,7 @@ gen::GeometryOutput geometry_output_from(unsigned code) {
   }
 }
 
-// For the targets whose state leaves it out.
+// Derives the number of input vertices, for the targets whose state omits it.
 uint8_t geometry_input_vertices(const Draw& draw) {
   if (draw.topology != Topology::patches)
     return assemble_primitives(draw.topology, 12, false).at(0).with_neighbours().size();

@@ -153,7 +153,8 @@ SamplerState decode_sampler(const Context& context, const Words& state) {
       .wrap = {wraps[state[wrap[0]]], wraps[state[wrap[1]]], wraps[state[wrap[2]]]},
       .normalized = !state.has(unnormalized),
       .seamless_cube = state.has(seamless) || state[wrap[0]] == cube_wrap,
-      // The hardware's function compares the other way round, and says when the result is 0.
+      // The hardware's function has its operands the other way round, and says when the result is
+      // 0.
       .compare = std::array{Compare::never, Compare::always, Compare::less_equal,
                             Compare::not_equal, Compare::less, Compare::greater_equal,
                             Compare::equal, Compare::greater}[state[compare]],

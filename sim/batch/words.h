@@ -30,13 +30,13 @@ struct Words {
   }
   bool has(Field field) const { return (*this)[field] != 0; }
   uint8_t byte(Field field) const { return (*this)[field]; }
-  // For an offset whose low bits are not stored.
+  // Returns the field without shifting it down, for an offset whose low bits are not stored.
   uint32_t in_place(Field field) const { return (*this)[field] << field.low; }
   float real(unsigned index) const { return std::bit_cast<float>((*this)[index]); }
   float fixed_point(Field field, unsigned fraction_bits) const {
     return static_cast<float>((*this)[field]) / (1 << fraction_bits);
   }
-  // 48 bits in two dwords, the lowest of which hold something else.
+  // A 48-bit address in two dwords. Its `low_bits` lowest bits hold something else.
   uint64_t address(unsigned index, unsigned low_bits = 0) const {
     return (uint64_t{(*this)[index + 1] & 0xFFFF} << 32 | (*this)[index]) >> low_bits << low_bits;
   }

@@ -1,6 +1,8 @@
-// Reads every source, computes, and only then writes. Undefined bits follow the data: exactly
-// through copies, logic and shifts, and upwards through integer sums and products. Otherwise any
-// undefined input makes the whole result undefined.
+// Executes an arithmetic instruction. It reads every source, computes, and only then writes.
+//
+// Undefined bits propagate with the data. They propagate exactly through copies, logic and shifts,
+// and to all higher bits through integer sums and products. For any other operation, one undefined
+// input bit makes the whole result undefined.
 #include "sim/eu/alu.h"
 
 #include <cfenv>
@@ -17,7 +19,7 @@ using Shape = Access::Shape;
 
 constexpr uint64_t all_bits = ~uint64_t{0};
 
-// Gives the host the thread's rounding mode for a while.
+// Sets the host's rounding mode to the thread's, for the lifetime of this object.
 class RoundingMode {
  public:
   explicit RoundingMode(uint32_t control) : mode_(control >> cr0::rounding_shift & 3) {
@@ -41,7 +43,7 @@ uint64_t merged(const uint8_t* bytes, unsigned size) {
   return sum;
 }
 
-// The lowest of these bits, and all above it.
+// Returns the lowest set bit together with all the bits above it.
 constexpr uint64_t with_carries(uint64_t bits) { return bits | -bits; }
 
 template <class T>
@@ -158,7 +160,7 @@ class Execution {
     }
   }
 
-  // Extended to 64 bits as the value is.
+  // The undefined bits of a source, extended to 64 bits in the same way as its value.
   uint64_t undefined_bits(unsigned index, unsigned lane) const {
     const Access& source = step_.sources[index];
     if (source.shape <= Shape::immediate) return 0;
@@ -261,7 +263,8 @@ class Execution {
                                       (old.undefined & ~written) | (undefined << shift & written)});
   }
 
-  // Leaves in `result_` what the destination gets, which for some opcodes is the other half.
+  // Afterwards `result_` holds what the destination gets. For some opcodes that is the other half
+  // of the result from what the accumulator gets.
   void update_accumulator() {
     const unsigned size = size_of(in_.dst.type);
     const unsigned first = offset::accumulator + step_.implicit_accumulator;

@@ -1,5 +1,5 @@
-// A program counter for each channel. The channels that are not active wait at a later instruction,
-// and rejoin when the thread gets there.
+// Keeps a program counter for each lane. A lane that is not active waits at a later instruction,
+// and becomes active again when the thread gets there.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +16,7 @@ class Channels {
   explicit Channels(uint32_t dispatched = 0) : active_(dispatched) {}
 
   uint32_t active() const { return active_; }
-  // The first instruction at which some channel waits.
+  // The first instruction at which some lane waits.
   int32_t next_join() const { return next_join_; }
 
   void suspend(uint32_t channels, int32_t until) {

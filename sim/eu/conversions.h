@@ -1,4 +1,4 @@
-// Between the types in registers and the host types in which arithmetic is done.
+// Conversions between the types in registers and the host types in which arithmetic is done.
 #pragma once
 
 #include <concepts>
@@ -82,7 +82,7 @@ To convert_saturating(From value) {
   }
 }
 
-// A sign, three bits of exponent and four of mantissa.
+// Decodes an element of a `vf` immediate: a sign, three bits of exponent and four of mantissa.
 inline float from_restricted_float(uint8_t bits) {
   const uint32_t magnitude = bits & 0x7F ? ((bits & 0x7F) << 19) + (124 << 23) : 0;
   return std::bit_cast<float>((bits & 0x80u) << 24 | magnitude);

@@ -2,7 +2,7 @@
 
 namespace genslc::sim {
 
-// A thread that spins on memory must let the one that it waits for run.
+// A thread that spins on memory must eventually yield to the thread that it waits for.
 constexpr uint64_t instructions_per_turn = 100'000;
 
 Thread& Group::add(const Shader& shader, const Options& options, uint32_t dispatched,

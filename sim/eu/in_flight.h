@@ -1,5 +1,6 @@
-// Under a software scoreboard, nothing has finished until it has been waited for. Work is really
-// done at once, but its registers stay busy, and whatever touches them too early traps.
+// Checks the software scoreboard at run time. The simulator does each instruction's work at once,
+// but its registers count as busy until the kernel has waited for it. Touching a busy register
+// traps.
 #pragma once
 
 #include <array>
@@ -13,19 +14,19 @@ namespace genslc::sim {
 class InFlight {
  public:
   void await(const gen::Instruction& in);
-  // Arithmetic, with its addresses resolved.
+  // Starts an arithmetic instruction, whose indirect addresses have been resolved.
   void start(const Step& step, uint32_t enabled);
   void start(const gen::Instruction& send, const gen::Message& message);
   void read_address() const { require_written(use_at(offset::address)); }
-  // Those of the messages whose results have not been waited for.
+  // The tokens of the messages whose results have not been waited for.
   uint16_t busy_tokens() const { return busy_tokens_; }
-  // After each instruction that runs in order.
+  // Called after each instruction that runs in order.
   void advance() { ++clock_; }
 
  private:
   struct Use {
-    uint64_t written = 0, read = 0;     // When, by instructions that run in order.
-    uint16_t writers = 0, readers = 0;  // Tokens.
+    uint64_t written = 0, read = 0;     // The times of the last accesses by in-order instructions.
+    uint16_t writers = 0, readers = 0;  // Masks of tokens.
   };
 
   const Use& use_at(unsigned byte) const { return uses_[byte / gen::register_bytes]; }

@@ -1,4 +1,4 @@
-// What each opcode computes, for all of an instruction's channels at once. Floats are computed in
+// What each opcode computes, for all of an instruction's lanes at once. Floats are computed in
 // their own type. Integers are computed in 64 bits, so that saturation can see an overflow.
 #pragma once
 
@@ -14,7 +14,7 @@ namespace genslc::sim {
 template <class T>
 using Lanes = std::array<T, max_channels>;
 
-// How many of each four channels of a source a dot product reads.
+// How many of the four channels of a source a dot product reads.
 constexpr unsigned dot_product_terms(gen::Opcode opcode, unsigned source) {
   if (opcode == gen::Opcode::dph) return 3 + source;
   return opcode == gen::Opcode::dp4 ? 4 : opcode == gen::Opcode::dp3 ? 3 : 2;
@@ -58,7 +58,8 @@ class Operations {
     }
   }
 
-  // The mode for assembly programs has no infinities, and its roots and logarithm ignore the sign.
+  // The ALT floating-point mode, which assembly programs use, has no infinities. Its roots and its
+  // logarithm ignore the operand's sign.
   void run_in_alternate_mode() {
     using Function = gen::MathFunction;
     switch (in_.function) {
@@ -93,14 +94,14 @@ class Operations {
     }
   }
 
-  // With a condition, a NaN loses to a number.
+  // With a condition, `sel` picks the operand that is not a NaN.
   void select() {
     if (in_.condition != gen::Condition::none)
       return map([&](T a, T b) { return holds(in_.condition, a, b) || std::isnan(b) ? a : b; });
     for (unsigned i = 0; i < in_.exec_size; ++i) result_[i] = src_[!(chosen_ >> i & 1)][i];
   }
 
-  // A float product is exact in a double, which is faster than a library call.
+  // The product of two floats is exact in a double, and that is faster than calling fma().
   static T fused(T a, T b, T c) {
     if constexpr (std::same_as<T, float>) return static_cast<double>(a) * b + c;
     return std::fma(a, b, c);
@@ -133,7 +134,7 @@ class Operations {
     }
   }
 
-  // Each four channels get the same result.
+  // All four lanes of a group get the same result.
   void dot_products() {
     for (unsigned first = 0; first + 4 <= in_.exec_size; first += 4) {
       Wide sum = in_.opcode == gen::Opcode::dph ? src_[1][first + 3] : -Wide{0};

@@ -1,4 +1,4 @@
-// A thread's registers, with a shadow bit for every bit that says whether it is undefined.
+// A thread's registers. Every bit has a shadow bit that says whether it is undefined.
 #pragma once
 
 #include <cstring>

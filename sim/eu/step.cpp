@@ -18,7 +18,7 @@ struct Range {
   unsigned begin, end;
 };
 
-// Where a register starts, and the limit of the storage that it is part of.
+// Returns where an operand's register starts, and where the storage for its file ends.
 std::optional<Range> storage_of(const isa::Target& target, const Operand& operand) {
   if (operand.is_mrf())
     return Range{offset::message + offset::of(operand.reg),
@@ -88,7 +88,7 @@ class Preparer {
     }
     if (in_.opcode != Opcode::mul && in_.opcode != Opcode::mach) return;
     if (is_float(in_.src[0].type) || is_float(in_.src[1].type)) return;
-    // From here on the second source is the factor of which `mul` takes the low word.
+    // From here on, the second source is the factor whose low word `mul` reads.
     if (!target_.has(Encoding::multiply_word_second)) std::swap(step_.sources[0], step_.sources[1]);
     if (in_.opcode == Opcode::mul && size_of(step_.sources[1].operand.type) == 4) {
       if (step_.sources[1].operand.has_modifier())

@@ -1,4 +1,5 @@
-// An instruction made ready to run: every region is resolved into the byte that each channel uses.
+// An instruction prepared for execution. Every region is resolved to the byte offset that each lane
+// uses.
 #pragma once
 
 #include <array>
@@ -22,7 +23,7 @@ struct Access {
 
   gen::Operand operand;
   Shape shape = Shape::none;
-  // In the register file; for an indirect operand, from the channel's address.
+  // Offsets in the register file. For an indirect operand, they are relative to the lane's address.
   std::array<uint16_t, max_channels> offsets = {};
 };
 
@@ -32,14 +33,14 @@ enum class Domain : uint8_t { integer, unsigned_quadword, single, double_ };
 struct Step {
   gen::Instruction instruction;
   const char* problem = nullptr;  // Why the instruction cannot run.
-  uint32_t lanes = 0;             // Bit 0 is the instruction's first channel.
+  uint32_t lanes = 0;             // Bit 0 is the instruction's first lane.
   Domain domain = Domain::integer;
   bool is_raw_copy = false;  // Moves bits without arithmetic, so denormals survive.
   bool has_indirect = false;
   bool reads_thread_state = false;
   bool negate_inverts = false;
-  bool defines_one_bit = false;      // Of a comparison's result.
-  bool clears_upper_word = false;    // Of a dword that takes a half.
+  bool defines_one_bit = false;      // A comparison defines only bit 0 of its result.
+  bool clears_upper_word = false;    // Writing a half to a dword clears its upper word.
   uint8_t implicit_accumulator = 0;  // In bytes from acc0.
   // Implicit operands are made explicit: `mac` has the accumulator third, `line` has three sources
   // and `pln` five.

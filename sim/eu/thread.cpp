@@ -51,7 +51,7 @@ Kernel::Kernel(const isa::Target& target, std::span<const uint8_t> code, unsigne
   for (const gen::Instruction& instruction : listing_.instructions)
     steps_.push_back(prepare(target, instruction));
   if (!executed_.empty() && listing_.instructions.back().opcode == gen::Opcode::nop)
-    executed_.back() = 1;  // Padding after the end, by rule W15, which no input could reach.
+    executed_.back() = 1;  // This is the padding of rule W15, which no input can reach.
 }
 
 Kernel::~Kernel() = default;
@@ -154,7 +154,7 @@ Thread::Status Thread::run(uint64_t instructions) {
   }
 }
 
-// An undefined flag bit matters if the predicate changes when it does.
+// A lane's predicate is undefined if it would change with the value of an undefined flag bit.
 LaneMasks Thread::lanes_of(const Step& step) const {
   const gen::Instruction& in = step.instruction;
   LaneMasks lanes{in.no_mask ? step.lanes : channels_.active() >> in.channel_offset & step.lanes};
@@ -165,7 +165,7 @@ LaneMasks Thread::lanes_of(const Step& step) const {
   const uint32_t most = predicate_bits(in, {f0.value | f0.undefined, f1.value | f1.undefined});
   lanes.chosen = (in.invert_predicate ? ~holds : holds) >> flag_shift(in);
   lanes.uncertain = (least ^ most) >> flag_shift(in) & lanes.enabled;
-  // Arithmetic that may or may not happen leaves its destination undefined.
+  // Arithmetic under an undefined predicate leaves its destination undefined.
   const bool spreads_doubt = options.trap_undefined && is_arithmetic(in.opcode);
   if (in.opcode != Opcode::sel)
     lanes.enabled &= lanes.chosen | (spreads_doubt ? lanes.uncertain : 0);
@@ -182,12 +182,12 @@ Thread::Status Thread::execute(const Step& step) {
   kernel_.executed_[index] |=
       channels_.active() != 0 || (in.no_mask && !target.has(isa::Feature::fused_units));
 
-  // With no channel enabled, a masked instruction is dropped before it can wait.
+  // When no lane is enabled, a masked instruction is skipped without waiting for its dependencies.
   if (in_flight && (in.no_mask || channels_.active() != 0)) in_flight->await(in);
 
   if (is_arithmetic(in.opcode) || is_bare(in.opcode)) {
     if (step.reads_thread_state) {
-      // ce0 knows nothing of the dispatch mask, and is shifted by the reader's channel offset.
+      // ce0 ignores the dispatch mask, and is shifted by the reading instruction's channel offset.
       registers.set(offset::channel_enable,
                     (channels_.active() | ~dispatched_) >> in.channel_offset);
       registers.write(offset::timestamp, std::array<uint64_t, 2>{steps_}.data(), 16);
@@ -231,7 +231,8 @@ void Thread::execute_direct(const Step& step, LaneMasks lanes) {
   execute_arithmetic(registers, step, lanes);
 }
 
-// Whether a fused partner, which is not simulated, needs code that this thread would skip.
+// Whether the fused partner thread needs code that this thread would skip. The partner is not
+// simulated, so the answer is pseudo-random.
 bool Thread::partner_stays() {
   return target.has(isa::Feature::fused_units) && partner_choices_() % 3 == 0;
 }
@@ -279,7 +280,8 @@ void Thread::branch(const gen::Instruction& in, uint32_t taken) {
       return;
     default: break;
   }
-  // With a mask stack an exit jumps only if it leaves nobody behind, and otherwise runs on idle.
+  // With a mask stack, an exit jumps only if no disabled lane waits before its target. Otherwise
+  // the thread continues with no lane enabled.
   const bool runs_on = target.has(isa::Feature::mask_stack) && is_exit(in.opcode) &&
                        channels_.next_join() < in.uip + (in.opcode == Opcode::break_);
   if (!channels_.active() && channels_.next_join() != next_ && !runs_on && !partner_stays())

@@ -1,4 +1,4 @@
-// One hardware thread: registers, channels, and the loop that runs a kernel.
+// One hardware thread: its registers, its lanes, and the loop that runs a kernel.
 #pragma once
 
 #include <random>
@@ -12,7 +12,7 @@
 
 namespace genslc::sim {
 
-// Memory that starts undefined, and keeps a shadow like the registers'.
+// Memory that starts undefined, and has shadow bits as the registers do.
 struct PrivateMemory {
   std::vector<uint8_t> bytes, undefined;
 
@@ -24,7 +24,7 @@ struct PrivateMemory {
 
 class Group;
 
-// What a vec4 geometry thread says in the headers of its writes.
+// What a vec4 geometry thread has reported in the headers of its URB writes.
 struct GeometryProgress {
   std::array<unsigned, 2> counts = {};
   // With geometry_allocates_vertices.
@@ -33,10 +33,10 @@ struct GeometryProgress {
   bool has_synchronised = false;
 };
 
-// What a thread's messages reach besides the binding table. Each stage fills in its own part.
+// What a thread's messages can access besides the binding table. Each stage fills in its own part.
 struct Environment {
-  std::span<Vertex> urb;                      // The entries that it writes.
-  std::span<const Vertex* const> urb_inputs;  // Those of the stage before.
+  std::span<Vertex> urb;                      // The URB entries that the thread writes.
+  std::span<const Vertex* const> urb_inputs;  // The URB entries of the previous stage.
   const Primitive* primitive = nullptr;
   const Quads* quads = nullptr;
   const PixelSink* pixel_sink = nullptr;
@@ -46,8 +46,8 @@ struct Environment {
   uint32_t* released_inputs = nullptr;  // A bit for each vertex of a patch.
 };
 
-// Values in payloads that a kernel may only pass back. Each has other bits set beside it, as on
-// hardware, so that a missing mask shows.
+// Opaque payload values, which a kernel may only copy into its messages. As on hardware, each has
+// unrelated bits set beside it, so that a missing mask is detected.
 namespace token {
 inline constexpr uint32_t sampler_states = 0x0001'2000;
 inline constexpr uint32_t beside_sampler_states = 0x10;
@@ -66,7 +66,7 @@ inline constexpr uint32_t beside_barrier_id = 0x0000'0130;
 // The topology shares a word with the facing bit. Kernels may rely on its never being zero.
 inline constexpr uint32_t triangle_list = 4;
 
-// Undefined beyond the end of the entry.
+// Components beyond the end of the URB entry are undefined.
 inline Dword component_of(const Vertex& entry, uint64_t slot, unsigned component) {
   if (slot >= entry.size()) return {0, ~0u};
   return {entry[slot].value[component], entry[slot].undefined >> component & 1 ? ~0u : 0};
@@ -76,7 +76,7 @@ inline Vertex unwritten_entry(const gen::LaunchState& state) {
   return Vertex(state.entry_slots(), {.undefined = 0xF});
 }
 
-// Ahead of the rasteriser, a lane is one vertex or invocation: one channel, or in vec4 four.
+// Ahead of the rasteriser, one vertex or invocation occupies one lane, or four lanes in vec4.
 inline unsigned channels_per_lane(const Shader& shader) {
   return shader.kernels.front()->target().has(isa::Feature::vec4_vertex_stages) ? 4 : 1;
 }
@@ -99,22 +99,23 @@ class Thread {
 
   // Copies as many of the shader's push constants as there are.
   void load_constants(unsigned first_register, unsigned registers, unsigned from_register);
-  // Pushes the four components of an entry's slot, `stride` bytes apart.
+  // Puts the four components of a URB slot into the payload, `stride` bytes apart.
   void load_slot(unsigned at, unsigned stride, const Vertex& entry, unsigned slot);
-  // Pushes a slot as input `index` of a vertex, for one of the thread's vertices or primitives.
+  // Puts a slot into the payload as input `index` of a vertex, for one of the thread's invocations.
   void load_input(unsigned lane, unsigned vertex, unsigned index, const Vertex& entry,
                   unsigned slot);
   void give_output_handle(unsigned lane, uint32_t beside = 0);
   void trace(unsigned channel) { traced_channel_ = channel; }
-  // Traces the channel if the options ask for this invocation of this primitive.
+  // Traces the lane if the options ask for this invocation of this primitive.
   void trace_if(uint32_t primitive, unsigned invocation, unsigned channel);
 
-  // Traps, unless the options allow undefined values or the thread only keeps its partner company.
+  // Traps if any bit is undefined, unless the options allow that, or the thread has no active lane
+  // and runs only because its fused partner does.
   void require_defined(uint32_t undefined_bits, const char* what) const {
     if (undefined_bits && options.trap_undefined && channels_.active()) [[unlikely]]
       report_undefined(what);
   }
-  // The lanes that are not helper pixels. A helper skips atomics, so its values may well be
+  // The lanes that are not helper pixels. A helper pixel skips atomics, so its values may well be
   // undefined.
   uint32_t real_lanes(const gen::Instruction& in) const {
     return environment.quads && !in.no_mask ? environment.quads->lit >> in.channel_offset : ~0u;

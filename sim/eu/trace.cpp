@@ -1,4 +1,4 @@
-// Showing one channel's view of each instruction.
+// Tracing: reports each instruction as one lane sees it.
 #include <fmt/core.h>
 
 #include "isa/gen/disassembler.h"
@@ -32,7 +32,7 @@ void Thread::report_trace(const Step& step, int32_t index, uint32_t enabled) con
   const gen::Instruction& in = step.instruction;
   unsigned lane = *traced_channel_ - in.channel_offset;
   if (lane >= in.exec_size) {
-    // Work that is done once for the thread concerns every channel.
+    // An instruction that runs once for the thread concerns every lane.
     if (!in.no_mask && in.opcode != gen::Opcode::nop) return;
     lane = 0;
   }

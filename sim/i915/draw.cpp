@@ -6,7 +6,7 @@
 namespace genslc::sim::i915 {
 namespace {
 
-// What clipping and setup read, where they look for it.
+// Puts the values that clipping and setup read into the slots where they expect them.
 Vertex header_of(const hw::Vertex& vertex) {
   static_assert(gen::vue::point_size_component == 3 && gen::vue::clip_distance_slot == 2);
   const auto& d = vertex.clip_distances;

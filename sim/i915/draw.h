@@ -5,8 +5,9 @@
 
 namespace genslc::sim::i915 {
 
-// Draws finished vertices. Of the state's two shaders, only the vertex state's clip mask and point
-// size flag count, and the first surface, which is the render target. Throws Trap.
+// Draws vertices that have been shaded already. Of the two shaders in `state`, it uses only the
+// vertex state's clip mask and point size flag, and the first surface, which is the render target.
+// Throws Trap.
 void draw(const Draw& state, const Shader& shader, std::span<const hw::Vertex> vertices,
           const Options& options = {});
 

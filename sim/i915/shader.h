@@ -13,7 +13,7 @@ namespace hw = genslc::i915;
 struct Texture {
   Surface surface;
   SamplerState sampler;
-  bool compares = false;  // With the coordinate's z.
+  bool compares = false;  // It compares with the coordinate's z.
 };
 
 struct Shader {

@@ -26,7 +26,8 @@ std::vector<Assembled> assemble_primitives(Topology topology, uint32_t count,
     primitives.push_back({{corners[0], corners[1], corners[3]}, 3, provoking, id});
     triangle({corners[1], corners[2], corners[3]}, provoking);
   };
-  // Every other triangle is turned over, about the vertex that provokes.
+  // Every other triangle of a strip has its winding reversed, and its provoking vertex stays in
+  // place.
   const auto strip_triangle = [&](uint32_t a, uint32_t b, uint32_t c, bool is_odd) {
     if (!is_odd) return triangle({a, b, c}, provoker(a, c));
     triangle(first_vertex_provokes ? std::array{a, c, b} : std::array{b, a, c}, provoker(a, c));

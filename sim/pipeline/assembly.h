@@ -4,7 +4,7 @@
 
 namespace genslc::sim {
 
-// A point, line or triangle, as positions in the draw.
+// A point, line or triangle, given by the positions of its vertices in the draw.
 struct Assembled {
   std::array<uint32_t, 3> vertices;
   unsigned count;
@@ -17,7 +17,7 @@ struct Assembled {
   std::vector<uint32_t> with_neighbours() const;
 };
 
-// Patches make none.
+// Patches give no primitives here.
 std::vector<Assembled> assemble_primitives(Topology topology, uint32_t vertex_count,
                                            bool first_vertex_provokes);
 

@@ -27,7 +27,7 @@ void cut(std::vector<ClipVertex>& vertices, bool closed, auto distance) {
     const double from = distance(a), to = distance(b);
     if (from >= 0) kept.push_back(a);
     if (!closed && i + 1 == vertices.size()) break;
-    // Always from the inner end, so that neighbours agree on a shared edge.
+    // Interpolation always starts at the inner end, so that neighbours agree on a shared edge.
     if (from >= 0 && to < 0) kept.push_back(between(a, b, from / (from - to)));
     if (from < 0 && to >= 0) kept.push_back(between(b, a, to / (to - from)));
   }

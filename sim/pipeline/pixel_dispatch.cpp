@@ -19,7 +19,7 @@ bool has_side_effect(const Message& message) {
   return false;
 }
 
-// A batch does not say whether its kernels write memory, so their messages must.
+// A batch does not say whether its kernels write memory, so this looks at their messages.
 bool writes_memory(const Kernel& kernel) {
   return std::ranges::any_of(kernel.listing().instructions, [&](const gen::Instruction& in) {
     return is_send(in.opcode) &&
@@ -48,7 +48,7 @@ void check_pixel_dispatch(const Draw& draw) {
   const Shader& shader = draw.fragment;
   if (shader.kernels.empty()) return;
   check_widths(draw);
-  // Left to itself, the hardware tests first and skips the pixels that fail.
+  // By default the hardware runs the depth test first, and does not shade the pixels that fail.
   if (draw.depth.has_effect() && shader.state.writes_memory && !shader.runs_despite_tests &&
       !shader.state.fragment.early_tests && writes_memory(*shader.kernels.front()))
     throw Trap("L2: the fragment kernel writes memory, but early depth control is not PSEXEC");

@@ -47,7 +47,7 @@ class PixelStage {
   uint64_t samples_passed() const { return samples_passed_; }
 
  private:
-  // Whether a thread must have consecutive samples of one quad, as the payload names only the
+  // Whether a thread must hold consecutive samples of one quad, because the payload names only the
   // first.
   bool counts_samples() const { return state_.per_sample && !draw_.has(isa::Feature::sample_ids); }
   bool tests_early() const { return capacity_ == 0 || state_.early_tests; }
@@ -63,7 +63,7 @@ class PixelStage {
     return masks;
   }
 
-  // Four channels of a thread, which stand for `samples`.
+  // Adds a quad to the next thread, as four lanes that shade `samples`.
   void add_slot(Quads::Corner corner, const SampleMasks& covered, const SampleMasks& alive,
                 uint16_t samples) {
     quads_.corners[count_] = corner;
@@ -134,7 +134,7 @@ class PixelStage {
   unsigned capacity_ = 0;  // In quads; zero without a shader.
   unsigned count_ = 0;
   Quads quads_;
-  std::array<uint16_t, 32> alive_ = {};  // The samples that each channel will write.
+  std::array<uint16_t, 32> alive_ = {};  // The samples that each lane will write.
   uint32_t tested_ = 0;
   uint64_t samples_passed_ = 0;
 };

@@ -26,7 +26,8 @@ TessellationLevels levels_of(const Vertex& patch, gen::Domain domain, const Opti
   return levels;
 }
 
-// The tessellator adds stray points to a quad that is undivided one way and evenly the other.
+// The tessellator adds stray points to a quad that is undivided in one direction and evenly divided
+// in the other.
 void check_quad_levels(const gen::TessEvaluationState& state, const TessellationLevels& levels) {
   if (state.domain != gen::Domain::quads || state.partitioning != gen::Partitioning::equal ||
       !std::ranges::all_of(levels.outer, [](float level) { return level > 0; }))

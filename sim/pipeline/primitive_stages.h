@@ -11,10 +11,11 @@ struct Mesh {
   std::vector<Assembled> primitives;
 };
 
-// The tessellator and the evaluation shader. `patch` is the entry that the control stage wrote.
+// Runs the tessellator and the evaluation shader. `patch` is the URB entry that the control stage
+// wrote.
 Mesh tessellate_patch(const Draw& draw, const Vertex& patch, uint32_t id, const Options& options);
 
-// Keeps what goes to stream 0.
+// Runs the geometry shader, and keeps what it emits to stream 0.
 Mesh shade_geometry(const Draw& draw, const Mesh& input, const Options& options);
 
 }  // namespace genslc::sim

@@ -1,4 +1,5 @@
-// From shaded vertices to an outline in the window and the planes that interpolate across it.
+// Primitive setup: turns shaded vertices into an outline in window coordinates, and the planes that
+// interpolate across it.
 #include "sim/pipeline/setup.h"
 
 #include <fmt/core.h>
@@ -119,7 +120,8 @@ class Setup {
     return result;
   }
 
-  // The hardware rasterises from the NDC slot, and clips only what the flags say it must.
+  // The hardware rasterises from the NDC slot, and clips only where the flags say that it must. So
+  // both have to agree with the position and the distances.
   void check_derived_outputs(const Vertex& vertex, const ClipVertex& clip) const {
     const double w = clip.position[3];
     for (unsigned i = 0; i < 4; ++i) {
@@ -146,7 +148,8 @@ class Setup {
     return false;
   }
 
-  // The planes hold for a vertex behind the eye too. Only w = 0 has no projection, so it is nudged.
+  // The planes are valid even for a vertex behind the eye. Only w = 0 has no projection, so it is
+  // replaced with a tiny value.
   double inverse_w(const ClipVertex& vertex) const {
     return raster_.window_space ? 1 : 1 / (vertex.position[3] == 0 ? 1e-9 : vertex.position[3]);
   }

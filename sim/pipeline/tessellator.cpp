@@ -11,10 +11,11 @@ using gen::Domain;
 using gen::Partitioning;
 using gen::TessellatorOutput;
 
-// Fixed point, so that an edge is divided alike from either end.
+// Coordinates are fixed point, so that an edge is divided identically from either end.
 constexpr int one = 1 << 16;
 
-// The ends of the segments, from 0 to `one`. Fractional spacing has two short ones, by the middle.
+// Returns the ends of the segments, from 0 to `one`. Fractional spacing has two short segments,
+// beside the middle.
 std::vector<int> divide(float level, Partitioning partitioning) {
   const bool is_odd = partitioning == Partitioning::fractional_odd;
   const float least = partitioning == Partitioning::fractional_even ? 2 : 1;
@@ -39,7 +40,7 @@ struct Point {
 };
 using Edge = std::vector<Point>;
 
-// Triangles are built with a positive area in (u, v), and each ring's edges run that way round.
+// Triangles are built with a positive area in (u, v), and each ring's edges run in that direction.
 class Tessellator {
  public:
   Tessellator(const gen::TessEvaluationState& state, const TessellationLevels& levels)

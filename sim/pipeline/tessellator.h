@@ -1,6 +1,6 @@
-// The fixed stage that divides a patch's domain. It follows the rules that OpenGL and Vulkan state.
-// Where they leave a choice (the place of the short segments, and which diagonals join two rings),
-// its own need not be the hardware's.
+// The fixed-function stage that divides a patch's domain. It follows the rules that OpenGL and
+// Vulkan state. They leave two choices open: where the short segments go, and which diagonals join
+// two rings. In those, the simulator may differ from the hardware.
 #pragma once
 
 #include "sim/tessellation_threads.h"

@@ -10,7 +10,7 @@ struct VertexRun {
   uint32_t first = 0, count = 0;
 };
 
-// What lies between restart indices.
+// Splits the draw into the runs of vertices between restart indices.
 std::vector<VertexRun> split_at_restarts(const Draw& draw);
 
 // Fetches and shades the vertices of one run of one instance.

@@ -1,5 +1,5 @@
-// The URB as vec4 and setup threads reach it: whole slots, of one entry or two, with the handles,
-// offsets and masks in a header.
+// The URB messages of vec4 and setup threads. They move whole slots of one or two URB entries, and
+// have the handles, offsets and masks in a header.
 #include <utility>
 
 #include "sim/units/request.h"
@@ -112,7 +112,7 @@ class BlockAccess {
     }
   }
 
-  // A shader may index its inputs out of range, so long as it does not use what it gets.
+  // A shader may index its inputs out of range, so long as it does not use the result.
   void read(unsigned half) const {
     const Dword first = first_slot(half);
     const Vertex nothing;

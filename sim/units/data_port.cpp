@@ -1,4 +1,4 @@
-// The data port: buffers, images, shared memory and scratch space. Channels are served in order.
+// The data port: buffers, images, shared memory and scratch space. Lanes are served in order.
 #include <cmath>
 
 #include "sim/eu/group.h"
@@ -12,7 +12,7 @@ using gen::AtomicOp;
 
 constexpr const char* an_address = "an address";
 
-// A kernel may raise the base within its own space, to reach further than an offset can.
+// A kernel may advance the base within its own scratch space, to reach further than an offset can.
 Memory scratch_of(const Request& request) {
   using namespace gen::thread_header;
   constexpr const char* wrong_header =
@@ -46,14 +46,14 @@ Memory memory_of(const Request& request, uint8_t surface, View view = View::raw)
     throw Trap("S9: an untyped message names a buffer whose format is not RAW");
   if (view == View::aligned_blocks && !bound.starts_on_oword)
     throw Trap("S9: a block message names a buffer that may not start on 16 bytes");
-  // Only whole dwords count as inside.
+  // Only whole dwords are within bounds.
   const size_t size = size_t{bound.extent.width} * bound.row_pitch / 4 * 4;
   const bool is_constant = request.message.unit == gen::Unit::constant_cache;
   return Memory::of_buffer(request.thread, bound.memory, size,
                            is_constant ? Memory::Kind::constants : Memory::Kind::buffer);
 }
 
-// The bytes that an offset counts, where it may count elements of this size.
+// The unit of a message's offsets, in bytes: either `element_bytes` or 1, depending on the target.
 unsigned offset_unit(const Request& request, unsigned element_bytes) {
   return request.thread.target.has(isa::Encoding::oword_offsets) ? element_bytes : 1;
 }
@@ -70,7 +70,7 @@ void forbid_helpers(const Request& request, uint32_t lanes) {
     throw Trap("F8: a helper pixel writes memory");
 }
 
-// Zero for a helper pixel that has none.
+// Returns zero for a helper pixel whose address is undefined.
 uint32_t address_of(const Request& request, unsigned lane, unsigned simd, unsigned parameter = 0) {
   const Dword address = request.parameter(parameter, lane, simd);
   if (address.undefined && !(request.thread.real_lanes(request.instruction) >> lane & 1)) return 0;
@@ -130,7 +130,7 @@ void run_atomic(const Request& request, const auto& message, unsigned first, uns
     request.respond(0, lane, simd, message.op == AtomicOp::predecrement ? updated : old);
 }
 
-// Moves `size` bytes for each channel.
+// Moves `size` bytes for each lane.
 void scatter(const Request& request, const auto& message, unsigned size, unsigned address_unit,
              View view) {
   const Memory memory = memory_of(request, message.surface, view);
@@ -148,7 +148,7 @@ void scatter(const Request& request, const auto& message, unsigned size, unsigne
   });
 }
 
-// Dword n obeys bit n % 16 of `enabled`.
+// Dword n moves only if bit n % 16 of `enabled` is set.
 void move_block(const Request& request, const Memory& memory, uint64_t address, unsigned dwords,
                 bool write, uint32_t enabled) {
   for (unsigned i = 0; i < dwords; ++i) {
@@ -197,7 +197,7 @@ uint64_t qword_of(const Request& request, unsigned reg, unsigned lane, const cha
   return uint64_t{request.defined(reg, lane * 2 + 1, what)} << 32 | low;
 }
 
-// The memory from a channel's address onwards.
+// The memory from a lane's address onwards.
 Memory global_memory(const Request& request, unsigned lane, unsigned alignment) {
   const uint64_t address = qword_of(request, 0, lane, an_address);
   if (address % alignment) throw Trap("S9: a virtual address is not aligned to its data");
@@ -206,7 +206,7 @@ Memory global_memory(const Request& request, unsigned lane, unsigned alignment) 
           Memory::Kind::global};
 }
 
-// A helper pixel's address may be undefined, and then it counts for nothing.
+// A helper pixel's address may be undefined, and is then ignored.
 void require_one_upper_half(const Request& request, uint32_t lanes) {
   if (!request.thread.target.has(isa::Erratum::mixed_high_addresses)) return;
   std::optional<uint32_t> shared;
@@ -370,7 +370,8 @@ void serve(const Request& request, const gen::GlobalAccess& message) {
   const unsigned size = message.kind == Kind::untyped ? 4 : message.size;
   const unsigned count = message.kind == Kind::untyped ? message.size : 1;
   for_each_bit(lanes, [&](unsigned lane) {
-    // A helper pixel skips atomics and stores, so the addresses that it reads from may be wild.
+    // A helper pixel skips atomics and stores, so the addresses that it reads from may be
+    // undefined.
     const bool is_helper = !(request.thread.real_lanes(request.instruction) >> lane & 1);
     if (is_helper && (request.at(0, lane * 2).undefined || request.at(0, lane * 2 + 1).undefined))
       return;

@@ -1,4 +1,4 @@
-// Math as a shared unit. It computes what the `math` instruction of later targets would.
+// The shared math unit. It computes what the `math` instruction of later targets would.
 #include "sim/units/request.h"
 
 namespace genslc::sim {

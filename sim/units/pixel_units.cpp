@@ -38,7 +38,7 @@ void add_optional_parts(const Request& request, RenderTargetWrite& message) {
     throw Trap("S8: the render target write is for other channels than the send");
 }
 
-// With a header, the hardware takes the pixels and their positions from it.
+// If there is a header, the hardware takes the pixel mask and the pixels' positions from it.
 uint32_t live_lanes(const Request& request, const RenderTargetWrite& message, const Quads& quads) {
   const uint32_t lit = quads.lit >> message.channel_offset & low_bits(message.simd);
   const isa::Target& target = request.thread.target;
@@ -102,7 +102,7 @@ void serve(const Request& request, RenderTargetWrite message) {
   const RenderTargetWrite::Layout layout = message.layout();
   uint8_t target =
       message.header ? request.header(message.header_target_dword) & 7 : message.target;
-  // All targets share one blend state there, which a draw repeats for each.
+  // There, all render targets share one blend state, which a Draw repeats for each target.
   if (request.thread.target.has(isa::Feature::setup_kernel)) target = message.surface & 7;
 
   std::array<PixelOutput, 16> outputs;

@@ -7,7 +7,7 @@
 namespace genslc::sim {
 namespace {
 
-// Unless memory is weak, a fence only has to answer.
+// Unless weak memory is simulated, a fence only has to return its response.
 void serve(const Request& request, const gen::MemoryFence& fence) {
   if (WeakMemory::View* view = request.thread.environment.weak_memory) {
     view->fence(fence.typed                                   ? Port::typed
@@ -47,7 +47,7 @@ void serve(const Request&, const gen::UnknownMessage&) {
 
 template <class Kind>
 void check_lengths(const isa::Target& target, const gen::Message& sent, const Kind& decoded) {
-  // The length of a render target write depends on the state, so its unit judges that.
+  // The length of a render target write depends on the launch state, so its unit checks that.
   if constexpr (!std::same_as<Kind, gen::UnknownMessage> &&
                 !std::same_as<Kind, gen::RenderTargetWrite>) {
     const gen::Message expected = decoded.encode(target);
@@ -56,7 +56,8 @@ void check_lengths(const isa::Target& target, const gen::Message& sent, const Ki
   }
 }
 
-// Math takes any source for its enabled channels, and other units a whole register.
+// For a math message, the implied move copies any source in the enabled lanes. For other units it
+// copies a whole register.
 void make_implied_move(Thread& thread, const gen::Instruction& send, uint32_t lanes) {
   const gen::Operand& source = send.src[1];
   gen::Instruction move =

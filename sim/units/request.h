@@ -1,4 +1,4 @@
-// A message on its way to a shared unit, and the units that serve it.
+// A message that has been sent to a shared unit, and the functions that serve each kind.
 #pragma once
 
 #include "isa/gen/messages.h"
@@ -31,7 +31,7 @@ class Request {
   }
   void respond(unsigned index, unsigned lane, unsigned simd, Dword result) const;
 
-  // The four channels of one vertex in SIMD4x2.
+  // The four lanes of one vertex in SIMD4x2.
   uint32_t half(unsigned which) const { return lanes >> which * 4 & 0xF; }
 
   const Surface& surface(unsigned index) const;
@@ -39,14 +39,14 @@ class Request {
   Thread& thread;
   const gen::Instruction& instruction;
   const gen::Message message;
-  const uint32_t lanes;  // Bit 0 is the send's first channel.
+  const uint32_t lanes;  // Bit 0 is the send's first lane.
 
  private:
   static constexpr unsigned max_dwords = 30 * 8;
 
   void append(const gen::Operand& first, unsigned count);
 
-  // A copy, since the response may overwrite the payload.
+  // The payload is copied, since the response may overwrite it.
   unsigned dwords_ = 0;
   uint32_t values_[max_dwords], undefined_[max_dwords];
 };

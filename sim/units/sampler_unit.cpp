@@ -1,5 +1,5 @@
-// Sampler messages: from a payload to requests for sampler.h. An undefined parameter makes the
-// channel's results undefined.
+// Turns sampler messages into calls to sampler.h. An undefined parameter makes its lane's results
+// undefined.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -21,7 +21,7 @@ bool is_gather(SamplerOp op) {
   return op == SamplerOp::gather4 || (op >= SamplerOp::gather4_c && op <= SamplerOp::gather4_po_c);
 }
 
-// One channel's parameters. Integer ones are kept as the bits of floats.
+// One lane's parameters. Integer parameters are kept as the bits of floats.
 struct Parameters {
   SampleRequest request;
   unsigned sample = 0;
@@ -114,13 +114,13 @@ class SamplerUnit {
     }
   }
 
-  // In SIMD4x2 a lane is a vertex.
+  // In SIMD4x2, `lane` selects a vertex.
   Parameters parse(unsigned lane) const {
     Parameters parsed;
     std::copy_n(header_.offset, 3, parsed.request.offset.begin());
     for (unsigned index = 0; index < order_.size(); ++index) {
       if (surface_.type == SurfaceType::buffer && order_[index] != SamplerParameter::u) continue;
-      // No limit, rather than zero.
+      // An omitted minimum LOD means no limit, rather than zero.
       if (order_[index] == SamplerParameter::min_lod && index >= message_.parameters) break;
       parsed.take(order_[index],
                   message_.simd == 4
@@ -134,7 +134,7 @@ class SamplerUnit {
     return surface_.type <= SurfaceType::d1 ? 1 : surface_.type == SurfaceType::d2 ? 2 : 3;
   }
 
-  // The whole quad shares one level of detail, whichever of its channels are enabled.
+  // The whole quad shares one level of detail, whichever of its lanes are enabled.
   void add_gradients(Parameters (&pixels)[4]) const {
     Gradients gradients;
     for (unsigned axis = 0; axis < 3; ++axis) {
@@ -205,7 +205,8 @@ class SamplerUnit {
       throw Trap("S5: a cube's direction is not divided by its largest component");
   }
 
-  // A control value says in which slice each sample is kept. Here each has its own.
+  // An MCS value says which slice holds each sample. In the simulator, every sample has its own
+  // slice.
   unsigned control_bits() const {
     return surface_.samples == 2 ? 1 : surface_.samples == 4 ? 2 : 4;
   }

@@ -1,5 +1,5 @@
-// The URB holds the entries that the running thread reads and writes. Undefined components stay
-// harmless there until a later stage uses them.
+// The SIMD8 URB messages. A kernel may write undefined components to a URB entry. They trap only if
+// a later stage uses them.
 #include "sim/units/request.h"
 
 namespace genslc::sim {
@@ -20,7 +20,7 @@ const Vertex& readable_entry(const Environment& environment, uint32_t handle) {
   throw Trap(wrong_handle);
 }
 
-// A shader may index its inputs out of range, so long as it does not use what it gets.
+// A shader may index its inputs out of range, so long as it does not use the result.
 void read(const Request& request, const gen::UrbMessage& message, unsigned lane) {
   const Dword handle = request.at(0, lane), first = first_slot(request, message, lane);
   const Vertex nothing;

@@ -6,13 +6,15 @@ namespace genslc::sim {
 namespace {
 
 constexpr size_t store_buffer_size = 256;
-// The odds against a message's reads being fresh, and against a write's leaving in one turn.
+// One message in this many reads fresh values, and in each turn one buffered write in this many
+// reaches memory.
 constexpr unsigned one_fresh_read_in = 4;
 constexpr unsigned one_drained_write_in = 16;
 
 }  // namespace
 
-// Writes to one location leave in their order, so one that is due takes the earlier ones along.
+// Writes to one location reach memory in program order, so committing a write also commits the
+// earlier writes that overlap it.
 void WeakMemory::View::commit_if(auto&& is_due) {
   std::vector<Write> due;
   for (size_t i = store_buffer_.size(); i-- > 0;) {

@@ -1,8 +1,9 @@
-// Memory that is as weak as the Vulkan memory model allows, so that a missing fence or reload
-// shows. It is weaker than any Gen chip is known to be. A thread's writes wait in a store buffer
-// and leave it in any order, and its reads may return stale values, until it sends a fence. Each
-// location still has one order of writes, which no thread sees backwards, and every write shows in
-// the end.
+// A memory that is as weak as the Vulkan memory model allows, so that a missing fence or reload
+// gives a wrong result. It is weaker than any Gen chip is known to be.
+//
+// Until a thread sends a fence, its writes wait in a store buffer and leave it in any order, and
+// its reads may return stale values. Each location is still coherent: its writes have one order, no
+// thread sees them in another, and every write becomes visible eventually.
 #pragma once
 
 #include <array>
@@ -14,7 +15,7 @@
 
 namespace genslc::sim {
 
-// The paths to memory that are fenced apart. No fence reaches the constant cache.
+// The paths to memory that need separate fences. No fence affects the constant cache.
 enum class Port : uint8_t { data, shared, typed, constant };
 
 // Where the bytes of one access are. Only shared memory has a shadow of undefined bits.
@@ -49,10 +50,10 @@ class WeakMemory {
     Contents read_atomically(Port port, Place place);
     void write_atomically(Port port, Place place, const Contents& contents);
 
-    // Sends the port's writes, and makes its later reads no older than what has been read so far.
-    // A read on another port counts only once its result has arrived.
+    // Commits the port's buffered writes, and makes its later reads no older than anything read so
+    // far. A read on another port counts only once its result has arrived.
     void fence(Port port);
-    // A barrier orders the threads' reads, but it sends no write.
+    // A barrier orders the threads' reads, but it commits no write.
     void pass_barrier();
 
    private:
@@ -86,7 +87,7 @@ class WeakMemory {
   explicit WeakMemory(std::mt19937_64& random) : random_(random) {}
 
   View& add_view() { return views_.emplace_back(*this); }
-  // Each lets writes leave the store buffers.
+  // These commit some, or all, of the buffered writes.
   void drain_some();
   void drain_all();
 

@@ -1,4 +1,4 @@
-// What the groups of checks share.
+// The state that all the groups of checks share.
 #pragma once
 
 #include "isa/gen/checker.h"
@@ -11,7 +11,7 @@ struct CheckContext {
   const LaunchState* state;  // Null when only the bytes are known.
   unsigned simd;
   std::vector<Violation> violations;
-  unsigned index = 0;  // Of the instruction being checked.
+  unsigned index = 0;  // The index of the instruction being checked.
 
   void require(bool condition, const char* rule, const char* problem) {
     if (!condition) [[unlikely]]

@@ -1,5 +1,5 @@
-// Jump targets. Walking backwards meets the end of each block before its contents, so a stack of
-// open blocks says where every branch ought to point.
+// Checks jump targets. A backward walk meets the end of each block before its contents, so a stack
+// of open blocks says where every branch ought to point.
 #include <algorithm>
 
 #include "isa/gen/checks/context.h"
@@ -72,7 +72,8 @@ class FlowChecker {
                "a loop does not start with `do`");
   }
 
-  // Where waiting channels may next resume: a thread with no channel left must not jump past it.
+  // The next instruction at which disabled lanes may resume. A thread with no enabled lane must not
+  // jump past it.
   int32_t next_join() const {
     if (!blocks_.empty()) return blocks_.back().end;
     return halt_target_ == none ? last_message_ : halt_target_;

@@ -1,4 +1,5 @@
-// The software scoreboard: on every path, each hazard has been waited for.
+// Checks the software scoreboard: on every path, each hazard must have been waited for. This is a
+// forward data-flow analysis that iterates to a fixed point.
 #include <map>
 
 #include "isa/gen/checks/context.h"
@@ -22,7 +23,7 @@ class DependencyChecker {
     bool has_lost_channels = false;
   };
 
-  // Returns whether a loop brought back something new.
+  // Returns whether a backward jump changed the state at the start of its loop.
   bool sweep() {
     bool is_news = false;
     Scoreboard board(Scoreboard::Doubts::best);
@@ -36,7 +37,8 @@ class DependencyChecker {
       if (!is_branch(in.opcode) || !can_skip_with_work_done(in)) continue;
       const auto [target, is_first] = arriving_.try_emplace(in.jip, board);
       is_news |= (target->second.merge(board) || is_first) && in.jip <= static_cast<int>(c_.index);
-      // Only a jump brings a thread to the end of an endless loop with no channel left.
+      // A thread falls out of an unconditional `while` only with no lane enabled, and it gets there
+      // in that state only by a jump.
       if (in.opcode == Opcode::while_ && in.predicate == Predicate::none) {
         board = jumps != arriving_.end() ? jumps->second : Scoreboard(Scoreboard::Doubts::best);
         board.wait(waits_of(in));
@@ -46,7 +48,8 @@ class DependencyChecker {
     return is_news;
   }
 
-  // `endif` jumps when no channel is enabled. Unless some have left, none has run its `if` either.
+  // Whether the branch can jump while instructions are still in flight. `endif` jumps when no lane
+  // is enabled. Unless some lanes left inside the `if`, none was enabled during the `if` either.
   bool can_skip_with_work_done(const Instruction& in) {
     if (in.opcode == Opcode::if_) open_ifs_.push_back({static_cast<int32_t>(c_.index)});
     if ((in.opcode == Opcode::break_ || in.opcode == Opcode::cont) &&
@@ -75,7 +78,7 @@ class DependencyChecker {
 
   CheckContext& c_;
   std::vector<OpenIf> open_ifs_;
-  std::map<unsigned, Scoreboard> arriving_;  // By jumps to each instruction.
+  std::map<unsigned, Scoreboard> arriving_;  // The state that jumps bring to each instruction.
 };
 
 }  // namespace

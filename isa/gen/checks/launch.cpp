@@ -1,4 +1,4 @@
-// Launch state that the hardware's fields cannot hold, or that would hang it.
+// Finds launch state that the hardware's fields cannot hold, or that would hang the hardware.
 #include "isa/gen/checks/context.h"
 #include "isa/gen/messages.h"
 
@@ -106,7 +106,8 @@ void check_launch_state(CheckContext& c) {
   c.require(payload.registers <= register_count, "L1", "the payload passes r127");
   c.require(state.push_registers <= c.target.limits.push_registers, "L1",
             "there are too many push constants");
-  // Ivy Bridge counts a compute thread's scratch in kilobytes, and its most is no power of two.
+  // Ivy Bridge counts a compute thread's scratch space in kilobytes, and its maximum is not a power
+  // of two.
   c.require(is_allocation_size(state.scratch_bytes, c.target.limits.scratch_bytes) ||
                 (state.stage == Stage::compute &&
                  state.scratch_bytes == c.target.limits.most_compute_scratch),

@@ -1,4 +1,4 @@
-// What Haswell and earlier demand of arithmetic, beyond the rules of later targets.
+// Checks the extra restrictions that Haswell and earlier place on arithmetic instructions.
 #include "isa/gen/checks/context.h"
 #include "isa/gen/footprint.h"
 
@@ -53,7 +53,7 @@ void check_width(CheckContext& c, const Instruction& in) {
       "R19", "`bfi` is wider than SIMD8");
 }
 
-// The second half of an instruction takes each source from the next register.
+// The second half of a two-register instruction reads each source from the next register.
 void check_source_spans(CheckContext& c, const Instruction& in) {
   if (in.dst.is_null() || in.dst.indirect || destination_footprint(in).registers() != 2) return;
   for (unsigned i = in.opcode == Opcode::pln || in.opcode == Opcode::line; i < source_count(in);

@@ -1,4 +1,4 @@
-// Regions, types and immediates of arithmetic instructions.
+// Checks the regions, types and immediates of arithmetic instructions.
 #include <ranges>
 
 #include "isa/gen/checks/context.h"
@@ -13,10 +13,10 @@ constexpr unsigned floats = bit(Type::f) | bit(Type::df) | bit(Type::hf) | bit(T
 constexpr unsigned bytes = bit(Type::b) | bit(Type::ub);
 constexpr unsigned quadwords = bit(Type::df) | bit(Type::q) | bit(Type::uq);
 
-// What the sources have in common.
+// A summary of an instruction's sources.
 struct Sources {
   unsigned types = 0;           // A set of bit(type).
-  unsigned execution_size = 2;  // Of the execution type: bytes execute as words.
+  unsigned execution_size = 2;  // The size of the execution type. Bytes execute as words.
   bool indirect = false;
 };
 
@@ -79,7 +79,7 @@ void check_packed_immediate(CheckContext& c, const Instruction& in, Type type) {
             "the destination's stride does not match the vector immediate's elements");
 }
 
-// The second half must not read what the first half has just written.
+// A two-register instruction runs as two halves. The second must not read what the first wrote.
 void check_halves(CheckContext& c, const Instruction& in, unsigned index, Footprint written) {
   const unsigned half = in.exec_size / 2;
   written.end = written.begin + ((half - 1) * in.dst.region.horizontal + 1) * size_of(in.dst.type);
@@ -185,7 +185,7 @@ void check_types(CheckContext& c, const Instruction& in, const Sources& sources)
 
 [[gnu::flatten]] void check_operands(CheckContext& c, const Instruction& in) {
   c.require(in.dst.region.horizontal != 0, "R2", "the destination's stride is 0");
-  // Ivy Bridge counts such an instruction's channels and regions in halves of a double.
+  // Ivy Bridge counts such an instruction's execution size and regions in halves of a double.
   if (c.target.has(isa::Feature::early_float64) &&
       (in.dst.type == Type::df || in.src[0].type == Type::df))
     return;

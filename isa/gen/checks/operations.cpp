@@ -1,4 +1,4 @@
-// What each arithmetic opcode demands of its operands.
+// Checks what each arithmetic opcode requires of its operands.
 #include "isa/gen/checks/context.h"
 #include "isa/gen/footprint.h"
 
@@ -25,7 +25,7 @@ void check_align16_operands(CheckContext& c, const Instruction& in) {
     c.require(scalar || src.subreg % 16 == 0, "R8", "an Align16 source is not 16-byte aligned");
   }
   if (in.dst.subreg % 16 != 0) {
-    // Such an element is channel 1, 2 or 3 of the instruction that is encoded.
+    // The encoder writes such an element through channel y, z or w of a four-lane instruction.
     c.require(
         in.exec_size == 1 && in.no_mask && in.predicate == Predicate::none && !writes_flag(in),
         "R8", "an Align16 destination is not 16-byte aligned");
@@ -34,7 +34,7 @@ void check_align16_operands(CheckContext& c, const Instruction& in) {
 
 void check_integer_factors(CheckContext& c, const Operand& a, const Operand& b) {
   c.forbid(size_of(a.type) == 8 || size_of(b.type) == 8, "R12", "a factor is a 64-bit integer");
-  // Before Broadwell, the low word of one factor is all that counts, whatever its type.
+  // Before Broadwell, `mul` reads only the low word of one factor, whatever its type.
   if (!c.target.has(isa::Encoding::multiply_word_second))
     return c.forbid(is_dword_integer(a) && size_of(b.type) < 4, "R12",
                     "the word of a dword by word product is not the first factor");

@@ -1,4 +1,4 @@
-// Messages: their registers, their descriptors, and their agreement with the launch state.
+// Checks sends: their registers, their descriptors, and their agreement with the launch state.
 #include "isa/gen/checks/context.h"
 #include "isa/gen/footprint.h"
 #include "isa/gen/message_decoder.h"
@@ -86,7 +86,7 @@ class MessageChecks {
   void operator()(const UrbMessage& m) {
     c_.require(in_.message.has_header() && in_.exec_size <= 8, "S7",
                "a URB message must be SIMD8 and have a header");
-    // A geometry thread that emits nothing has no data to end on.
+    // A geometry thread that emits nothing has no data for its last message.
     const bool may_be_empty = in_.end_of_thread && in_stage(Stage::geometry);
     c_.require((m.components >= 1 || may_be_empty) && m.components <= 8, "S7",
                "a URB message must move 1 to 8 registers");
@@ -164,7 +164,7 @@ class MessageChecks {
                   !has(isa::Encoding::discard_without_header),
               "F7", "on this target only a header can discard pixels");
     m.stencil = state_->fragment.writes_stencil;
-    // Only the header's contents say whether the first colour's alpha is there.
+    // Only the contents of the header say whether the payload has the first colour's alpha.
     if (m.header && has(isa::Encoding::target_without_header))
       m.source0_alpha = in_.message.length() > m.layout().length;
     c_.require(in_.message.length() == m.layout().length, "S8",

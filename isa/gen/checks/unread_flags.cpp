@@ -1,4 +1,5 @@
-// On every path to the end of the thread, each word of the flags is read after it is last written.
+// Checks rule W1: on every path to the end of the thread, each flag word must be read after it is
+// last written. This is a forward data-flow analysis that iterates to a fixed point.
 #include "isa/gen/checks/context.h"
 
 namespace genslc::gen {
@@ -37,7 +38,7 @@ class FlagChecker {
   }
 
  private:
-  // Returns whether a loop brought back something new.
+  // Returns whether a backward jump changed the state at the start of its loop.
   bool sweep() {
     is_news_ = false;
     unread_ = 0;
@@ -56,7 +57,8 @@ class FlagChecker {
   void follow(const Instruction& branch) {
     if (branch.opcode == Opcode::if_) exits_at_open_ifs_.push_back(exits_);
     if (branch.opcode == Opcode::endif && !exits_at_open_ifs_.empty()) {
-      // It jumps only when no channel comes back to it, so some must have left inside the `if`.
+      // `endif` jumps only when no lane is enabled after it, so some must have left inside the
+      // `if`.
       const bool has_lost_channels = exits_at_open_ifs_.back() != exits_;
       exits_at_open_ifs_.pop_back();
       if (!has_lost_channels) return;
@@ -75,7 +77,7 @@ class FlagChecker {
 
   CheckContext& c_;
   FlagWords unread_ = 0;
-  std::vector<FlagWords> arriving_;  // By jumps to each instruction.
+  std::vector<FlagWords> arriving_;  // The unread flag words that jumps bring to each instruction.
   unsigned exits_ = 0;               // A count of `break`, `cont` and `halt`.
   std::vector<unsigned> exits_at_open_ifs_;
   bool is_news_ = false;

@@ -1,4 +1,4 @@
-// What each generation's encoding provides to assembler.h.
+// The interface through which assembler.h uses each instruction format.
 #pragma once
 
 #include "isa/gen/assembler.h"
@@ -17,7 +17,7 @@ class Codec {
 
   [[noreturn]] static void reject(const Instruction& instruction, std::string_view problem);
   [[noreturn]] static void reject_bytes(size_t offset, std::string_view problem);
-  // The instruction that is `distance` bytes from another.
+  // Returns the index of the instruction that is `distance` bytes from instruction `from`.
   static int32_t target_index(const Listing& listing, size_t from, int32_t distance);
 };
 

@@ -1,5 +1,5 @@
-// Compaction: an instruction whose groups of bits all appear in the layout's tables fits in 8
-// bytes.
+// Instruction compaction. An instruction fits in 8 bytes if each group of its bits appears in the
+// layout's table for that group.
 #pragma once
 
 #include <optional>
@@ -40,7 +40,7 @@ class Compactor {
     return std::nullopt;
   }
 
-  // A float keeps its top bits, and anything else its lowest.
+  // A compacted float keeps its highest bits, and any other immediate keeps its lowest.
   static unsigned immediate_shift(Type type) {
     if (!basic.immediate_follows_type) return 0;
     return (type == Type::f ? 32 : type == Type::hf ? 16 : immediate_bits) - immediate_bits;
@@ -107,7 +107,7 @@ class Compactor {
     }
   }
 
-  // The sub-register table covers some of the bits in which an immediate lives.
+  // The sub-register table covers some of the bits that hold an immediate.
   static void clear_immediate(Bits& native) { native.clear(layout.immediate32); }
 
   bool shrink_three_source() {

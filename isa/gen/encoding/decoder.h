@@ -1,4 +1,4 @@
-// Native 128 bits into one instruction.
+// Decodes one instruction from its native 128 bits.
 #pragma once
 
 #include <bit>
@@ -10,8 +10,8 @@ namespace genslc::gen {
 template <const Layout& layout>
 class Decoder {
  public:
-  // Fills a default `instruction`, with jumps as distances in bytes from its own start. Returns
-  // what is wrong with the bits, or null.
+  // Fills in a default-constructed `instruction`. Its jumps are left as distances in bytes from its
+  // own start. Returns what is wrong with the bits, or null.
   static const char* decode(const Bits& bits, Instruction& instruction) {
     Decoder decoder(bits, instruction);
     decoder.decode_all();
@@ -273,7 +273,7 @@ class Decoder {
                                                  : Type{};
   }
 
-  // There is no width: a row is as long as it takes to reach the next.
+  // These regions have no width field. The width follows from the two strides.
   template <unsigned index>
   void decode_align1_source() {
     constexpr const Layout::Align1ThreeSource& all = layout.align1_three_source;

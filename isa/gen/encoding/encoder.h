@@ -1,5 +1,6 @@
-// One instruction into its native 128 bits. Unused fields are filled as Intel's assembler fills
-// them, so that both give the same bytes; older_encoder.h has what differs before Broadwell.
+// Encodes one instruction into its native 128 bits. Unused fields are filled as Intel's assembler
+// fills them, so that both give the same bytes. older_encoder.h has the parts that differ before
+// Broadwell.
 #pragma once
 
 #include <bit>
@@ -12,7 +13,7 @@ namespace genslc::gen {
 template <const Layout& layout>
 class Encoder {
  public:
-  // Empty if some value does not fit its field. Jump distances are left for add_jumps().
+  // Returns nothing if some value does not fit its field. add_jumps() fills in jump distances.
   static std::optional<Bits> encode(const Instruction& instruction) {
     Encoder encoder(instruction);
     encoder.encode_all();
@@ -101,7 +102,7 @@ class Encoder {
         is_math ? static_cast<unsigned>(in_.function) : static_cast<unsigned>(in_.condition));
   }
 
-  // Beside a distance, the opcode says what the token is for.
+  // When there is both a distance and a token, the opcode implies how the token is used.
   unsigned dependencies_code() {
     using enum Dependencies::TokenUse;
     const auto [distance, token, use] = in_.dependencies;
@@ -206,7 +207,8 @@ class Encoder {
     }
   }
 
-  // Align16 has no single channel: one element is a write mask over an aligned group of four.
+  // Align16 cannot execute a single lane, so one element is written with a write mask over an
+  // aligned group of four.
   void encode_align16_three_source() {
     constexpr const Layout::Align16ThreeSource& fields = layout.align16_three_source;
     const Operand& dst = in_.dst;
@@ -272,7 +274,8 @@ class Encoder {
     encode_align1_source<2>();
   }
 
-  // Too large for its field if the type is not of the destination's kind.
+  // The code is too large for its field if one of the type and the destination is a float and the
+  // other is not. That makes the instruction invalid.
   unsigned align1_type_code(Type type) const {
     return layout.three_source_types.code_of(type) ^ (is_float(in_.dst.type) ? 8 : 0);
   }

@@ -1,4 +1,5 @@
-// Ice Lake keeps Broadwell's fields, but for its types and its three-source instructions.
+// Ice Lake keeps Broadwell's fields, except for its type codes and its three-source instructions.
+// The sources are those named in layout.h.
 #include "isa/gen/encoding/gen8.h"
 #include "isa/gen/encoding/layout_codec.h"
 

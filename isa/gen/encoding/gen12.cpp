@@ -1,4 +1,5 @@
-// Where Tiger Lake keeps each field: {high bit, low bit}.
+// The position of each field on Tiger Lake, as {high bit, low bit}. The sources are those named in
+// layout.h.
 #include "isa/gen/encoding/layout_codec.h"
 
 namespace genslc::gen {

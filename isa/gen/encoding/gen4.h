@@ -1,4 +1,5 @@
-// Where GM45 keeps each field: {high bit, low bit}. The layouts up to Haswell start from this one.
+// The position of each field on GM45, as {high bit, low bit}. The layouts up to Haswell start from
+// this one. The sources are those named in layout.h.
 #pragma once
 
 #include "isa/gen/encoding/layout_codec.h"
@@ -93,7 +94,7 @@ inline constexpr Layout gen4_5_layout = {
     .src1 = {{39, 35}, {{{120, 109}}}, gen4_compact_sources}},
 };
 
-// Iron Lake has room for a longer descriptor, and jumps in units of a compacted instruction.
+// Iron Lake has room for a longer descriptor, and counts jumps in units of a compacted instruction.
 inline constexpr Layout gen5_layout = [] {
   Layout layout = gen4_5_layout;
   layout.send = {.unit = {95, 92}, .descriptor = {{{124, 96}}}, .end_of_thread = {127, 127}};

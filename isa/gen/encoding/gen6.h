@@ -1,4 +1,5 @@
-// Sandy Bridge drops the mask stack and the implied move, and adds three sources and `math`.
+// Sandy Bridge drops the mask stack and the implied move, and adds three-source instructions and
+// `math`. The sources are those named in layout.h.
 #pragma once
 
 #include "isa/gen/encoding/gen4.h"

@@ -1,5 +1,6 @@
-// Ivy Bridge and Haswell drop the message registers, and add f1, doubles and bit fields. They count
-// the distance of `jmpi` in different units, and nothing needs it, so it is left out.
+// Ivy Bridge and Haswell drop the message registers, and add f1, doubles and bit-field
+// instructions. `jmpi` is left out, because the two count its distance in different units and
+// nothing needs it. The sources are those named in layout.h.
 #include "isa/gen/encoding/gen6.h"
 #include "isa/gen/encoding/gen8.h"
 

@@ -1,4 +1,5 @@
-// Where Broadwell, Skylake and Kaby Lake keep each field: {high bit, low bit}.
+// The position of each field on Broadwell, Skylake and Kaby Lake, as {high bit, low bit}. The
+// sources are those named in layout.h.
 #pragma once
 
 #include "isa/gen/encoding/layout.h"

@@ -12,7 +12,7 @@ Jump without_mask_stack(Jumps style, const Instruction& in, int32_t here) {
   return {in.jip, in.uip + (in.opcode == Opcode::break_ && style == Jumps::bare_if)};
 }
 
-// `open_ifs` counts those within the innermost loop.
+// `open_ifs` counts the ifs that are open within the innermost loop.
 Jump with_mask_stack(std::span<const Instruction> code, int32_t here, unsigned open_ifs) {
   const Instruction& in = code[here];
   switch (in.opcode) {
@@ -30,10 +30,11 @@ Jump with_mask_stack(std::span<const Instruction> code, int32_t here, unsigned o
   }
 }
 
-// Walking backwards meets the end of each block before its contents.
+// Recovers the targets that the encoding omits. A backward walk meets the end of each block before
+// its contents.
 void take_targets_from_nesting(Jumps style, std::span<Instruction> code) {
   struct Block {
-    int32_t end, last;  // Of the part that is open, and the `endif` or `while`.
+    int32_t end, last;  // The end of the current part, and the block's `endif` or `while`.
   };
   std::vector<Block> blocks;
   std::vector<int32_t> loops;

@@ -1,5 +1,9 @@
-// The shape of the tables that say where a generation keeps each field of an instruction. The
-// encoder, the decoder and the compactor are templates over one Layout, so positions are constants.
+// The tables that say where an instruction format keeps each field. The encoder, the decoder and
+// the compactor are templates over one Layout, so that bit positions are compile-time constants.
+//
+// The positions and codes in the tables were checked against Mesa's brw_inst.h, brw_eu.c and
+// brw_reg_type.c, and the compaction tables against brw_eu_compact.c. For Broadwell and earlier,
+// the files are those of the same names in Mesa's elk/ folder.
 #pragma once
 
 #include <array>
@@ -24,7 +28,7 @@ struct Field {
   constexpr uint64_t mask() const { return width() == 64 ? ~0ull : (1ull << width()) - 1; }
 };
 
-// A value kept in pieces, least significant first.
+// A value whose bits are spread over several fields, least significant first.
 using Pieces = std::array<Field, 8>;
 
 // The bits of one instruction. A compacted one uses the first word only.
@@ -59,7 +63,7 @@ struct Bits {
 
 inline constexpr uint8_t no_code = 0xFF;
 
-// An enumeration's hardware codes, both ways. What is absent maps to no_code.
+// Maps an enumeration to the hardware's codes and back. An absent value or code maps to no_code.
 template <class Enum>
 class Codes {
  public:
@@ -72,7 +76,7 @@ class Codes {
     values_.fill(no_code);
     *this = with(entries);
   }
-  // Of two values that share a code, the later one is decoded.
+  // If two values share a code, the decoder gives the later one.
   constexpr Codes with(std::initializer_list<Entry> entries) const {
     Codes result = *this;
     for (const Entry& entry : entries) {
@@ -100,7 +104,8 @@ class Codes {
   std::array<uint8_t, 128> codes_, values_;
 };
 
-// The values that a group of native bits may have in a compacted instruction.
+// The values that a group of native bits may have in a compacted instruction. They are looked up by
+// a perfect hash, which is found at compile time.
 class CompactionTable {
  public:
   constexpr CompactionTable(Field index_field, Pieces native_fields,
@@ -123,7 +128,7 @@ class CompactionTable {
   constexpr uint8_t slot_of(uint64_t value) const { return value * multiplier_ >> 56; }
   constexpr bool hash_without_collisions() {
     slots_ = {};
-    // Of two equal entries, the first is found.
+    // If a value is in the table twice, its first index is used.
     for (uint8_t i = size_; i-- > 0;) slots_[slot_of(values_[i])] = i;
     for (uint8_t i = 0; i < size_; ++i)
       if (values_[slots_[slot_of(values_[i])]] != values_[i]) return false;
@@ -141,7 +146,7 @@ struct Moved {
   Field compact, native;
 };
 
-// A field that a generation lacks has no bits, and so takes only zero.
+// A field that a format lacks has no bits, so it accepts only zero.
 struct Layout {
   struct Control {
     Field opcode, align16, no_dependency_clear, no_dependency_check, channel_group, atomic,
@@ -158,9 +163,9 @@ struct Layout {
     Pieces align16_channels;  // A source's swizzle, or the destination's write mask.
   } dst, src[2];
   Field immediate32, immediate64, jip, uip;
-  int jmpi_origin;  // Its distance counts from so many bytes after its start.
+  int jmpi_origin;  // The distance of `jmpi` counts from this many bytes after its start.
 
-  // A generation has one of the two forms of three-source instruction.
+  // A format has only one of the two forms of three-source instruction.
   struct Align16ThreeSource {
     Field dst_type, dst_reg, dst_dword, write_mask, src_type;
     struct Source {
@@ -194,18 +199,18 @@ struct Layout {
     } split;
   } send;
 
-  // What only the generations with vec4 code have.
+  // The fields that only Haswell and earlier have.
   struct Older {
     Jumps jumps = Jumps::both_targets;
     unsigned jump_bytes = 1;
-    Field joining_jip;  // Where `if`, `else`, `endif` and `while` keep theirs, if not in `jip`.
+    Field joining_jip;  // The JIP of `if`, `else`, `endif` and `while`, if it is not in `jip`.
     Field pops;
     Field quarter, nibble;
     bool marks_compression = false;  // `quarter` is 2 for a destination of two registers.
-    bool aligns_full_size = false;   // To 16 bytes, and jump targets too.
+    bool aligns_full_size = false;  // Native instructions and jump targets are aligned to 16 bytes.
     Field three_source_flag, three_source_to_mrf;
-    Field base_mrf;                 // src0 is then the source of the implied move.
-    Field length, response_length;  // If they are not part of the descriptor.
+    Field base_mrf;                 // If this exists, src0 is the source of the implied move.
+    Field length, response_length;  // These exist where the lengths are not part of the descriptor.
   } older;
 
   Codes<Opcode> opcodes;
@@ -240,20 +245,20 @@ struct Layout {
                                    : bits.get(src.file) == layout.files.code_of(File::immediate);
 }
 
-// How Dependencies are packed: one of these with a token, or a distance alone.
+// The encoding of Dependencies: either one of these codes plus a token, or a distance alone.
 namespace dependency_code {
 inline constexpr unsigned awaits_result = 0x20, awaits_sources = 0x30, takes = 0x40;
 inline constexpr unsigned with_distance = 0x80, distance_shift = 4;
 }  // namespace dependency_code
 
 namespace older_code {
-inline constexpr unsigned iff = 35, padding = 125;   // Opcodes: the second is a `nop`.
+inline constexpr unsigned iff = 35, padding = 125;   // Opcodes. The second is a kind of `nop`.
 inline constexpr unsigned compressed = 2;            // In `quarter`.
 inline constexpr unsigned halves_four_apart = 0x80;  // In a message register's number.
 inline constexpr unsigned predicate_x = 2;
 }  // namespace older_code
 
-// `wait` is this function of `sync`, where there is one.
+// Where `sync` exists, `wait` is encoded as this function of it.
 inline constexpr unsigned sync_barrier_function = 14;
 
 }  // namespace genslc::gen

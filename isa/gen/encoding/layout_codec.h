@@ -1,4 +1,4 @@
-// Whole kernels, to and from the bytes of one Layout.
+// Assembles and decodes whole kernels in one Layout.
 #pragma once
 
 #include <algorithm>
@@ -13,8 +13,8 @@ namespace genslc::gen {
 
 static_assert(std::endian::native == std::endian::little);
 
-// Some compaction tables can load a constant only as `ud` or `vf`. A plain move of the same bits
-// can be spelled that way.
+// Some compaction tables allow an immediate only as `ud` or `vf`. Whether the instruction is a
+// plain move that can be retyped to `ud` without changing the bits that it writes.
 constexpr bool loads_raw_dword(const Instruction& in) {
   return in.opcode == Opcode::mov && in.src[0].is_immediate() && in.dst.type == in.src[0].type &&
          (in.dst.type == Type::d || (in.dst.type == Type::f && in.src[0].value == 0)) &&
@@ -112,7 +112,8 @@ class LayoutCodec final : public Codec {
     return is_arithmetic(instruction.opcode) && compacted(instruction, native(instruction));
   }
 
-  // Where full instructions are aligned, compacted ones come in pairs, and no jump may part them.
+  // Where native instructions must be aligned, compacted ones come in pairs, and no jump may land
+  // between the two.
   static std::vector<bool> aligned_targets(std::span<const Instruction> instructions) {
     if (!layout.older.aligns_full_size) return {};
     std::vector<bool> is_target(instructions.size());
@@ -136,7 +137,7 @@ class LayoutCodec final : public Codec {
       std::memcpy(out, bits.words, compact_bytes);
       return compact_bytes;
     }
-    // Branches stay full size, so that compaction never depends on a distance.
+    // Branches are never compacted, so that compaction does not depend on a jump distance.
     if (is_marked || (compaction == Compaction::on && is_arithmetic(instruction.opcode))) {
       if (const std::optional<uint64_t> word = compacted(instruction, bits)) {
         std::memcpy(out, &*word, compact_bytes);

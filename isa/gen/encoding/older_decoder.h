@@ -7,7 +7,7 @@
 
 namespace genslc::gen {
 
-// With distances in bytes for targets.
+// The targets of the result are distances in bytes.
 template <const Layout& layout>
 Jump Decoder<layout>::older_jump(const Bits& bits, Opcode opcode) {
   constexpr const Layout::Older& older = layout.older;
@@ -20,7 +20,7 @@ Jump Decoder<layout>::older_jump(const Bits& bits, Opcode opcode) {
           bits.get(layout.control.opcode) == older_code::iff};
 }
 
-// A flag that nothing uses is kept, so that the same bytes come back.
+// The flag field is kept even when nothing uses it, so that encoding gives the same bytes again.
 template <const Layout& layout>
 void Decoder<layout>::decode_older_control() {
   constexpr const Layout::Older& older = layout.older;

@@ -6,7 +6,7 @@
 
 namespace genslc::gen {
 
-// The targets are now distances, in the layout's units.
+// The targets of `jump` are distances, in the layout's units.
 template <const Layout& layout>
 void Encoder<layout>::add_older_jump(Bits& bits, Opcode opcode, const Jump& jump) {
   constexpr const Layout::Older& older = layout.older;

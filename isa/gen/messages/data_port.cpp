@@ -54,7 +54,7 @@ enum Cache1Type : unsigned {
 
 constexpr unsigned first_float_atomic = 16;
 
-// An untyped message's code for its width, and back.
+// Converts between an untyped message's SIMD width and its code.
 unsigned untyped_mode(unsigned simd) { return simd == 4 ? 0 : simd == 16 ? 1 : 2; }
 constexpr uint8_t untyped_widths[] = {4, 16, 8};
 
@@ -106,7 +106,8 @@ DecodedMessage descriptor::decode_data_cache(const isa::Target& target, const Me
   const bool commit =
       !read_only && target.has(Feature::message_registers) && message.response_length() > 0;
   if (message.unit != Unit::data_cache && !read_only) return UnknownMessage{};
-  // Channels are matched to owords unless the message says dwords, which a whole read cannot tell.
+  // Unless the message sets the dword mode, the execution mask applies to owords. A read of whole
+  // registers is the same in either mode.
   if (scratch.set_in(word) && (scratch_dwords.set_in(word) || !scratch_write.set_in(word))) {
     const unsigned size = scratch_size.of(word);
     if (size == 2 && !target.has(Encoding::scratch_size_as_power)) return UnknownMessage{};

@@ -28,7 +28,8 @@ struct Bits {
 inline constexpr Bits length_bits{28, 25}, response_bits{24, 20}, header_bit{19, 19},
     surface_bits{7, 0};
 
-// A message too long for one payload must be split, so what does not fit starts in the second.
+// A message that is too long for one payload must be a split send, so the excess starts out in the
+// second payload.
 inline Message make(Unit unit, uint32_t control, bool header, unsigned length, unsigned response) {
   const unsigned first = length < 15 ? length : 15;
   return {.descriptor = control | header_bit(header) | length_bits(first) | response_bits(response),
@@ -36,7 +37,8 @@ inline Message make(Unit unit, uint32_t control, bool header, unsigned length, u
           .unit = unit};
 }
 
-// The units that move data have a one-register header, and parameters of `simd` dwords.
+// For the units that move data: an optional header of one register, then parameters of `simd`
+// dwords each.
 inline Message make_simd(Unit unit, uint32_t control, bool header, unsigned simd,
                          unsigned parameters, unsigned results) {
   return make(unit, control, header, header + parameters * simd / 8, results * simd / 8);
@@ -48,8 +50,8 @@ inline uint8_t registers_after(const Message& message, unsigned others) {
 
 inline constexpr Bits port_type{18, 14};
 
-// Data port messages are built and read as Haswell has them. These translate for older targets; a
-// message that the target lacks goes to the null unit.
+// Data port messages are built and read in Haswell's form. These functions translate to and from
+// the forms of older targets. A message that the target lacks goes to the null unit.
 Message to_port_of(const isa::Target& target, Message message);
 Message from_port_of(const isa::Target& target, Message message);
 

@@ -1,4 +1,4 @@
-// Data ports before Haswell's have the same messages under other numbers, and fewer of them.
+// The data ports before Haswell's have a subset of its messages, under other numbers.
 #include "isa/gen/messages/descriptor.h"
 
 namespace genslc::gen::descriptor {
@@ -13,7 +13,7 @@ struct Renumbering {
   uint8_t old_type;
 };
 
-// Untyped and typed reads, atomics and writes.
+// Ivy Bridge: untyped and typed reads, atomics and writes.
 constexpr Renumbering one_data_cache[] = {
     {data_cache1, 1, data_cache, 5},   {data_cache1, 2, data_cache, 6},
     {data_cache1, 9, data_cache, 13},  {data_cache1, 5, render_cache, 5},
@@ -21,7 +21,8 @@ constexpr Renumbering one_data_cache[] = {
 constexpr unsigned typed_atomic = 6;
 constexpr Bits typed_slots{13, 12};
 
-// Block, dual-block and scattered reads through each cache, their writes, and render target writes.
+// Sandy Bridge: block, dual-block and scattered reads through each cache, the matching writes, and
+// render target writes.
 constexpr Renumbering three_caches[] = {
     {constant_cache, 0, constant_cache, 0}, {constant_cache, 1, constant_cache, 5},
     {constant_cache, 2, constant_cache, 2}, {constant_cache, 3, constant_cache, 6},
@@ -32,7 +33,8 @@ constexpr Renumbering three_caches[] = {
     {data_cache, 8, render_cache, 8},       {data_cache, 10, render_cache, 9},
     {data_cache, 11, render_cache, 11},     {render_cache, 12, render_cache, 12}};
 
-// The same, where one unit reads, with the cache above its three bits of type, and one writes.
+// GM45 and Iron Lake have the same messages, with one unit for reads and one for writes. A read
+// names its cache in the bits above its three bits of type.
 constexpr Renumbering read_and_write_units[] = {
     {constant_cache, 0, sampler_cache, 0}, {constant_cache, 2, sampler_cache, 2},
     {constant_cache, 3, sampler_cache, 6}, {data_cache, 0, sampler_cache, 8},

@@ -13,7 +13,8 @@ enum Form : unsigned { simd16, replicated, dual_low, dual_high, simd8 };
 constexpr unsigned fence = 7, write = 12, read = 13;
 constexpr Bits fence_commit{13, 13};
 constexpr Bits read_simd8{8, 8}, per_sample{13, 13};
-constexpr Bits index{2, 0}, has_alpha{3, 3}, is_null{8, 8};  // Of the extended control.
+// These are fields of the extended control.
+constexpr Bits index{2, 0}, has_alpha{3, 3}, is_null{8, 8};
 }  // namespace target_bits
 
 }  // namespace

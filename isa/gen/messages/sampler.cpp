@@ -83,7 +83,7 @@ constexpr Order coordinates_first[] = {
     {Op::ld_mcs, {u, v, r, lod}},
     {Op::ld2dms, {u, v, r, lod, sample, mcs_low}}};
 
-// The messages that are told apart by a small code and their lengths.
+// GM45's messages, which the sampler tells apart by a small code and their lengths.
 struct FixedForm {
   uint8_t code, simd, least;
   Order order;
