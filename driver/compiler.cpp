@@ -34,7 +34,7 @@ std::nullopt_t fail(Diagnostics& diagnostics, const std::string& file, const ir:
   return std::nullopt;
 }
 
-// `input` is named if the location has no file.
+// Returns the name of the location's file, or `input` if the location has none.
 const std::string& file_at(ir::Location at, std::span<const std::string> files,
                            const std::string& input) {
   const bool has_file = at.line != 0 && at.file < files.size() && !files[at.file].empty();
@@ -86,7 +86,8 @@ std::optional<Module> read_assembly(const Input& input, const Options& options,
   return fail(diagnostics, input.source.name, error);
 }
 
-// The importer relies on some of Vulkan's rules, which a valid module for another API may break.
+// The importer relies on some of Vulkan's rules, which a module that passed validation may still
+// break. Such a module is reported as unsupported rather than as invalid.
 ir::Error as_refusal(const ir::Error& error) {
   const std::string_view message = error.what();
   if (!message.starts_with(frontend::malformed_prefix)) return error;
@@ -109,7 +110,7 @@ std::optional<ir::Shader> import(const Module& module, const Options& options,
               module.is_validated ? as_refusal(error) : ir::Error(error));
 }
 
-// Why a shader cannot follow another in one pipeline, or nothing.
+// Returns why one stage cannot follow another in a pipeline, or an empty string if it can.
 std::string conflict(ir::Stage earlier, ir::Stage later) {
   if (earlier == later) return fmt::format("the pipeline has two {} shaders", short_name(later));
   return later == ir::Stage::compute ? "a compute shader cannot be linked with other stages" : "";
@@ -142,7 +143,7 @@ constexpr std::pair<std::string_view, isa::Feature> extension_needs[] = {
 constexpr std::string_view extensions_of_no_target[] = {
     "GL_ARB_fragment_shader_interlock",   "GL_ARB_sparse_texture2",
     "GL_ARB_sparse_texture_clamp",
-    "GL_EXT_shader_image_load_formatted",  // Every data port has formats that it cannot read.
+    "GL_EXT_shader_image_load_formatted",  // No data port can read every format.
     "GL_INTEL_shader_integer_functions2", "GL_NV_compute_shader_derivatives",
     "GL_NV_shader_atomic_int64",          "GL_NV_viewport_array2"};
 

@@ -10,7 +10,8 @@
 namespace genslc::driver {
 namespace {
 
-// Null if there are none. Vulkan's push constants have their block's name.
+// Returns the resource that holds the loose uniforms, or null. Vulkan's push constants are of the
+// same kind, but are named after their block.
 auto* loose_uniforms(auto& shader) {
   auto& resources = shader.interface.resources;
   const auto found =
@@ -24,7 +25,8 @@ bool is_at_same_place(const ir::Varying& output, const ir::Varying& input) {
          output.per_patch == input.per_patch && output.component == input.component;
 }
 
-// At a location, an output may have more components than its input.
+// Whether the two match each other but differ in type. When they match by location, the output may
+// have more components than the input.
 bool clash(const ir::Varying& output, const ir::Varying& input) {
   if (output.builtin != ir::Builtin::none || input.builtin != ir::Builtin::none) return false;
   if (output.location == ir::unassigned || input.location == ir::unassigned) {
@@ -40,7 +42,7 @@ ir::Location first_load(const ir::Shader& shader, size_t input) {
   return {};
 }
 
-// Any array index is left out, so that the elements of an array get one message.
+// Leaves out any array index, so that all elements of an array share one message.
 std::string describe(const ir::Varying& input) {
   const std::string_view name = std::string_view(input.name).substr(0, input.name.find('['));
   if (!name.empty() && !name.starts_with('.') && !name.ends_with('.'))
@@ -48,7 +50,8 @@ std::string describe(const ir::Varying& input) {
   return fmt::format("the input at location {}", input.location);
 }
 
-// A varying travels in dwords, of which a 64-bit number takes two.
+// Recovers the type in the source. The IR stores a varying as 32-bit components, and a 64-bit
+// number takes two of them.
 ir::Type declared_type(const ir::Varying& varying) {
   const ir::Type element = varying.declared_element;
   if (element == ir::Type::none) return varying.type;
@@ -71,7 +74,8 @@ std::optional<std::string> compare_sizes(const ir::Varying& output, const ir::Va
   return difference + ", which needs Vulkan 1.3 or maintenance4";
 }
 
-// A combined sampler may also be bound to a texture alone, or a sampler alone.
+// Textures and samplers are one class, because a shader may use a combined image sampler as a
+// texture alone or as a sampler alone.
 std::string_view descriptor_class(ir::ResourceKind kind) {
   switch (kind) {
     case ir::ResourceKind::uniform_buffer: return "a uniform buffer";
@@ -108,7 +112,7 @@ void compare_bindings(const ir::Shader& earlier, const ir::Shader& consumer,
   }
 }
 
-// What has no initialiser is zero, so only other bytes need copying.
+// A uniform with no initialiser is zero, so only values that are not zero are copied.
 void copy_initialisers(const ir::Resource& from, ir::Resource& to) {
   to.initial_data.resize(to.size / 4);
   const auto source = std::as_bytes(std::span(from.initial_data));

@@ -1,5 +1,6 @@
-// A cache entry is a checksum of the rest, the cache key, and then the object file. The key covers
-// the library's build, so an entry of any other layout is a miss.
+// The shader cache functions of the C interface. A cache entry is a checksum of the remaining
+// bytes, then the cache key, then the object file. The key includes the library's build id, so an
+// entry that another build wrote, perhaps in another layout, is a miss.
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -1,4 +1,4 @@
-// Which rules hold between which stages, and those for a program as a whole.
+// Chooses the link rules for each pair of stages, and checks the rules for a program as a whole.
 
 #include <fmt/core.h>
 
@@ -24,14 +24,16 @@ void check_neighbours(const Stage& producer, const Stage& consumer, Findings& fi
     check_separable_builtins(from, to, findings);
 }
 
-// GLSL 1.40 and ES leave it undefined.
+// Before GLSL 1.40, a vertex shader must write gl_Position. Later versions and ES leave it
+// undefined instead.
 void require_position(const Unit& unit, Findings& findings) {
   if (unit.stage != ir::Stage::vertex || unit.version.is_es() || unit.version.number >= 140) return;
   if (unit.find_used(Storage::output, "gl_Position")) return;
   findings.error({unit, "main"}, "'gl_Position' is never written, which needs GLSL 1.40");
 }
 
-// Only the last member may take its length from the buffer. The offsets after any other need it.
+// Only the last member may take its length from the buffer, because the offsets of later members
+// depend on the length.
 void require_member_sizes(const Unit& unit, Findings& findings) {
   for (const Declaration& block : unit.declarations) {
     if (block.storage != Storage::buffer || block.members.empty()) continue;

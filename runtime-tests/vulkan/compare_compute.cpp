@@ -1,8 +1,8 @@
 // compare-compute OTHER_DEVICE SHADER
 //
 // Runs a compute shader on our Vulkan driver and on another with the same inputs, and compares the
-// buffers. The inputs are those of `genslc-run --check`. The interpreter only picks among them, for
-// ones on which the shader ends, changes something and has a single right result.
+// buffers. The inputs are generated as for `genslc-run --check`. The interpreter is used only to
+// choose inputs on which the shader terminates, changes a buffer and has a single correct result.
 
 #include <fmt/core.h>
 
@@ -24,7 +24,7 @@ constexpr unsigned most_trials = 16;
 constexpr unsigned wanted_trials = 2;
 constexpr unsigned noisy_runs = 3;
 
-// Vulkan allows powers and trigonometry errors of this order.
+// The tolerance is about the error that Vulkan allows for pow() and trigonometry.
 bool agree(const Cell& a, const Cell& b, double strictness = 1) {
   if (a.bits == b.bits || !a.type.is_float()) return a.bits == b.bits;
   const double x = ir::to_double(a.bits, a.type);
@@ -50,7 +50,7 @@ std::string unfit_reason(const ir::Shader& shader) {
   return users.empty() ? "it has no buffer" : "";
 }
 
-// How many values the shader changes, or none if the trial has no single right result.
+// Returns how many values the shader changes, or zero if the trial has no single correct result.
 size_t settled_changes(std::span<const ir::Shader> shaders, Trial trial) {
   const auto plain = run_reference(shaders, trial, {}, 0);
   if (!plain || plain->has_race || plain->use_undefined.any()) return 0;
@@ -121,7 +121,7 @@ Verdict compare(client::Gpu& ours, client::Gpu& theirs, const std::string& path)
     if (more == 0) continue;
     changes += more;
     ++used;
-    // If the process dies, the last line says whose fault it is.
+    // If the process crashes, the last line printed says which driver was running.
     fmt::print(stderr, "other driver\n");
     const Outcome expected = run_on(theirs, (*modules)[0].spirv.words, shader, trial);
     fmt::print(stderr, "genslc\n");

@@ -11,7 +11,8 @@ using ir::Op;
 
 // Vulkan allows division, roots and powers errors of this order.
 constexpr double units_in_last_place = 4;
-// Inverse trigonometry is a short polynomial. Vulkan allows it 4096 units.
+// genslc computes inverse trigonometry with a short polynomial. Vulkan allows an error of 4096
+// units in the last place.
 constexpr double inverse_trigonometry_error = 0x1p-14;
 
 double unit_of(ir::Type type) {
@@ -24,8 +25,9 @@ bool never_rounds(Op op) {
                    Op::frexp_significand, Op::ldexp);
 }
 
-// A sum or product with few significant bits was almost surely exact, in any order of evaluation.
-// Leaving those alone keeps floor(2.0 * 3.0) as strict a test as an integer's.
+// A sum or product with few significant bits was almost certainly exact, in any order of
+// evaluation. Such results get no noise, so that floor(2.0 * 3.0) is checked as strictly as an
+// integer.
 bool seems_exact(Op op, uint64_t bits, ir::Type type) {
   const bool rounds_correctly = is_one_of(op, Op::fadd, Op::fmul, Op::ffma, Op::flrp, Op::fdot,
                                           Op::fcross, Op::matmul, Op::transpose) ||
@@ -36,7 +38,8 @@ bool seems_exact(Op op, uint64_t bits, ir::Type type) {
 
 }  // namespace
 
-// Never near zero, so that a single run already shows most of a value's sensitivity.
+// Returns a number between -1 and 1. It is never near zero, so that a single run shows most of a
+// value's sensitivity.
 double Noise::signed_unit() {
   const uint64_t bits = random_();
   return (0.25 + 0.75 * static_cast<double>(bits >> 48) / 65536) * ((bits & 1) != 0 ? 1 : -1);
@@ -45,7 +48,7 @@ double Noise::signed_unit() {
 double Noise::blurred(double value, double magnitude, ir::Type type) {
   if (!is_on_) return value;
   const double reach = units_in_last_place * unit_of(type) * magnitude;
-  // Whole numbers are where shaders have their special cases, and chance would seldom hit one.
+  // Shaders often have special cases at whole numbers, which random noise would seldom hit exactly.
   const double whole = std::nearbyint(value);
   if (std::abs(whole - value) <= reach && random_() % 2 == 0) return whole;
   return value + signed_unit() * reach;
@@ -62,10 +65,10 @@ uint64_t Noise::rounded(ir::Inst inst, uint64_t bits) {
   if (is_one_of(op, Op::fasin, Op::facos, Op::fatan, Op::fatan2)) {
     return ir::from_double(value + signed_unit() * inverse_trigonometry_error, type);
   }
-  // The error of these is absolute where the result is small.
+  // These functions have an absolute error, not a relative one, where the result is small.
   const bool has_floor = is_one_of(op, Op::fsin, Op::fcos, Op::ftan, Op::flog, Op::flog2);
   double magnitude = std::max(std::abs(value), has_floor ? 1.0 : 0.0);
-  // These round their exponent first.
+  // These functions round their exponent first, which magnifies the error.
   if ((op == Op::fpow || op == Op::fexp) && value > 0) magnitude *= 1 + std::abs(std::log2(value));
   return ir::from_double(blurred(value, magnitude, type), type);
 }
@@ -87,7 +90,7 @@ std::vector<unsigned> Noise::order(unsigned count, unsigned group) {
   std::iota(groups.begin(), groups.end(), 0);
   if (is_on_) std::ranges::shuffle(groups, random_);
   std::vector<unsigned> order;
-  groups.push_back(groups.size());  // One that is not full stays last.
+  groups.push_back(groups.size());  // An incomplete group stays last.
   for (unsigned i = 0; i < count; ++i) order.push_back(groups[i / group] * group + i % group);
   return order;
 }

@@ -17,7 +17,7 @@ namespace {
 using ir::Builtin;
 using ir::SystemValue;
 
-// Instructions times invocations.
+// The most work that one run may do, counted as instructions times invocations.
 constexpr uint64_t work_limit = 30'000'000;
 
 uint64_t float_bits(double value) { return ir::from_double(value, ir::Type::f32); }
@@ -85,7 +85,8 @@ class Reference : public ir::Environment {
 
   std::span<std::byte> device_memory(uint64_t address) override {
     const std::span<uint8_t> bytes = world_.device_memory(address);
-    // The machine may join this access to the one after it, which starts again at the other end.
+    // Addresses wrap at the end of this memory. The machine code may merge this access with the
+    // next one, and the merged access would not wrap.
     is_void_ |= bytes.size() <= 32;
     return std::as_writable_bytes(bytes);
   }
@@ -134,7 +135,8 @@ class Reference : public ir::Environment {
     if (builtin == Builtin::sample_mask) bits &= 0xFFFF;
     if (Cell* cell = varyings_.own_output(order_[invocation], index, component))
       write(invocation, *cell, bits, type.scalar(), 0);
-    // The fixed stages read the other built-ins, and the check runs them with the fragment stage.
+    // Fixed-function stages read the other built-ins. The check runs those stages together with the
+    // fragment stage, so it is the fragment stage that would trap.
     const bool is_plain_data = builtin == Builtin::none || builtin == Builtin::position ||
                                builtin == Builtin::frag_color || builtin == Builtin::frag_depth;
     if (!is_plain_data && flow_->is_operand_undefined(0, invocation))
@@ -220,7 +222,8 @@ class Reference : public ir::Environment {
 
   ir::Execution interpret(unsigned invocations, unsigned kept_together) {
     const unsigned together = has_lone_invocations() ? 1 : subgroup_size();
-    // Noise that broke up subgroups would make every result of their operations unstable.
+    // Subgroups stay together, because splitting them would make every result of a subgroup
+    // operation unstable.
     order_ =
         noise_.order(invocations, has_subgroup_operations(*shader_) ? together : kept_together);
     flow_.emplace(*shader_, invocations, together);
@@ -277,7 +280,7 @@ class Reference : public ir::Environment {
     return read(invocation, filled(*cell, inst.type()));
   }
 
-  // `operand` is that of the running instruction which holds the value.
+  // `operand` says which operand of the running instruction holds the value.
   void write(unsigned invocation, Cell& cell, uint64_t bits, ir::Type type, unsigned operand) {
     cell = Cell::of(bits, type);
     cell.depends_on_undefined = flow_->is_operand_undefined(operand, invocation);
@@ -288,7 +291,7 @@ class Reference : public ir::Environment {
     return cell.bits;
   }
 
-  // With an undefined value if it had none.
+  // Returns the cell, or an undefined value if the cell was never written.
   Cell filled(const Cell& cell, ir::Type type) {
     if (cell.state == Cell::State::present) return cell;
     return {undefined(type.scalar(), 0), type.scalar(), Cell::State::present, true};
@@ -313,7 +316,7 @@ class Reference : public ir::Environment {
     return ir::from_double(noise_.blurred(value, magnitude, type), type);
   }
 
-  // The hardware has sixteen places across a pixel.
+  // The hardware quantises the offset to sixteenths of a pixel.
   double pixel_offset(uint64_t bits) {
     const double sixteenths = std::trunc(16 * ir::to_double(bits, ir::Type::f32));
     is_void_ |= !(sixteenths >= -8);
@@ -340,9 +343,9 @@ class Reference : public ir::Environment {
   uint64_t work_ = 0;
   uint64_t footprint_ = 0;
 
-  // Of the stage that is running.
+  // The state of the stage that is running.
   const ir::Shader* shader_ = nullptr;
-  std::vector<unsigned> order_;  // Which vertex, pixel or local index each invocation is.
+  std::vector<unsigned> order_;  // Maps each invocation to its vertex, pixel or local index.
   unsigned workgroup_ = 0;
   std::optional<UndefinedFlow> flow_;
   std::map<std::pair<uint32_t, uint32_t>, Binding> bindings_;

@@ -74,7 +74,8 @@ UndefinedFlow::Mask UndefinedFlow::result_of(Inst inst, unsigned i,
     return access_local(inst, i, value_of(inst.operand(0), i, 0));
   if (ir::accesses_memory(op)) return access_memory(inst, i, value_of(inst.operand(1), i, 0));
 
-  // The rest pass undefined values on, apart from those operands that say where to look.
+  // Other instructions only propagate undefined values, except in operands that select a resource
+  // or a location.
   if (ir::is_texture(op)) {
     use(undefined(inst.operand(ir::texture_element), i) |
         undefined(inst.operand(ir::sampler_element), i));
@@ -132,7 +133,8 @@ UndefinedFlow::Mask UndefinedFlow::access_memory(Inst inst, unsigned i, uint64_t
   return found;
 }
 
-// A derivative reads its whole quad, even lanes that have branched away.
+// The result of a subgroup operation or a derivative is undefined if it is in any lane that takes
+// part. A derivative reads its whole quad, even the lanes that have branched away.
 void UndefinedFlow::share_among_lanes(Inst inst, std::span<const unsigned> active) {
   const unsigned together = is_subgroup(inst.op()) ? subgroup_size_ : 4;
   for (auto first = active.begin(); first != active.end();) {

@@ -78,7 +78,7 @@ Cell ReferenceVaryings::input(const ir::Varying& input, unsigned vertex, unsigne
 
 Cell ReferenceVaryings::vertex_input(unsigned invocation, ir::Inst load, uint64_t vertex) {
   const ir::Varying& varying = shader_->interface.inputs[load.index()];
-  // The domain has only some of the levels.
+  // A domain has only some of the tessellation levels, and the others read as unwritten.
   const unsigned outer_levels = modes().primitive == ir::Primitive::quads       ? 4
                                 : modes().primitive == ir::Primitive::triangles ? 3
                                                                                 : 2;

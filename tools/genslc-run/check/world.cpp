@@ -17,7 +17,7 @@ constexpr size_t largest_buffer = size_t{1} << 22;
 
 // Not a power of two, so that the upper half of an address matters.
 constexpr size_t device_memory_bytes = 65520;
-// Close to where sums carry into the upper half.
+// Just below a 32-bit boundary, so that adding an offset carries into the upper half.
 constexpr uint64_t first_address = 0x7F12'FFFF'FF80;
 
 template <class T>
@@ -37,7 +37,8 @@ size_t buffer_size(const ir::Resource& buffer) {
   return std::min(size, largest_buffer);
 }
 
-// Quads have every tessellation level, so that all can be compared.
+// Returns the value of a uniform that holds pipeline state. The domain is quads, which have every
+// tessellation level, so that all levels can be compared.
 std::optional<uint64_t> state_uniform(Trial trial, std::string_view name) {
   if (name == ir::patch_domain_uniform) return static_cast<uint64_t>(ir::Primitive::quads);
   if (name == ir::patch_size_uniform) return trial.patch_vertices;
@@ -63,7 +64,7 @@ sim::Format format_of(const ir::Resource& resource) {
                                                        : sim::Format::rgba32_uint;
 }
 
-// The sides differ, so that mixing up two coordinates shows.
+// The dimensions differ from each other, so that swapping two coordinates changes the result.
 sim::Image image_for(const ir::Resource& resource) {
   using sim::SurfaceType;
   const sim::Format format = format_of(resource);
@@ -81,7 +82,8 @@ sim::Image image_for(const ir::Resource& resource) {
   }
 }
 
-// Filtering makes a sample a continuous function of its coordinates.
+// Linear filtering makes a sample a continuous function of its coordinates, so that a rounding
+// error changes it only slightly.
 sim::SamplerState sampler_for(const ir::Resource& resource, bool has_mipmaps) {
   sim::SamplerState sampler;
   if (resource.texel_kind == NumberKind::floating) {
@@ -101,7 +103,8 @@ Numbers::Numbers(Trial trial, std::string_view name)
     : trial_(trial.number),
       has_addresses_(trial.has_addresses),
       random_(std::hash<std::string>()(fmt::format("{} {} {}", trial.seed, trial.number, name))) {
-  // Once each range has had a trial to itself, every name picks its own.
+  // The first trials use one range each for all names. In later trials each name picks its own
+  // range.
   const size_t ranges = std::size(integer_ranges);
   integer_range_ = trial_ < ranges ? trial_ : below(ranges - trial_ % 2);
 }
@@ -123,8 +126,8 @@ uint64_t Numbers::datum(ir::Type type, NumberKind kind) {
   if (type.is_float() || kind == NumberKind::boolean || trial_ % 3 != 2 ||
       (has_addresses_ && type.bits == 64))
     return parameter(type, kind);
-  // In every other such trial they are small and rising, some packed two to a word, as offsets and
-  // boxes are.
+  // In half of the remaining trials the values are small and increasing, like offsets and bounding
+  // boxes, and some are packed two to a word.
   const uint64_t floor = 2 * (drawn_++ % 32);
   uint64_t bits = 0;
   for (unsigned i = 0; i < type.bits; i += 16)
@@ -203,7 +206,8 @@ void World::fill_image(Storage& storage, const ir::Resource& resource,
 
 std::span<uint8_t> World::device_memory(uint64_t address) {
   if (device_memory_.empty()) {
-    // Nothing says what is there: floats in some trials, and in others what can be an address.
+    // The type of this memory is unknown. It holds floats in some trials, and in the others
+    // integers that can serve as addresses.
     Numbers numbers(trial_, "device memory");
     std::vector<uint32_t> words(device_memory_bytes / 4);
     for (uint32_t& word : words) {
@@ -219,7 +223,7 @@ std::span<uint8_t> World::device_memory(uint64_t address) {
 
 uint64_t World::input(const ir::Varying& varying, unsigned vertex, unsigned component) {
   using ir::Builtin;
-  // The only primitive is the first, in the first layer and viewport.
+  // The layer, the viewport and the primitive id are all 0.
   if (varying.builtin == Builtin::layer || varying.builtin == Builtin::viewport ||
       varying.builtin == Builtin::primitive_id)
     return 0;
