@@ -178,11 +178,11 @@ std::optional<Mismatch> describe_unwritten(const ir::Varying& input, ir::Locatio
 }
 
 void share_initialisers(std::span<ir::Shader> shaders) {
-  for (ir::Shader& giver : shaders) {
-    const ir::Resource* from = loose_uniforms(giver);
+  for (ir::Shader& source : shaders) {
+    const ir::Resource* from = loose_uniforms(source);
     if (!from || from->initial_data.empty()) continue;
-    for (ir::Shader& taker : shaders) {
-      ir::Resource* to = loose_uniforms(taker);
+    for (ir::Shader& destination : shaders) {
+      ir::Resource* to = loose_uniforms(destination);
       if (to && to != from) copy_initialisers(*from, *to);
     }
   }

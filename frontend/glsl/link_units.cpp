@@ -15,7 +15,7 @@ using namespace glslang;
 using link::Declaration;
 using link::Kind;
 using link::Storage;
-using Layout = link::StageLayout::Kind;
+using Layout = link::StageQualifier::Kind;
 
 std::string numeric_type_name(const TType& type) {
   struct Names {
@@ -234,8 +234,8 @@ std::string frag_coord_layout(const TIntermediate& tree) {
                      is_upper && is_integer ? ", " : "", is_integer ? "pixel_center_integer" : "");
 }
 
-std::vector<link::StageLayout> layouts_of(const TIntermediate& tree) {
-  std::vector<link::StageLayout> all;
+std::vector<link::StageQualifier> layouts_of(const TIntermediate& tree) {
+  std::vector<link::StageQualifier> all;
   const auto add_word = [&](bool is_there, Layout kind, const char* word, uint32_t vertices = 0) {
     if (is_there) all.push_back({kind, word, word, vertices});
   };
@@ -291,10 +291,10 @@ bool has_rules(const TIntermediate& tree) {
 // Copies these layouts to every shader object, because glslang reports a contradiction if one
 // object has them and another does not mention them.
 void share_fragment_layouts(std::deque<TShader>& shaders) {
-  for (const TShader& giver : shaders) {
-    const TIntermediate& from = *giver.getIntermediate();
-    for (TShader& taker : shaders) {
-      TIntermediate& to = *taker.getIntermediate();
+  for (const TShader& source : shaders) {
+    const TIntermediate& from = *source.getIntermediate();
+    for (TShader& destination : shaders) {
+      TIntermediate& to = *destination.getIntermediate();
       if (from.getOriginUpperLeft()) to.setOriginUpperLeft();
       if (from.getPixelCenterInteger()) to.setPixelCenterInteger();
       if (from.getDepth() != EldNone) to.setDepth(from.getDepth());

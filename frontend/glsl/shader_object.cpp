@@ -64,7 +64,7 @@ bool ShaderObject::parse(glslang::TShader& shader, const NewerVersion& newer) {
   if (is_opengl() && shader.getStage() == EShLangGeometry &&
       !text_.has_tokens({"define", "varying"}))
     preamble_ += "#define varying out\n";
-  give_text(shader);
+  set_source(shader);
   set_mapping(shader);
   Includer includer(includes_, options_);
   const TBuiltInResource limits = glslang_limits(options_.limits);
@@ -84,7 +84,7 @@ bool ShaderObject::parse(glslang::TShader& shader, const NewerVersion& newer) {
 bool ShaderObject::preprocess(SourceStage stage, std::string& output, std::string& log) {
   glslang::TShader shader(language_of(stage));
   preamble_ = make_preamble();
-  give_text(shader);
+  set_source(shader);
   Includer includer(includes_, options_);
   const TBuiltInResource limits = glslang_limits(options_.limits);
   const bool succeeded =
@@ -118,7 +118,7 @@ EProfile ShaderObject::profile() const {
   return overrides_version() ? profile_of(version_) : ENoProfile;
 }
 
-void ShaderObject::give_text(glslang::TShader& shader) {
+void ShaderObject::set_source(glslang::TShader& shader) {
   text_pointer_ = text_.text().c_str();
   name_pointer_ = name_.c_str();
   shader.setStringsWithLengthsAndNames(&text_pointer_, nullptr, &name_pointer_, 1);

@@ -38,7 +38,7 @@ class ShaderObject {
   void put_version_first(std::string& output) const;
   bool overrides_version() const;
   EProfile profile() const;
-  void give_text(glslang::TShader& shader);
+  void set_source(glslang::TShader& shader);
   void set_environment(glslang::TShader& shader) const;
   void set_extensions(glslang::TShader& shader) const;
   void set_mapping(glslang::TShader& shader) const;

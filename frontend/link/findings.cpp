@@ -26,26 +26,25 @@ Diagnostic find_member(Scanner& scanner, std::string_view member) {
 
 }  // namespace
 
-Diagnostic Findings::locate(const Mention& mention) const {
-  const Unit& unit = mention.unit;
-  std::optional<Diagnostic> use, entry;
+Diagnostic Findings::locate(const NameInUnit& at) const {
+  const Unit& unit = at.unit;
+  std::optional<Diagnostic> use, main_function;
   for (const Source& source : unit.sources) {
     Diagnostics repeated;
     const std::string text =
         preprocess_glsl(source, options_, repeated, unit.stage).value_or(source.text);
     Scanner scanner(text, source.name, unit.version);
     for (std::string_view token = scanner.next(); !token.empty(); token = scanner.next()) {
-      if (token == mention.name && scanner.depth() == 0)
-        return find_member(scanner, mention.member);
-      if (!use && (token == mention.name || token == mention.member)) use = scanner.place();
-      if (!entry && token == "main") entry = scanner.place();
+      if (token == at.name && scanner.depth() == 0) return find_member(scanner, at.member);
+      if (!use && (token == at.name || token == at.member)) use = scanner.place();
+      if (!main_function && token == "main") main_function = scanner.place();
     }
   }
-  return use.value_or(entry.value_or(Diagnostic{.file = unit.sources.front().name}));
+  return use.value_or(main_function.value_or(Diagnostic{.file = unit.sources.front().name}));
 }
 
-std::string Findings::place(const Mention& mention) const {
-  return is_full(Severity::error) ? "" : locate(mention).place();
+std::string Findings::place(const NameInUnit& at) const {
+  return is_full(Severity::error) ? "" : locate(at).place();
 }
 
 // The first error is reported however many warnings came before it.
@@ -53,7 +52,7 @@ bool Findings::is_full(Severity severity) const {
   return count_ >= most_findings && (has_errors_ || severity != Severity::error);
 }
 
-void Findings::add(Severity severity, const Mention& at, const std::string& message) {
+void Findings::add(Severity severity, const NameInUnit& at, const std::string& message) {
   if (is_full(severity)) return;
   Diagnostic diagnostic = locate(at);
   diagnostic.severity = severity;
@@ -63,7 +62,8 @@ void Findings::add(Severity severity, const Mention& at, const std::string& mess
   has_errors_ |= severity == Severity::error;
 }
 
-void Findings::add(Severity severity, Mention here, Mention there, const Difference& difference) {
+void Findings::add(Severity severity, NameInUnit here, NameInUnit there,
+                   const Difference& difference) {
   if (is_full(severity)) return;
   const std::string_view path = difference.member;
   if (!path.empty()) here.member = there.member = path.substr(0, path.find('.'));
@@ -74,19 +74,21 @@ void Findings::add(Severity severity, Mention here, Mention there, const Differe
                   difference.there, place(there)));
 }
 
-void Findings::error(const Mention& at, const std::string& message) {
+void Findings::error(const NameInUnit& at, const std::string& message) {
   add(Severity::error, at, message);
 }
 
-void Findings::warning(const Mention& at, const std::string& message) {
+void Findings::warning(const NameInUnit& at, const std::string& message) {
   add(Severity::warning, at, message);
 }
 
-void Findings::error(const Mention& here, const Mention& there, const Difference& difference) {
+void Findings::error(const NameInUnit& here, const NameInUnit& there,
+                     const Difference& difference) {
   add(Severity::error, here, there, difference);
 }
 
-void Findings::warning(const Mention& here, const Mention& there, const Difference& difference) {
+void Findings::warning(const NameInUnit& here, const NameInUnit& there,
+                       const Difference& difference) {
   add(Severity::warning, here, there, difference);
 }
 

@@ -12,7 +12,7 @@ namespace genslc::frontend::link {
 
 // A name in a unit. It stands for the place where the name is declared, or failing that where it is
 // first used.
-struct Mention {
+struct NameInUnit {
   const Unit& unit;
   std::string_view name;
   std::string_view member = {};  // Set to point at a member of a block.
@@ -30,20 +30,20 @@ class Findings {
   Findings(const GlslOptions& options, Diagnostics& diagnostics)
       : options_(options), diagnostics_(diagnostics) {}
 
-  void error(const Mention& at, const std::string& message);
-  void warning(const Mention& at, const std::string& message);
+  void error(const NameInUnit& at, const std::string& message);
+  void warning(const NameInUnit& at, const std::string& message);
   // These give messages such as "'x' has type vec3 here, but type vec4 at a.vert:3".
-  void error(const Mention& here, const Mention& there, const Difference& difference);
-  void warning(const Mention& here, const Mention& there, const Difference& difference);
+  void error(const NameInUnit& here, const NameInUnit& there, const Difference& difference);
+  void warning(const NameInUnit& here, const NameInUnit& there, const Difference& difference);
 
   // "file:line"
-  std::string place(const Mention& mention) const;
+  std::string place(const NameInUnit& at) const;
   bool has_errors() const { return has_errors_; }
 
  private:
-  Diagnostic locate(const Mention& mention) const;
-  void add(Diagnostic::Severity severity, const Mention& at, const std::string& message);
-  void add(Diagnostic::Severity severity, Mention here, Mention there,
+  Diagnostic locate(const NameInUnit& at) const;
+  void add(Diagnostic::Severity severity, const NameInUnit& at, const std::string& message);
+  void add(Diagnostic::Severity severity, NameInUnit here, NameInUnit there,
            const Difference& difference);
   bool is_full(Diagnostic::Severity severity) const;
 

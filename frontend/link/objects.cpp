@@ -11,7 +11,7 @@
 namespace genslc::frontend::link {
 namespace {
 
-using Layout = StageLayout::Kind;
+using Layout = StageQualifier::Kind;
 
 // Indexed by Storage.
 constexpr std::string_view storage_names[] = {
@@ -68,9 +68,9 @@ const Unit* first_with(std::span<const Unit> objects, Layout kind) {
 
 void check_layouts_agree(std::span<const Unit> objects, Findings& findings) {
   for (const Unit& unit : objects) {
-    for (const StageLayout& here : unit.layouts) {
+    for (const StageQualifier& here : unit.layouts) {
       const Unit& first = *first_with(objects, here.kind);
-      const StageLayout& there = *first.find(here.kind);
+      const StageQualifier& there = *first.find(here.kind);
       if (here.text == there.text) continue;
       findings.error({unit, here.word},
                      fmt::format("'{}' contradicts '{}' at {}", here.text, there.text,
@@ -91,13 +91,13 @@ void check_required_layouts(std::span<const Unit> objects, Findings& findings) {
       {ir::Stage::geometry, Layout::input_primitive, "layout(triangles) in"},
       {ir::Stage::geometry, Layout::output_primitive, "layout(triangle_strip) out"},
       {ir::Stage::geometry, Layout::vertices, "layout(max_vertices = 3) out"}};
-  const auto has_entry = [](const Unit& one) {
+  const auto has_entry_point = [](const Unit& one) {
     return one.sources.front().text.find("main") != std::string::npos;
   };
   for (const auto& [stage, kind, example] : needs) {
     if (stage != objects.front().stage || first_with(objects, kind) != nullptr) continue;
-    const auto entry = std::ranges::find_if(objects, has_entry);
-    findings.error({entry != objects.end() ? *entry : objects.front(), "main"},
+    const auto found = std::ranges::find_if(objects, has_entry_point);
+    findings.error({found != objects.end() ? *found : objects.front(), "main"},
                    fmt::format("the stage needs a declaration such as '{}'", example));
   }
 }
@@ -118,7 +118,7 @@ void check_vertex_arrays(std::span<const Unit> objects, Layout kind, Storage sto
                          Findings& findings) {
   const Unit* first = first_with(objects, kind);
   if (first == nullptr) return;
-  const StageLayout& layout = *first->find(kind);
+  const StageQualifier& layout = *first->find(kind);
   for (const Unit& unit : objects) {
     for (const Declaration& one : unit.declarations) {
       if (one.storage != storage || !one.is_per_vertex || one.sizes.empty()) continue;

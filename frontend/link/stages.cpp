@@ -48,7 +48,7 @@ void require_member_sizes(const Unit& unit, Findings& findings) {
 
 void check_whole_program(const Stage& first, Findings& findings) {
   const Unit& unit = *first.unit;
-  if (unit.stage == ir::Stage::compute && !unit.find(StageLayout::Kind::local_size))
+  if (unit.stage == ir::Stage::compute && !unit.find(StageQualifier::Kind::local_size))
     findings.error({unit, "main"}, "the stage declares no 'local_size_x', '_y' or '_z'");
   if (first.linkage == Linkage::program && is_pre_rasterization(unit.stage) &&
       unit.stage != ir::Stage::vertex) {

@@ -14,7 +14,7 @@ struct Uniform {
   const Unit* unit;
   const Declaration* declaration;
 
-  Mention mention() const { return {*unit, declaration->name}; }
+  NameInUnit name_in_unit() const { return {*unit, declaration->name}; }
 };
 
 void check_same(const Uniform& here, const Uniform& there, Findings& findings) {
@@ -30,7 +30,7 @@ void check_same(const Uniform& here, const Uniform& there, Findings& findings) {
   const bool needs_precision =
       version.is_es() && !a.is_block && (version.number > 100 || (a.is_used && b.is_used));
   if (const auto difference = compare(a, b, needs_precision ? with_precision : plain))
-    findings.error(here.mention(), there.mention(), *difference);
+    findings.error(here.name_in_unit(), there.name_in_unit(), *difference);
 }
 
 // Checks that no locations overlap. A uniform that is never used still occupies its locations.
@@ -40,9 +40,9 @@ void check_locations(const std::multimap<uint32_t, Uniform>& uniforms, Findings&
   for (const auto& [first, one] : uniforms) {
     if (first < end && one.declaration->name != highest->declaration->name) {
       findings.error(
-          one.mention(),
+          one.name_in_unit(),
           fmt::format("'{}' has location {}, which '{}' at {} takes", one.declaration->name, first,
-                      highest->declaration->name, findings.place(highest->mention())));
+                      highest->declaration->name, findings.place(highest->name_in_unit())));
     }
     const uint64_t own_end = uint64_t{first} + one.declaration->uniform_locations;
     if (own_end <= end) continue;

@@ -77,7 +77,7 @@ struct Declaration {
 };
 
 // A layout qualifier that applies to a whole stage, as in `layout(...) in;`.
-struct StageLayout {
+struct StageQualifier {
   enum class Kind : uint8_t {
     input_primitive,
     output_primitive,
@@ -104,7 +104,7 @@ struct Unit {
   bool is_all_invariant = false;  // By `#pragma STDGL invariant(all)`.
   std::vector<Source> sources;
   std::vector<Declaration> declarations;
-  std::vector<StageLayout> layouts;
+  std::vector<StageQualifier> layouts;
 
   const Declaration* find(Storage storage, std::string_view name) const {
     const auto found = std::ranges::find_if(declarations, [&](const Declaration& one) {
@@ -116,8 +116,8 @@ struct Unit {
     const Declaration* found = find(storage, name);
     return found != nullptr && found->is_used ? found : nullptr;
   }
-  const StageLayout* find(StageLayout::Kind kind) const {
-    const auto found = std::ranges::find(layouts, kind, &StageLayout::kind);
+  const StageQualifier* find(StageQualifier::Kind kind) const {
+    const auto found = std::ranges::find(layouts, kind, &StageQualifier::kind);
     return found != layouts.end() ? &*found : nullptr;
   }
 };

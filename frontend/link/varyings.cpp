@@ -74,7 +74,7 @@ void check_unmatched(const Unit& producer, const Unit& consumer, const Declarati
 
 void check_read(const Unit& producer, const Declaration& output, const Unit& consumer,
                 const Declaration& input, Findings& findings) {
-  const Mention here{consumer, input.name}, there{producer, output.name};
+  const NameInUnit here{consumer, input.name}, there{producer, output.name};
   if (output.has(Kind::stream)) {
     findings.error(
         here, fmt::format("'{}' is read, but has '{}' at {}; only stream 0 is drawn", input.name,

@@ -17,9 +17,9 @@ std::optional<Pointer> constant_table(Context& c, Instruction variable, const Ty
   if (use.writes != (has_initialiser ? 0 : 1)) return std::nullopt;
   const Id value = has_initialiser ? variable[4] : use.whole_value;
   if (!c.module.is_constant(value) || &c.values.type_of(value) != &type ||
-      !Tables::is_worth_one(type))
+      !Tables::is_worth_a_table(type))
     return std::nullopt;
-  return c.tables.holding(value);
+  return c.tables.table_for(value);
 }
 
 // The value that one inlined call stores in a variable may also turn out to be constant, as when a
@@ -28,8 +28,8 @@ std::optional<Pointer> constant_table(Context& c, Instruction variable, const Ty
 bool becomes_table(Context& c, Id variable, Id value) {
   if (!c.values.is_unused_variable(variable) || c.module.use(variable).writes != 1) return false;
   const Type& type = c.values.type_of(variable);
-  if (&c.values.type_of(value) != &type || !Tables::is_worth_one(type)) return false;
-  const std::optional<Pointer> table = c.tables.holding(value);
+  if (&c.values.type_of(value) != &type || !Tables::is_worth_a_table(type)) return false;
+  const std::optional<Pointer> table = c.tables.table_for(value);
   if (table) c.values.define(variable, *table);
   return table.has_value();
 }

@@ -59,10 +59,11 @@ class Walker {
         std::exchange(call_, {++call_count_, &c_.types[function.definition.type()]});
     active_.push_back(id);
 
-    if (function.returns > 1 || (function.returns == 1 && !runs_into_return(function.entry))) {
+    if (function.returns > 1 ||
+        (function.returns == 1 && !runs_into_return(function.entry_block))) {
       call_.body = b_.begin_block();
     }
-    sequence(function.entry, no_id);
+    sequence(function.entry_block, no_id);
     if (call_.body != RegionId::none) b_.end();
 
     active_.pop_back();
@@ -75,9 +76,9 @@ class Walker {
  private:
   BlockState& state(Id label) { return states_[module_.block_index(label)]; }
 
-  void spend(uint32_t instructions) {
-    spent_ += instructions;
-    if (std::max(spent_, b_.code().size()) > limits::inlined_instructions) {
+  void count_work(uint32_t instructions) {
+    work_ += instructions;
+    if (std::max(work_, b_.code().size()) > limits::inlined_instructions) {
       throw ir::Error::over_limit(
           fmt::format("the shader has over {} instructions once its calls are inlined",
                       limits::inlined_instructions));
@@ -89,7 +90,7 @@ class Walker {
   // Returns the next block at the same nesting depth, or none. Of two successors, it prefers the
   // one that is not a boundary.
   Id successor(Id label, Id preferred) {
-    spend(1);
+    count_work(1);
     const Block& block = module_.block(label);
     const Instruction branch = block.terminator;
     if (block.merge) return block.merge[1];
@@ -191,9 +192,9 @@ class Walker {
         }
         default: translate(inst);
       }
-      spend(1);
+      count_work(1);
     }
-    spend(1);
+    count_work(1);
   }
 
   // Branches.
@@ -211,7 +212,7 @@ class Walker {
       while (inst[word + 1] != from) word += 2;
       const Parts parts = parts_as(c_.types[inst.type()], inst[word]);
       incoming.insert(incoming.end(), parts.begin(), parts.end());
-      spend(word);
+      count_work(word);
     }
     if (is_first_edge) target.phi_slot = c_.locals.create_slot(incoming);
     c_.locals.put(target.phi_slot, incoming);
@@ -415,7 +416,7 @@ class Walker {
   Id switch_construct(Id header, Id merge) {
     const Instruction inst = module_.block(header).terminator;
     const Switch construct{header, merge, selector_of(inst)};
-    spend(inst.size() / 2);
+    count_work(inst.size() / 2);
     const BlockState outer = begin_boundary(merge);
     std::vector<Case> cases = cases_of(inst, b_.type_of(construct.selector));
     if (inst[2] == merge && !module_.block(merge).has_phis) {
@@ -551,7 +552,7 @@ class Walker {
   uint32_t call_count_ = 0;
   RegionId outermost_loop_ = RegionId::none;
   uint32_t depth_ = 0;
-  uint32_t spent_ = 0;
+  uint32_t work_ = 0;
 };
 
 }  // namespace

@@ -36,10 +36,10 @@ void DirectVaryings::add_leaf(const Pointer& pointer, VaryingLeaf leaf) {
 }
 
 Value DirectVaryings::read(const Pointer& pointer, auto&& read_component) {
-  std::vector<Entry>& field = fields_[pointer.first_field];
-  const auto whole = [&](Entry& entry) {
-    return make_vector(b_, entry.leaf.declared().type.rows,
-                       [&](unsigned c) { return read_component(entry, c); });
+  std::vector<Element>& field = fields_[pointer.first_field];
+  const auto whole = [&](Element& varying) {
+    return make_vector(b_, varying.leaf.declared().type.rows,
+                       [&](unsigned c) { return read_component(varying, c); });
   };
   const Index element = pointer.element;
   Value value =
@@ -53,28 +53,28 @@ Value DirectVaryings::read(const Pointer& pointer, auto&& read_component) {
 
 Value DirectVaryings::load(const Pointer& pointer) {
   const Value vertex = pointer.vertex.value(b_);
-  return read(pointer, [&](Entry& entry, unsigned component) {
+  return read(pointer, [&](Element& varying, unsigned component) {
     if (interface_.modes.stage == ir::Stage::fragment)
-      return entry.leaf.read(b_, Op::load_input, {}, component);
-    return entry.leaf.read(b_, pointer.read_only ? Op::load_vertex_input : Op::load_patch_output,
-                           {&vertex, 1}, component);
+      return varying.leaf.read(b_, Op::load_input, {}, component);
+    return varying.leaf.read(b_, pointer.read_only ? Op::load_vertex_input : Op::load_patch_output,
+                             {&vertex, 1}, component);
   });
 }
 
 Value DirectVaryings::interpolate(const Pointer& pointer, Op op, std::span<const Value> operands) {
-  return read(pointer, [&](Entry& entry, unsigned component) {
-    if (entry.leaf.declared().interpolation == ir::Interpolation::flat)
-      return entry.leaf.read(b_, Op::load_input, {}, component);
-    if (op != Op::load_input) return entry.leaf.read(b_, op, operands, component);
-    if (!entry.at_centroid) entry.at_centroid = entry.leaf.sampled_at(ir::Sampling::centroid);
-    return entry.at_centroid->read(b_, op, {}, component);
+  return read(pointer, [&](Element& varying, unsigned component) {
+    if (varying.leaf.declared().interpolation == ir::Interpolation::flat)
+      return varying.leaf.read(b_, Op::load_input, {}, component);
+    if (op != Op::load_input) return varying.leaf.read(b_, op, operands, component);
+    if (!varying.at_centroid) varying.at_centroid = varying.leaf.sampled_at(ir::Sampling::centroid);
+    return varying.at_centroid->read(b_, op, {}, component);
   });
 }
 
 void DirectVaryings::store(const Pointer& pointer, Value value) {
   require(!pointer.read_only, "a store to an input");
   const Value vertex = pointer.vertex.value(b_);
-  std::vector<Entry>& field = fields_[pointer.first_field];
+  std::vector<Element>& field = fields_[pointer.first_field];
   for_chosen(b_, pointer.element, field.size(), [&](uint32_t element) {
     VaryingLeaf& leaf = field[element].leaf;
     const unsigned rows = leaf.declared().type.rows;

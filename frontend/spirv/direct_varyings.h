@@ -27,7 +27,7 @@ class DirectVaryings {
   Value interpolate(const Pointer& pointer, Op op, std::span<const Value> operands);
 
  private:
-  struct Entry {
+  struct Element {
     VaryingLeaf leaf;
     std::optional<VaryingLeaf> at_centroid;
   };
@@ -36,7 +36,7 @@ class DirectVaryings {
 
   ir::Builder& b_;
   const ir::Interface& interface_;
-  std::vector<std::vector<Entry>> fields_;  // For each field, its leaf in each array element.
+  std::vector<std::vector<Element>> fields_;  // For each field, its leaf in each array element.
 };
 
 }  // namespace genslc::frontend

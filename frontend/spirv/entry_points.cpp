@@ -10,8 +10,8 @@
 namespace genslc::frontend {
 namespace {
 
-std::string describe_other_stage(Instruction entry) {
-  switch (entry[1]) {
+std::string describe_other_stage(Instruction entry_point) {
+  switch (entry_point[1]) {
     case SpvExecutionModelKernel: return "OpenCL kernels";
     case SpvExecutionModelTaskNV:
     case SpvExecutionModelMeshNV:
@@ -23,32 +23,34 @@ std::string describe_other_stage(Instruction entry) {
     case SpvExecutionModelClosestHitKHR:
     case SpvExecutionModelMissKHR:
     case SpvExecutionModelCallableKHR: return "ray tracing shaders";
-    default: return fmt::format("the SPIR-V execution model {}", entry[1]);
+    default: return fmt::format("the SPIR-V execution model {}", entry_point[1]);
   }
 }
 
-[[noreturn]] void refuse_name(std::span<const Instruction> entries, std::string_view name) {
-  if (entries.empty()) throw ir::Error::invalid("the module has no entry point");
+[[noreturn]] void refuse_name(std::span<const Instruction> entry_points, std::string_view name) {
+  if (entry_points.empty()) throw ir::Error::invalid("the module has no entry point");
   constexpr size_t most_listed = 8;
   std::string names;
-  for (const Instruction entry : entries.first(std::min(entries.size(), most_listed)))
-    names += fmt::format("{}'{}'", names.empty() ? "" : ", ", name_of_entry_point(entry));
+  for (const Instruction entry_point :
+       entry_points.first(std::min(entry_points.size(), most_listed)))
+    names += fmt::format("{}'{}'", names.empty() ? "" : ", ", name_of_entry_point(entry_point));
   throw ir::Error::invalid(fmt::format("the module has no entry point '{}'; it has {}{}", name,
-                                       names, entries.size() > most_listed ? " and more" : ""));
+                                       names,
+                                       entry_points.size() > most_listed ? " and more" : ""));
 }
 
 }  // namespace
 
 std::vector<Instruction> entry_points_of(std::span<const uint32_t> words) {
-  std::vector<Instruction> entries;
+  std::vector<Instruction> entry_points;
   for_each_instruction(words, [&](Instruction inst, size_t) {
-    if (inst.op() == SpvOpEntryPoint) entries.push_back(inst);
+    if (inst.op() == SpvOpEntryPoint) entry_points.push_back(inst);
   });
-  return entries;
+  return entry_points;
 }
 
-std::optional<ir::Stage> stage_of_entry_point(Instruction entry) {
-  switch (entry[1]) {
+std::optional<ir::Stage> stage_of_entry_point(Instruction entry_point) {
+  switch (entry_point[1]) {
     case SpvExecutionModelVertex: return ir::Stage::vertex;
     case SpvExecutionModelTessellationControl: return ir::Stage::tess_control;
     case SpvExecutionModelTessellationEvaluation: return ir::Stage::tess_evaluation;
@@ -59,15 +61,15 @@ std::optional<ir::Stage> stage_of_entry_point(Instruction entry) {
   }
 }
 
-Instruction choose_entry_point(std::span<const Instruction> entries, std::string_view name,
+Instruction choose_entry_point(std::span<const Instruction> entry_points, std::string_view name,
                                std::optional<ir::Stage> preferred) {
   Instruction chosen;
-  for (const Instruction entry : entries) {
-    if (!name.empty() && name_of_entry_point(entry) != name) continue;
-    if (preferred && stage_of_entry_point(entry) == preferred) return entry;
-    if (!chosen) chosen = entry;
+  for (const Instruction entry_point : entry_points) {
+    if (!name.empty() && name_of_entry_point(entry_point) != name) continue;
+    if (preferred && stage_of_entry_point(entry_point) == preferred) return entry_point;
+    if (!chosen) chosen = entry_point;
   }
-  if (!chosen) refuse_name(entries, name);
+  if (!chosen) refuse_name(entry_points, name);
   if (!stage_of_entry_point(chosen)) throw ir::Error::unsupported(describe_other_stage(chosen));
   return chosen;
 }

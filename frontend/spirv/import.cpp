@@ -17,24 +17,24 @@ namespace {
 class Importer {
  public:
   Importer(const Module& module, const ImportOptions& options, Escapes& escapes)
-      : c_(module, options, escapes), entry_(module.entry_point()), escapes_(escapes) {}
+      : c_(module, options, escapes), entry_point_(module.entry_point()), escapes_(escapes) {}
 
   ir::Shader run() {
-    c_.b.set_location(c_.module.function(entry_[2]).location);
-    modes().stage = *stage_of_entry_point(entry_);
+    c_.b.set_location(c_.module.function(entry_point_[2]).location);
+    modes().stage = *stage_of_entry_point(entry_point_);
     declare_types_and_constants();
 
-    Varyings varyings(c_, read_execution_modes(c_, entry_[2]), escapes_);
+    Varyings varyings(c_, read_execution_modes(c_, entry_point_[2]), escapes_);
     c_.store_outputs = [&] { varyings.store_outputs(); };
     declare_variables(varyings);
     if (cleared_memory_) clear_shared_memory(c_, *cleared_memory_);
-    translate_function(c_, entry_[2]);
+    translate_function(c_, entry_point_[2]);
     varyings.finish();
     for (ir::Varying& output : c_.shader.interface.outputs)
       output.invariant |= c_.options.is_all_invariant;
     // Capabilities are checked last, so that an instruction which needs an unsupported one is
     // reported first, with its line.
-    c_.b.set_location(c_.module.function(entry_[2]).location);
+    c_.b.set_location(c_.module.function(entry_point_[2]).location);
     c_.module.require_supported_capabilities();
 
     c_.resources.finish();
@@ -78,7 +78,7 @@ class Importer {
     if (is_bound && c_.options.keep_unused_resources) return true;
     if (!c_.module.use(variable.result()).used && !offers_value) return false;
     if (!is_varying(variable) || !c_.module.has_other_entry_points()) return true;
-    const std::span<const Id> listed = entry_.from(3 + entry_.string(3).size() / 4 + 1);
+    const std::span<const Id> listed = entry_point_.from(3 + entry_point_.string(3).size() / 4 + 1);
     return std::ranges::find(listed, variable.result()) != listed.end();
   }
 
@@ -149,7 +149,7 @@ class Importer {
   }
 
   Context c_;
-  Instruction entry_;
+  Instruction entry_point_;
   Escapes& escapes_;
   // The shared memory to clear, if any. A shared variable's initialiser can only be null.
   std::optional<uint32_t> cleared_memory_;

@@ -160,9 +160,9 @@ Value Memory::load(const Pointer& pointer) {
   }
   if (pointer.space == Space::varying) return varyings_.load(pointer);
   if (pointer.space == Space::helper_flag) return b_.emit(Op::is_helper, type, {});
-  require(pointer.space == Space::local || pointer.space == Space::held, "a load of no memory");
-  const Value whole = pointer.space == Space::held
-                          ? pointer.held
+  require(pointer.space == Space::local || pointer.space == Space::value, "a load of no memory");
+  const Value whole = pointer.space == Space::value
+                          ? pointer.value
                           : locals_.load(pointer.first_field, pointer.element);
   return pointer.vector ? extract_component(b_, whole, pointer.component) : whole;
 }

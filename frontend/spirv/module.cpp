@@ -309,7 +309,7 @@ void Module::index_function_part(Instruction inst) {
     case SpvOpLabel:
       assign(inst[1], Role::block, blocks_.size());
       blocks_.push_back({.first = inst.next()});
-      if (function.entry == no_id) function.entry = inst[1];
+      if (function.entry_block == no_id) function.entry_block = inst[1];
       in_block_ = true;
       return;
     case SpvOpFunctionEnd: in_function_ = false; return;

@@ -49,7 +49,7 @@ struct Block {
 
 struct Function {
   Instruction definition;
-  Id entry = no_id;
+  Id entry_block = no_id;
   uint32_t returns = 0;
   std::vector<Id> parameters;
   ir::Location location;

@@ -25,7 +25,7 @@ struct Index {
 struct Pointer {
   enum class Space : uint8_t {
     local,        // `element` of the locals from `first_field` on.
-    held,         // An input scalar or vector that is already loaded into `value`.
+    value,        // An input scalar or vector that is already loaded into `value`.
     helper_flag,  // HelperInvocation, which a demote changes.
     // `element` of the direct varyings from `first_field` on, at `vertex`.
     varying,
@@ -51,7 +51,7 @@ struct Pointer {
   // If `vector` is set, this selects a component of a vector that is not in memory.
   Index component;
   const Type* vector = nullptr;
-  Value held = Value::none;
+  Value value = Value::none;
   Value address = Value::none;  // In device memory, the i64 that `offset` counts from.
 
   // Returns the ir::AccessFlag bits for an access through this pointer.
@@ -71,7 +71,7 @@ struct Pointer {
 
   auto values() {
     return std::array{&element.dynamic, &offset.dynamic,    &sampler_element.dynamic,
-                      &vertex.dynamic,  &component.dynamic, &held,
+                      &vertex.dynamic,  &component.dynamic, &value,
                       &address};
   }
 };

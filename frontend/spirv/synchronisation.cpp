@@ -75,7 +75,7 @@ Value atomic(Context& c, Instruction inst, unsigned word, Update update) {
   if ((semantics & releasing) != 0) fence(c, storage | SpvMemorySemanticsReleaseMask);
   const Value old =
       b.emit(is_texel ? Op::image_atomic : Op::atomic, b.type_of(update.value),
-             {pointer.element_operand(b), is_texel ? pointer.held : pointer.offset.value(b),
+             {pointer.element_operand(b), is_texel ? pointer.value : pointer.offset.value(b),
               update.value, update.comparator == Value::none ? b.absent() : update.comparator},
              {is_texel ? pointer.first_field : pointer.buffer, static_cast<uint32_t>(update.kind)});
   if ((semantics & acquiring) != 0) fence(c, storage | SpvMemorySemanticsAcquireMask);

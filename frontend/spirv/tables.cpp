@@ -23,11 +23,11 @@ bool has_long_array(const Type& type) {
 
 }  // namespace
 
-bool Tables::is_worth_one(const Type& type) {
+bool Tables::is_worth_a_table(const Type& type) {
   return type.opaque_field_count == 0 && has_long_array(type);
 }
 
-std::optional<Pointer> Tables::holding(Id value) {
+std::optional<Pointer> Tables::table_for(Id value) {
   const Type& type = values_.type_of(value);
   const Parts parts = values_.parts(value);
   const auto [known, is_new] = by_address_.try_emplace({&type, parts.data()});

@@ -15,10 +15,10 @@ class Tables {
   Tables(const Module& module, const ir::Builder& builder, Values& values, Resources& resources)
       : module_(module), b_(builder), values_(values), resources_(resources) {}
 
-  static bool is_worth_one(const Type& type);
+  static bool is_worth_a_table(const Type& type);
   // Returns the table with this value, and adds it if it is new. Returns nothing unless the whole
   // value is constant.
-  std::optional<Pointer> holding(Id value);
+  std::optional<Pointer> table_for(Id value);
   // If the pointer points to a whole table, returns the id of its constant, and otherwise no_id.
   Id constant_at(const Pointer& pointer) const;
 

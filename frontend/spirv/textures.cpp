@@ -35,7 +35,7 @@ class TextureAccess {
     if (compares) operands_[ir::texture_compare] = operand(inst_[5]);
     if (projects) project(operand(inst_[4]), compares);
     read_image_operands(compares ? 6 : 5);
-    if (least_level_ != Value::none) return sample_from_least_level();
+    if (min_lod_ != Value::none) return sample_with_min_lod();
     if (op_ == Op::tex && c_.shader.stage() != ir::Stage::fragment) {
       op_ = Op::tex_lod;
       operands_[ir::texture_lod] = b_.f32(0);
@@ -52,7 +52,7 @@ class TextureAccess {
       detail_.gather_component = c_.values.constant(inst_[5]) % ir::max_rows;
     }
     read_image_operands(6);
-    if (op_ != Op::tex || least_level_ != Value::none)
+    if (op_ != Op::tex || min_lod_ != Value::none)
       throw ir::Error::unsupported("a gather with a bias or level of detail");
     if (four_offsets_.empty()) return emit(Op::tex_gather);
     require(four_offsets_.size() == 4, "a gather needs four offsets");
@@ -114,7 +114,7 @@ class TextureAccess {
   Pointer texel_pointer() {
     Pointer pointer = handle_;
     pointer.space = Space::texel;
-    pointer.held = image_coordinate(inst_[4]);
+    pointer.value = image_coordinate(inst_[4]);
     return pointer;
   }
 
@@ -138,12 +138,12 @@ class TextureAccess {
 
   // Implements MinLod by sampling both with and without the clamp, and selecting. That keeps
   // anisotropic filtering wherever the clamp has no effect.
-  Value sample_from_least_level() {
+  Value sample_with_min_lod() {
     if (op_ == Op::tex_grad || c_.shader.stage() != ir::Stage::fragment)
       throw ir::Error::unsupported("a minimum level of detail without implicit derivatives");
     const Value bias = op_ == Op::tex_bias ? operands_[ir::texture_lod] : b_.f32(0);
     const Value unclamped = emit(op_);
-    operands_[ir::texture_lod] = least_level_;
+    operands_[ir::texture_lod] = min_lod_;
     const Value clamped = emit(Op::tex_lod);
 
     for (const ir::TextureOperand unused :
@@ -152,7 +152,7 @@ class TextureAccess {
     Value& coordinate = operands_[ir::texture_coordinate];
     coordinate = first_components(b_, coordinate, resource_.axes());
     const Value level = b_.extract(emit(Op::tex_query_lod, ir::Type::f32.vector(2)), 1);
-    const Value is_below = b_.alu(Op::flt, {b_.alu(Op::fadd, {level, bias}), least_level_});
+    const Value is_below = b_.alu(Op::flt, {b_.alu(Op::fadd, {level, bias}), min_lod_});
     return make_vector(b_, result_type().rows, [&](unsigned i) {
       return b_.select(is_below, b_.extract(clamped, i), b_.extract(unclamped, i));
     });
@@ -244,7 +244,7 @@ class TextureAccess {
       four_offsets_ = c_.values.parts(inst_[++word]);
     }
     take(SpvImageOperandsSampleMask, ir::texture_lod, op_);
-    if ((mask & SpvImageOperandsMinLodMask) != 0) least_level_ = operand(inst_[++word]);
+    if ((mask & SpvImageOperandsMinLodMask) != 0) min_lod_ = operand(inst_[++word]);
     if ((mask & SpvImageOperandsMakeTexelVisibleMask) != 0) handle_.qualifiers |= coherent_memory;
     if ((mask & SpvImageOperandsVolatileTexelMask) != 0)
       handle_.qualifiers |= coherent_memory | volatile_memory;
@@ -261,7 +261,7 @@ class TextureAccess {
   ir::TextureDetail detail_;
   std::array<Value, ir::texture_operand_count> operands_;
   Parts four_offsets_;
-  Value least_level_ = Value::none;
+  Value min_lod_ = Value::none;
 };
 
 void combine(Context& c, Instruction inst) {

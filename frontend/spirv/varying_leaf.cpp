@@ -25,7 +25,7 @@ VaryingLeaf VaryingLeaf::sampled_at(ir::Sampling sampling) const {
   return copy;
 }
 
-ir::Type VaryingLeaf::carrier() const {
+ir::Type VaryingLeaf::storage_type() const {
   return declared_.type.is_float() && declared_.type.bits <= 32 ? ir::Type::f32 : ir::Type::i32;
 }
 
@@ -36,7 +36,7 @@ ir::Immediates VaryingLeaf::dword(unsigned number) {
     const unsigned dwords = type.rows * (type.bits == 64 ? 2 : 1);
     for (unsigned done = 0; done < dwords; done += ir::max_rows) {
       ir::Varying& part = list_->emplace_back(declared_);
-      part.type = carrier().vector(std::min(dwords - done, ir::max_rows));
+      part.type = storage_type().vector(std::min(dwords - done, ir::max_rows));
       if (type.bits != 32) part.declared_element = type.scalar();
       if (done == 0) continue;
       part.name += ".zw";
@@ -52,7 +52,9 @@ ir::Immediates VaryingLeaf::dword(unsigned number) {
 Value VaryingLeaf::read(ir::Builder& b, Op op, std::span<const Value> operands,
                         unsigned component) {
   const ir::Type type = declared_.type.scalar();
-  const auto load = [&](unsigned number) { return b.emit(op, carrier(), operands, dword(number)); };
+  const auto load = [&](unsigned number) {
+    return b.emit(op, storage_type(), operands, dword(number));
+  };
   if (type.bits == 32) return load(component);
   if (type.bits < 32) return b.convert(type.is_float() ? Op::f2f : Op::u2u, type, load(component));
   return reinterpret(
@@ -72,7 +74,7 @@ void VaryingLeaf::write(ir::Builder& b, Op op, std::span<const Value> operands, 
     const Op widen = type.is_float()                         ? Op::f2f
                      : number_ == ir::NumberKind::signed_int ? Op::i2i
                                                              : Op::u2u;
-    return store(component, b.convert(widen, carrier(), scalar));
+    return store(component, b.convert(widen, storage_type(), scalar));
   }
   const Value halves = reinterpret(b, scalar, ir::Type::i32.vector(2));
   for (unsigned half = 0; half < 2; ++half) store(2 * component + half, b.extract(halves, half));

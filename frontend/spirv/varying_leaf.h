@@ -26,7 +26,7 @@ class VaryingLeaf {
  private:
   static constexpr uint32_t unlisted = ~0U;
 
-  ir::Type carrier() const;
+  ir::Type storage_type() const;
   ir::Immediates dword(unsigned number);
 
   ir::Varying declared_;

@@ -218,14 +218,14 @@ Pointer Varyings::add_input(const Type& type, const Decorations& decorations,
   if (is_interpolated || is_of_patch || has_vertices(type, storage, decorations))
     return add_direct(type, storage, decorations);
 
-  const bool is_held = type.is(Type::Kind::numeric) && !type.ir.is_matrix();
-  Pointer pointer = is_held ? Pointer{.type = &type, .space = Pointer::Space::held}
-                            : c_.locals.create_variable(type);
+  const bool is_value = type.is(Type::Kind::numeric) && !type.ir.is_matrix();
+  Pointer pointer = is_value ? Pointer{.type = &type, .space = Pointer::Space::value}
+                             : c_.locals.create_variable(type);
   for_each_leaf(root_of(pointer, storage, decorations), [&](const Leaf& leaf) {
     const Value value = load_input(leaf);
     require(c_.b.type_of(value) == leaf.pointer.type->ir, "a built-in has the wrong type");
-    if (is_held) {
-      pointer.held = value;
+    if (is_value) {
+      pointer.value = value;
     } else {
       c_.memory.store(leaf.pointer, value);
     }

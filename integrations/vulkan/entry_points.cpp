@@ -36,9 +36,9 @@ void no_handle_types(VkPhysicalDevice, const Info*, Properties* properties) {
   {"vk" #Name, reinterpret_cast<PFN_vkVoidFunction>(static_cast<PFN_vk##Name>(function))}
 #define OWN(Name) ENTRY(Name, vk##Name)
 #define DESTROY(Name) ENTRY(Destroy##Name, destroy)
-#define IDLE(Name) ENTRY(Name, nothing_to_do)
-#define NONE(Name) ENTRY(Name, empty_list)
-#define UNSHARED(Name) ENTRY(Name, no_handle_types)
+#define NO_OP(Name) ENTRY(Name, nothing_to_do)
+#define EMPTY_LIST(Name) ENTRY(Name, empty_list)
+#define NO_HANDLE_TYPES(Name) ENTRY(Name, no_handle_types)
 
 // clang-format off
 const std::map<std::string_view, PFN_vkVoidFunction> entry_points = {
@@ -99,21 +99,21 @@ const std::map<std::string_view, PFN_vkVoidFunction> entry_points = {
     DESTROY(Semaphore),
 
     // Memory is coherent, and commands run one at a time.
-    IDLE(CmdPipelineBarrier), IDLE(CmdSetDeviceMask), IDLE(CmdWaitEvents), IDLE(EndCommandBuffer),
-    IDLE(FlushMappedMemoryRanges), IDLE(InvalidateMappedMemoryRanges), IDLE(TrimCommandPool),
-    IDLE(UnmapMemory),
+    NO_OP(CmdPipelineBarrier), NO_OP(CmdSetDeviceMask), NO_OP(CmdWaitEvents),
+    NO_OP(EndCommandBuffer), NO_OP(FlushMappedMemoryRanges), NO_OP(InvalidateMappedMemoryRanges),
+    NO_OP(TrimCommandPool), NO_OP(UnmapMemory),
 
     // These belong to features that are not offered, so a valid program does not depend on them.
-    IDLE(CmdSetDepthBounds), IDLE(CmdWriteTimestamp), IDLE(CreateSamplerYcbcrConversion),
-    IDLE(DestroySamplerYcbcrConversion), IDLE(GetBufferOpaqueCaptureAddress),
-    IDLE(GetDeviceGroupPeerMemoryFeatures), IDLE(GetDeviceMemoryCommitment),
-    IDLE(GetDeviceMemoryOpaqueCaptureAddress), IDLE(QueueBindSparse),
-    NONE(GetImageSparseMemoryRequirements), NONE(GetImageSparseMemoryRequirements2),
-    NONE(GetPhysicalDeviceSparseImageFormatProperties),
-    NONE(GetPhysicalDeviceSparseImageFormatProperties2),
-    UNSHARED(GetPhysicalDeviceExternalBufferProperties),
-    UNSHARED(GetPhysicalDeviceExternalFenceProperties),
-    UNSHARED(GetPhysicalDeviceExternalSemaphoreProperties),
+    NO_OP(CmdSetDepthBounds), NO_OP(CmdWriteTimestamp), NO_OP(CreateSamplerYcbcrConversion),
+    NO_OP(DestroySamplerYcbcrConversion), NO_OP(GetBufferOpaqueCaptureAddress),
+    NO_OP(GetDeviceGroupPeerMemoryFeatures), NO_OP(GetDeviceMemoryCommitment),
+    NO_OP(GetDeviceMemoryOpaqueCaptureAddress), NO_OP(QueueBindSparse),
+    EMPTY_LIST(GetImageSparseMemoryRequirements), EMPTY_LIST(GetImageSparseMemoryRequirements2),
+    EMPTY_LIST(GetPhysicalDeviceSparseImageFormatProperties),
+    EMPTY_LIST(GetPhysicalDeviceSparseImageFormatProperties2),
+    NO_HANDLE_TYPES(GetPhysicalDeviceExternalBufferProperties),
+    NO_HANDLE_TYPES(GetPhysicalDeviceExternalFenceProperties),
+    NO_HANDLE_TYPES(GetPhysicalDeviceExternalSemaphoreProperties),
 };
 // clang-format on
 

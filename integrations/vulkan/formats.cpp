@@ -9,7 +9,7 @@ using enum sim::Format;
 
 enum Use : uint8_t { vertices = 1, color = 2, storage = 4, depth = 8, all = 7 };
 
-struct Entry {
+struct FormatInfo {
   VkFormat format;
   sim::Format hardware;
   uint8_t uses;
@@ -23,7 +23,7 @@ struct Entry {
   {VK_FORMAT_##NAME##_SFLOAT, name##_float, uses}, \
   {VK_FORMAT_##NAME##_UINT, name##_uint, uses}, {VK_FORMAT_##NAME##_SINT, name##_sint, uses}
 
-constexpr Entry formats[] = {
+constexpr FormatInfo formats[] = {
     FOUR_KINDS(R8, r8, all),    FOUR_KINDS(R8G8, rg8, all),     FOUR_KINDS(R8G8B8A8, rgba8, all),
     FOUR_KINDS(R16, r16, all),  FOUR_KINDS(R16G16, rg16, all),  FOUR_KINDS(R16G16B16A16, rgba16, all),
     THREE_KINDS(R32, r32, all), THREE_KINDS(R32G32, rg32, all), THREE_KINDS(R32G32B32A32, rgba32, all),
@@ -56,31 +56,31 @@ constexpr Entry formats[] = {
 };
 // clang-format on
 
-Entry entry_for(VkFormat format) {
-  const auto* found = std::ranges::find(formats, format, &Entry::format);
-  return found == std::end(formats) ? Entry{format, raw, 0} : *found;
+FormatInfo info_for(VkFormat format) {
+  const auto* found = std::ranges::find(formats, format, &FormatInfo::format);
+  return found == std::end(formats) ? FormatInfo{format, raw, 0} : *found;
 }
 
 VkFormatProperties properties_of(VkFormat format) {
-  const Entry entry = entry_for(format);
-  const bool is_integer = entry.hardware == raw || sim::info_of(entry.hardware).is_integer();
-  const bool has_atomics = entry.hardware == r32_uint || entry.hardware == r32_sint;
+  const FormatInfo info = info_for(format);
+  const bool is_integer = info.hardware == raw || sim::info_of(info.hardware).is_integer();
+  const bool has_atomics = info.hardware == r32_uint || info.hardware == r32_sint;
   VkFormatFeatureFlags image = 0;
   VkFormatFeatureFlags buffer = 0;
-  if ((entry.uses & vertices) != 0) buffer |= VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT;
-  if ((entry.uses & (color | depth)) != 0) {
+  if ((info.uses & vertices) != 0) buffer |= VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT;
+  if ((info.uses & (color | depth)) != 0) {
     image |= VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_BLIT_SRC_BIT |
              VK_FORMAT_FEATURE_BLIT_DST_BIT | VK_FORMAT_FEATURE_TRANSFER_SRC_BIT |
              VK_FORMAT_FEATURE_TRANSFER_DST_BIT |
              (is_integer ? 0 : VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
   }
-  if ((entry.uses & depth) != 0) image |= VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
-  if ((entry.uses & color) != 0) {
+  if ((info.uses & depth) != 0) image |= VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
+  if ((info.uses & color) != 0) {
     image |= VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT |
              (is_integer ? 0 : VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
     buffer |= VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT;
   }
-  if ((entry.uses & storage) != 0) {
+  if ((info.uses & storage) != 0) {
     image |= VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT |
              (has_atomics ? VK_FORMAT_FEATURE_STORAGE_IMAGE_ATOMIC_BIT : 0);
     buffer |= VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT |
@@ -101,7 +101,7 @@ bool allows(VkFormatFeatureFlags features, VkImageUsageFlags usage) {
 
 }  // namespace
 
-sim::Format main_format(VkFormat format) { return entry_for(format).hardware; }
+sim::Format main_format(VkFormat format) { return info_for(format).hardware; }
 
 bool has_stencil(VkFormat format) {
   return format >= VK_FORMAT_S8_UINT && format <= VK_FORMAT_D32_SFLOAT_S8_UINT;

@@ -124,20 +124,22 @@ class Binder {
     return found;
   }
 
-  sim::Surface surface(const genslc_surface& entry, std::span<uint32_t> workgroup_count) const {
-    switch (entry.kind) {
+  sim::Surface surface(const genslc_surface& table_entry,
+                       std::span<uint32_t> workgroup_count) const {
+    switch (table_entry.kind) {
       case GENSLC_RENDER_TARGET: {
         const std::vector<uint32_t>& colors = execution_.pass.subpass().colors;
-        return entry.index < colors.size() ? execution_.pass.view(colors[entry.index]).main
-                                           : sim::Surface{};
+        return table_entry.index < colors.size()
+                   ? execution_.pass.view(colors[table_entry.index]).main
+                   : sim::Surface{};
       }
       case GENSLC_RAW_BUFFER:
-        return raw_buffer(stage_.resources[entry.index].kind,
-                          descriptor(entry.index, entry.element).memory);
+        return raw_buffer(stage_.resources[table_entry.index].kind,
+                          descriptor(table_entry.index, table_entry.element).memory);
       case GENSLC_SAMPLED_SURFACE:
       case GENSLC_STORAGE_SURFACE: {
-        sim::Surface image = descriptor(entry.index, entry.element).surface;
-        if (entry.format != 0) image = viewed_as(image, unpacked_format(entry.format));
+        sim::Surface image = descriptor(table_entry.index, table_entry.element).surface;
+        if (table_entry.format != 0) image = viewed_as(image, unpacked_format(table_entry.format));
         return image;
       }
       case GENSLC_WORKGROUP_COUNT:
@@ -206,8 +208,8 @@ sim::Shader bind_stage(const CompiledStage& compiled, Execution& execution,
   const genslc_stage& stage = *compiled.description;
   const Binder binder(stage, execution, point);
   sim::Shader shader = compiled.shader;
-  for (const genslc_surface& entry : std::span(stage.surfaces, stage.surface_count))
-    shader.surfaces.push_back(binder.surface(entry, workgroup_count));
+  for (const genslc_surface& table_entry : std::span(stage.surfaces, stage.surface_count))
+    shader.surfaces.push_back(binder.surface(table_entry, workgroup_count));
   for (const auto [resource, element] : std::span(stage.samplers, stage.sampler_count)) {
     shader.samplers.push_back(resource < 0 ? sim::SamplerState{}
                                            : binder.descriptor(resource, element).sampler);

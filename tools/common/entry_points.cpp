@@ -14,10 +14,10 @@ using driver::Input;
 std::vector<Input> inputs_by_entry_point(const Input& module, const driver::Options& options) try {
   const std::vector<uint32_t> words = driver::words_of(module, options);
   std::vector<Input> inputs;
-  for (const frontend::Instruction entry : frontend::entry_points_of(words)) {
+  for (const frontend::Instruction entry_point : frontend::entry_points_of(words)) {
     Input& input = inputs.emplace_back(module);
-    input.entry_point = frontend::name_of_entry_point(entry);
-    input.stage = frontend::stage_of_entry_point(entry);
+    input.entry_point = frontend::name_of_entry_point(entry_point);
+    input.stage = frontend::stage_of_entry_point(entry_point);
   }
   return inputs;
 } catch (const ir::Error&) {
@@ -52,17 +52,17 @@ std::vector<InputGroup> group_entry_points(std::span<const Input> inputs,
                                            const driver::Options& options, bool links) {
   const bool is_unchosen = inputs.size() == 1 && driver::is_spirv(inputs[0]) &&
                            inputs[0].entry_point.empty() && !inputs[0].stage;
-  std::vector<Input> entries;
-  if (is_unchosen) entries = inputs_by_entry_point(inputs[0], options);
-  if (entries.size() < 2) return {{split_lists(inputs)}};
-  if (links && is_one_pipeline(entries)) return {{std::move(entries)}};
+  std::vector<Input> entry_points;
+  if (is_unchosen) entry_points = inputs_by_entry_point(inputs[0], options);
+  if (entry_points.size() < 2) return {{split_lists(inputs)}};
+  if (links && is_one_pipeline(entry_points)) return {{std::move(entry_points)}};
 
   std::vector<InputGroup> groups;
-  for (const Input& entry : entries) {
-    std::string label = entry.entry_point;
-    if (entry.stage && std::ranges::count(entries, label, &Input::entry_point) > 1)
-      label.append(".").append(driver::short_name(*entry.stage));
-    groups.push_back({{entry}, std::move(label)});
+  for (const Input& input : entry_points) {
+    std::string label = input.entry_point;
+    if (input.stage && std::ranges::count(entry_points, label, &Input::entry_point) > 1)
+      label.append(".").append(driver::short_name(*input.stage));
+    groups.push_back({{input}, std::move(label)});
   }
   return groups;
 }

@@ -18,7 +18,7 @@ void run_in_order(size_t count, unsigned threads,
   std::vector<std::function<void()>> reports(count);
   size_t next_to_report = 0;
 
-  const auto take_turns = [&] {
+  const auto worker = [&] {
     try {
       for (size_t index = next_to_start++; index < count; index = next_to_start++) {
         std::function<void()> report = work(index);
@@ -36,9 +36,9 @@ void run_in_order(size_t count, unsigned threads,
   std::vector<std::future<void>> others;
   const size_t workers = std::min<size_t>({threads, count, frontend::large_stack_limit()});
   for (size_t i = 1; i < workers; ++i) {
-    others.push_back(std::async(std::launch::async, frontend::with_large_stack, take_turns));
+    others.push_back(std::async(std::launch::async, frontend::with_large_stack, worker));
   }
-  frontend::with_large_stack(take_turns);
+  frontend::with_large_stack(worker);
   for (std::future<void>& other : others) other.get();
 }
 

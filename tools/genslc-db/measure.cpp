@@ -31,7 +31,7 @@ Duration fastest(unsigned repeat, auto&& run) {
 
 // Linked stages can be timed only together, so the time is split between them in proportion to
 // their instruction counts.
-std::vector<uint64_t> share_out(Duration time, const driver::Object& object) {
+std::vector<uint64_t> split_time_by_stage(Duration time, const driver::Object& object) {
   if (object.i915) return {static_cast<uint64_t>(time.count() + 500) / 1000};
   std::vector<uint64_t> shares;
   uint64_t total = 0;
@@ -76,8 +76,8 @@ Measurement measure(const ShaderFile& file, driver::Options options, unsigned re
     return {.failure = std::ranges::find_if(diagnostics, &driver::Diagnostic::is_error)->message,
             .stages = stages_of(inputs)};
   }
-  measurement.microseconds =
-      share_out(file.is_shader_test() ? parsing + compiling : compiling, *measurement.object);
+  measurement.microseconds = split_time_by_stage(
+      file.is_shader_test() ? parsing + compiling : compiling, *measurement.object);
   return measurement;
 } catch (const ToolError& error) {
   return {.failure = error.what()};

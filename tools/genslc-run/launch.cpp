@@ -19,27 +19,29 @@ uint32_t surface_bytes(const ir::Resource& buffer, uint32_t size) {
 }
 
 sim::Surface surface_of(const backend::CompiledStage& stage, const Bindings& bindings,
-                        const backend::Surface& entry) {
+                        const backend::Surface& table_entry) {
   using Kind = backend::Surface::Kind;
-  if (entry.kind == Kind::workgroup_count) {
+  if (table_entry.kind == Kind::workgroup_count) {
     sim::Surface counts = sim::buffer_surface(bytes_of(bindings.workgroup_count));
     // The arguments of an indirect dispatch are only dword-aligned.
     counts.starts_on_oword = false;
     return counts;
   }
-  if (entry.kind == Kind::null_target) return {};
-  if (entry.kind == Kind::render_target) {
-    return entry.index < bindings.render_targets.size() ? bindings.render_targets[entry.index]
-                                                        : sim::Surface{};
+  if (table_entry.kind == Kind::null_target) return {};
+  if (table_entry.kind == Kind::render_target) {
+    return table_entry.index < bindings.render_targets.size()
+               ? bindings.render_targets[table_entry.index]
+               : sim::Surface{};
   }
-  sim::Surface surface = binding_of(stage, bindings, entry.index, entry.element).surface;
-  if (entry.kind == Kind::buffer) {
-    const ir::Resource& buffer = stage.interface.resources.at(entry.index);
+  sim::Surface surface =
+      binding_of(stage, bindings, table_entry.index, table_entry.element).surface;
+  if (table_entry.kind == Kind::buffer) {
+    const ir::Resource& buffer = stage.interface.resources.at(table_entry.index);
     surface.extent.width = surface_bytes(buffer, surface.extent.width);
     surface.starts_on_oword = buffer.kind != ir::ResourceKind::storage_buffer;
   }
-  if (entry.kind == Kind::image && entry.format != ir::ImageFormat::unknown) {
-    surface = viewed_as(surface, surface_format(entry.format));
+  if (table_entry.kind == Kind::image && table_entry.format != ir::ImageFormat::unknown) {
+    surface = viewed_as(surface, surface_format(table_entry.format));
   }
   return surface;
 }
@@ -72,8 +74,8 @@ sim::Shader bind(const isa::Target& target, const backend::CompiledStage& stage,
       !bindings.render_targets.empty() && bindings.render_targets[0].samples == 16;
   if (has_16_samples && !stage.state.fragment.per_sample && stage.state.has_width(16))
     shader.state.start_register[gen::width_index(32)] = 0;
-  for (const backend::Surface& entry : layout.surfaces) {
-    shader.surfaces.push_back(surface_of(stage, bindings, entry));
+  for (const backend::Surface& table_entry : layout.surfaces) {
+    shader.surfaces.push_back(surface_of(stage, bindings, table_entry));
     // Where the hardware lacks a feature, here and for the samplers below, the kernel emulates it.
     if (!target.has(isa::Feature::texture_swizzle))
       shader.surfaces.back().swizzle = sim::Surface{}.swizzle;

@@ -11,7 +11,7 @@ using ir::Builtin;
 Cell float_cell(float value) { return Cell::of(std::bit_cast<uint32_t>(value), ir::Type::f32); }
 
 // Makes up the vertices for a fragment stage that is checked without a vertex stage.
-std::vector<i915::Vertex> invent_vertices(const ir::Interface& interface, World& world) {
+std::vector<i915::Vertex> random_vertices(const ir::Interface& interface, World& world) {
   std::vector<i915::Vertex> vertices(3);
   for (const ir::Varying& input : interface.inputs) {
     for (unsigned i = 0; i < 3 * input.type.rows; ++i) {
@@ -73,7 +73,7 @@ Outcome run_i915(const backend::i915::CompiledProgram& program, std::span<const 
   Outcome outcome;
   const std::vector<i915::Vertex> vertices = program.vertex
                                                  ? driver.run_vertex_stage(Scene::vertices)
-                                                 : invent_vertices(program.interface, world);
+                                                 : random_vertices(program.interface, world);
   if (program.vertex) record_positions(shaders.front().interface, vertices, outcome);
 
   const sim::i915::Shader shader = driver.bind_fragment_stage();

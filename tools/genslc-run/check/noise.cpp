@@ -45,7 +45,7 @@ double Noise::signed_unit() {
   return (0.25 + 0.75 * static_cast<double>(bits >> 48) / 65536) * ((bits & 1) != 0 ? 1 : -1);
 }
 
-double Noise::blurred(double value, double magnitude, ir::Type type) {
+double Noise::perturbed(double value, double magnitude, ir::Type type) {
   if (!is_on_) return value;
   const double reach = units_in_last_place * unit_of(type) * magnitude;
   // Shaders often have special cases at whole numbers, which random noise would seldom hit exactly.
@@ -60,7 +60,8 @@ uint64_t Noise::rounded(ir::Inst inst, uint64_t bits) {
   const ir::Type type = inst.type().scalar();
   const double value = ir::to_double(bits, type);
   // GLSL promises nothing about NaN and infinity.
-  if (!std::isfinite(value)) return garbage_ == Garbage::often_nan ? bits : undefined(type, bits);
+  if (!std::isfinite(value))
+    return undefined_values_ == UndefinedValues::often_nan ? bits : undefined(type, bits);
   if (seems_exact(op, bits, type)) return bits;
   if (is_one_of(op, Op::fasin, Op::facos, Op::fatan, Op::fatan2)) {
     return ir::from_double(value + signed_unit() * inverse_trigonometry_error, type);
@@ -70,17 +71,18 @@ uint64_t Noise::rounded(ir::Inst inst, uint64_t bits) {
   double magnitude = std::max(std::abs(value), has_floor ? 1.0 : 0.0);
   // These functions round their exponent first, which magnifies the error.
   if ((op == Op::fpow || op == Op::fexp) && value > 0) magnitude *= 1 + std::abs(std::log2(value));
-  return ir::from_double(blurred(value, magnitude, type), type);
+  return ir::from_double(perturbed(value, magnitude, type), type);
 }
 
 uint64_t Noise::undefined(ir::Type type, uint64_t usual) {
   if (!is_on_) return usual;
-  const bool is_small = garbage_ != Garbage::any_size;
+  const bool is_small = undefined_values_ != UndefinedValues::any_size;
   if (!type.is_float()) {
     const uint64_t bits = random_();
     return (is_small ? bits % 4 : bits >> random_() % 64) & type.mask();
   }
-  if (garbage_ == Garbage::often_nan && random_() % 2 == 0) return ir::from_double(NAN, type);
+  if (undefined_values_ == UndefinedValues::often_nan && random_() % 2 == 0)
+    return ir::from_double(NAN, type);
   const int exponent = is_small ? 0 : static_cast<int>(random_() % 32) - 16;
   return ir::from_double(std::ldexp(signed_unit(), exponent), type);
 }

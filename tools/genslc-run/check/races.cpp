@@ -2,14 +2,15 @@
 
 namespace genslc::tools {
 
-void RaceDetector::Touch::add(const ir::Access& access, unsigned workgroup) {
+void RaceDetector::Accessors::add(const ir::Access& access, unsigned workgroup) {
   const bool is_first = workgroup_ == nobody || barriers_ != access.barriers;
   invocation_ = is_first || invocation_ == access.invocation ? access.invocation : several;
   workgroup_ = workgroup_ == nobody || workgroup_ == workgroup ? workgroup : several;
   barriers_ = access.barriers;
 }
 
-bool RaceDetector::Touch::is_concurrent_with(const ir::Access& access, unsigned workgroup) const {
+bool RaceDetector::Accessors::is_concurrent_with(const ir::Access& access,
+                                                 unsigned workgroup) const {
   if (workgroup_ == nobody) return false;
   return workgroup_ != workgroup ||
          (barriers_ == access.barriers && invocation_ != access.invocation);
@@ -19,19 +20,19 @@ void RaceDetector::note(const ir::Access& access, unsigned workgroup, bool is_pe
   if (found_race_) return;
   const uint64_t memory = access.inst.index() << 12 | (is_per_group ? workgroup : access.element);
   History& history = locations_[memory << 32 | access.offset];
-  const auto meets = [&](const Touch& touch) {
-    return touch.is_concurrent_with(access, workgroup);
+  const auto races_with = [&](const Accessors& accessors) {
+    return accessors.is_concurrent_with(access, workgroup);
   };
   if (access.inst.is(ir::Op::atomic)) {
-    found_race_ = meets(history.writes) || (access.changes && meets(history.reads));
+    found_race_ = races_with(history.writes) || (access.changes && races_with(history.reads));
     history.atomics.add(access, workgroup);
   } else if (access.inst.is(ir::Op::store)) {
-    found_race_ = meets(history.atomics) ||
-                  (access.changes && (meets(history.reads) || meets(history.writes)));
+    found_race_ = races_with(history.atomics) ||
+                  (access.changes && (races_with(history.reads) || races_with(history.writes)));
     history.writes.add(access, workgroup);
     if (access.changes) history.changes.add(access, workgroup);
   } else {
-    found_race_ = meets(history.changes) || meets(history.atomics);
+    found_race_ = races_with(history.changes) || races_with(history.atomics);
     history.reads.add(access, workgroup);
   }
 }

@@ -18,7 +18,7 @@ class RaceDetector {
  private:
   // The invocations that have made one kind of access to a location since the last barrier that
   // could order those accesses.
-  class Touch {
+  class Accessors {
    public:
     void add(const ir::Access& access, unsigned workgroup);
     bool is_concurrent_with(const ir::Access& access, unsigned workgroup) const;
@@ -31,8 +31,8 @@ class RaceDetector {
     uint64_t barriers_ = 0;
   };
   struct History {
-    Touch reads, writes, atomics;
-    Touch changes;  // The writes that changed the value.
+    Accessors reads, writes, atomics;
+    Accessors changes;  // The writes that changed the value.
   };
 
   std::unordered_map<uint64_t, History> locations_;

@@ -48,7 +48,7 @@ class Reference : public ir::Environment {
       } else {
         run_graphics_stage();
       }
-      if (is_void_) return std::nullopt;
+      if (is_inconclusive_) return std::nullopt;
     }
     record_memory(shaders_, world_, outcome_);
     outcome_[work_done] = {Cell::of(work_, ir::Type::i64)};
@@ -71,7 +71,7 @@ class Reference : public ir::Environment {
         return interpolate(invocation, inst.index(), inst.detail(),
                            {pixel_offset(operands[0]), pixel_offset(operands[1])});
       case ir::Op::interpolate_at_sample:
-        is_void_ |= operands[0] != 0;
+        is_inconclusive_ |= operands[0] != 0;
         return interpolate(invocation, inst.index(), inst.detail(), {});
       case ir::Op::load_vertex_input:
         return read(invocation, filled(varyings_.vertex_input(id, inst, operands[0]), inst.type()));
@@ -87,7 +87,7 @@ class Reference : public ir::Environment {
     const std::span<uint8_t> bytes = world_.device_memory(address);
     // Addresses wrap at the end of this memory. The machine code may merge this access with the
     // next one, and the merged access would not wrap.
-    is_void_ |= bytes.size() <= 32;
+    is_inconclusive_ |= bytes.size() <= 32;
     return std::as_writable_bytes(bytes);
   }
 
@@ -163,7 +163,7 @@ class Reference : public ir::Environment {
 
   void accessed(const ir::Access& access) override {
     const bool is_shared = shader_->resource(access.inst).kind == ir::ResourceKind::shared;
-    is_void_ |= access.offset % passes::accessed_type(access.inst).element_bytes() != 0;
+    is_inconclusive_ |= access.offset % passes::accessed_type(access.inst).element_bytes() != 0;
     if (!is_shared && access.inst.has(ir::writes_memory))
       footprint_ += uint64_t{access.offset} * access.offset + 1;
     if (!noise_.is_on()) races_.note(access, workgroup_, is_shared);
@@ -206,13 +206,13 @@ class Reference : public ir::Environment {
       return 0.5 + (component == 0 ? scene_.quads.x_of(pixel) : scene_.quads.y_of(pixel));
     const sim::Primitive::Sample sample = scene_.sample_at(pixel);
     return component == 2 ? sample.depth
-                          : noise_.blurred(1 / sample.w, 1 / sample.w, ir::Type::f32);
+                          : noise_.perturbed(1 / sample.w, 1 / sample.w, ir::Type::f32);
   }
 
   const Binding& binding(uint32_t index, uint32_t element) {
     const ir::Resource& resource = shader_->interface.resources[index];
     if (element >= resource.array_size) {
-      is_void_ = true;
+      is_inconclusive_ = true;
       element = 0;
     }
     const auto [entry, is_new] = bindings_.try_emplace({index, element});
@@ -229,7 +229,7 @@ class Reference : public ir::Environment {
     flow_.emplace(*shader_, invocations, together);
     ir::Execution execution = ir::interpret(*shader_, invocations, *this,
                                             work_limit / std::max(invocations, Scene::pixels));
-    is_void_ |= !execution.finished || execution.strayed;
+    is_inconclusive_ |= !execution.finished || execution.strayed;
     missed_neighbour_ |= execution.missed_neighbour;
     if (flow_->has_used_one()) use_undefined_.set(static_cast<size_t>(shader_->stage()));
     work_ += execution.work;
@@ -240,7 +240,7 @@ class Reference : public ir::Environment {
     const auto [x, y, z] = scene_.workgroups;
     for (const unsigned workgroup : noise_.order(x * y * z, 1)) {
       workgroup_ = workgroup;
-      if (!is_void_) interpret(shader_->interface.modes.workgroup_invocations(), 1);
+      if (!is_inconclusive_) interpret(shader_->interface.modes.workgroup_invocations(), 1);
     }
   }
 
@@ -273,7 +273,7 @@ class Reference : public ir::Environment {
 
   uint64_t access_patch(unsigned invocation, ir::Inst inst, std::span<const uint64_t> operands) {
     Cell* cell = varyings_.output(operands[0], inst.index(), inst.detail());
-    is_void_ |= cell == nullptr;
+    is_inconclusive_ |= cell == nullptr;
     if (cell == nullptr) return 0;
     if (inst.is(ir::Op::store_patch_output))
       write(invocation, *cell, operands[1], inst.operand(1).type(), 1);
@@ -313,13 +313,13 @@ class Reference : public ir::Environment {
     const double value = a0 + w1 * d1 + w2 * d2;
     if (!std::isfinite(value)) return undefined(type, ir::from_double(value, type));
     const double magnitude = d1 == 0 && d2 == 0 ? 0 : std::abs(a0) + std::abs(d1) + std::abs(d2);
-    return ir::from_double(noise_.blurred(value, magnitude, type), type);
+    return ir::from_double(noise_.perturbed(value, magnitude, type), type);
   }
 
   // The hardware quantises the offset to sixteenths of a pixel.
   double pixel_offset(uint64_t bits) {
     const double sixteenths = std::trunc(16 * ir::to_double(bits, ir::Type::f32));
-    is_void_ |= !(sixteenths >= -8);
+    is_inconclusive_ |= !(sixteenths >= -8);
     return std::min(sixteenths, 7.0) / 16;
   }
 
@@ -337,7 +337,7 @@ class Reference : public ir::Environment {
   Outcome outcome_;
   ReferenceVaryings varyings_;
   RaceDetector races_;
-  bool is_void_ = false;
+  bool is_inconclusive_ = false;
   bool missed_neighbour_ = false;
   StageSet use_undefined_;
   uint64_t work_ = 0;

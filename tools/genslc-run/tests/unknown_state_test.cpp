@@ -40,9 +40,9 @@ class UnknownState : public testing::TestWithParam<std::string_view> {
     return patch;
   }
 
-  static float dword_of(const sim::Vertex& entry, unsigned dword) {
-    EXPECT_EQ(entry.at(dword / 4).undefined >> dword % 4 & 1, 0) << dword;
-    return std::bit_cast<float>(entry[dword / 4].value[dword % 4]);
+  static float dword_of(const sim::Vertex& urb_entry, unsigned dword) {
+    EXPECT_EQ(urb_entry.at(dword / 4).undefined >> dword % 4 & 1, 0) << dword;
+    return std::bit_cast<float>(urb_entry[dword / 4].value[dword % 4]);
   }
 
  private:
@@ -62,9 +62,9 @@ TEST_P(UnknownState, OneControlKernelServesPatchesOfEverySize) {
     })",
                     options_for(GetParam(), {.patch_domain = Primitive::triangles}));
   for (const uint32_t size : {1, 2, 3, 7, 32}) {
-    const sim::Vertex entry =
+    const sim::Vertex urb_entry =
         sim::run_control_threads(load(object, 0, size, {}), {{patch_of(size)}}).front();
-    EXPECT_EQ(dword_of(entry, 5), 100 + size * (size + 1) / 2);
+    EXPECT_EQ(dword_of(urb_entry, 5), 100 + size * (size + 1) / 2);
   }
 }
 
@@ -77,10 +77,10 @@ TEST_P(UnknownState, TheAddedControlStagePassesOnPatchesOfEverySize) {
         void main() { gl_Position = vec4(gl_in[gl_PatchVerticesIn - 1].gl_Position.x, gl_PatchVerticesIn, 0, 1); })"}}};
   const driver::Object object = compile_stages(stages, options_for(GetParam()));
   for (const uint32_t size : {1, 5, 32}) {
-    const sim::Vertex entry =
+    const sim::Vertex urb_entry =
         sim::run_control_threads(load(object, 1, size, {}), {{patch_of(size)}}).front();
     const sim::Vertex vertex =
-        sim::run_evaluation_threads(load(object, 2, size, {}), entry, 0, {{{}}}).front();
+        sim::run_evaluation_threads(load(object, 2, size, {}), urb_entry, 0, {{{}}}).front();
     EXPECT_EQ(dword_of(vertex, 4), size);
     EXPECT_EQ(dword_of(vertex, 5), size);
   }
@@ -100,12 +100,12 @@ TEST_P(UnknownState, OneControlKernelServesEveryDomain) {
                                             std::pair(Primitive::triangles, gen::Domain::triangles),
                                             std::pair(Primitive::quads, gen::Domain::quads)}) {
       namespace header = gen::patch_header;
-      const sim::Vertex entry =
+      const sim::Vertex urb_entry =
           sim::run_control_threads(load(object, 0, 3, primitive), {{patch_of(3)}}).front();
       for (unsigned i = 0; i < header::outer_levels(domain); ++i)
-        EXPECT_EQ(dword_of(entry, header::outer_dword(domain, i)), 10 + i) << body;
+        EXPECT_EQ(dword_of(urb_entry, header::outer_dword(domain, i)), 10 + i) << body;
       for (unsigned i = 0; i < header::inner_levels(domain); ++i)
-        EXPECT_EQ(dword_of(entry, header::inner_dword(domain, i)), 20 + i) << body;
+        EXPECT_EQ(dword_of(urb_entry, header::inner_dword(domain, i)), 20 + i) << body;
     }
   }
 }
@@ -127,10 +127,11 @@ TEST_P(UnknownState, EveryEvaluationStageFindsWhatThatKernelWrote) {
           layout(location = 0) patch in float passed;
           void main() { gl_Position = vec4(passed, gl_TessLevelInner[0], 0, 1); })",
                       options_for(GetParam(), {.patch_vertices = 1}));
-    const sim::Vertex entry =
+    const sim::Vertex urb_entry =
         sim::run_control_threads(load(control, 0, 1, primitive), {{patch_of(1)}}).front();
     const sim::Vertex vertex =
-        sim::run_evaluation_threads(load(evaluation, 0, 1, primitive), entry, 0, {{{}}}).front();
+        sim::run_evaluation_threads(load(evaluation, 0, 1, primitive), urb_entry, 0, {{{}}})
+            .front();
     EXPECT_EQ(dword_of(vertex, 4), 7) << name;
     EXPECT_EQ(dword_of(vertex, 5), 20) << name;
   }
