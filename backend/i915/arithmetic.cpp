@@ -4,8 +4,6 @@
 #include <cmath>
 
 namespace genslc::backend::i915 {
-namespace {
-
 using hw::Opcode;
 
 Form form_of(Opcode opcode) {
@@ -15,7 +13,17 @@ Form form_of(Opcode opcode) {
   return is_scalar(opcode) ? Form::scalar : Form::componentwise;
 }
 
-}  // namespace
+NodeId add_texture(Graph& graph, Node node) {
+  node.home = graph.add_home(true);
+  node.channels = 1;
+  const NodeId x = graph.add(node);
+  for (const uint8_t channel : {2, 4, 8})
+    graph.add({.form = Form::texel,
+               .operands = {Operand::of(x)},
+               .home = node.home,
+               .channels = channel});
+  return x;
+}
 
 Operand Arithmetic::number(float value) {
   if (value < 0) return -number(-value);

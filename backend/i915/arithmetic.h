@@ -19,6 +19,9 @@ using channels::zero;
 
 constexpr uint8_t code_of(hw::Opcode opcode) { return static_cast<uint8_t>(opcode); }
 
+Form form_of(hw::Opcode opcode);
+// Adds a texture node and the three texel nodes after it, with a register of their own.
+NodeId add_texture(Graph& graph, Node node);
 inline Node move_of(Operand value) {
   return {Form::multiply_add, code_of(hw::Opcode::mad), {value, one, zero}};
 }

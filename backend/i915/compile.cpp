@@ -11,6 +11,8 @@
 #include "backend/i915/color_sample.h"
 #include "backend/i915/combine.h"
 #include "backend/i915/emit.h"
+#include "backend/i915/text.h"
+#include "isa/i915/disassembler.h"
 #include "isa/i915/encoding.h"
 #include "passes/rewriter.h"
 
@@ -39,9 +41,11 @@ hw::SamplerKind sampler_kind(ir::Dimension dimension) {
 
 class Search {
  public:
-  Search(const ir::Shader& shader, bool hoists)
-      : shader_(shader), selection_(select(shader, hoists)) {
+  Search(const ir::Shader& shader, const Options& options)
+      : shader_(shader), options_(options), selection_(select(shader, options.hoists_uniforms)) {
+    if (options.after_pass) report("select", selection_.graph);
     combine(selection_.graph);
+    if (options.after_pass) report("combine", selection_.graph);
     inputs_ = lay_out_inputs(selection_);
     for (const SamplerUnit unit : selection_.samplers)
       samplers_.push_back(sampler_kind(shader.interface.resources[unit.resource].dimension));
@@ -52,10 +56,11 @@ class Search {
     add_variants(reassociated);
   }
 
-  void run(bool is_thorough) {
-    for (uint32_t seed = 0; seed < (is_thorough ? seeds_wanted() : 1); ++seed) {
-      for (const Graph& graph : graphs_) try_packing(graph, channels::pack(graph, seed));
+  void run() {
+    for (uint32_t seed = 0; seed < (options_.searches ? seeds_wanted() : 1); ++seed) {
+      for (const Graph& graph : graphs_) try_packing(graph, seed);
     }
+    if (options_.after_pass) report_best();
   }
 
   const hw::Usage& usage() const { return best_->usage; }
@@ -70,7 +75,15 @@ class Search {
   }
 
  private:
+  // The arguments that the passes were run with.
+  struct Choices {
+    const Graph* graph;
+    uint32_t seed;
+    size_t batch_limit;
+  };
+
   struct Candidate {
+    Choices choices;
     hw::Program program;
     hw::Usage usage;
     ConstantLayout constants;
@@ -100,26 +113,51 @@ class Search {
     return excess != 0 && excess <= near_miss ? most_seeds : usual_seeds;
   }
 
-  void try_packing(const Graph& graph, const channels::Packing& packing) {
+  void try_packing(const Graph& graph, uint32_t seed) {
+    const channels::Packing packing = channels::pack(graph, seed);
     if (best_ && usage().fits() && packing.packs.size() > usage().instructions()) return;
     const ConstantLayout constants(packing.packs);
     for (const size_t batch_limit : batch_limits) {
       const std::vector<Step> steps = schedule(graph, packing.packs, batch_limit);
       const std::vector<Place> places = allocate(graph, packing.bundles, steps);
       hw::Program program = emit(graph, steps, {places, inputs_, constants}, samplers_);
-      if (auto shorter = sample_into_color(program)) consider(std::move(*shorter), constants);
-      if (consider(std::move(program), constants).temporaries <= hw::limits.temporaries) return;
+      const Choices choices{&graph, seed, batch_limit};
+      if (auto shorter = sample_into_color(program))
+        consider(choices, std::move(*shorter), constants);
+      if (consider(choices, std::move(program), constants).temporaries <= hw::limits.temporaries)
+        return;
     }
   }
 
-  hw::Usage consider(hw::Program program, const ConstantLayout& constants) {
+  hw::Usage consider(Choices choices, hw::Program program, const ConstantLayout& constants) {
     hw::Usage used = hw::measure(program, hw::PhaseRule::cautious);
     used.inputs = inputs_.registers.size();
-    if (!best_ || cost_of(used) < cost_of(usage())) best_ = {std::move(program), used, constants};
+    if (!best_ || cost_of(used) < cost_of(usage()))
+      best_ = {choices, std::move(program), used, constants};
     return used;
   }
 
+  void report(std::string_view pass, const Graph& graph, const std::string& rest = "") const {
+    options_.after_pass(pass, print_constants(selection_.constants) + print_graph(graph) + rest);
+  }
+
+  // The search keeps only the best program, so this runs its passes again to show their results.
+  void report_best() const {
+    const Graph& graph = *best_->choices.graph;
+    report("place-coordinates", graph);
+    const channels::Packing packing = channels::pack(graph, best_->choices.seed);
+    const std::string bundles = print_bundles(graph, packing.bundles);
+    report("pack", graph, print_packs(graph, packing.packs) + bundles);
+    const std::vector<Step> steps = schedule(graph, packing.packs, best_->choices.batch_limit);
+    const std::string scheduled = print_schedule(graph, steps) + bundles;
+    report("schedule", graph, scheduled);
+    report("allocate", graph,
+           scheduled + print_places(graph, allocate(graph, packing.bundles, steps)));
+    options_.after_pass("emit", hw::disassemble(best_->program));
+  }
+
   const ir::Shader& shader_;
+  const Options& options_;
   Selection selection_;
   InputLayout inputs_;
   std::vector<hw::SamplerKind> samplers_;
@@ -146,8 +184,8 @@ ir::Features features() {
 }
 
 CompiledProgram compile(const ir::Shader& fragment, const Options& options) {
-  Search search(fragment, options.hoists_uniforms);
-  search.run(options.searches);
+  Search search(fragment, options);
+  search.run();
   if (search.usage().fits()) return search.finish();
   throw ir::Error::over_limit("the shader does not fit i915: " + to_string(search.usage()));
 }

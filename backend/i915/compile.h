@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <string_view>
+
 #include "backend/i915/program.h"
 #include "ir/features.h"
 
@@ -8,6 +11,8 @@ namespace genslc::backend::i915 {
 struct Options {
   bool hoists_uniforms = true;  // Leaves arithmetic on uniforms alone to the CPU.
   bool searches = true;         // Tries several packings and keeps the best.
+  // If set, this is called with the text after each machine pass, for the program that is chosen.
+  std::function<void(std::string_view pass, std::string_view text)> after_pass;
 };
 
 // Of the fragment stage.

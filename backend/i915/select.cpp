@@ -217,8 +217,6 @@ class Selector {
     return m_.cosine_about_half(m_.add(turns, m_.number(phase)));
   }
 
-  static constexpr uint32_t system_vector = ~0U;
-
   Operand input(const Interpolant& interpolant, uint32_t vector) {
     const uint32_t index = find_or_add(result_.inputs, interpolant);
     if (index == graph().inputs.size()) graph().inputs.push_back({vector});
@@ -268,17 +266,8 @@ class Selector {
       node.coordinate_channels = hw::all_channels;
       for (size_t i = 0; i < 4; ++i)
         node.operands[i] = kill_lanes_[std::min(first + i, kill_lanes_.size() - 1)];
-      add_texture(node);
+      add_texture(graph(), node);
     }
-  }
-
-  Operand add_texture(Node node) {
-    node.home = graph().add_home(true);
-    node.channels = 1;
-    const Operand x = Operand::of(graph().add(node));
-    for (const uint8_t channel : {2, 4, 8})
-      graph().add({.form = Form::texel, .operands = {x}, .home = node.home, .channels = channel});
-    return x;
   }
 
   Operand sample(Inst inst) {
@@ -304,7 +293,7 @@ class Selector {
     node.coordinate_channels = (1U << count) - 1;
     if (has_bias) set_w(node, value(inst.operand(texture_lod)));
     if (!has_bias && texture.dimension != Dimension::cube) use_projection(node, count);
-    return add_texture(node);
+    return Operand::of(add_texture(graph(), node));
   }
 
   static void set_w(Node& texture, Operand w) {

@@ -8,6 +8,8 @@ namespace genslc::backend::i915 {
 
 // The first two homes of every graph.
 inline constexpr uint32_t color_home = 0, depth_home = 1;
+// The Input::vector of the inputs that are system values.
+inline constexpr uint32_t system_vector = ~0U;
 
 struct Interpolant {
   hw::InputChannel channel;
