@@ -276,7 +276,7 @@ class Interpreter {
 
   // Once its whole quad is dead, a helper invocation may or may not take part in subgroup
   // operations, so their results are undefined.
-  bool has_doubtful_voter(unsigned first, unsigned count) const {
+  bool has_dead_quad_helper(unsigned first, unsigned count) const {
     for (unsigned i = first; i < std::min(first + count, invocations_); ++i) {
       if (helper_[i] && !terminated_[i] && is_in_dead_quad(i)) return true;
     }
@@ -296,9 +296,10 @@ class Interpreter {
         execute_scan(inst, {first, end});
       else
         execute_exchange(inst, {first, end}, size);
-      const bool is_doubtful = !inst.is(Op::shuffle) && has_doubtful_voter(base, together);
+      const bool is_indeterminate = !inst.is(Op::shuffle) && has_dead_quad_helper(base, together);
       for (; first != end; ++first) {
-        if (is_doubtful) at(inst, *first) = environment_.undefined(inst.type(), at(inst, *first));
+        if (is_indeterminate)
+          at(inst, *first) = environment_.undefined(inst.type(), at(inst, *first));
       }
     }
   }

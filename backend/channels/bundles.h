@@ -1,5 +1,6 @@
 // A bundle is a set of nodes that must share a register, because one instruction reads or writes
-// them together. Swizzles are free, so only nodes with a home care which channel they get.
+// them together. Swizzles are free, so a node may take any channel of the register unless it has a
+// home.
 
 #pragma once
 
@@ -9,7 +10,7 @@
 
 namespace genslc::backend::channels {
 
-// A union-find whose joins can be taken back.
+// A union-find structure whose joins can be undone.
 class Bundles {
  public:
   explicit Bundles(size_t nodes) {
@@ -27,18 +28,18 @@ class Bundles {
     }
   }
 
-  // Keeps a node that has joined nothing yet alone in its register.
+  // Keeps a node alone in its register. It must not have been joined to anything yet.
   void close(NodeId node) { sets_[node].is_closed = true; }
   bool is_closed(NodeId node) const { return sets_[find(node)].is_closed; }
   bool is_alone(NodeId node) const { return sets_[find(node)].size == 1; }
 
-  // The node that stands for the bundle.
+  // Returns the representative of the node's bundle.
   NodeId find(NodeId node) const {
     while (sets_[node].parent != node) node = sets_[node].parent;
     return node;
   }
 
-  // False if one register cannot hold both.
+  // Returns false if one register cannot hold both bundles.
   bool join(NodeId first, NodeId second) {
     const Set a = sets_[find(first)];
     const Set b = sets_[find(second)];
@@ -59,7 +60,7 @@ class Bundles {
   struct Set {
     NodeId parent;
     int size;       // In channels.
-    uint8_t fixed;  // The channels that are spoken for.
+    uint8_t fixed;  // The channels that nodes with a home require.
     bool is_closed;
   };
 

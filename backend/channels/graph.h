@@ -1,4 +1,5 @@
-// A straight run of machine operations on scalars, for hardware whose registers are four floats.
+// A data-flow graph of scalar machine operations without control flow, for hardware whose registers
+// hold four floats.
 
 #pragma once
 
@@ -10,7 +11,7 @@ namespace genslc::backend::channels {
 
 using NodeId = uint32_t;
 
-// Zero and one come from the swizzle, so they go with any register.
+// A swizzle can select zero and one, so these go with any source register.
 struct Operand {
   enum class Kind : uint8_t { zero, one, node, input, constant };
 
@@ -28,28 +29,31 @@ struct Operand {
 
 inline constexpr Operand zero{Operand::Kind::zero}, one{Operand::Kind::one};
 
-// All that the packer needs to know of an operation.
+// The classes of operation that the packer tells apart.
 enum class Form : uint8_t {
   multiply_add,  // a * b + c. A move is (a, 1, 0), a sum (a, 1, c) and a product (a, b, 0).
   extremum,      // Commutative, and (a, a) gives a.
   choice,        // a >= 0 ? b : c
   componentwise,
-  scalar,   // Takes an instruction to itself.
-  dot,      // Only the packer makes these.
-  texture,  // Its operands are the coordinate. It gives x, and the next three nodes the rest.
-  texel,    // Its operand is the texture node.
+  scalar,  // It needs an instruction of its own.
+  dot,     // Only the packer makes these.
+  // Its operands are the coordinate. It is the texel's x, and the next three nodes are y, z and w.
+  texture,
+  texel,  // Its operand is the texture node.
 };
 
 inline constexpr uint32_t no_home = ~0U;
 
 struct Node {
   Form form = Form::multiply_add;
-  uint8_t opcode = 0;  // The target's.
+  uint8_t opcode = 0;  // The target's opcode.
   std::array<Operand, 4> operands;
   bool saturate = false;
-  uint8_t coordinate_channels = 0;  // The operands that a texture node has.
+  uint8_t coordinate_channels = 0;  // For a texture node, a bit for each operand that it has.
   uint32_t sampler = 0;
-  // Nodes with the same home are in one register, each in all of its `channels`.
+  // A home is a register that a node is required to be in, such as an output or a texture
+  // coordinate. Nodes with the same home share that register, and each is written to all of its
+  // `channels`.
   uint32_t home = no_home;
   uint8_t channels = 0;
 
@@ -62,7 +66,7 @@ struct Node {
 
 struct Input {
   uint32_t vector = 0;     // Equal for the components of one varying.
-  uint32_t registers = 0;  // A bit for each register that has a copy.
+  uint32_t registers = 0;  // A bit for each input register that holds a copy.
 };
 
 struct Graph {

@@ -14,7 +14,7 @@ uint64_t mix(uint64_t a, uint64_t b) {
 
 }  // namespace
 
-Spellings spellings_of(const Node& node, Form form) {
+Alternatives alternatives_of(const Node& node, Form form) {
   const auto [a, b, c, unused] = node.operands;
   if (node.is_move()) {
     if (form == Form::multiply_add) return {{a, one, zero}, {one, a, zero}, {zero, one, a}};
@@ -66,7 +66,8 @@ bool LaneAligner::add_lane(Partial& partial, const Lane& lane) {
          add_operand(partial, 2, lane[2]);
 }
 
-void LaneAligner::search(const UpToFour<Spellings>& lanes, const Partial& partial, Partial& best) {
+void LaneAligner::search(const UpToFour<Alternatives>& lanes, const Partial& partial,
+                         Partial& best) {
   if (partial.lanes.size() == lanes.size()) {
     best = partial;
     return;
@@ -80,7 +81,7 @@ void LaneAligner::search(const UpToFour<Spellings>& lanes, const Partial& partia
   }
 }
 
-std::optional<UpToFour<Lane>> LaneAligner::align(const UpToFour<Spellings>& lanes,
+std::optional<UpToFour<Lane>> LaneAligner::align(const UpToFour<Alternatives>& lanes,
                                                  unsigned cost_limit) {
   Partial best{.cost = cost_limit};
   search(lanes, {}, best);

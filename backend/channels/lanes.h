@@ -1,5 +1,6 @@
-// Lines up the operands of an instruction's lanes so that each source is one register, and all its
-// constants fit in one.
+// Aligns the operands of a vector instruction, so that each of its sources is one register and all
+// its constants fit in one register. As in SLP vectorisation, a "lane" in this folder is one of the
+// up to four scalar operations that the instruction performs.
 
 #pragma once
 
@@ -16,30 +17,29 @@ using UpToFour = boost::container::static_vector<T, 4>;
 
 // What one lane reads from each source.
 using Lane = std::array<Operand, 3>;
-// Ways to write a lane that all give the same value.
-using Spellings = UpToFour<Lane>;
+// Equivalent ways to write one lane, such as with its factors swapped.
+using Alternatives = UpToFour<Lane>;
 
-// How a node can be a lane of an instruction of this form. A move fits several.
-Spellings spellings_of(const Node& node, Form form);
+// The ways in which a node can be a lane of an instruction of this form. A move fits several forms.
+Alternatives alternatives_of(const Node& node, Form form);
 
 class LaneAligner {
  public:
-  // The cost of bundling two nodes that are computed alike is 1. Any other pair costs at least
-  // this.
+  // Bundling two nodes that are computed alike costs 1. Any other pair costs at least this much.
   static constexpr unsigned unlike_cost = 8;
 
   LaneAligner(const Graph& graph, Bundles& bundles);
 
-  // Picks the cheapest spelling of each lane and makes the bundles that they need. Changes nothing
-  // if there is no way that costs less than `cost_limit`.
-  std::optional<UpToFour<Lane>> align(const UpToFour<Spellings>& lanes, unsigned cost_limit);
-  // Whether the same operations lead to both, as they do to the components of one vector.
+  // Picks the cheapest alternative for each lane, by branch and bound, and joins the bundles that
+  // they need. It changes nothing if no choice costs less than `cost_limit`.
+  std::optional<UpToFour<Lane>> align(const UpToFour<Alternatives>& lanes, unsigned cost_limit);
+  // Whether both are computed by the same operations, as the components of one vector are.
   bool are_alike(NodeId a, NodeId b) const { return shapes_[a] == shapes_[b]; }
 
  private:
   struct Partial {
     UpToFour<Lane> lanes;
-    Lane sources;  // An operand from the register of each.
+    Lane sources;  // For each source, one operand that identifies its register.
     std::array<uint32_t, 3> input_registers = {~0U, ~0U, ~0U};
     UpToFour<uint32_t> constants;
     unsigned cost = 0;
@@ -48,7 +48,7 @@ class LaneAligner {
   uint64_t shape_of(Operand operand) const;
   bool add_operand(Partial& partial, unsigned source, Operand operand);
   bool add_lane(Partial& partial, const Lane& lane);
-  void search(const UpToFour<Spellings>& lanes, const Partial& partial, Partial& best);
+  void search(const UpToFour<Alternatives>& lanes, const Partial& partial, Partial& best);
 
   const Graph& graph_;
   Bundles& bundles_;

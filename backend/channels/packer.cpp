@@ -14,11 +14,11 @@ constexpr unsigned alike_only = LaneAligner::unlike_cost;
 // The terms of a chain of multiply-adds, from its last node back.
 struct Chain {
   UpToFour<NodeId> nodes;
-  UpToFour<Spellings> terms;
+  UpToFour<Alternatives> terms;
   Operand addend;
 };
 
-Spellings as_term(Operand a, Operand b, Operand addend = zero) {
+Alternatives as_term(Operand a, Operand b, Operand addend = zero) {
   return {{a, b, addend}, {b, a, addend}};
 }
 
@@ -30,26 +30,26 @@ class Packer {
         bundles_(graph),
         aligner_(graph, bundles_),
         random_(seed),
-        whim_(seed == 0 ? 0 : 3 + seed % 4 * 3) {
+        skip_period_(seed == 0 ? 0 : 3 + seed % 4 * 3) {
     for (NodeId id = 0; id < nodes_.size(); ++id) add_node(id);
     depth_limit_ = texture_depth();
   }
 
   Packing run() {
-    follow_demand();
-    merge_pairs([&](NodeId a, NodeId b) { return aligner_.are_alike(a, b) && !passes_over(); },
+    merge_bundled_nodes();
+    merge_pairs([&](NodeId a, NodeId b) { return aligner_.are_alike(a, b) && !skips_step(); },
                 alike_only);
     form_remaining_dots(3);
     form_remaining_dots(2);
-    merge_pairs([&](NodeId, NodeId) { return !passes_over(); }, 1);
-    whim_ = 0;
+    merge_pairs([&](NodeId, NodeId) { return !skips_step(); }, 1);
+    skip_period_ = 0;
     merge_pairs([](NodeId, NodeId) { return true; }, any_cost);
     std::erase_if(packs_, [](const Pack& pack) { return pack.results.size() == 0; });
     return {std::move(packs_), std::move(bundles_)};
   }
 
  private:
-  // Pack n starts as node n alone, and is empty once that node has gone elsewhere.
+  // Pack n starts with node n alone, and becomes empty when that node is merged into another pack.
   void add_node(NodeId id) {
     const Node& node = nodes_[id];
     const auto [a, b, c, d] = node.operands;
@@ -64,23 +64,24 @@ class Packer {
     }
   }
 
-  bool passes_over() { return whim_ != 0 && random_() % whim_ == 0; }
+  bool skips_step() { return skip_period_ != 0 && random_() % skip_period_ == 0; }
   bool can_grow(NodeId id) const {
     return packs_[id].form < Form::scalar && packs_[id].results.size() != 0;
   }
   bool share_register(NodeId a, NodeId b) const { return bundles_.find(a) == bundles_.find(b); }
 
-  // The target may do without such a move if it stays alone, so it lets the others choose first.
+  // If such a move is not packed with others, the target may be able to remove it. So other nodes
+  // are packed first.
   bool moves_texel_in_place(const Node& node) const {
     if (!node.is_move() || !node.operands[0].is_node()) return false;
     const Node& source = nodes_[node.operands[0].index];
     return !source.is_alu() && source.channels == node.channels;
   }
 
-  void follow_demand() {
+  void merge_bundled_nodes() {
     for (NodeId id = nodes_.size(); id-- > 0;) {
       if (!can_grow(id) || moves_texel_in_place(nodes_[id])) continue;
-      if (prefers_dot(id) && !passes_over() && try_dot(id, 3, alike_only)) continue;
+      if (prefers_dot(id) && !skips_step() && try_dot(id, 3, alike_only)) continue;
       merge_with_bundle(id);
     }
   }
@@ -89,13 +90,13 @@ class Packer {
     for (const bool wants_alike : {true, false}) {
       for (NodeId other = nodes_.size(); other-- > 0;) {
         if (other == id || !can_grow(other) || !share_register(id, other)) continue;
-        if (aligner_.are_alike(id, other) == wants_alike && (wants_alike || !passes_over()))
+        if (aligner_.are_alike(id, other) == wants_alike && (wants_alike || !skips_step()))
           try_merge(id, other, any_cost);
       }
     }
   }
 
-  // n sums of m products take n dot products, or m multiply-adds.
+  // n sums of m products take either n dot products or m vector multiply-adds.
   bool prefers_dot(NodeId id) const {
     const size_t terms = chain_from(id, 4).terms.size();
     if (terms < 2) return false;
@@ -119,7 +120,7 @@ class Packer {
     for (NodeId id = nodes_.size(); id-- > 0;) {
       if (!can_grow(id)) continue;
       merge_with_bundle(id);
-      if (!passes_over()) try_dot(id, fewest_terms, any_cost);
+      if (!skips_step()) try_dot(id, fewest_terms, any_cost);
     }
   }
 
@@ -150,7 +151,7 @@ class Packer {
     for (size_t length = 4; length >= 2; --length) {
       const Chain chain = chain_from(id, length);
       if (chain.terms.size() != length) continue;
-      UpToFour<Spellings> terms = chain.terms;
+      UpToFour<Alternatives> terms = chain.terms;
       if (chain.addend != zero && length < 4) terms.push_back(as_term(chain.addend, one));
       if ((chain.addend == zero || length < 4) && terms.size() >= fewest_terms &&
           try_terms(chain.nodes, terms, cost_limit))
@@ -163,7 +164,7 @@ class Packer {
     return false;
   }
 
-  bool try_terms(const UpToFour<NodeId>& chain, const UpToFour<Spellings>& terms,
+  bool try_terms(const UpToFour<NodeId>& chain, const UpToFour<Alternatives>& terms,
                  unsigned cost_limit) {
     const std::optional<UpToFour<Lane>> lanes = aligner_.align(terms, cost_limit);
     if (!lanes) return false;
@@ -176,7 +177,7 @@ class Packer {
     return node.is_move() && (node.operands[0] == zero || node.operands[0] == one);
   }
 
-  // The node whose instruction can do the work of all, if there is one.
+  // Returns the member whose operation can compute all the members, if there is one.
   std::optional<NodeId> leader_of(const UpToFour<NodeId>& members) const {
     const NodeId leader = std::ranges::max(members, {}, [&](NodeId id) {
       return std::pair(!nodes_[id].is_move(), !ignores_saturation(nodes_[id]));
@@ -203,9 +204,9 @@ class Packer {
     const Form form = nodes_[*leader].form;
     const size_t checkpoint = bundles_.checkpoint();
     if (!bundles_.join(kept, taken)) return;
-    UpToFour<Spellings> spellings;
-    for (const NodeId id : members) spellings.push_back(spellings_of(nodes_[id], form));
-    const std::optional<UpToFour<Lane>> lanes = aligner_.align(spellings, cost_limit);
+    UpToFour<Alternatives> alternatives;
+    for (const NodeId id : members) alternatives.push_back(alternatives_of(nodes_[id], form));
+    const std::optional<UpToFour<Lane>> lanes = aligner_.align(alternatives, cost_limit);
     if (!lanes || !try_replace(kept, taken, {form, *leader, members, *lanes}))
       bundles_.restore(checkpoint);
   }
@@ -221,7 +222,8 @@ class Packer {
     return false;
   }
 
-  // The most texture reads in any chain that take a computed coordinate. A cycle counts as endless.
+  // The length of the longest chain of dependent texture reads. If the packs form a cycle, the
+  // result is at least `endless`.
   unsigned texture_depth() {
     depths_.assign(packs_.size(), unvisited);
     unsigned deepest = 0;
@@ -253,7 +255,7 @@ class Packer {
   std::vector<unsigned> depths_;
   unsigned depth_limit_ = 0;
   std::minstd_rand random_;
-  unsigned whim_;  // One step in this many is passed over, or none.
+  unsigned skip_period_;  // One step in this many is skipped at random. If zero, none is.
 };
 
 }  // namespace

@@ -1,9 +1,10 @@
 // Packs scalar nodes into vector instructions and dot products.
 //
-// It works backwards from the results, as SLP vectorisers do (Larsen and Amarasinghe, 2000): nodes
-// that share a register try to share an instruction, which asks their operands to share registers
-// in turn. Where that fails the nodes keep an instruction each, so no move is ever added. What room
-// is left then goes to nodes that merely could run together.
+// It works backwards from the results, as in superword-level parallelism (Larsen and Amarasinghe,
+// 2000). Nodes that share a register are merged into one instruction if possible, which in turn
+// requires their operands to share registers. Where that fails, each node keeps its own
+// instruction, so no move is ever added. Finally, spare lanes are filled with unrelated nodes that
+// can run together.
 
 #pragma once
 
@@ -13,10 +14,11 @@ namespace genslc::backend::channels {
 
 struct Pack {
   Form form = Form::multiply_add;
-  NodeId leader = 0;  // Has the opcode and the saturation.
+  NodeId leader = 0;  // The node that supplies the opcode and the saturation.
   UpToFour<NodeId> results;
-  // One for each result. A dot product has one for each term, and with two terms the first may
-  // have an addend. A texture has one for each channel of its coordinate.
+  // There is a lane for each result. A dot product has a lane for each term instead, and if it has
+  // two terms, the first may have an addend. A texture read has a lane for each channel of its
+  // coordinate.
   UpToFour<Lane> lanes;
 
   void for_each_node_read(auto&& visit) const {
@@ -29,14 +31,15 @@ struct Pack {
 };
 
 struct Packing {
-  std::vector<Pack> packs;  // In no order that they could run in.
+  std::vector<Pack> packs;  // They are not scheduled yet.
   Bundles bundles;
 };
 
 inline constexpr size_t most_nodes = 1024;
 
-// Packing never lengthens the longest chain of dependent texture reads. Seed 0 takes every step
-// that looks best; any other passes over some at random, which now and then ends better.
+// Packing never lengthens the longest chain of dependent texture reads. With seed 0, the packer
+// takes every step that looks best. With any other seed it skips some at random, which sometimes
+// gives a better result.
 Packing pack(const Graph& graph, uint32_t seed);
 
 }  // namespace genslc::backend::channels

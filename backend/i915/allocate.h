@@ -9,7 +9,7 @@ struct Place {
   uint8_t channels = 0;
 };
 
-// The place of each node. It takes more temporaries than there are if it must.
+// Returns the place of each node. It uses more temporaries than the hardware has if it must.
 std::vector<Place> allocate(const Graph& graph, const channels::Bundles& bundles,
                             std::span<const Step> steps);
 

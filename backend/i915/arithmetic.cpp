@@ -101,7 +101,7 @@ Operand Arithmetic::cosine_about_half(Operand turns) {
   return sum;
 }
 
-// Half a unit keeps an exact quotient from being rounded to the wrong side.
+// Adding half a unit to the dividend keeps an exact quotient from being rounded the wrong way.
 Operand Arithmetic::quotient(Operand a, Operand b, Opcode rounding) {
   const Operand half = number(0.5F);
   const Operand nudge = apply(Opcode::cmp, rounding == Opcode::trc ? a : b, half, -half);
@@ -109,28 +109,28 @@ Operand Arithmetic::quotient(Operand a, Operand b, Opcode rounding) {
   return apply(rounding, multiply(add(a, nudge), reciprocal));
 }
 
-Truth Arithmetic::truth_of(Operand zero_or_one) {
+Boolean Arithmetic::boolean_of(Operand zero_or_one) {
   return {zero_or_one, add(-zero_or_one, one), -zero_or_one};
 }
 
-Truth Arithmetic::less(Operand a, Operand b) {
+Boolean Arithmetic::less(Operand a, Operand b) {
   return {apply(Opcode::slt, a, b), apply(Opcode::sge, a, b), add(a, -b)};
 }
 
-Truth Arithmetic::equal(Operand a, Operand b) {
-  const Truth below = less(a, b);
-  const Truth above = less(b, a);
+Boolean Arithmetic::equal(Operand a, Operand b) {
+  const Boolean below = less(a, b);
+  const Boolean above = less(b, a);
   return {multiply(below.complement, above.complement), add(below.number, above.number),
           -absolute(below.sign), false};
 }
 
-Truth Arithmetic::both(const Truth& a, const Truth& b) {
+Boolean Arithmetic::both(const Boolean& a, const Boolean& b) {
   const Operand falsehood = b.is_true_when_negative ? zero : -one;
   return {multiply(a.number, b.number), apply(Opcode::max, a.complement, b.complement),
           choose(a, b.sign, falsehood), b.is_true_when_negative};
 }
 
-Operand Arithmetic::choose(const Truth& condition, Operand if_true, Operand if_false) {
+Operand Arithmetic::choose(const Boolean& condition, Operand if_true, Operand if_false) {
   if (condition.is_true_when_negative) std::swap(if_true, if_false);
   if (condition.sign == zero || if_true == if_false) return if_true;
   if (condition.sign == -one) return if_false;

@@ -1,4 +1,5 @@
-// Arithmetic and logic from the operations that i915 has. Integers and booleans are floats.
+// Builds arithmetic and logic from the operations that i915 has. Integers and booleans are
+// represented as floats.
 
 #pragma once
 
@@ -33,14 +34,14 @@ struct Constant {
   float number = 0;
 };
 
-// A boolean in each form that a user may want. Those that none does are dead code.
-struct Truth {
-  Operand number;      // 1 or 0.
-  Operand complement;  // 0 or 1.
-  Operand sign;        // What CMP and TEXKILL take.
+// A boolean in each of the forms that a user may need. The forms that stay unused are dead code.
+struct Boolean {
+  Operand number;      // 1 if true, and 0 if false.
+  Operand complement;  // 0 if true, and 1 if false.
+  Operand sign;        // A number whose sign gives the truth value, as CMP and TEXKILL need.
   bool is_true_when_negative = true;
 
-  Truth operator!() const { return {complement, number, sign, !is_true_when_negative}; }
+  Boolean operator!() const { return {complement, number, sign, !is_true_when_negative}; }
 };
 
 class Arithmetic {
@@ -59,16 +60,16 @@ class Arithmetic {
   Operand absolute(Operand a);
   Operand sign(Operand a);
   Operand round_to_even(Operand a);
-  // The cosine of an angle given in turns, less half a turn.
+  // The cosine of `turns` - 0.5, where the angle is measured in full turns.
   Operand cosine_about_half(Operand turns);
-  // Of whole numbers. `rounding` is TRC or FLR.
+  // Divides two integers. `rounding` is TRC or FLR.
   Operand quotient(Operand a, Operand b, hw::Opcode rounding);
 
-  Truth truth_of(Operand zero_or_one);
-  Truth less(Operand a, Operand b);
-  Truth equal(Operand a, Operand b);
-  Truth both(const Truth& a, const Truth& b);
-  Operand choose(const Truth& condition, Operand if_true, Operand if_false);
+  Boolean boolean_of(Operand zero_or_one);
+  Boolean less(Operand a, Operand b);
+  Boolean equal(Operand a, Operand b);
+  Boolean both(const Boolean& a, const Boolean& b);
+  Operand choose(const Boolean& condition, Operand if_true, Operand if_false);
 
  private:
   Operand emit(const Node& node);

@@ -32,7 +32,8 @@ std::optional<Program> without_move(Program program, Program::difference_type po
     return std::nullopt;
 
   sample->destination = color;
-  uint8_t in_texel = all_channels, in_color = all_channels;  // Where the sample still is.
+  // The channels that still hold the sample.
+  uint8_t in_texel = all_channels, in_color = all_channels;
   for (auto at = sample + 1; at != program.end(); ++at) {
     if (at == move) continue;
     for (unsigned i = 0; i < info(at->opcode).source_count; ++i) {

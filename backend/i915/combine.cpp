@@ -36,7 +36,7 @@ void remove_dead(Graph& graph) {
 
 bool is_true_sum(const Node& node) { return node.is_sum() && !node.is_move(); }
 
-// A product is fused only if that can make it go away.
+// A product is fused into a sum only if all its users are sums, so that it can become dead.
 void fuse_products(Graph& graph) {
   const std::vector<unsigned> uses = graph.use_counts();
   std::vector<unsigned> uses_in_sums(uses.size());
@@ -45,7 +45,7 @@ void fuse_products(Graph& graph) {
       if (operand.is_node() && is_true_sum(node)) ++uses_in_sums[operand.index];
     }
   }
-  const auto merit = [&](Operand term) {
+  const auto fusion_score = [&](Operand term) {
     if (!term.is_node() || uses_in_sums[term.index] != uses[term.index]) return 0;
     const Node& node = graph.nodes[term.index];
     return !node.is_product() || node.saturate ? 0 : uses[term.index] == 1 ? 2 : 1;
@@ -54,14 +54,14 @@ void fuse_products(Graph& graph) {
     if (!is_true_sum(node)) continue;
     Operand addend = node.operands[0];
     Operand product = node.operands[2];
-    if (merit(addend) > merit(product)) std::swap(addend, product);
-    if (merit(product) == 0) continue;
+    if (fusion_score(addend) > fusion_score(product)) std::swap(addend, product);
+    if (fusion_score(product) == 0) continue;
     const auto [a, b, c, d] = graph.nodes[product.index].operands;
     node.operands = {a.negated_if(product.negated), b, addend};
   }
 }
 
-// False if the node has no negative of its own form.
+// Negates a node in place. Returns false if its operation cannot express that.
 bool negate(Node& node) {
   if (node.saturate) return false;
   auto& [a, b, c, d] = node.operands;
@@ -93,7 +93,8 @@ void absorb_moves(Graph& graph) {
   remove_dead(graph);
 }
 
-// The operands of a copy of the chain whose last product has an addend.
+// Copies a chain of multiply-adds, with `addend` added to its innermost product. Returns the
+// operands for the chain's last node.
 std::array<Operand, 4> with_addend(Graph& graph, Operand chain, Operand addend) {
   Node link = graph.nodes[chain.index];
   if (chain.negated) negate(link);
@@ -144,7 +145,8 @@ void combine(Graph& graph) {
 
 void sink_addends(Graph& graph) {
   const std::vector<unsigned> old_uses = graph.use_counts();
-  std::vector<bool> is_chain;  // Used once, and multiply-adds all the way down to a product.
+  // The node has one use, and is a chain of multiply-adds that ends in a product.
+  std::vector<bool> is_chain;
   const auto starts_chain = [&](Operand operand) {
     return operand.is_node() && is_chain[operand.index];
   };

@@ -1,4 +1,4 @@
-// Rewrites of the selected graph that need to know how often each node is used.
+// Rewrites of the selected graph that depend on how often each node is used.
 
 #pragma once
 
@@ -6,14 +6,15 @@
 
 namespace genslc::backend::i915 {
 
-// Drops dead nodes, forms MADs, and folds each move into the node that it alone reads.
+// Removes dead nodes, forms MADs, and folds each move into its source if it is the only user.
 void combine(Graph& graph);
 
 // k + (a * b + c * d) becomes a * b + (c * d + k), which saves the ADD but may spoil a dot product.
 void sink_addends(Graph& graph);
 
-// Gives a home to each coordinate that is not in place in a T register or in another read's result.
-// With `shares`, a node that has other users too moves there rather than being copied.
+// Gives a home to each texture coordinate, unless it is already in place in a T register or in the
+// result of another read. With `shares`, a node that has other users too is computed directly in
+// that home instead of being copied there.
 void place_coordinates(Graph& graph, const std::vector<bool>& is_in_input, bool shares);
 
 }  // namespace genslc::backend::i915

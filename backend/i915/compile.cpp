@@ -1,5 +1,6 @@
-// A shader either fits or cannot run at all, and programs are tiny. So several ways to compile one
-// are tried, and many more if it only just misses.
+// The i915 back end's driver. A shader that does not fit the hardware cannot run at all, and
+// programs are tiny. So this searches over several ways to compile a shader, and over many more if
+// the shader only just misses the limits.
 
 #include "backend/i915/compile.h"
 
@@ -20,7 +21,7 @@ namespace genslc::backend::i915 {
 namespace {
 
 constexpr uint32_t usual_seeds = 8, most_seeds = 256;
-constexpr unsigned near_miss = 10;  // Units over the limits.
+constexpr unsigned near_miss = 10;  // The total by which the limits are exceeded.
 constexpr size_t batch_limits[] = {32, 15, 14, 12, 10, 8, 6, 4};
 
 unsigned excess_of(const hw::Usage& usage) {
@@ -167,7 +168,7 @@ class Search {
 
 }  // namespace
 
-// Integers are floats here, so rules must not turn their arithmetic into work on bits.
+// Integers are floats here, so the rules must not turn integer arithmetic into bit operations.
 ir::Features features() {
   using enum ir::Op;
   ir::Features features;

@@ -9,13 +9,13 @@
 namespace genslc::backend::i915 {
 
 struct Options {
-  bool hoists_uniforms = true;  // Leaves arithmetic on uniforms alone to the CPU.
+  bool hoists_uniforms = true;  // The CPU computes whatever depends only on uniforms.
   bool searches = true;         // Tries several packings and keeps the best.
   // If set, this is called with the text after each machine pass, for the program that is chosen.
   std::function<void(std::string_view pass, std::string_view text)> after_pass;
 };
 
-// Of the fragment stage.
+// The operations that the fragment stage supports.
 ir::Features features();
 
 // Takes flattened scalar code whose inputs have places. Throws ir::Error, with the table of usage

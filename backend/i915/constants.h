@@ -1,5 +1,5 @@
-// An instruction reads one constant register, so its constants are packed side by side, with as
-// many copies of each as that takes.
+// An instruction can read only one constant register, so all its constants are packed into one. A
+// constant is duplicated in as many registers as that takes.
 
 #pragma once
 

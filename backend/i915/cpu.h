@@ -16,7 +16,7 @@ class Cpu : public ir::Environment {
   std::vector<hw::Vertex> shade_vertices(const CompiledProgram& program, unsigned count);
 
  protected:
-  // The shader whose indices the callbacks are being given.
+  // The shader that is running. The indices that the callbacks receive refer to it.
   const ir::Shader& shader() const { return *shader_; }
 
  private:
@@ -24,7 +24,7 @@ class Cpu : public ir::Environment {
 
   void run(const ir::Shader& shader, unsigned invocations);
   void output(unsigned invocation, uint32_t output, unsigned component, uint64_t bits) final;
-  // As a GPU would.
+  // Subnormals are flushed to zero, as on a GPU.
   uint64_t subnormal(uint64_t) final { return 0; }
 
   const ir::Shader* shader_ = nullptr;

@@ -10,13 +10,13 @@ using hw::File;
 using hw::Opcode;
 using Kind = Operand::Kind;
 
-// An opcode, and which operand of a lane each of its sources is.
-struct Spelling {
+// An opcode, and for each of its sources the index of the lane's operand that it reads.
+struct OpcodeChoice {
   Opcode opcode;
   std::array<unsigned, 3> operands = {0, 1, 2};
 };
 
-Spelling simplest_multiply_add(const Pack& pack) {
+OpcodeChoice simplest_multiply_add(const Pack& pack) {
   const auto all_are = [&](unsigned source, Operand literal) {
     return std::ranges::all_of(pack.lanes,
                                [&](const Lane& lane) { return lane[source] == literal; });
@@ -27,7 +27,7 @@ Spelling simplest_multiply_add(const Pack& pack) {
   return {adds ? Opcode::mad : Opcode::mul};
 }
 
-Spelling spelling_of(const Pack& pack, const Node& leader) {
+OpcodeChoice choose_opcode(const Pack& pack, const Node& leader) {
   if (pack.form == Form::multiply_add) return simplest_multiply_add(pack);
   if (pack.form != Form::dot) return {static_cast<Opcode>(leader.opcode)};
   return {std::array{Opcode::dp2add, Opcode::dp3, Opcode::dp4}[pack.lanes.size() - 2]};
@@ -51,12 +51,11 @@ class Emitter {
 
   hw::Instruction arithmetic(const Pack& pack) const {
     const Node& leader = graph_.nodes[pack.leader];
-    const Spelling spelling = spelling_of(pack, leader);
-    hw::Instruction instruction{spelling.opcode, layout_.nodes[pack.leader].reg, 0,
-                                leader.saturate};
+    const OpcodeChoice choice = choose_opcode(pack, leader);
+    hw::Instruction instruction{choice.opcode, layout_.nodes[pack.leader].reg, 0, leader.saturate};
     for (const NodeId result : pack.results) instruction.mask |= layout_.nodes[result].channels;
-    for (unsigned i = 0; i < info(spelling.opcode).source_count; ++i)
-      instruction.sources[i] = source(pack, spelling.operands[i]);
+    for (unsigned i = 0; i < info(choice.opcode).source_count; ++i)
+      instruction.sources[i] = source(pack, choice.operands[i]);
     return instruction;
   }
 
@@ -133,7 +132,7 @@ hw::Program emit(const Graph& graph, std::span<const Step> steps, const Layout& 
   for (const auto [pack, phase] : steps)
     program.push_back(pack->form == Form::texture ? emitter.texture(*pack)
                                                   : emitter.arithmetic(*pack));
-  // The hardware has no empty program.
+  // The hardware does not accept an empty program.
   if (steps.empty()) {
     constexpr hw::Select black = hw::Select::zero;
     program.push_back({.opcode = Opcode::mov,

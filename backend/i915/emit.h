@@ -6,7 +6,7 @@
 
 namespace genslc::backend::i915 {
 
-// Where every operand is.
+// The register assignment of every kind of operand.
 struct Layout {
   const std::vector<Place>& nodes;
   const InputLayout& inputs;

@@ -25,7 +25,7 @@ class Packer {
  public:
   explicit Packer(const Selection& selection) : selection_(selection) {}
 
-  // `splits` lets a varying be spread over registers rather than start a new one.
+  // With `splits`, a varying may be spread over existing registers instead of starting a new one.
   InputLayout run(std::span<const Channels> coordinates, bool splits) {
     for (const Channels& coordinate : coordinates) place_coordinate(coordinate);
     std::vector<std::vector<uint32_t>> varyings = varyings_read();
@@ -110,8 +110,8 @@ class Packer {
   InputLayout layout_;
 };
 
-// Gives up coordinates one at a time, and then whole varyings, until there are few enough
-// registers.
+// Tries layouts until one has few enough registers. It first stops placing coordinates specially,
+// one at a time, and then allows varyings to be split.
 InputLayout best_layout(const Selection& selection) {
   std::vector<Channels> coordinates;
   for (const Node& node : selection.graph.nodes) {

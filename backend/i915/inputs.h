@@ -1,6 +1,6 @@
 // Packs varyings into T registers. The CPU builds the vertices, so a varying can go in any channel
-// of any register, and in several: a texture coordinate that is placed just as the sampler wants it
-// saves a move and a phase.
+// of any register, or in several. A texture coordinate that is placed exactly as the sampler reads
+// it saves a move and a phase.
 
 #pragma once
 
@@ -15,7 +15,7 @@ struct InputLayout {
 
   std::vector<Channels> registers;  // There may be more than the hardware has.
 
-  // The register that is a texture node's whole coordinate, if one is.
+  // The register that holds a texture node's whole coordinate, if there is one.
   std::optional<uint8_t> find_coordinate(const Node& texture) const;
 };
 

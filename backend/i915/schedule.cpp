@@ -1,5 +1,5 @@
-// Arithmetic on texels runs as soon as it can, which frees their registers. All other arithmetic
-// waits until something needs it.
+// Orders the packs into phases. Arithmetic on texels is scheduled as early as possible, which frees
+// their registers. All other arithmetic is scheduled only when something needs it.
 
 #include "backend/i915/schedule.h"
 
@@ -39,7 +39,7 @@ class Scheduler {
   }
 
  private:
-  // Ordered so that a pack's is the greatest of what its operands pass on.
+  // The order matters: a pack's state is the greatest of those that its operands give it.
   enum class State : uint8_t { unknown, ready, reads_texels, blocked, issued };
 
   bool is_texture(size_t i) const { return packs_[i].form == Form::texture; }

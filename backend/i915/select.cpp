@@ -47,7 +47,7 @@ class Selector {
         uses_(shader.code),
         is_uniform_(find_uniform_values(shader.code)),
         values_(shader.code.size()),
-        truths_(shader.code.size()),
+        booleans_(shader.code.size()),
         m_(result_.graph, result_.constants) {
     graph().is_closed = {true, true};
   }
@@ -74,8 +74,8 @@ class Selector {
     if (inst.is(Op::store_output)) return store_output(inst);
     if (inst.is(Op::demote) || inst.is(Op::terminate)) return add_kill(inst.operand(0));
     if (inst.type().is_bool()) {
-      truths_[inst] = select_truth(inst);
-      values_[inst] = truths_[inst].number;
+      booleans_[inst] = select_boolean(inst);
+      values_[inst] = booleans_[inst].number;
       return;
     }
     if (inst.type().bits != 32) refuse(inst, describe(inst));
@@ -98,7 +98,9 @@ class Selector {
     return m_.number(static_cast<float>(inst.as_signed()));
   }
 
-  Truth truth(Inst inst) { return is_constant(inst) ? m_.truth_of(value(inst)) : truths_[inst]; }
+  Boolean truth(Inst inst) {
+    return is_constant(inst) ? m_.boolean_of(value(inst)) : booleans_[inst];
+  }
 
   Operand component(Inst vector, unsigned index) {
     if (vector.type().is_scalar()) return value(vector);
@@ -108,7 +110,7 @@ class Selector {
     return Operand::of(value(vector).index + index);
   }
 
-  Truth select_truth(Inst inst) {
+  Boolean select_boolean(Inst inst) {
     const auto a = [&] { return inst.operand(0); };
     const auto b = [&] { return inst.operand(1); };
     switch (inst.op()) {
@@ -123,14 +125,14 @@ class Selector {
       case Op::ixor: return !compare(&Arithmetic::equal, inst);
       case Op::inot: return !truth(a());
       case Op::iand: {
-        const Truth first = truth(a());
+        const Boolean first = truth(a());
         return m_.both(first, truth(b()));
       }
       case Op::ior: {
-        const Truth first = truth(a());
+        const Boolean first = truth(a());
         return !m_.both(!first, !truth(b()));
       }
-      case Op::select: return m_.truth_of(select_value(inst));
+      case Op::select: return m_.boolean_of(select_value(inst));
       case Op::load_system:
         if (static_cast<SystemValue>(inst.index()) != SystemValue::front_facing) break;
         return !m_.less(input({{InputKind::facing}}, system_vector), zero);
@@ -139,7 +141,7 @@ class Selector {
     refuse(inst, describe(inst));
   }
 
-  Truth compare(Truth (Arithmetic::*comparison)(Operand, Operand), Inst inst) {
+  Boolean compare(Boolean (Arithmetic::*comparison)(Operand, Operand), Inst inst) {
     const Operand a = value(inst.operand(0));
     return (m_.*comparison)(a, value(inst.operand(1)));
   }
@@ -186,12 +188,12 @@ class Selector {
       case Op::ffract: return m_.apply(Opcode::frc, a);
       case Op::frcp: return m_.apply(Opcode::rcp, a);
       case Op::frsq: return m_.apply(Opcode::rsq, a);
-      case Op::fsqrt: return m_.apply(Opcode::rcp, m_.apply(Opcode::rsq, a));  // Right at 0 too.
+      case Op::fsqrt: return m_.apply(Opcode::rcp, m_.apply(Opcode::rsq, a));  // Also right at 0.
       case Op::fexp2: return m_.apply(Opcode::exp, a);
       case Op::flog2: return m_.apply(Opcode::log, a);
       case Op::fpow: return m_.apply(Opcode::exp, m_.multiply(m_.apply(Opcode::log, a), b));
-      case Op::fsin: return wave(a, 0.25F);
-      case Op::fcos: return wave(a, 0.5F);
+      case Op::fsin: return sinusoid(a, 0.25F);
+      case Op::fcos: return sinusoid(a, 0.5F);
       case Op::idiv: return m_.quotient(a, b, Opcode::trc);
       case Op::irem: return m_.multiply_add(m_.quotient(a, b, Opcode::trc), -b, a);
       case Op::imod: return m_.multiply_add(m_.quotient(a, b, Opcode::flr), -b, a);
@@ -203,7 +205,7 @@ class Selector {
     }
   }
 
-  // The rules make this of a modulus by a power of two.
+  // The rules turn a modulus by a power of two into this mask.
   Operand low_bits(Inst inst, Operand a) {
     const Inst mask = inst.operand(1);
     if (!mask.is_constant() || !std::has_single_bit(mask.bits() + 1)) refuse(inst, describe(inst));
@@ -212,7 +214,7 @@ class Selector {
     return m_.multiply(fraction, m_.number(modulus));
   }
 
-  Operand wave(Operand radians, float phase) {
+  Operand sinusoid(Operand radians, float phase) {
     const Operand turns = m_.multiply(radians, m_.number(std::numbers::inv_pi_v<float> / 2));
     return m_.cosine_about_half(m_.add(turns, m_.number(phase)));
   }
@@ -255,7 +257,7 @@ class Selector {
       for (const Inst part : condition.operands<2>()) add_kill(part);
       return;
     }
-    const Truth kills = truth(condition);
+    const Boolean kills = truth(condition);
     const Operand lane = kills.is_true_when_negative ? kills.sign : -kills.number;
     if (lane != zero) find_or_add(kill_lanes_, lane);
   }
@@ -285,7 +287,7 @@ class Selector {
     node.sampler =
         find_or_add(result_.samplers,
                     {inst.index(), static_cast<uint32_t>(inst.operand(texture_element).bits())});
-    // A 1D texture is a 2D one of a single row, and a stray y would change its level of detail.
+    // A 1D texture is a 2D texture of one row, and an arbitrary y would change its level of detail.
     const Inst coordinate = inst.operand(texture_coordinate);
     unsigned count = std::max(texture.axes(), 2U);
     for (unsigned i = 0; i < count; ++i) node.operands[i] = component(coordinate, i);
@@ -307,7 +309,7 @@ class Selector {
     return node != nullptr && node->opcode == code_of(opcode) ? node : nullptr;
   }
 
-  // TEXLDP divides for nothing, where the whole coordinate is scaled by one reciprocal.
+  // Uses TEXLDP, whose division is free, if the whole coordinate is multiplied by one reciprocal.
   void use_projection(Node& texture, unsigned count) {
     const Node* first = node_of(texture.operands[0], Opcode::mad);
     if (first == nullptr) return;
@@ -333,7 +335,7 @@ class Selector {
   passes::Uses uses_;
   PerValue<bool> is_uniform_;
   PerValue<std::optional<Operand>> values_;
-  PerValue<Truth> truths_;
+  PerValue<Boolean> booleans_;
   Selection result_;
   Arithmetic m_;
   Value current_ = Value::none;

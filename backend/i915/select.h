@@ -1,4 +1,4 @@
-// From flattened, scalar IR to a graph of machine operations.
+// Instruction selection: turns flattened, scalar IR into a graph of machine operations.
 
 #pragma once
 
@@ -26,8 +26,8 @@ struct Selection {
   std::vector<SamplerUnit> samplers;
 };
 
-// With `hoists`, arithmetic on uniforms alone becomes constants. The graph still has dead nodes,
-// and its coordinates are not yet in registers. Throws ir::Error.
+// With `hoists`, whatever depends only on uniforms becomes a constant. The graph still has dead
+// nodes, and its coordinates are not yet in registers. Throws ir::Error.
 Selection select(const ir::Shader& shader, bool hoists);
 
 }  // namespace genslc::backend::i915

@@ -13,7 +13,7 @@
 namespace genslc::i915 {
 namespace {
 
-// By file. The inputs are T0 to T7, two colours and fog.
+// Indexed by File. The inputs are T0 to T7, two colours and fog.
 constexpr unsigned file_sizes[] = {
     limits.temporaries, 11, limits.constants, limits.samplers, 1, 1, unpreserved_registers};
 

@@ -1,4 +1,5 @@
-// The hardware's limits, and the rules that a program must keep.
+// The hardware's limits, and the rules that a program must follow. No manual for i915 was found.
+// These facts come from Mesa's driver: i915_reg.h, i915_fpc_emit.c and i915_fpc_translate.c.
 
 #pragma once
 
@@ -39,9 +40,10 @@ inline constexpr UsageField usage_fields[] = {{"alu", "ALU instructions", &Usage
 // "12/64 ALU instructions, 2/32 texture instructions, ..."
 std::string to_string(const Usage& usage);
 
-// A phase begins when a texture instruction reads an R written in the current one, or writes an
-// output. It may also begin when one overwrites an R that the phase has used: nothing confirms
-// that, so it is assumed of our programs but not held against those of others.
+// A new phase begins when a texture instruction reads an R register that was written in the current
+// phase, or writes an output. One may also begin when a texture instruction overwrites an R
+// register that the phase has used. No source confirms that, so our programs assume it
+// (`cautious`), but other compilers' programs are not checked against it (`confirmed`).
 enum class PhaseRule : uint8_t { confirmed, cautious };
 
 // The phase of each instruction, from 1.

@@ -9,7 +9,8 @@ namespace {
 
 constexpr uint32_t packet_header = 0x7D050000;
 
-// An instruction's three dwords as one number, the first dword highest. Sources then lie in a row.
+// An instruction's three dwords as one number, with the first dword highest, so that the fields of
+// each source are contiguous. The positions are those of Mesa's i915_reg.h.
 using Bits = unsigned __int128;
 
 struct Field {

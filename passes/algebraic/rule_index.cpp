@@ -43,27 +43,27 @@ uint64_t needs_of(const Node* node) {
 
 }  // namespace
 
-Outline Outline::of(const Code& code, std::span<const Value> operands) {
-  Outline outline;
+OperandFacts OperandFacts::of(const Code& code, std::span<const Value> operands) {
+  OperandFacts summary;
   for (size_t i = 0; i < operands.size(); ++i) {
-    outline.of_any |= outline.of_each[i] = facts_of(code[operands[i]]);
+    summary.of_any |= summary.of_each[i] = facts_of(code[operands[i]]);
     if (i > 0 && (operands[i] == operands[0] || operands[i] == operands[i - 1]))
-      outline.of_any |= equal_operands;
+      summary.of_any |= equal_operands;
   }
-  return outline;
+  return summary;
 }
 
-Outline Outline::of(const Pattern& pattern) {
-  Outline outline;
+OperandFacts OperandFacts::of(const Pattern& pattern) {
+  OperandFacts summary;
   unsigned variables = 0;
   for (unsigned i = 1, operand = 0; i < pattern.root().size; i += pattern.nodes[i].size) {
     const Node& node = pattern.nodes[i];
-    outline.of_any |= outline.of_each[operand++] = needs_of(&node);
+    summary.of_any |= summary.of_each[operand++] = needs_of(&node);
     if (node.kind != Node::Kind::variable) continue;
-    if ((variables >> node.variable & 1) != 0) outline.of_any |= equal_operands;
+    if ((variables >> node.variable & 1) != 0) summary.of_any |= equal_operands;
     variables |= 1U << node.variable;
   }
-  return outline;
+  return summary;
 }
 
 std::span<const IndexedRule> rules_for(Op op) {
@@ -72,7 +72,7 @@ std::span<const IndexedRule> rules_for(Op op) {
     for (uint8_t number = 0; const RuleGroup* group : rule_groups()) {
       for (const Rule& rule : group->rules) {
         built[static_cast<size_t>(rule.from.root().op)].push_back(
-            {Outline::of(rule.from), group->tiers, number, &rule});
+            {OperandFacts::of(rule.from), group->tiers, number, &rule});
       }
       ++number;
     }

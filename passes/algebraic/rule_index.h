@@ -11,11 +11,11 @@ namespace genslc::passes {
 
 // A bit mask of facts about operands: either those that hold for an instruction, or those that a
 // rule needs.
-struct Outline {
-  static Outline of(const Code& code, std::span<const Value> operands);
-  static Outline of(const Pattern& pattern);
+struct OperandFacts {
+  static OperandFacts of(const Code& code, std::span<const Value> operands);
+  static OperandFacts of(const Pattern& pattern);
 
-  bool is_met_by(const Outline& actual, bool may_swap) const {
+  bool is_met_by(const OperandFacts& actual, bool may_swap) const {
     const auto has = [](uint64_t needed, uint64_t facts) { return (needed & ~facts) == 0; };
     if (!has(of_any, actual.of_any) || !has(of_each[2], actual.of_each[2])) return false;
     return (has(of_each[0], actual.of_each[0]) && has(of_each[1], actual.of_each[1])) ||
@@ -27,7 +27,7 @@ struct Outline {
 };
 
 struct IndexedRule {
-  Outline needs;
+  OperandFacts needs;
   uint8_t tiers;
   uint8_t group;
   const Rule* rule;

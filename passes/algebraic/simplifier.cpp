@@ -101,10 +101,10 @@ Value Simplifier::apply_rules(Op op, Type type, std::span<const Value> operands)
   if (context_.features.has(op, worked_on)) tiers &= ~lowering;
   if (tiers == no_rules) return Value::none;
 
-  const Outline outline = Outline::of(code(), operands);
+  const OperandFacts summary = OperandFacts::of(code(), operands);
   const bool may_swap = has(op, commutative);
   for (const IndexedRule& entry : rules_for(op)) {
-    if ((entry.tiers & tiers) == 0 || !entry.needs.is_met_by(outline, may_swap)) continue;
+    if ((entry.tiers & tiers) == 0 || !entry.needs.is_met_by(summary, may_swap)) continue;
     const Rule& rule = *entry.rule;
     if (entry.tiers != lowering) {
       if ((context_.disabled_groups >> entry.group & 1) != 0) continue;

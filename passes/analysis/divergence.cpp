@@ -33,7 +33,7 @@ Divergence::Divergence(const Shader& shader, Threads threads)
       open = inst.region();
       regions_.push_back({node});
       nodes_[node].is_divergent = threads == Threads::fused;
-      if (inst.is(Op::if_)) follow(to_index(inst.operands()[0]), node);
+      if (inst.is(Op::if_)) propagate(to_index(inst.operands()[0]), node);
       if (inst.is(Op::loop)) ++open_loops_;
     } else if (inst.is(Op::end)) {
       if (code[open].kind == Op::loop) --open_loops_;
@@ -42,7 +42,7 @@ Divergence::Divergence(const Shader& shader, Threads threads)
       visit_exit(inst, open);
     } else if (inst.is(Op::repeat)) {
       for_each_merge(code, code[open].begin, [&](Inst param) {
-        follow(to_index(inst.operands()[param.detail()]), to_index(param.value()));
+        propagate(to_index(inst.operands()[param.detail()]), to_index(param.value()));
       });
     }
   }
@@ -51,8 +51,8 @@ Divergence::Divergence(const Shader& shader, Threads threads)
 void Divergence::visit_value(Inst inst) {
   const uint32_t node = to_index(inst.value());
   if (inst.is(Op::result)) {
-    follow(regions_[inst.region()].node, node);
-    follow(regions_[inst.region()].first_column + inst.detail(), node);
+    propagate(regions_[inst.region()].node, node);
+    propagate(regions_[inst.region()].first_column + inst.detail(), node);
     return;
   }
   nodes_[node].is_divergent = is_divergent(inst);
@@ -67,14 +67,14 @@ void Divergence::visit_exit(Inst exit, RegionId innermost) {
   for (RegionId id = innermost; id != exit.region(); id = shader_.code[id].parent) {
     // A loop that becomes divergent further down is divergent at this exit in its next iteration.
     if (shader_.code[id].kind == Op::loop) make_divergent(target.node);
-    follow(regions_[id].node, target.node);
+    propagate(regions_[id].node, target.node);
   }
   if (target.first_column == none) {
     target.first_column = nodes_.size();
     nodes_.resize(nodes_.size() + exit.operand_count());
   }
   for (uint32_t column = target.first_column; Value operand : exit.operands())
-    follow(to_index(operand), column++);
+    propagate(to_index(operand), column++);
 }
 
 void Divergence::add_edge(uint32_t from, uint32_t to) {
@@ -82,24 +82,24 @@ void Divergence::add_edge(uint32_t from, uint32_t to) {
   nodes_[from].first_edge = edges_.size() - 1;
 }
 
-void Divergence::follow(uint32_t leader, uint32_t follower) {
-  if (nodes_[follower].is_divergent) return;
-  if (nodes_[leader].is_divergent)
-    make_divergent(follower);
+void Divergence::propagate(uint32_t from, uint32_t to) {
+  if (nodes_[to].is_divergent) return;
+  if (nodes_[from].is_divergent)
+    make_divergent(to);
   else if (open_loops_ != 0)
-    add_edge(leader, follower);
+    add_edge(from, to);
 }
 
 void Divergence::make_divergent(uint32_t node) {
   const Code& code = shader_.code;
-  const auto resists = [&](uint32_t other) {
+  const auto stays_uniform = [&](uint32_t other) {
     return other < code.size() && is_subgroup(code[Value{other}].op()) &&
            !is_divergent(code[Value{other}]);
   };
   for (pending_.push_back(node); !pending_.empty();) {
     node = pending_.back();
     pending_.pop_back();
-    if (nodes_[node].is_divergent || resists(node)) continue;
+    if (nodes_[node].is_divergent || stays_uniform(node)) continue;
     nodes_[node].is_divergent = true;
     for (uint32_t at = nodes_[node].first_edge; at != none; at = edges_[at].next)
       pending_.push_back(edges_[at].to);

@@ -43,7 +43,7 @@ class Divergence {
   void visit_exit(Inst exit, RegionId innermost);
   bool is_divergent(Inst inst) const;
   void add_edge(uint32_t from, uint32_t to);
-  void follow(uint32_t leader, uint32_t follower);
+  void propagate(uint32_t from, uint32_t to);
   void make_divergent(uint32_t node);
 
   const Shader& shader_;

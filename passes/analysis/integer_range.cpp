@@ -46,7 +46,7 @@ IntegerRange product(Type type, IntegerRange a, IntegerRange b) {
 }
 
 // Tightens the bounds from the known bits, and the known bits from the bounds.
-IntegerRange sharpened(Type type, IntegerRange range) {
+IntegerRange tightened(Type type, IntegerRange range) {
   range.zeros &= type.mask();
   range.ones &= type.mask();
   if (range.zeros >> (type.bits - 1) != 0) {
@@ -65,7 +65,7 @@ IntegerRange IntegerRanges::operator[](Value value) {
     const Inst inst = code_[Value(ranges_.size())];
     if (inst.is(Op::exit) && inst.operand_count() != 0) exits_[inst.region()].push_back(inst);
     const Type type = inst.type();
-    ranges_.push_back(type.is_int() ? sharpened(type, compute(inst)) : IntegerRange{});
+    ranges_.push_back(type.is_int() ? tightened(type, compute(inst)) : IntegerRange{});
   }
   return ranges_[value];
 }

@@ -11,9 +11,9 @@ namespace {
 constexpr unsigned deepest_expression = 5;
 
 // Steps through a loop's iterations, and folds its tests for the known values of its params.
-class Rehearsal final : public Simplifier {
+class LoopStepper final : public Simplifier {
  public:
-  Rehearsal(const Shader& shader, RegionId loop, const Context& context)
+  LoopStepper(const Shader& shader, RegionId loop, const Context& context)
       : Simplifier(context, shader.interface, early), source_(shader.code), loop_(source_[loop]) {
     ignore_ranges();
     for_each_merge(source_, loop_.begin, [&](Inst old) {
@@ -89,7 +89,7 @@ std::vector<LoopTest> loop_tests(const Code& code, RegionId loop) {
 }
 
 bool is_sure_to_enter(const Shader& shader, RegionId loop, LoopTest test, const Context& context) {
-  return Rehearsal(shader, loop, unobserved(context)).is_sure(test, false);
+  return LoopStepper(shader, loop, unobserved(context)).is_sure(test, false);
 }
 
 std::optional<unsigned> count_trips(const Shader& shader, RegionId loop, const Context& context,
@@ -98,11 +98,11 @@ std::optional<unsigned> count_trips(const Shader& shader, RegionId loop, const C
   const std::vector<LoopTest> tests = loop_tests(code, loop);
   if (tests.empty() || code[loop].repeat == Value::none) return std::nullopt;
   const Context quiet = unobserved(context);
-  Rehearsal rehearsal(shader, loop, quiet);
+  LoopStepper stepper(shader, loop, quiet);
   for (unsigned trips = 0; trips <= limit; ++trips) {
-    if (std::ranges::any_of(tests, [&](LoopTest test) { return rehearsal.is_sure(test, true); }))
+    if (std::ranges::any_of(tests, [&](LoopTest test) { return stepper.is_sure(test, true); }))
       return trips;
-    if (!rehearsal.advance()) break;
+    if (!stepper.advance()) break;
   }
   return std::nullopt;
 }

@@ -118,7 +118,7 @@ bool divides_by_constant(Inst inst) {
          inst.operand(1).is_constant() && inst.operand(1).bits() != 0;
 }
 
-Value spell_out(Rewriter& b, Inst inst) {
+Value expand(Rewriter& b, Inst inst) {
   const Value x = b.map(inst.operand(0));
   const Value y = b.map(inst.operand(inst.operand_count() - 1));
   if (divides_by_constant(inst)) return divide_by_constant(b, inst.op(), x, inst.operand(1).bits());
@@ -155,7 +155,7 @@ bool lower_functions(Shader& shader, const Context& context) {
   };
   if (!contains(shader.code, needs_lowering)) return false;
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
-    return needs_lowering(inst) ? spell_out(b, inst) : b.copy(inst);
+    return needs_lowering(inst) ? expand(b, inst) : b.copy(inst);
   });
   return true;
 }

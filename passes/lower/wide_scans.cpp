@@ -19,11 +19,11 @@ Value scan_in_turn(Rewriter& b, Inst scan) {
   const Value waiting = b.param(active);
   const Value total = b.param(b.constant(scan.type(), identity_of(combiner, scan.type())));
 
-  const Value giver = b.alu(Op::find_lsb, {waiting});
-  Value counts = b.ult(b.alu(Op::ixor, {giver, own}), b.i32(scan.detail()));
-  if (scan.is(Op::inclusive_scan)) counts = b.iand(counts, b.alu(Op::uge, {own, giver}));
-  if (scan.is(Op::exclusive_scan)) counts = b.iand(counts, b.ult(giver, own));
-  const Value given = b.alu(Op::shuffle, {b.map(scan.operand(0)), giver});
+  const Value source_lane = b.alu(Op::find_lsb, {waiting});
+  Value counts = b.ult(b.alu(Op::ixor, {source_lane, own}), b.i32(scan.detail()));
+  if (scan.is(Op::inclusive_scan)) counts = b.iand(counts, b.alu(Op::uge, {own, source_lane}));
+  if (scan.is(Op::exclusive_scan)) counts = b.iand(counts, b.ult(source_lane, own));
+  const Value given = b.alu(Op::shuffle, {b.map(scan.operand(0)), source_lane});
   const Value next_total = b.select(counts, b.alu(combiner, {total, given}), total);
 
   const Value rest = b.iand(waiting, b.iadd(waiting, b.i32(-1)));

@@ -28,7 +28,7 @@ class Fuser final : public Rewriter {
 
   // The number of sums that must absorb this term before its multiply is dead. Zero if that can
   // never happen.
-  uint32_t sharers(Inst term) const {
+  uint32_t sums_sharing(Inst term) const {
     const Inst product = term.is(Op::fneg) ? term.operand(0) : term;
     if (!product.is(Op::fmul) || product.exact() || !only_feeds_sums(product)) return 0;
     const uint32_t count = std::max(uses().count(product), uses().count(term));
@@ -38,10 +38,11 @@ class Fuser final : public Rewriter {
   Value visit(Inst inst) override {
     if (!inst.is(Op::fadd) || inst.exact()) return copy(inst);
     auto [first, second] = inst.operands<2>();
-    if (sharers(second) == 0 || (sharers(first) != 0 && sharers(first) < sharers(second)))
+    if (sums_sharing(second) == 0 ||
+        (sums_sharing(first) != 0 && sums_sharing(first) < sums_sharing(second)))
       std::swap(first, second);
     if (first.value() == second) return copy(inst);
-    if (sharers(second) != 0) {
+    if (sums_sharing(second) != 0) {
       const bool negated = second.is(Op::fneg);
       const auto [x, y] = (negated ? second.operand(0) : second).operands<2>();
       return alu(Op::ffma, {map(x), negated ? fneg(map(y)) : map(y), map(first)});

@@ -38,8 +38,8 @@ class Mover final : public Rewriter {
     Value first_use = Value::none;
     Value last_use = Value{0};
     // A linked list of the instructions that are anchored here, in their original order.
-    Value first_guest = Value::none;
-    Value next_guest = Value::none;
+    Value first_anchored = Value::none;
+    Value next_anchored = Value::none;
   };
 
   void hoist() {
@@ -64,10 +64,9 @@ class Mover final : public Rewriter {
       const Inst inst = source_[Value{i}];
       if (!uses().is_live(inst)) continue;
       Plan& plan = plans_[inst];
-      if (is_movable(inst) && frees_as_much_as_it_holds(inst))
-        plan.position = latest_position(plan);
+      if (is_movable(inst) && sinks_without_pressure(inst)) plan.position = latest_position(plan);
       if (plan.position != inst)
-        plan.next_guest = std::exchange(plans_[plan.position].first_guest, inst);
+        plan.next_anchored = std::exchange(plans_[plan.position].first_anchored, inst);
       const Value user = position_as_user(inst);
       for (Value operand : inst.operands()) {
         plans_[operand].first_use = std::min(plans_[operand].first_use, user);
@@ -87,7 +86,7 @@ class Mover final : public Rewriter {
                : inst;
   }
 
-  bool frees_as_much_as_it_holds(Inst inst) const {
+  bool sinks_without_pressure(Inst inst) const {
     // A `vec` costs nothing in a back end, and must not keep its components from sinking.
     if (inst.is(Op::vec)) return true;
     const auto is_divergent = [&](Value operand) { return !divergence_.is_uniform(operand); };
@@ -108,9 +107,9 @@ class Mover final : public Rewriter {
   }
 
   void before(Inst anchor) override {
-    for (Value guest = plans_[anchor].first_guest; guest != Value::none;
-         guest = plans_[guest].next_guest) {
-      const Inst inst = source_[guest];
+    for (Value anchored = plans_[anchor].first_anchored; anchored != Value::none;
+         anchored = plans_[anchored].next_anchored) {
+      const Inst inst = source_[anchored];
       set_location(inst.location());
       set_exact(inst.exact());
       bind(inst, copy(inst));

@@ -18,7 +18,7 @@ class Promoter final : public Rewriter {
   Promoter(const Shader& shader, const Context& context, uint8_t tiers)
       : Rewriter(shader, context, tiers), changed_in_(source_.region_count()) {
     number_variables();
-    find_homes();
+    find_usage();
     find_changes();
   }
 
@@ -61,7 +61,7 @@ class Promoter final : public Rewriter {
     return &usage_[first + element];
   }
 
-  void find_homes() {
+  void find_usage() {
     for (Value access : accesses_) {
       Usage* usage = usage_of(source_[access]);
       if (usage == nullptr) continue;

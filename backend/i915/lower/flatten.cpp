@@ -1,6 +1,7 @@
-// Everything is computed, whether or not control would have reached it. An exit only notes its
-// values and when it is taken, and a region's results select the first exit that was. A loop's
-// params need no select, so its counter stays constant and its last test folds.
+// Removes all control flow, by unrolling every loop and executing every arm. An exit only records
+// its values and the condition under which it is taken. A region's results then select the values
+// of the first exit that was taken. A loop's params need no select, so its counter stays constant
+// and its last test folds.
 
 #include <algorithm>
 #include <ranges>
@@ -13,7 +14,7 @@ namespace {
 
 using namespace passes;
 
-// For all the loops of a shader together.
+// These limits apply to all the loops of a shader together.
 constexpr unsigned most_trips = 4096;
 constexpr uint32_t most_instructions = 1 << 16;
 
@@ -29,12 +30,13 @@ class Flattener final : public Rewriter {
 
  private:
   struct Exit {
-    Value is_taken;  // Given that the region was entered, and no earlier exit was taken.
+    // Whether it is taken, given that the region was entered and no earlier exit was taken.
+    Value is_taken;
     std::vector<Value> values;
   };
   struct OpenRegion {
     RegionId id;
-    Value goes_on;  // The arm's condition, or that no exit has been taken yet.
+    Value goes_on;  // For an `if`, the arm's condition. Otherwise, that no exit has been taken yet.
     std::vector<Exit> exits;
   };
 
@@ -54,7 +56,7 @@ class Flattener final : public Rewriter {
     return std::nullopt;
   }
 
-  // False if nothing comes out at the region's end.
+  // Returns false if control cannot reach the region's end.
   bool run_region(Inst begin) {
     open_.push_back({begin.region(), boolean(true)});
     begin.is(Op::if_) ? run_arms(begin) : run_trips(begin);
@@ -93,7 +95,7 @@ class Flattener final : public Rewriter {
     }
   }
 
-  // A loop itself has the line of the statement before it.
+  // The `loop` instruction itself has the line of the statement before it.
   Location location_of_test(Inst loop) const {
     for (Value at = loop; at < source_[loop.region()].end; at = next(at)) {
       if (is_comparison(source_[at].op())) return source_[at].location();

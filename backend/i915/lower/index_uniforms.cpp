@@ -50,7 +50,8 @@ void for_each_offset(const Member& member, auto&& visit) {
   }
 }
 
-// The offsets in the variable that holds `first`. The compiler's own tables have no members.
+// Returns all the offsets in the variable that contains `first`. The compiler's own tables have no
+// members, so there it returns every later offset.
 std::set<uint32_t> offsets_beside(const Resource& resource, uint32_t first) {
   std::set<uint32_t> offsets;
   const auto holder = std::ranges::find_if(resource.members, [&](const Member& member) {

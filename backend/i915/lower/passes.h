@@ -9,9 +9,9 @@ namespace genslc::backend::i915 {
 
 // Turns each dynamically indexed uniform into selects. It must see the importer's own addresses.
 bool index_uniforms(ir::Shader& shader, const passes::Context& context);
-// Leaves no region: loops are unrolled, and both arms of every `if` run.
+// Removes every region: loops are unrolled, and both arms of every `if` are executed.
 bool flatten(ir::Shader& shader, const passes::Context& context);
-// Regroups sums, products and mixes so that more of their work is on uniforms alone.
+// Reassociates sums, products and mixes so that more of their work depends only on uniforms.
 bool gather_uniforms(ir::Shader& shader, const passes::Context& context);
 
 // The values of flattened code that are the same for a whole draw.

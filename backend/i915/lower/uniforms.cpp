@@ -1,4 +1,5 @@
-// The CPU computes whatever depends on uniforms alone, so such work costs no instruction.
+// Reassociates expressions to group their uniform operands. The CPU computes whatever depends only
+// on uniforms, so that work costs no instruction.
 
 #include <algorithm>
 

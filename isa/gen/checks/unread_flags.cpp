@@ -40,7 +40,7 @@ class FlagChecker {
  private:
   // Returns whether a backward jump changed the state at the start of its loop.
   bool sweep() {
-    is_news_ = false;
+    changed_ = false;
     unread_ = 0;
     for (c_.index = 0; c_.index < c_.instructions.size(); ++c_.index) {
       const Instruction& in = c_.instructions[c_.index];
@@ -51,7 +51,7 @@ class FlagChecker {
       c_.forbid(in.end_of_thread && unread_ != 0, "W1",
                 "on some path a flag is written and not read before the thread ends");
     }
-    return is_news_;
+    return changed_;
   }
 
   void follow(const Instruction& branch) {
@@ -71,7 +71,7 @@ class FlagChecker {
   void jump_to(size_t target) {
     if (target >= c_.instructions.size()) return;
     arriving_.resize(c_.instructions.size());
-    is_news_ |= target <= c_.index && (unread_ & ~arriving_[target]) != 0;
+    changed_ |= target <= c_.index && (unread_ & ~arriving_[target]) != 0;
     arriving_[target] |= unread_;
   }
 
@@ -80,7 +80,7 @@ class FlagChecker {
   std::vector<FlagWords> arriving_;  // The unread flag words that jumps bring to each instruction.
   unsigned exits_ = 0;               // A count of `break`, `cont` and `halt`.
   std::vector<unsigned> exits_at_open_ifs_;
-  bool is_news_ = false;
+  bool changed_ = false;
 };
 
 }  // namespace
