@@ -53,8 +53,7 @@ struct PipelineKey {
 
   // Null if there is none, or the resource is not a descriptor.
   const DriverBinding* binding_of(const ir::Resource& resource) const {
-    using enum ir::ResourceKind;
-    if (resource.kind > storage_buffer && resource.kind < texture) return nullptr;
+    if (!is_descriptor(resource.kind)) return nullptr;
     for (const DriverBinding& given : bindings) {
       if (given.set == resource.set && given.binding == resource.binding) return &given;
     }

@@ -6,8 +6,9 @@
 #include <variant>
 
 #include "backend/gen/compile.h"
+#include "backend/gen/layout/urb_layout.h"
 #include "backend/gen/lower/passes.h"
-#include "backend/gen/support.h"
+#include "backend/gen/support/requirements.h"
 #include "backend/i915/compile.h"
 #include "backend/i915/lower/passes.h"
 #include "ir/fields.h"
@@ -136,16 +137,30 @@ class Pipeline {
   }
 
   backend::CompiledStage generate(Shader shader, bool reserves_clip_slots) const {
-    backend::require_subgroup_size(*options_.target, shader, options_.simd);
-    if (backend::lower_entries(shader, context_for(shader), *options_.target, options_.key,
-                               reserves_clip_slots))
-      report("lower-entries", shader);
+    const isa::Target& target = *options_.target;
+    backend::require_subgroup_size(target, shader, options_.simd);
+    backend::Options options{
+        .target = &target,
+        .key = options_.key,
+        .first_varying_slot = backend::default_first_varying_slot(target, reserves_clip_slots),
+        .schedule = is_enabled(scheduler_name),
+        .pair_moves = is_enabled(pairing_name),
+        .simd = options_.simd,
+        .register_limit = options_.register_limit,
+        .validate = options_.validate,
+        .after_pass = machine_pass_printer(shader.stage())};
+    if (const auto given = options_.layouts.find(shader.stage()); given != options_.layouts.end()) {
+      options.layout = &given->second;
+      options.first_varying_slot = options.layout->varyings.first;
+      backend::move_varyings(shader.interface, target, options.layout->varyings);
+    }
+    if (backend::lower_urb_access(shader, context_for(shader), target, options_.key,
+                                  options.first_varying_slot))
+      report("lower-urb-access", shader);
     run(to_gen, shader);
-
     return backend::compile_gen(
-        std::move(shader),
-        {options_.target, options_.key, reserves_clip_slots, is_enabled(scheduler_name),
-         is_enabled(pairing_name), options_.simd, options_.register_limit, options_.analyses});
+        std::move(shader), options,
+        options_.analyses != nullptr ? &options_.analyses->emplace_back() : nullptr);
   }
 
   backend::i915::CompiledProgram generate_i915(Shader fragment) const {
@@ -161,6 +176,11 @@ class Pipeline {
     // The CPU runs i915's vertex stage, and it can do everything.
     if (is_i915(options_) && shader.stage() != Stage::fragment) context.features = {};
     return context;
+  }
+
+  std::function<void(std::string_view, std::string_view)> machine_pass_printer(Stage stage) const {
+    if (!options_.after_machine_pass) return {};
+    return std::bind_front(options_.after_machine_pass, stage);
   }
 
   bool is_enabled(std::string_view name) const {
@@ -231,7 +251,7 @@ Object compile_pipeline(std::vector<Shader> shaders, const PipelineOptions& opti
       if (is_i915(options)) require_i915_stage(shaders[current], current + 1 == shaders.size());
       const bool is_last = current + 1 == shaders.size();
       pipeline.optimise(shaders[current],
-                        shaders[current].stage() < Stage::fragment &&
+                        is_pre_rasterization(shaders[current].stage()) &&
                             (is_last || shaders[current + 1].stage() == Stage::fragment));
     }
 

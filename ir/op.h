@@ -259,7 +259,6 @@ extern const OpInfo op_table[op_count];
 
 inline const OpInfo& info(Op op) { return op_table[static_cast<unsigned>(op)]; }
 inline bool has(Op op, uint32_t properties) { return (info(op).properties & properties) != 0; }
-constexpr bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
 
 // Small families of operations list their members.
 constexpr bool is_one_of(Op op, std::same_as<Op> auto... members) {

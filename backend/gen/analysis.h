@@ -6,21 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "backend/gen/mir/register_use.h"
 #include "ir/error.h"
 
 namespace genslc::backend {
-
-// The most registers that are live at once, and the source lines whose values are in them.
-struct RegisterPeak {
-  struct Holder {
-    ir::Location location;  // Unknown for what the thread starts with.
-    unsigned bytes = 0;
-  };
-
-  unsigned registers = 0;
-  ir::Location location;
-  std::vector<Holder> holders;  // Largest first.
-};
 
 struct KernelAnalysis {
   struct Note {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "backend/gen/finish.h"
-#include "backend/gen/legalise.h"
+#include "backend/gen/fit_registers.h"
 #include "backend/gen/lower/bit_operations.h"
-#include "backend/gen/pair_moves.h"
-#include "backend/gen/select/selection.h"
-#include "backend/gen/setup_kernel.h"
-#include "backend/gen/support.h"
+#include "backend/gen/machine_passes.h"
+#include "backend/gen/plan/choose_layout.h"
+#include "backend/gen/select/select.h"
+#include "backend/gen/setup/setup_kernel.h"
+#include "backend/gen/support/requirements.h"
 #include "isa/gen/checker.h"
 #include "isa/gen/footprint.h"
 #include "isa/gen/timing.h"
@@ -18,62 +18,80 @@
 namespace genslc::backend {
 namespace {
 
-unsigned registers_written(const gen::Listing& listing) {
+unsigned registers_written(const gen::Listing& listing, const isa::RegisterFile& file) {
   unsigned end = 0;
   for (const gen::Instruction& in : listing.instructions) {
-    if (in.dst.is_grf()) end = std::max(end, gen::destination_footprint(in).end_register());
+    if (in.dst.is_grf()) end = std::max(end, gen::destination_footprint(in).end);
   }
-  return end;
+  return file.registers_for(end);
+}
+
+// The driver copies the literals as it does any other table of constants.
+BindingLayout stored_form(const StageLayout& layout, ir::Interface& interface) {
+  BindingLayout stored{layout.surfaces, layout.samplers, layout.push_ranges, layout.attributes};
+  stored.first_varying_slot = layout.varyings.first;
+  if (layout.literals.size == 0) return stored;
+  ir::Resource pool{.name = "literals",
+                    .kind = ir::ResourceKind::constant_data,
+                    .size = layout.literals.size,
+                    .initial_data = layout.literals.values};
+  pool.initial_data.resize(pool.size / 4);
+  stored.push_ranges.insert(stored.push_ranges.begin(),
+                            {static_cast<uint32_t>(interface.resources.size()), 0, 0, pool.size});
+  interface.resources.push_back(std::move(pool));
+  return stored;
 }
 
 // Builds the kernels of one stage, and the launch state that they share.
 class StageCompiler {
  public:
-  StageCompiler(ir::Shader& shader, const Options& options)
-      : options_(options), target_(*options.target), plan_(shader, options) {}
+  StageCompiler(const StagePlan& plan, StageAnalysis* analysis)
+      : plan_(plan),
+        options_(plan.options),
+        target_(*options_.target),
+        narrowest_(target_.registers.narrowest_simd()),
+        analysis_(analysis) {}
 
   CompiledStage run() {
-    if (gen::writes_urb(plan_.state.stage)) add_kernel(8, true);
+    if (gen::writes_urb(plan_.state.stage)) add_kernel(narrowest_, true);
     if (plan_.state.stage == gen::Stage::fragment) add_fragment_kernels();
     if (plan_.state.stage == gen::Stage::fragment && target_.has(isa::Feature::setup_kernel))
       add_setup_kernel();
     if (plan_.state.stage == gen::Stage::compute) add_compute_kernel();
-    if (is_analysing()) {
-      analysis_.files = plan_.shader.files;
-      options_.analyses->push_back(std::move(analysis_));
-    }
-    stage_.layout = std::move(plan_.layout);
     return std::move(stage_);
   }
 
  private:
-  bool is_analysing() const { return options_.analyses != nullptr; }
-
+  // Notes why a width is not built.
   void drop(unsigned simd, std::string_view reason, RegisterPeak demand = {}) {
-    if (is_analysing()) analysis_.dropped.push_back({simd, std::string(reason), std::move(demand)});
+    if (analysis_ != nullptr)
+      analysis_->dropped.push_back({simd, std::string(reason), std::move(demand)});
   }
 
   // The hardware picks among the widths for each group of pixels. Only the narrowest may spill.
   void add_fragment_kernels() {
     const unsigned widest = plan_.widest_simd;
+    const unsigned wider = 2 * narrowest_;
     if (options_.simd > widest)
       refuse_width(target_, options_.simd, plan_.why_no_wider, plan_.where_no_wider);
-    if (options_.simd != 0 || widest == 8) {
+    if (options_.simd != 0 || widest == narrowest_) {
       if (options_.simd == 32 && target_.has(isa::Erratum::lone_simd32)) add_kernel(16, true);
-      add_kernel(std::max(options_.simd, 8U), true);
-      if (widest == 8) drop(16, plan_.why_no_wider);
+      add_kernel(std::max(options_.simd, narrowest_), true);
+      if (widest == narrowest_) drop(wider, plan_.why_no_wider);
       return;
     }
     if (plan_.state.fragment.per_sample || !target_.has(isa::Feature::several_pixel_kernels)) {
-      if (!add_kernel(16, false)) add_kernel(8, true);
+      if (!add_kernel(wider, false)) add_kernel(narrowest_, true);
       return drop(32, plan_.state.fragment.per_sample ? "shading each sample allows only one width"
                                                       : plan_.why_no_wider);
     }
-    add_kernel(8, true);
-    if (has_spilled_) drop(16, "SIMD8 already spills");
-    if (has_spilled_ || !add_kernel(16, false)) return drop(32, "SIMD16 does not fit");
-    if (widest == 16) return drop(32, plan_.why_no_wider);
-    // More channels in a thread help only to hide latency.
+    add_kernel(narrowest_, true);
+    if (has_spilled_) drop(wider, fmt::format("SIMD{} already spills", narrowest_));
+    const bool has_wider = !has_spilled_ && add_kernel(wider, false);
+    if (wider == 32) return;
+    if (!has_wider) return drop(32, "SIMD16 does not fit");
+    if (widest == wider) return drop(32, plan_.why_no_wider);
+    // More lanes in a thread help only to hide latency.
     if (!gen::leaves_units_idle(stage_.kernels.back().statistics))
       return drop(32, "SIMD16 threads already keep a unit busy");
     add_kernel(32, false);
@@ -81,85 +99,92 @@ class StageCompiler {
 
   void add_setup_kernel() {
     const gen::LaunchState state = setup_state(target_, stage_.state.fragment);
-    stage_.setup = {state, encode(setup_code(target_, stage_.state.fragment, state), state, 8)};
+    stage_.setup = {state,
+                    encode(setup_code(target_, stage_.state.fragment, state), state, narrowest_)};
   }
 
   void add_compute_kernel() {
     const unsigned invocations = plan_.shader.interface.modes.workgroup_invocations();
     const unsigned threads = target_.limits.threads_per_group;
-    const unsigned narrowest = std::max(std::bit_ceil((invocations + threads - 1) / threads), 8U);
-    if (options_.simd != 0 && options_.simd < narrowest) {
-      throw ir::Error::over_limit(fmt::format("a workgroup of {} invocations needs SIMD{} or wider",
-                                              invocations, narrowest));
+    const unsigned least =
+        std::max(std::bit_ceil((invocations + threads - 1) / threads), narrowest_);
+    if (options_.simd != 0 && options_.simd < least) {
+      throw ir::Error::over_limit(
+          fmt::format("a workgroup of {} invocations needs SIMD{} or wider", invocations, least));
     }
-    const unsigned fallback = std::max(options_.simd, narrowest);
-    const bool tries_wider = options_.simd == 0 && narrowest == 8 && invocations > 8;
-    if (options_.simd == 0 && invocations <= 8) drop(16, "the workgroup fits in one SIMD8 thread");
-    if (!tries_wider || !add_kernel(16, false)) add_kernel(fallback, true);
-    plan_.layout.per_thread_data = plan_.per_thread_data(stage_.kernels[0].simd);
+    const bool tries_wider = options_.simd == 0 && least == narrowest_ && invocations > narrowest_;
+    if (options_.simd == 0 && invocations <= narrowest_)
+      drop(2 * narrowest_, fmt::format("the workgroup fits in one SIMD{} thread", narrowest_));
+    if (!tries_wider || !add_kernel(2 * narrowest_, false))
+      add_kernel(std::max(options_.simd, least), true);
   }
 
+  // Returns whether the kernel was built. One that may spill is always built, or else refused.
   bool add_kernel(unsigned simd, bool may_spill) {
-    if (gen::payload_layout(target_, plan_.state_for(simd), simd).registers > gen::register_count) {
+    const gen::LaunchState own_state = plan_.state_for(simd);
+    if (gen::payload_layout(target_, own_state, simd).registers > target_.registers.count) {
       if (may_spill)
         throw ir::Error::over_limit(
             fmt::format("the inputs do not fit in the registers of a SIMD{} thread", simd));
       drop(simd, "the inputs alone fill the registers");
       return false;
     }
-    Program program = select_instructions(plan_, simd);
-    require_stack_room(target_, program);
-    const unsigned for_arrays = program.scratch_registers;
-    std::optional<Allocation> allocation = allocate(std::move(program), options_, may_spill);
-    if (!allocation) {
-      drop(simd, "it would spill", demand_at(simd));
-      return false;
+    KernelAnalysis analysis;
+    std::optional<Program> program = allocated_program(simd, may_spill, analysis);
+    if (!program) return false;
+    run_phase(Phase::finish, *program, options_);
+
+    const gen::LaunchState state = state_with(own_state, simd, program->scratch_bytes);
+    std::vector<gen::Instruction> code;
+    code.reserve(program->code.size());
+    for (const Instr& instr : program->code) {
+      code.push_back(instr.hw);
+      if (analysis_ != nullptr) analysis.notes.push_back({instr.location, instr.live_registers});
     }
-    if (options_.pair_moves) pair_moves(*allocation, target_);
-    legalise(*allocation, target_);
-    has_spilled_ = allocation->scratch_registers != for_arrays;
-    const gen::LaunchState state_without = stage_.state;
-    update_state(simd, allocation->scratch_registers * register_bytes);
-    KernelAnalysis analysis{.peak = std::move(allocation->peak)};
-    const auto code =
-        finish(*allocation, target_, simd, is_analysing() ? &analysis.notes : nullptr);
-    allocation.reset();  // Decoding for the checker needs as much memory again.
+    program.reset();  // Decoding for the checker needs as much memory again.
     try {
-      stage_.kernels.push_back(encode(code, stage_.state, simd));
+      stage_.kernels.push_back(encode(code, state, simd));
     } catch (const gen::JumpTooFar& error) {
       if (may_spill) throw ir::Error::over_limit(error.what());
-      stage_.state = state_without;
       drop(simd, "its jumps would be too long");
       return false;
     }
-    if (has_spilled_) analysis.before_spilling = demand_at(simd);
-    if (is_analysing()) analysis_.kernels.push_back(std::move(analysis));
+    stage_.state = state;
+    if (analysis_ != nullptr) analysis_->kernels.push_back(std::move(analysis));
     return true;
   }
 
-  RegisterPeak demand_at(unsigned simd) {
-    if (!is_analysing()) return {};
-    return register_demand(select_instructions(plan_, simd), options_);
+  std::optional<Program> allocated_program(unsigned simd, bool may_spill,
+                                           KernelAnalysis& analysis) {
+    Program selected = select_instructions(plan_, simd);
+    report_pass("select", selected, options_);
+    run_phase(Phase::prepare, selected, options_);
+    std::optional<Program> program = fit_registers(selected, options_, may_spill);
+    if (program) has_spilled_ = program->scratch_bytes != selected.scratch_bytes;
+    if (analysis_ == nullptr) return program;
+    if (!program) drop(simd, "it would spill", register_demand(selected, options_));
+    if (program) analysis.peak = note_register_use(*program);
+    if (program && has_spilled_) analysis.before_spilling = register_demand(selected, options_);
+    return program;
   }
 
-  void update_state(unsigned simd, unsigned scratch_bytes) {
+  // The stage's launch state, once it has this kernel too.
+  gen::LaunchState state_with(const gen::LaunchState& own_state, unsigned simd,
+                              unsigned scratch_bytes) const {
     const bool is_compute = plan_.state.stage == gen::Stage::compute;
     const isa::Limits& limits = target_.limits;
     const unsigned most = is_compute ? limits.most_compute_scratch : limits.scratch_bytes;
     require_scratch(target_, is_compute, scratch_bytes);
-    gen::LaunchState& state = stage_.state;
-    if (stage_.kernels.empty()) state = plan_.state_for(simd);
-    state.start_register[gen::width_index(simd)] =
-        plan_.state_for(simd).start_register[gen::width_index(simd)];
-    state.binding_table_entries = plan_.layout.surfaces.size();
-    state.sampler_count = plan_.layout.samplers.size();
+    gen::LaunchState state = stage_.kernels.empty() ? own_state : stage_.state;
+    state.start_register[gen::width_index(simd)] = own_state.start_register[gen::width_index(simd)];
     if (scratch_bytes != 0)
       state.scratch_bytes =
           std::max({state.scratch_bytes, std::min(std::bit_ceil(scratch_bytes), most),
                     is_compute ? limits.least_compute_scratch : 1024U});
+    return state;
   }
 
-  // What is checked and measured is read back from the bytes.
+  // The checker and the cost model read the bytes, so they see what the hardware will.
   Kernel encode(const std::vector<gen::Instruction>& instructions, const gen::LaunchState& state,
                 unsigned simd) const {
     try {
@@ -168,8 +193,8 @@ class StageCompiler {
       const std::vector<gen::Violation> violations = gen::check(target_, listing, state, simd);
       if (!violations.empty()) throw ir::Error::internal(gen::describe(violations[0], listing));
       kernel.statistics = gen::estimate(target_, listing);
-      kernel.registers =
-          std::max(registers_written(listing), gen::payload_layout(target_, state, simd).registers);
+      kernel.registers = std::max(registers_written(listing, target_.registers),
+                                  gen::payload_layout(target_, state, simd).registers);
       return kernel;
     } catch (const gen::JumpTooFar&) {
       throw;
@@ -178,11 +203,12 @@ class StageCompiler {
     }
   }
 
+  const StagePlan& plan_;
   const Options& options_;
   const isa::Target& target_;
-  StagePlan plan_;
+  const unsigned narrowest_;
+  StageAnalysis* analysis_;
   CompiledStage stage_;
-  StageAnalysis analysis_;
   bool has_spilled_ = false;
 };
 
@@ -210,15 +236,24 @@ ir::Features gen_features(const isa::Target& target) {
                       ddy_coarse, ddx_fine, ddy_fine, reduce, inclusive_scan, exclusive_scan})
       features.remove(op, type);
   }
-  // Three-source instructions need halves packed, and ours keep a dword each.
+  // Three-source instructions need packed halves, and every value here has a dword for each lane.
   features.remove(ffma, ir::Type::f16);
   for (ir::Op op : {ffloor, fceil, ftrunc, fround_even, ffract}) features.remove(op, ir::Type::f64);
   return features;
 }
 
-CompiledStage compile_gen(ir::Shader shader, const Options& options) {
-  CompiledStage stage = StageCompiler(shader, options).run();
+CompiledStage compile_gen(ir::Shader shader, const Options& options, StageAnalysis* analysis) {
+  const ShaderFacts facts(shader, *options.target);
+  if (options.layout != nullptr) check_layout(*options.layout, shader.interface, *options.target);
+  const StageLayout layout =
+      options.layout != nullptr ? *options.layout : choose_layout(facts, options);
+  const StagePlan plan(facts, options, layout);
+  CompiledStage stage = StageCompiler(plan, analysis).run();
+  stage.layout = stored_form(layout, shader.interface);
+  if (shader.stage() == ir::Stage::compute)
+    stage.layout.per_thread_data = plan.per_thread_data(stage.kernels[0].simd);
   stage.interface = std::move(shader.interface);
+  if (analysis != nullptr) analysis->files = std::move(shader.files);
   return stage;
 }
 

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "backend/gen/support.h"
+#include "backend/gen/support/requirements.h"
 #include "driver/api/boundary.h"
 #include "ir/fields.h"
 

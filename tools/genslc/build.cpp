@@ -217,6 +217,13 @@ class Builder {
                                    std::string(pass), ir::print(shader)});
       };
     }
+    if (line_.print_mir) {
+      options.pipeline.after_machine_pass = [&](ir::Stage stage, std::string_view pass,
+                                                std::string_view text) {
+        result_.machine_ir +=
+            fmt::format("# {} after {}\n{}\n", driver::short_name(stage), pass, text);
+      };
+    }
     pipeline.state = state_of(options);
     Diagnostics diagnostics;
     if (auto imported = import(group, options, diagnostics)) {

@@ -12,6 +12,7 @@ struct JobResult {
   driver::Diagnostics diagnostics;
   std::optional<std::string> bytes;
   std::vector<report::Pipeline> pipelines;  // One for each target, if machine code was wanted.
+  std::string machine_ir;                   // What --print-mir shows.
   std::vector<std::string> includes;
   // Every file that an #include line names, even if a failed compile stopped before reaching it.
   std::vector<std::string> possible_includes;

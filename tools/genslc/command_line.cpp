@@ -134,6 +134,8 @@ class Parser {
       reports.new_baseline_path = value();
     } else if (is("--print-ir")) {
       line_.print_ir = true;
+    } else if (is("--print-mir")) {
+      line_.print_mir = true;
     } else {
       return false;
     }

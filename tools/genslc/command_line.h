@@ -94,6 +94,7 @@ struct CommandLine {
   WarningOptions warnings;
   std::optional<MessageStyle> message_style;
   bool print_ir = false;
+  bool print_mir = false;
   unsigned threads = 1;
   std::vector<const isa::Target*> targets;  // At least one.
   std::vector<SpecializationValue> specializations;

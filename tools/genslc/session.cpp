@@ -57,6 +57,7 @@ class Session {
       includes_.add(path);
     if (result.tool_error) throw ToolError(*result.tool_error);
     if (line_.print_ir) print_passes(result.pipelines);
+    fmt::print(stderr, "{}", result.machine_ir);
     driver::Diagnostics& diagnostics = result.diagnostics;
     apply_warning_options(line_.warnings, result.pipelines, diagnostics);
     for (const report::Pipeline& pipeline : result.pipelines)

@@ -1,23 +1,20 @@
-// Two registers interfere if one is written while the other is live, unless it is by a copy of the
-// other (Chaitin, 1982). Only registers that copies connect, a family, are ever compared.
+// Copy coalescing (Chaitin, 1982). Two registers interfere if one is written while the other is
+// live, unless that write is a copy of the other. Only registers that phi copies connect are ever
+// compared. Such a connected set is called a family here.
 //
-// A masked register is live along the paths that one channel can take. Any other is also live along
+// A masked register is live along the paths that one lane can take. Any other is also live along
 // the thread's own path, which runs through both arms of a divergent `if` and past a `break`.
-
-#include "backend/gen/allocate/coalesce.h"
 
 #include <algorithm>
 #include <ranges>
 
+#include "backend/gen/allocate/passes.h"
 #include "backend/gen/allocate/shared_sets.h"
 
 namespace genslc::backend {
 namespace {
 
-// A register that meets more at once keeps its copies. So many do not fit in the registers anyway,
-// and to list who meets whom would take their number squared.
-constexpr size_t most_live_relatives = gen::register_count;
-
+// Disjoint sets, with path halving.
 class Partition {
  public:
   explicit Partition(size_t size) : parent_(size) {
@@ -47,7 +44,7 @@ struct Families {
     Partition partition(program.regs.size());
     PerReg<bool> is_related(program.regs.size());
     for (const Instr& instr : program.code) {
-      if (instr.role != Role::merge_copy) continue;
+      if (instr.role != Role::phi_copy) continue;
       partition.join(program.defs(instr)[0], program.uses(instr)[0]);
       for (Reg reg : program.refs(instr)) is_related[reg] = true;
     }
@@ -87,18 +84,18 @@ class Coalescer {
       : program_(program),
         families_(program),
         sets_(families_.by_number.size()),
-        is_crowded_(program.regs.size()),
-        rivals_(program.regs.size()) {}
+        keeps_copies_(program.regs.size()),
+        neighbours_(program.regs.size()) {}
 
   void run() {
-    // The first sweep over a loop is never the last, so it need not say who meets.
+    // The first sweep over a loop is never the last, so it need not note any interference.
     if (std::ranges::count(program_.code, Role::loop_begin, &Instr::role) != 0)
       sweep_backwards(false);
     while (sweep_backwards(true)) {
     }
-    for (const auto& [a, b] : meetings_) {
-      rivals_[a].push_back(b);
-      rivals_[b].push_back(a);
+    for (const auto& [a, b] : interferences_) {
+      neighbours_[a].push_back(b);
+      neighbours_[b].push_back(a);
     }
     rename(join_copies());
   }
@@ -106,14 +103,14 @@ class Coalescer {
  private:
   struct OpenRegion {
     LiveSet after;
-    LiveSet otherwise;  // Of an `if`: what its other arm needs. Of a loop: unused.
+    LiveSet otherwise;  // What is live at the start of an `if`'s second arm.
     size_t loop = 0;
     bool is_loop = false;
   };
 
-  // Returns whether the start of some loop needs more than was known.
-  bool sweep_backwards(bool notes_meetings) {
-    meetings_.clear();
+  // One round of liveness analysis. Returns whether more became live at the start of some loop.
+  bool sweep_backwards(bool notes_interference) {
+    interferences_.clear();
     live_ = {};
     std::vector<OpenRegion> open;
     size_t loops = 0;
@@ -144,7 +141,7 @@ class Coalescer {
         live_ = united(open.back().otherwise, live_);
         open.pop_back();
       } else {
-        step_over(instr, notes_meetings);
+        step_over(instr, notes_interference);
       }
     }
     return grew;
@@ -159,10 +156,10 @@ class Coalescer {
     live_ = united(at_target, live_);
   }
 
-  void step_over(const Instr& instr, bool notes_meetings) {
+  void step_over(const Instr& instr, bool notes_interference) {
     for (Reg def : program_.defs(instr)) {
-      if (notes_meetings && families_.members[def].is_related() && instr.role != Role::define)
-        meet_live_relatives(def, instr);
+      if (notes_interference && families_.members[def].is_related() && instr.role != Role::define)
+        note_interference(def, instr);
       set_live(def, instr.partial);
     }
     for (Reg use : program_.uses(instr)) set_live(use, true);
@@ -172,26 +169,29 @@ class Coalescer {
     return program_.regs[reg].masked ? live_.masked : live_.others;
   }
 
-  void meet_live_relatives(Reg def, const Instr& instr) {
-    const Reg copied = instr.role == Role::merge_copy ? program_.uses(instr)[0] : Reg::none;
+  void note_interference(Reg def, const Instr& instr) {
+    const Reg copied = instr.role == Role::phi_copy ? program_.uses(instr)[0] : Reg::none;
     const Families::Member family = families_.members[def];
-    const auto meet = [&](Reg other) {
+    const auto interfere = [&](Reg other) {
       if (other != def && other != copied && families_.members[other].last == family.last)
-        meetings_.emplace_back(def, other);
+        interferences_.emplace_back(def, other);
     };
-    const size_t known = meetings_.size();
-    const auto is_among_few = [&](uint32_t number) {
-      meet(families_.by_number[number]);
-      return meetings_.size() - known <= most_live_relatives;
+    // A register keeps its copies if more of its family are live than could ever fit. Listing all
+    // their pairs would take quadratic time.
+    const size_t known = interferences_.size();
+    const auto is_within_limit = [&](uint32_t number) {
+      interfere(families_.by_number[number]);
+      return interferences_.size() - known <= program_.file().count;
     };
-    if (is_crowded_[def] ||
-        !sets_.all_of(live_like(def), family.first, family.last, is_among_few)) {
-      is_crowded_[def] = true;
-      return meetings_.resize(known);
+    if (keeps_copies_[def] ||
+        !sets_.all_of(live_like(def), family.first, family.last, is_within_limit)) {
+      keeps_copies_[def] = true;
+      return interferences_.resize(known);
     }
-    // A message's results overlap neither its payload nor each other, nor a shuffle its source.
+    // A send's results must not overlap its payload or each other. Nor may the result of an
+    // indirect move overlap its source.
     if (instr.is_send() || instr.role == Role::indirect_move)
-      std::ranges::for_each(program_.refs(instr), meet);
+      std::ranges::for_each(program_.refs(instr), interfere);
   }
 
   void set_live(Reg reg, bool is_live) {
@@ -199,14 +199,14 @@ class Coalescer {
     if (member.is_related()) sets_.assign(live_like(reg), member.number, is_live);
   }
 
-  // Copies in deeper loops cost more, and so choose first.
+  // Copies in deeper loops cost more, so they are coalesced first.
   Partition join_copies() {
     std::vector<std::vector<const Instr*>> by_depth(1);
     size_t depth = 0;
     for (const Instr& instr : program_.code) {
       if (instr.role == Role::loop_begin && ++depth == by_depth.size()) by_depth.emplace_back();
       if (instr.hw.opcode == Opcode::while_) --depth;
-      if (instr.role == Role::merge_copy) by_depth[depth].push_back(&instr);
+      if (instr.role == Role::phi_copy) by_depth[depth].push_back(&instr);
     }
     std::ranges::reverse(by_depth);
 
@@ -214,13 +214,14 @@ class Coalescer {
     for (const Instr* copy : std::views::join(by_depth)) {
       Reg large = webs.find(program_.defs(*copy)[0]);
       Reg small = webs.find(program_.uses(*copy)[0]);
-      if (rivals_[large].size() < rivals_[small].size()) std::swap(large, small);
-      const std::vector<Reg>& rivals = rivals_[small];
-      if (large == small || is_crowded_[large] || is_crowded_[small] ||
-          std::ranges::any_of(rivals, [&](Reg rival) { return webs.find(rival) == large; }))
+      if (neighbours_[large].size() < neighbours_[small].size()) std::swap(large, small);
+      const std::vector<Reg>& neighbours = neighbours_[small];
+      if (large == small || keeps_copies_[large] || keeps_copies_[small] ||
+          std::ranges::any_of(neighbours,
+                              [&](Reg neighbour) { return webs.find(neighbour) == large; }))
         continue;
       webs.join(large, small);
-      rivals_[large].insert(rivals_[large].end(), rivals.begin(), rivals.end());
+      neighbours_[large].insert(neighbours_[large].end(), neighbours.begin(), neighbours.end());
     }
     return webs;
   }
@@ -230,25 +231,26 @@ class Coalescer {
       for (Reg& reg : program_.refs(instr)) reg = webs.find(reg);
     }
     std::erase_if(program_.code, [&](const Instr& instr) {
-      return instr.role == Role::merge_copy && program_.defs(instr)[0] == program_.uses(instr)[0];
+      return instr.role == Role::phi_copy && program_.defs(instr)[0] == program_.uses(instr)[0];
     });
   }
 
   Program& program_;
   Families families_;
   SharedSets sets_;
-  std::vector<std::pair<Reg, Reg>> meetings_;
-  PerReg<bool> is_crowded_;
-  PerReg<std::vector<Reg>> rivals_;
+  std::vector<std::pair<Reg, Reg>> interferences_;
+  PerReg<bool> keeps_copies_;
+  PerReg<std::vector<Reg>> neighbours_;
   LiveSet live_;
   std::vector<LiveSet> at_loop_begin_;
 };
 
 }  // namespace
 
-void coalesce_merges(Program& program) {
-  if (std::ranges::count(program.code, Role::merge_copy, &Instr::role) != 0)
-    Coalescer(program).run();
+bool coalesce(Program& program, const Attempt&) {
+  if (std::ranges::count(program.code, Role::phi_copy, &Instr::role) == 0) return false;
+  Coalescer(program).run();
+  return true;
 }
 
 }  // namespace genslc::backend

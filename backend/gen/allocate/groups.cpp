@@ -9,21 +9,21 @@ namespace {
 
 constexpr uint32_t ungrouped = ~0U;
 constexpr int widest_group = 20;
-constexpr size_t most_members = 256;  // Each newcomer is compared with all of them.
+constexpr size_t most_members = 256;  // A new member is compared with all of them.
 
 class Grouper {
  public:
-  Grouper(Program& program, PerReg<Interval>& lifetimes, const isa::Target& target, bool in_place)
+  Grouper(Program& program, PerReg<LiveRange>& live_ranges, bool copies_payloads)
       : program_(program),
-        lifetimes_(lifetimes),
-        can_split_(target.has(isa::Feature::split_send)),
-        in_place_(in_place),
-        seats_(program.regs.size()) {
+        live_ranges_(live_ranges),
+        can_split_(program.has(isa::Feature::split_send)),
+        copies_payloads_(copies_payloads),
+        places_(program.regs.size()) {
     Group& payload = grouping_.groups.emplace_back();
-    for (uint32_t index = 0; index < seats_.size(); ++index) {
+    for (uint32_t index = 0; index < places_.size(); ++index) {
       const Reg reg{index};
-      if (!program.regs[reg].is_fixed() || lifetimes[reg].is_empty()) continue;
-      seats_[reg] = {payload_group, program.regs[reg].fixed};
+      if (!program.regs[reg].is_fixed() || live_ranges[reg].is_empty()) continue;
+      places_[reg] = {payload_group, program.regs[reg].fixed};
       payload.members.push_back({reg, program.regs[reg].fixed});
     }
   }
@@ -41,33 +41,33 @@ class Grouper {
   }
 
  private:
-  struct Seat {
+  // A place in a group.
+  struct Place {
     uint32_t group = ungrouped;
     int offset = 0;
   };
   // Where a run of registers would begin, and how many of them would then have to be copied.
   struct Fit {
-    Seat start;
+    Place start;
     unsigned copies;
   };
 
-  int size_of(Reg reg) const { return static_cast<int>(program_.regs[reg].registers()); }
+  int size_of(Reg reg) const { return static_cast<int>(program_.registers_in(reg)); }
   int size_of(std::span<const Reg> run) const {
-    int size = 0;
-    for (Reg reg : run) size += size_of(reg);
-    return size;
+    return static_cast<int>(program_.registers_in(run));
   }
 
-  // A split send takes two runs, and the cut goes wherever it saves the most copies.
+  // A split send takes two runs of registers. This finds the cut that needs the fewest copies.
   size_t best_cut(const Instr& send, std::span<const Reg> payload) const {
     size_t cut = payload.size();
-    // Two short runs are easier to seat than a long one, unless it has begun to form already.
-    const uint32_t first_group = seats_[payload.front()].group;
+    // Two short runs are easier to assign than one long one, so the payload stays whole only if
+    // some of it is in one group already.
+    const uint32_t first_group = places_[payload.front()].group;
     const bool is_together =
         first_group != ungrouped &&
-        std::ranges::count(payload, first_group, [&](Reg reg) { return seats_[reg].group; }) > 1;
+        std::ranges::count(payload, first_group, [&](Reg reg) { return places_[reg].group; }) > 1;
     unsigned fewest = is_together ? best_fit(payload).copies : ~0U;
-    for (size_t at = std::max<size_t>(send.leading_uses, 1); at < payload.size() && fewest != 0;
+    for (size_t at = std::max<size_t>(send.header_uses, 1); at < payload.size() && fewest != 0;
          ++at) {
       const unsigned copies =
           best_fit(payload.first(at)).copies + best_fit(payload.subspan(at)).copies;
@@ -86,69 +86,67 @@ class Grouper {
     const size_t cut = can_split_ ? best_cut(send, payload) : payload.size();
     place(payload.first(cut), false);
     place(payload.subspan(cut), false);
-    send.leading_uses = cut;
-    if (cut == payload.size()) return;
-    send.hw.message = send.hw.message.split_after(size_of(payload.first(cut)));
-    send.hw.opcode = split_form_of(send.hw.opcode);
+    if (cut != payload.size()) send.split_after = cut;
   }
 
   bool needs_no_group(std::span<const Reg> run) const {
     return run.empty() || (run.size() == 1 && !ends_thread_);
   }
 
-  bool is_free_to_join(Reg reg) const { return in_place_ && seats_[reg].group == ungrouped; }
+  bool can_join(Reg reg) const { return !copies_payloads_ && places_[reg].group == ungrouped; }
 
-  bool is_vacant(Seat seat, int size, Interval lifetime) const {
-    if (seat.group == ungrouped) return true;
-    return std::ranges::none_of(grouping_.groups[seat.group].members,
+  bool is_free(Place where, int size, LiveRange range) const {
+    if (where.group == ungrouped) return true;
+    return std::ranges::none_of(grouping_.groups[where.group].members,
                                 [&](const Group::Member& member) {
-                                  return member.offset < seat.offset + size &&
-                                         seat.offset < member.offset + size_of(member.reg) &&
-                                         lifetimes_[member.reg].overlaps(lifetime);
+                                  return member.offset < where.offset + size &&
+                                         where.offset < member.offset + size_of(member.reg) &&
+                                         live_ranges_[member.reg].overlaps(range);
                                 });
   }
 
-  bool can_sit(Reg reg, Seat seat) const {
-    if (seats_[reg].group != ungrouped)
-      return seats_[reg].group == seat.group && seats_[reg].offset == seat.offset;
-    return is_free_to_join(reg) && is_vacant(seat, size_of(reg), lifetimes_[reg]);
+  bool can_be_at(Reg reg, Place where) const {
+    if (places_[reg].group != ungrouped)
+      return places_[reg].group == where.group && places_[reg].offset == where.offset;
+    return can_join(reg) && is_free(where, size_of(reg), live_ranges_[reg]);
   }
 
-  // The copies that the run needs from this start; none if even a copy has no room.
-  std::optional<unsigned> copies_from(std::span<const Reg> run, Seat seat) const {
-    if (seat.group != ungrouped && grouping_.groups[seat.group].members.size() > most_members)
+  // How many copies the run needs if it starts here. Nothing if there is no room even for a copy.
+  std::optional<unsigned> copies_from(std::span<const Reg> run, Place where) const {
+    if (where.group != ungrouped && grouping_.groups[where.group].members.size() > most_members)
       return std::nullopt;
-    if (seat.group == payload_group) {
-      const int room = gen::first_end_of_thread_register;
-      if (ends_thread_ || seat.offset < 0 || seat.offset + size_of(run) > room) return std::nullopt;
-    } else if (seat.group != ungrouped) {
-      const Group& group = grouping_.groups[seat.group];
+    if (where.group == payload_group) {
+      const int room = static_cast<int>(program_.file().first_for_end_of_thread());
+      if (ends_thread_ || where.offset < 0 || where.offset + size_of(run) > room)
+        return std::nullopt;
+    } else if (where.group != ungrouped) {
+      const Group& group = grouping_.groups[where.group];
       const int size = size_of(run);
       const int extent =
-          std::max(group.high, seat.offset + size) - std::min(group.low, seat.offset);
+          std::max(group.high, where.offset + size) - std::min(group.low, where.offset);
       // The last sixteen registers must hold both runs of the final message.
       if (extent > (ends_thread_ ? std::max(size, 8) : widest_group) || group.ends_thread)
         return std::nullopt;
     }
     unsigned copies = 0;
     for (Reg reg : run) {
-      if (!can_sit(reg, seat)) {
-        if (!is_vacant(seat, size_of(reg), {position_, position_})) return std::nullopt;
+      if (!can_be_at(reg, where)) {
+        if (!is_free(where, size_of(reg), {position_, position_})) return std::nullopt;
         ++copies;
       }
-      seat.offset += size_of(reg);
+      where.offset += size_of(reg);
     }
     return copies;
   }
 
-  // Either a new group, or one that some register of the run is in already.
+  // The best start for a run: in a new group, or in one that has some of its registers already.
   Fit best_fit(std::span<const Reg> run) const {
     if (needs_no_group(run)) return {{}, 0};
     Fit best{{}, *copies_from(run, {})};
     int offset = 0;
     for (size_t i = 0; i < run.size() && best.copies != 0; offset += size_of(run[i++])) {
-      if (seats_[run[i]].group == ungrouped) continue;
-      const Seat start{seats_[run[i]].group, seats_[run[i]].offset - offset};
+      if (places_[run[i]].group == ungrouped) continue;
+      const Place start{places_[run[i]].group, places_[run[i]].offset - offset};
       const std::optional<unsigned> copies = copies_from(run, start);
       if (copies && *copies < best.copies) best = {start, *copies};
     }
@@ -157,41 +155,40 @@ class Grouper {
 
   void place(std::span<Reg> run, bool is_result) {
     if (needs_no_group(run)) return;
-    Seat seat = best_fit(run).start;
-    if (seat.group == ungrouped) {
-      seat.group = grouping_.groups.size();
+    Place where = best_fit(run).start;
+    if (where.group == ungrouped) {
+      where.group = grouping_.groups.size();
       grouping_.groups.emplace_back().members.reserve(run.size());
     }
-    Group& group = grouping_.groups[seat.group];
+    Group& group = grouping_.groups[where.group];
     group.ends_thread = ends_thread_;
-    group.low = std::min(group.low, seat.offset);
+    group.low = std::min(group.low, where.offset);
     for (Reg& reg : run) {
-      if (!can_sit(reg, seat) && !is_own_copy(reg)) reg = copy_of(reg, is_result);
-      if (seats_[reg].group == ungrouped) group.members.push_back({reg, seat.offset});
-      seats_[reg] = seat;
-      seat.offset += size_of(reg);
+      if (!can_be_at(reg, where) && !is_own_copy(reg)) reg = copy_of(reg, is_result);
+      if (places_[reg].group == ungrouped) group.members.push_back({reg, where.offset});
+      places_[reg] = where;
+      where.offset += size_of(reg);
     }
-    group.high = std::max(group.high, seat.offset);
+    group.high = std::max(group.high, where.offset);
   }
 
   bool is_own_copy(Reg reg) const { return to_index(reg) >= first_copy_; }
 
   Reg copy_of(Reg original, bool is_result) {
-    const Reg copy =
-        program_.add_reg({.bytes = static_cast<uint16_t>(size_of(original) * register_bytes)});
-    lifetimes_.push_back({position_, position_});
-    seats_.push_back({});
+    const Reg copy = program_.add_block(size_of(original));
+    live_ranges_.push_back({position_, position_});
+    places_.push_back({});
     grouping_.copies.push_back(is_result ? PayloadCopy{position_, true, original, copy}
                                          : PayloadCopy{position_, false, copy, original});
     return copy;
   }
 
   Program& program_;
-  PerReg<Interval>& lifetimes_;
+  PerReg<LiveRange>& live_ranges_;
   bool can_split_;
-  bool in_place_;
-  PerReg<Seat> seats_;
-  size_t first_copy_ = seats_.size();
+  bool copies_payloads_;
+  PerReg<Place> places_;
+  size_t first_copy_ = places_.size();
   Grouping grouping_;
   uint32_t position_ = 0;
   bool ends_thread_ = false;
@@ -199,9 +196,8 @@ class Grouper {
 
 }  // namespace
 
-Grouping form_groups(Program& program, PerReg<Interval>& lifetimes, const isa::Target& target,
-                     bool in_place) {
-  return Grouper(program, lifetimes, target, in_place).run();
+Grouping form_groups(Program& program, PerReg<LiveRange>& live_ranges, bool copies_payloads) {
+  return Grouper(program, live_ranges, copies_payloads).run();
 }
 
 }  // namespace genslc::backend

@@ -1,10 +1,10 @@
-// A message wants its payload, and gives its results, in neighbouring registers. Values are put
-// next to each other in groups, so that they are computed in place; a copy repairs each miss.
+// A send needs its payload in consecutive registers, and gives its results in them. So the values
+// of a payload are tied together in a group, at fixed distances from each other, and each is
+// computed where the send needs it. A value that already has another place in a group is copied.
 
 #pragma once
 
-#include "backend/gen/allocate/lifetimes.h"
-#include "isa/target.h"
+#include "backend/gen/mir/live_ranges.h"
 
 namespace genslc::backend {
 
@@ -36,9 +36,8 @@ struct Grouping {
   std::vector<PayloadCopy> copies;  // In program order.
 };
 
-// With `in_place` off every payload and result is a copy: the most moves, and the fewest
-// constraints. Splits the sends, and adds the copies' registers to the program and to `lifetimes`.
-Grouping form_groups(Program& program, PerReg<Interval>& lifetimes, const isa::Target& target,
-                     bool in_place);
+// Splits the sends, and adds the registers of the copies to the program and to `live_ranges`. It
+// does not add the copies to the code. See Attempt for `copies_payloads`.
+Grouping form_groups(Program& program, PerReg<LiveRange>& live_ranges, bool copies_payloads);
 
 }  // namespace genslc::backend

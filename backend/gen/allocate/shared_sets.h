@@ -6,9 +6,9 @@
 
 namespace genslc::backend {
 
-// Sets of numbers that cost nothing to copy. Each is a binary tree with 64 bits in a leaf. A new
-// set shares the subtrees of the one that it is made from, and a union skips what both sides share,
-// so its cost follows their difference rather than their size.
+// Persistent sets of numbers, which cost nothing to copy. Each is a binary tree with 64 bits in a
+// leaf. A new set shares the subtrees of the one that it is made from, and a union skips what both
+// sides share, so its cost follows their difference rather than their size.
 class SharedSets {
  public:
   enum class Set : uint32_t { empty };

@@ -1,21 +1,19 @@
-// Where registers run out, the value whose next use is farthest away leaves them (Belady, 1966).
+// Spilling by next-use distance: where registers run out, the value whose next use is farthest away
+// is evicted (Belady, 1966; Braun and Hack, 2009).
 //
-// A spilled value is stored after each write to it, so memory is always right and leaving costs
-// nothing. Its life falls into pieces, each a new register that begins with a write or a fill. A
-// piece serves only the rest of the arm that it begins in: no other code is sure to have run that
-// fill. A value that is just an immediate is moved again instead of being stored and filled.
-
-#include "backend/gen/allocate/spill.h"
+// A spilled value is stored after each write to it, so memory is always up to date and an eviction
+// needs no code. Its live range is split into pieces, each a new register that begins with a write
+// or a fill. A piece serves only the rest of the arm that it begins in, because its fill dominates
+// nothing else. A value that is just an immediate is moved again, and never stored.
 
 #include <algorithm>
-#include <bit>
 #include <optional>
 #include <utility>
 
-#include "backend/gen/allocate/arms.h"
-#include "backend/gen/allocate/lifetimes.h"
-#include "isa/gen/launch_state.h"
-#include "isa/gen/messages.h"
+#include "backend/gen/allocate/passes.h"
+#include "backend/gen/messages/spill_code.h"
+#include "backend/gen/mir/architecture_use.h"
+#include "backend/gen/mir/arms.h"
 
 namespace genslc::backend {
 namespace {
@@ -32,19 +30,15 @@ struct Candidate {
   bool is_spilled = false;
 };
 
-// An indexed block of the payload can have any size. If no message carries it, it is never spilled.
-bool fits_scratch_message(const RegInfo& info) {
-  return std::has_single_bit(info.registers()) && info.registers() <= 8;
-}
-
+// Decides which values are spilled, and where their pieces begin.
 class Chooser {
  public:
   Chooser(const Program& program, unsigned register_limit)
       : program_(program),
-        lifetimes_(find_lifetimes(program)),
+        live_ranges_(find_live_ranges(program)),
         candidates_(program.regs.size()),
-        limit_((register_limit - 1) *
-               register_bytes) {  // One is r0, which every spill and fill reads.
+        // One register is r0, which every spill and fill reads.
+        limit_((register_limit - 1) * program.file().bytes) {
     for (uint32_t i = 0; i < program.code.size(); ++i) {
       for (Reg reg : program.refs(program.code[i])) candidates_[reg].mentions.push_back(i);
       for (Reg reg : program.defs(program.code[i])) ++candidates_[reg].writes;
@@ -53,9 +47,9 @@ class Chooser {
 
   PerReg<Candidate> run() {
     std::vector<std::pair<uint32_t, Reg>> starts;
-    for (uint32_t reg = 0; reg < lifetimes_.size(); ++reg) {
-      if (!lifetimes_[Reg{reg}].is_empty())
-        starts.emplace_back(lifetimes_[Reg{reg}].start, Reg{reg});
+    for (uint32_t reg = 0; reg < live_ranges_.size(); ++reg) {
+      if (!live_ranges_[Reg{reg}].is_empty())
+        starts.emplace_back(live_ranges_[Reg{reg}].start, Reg{reg});
     }
     std::ranges::sort(starts);
     auto start = starts.begin();
@@ -68,7 +62,7 @@ class Chooser {
 
  private:
   unsigned size_of(Reg reg) const {
-    return bytes_held(program_.regs[reg],
+    return bytes_held(program_, reg,
                       candidates_[reg].is_spilled ? Scalars::apart : Scalars::packed);
   }
 
@@ -95,7 +89,7 @@ class Chooser {
       hold(reg);
     }
     for (size_t i = held_.size(); bytes_ > limit_ && i-- > 0;) {
-      if (lifetimes_[held_[i]].end < here_) release(i);
+      if (live_ranges_[held_[i]].end < here_) release(i);
     }
     while (bytes_ > limit_ && evict_one()) {
     }
@@ -113,7 +107,7 @@ class Chooser {
     return at;
   }
 
-  // A use in the next turn of an open loop is nearer than any use after that loop.
+  // A use in the next trip of an open loop is nearer than any use after that loop.
   uint64_t distance_to_next_use(const Candidate& candidate) const {
     const uint32_t next =
         candidate.next < candidate.mentions.size() ? candidate.mentions[candidate.next] : never;
@@ -137,10 +131,10 @@ class Chooser {
     uint64_t best = 0;
     for (size_t i = 0; i < held_.size(); ++i) {
       const Candidate& candidate = candidates_[held_[i]];
-      // One that is in memory already needs no stores.
+      // Evicting a value that is spilled already adds no stores.
       const uint64_t gain =
           distance_to_next_use(candidate) * size_of(held_[i]) * (candidate.is_spilled ? 2 : 1);
-      if (gain <= best || !fits_scratch_message(program_.regs[held_[i]])) continue;
+      if (gain <= best || !SpillCode::can_move(program_.registers_in(held_[i]))) continue;
       best = gain;
       victim = i;
     }
@@ -149,8 +143,9 @@ class Chooser {
     Candidate& candidate = candidates_[held_[victim]];
     release(victim);
     candidate.is_spilled = true;
-    // A piece from before a loop would have to last through all of it.
-    for (const Interval loop : open_loops_) {
+    // A piece that begins before a loop would stay live through all of it, so the first use in the
+    // loop needs a new piece too.
+    for (const LiveRange loop : open_loops_) {
       const uint32_t first = first_mention_after(candidate, loop.start);
       if (candidate.piece_start <= loop.start && first < here_) candidate.breaks.push_back(first);
     }
@@ -158,32 +153,33 @@ class Chooser {
   }
 
   const Program& program_;
-  PerReg<Interval> lifetimes_;
+  PerReg<LiveRange> live_ranges_;
   PerReg<Candidate> candidates_;
   unsigned limit_;
   std::vector<Reg> held_;
   unsigned bytes_ = 0;
-  std::vector<Interval> open_loops_;
+  std::vector<LiveRange> open_loops_;
   uint32_t here_ = 0;
 };
 
+// Rewrites the program with the pieces, spills and fills.
 class Splitter {
  public:
-  Splitter(Program& program, const isa::Target& target, PerReg<Candidate> candidates)
-      : target_(target),
-        program_(program),
+  Splitter(Program& program, PerReg<Candidate> candidates)
+      : program_(program),
+        spill_code_(program),
         candidates_(std::move(candidates)),
-        homes_(candidates_.size()) {}
+        spilled_(candidates_.size()) {}
 
   void run() {
     const std::vector<Instr> old = std::exchange(program_.code, {});
     program_.code.reserve(old.size() + expected_transfers());
-    for (uint32_t index = 0; index < homes_.size(); ++index) {
+    for (uint32_t index = 0; index < spilled_.size(); ++index) {
       const Reg reg{index};
       if (!candidates_[reg].is_spilled) continue;
       std::ranges::sort(candidates_[reg].breaks);
       if (!program_.regs[reg].is_fixed()) continue;
-      homes_[reg].piece = reg;
+      spilled_[reg].piece = reg;
       store(reg);
     }
     for (uint32_t i = 0; i < old.size(); ++i) {
@@ -193,11 +189,11 @@ class Splitter {
   }
 
  private:
-  struct Home {
-    Reg piece = Reg::none;
-    uint32_t arm = 0;
-    uint32_t slot = never;
-    std::optional<Instr> recipe;
+  struct Spilled {
+    Reg piece = Reg::none;  // The register that holds it now, if any.
+    uint32_t arm = 0;       // Where that piece began.
+    uint32_t slot = never;  // In bytes.
+    std::optional<Instr> immediate_move;
   };
 
   size_t expected_transfers() const {
@@ -210,7 +206,7 @@ class Splitter {
   }
 
   bool is_spilled(Reg reg) const {
-    return to_index(reg) < homes_.size() && candidates_[reg].is_spilled;
+    return to_index(reg) < spilled_.size() && candidates_[reg].is_spilled;
   }
 
   void split(Instr instr, uint32_t position) {
@@ -221,23 +217,23 @@ class Splitter {
     for (Reg reg : refs) {
       if (!is_spilled(reg)) continue;
       const bool must_break = std::ranges::binary_search(candidates_[reg].breaks, position);
-      if (must_break || !arms_.is_open(homes_[reg].arm)) homes_[reg].piece = Reg::none;
+      if (must_break || !arms_.is_open(spilled_[reg].arm)) spilled_[reg].piece = Reg::none;
     }
     if (instr.def_count == 1 && is_spilled(refs[0])) {
       if (instr.role == Role::define) return;
       if (is_repeatable(instr, refs[0])) {
-        homes_[refs[0]].recipe = instr;
+        spilled_[refs[0]].immediate_move = instr;
         return;
       }
     }
     for (size_t k = refs.size(); k-- > 0;) {
       if (!is_spilled(refs[k])) continue;
-      if (homes_[refs[k]].piece == Reg::none)
+      if (spilled_[refs[k]].piece == Reg::none)
         begin_piece(refs[k], k >= instr.def_count || instr.partial);
-      program_.refs(instr)[k] = homes_[refs[k]].piece;
+      program_.refs(instr)[k] = spilled_[refs[k]].piece;
     }
     if (instr.ends_block() || std::ranges::count(refs, program_.thread_header) != 0)
-      move_scratch_base(0);
+      spill_code_.restore_thread_header();
     program_.code.push_back(instr);
     for (Reg reg : refs.first(instr.def_count)) {
       if (is_spilled(reg)) store(reg);
@@ -245,115 +241,49 @@ class Splitter {
   }
 
   bool is_repeatable(const Instr& instr, Reg reg) const {
-    const ArchitectureUse architecture = architecture_use(instr.hw);
     return candidates_[reg].writes == 1 && instr.hw.opcode == Opcode::mov &&
-           instr.hw.src[0].is_immediate() && architecture.reads == 0 && architecture.writes == 0 &&
+           instr.hw.src[0].is_immediate() && architecture_use(instr, program_.file()).is_none() &&
            !program_.regs[reg].is_fixed();
   }
 
   void begin_piece(Reg reg, bool needs_value) {
     RegInfo info = program_.regs[reg];
-    info.bytes = info.registers() * register_bytes;
+    info.bytes = bytes_held(program_, reg, Scalars::apart);
     info.fixed = RegInfo::anywhere;
-    Home& home = homes_[reg];
-    home.piece = program_.add_reg(info);
-    home.arm = arms_.current();
+    Spilled& value = spilled_[reg];
+    value.piece = program_.add_reg(info);
+    value.arm = arms_.current();
     if (!needs_value) return;
-    if (home.recipe)
-      program_.code.push_back(program_.make(*home.recipe, {&home.piece, 1}, {}));
+    if (value.immediate_move)
+      program_.code.push_back(program_.make(*value.immediate_move, {&value.piece, 1}, {}));
     else
-      transfer(reg, false);
+      spill_code_.fill(value.piece, slot_of(reg));
   }
 
-  void store(Reg reg) { transfer(reg, true); }
+  void store(Reg reg) { spill_code_.spill(spilled_[reg].piece, slot_of(reg)); }
 
-  // A masked value is stored for just the channels that have written it.
-  void transfer(Reg reg, bool is_store) {
-    const RegInfo info = program_.regs[reg];
-    Home& home = homes_[reg];
-    if (home.slot == never)
-      home.slot =
-          std::exchange(program_.scratch_registers, program_.scratch_registers + info.registers());
-    if (!target_.has(isa::Feature::scratch_block_message))
-      return transfer_owords(info, home, is_store);
-    const uint32_t within_reach = home.slot % (gen::ScratchBlock::max_offset + 1);
-    const gen::ScratchBlock block{is_store, uint8_t(info.registers()), uint16_t(within_reach)};
-    gen::Instruction hw = gen::send(info.registers() == 1 ? 8 : 16, block.encode(target_), {}, {});
-    hw = is_store && info.masked ? hw.at_channel(info.first_channel) : hw.unmasked();
-
-    const Instr send{
-        .hw = hw, .memory = is_store ? Memory::writes : Memory::reads, .leading_uses = 1};
-    const std::array registers = {program_.thread_header, home.piece};
-    const std::span<const Reg> both(registers);
-    move_scratch_base((home.slot - within_reach) * register_bytes);
-    program_.code.push_back(is_store ? program_.make(send, {}, both)
-                                     : program_.make(send, both.last(1), both.first(1)));
+  uint32_t slot_of(Reg reg) {
+    uint32_t& slot = spilled_[reg].slot;
+    if (slot == never) {
+      slot = program_.scratch_bytes;
+      program_.scratch_bytes += bytes_held(program_, reg, Scalars::apart);
+    }
+    return slot;
   }
 
-  // The header is r0, with the offset.
-  void transfer_owords(const RegInfo& info, const Home& home, bool is_store) {
-    const uint32_t bytes = home.slot * register_bytes;
-    const gen::Operand whole = gen::grf(0, gen::Type::ud);
-    const Reg header = program_.add_reg({.bytes = register_bytes});
-    const gen::Operand offset =
-        gen::imm_ud(target_.has(isa::Encoding::oword_offsets) ? bytes / 16 : bytes);
-    add({.hw = gen::mov(8, whole, whole).unmasked(), .virtual_sources = 1}, {header},
-        {program_.thread_header});
-    add({.hw = gen::mov(1, whole.element(gen::OwordBlock::header_offset_dword), offset).unmasked(),
-         .partial = true},
-        {header}, {});
-
-    const gen::OwordBlock block{.write = is_store,
-                                .owords = uint8_t(2 * info.registers()),
-                                .surface = gen::stateless_surface,
-                                .unit = gen::Unit::data_cache,
-                                .commit = is_store && target_.has(isa::Erratum::unordered_writes)};
-    gen::Instruction hw = gen::send(info.registers() == 1 ? 8 : 16, block.encode(target_), {}, {});
-    hw.opcode = Opcode::send;  // Though it goes through the render cache.
-    hw = is_store && info.masked ? hw.at_channel(info.first_channel) : hw.unmasked();
-    const Instr send{
-        .hw = hw, .memory = is_store ? Memory::writes : Memory::reads, .leading_uses = 1};
-    if (!is_store) return add(send, {home.piece}, {header});
-    if (!block.commit) return add(send, {}, {header, home.piece});
-    const Reg answer = program_.add_reg({.bytes = register_bytes});
-    add(send, {answer}, {header, home.piece});
-    add({.hw = gen::mov(1, gen::null(), whole.element(0)).unmasked(),
-         .memory = Memory::writes,
-         .virtual_sources = 1},
-        {}, {answer});
-  }
-
-  void add(const Instr& instr, std::initializer_list<Reg> defs, std::initializer_list<Reg> uses) {
-    program_.code.push_back(
-        program_.make(instr, {defs.begin(), defs.size()}, {uses.begin(), uses.size()}));
-  }
-
-  // A descriptor reaches only 128 KiB past the base in r0, so that moves for the slots beyond.
-  void move_scratch_base(uint32_t offset) {
-    const uint32_t bytes = offset - std::exchange(base_offset_, offset);
-    if (bytes == 0) return;
-    const gen::Operand base =
-        gen::grf(0, gen::Type::ud).element(gen::thread_header::scratch_base_dword);
-    const Instr add{.hw = gen::alu(Opcode::add, 1, base, base, gen::imm_ud(bytes)).unmasked(),
-                    .partial = true,
-                    .virtual_sources = 1};
-    program_.code.push_back(
-        program_.make(add, {&program_.thread_header, 1}, {&program_.thread_header, 1}));
-  }
-
-  const isa::Target& target_;
   Program& program_;
+  SpillCode spill_code_;
   PerReg<Candidate> candidates_;
-  PerReg<Home> homes_;
+  PerReg<Spilled> spilled_;
   std::vector<Reg> original_refs_;  // Of the instruction that is being split.
-  uint32_t base_offset_ = 0;
   Arms arms_;
 };
 
 }  // namespace
 
-void spill(Program& program, const isa::Target& target, unsigned register_limit) {
-  Splitter(program, target, Chooser(program, register_limit).run()).run();
+bool spill(Program& program, const Attempt& attempt) {
+  Splitter(program, Chooser(program, attempt.register_limit).run()).run();
+  return true;
 }
 
 }  // namespace genslc::backend

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "backend/gen/lower/entries.h"
-#include "backend/gen/support.h"
+#include "backend/gen/lower/urb.h"
+#include "backend/gen/support/requirements.h"
 #include "isa/gen/messages.h"
 #include "passes/passes.h"
 
@@ -20,7 +20,7 @@ enum Store : uint8_t { counters, strip_flags, dwords };
 // In `counters`.
 enum Counter : uint8_t { vertices, strips, is_in_strip, counter_count };
 
-std::vector<unsigned> written_places(const Shader& shader, const EntryLayout& layout) {
+std::vector<unsigned> written_places(const Shader& shader, const UrbLayout& layout) {
   std::vector<unsigned> places;
   for (Inst inst : shader.code) {
     if (!inst.is(Op::store_output) || inst.operand(0).is(Op::undef)) continue;
@@ -32,7 +32,7 @@ std::vector<unsigned> written_places(const Shader& shader, const EntryLayout& la
 
 class EmitBuffer final : public VertexRewriter {
  public:
-  EmitBuffer(const Shader& shader, const Context& context, const EntryLayout& layout,
+  EmitBuffer(const Shader& shader, const Context& context, const UrbLayout& layout,
              std::vector<unsigned> places)
       : VertexRewriter(shader, context, layout),
         places_(std::move(places)),
@@ -138,7 +138,7 @@ class EmitBuffer final : public VertexRewriter {
 
 }  // namespace
 
-void lower_allocating_emits(Shader& shader, const Context& context, const EntryLayout& layout) {
+void lower_allocating_emits(Shader& shader, const Context& context, const UrbLayout& layout) {
   const auto refuse = [&](std::string_view feature, Location location) {
     require(layout.target(), isa::Feature::tessellation_stages, feature, location);
   };

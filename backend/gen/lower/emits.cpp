@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "backend/gen/lower/entries.h"
+#include "backend/gen/lower/urb.h"
 #include "passes/passes.h"
 
 namespace genslc::backend {
@@ -40,7 +40,7 @@ uint32_t control_bits_of(const Shader& shader) {
 class EmitLowerer final : public VertexRewriter {
  public:
   // The local holds the count, then the words of control data.
-  EmitLowerer(const Shader& shader, const Context& context, const EntryLayout& layout)
+  EmitLowerer(const Shader& shader, const Context& context, const UrbLayout& layout)
       : VertexRewriter(shader, context, layout),
         state_(layout.geometry_state()),
         local_(shader.locals.size() - 1),
@@ -111,7 +111,7 @@ class EmitLowerer final : public VertexRewriter {
 };
 
 // The launch state can hold a constant count, provided that another write can end the thread.
-void drop_constant_count(Shader& shader, const Context& context, const EntryLayout& layout) {
+void drop_constant_count(Shader& shader, const Context& context, const UrbLayout& layout) {
   std::array<Value, 2> last_effects = {Value::none, Value::none};
   for (Inst inst : shader.code) {
     if (inst.has(has_effect)) last_effects = {last_effects[1], inst};
@@ -137,7 +137,7 @@ void drop_constant_count(Shader& shader, const Context& context, const EntryLayo
 
 }  // namespace
 
-void lower_emits(Shader& shader, const Context& context, const EntryLayout& layout) {
+void lower_emits(Shader& shader, const Context& context, const UrbLayout& layout) {
   Modes& modes = shader.interface.modes;
   modes.control_bits = control_bits_of(shader);
   const uint32_t words = (modes.control_bits * modes.output_vertices + word_bits - 1) / word_bits;

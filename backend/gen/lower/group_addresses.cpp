@@ -1,8 +1,8 @@
-// Rule S19: the data port may take the upper half of one channel's address for another's. So an
-// access by address is repeated for each upper half among the channels, which is nearly always one.
+// Rule S19: the data port may take the upper half of one lane's address for another's. So an
+// access by address is repeated for each upper half among the lanes, which is nearly always one.
 
-#include "backend/gen/lower/in_turn.h"
 #include "backend/gen/lower/passes.h"
+#include "backend/gen/lower/waterfall.h"
 #include "passes/rewriter.h"
 
 namespace genslc::backend {
@@ -12,8 +12,7 @@ using namespace passes;
 bool group_addresses(Shader& shader, const Context& context, const isa::Target& target) {
   if (!target.has(isa::Erratum::mixed_high_addresses)) return false;
   const auto is_by_address = [&](Inst inst) {
-    return is_between(inst.op(), Op::load_constant, Op::atomic) &&
-           shader.resource(inst).kind == ResourceKind::device_memory;
+    return accesses_memory(inst.op()) && shader.resource(inst).kind == ResourceKind::device_memory;
   };
   if (!contains(shader.code, is_by_address)) return false;
   const Divergence divergence = divergence_on(target, shader);
@@ -29,9 +28,8 @@ bool group_addresses(Shader& shader, const Context& context, const isa::Target& 
     const Value upper = b.iadd(b.extract(base, 1), carry);
     operands[0] = b.vec({lower, upper});
     operands[1] = b.i32(0);
-    return serve_in_turn(b, inst, operands, [&](Value first) {
-      return b.ieq(upper, b.alu(Op::shuffle, {upper, first}));
-    });
+    return waterfall(b, inst, operands,
+                     [&](Value first) { return b.ieq(upper, b.alu(Op::shuffle, {upper, first})); });
   });
   return true;
 }

@@ -3,7 +3,7 @@
 #include "backend/gen/lower/bit_operations.h"
 #include "backend/gen/lower/passes.h"
 #include "backend/gen/lower/texels.h"
-#include "backend/gen/support.h"
+#include "backend/gen/support/requirements.h"
 
 namespace genslc::backend {
 namespace {
@@ -87,9 +87,7 @@ bool is_interpolation(Inst inst) {
   return inst.is(Op::interpolate_at_offset) || inst.is(Op::interpolate_at_sample);
 }
 
-bool is_bit_field(Inst inst) {
-  return is_between(inst.op(), Op::bitfield_insert, Op::ubitfield_extract);
-}
+bool is_bit_field(Inst inst) { return takes_bit_field(inst.op()); }
 
 }  // namespace
 

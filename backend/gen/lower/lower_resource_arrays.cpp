@@ -1,9 +1,9 @@
-// A message names one surface and one sampler for the whole thread. Where channels may pick
+// A message names one surface and one sampler for the whole thread. Where lanes may pick
 // different elements of an array, a loop serves those that agree with the first until none is left.
 
-#include "backend/gen/lower/in_turn.h"
 #include "backend/gen/lower/passes.h"
-#include "backend/gen/support.h"
+#include "backend/gen/lower/waterfall.h"
+#include "backend/gen/support/requirements.h"
 #include "passes/rewriter.h"
 
 namespace genslc::backend {
@@ -15,7 +15,7 @@ constexpr uint32_t most_samples = 16;
 
 bool has_variable_element(Inst inst) {
   if (inst.is(Op::interpolate_at_sample)) return !inst.operand(0).is_literal();
-  if (!is_between(inst.op(), Op::load_constant, Op::image_atomic)) return false;
+  if (!names_resource(inst.op())) return false;
   if (!inst.operand(0).type().is_scalar()) return false;  // An address.
   return !inst.operand(0).is_literal() ||
          (is_texture(inst.op()) && !inst.operand(sampler_element).is_literal());
@@ -40,7 +40,7 @@ Value choose_among(Builder& b, Inst access, std::vector<Value> operands, uint32_
 
 Value serve_each_element(Builder& b, Inst access, std::vector<Value> operands,
                          std::span<const unsigned> divergent_slots) {
-  return serve_in_turn(b, access, operands, [&](Value first) {
+  return waterfall(b, access, operands, [&](Value first) {
     Value agrees = b.boolean(true);
     Value own = Value::none;
     Value shared = Value::none;

@@ -18,13 +18,13 @@ inline passes::Divergence divergence_on(const isa::Target& target, const ir::Sha
 // Spells system values, texture operations, image loads and bit fields in the hardware's terms.
 bool lower_for_gen(ir::Shader& shader, const passes::Context& context, const isa::Target& target);
 // Turns what tessellation and geometry shaders do with vertices into reads and writes of entries.
-bool lower_entries(ir::Shader& shader, const passes::Context& context, const isa::Target& target,
-                   const PipelineKey& key, bool reserves_clip_slots);
+bool lower_urb_access(ir::Shader& shader, const passes::Context& context, const isa::Target& target,
+                      const PipelineKey& key, unsigned first_varying_slot);
 // Makes every variable index into an array of resources uniform, and keeps it in range. So too the
 // sample of an interpolation.
 bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context,
                            const isa::Target& target);
-// Where the target needs it, gives each message by address one upper half for all its channels.
+// Where the target needs it, gives each message by address one upper half for all its lanes.
 bool group_addresses(ir::Shader& shader, const passes::Context& context, const isa::Target& target);
 // Keeps terminated pixels, which lower_terminate lets run on, out of subgroup operations and away
 // from device memory. It must run before any pass that makes subgroup operations of its own.

@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "backend/gen/lower/entries.h"
+#include "backend/gen/lower/urb.h"
 #include "ir/state_uniforms.h"
 #include "passes/rewriter.h"
 
@@ -24,7 +24,7 @@ bool has_both_inner_levels(const Interface& interface) {
 
 class PatchWriter final : public Rewriter {
  public:
-  PatchWriter(Shader& shader, const Context& context, const EntryLayout& layout)
+  PatchWriter(Shader& shader, const Context& context, const UrbLayout& layout)
       : Rewriter(shader, context, early | lowering),
         interface_(shader.interface),
         layout_(layout),
@@ -39,18 +39,17 @@ class PatchWriter final : public Rewriter {
     }
   }
 
-  // A thread has as many channels whatever the size of the patch. The spare ones repeat the last
+  // A thread has as many lanes whatever the size of the patch. The spare ones repeat the last
   // invocation, which costs less than a branch around the shader, unless that could be seen.
   Code lower() {
     const bool has_spares = vertices_ % layout_.invocations_per_thread() != 0;
     const bool masks_spares =
         has_spares && contains(source_, [&](Inst inst) {
-          return is_subgroup(inst.op()) ||
-                 (is_between(inst.op(), Op::store, Op::image_atomic) && inst.has(writes_memory) &&
-                  shader_.resource(inst).kind != ResourceKind::scratch);
+          return is_subgroup(inst.op()) || (writes_resource(inst.op()) &&
+                                            shader_.resource(inst).kind != ResourceKind::scratch);
         });
-    invocation_ = system_value(layout_.has_patch_per_channel() ? SystemValue::patch_thread
-                                                               : SystemValue::invocation_id);
+    invocation_ = system_value(layout_.has_patch_per_lane() ? SystemValue::patch_thread
+                                                            : SystemValue::invocation_id);
     if (masks_spares) {
       begin_if(ult(invocation_, i32(vertices_)));
     } else if (vertices_ == 1) {
@@ -197,8 +196,8 @@ class PatchWriter final : public Rewriter {
   }
 
   std::vector<Value> address_of(Slot slot) {
-    return {system_value(layout_.has_patch_per_channel() ? SystemValue::output_handle
-                                                         : SystemValue::patch_handle),
+    return {system_value(layout_.has_patch_per_lane() ? SystemValue::output_handle
+                                                      : SystemValue::patch_handle),
             imul(slot.vertex, i32(layout_.patch_vertex_slots()))};
   }
 
@@ -238,7 +237,7 @@ class PatchWriter final : public Rewriter {
   }
 
   Interface& interface_;
-  const EntryLayout& layout_;
+  const UrbLayout& layout_;
   unsigned vertices_;
   bool raises_levels_;
   Value invocation_ = Value::none;
@@ -250,7 +249,7 @@ class PatchWriter final : public Rewriter {
 
 }  // namespace
 
-void lower_patch_outputs(Shader& shader, const Context& context, const EntryLayout& layout) {
+void lower_patch_outputs(Shader& shader, const Context& context, const UrbLayout& layout) {
   shader.code = PatchWriter(shader, context, layout).lower();
 }
 

@@ -178,7 +178,7 @@ bool needs_texture_lowering(const isa::Target& target, const Shader& shader, Ins
   if (inst.is(Op::tex_size))
     return counts_faces(texture) || reports_no_layer(target, texture) ||
            may_mix_levels(target, inst);
-  if (inst.op() > Op::tex_query_lod) return false;
+  if (queries_surface(inst.op())) return false;
   return is_cube || takes_offset_in_coordinate(texture, inst) || lacks_derivatives(shader, inst) ||
          lacks_gradients(target, inst) || needs_normalising(target, texture, inst);
 }

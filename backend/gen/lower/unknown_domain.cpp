@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "backend/gen/lower/entries.h"
+#include "backend/gen/lower/urb.h"
 #include "ir/state_uniforms.h"
 
 namespace genslc::backend {

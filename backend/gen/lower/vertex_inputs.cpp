@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "backend/gen/lower/entries.h"
 #include "backend/gen/lower/passes.h"
+#include "backend/gen/lower/urb.h"
 #include "passes/rewriter.h"
 
 namespace genslc::backend {
@@ -27,7 +27,7 @@ unsigned pushable_pairs(const Modes& modes) {
 
 class InputLowerer final : public Rewriter {
  public:
-  InputLowerer(const Shader& shader, const Context& context, const EntryLayout& layout,
+  InputLowerer(const Shader& shader, const Context& context, const UrbLayout& layout,
                unsigned most_vertices)
       : Rewriter(shader, context, early | lowering),
         modes_(shader.interface.modes),
@@ -89,7 +89,7 @@ class InputLowerer final : public Rewriter {
     const auto own_handle = [&](Value at) { return emit(Op::own_input_handle, Type::i32, {at}); };
     if (modes_.stage == Stage::geometry && modes_.invocations == 1)
       return choose(vertex, own_handle);
-    if (modes_.stage == Stage::tess_control && layout_.has_patch_per_channel())
+    if (modes_.stage == Stage::tess_control && layout_.has_patch_per_lane())
       return own_handle(vertex);
     return emit(Op::input_handle, Type::i32, {vertex});
   }
@@ -106,7 +106,7 @@ class InputLowerer final : public Rewriter {
   }
 
   const Modes& modes_;
-  const EntryLayout& layout_;
+  const UrbLayout& layout_;
   unsigned last_vertex_;
   unsigned first_pair_ = 0;
 };
@@ -119,11 +119,11 @@ unsigned most_input_vertices(const Modes& modes, const PipelineKey& key) {
 
 }  // namespace
 
-bool lower_entries(Shader& shader, const Context& context, const isa::Target& target,
-                   const PipelineKey& key, bool reserves_clip_slots) {
+bool lower_urb_access(Shader& shader, const Context& context, const isa::Target& target,
+                      const PipelineKey& key, unsigned first_varying_slot) {
   const Stage stage = shader.stage();
-  const EntryLayout layout(shader.interface, target, reserves_clip_slots);
-  if (stage > Stage::geometry || (stage == Stage::vertex && !layout.is_vec4())) return false;
+  const UrbLayout layout(shader.interface, target, first_varying_slot);
+  if (!is_pre_rasterization(stage) || (stage == Stage::vertex && !layout.is_vec4())) return false;
   if (stage == Stage::tess_control) {
     if (shader.interface.modes.primitive == Primitive::unknown)
       place_levels_at_run_time(shader, context);

@@ -1,4 +1,4 @@
-#include "backend/gen/lower/entries.h"
+#include "backend/gen/lower/urb.h"
 
 namespace genslc::backend {
 namespace {
@@ -8,7 +8,7 @@ namespace vue = gen::vue;
 
 class OutputLowerer final : public VertexRewriter {
  public:
-  OutputLowerer(const Shader& shader, const Context& context, const EntryLayout& layout)
+  OutputLowerer(const Shader& shader, const Context& context, const UrbLayout& layout)
       : VertexRewriter(shader, context, layout) {}
 
   Code lower() {
@@ -62,7 +62,7 @@ class OutputLowerer final : public VertexRewriter {
 }  // namespace
 
 VertexRewriter::VertexRewriter(const Shader& shader, const Context& context,
-                               const EntryLayout& layout)
+                               const UrbLayout& layout)
     : Rewriter(shader, context, early | lowering),
       modes_(shader.interface.modes),
       layout_(layout),
@@ -91,7 +91,7 @@ void VertexRewriter::write_vertex(unsigned slot, Value further) {
     write(slot + run.first / 4, further, dwords_of(run));
 }
 
-void lower_vertex_outputs(Shader& shader, const Context& context, const EntryLayout& layout) {
+void lower_vertex_outputs(Shader& shader, const Context& context, const UrbLayout& layout) {
   shader.code = OutputLowerer(shader, context, layout).lower();
 }
 

@@ -24,8 +24,7 @@ void plan_compute(StagePlan& plan) {
   for (Inst inst : plan.shader.code) {
     if (!plan.uses.is_live(inst)) continue;
     plan.state.compute.uses_barrier |= inst.is(Op::barrier);
-    if (is_between(inst.op(), Op::load, Op::atomic) &&
-        plan.shader.resource(inst).kind == ResourceKind::shared) {
+    if (accesses_memory(inst.op()) && plan.shader.resource(inst).kind == ResourceKind::shared) {
       const uint32_t size = plan.shader.resource(inst).size;
       if (size > limits.shared_bytes) {
         throw Error::over_limit(
@@ -46,7 +45,7 @@ void plan_compute(StagePlan& plan) {
 
 std::vector<uint16_t> StagePlan::per_thread_data(unsigned simd) const {
   const auto [width, height, depth] = shader.interface.modes.workgroup_size;
-  const unsigned words = std::max(simd, 16U);  // Whole registers.
+  const unsigned words = std::max(simd, options.target->registers.bytes / 2);  // Whole registers.
   std::vector<uint16_t> data;
   for (unsigned first = 0; first < width * height * depth; first += simd) {
     for (const InputPlan::PerThread& entry : inputs.per_thread) {

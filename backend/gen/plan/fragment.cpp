@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "backend/gen/plan/stage_plan.h"
-#include "backend/gen/support.h"
+#include "backend/gen/support/requirements.h"
 #include "ir/fields.h"
 
 namespace genslc::backend {
@@ -12,45 +12,46 @@ namespace {
 using namespace ir;
 
 constexpr unsigned most_color_targets = 8;
-// Inputs that the fixed pipeline makes up are given slots past any real one.
+// Inputs that the fixed pipeline generates get slot numbers past any real one.
 constexpr unsigned point_coord_slot = 254;
 constexpr unsigned primitive_id_slot = 255;
 
-// Otherwise a geometry shader writes it.
-bool has_primitive_id_made_up(const Varying& input) {
+// The fixed pipeline generates gl_PrimitiveID unless a geometry shader writes it.
+bool is_generated_primitive_id(const Varying& input) {
   return input.builtin == Builtin::primitive_id && input.places[0] == unassigned;
 }
 
 unsigned place_of(const Varying& input, unsigned component, const StagePlan& plan) {
   if (input.builtin == Builtin::point_coord) return 4 * point_coord_slot + component;
-  if (has_primitive_id_made_up(input)) return 4 * primitive_id_slot;
-  const std::optional<unsigned> place = plan.entries.in_vertex(input, component);
+  if (is_generated_primitive_id(input)) return 4 * primitive_id_slot;
+  const std::optional<unsigned> place = plan.urb.in_vertex(input, component);
   if (!place) throw Error::unsupported(fmt::format("the fragment input '{}'", input.name));
   if (input.builtin == Builtin::none &&
       *place / 4 >=
-          plan.layout.first_varying_slot + plan.options.target->limits.fragment_attributes) {
+          plan.urb.first_varying_slot() + plan.options.target->limits.fragment_attributes) {
     throw Error::over_limit(fmt::format("the location of '{}' is too high", input.name));
   }
   return *place;
 }
 
-// Up to 16 attributes can each come from any slot; any more must follow the slots in order.
+// The setup unit can take each of 16 attributes from any slot of a vertex. With more than 16, the
+// attributes must be all the slots in order.
 class AttributeOrder {
  public:
   AttributeOrder(std::vector<unsigned> slots, gen::FragmentState& state)
       : slots_(std::move(slots)) {
     std::ranges::sort(slots_);
     slots_.erase(std::unique(slots_.begin(), slots_.end()), slots_.end());
-    const auto made_up = std::ranges::lower_bound(slots_, point_coord_slot);
-    if (made_up != slots_.begin()) {
+    const auto generated = std::ranges::lower_bound(slots_, point_coord_slot);
+    if (generated != slots_.begin()) {
       first_slot_ = slots_.front() & ~1U;
       state.read_offset = first_slot_ / 2;
-      state.read_length = (made_up[-1] - first_slot_) / 2 + 1;
+      state.read_length = (generated[-1] - first_slot_) / 2 + 1;
     }
     if (slots_.size() > state.sources.size()) {
-      std::vector<unsigned> all(made_up[-1] + 1 - first_slot_);
+      std::vector<unsigned> all(generated[-1] + 1 - first_slot_);
       for (unsigned i = 0; i < all.size(); ++i) all[i] = first_slot_ + i;
-      all.insert(all.end(), made_up, slots_.end());
+      all.insert(all.end(), generated, slots_.end());
       slots_ = std::move(all);
     }
     state.attribute_count = slots_.size();
@@ -111,7 +112,7 @@ void plan_attributes(StagePlan& plan, std::span<const Value> loads) {
     if (input.builtin == Builtin::point_coord) {
       state.point_coordinate_mask |= 1U << attribute;
       if (attribute < state.sources.size()) state.sources[attribute].slot = 0;
-    } else if (has_primitive_id_made_up(input)) {
+    } else if (is_generated_primitive_id(input)) {
       if (attribute >= state.sources.size())
         throw Error::unsupported("gl_PrimitiveID beside 16 other inputs", inst.location());
       state.sources[attribute] = {.constant = gen::AttributeSource::Constant::primitive_id};
@@ -165,7 +166,7 @@ void plan_outputs(StagePlan& plan) {
         break;
       case Builtin::sample_mask:
         require(target, isa::Feature::multisampling, "gl_SampleMask", store.location());
-        // The hardware would ignore alpha.
+        // The hardware skips alpha to coverage when the shader writes a sample mask.
         if (plan.options.key.alpha_to_coverage)
           throw Error::unsupported("gl_SampleMask together with alpha to coverage",
                                    store.location());
@@ -179,9 +180,6 @@ void plan_outputs(StagePlan& plan) {
   if (plan.options.key.color_targets != 0) plan.color_targets = plan.options.key.color_targets;
   if (plan.color_targets > most_color_targets)
     throw Error::over_limit("more than 8 colour targets");
-  for (uint32_t i = 0; i < plan.color_targets; ++i)
-    plan.layout.surfaces.push_back({Surface::Kind::render_target, i});
-  if (plan.color_targets == 0) plan.layout.surfaces.push_back({Surface::Kind::null_target});
 }
 
 }  // namespace
@@ -222,7 +220,7 @@ void plan_fragment(StagePlan& plan) {
                   inst.location());
     if (!inst.is(Op::load_system)) continue;
     const auto value = static_cast<SystemValue>(inst.index());
-    // Which samples the upper channels have would depend on how many a pixel has.
+    // Which samples the upper lanes have would depend on how many a pixel has.
     if (value == SystemValue::sample_id && !target.has(isa::Feature::sample_ids))
       limit_width(plan, 16, "a SIMD32 thread is not told gl_SampleID", inst.location());
     plan.inputs.reads_planes |= is_inverse_w(inst);

@@ -1,4 +1,4 @@
-// The stages that see a whole patch or primitive.
+// The launch state of the stages that see a whole patch or primitive.
 
 #include <fmt/core.h>
 
@@ -24,13 +24,14 @@ uint16_t checked_entry_size(unsigned size) {
   return size;
 }
 
-// The pairs of slots that cover the loads which lowering has left.
+// Lowering leaves a load_vertex_input only where it is to be pushed. This finds the pairs of slots
+// that cover them all.
 void plan_pushed_inputs(const StagePlan& plan, uint8_t& read_offset, uint8_t& read_length) {
   unsigned first = ~0U;
   unsigned end = 0;
   for (Inst inst : plan.shader.code) {
     if (!inst.is(Op::load_vertex_input) || !plan.uses.is_live(inst)) continue;
-    const unsigned pair = plan.entries.of_input(inst, inst.operand(0).bits()).value() / 8;
+    const unsigned pair = plan.urb.of_input(inst, inst.operand(0).bits()).value() / 8;
     first = std::min(first, pair);
     end = std::max(end, pair + 1);
   }
@@ -75,12 +76,12 @@ void plan_tess_control(StagePlan& plan) {
       throw Error::over_limit(fmt::format("the location of '{}' is too high", output.name));
   }
   plan.state.stage = gen::Stage::tess_control;
-  const unsigned per_thread = plan.entries.invocations_per_thread();
+  const unsigned per_thread = plan.urb.invocations_per_thread();
   plan.state.tess_control = {
       uint8_t((modes.output_vertices + per_thread - 1) / per_thread),
-      checked_entry_size((plan.entries.patch_slots(modes.output_vertices) + 3) / 4),
+      checked_entry_size((plan.urb.patch_slots(modes.output_vertices) + 3) / 4),
       uint8_t(plan.options.key.most_patch_vertices())};
-  if (!plan.entries.has_patch_per_channel()) return;
+  if (!plan.urb.has_patch_per_lane()) return;
   plan.state.tess_control.includes_primitive_id = reads_primitive_id(plan);
   plan.inputs.indexed_handles = count_indexed_handles(plan);
 }
@@ -89,7 +90,7 @@ void plan_tess_evaluation(StagePlan& plan) {
   const Modes& modes = plan.shader.interface.modes;
   plan.state.stage = gen::Stage::tess_evaluation;
   gen::TessEvaluationState& state = plan.state.tess_evaluation;
-  state = {.domain = plan.entries.domain(),
+  state = {.domain = plan.urb.domain(),
            .partitioning =
                modes.spacing == Spacing::fractional_odd    ? gen::Partitioning::fractional_odd
                : modes.spacing == Spacing::fractional_even ? gen::Partitioning::fractional_even
@@ -103,10 +104,10 @@ void plan_tess_evaluation(StagePlan& plan) {
 void plan_geometry(StagePlan& plan) {
   plan.state.stage = gen::Stage::geometry;
   plan_vertex_outputs(plan);
-  gen::GeometryState& state = plan.state.geometry = plan.entries.geometry_state();
+  gen::GeometryState& state = plan.state.geometry = plan.urb.geometry_state();
   checked_entry_size(state.entry_size);
   plan_pushed_inputs(plan, state.read_offset, state.read_length);
-  if (plan.entries.is_vec4()) {
+  if (plan.urb.is_vec4()) {
     state.read_length = std::max<uint8_t>(state.read_length, 1);
     const unsigned registers = state.input_vertices * state.read_length * 2;
     if (state.dispatch == gen::GeometryDispatch::dual_object && registers > most_dual_object_inputs)

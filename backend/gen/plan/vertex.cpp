@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "backend/gen/plan/stage_plan.h"
 
@@ -11,60 +12,78 @@ using namespace ir;
 
 constexpr unsigned most_distances = 8;
 
-int32_t half_location(const Varying& input) {
-  return 2 * input.location + (input.component < max_rows ? 0 : 1);
+VertexAttribute attribute_of(const Varying& input) {
+  using Kind = VertexAttribute::Kind;
+  return {input.component < max_rows ? Kind::input : Kind::input_upper,
+          static_cast<uint32_t>(input.location)};
+}
+
+// The vertex element that a load reads, if it reads one.
+std::optional<VertexAttribute> attribute_read_by(const Shader& shader, Inst load) {
+  if (load.is(Op::load_input)) return attribute_of(shader.interface.inputs[load.index()]);
+  if (!load.is(Op::load_system)) return std::nullopt;
+  switch (static_cast<SystemValue>(load.index())) {
+    case SystemValue::draw_id:
+    case SystemValue::base_vertex: return VertexAttribute{VertexAttribute::Kind::draw_id};
+    case SystemValue::first_vertex:
+    case SystemValue::base_instance:
+    case SystemValue::vertex_id_from_zero:
+    case SystemValue::instance_id: return VertexAttribute{VertexAttribute::Kind::draw_parameters};
+    default: return std::nullopt;
+  }
+}
+
+void plan_input(StagePlan& plan, Inst load, uint8_t element) {
+  const Varying& input = plan.shader.interface.inputs[load.index()];
+  for (unsigned c = 0; c < max_rows; ++c)
+    plan.inputs.places[load.index()][c] = 4 * element + input.component % max_rows + c;
+}
+
+void plan_draw_value(StagePlan& plan, SystemValue value, uint8_t element) {
+  const bool is_with_draw_id = value == SystemValue::draw_id || value == SystemValue::base_vertex;
+  (is_with_draw_id ? plan.inputs.draw_id : plan.inputs.draw_parameters) = element;
+  if (value == SystemValue::vertex_id_from_zero) plan.state.vertex.vertex_id = {true, element, 2};
+  if (value == SystemValue::instance_id) plan.state.vertex.instance_id = {true, element, 3};
 }
 
 void plan_attributes(StagePlan& plan) {
-  const std::vector<Varying>& inputs = plan.shader.interface.inputs;
-  std::vector<int32_t> locations;
-  uint32_t system_values = 0;
   Location last_read;
   for (Inst inst : plan.shader.code) {
-    if (!plan.uses.is_live(inst)) continue;
+    const std::optional<VertexAttribute> attribute = attribute_read_by(plan.shader, inst);
+    if (!attribute || !plan.uses.is_live(inst)) continue;
+    const std::optional<unsigned> element = plan.layout.find(*attribute);
+    if (!element)
+      throw Error::invalid("the layout has no vertex element for this input", inst.location());
     if (inst.is(Op::load_input)) {
-      locations.push_back(half_location(inputs[inst.index()]));
+      plan_input(plan, inst, *element);
       last_read = inst.location();
+    } else {
+      plan_draw_value(plan, static_cast<SystemValue>(inst.index()), *element);
     }
-    if (inst.is(Op::load_system)) system_values |= 1U << inst.index();
-  }
-  std::ranges::sort(locations);
-  locations.erase(std::unique(locations.begin(), locations.end()), locations.end());
-
-  std::vector<VertexAttribute>& attributes = plan.layout.attributes;
-  for (int32_t location : locations)
-    attributes.push_back(
-        {location % 2 == 0 ? VertexAttribute::Kind::input : VertexAttribute::Kind::input_upper,
-         static_cast<uint32_t>(location / 2)});
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const auto attribute =
-        std::ranges::lower_bound(locations, half_location(inputs[i])) - locations.begin();
-    for (unsigned c = 0; c < max_rows; ++c)
-      plan.inputs.places[i][c] = 4 * attribute + inputs[i].component % max_rows + c;
-  }
-
-  using enum SystemValue;
-  const auto reads = [&](auto... values) {
-    return ((system_values >> static_cast<unsigned>(values) & 1) | ...) != 0;
-  };
-  if (reads(draw_id, base_vertex)) {
-    plan.inputs.draw_id = attributes.size();
-    attributes.push_back({VertexAttribute::Kind::draw_id});
-  }
-  // This comes last, or Ice Lake may lose the instance id when it preempts a draw.
-  if (reads(first_vertex, base_instance, vertex_id_from_zero, instance_id)) {
-    const uint8_t attribute = plan.inputs.draw_parameters = attributes.size();
-    attributes.push_back({VertexAttribute::Kind::draw_parameters});
-    if (reads(vertex_id_from_zero)) plan.state.vertex.vertex_id = {true, attribute, 2};
-    if (reads(instance_id)) plan.state.vertex.instance_id = {true, attribute, 3};
   }
   const unsigned limit = plan.options.target->limits.vertex_attributes;
-  if (attributes.size() > limit)
+  if (plan.layout.attributes.size() > limit)
     throw Error::over_limit(fmt::format("the shader reads more than {} vertex attributes", limit),
                             last_read);
 }
 
 }  // namespace
+
+std::vector<VertexAttribute> attributes_read(const ShaderFacts& facts) {
+  std::vector<VertexAttribute> attributes;
+  for (Inst inst : facts.shader.code) {
+    const std::optional<VertexAttribute> attribute = attribute_read_by(facts.shader, inst);
+    if (attribute && facts.uses.is_live(inst) && std::ranges::count(attributes, *attribute) == 0)
+      attributes.push_back(*attribute);
+  }
+  // The draw parameters come last, or Ice Lake may lose the instance id when it preempts a draw.
+  std::ranges::sort(attributes, {}, [](const VertexAttribute& attribute) {
+    using enum VertexAttribute::Kind;
+    return std::tuple(attribute.kind == draw_parameters, attribute.kind == draw_id,
+                      attribute.location, attribute.kind == input_upper);
+  });
+  return attributes;
+}
 
 std::optional<unsigned> InputPlan::place_of(SystemValue value) const {
   switch (value) {
@@ -80,8 +99,8 @@ std::optional<unsigned> InputPlan::place_of(SystemValue value) const {
 
 unsigned plan_vertex_outputs(StagePlan& plan) {
   const unsigned locations = plan.options.target->limits.fragment_attributes;
-  const unsigned slots = plan.entries.output_vertex_slots();
-  if (slots > plan.entries.first_varying_slot() + locations)
+  const unsigned slots = plan.urb.output_vertex_slots();
+  if (slots > plan.urb.first_varying_slot() + locations)
     throw Error::over_limit(fmt::format("the outputs need more than {} locations", locations));
 
   gen::VertexOutputs& state = plan.state.outputs;

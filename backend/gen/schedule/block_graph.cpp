@@ -1,11 +1,12 @@
 #include "backend/gen/schedule/block_graph.h"
 
+#include "backend/gen/messages/shapes.h"
+
 namespace genslc::backend {
 
-BlockGraph::BlockGraph(Program& program, const isa::Target& target,
-                       const PerReg<Interval>& lifetimes, Scalars scalars)
+BlockGraph::BlockGraph(Program& program, const PerReg<LiveRange>& live_ranges, Scalars scalars)
     : program_(program),
-      lifetimes_(lifetimes),
+      live_ranges_(live_ranges),
       scalars_(scalars),
       nodes_(program.code.size()),
       places_(program.regs.size() + other_places) {
@@ -13,14 +14,15 @@ BlockGraph::BlockGraph(Program& program, const isa::Target& target,
   readers_.reserve(3 * nodes_.size());
   order_.reserve(nodes_.size());
   for (uint32_t i = 0; i < nodes_.size(); ++i)
-    nodes_[i] = {.timing = gen::timing(target, program.code[i].hw), .leader = i};
-  if (!target.has(isa::Encoding::accumulator_control)) tie_accumulator_chains();
+    nodes_[i] = {.timing = timing_of(program, program.code[i]), .leader = i};
+  if (!program.has(isa::Encoding::accumulator_control)) tie_accumulator_chains();
 }
 
-// Any arithmetic that came between would overwrite the accumulator.
+// Without AccWrEn all arithmetic writes the accumulator, so nothing may come between the
+// instruction that sets it and the one that reads it.
 void BlockGraph::tie_accumulator_chains() {
   for (uint32_t i = 0, writer = 0; i < nodes_.size(); ++i) {
-    const ArchitectureUse use = architecture_use(program_.code[i].hw);
+    const ArchitectureUse use = architecture_use(program_.code[i], program_.file());
     for (uint32_t k = i; (use.reads & ArchitectureUse::accumulator) != 0 && k > writer; --k) {
       Node& leader = nodes_[nodes_[k].leader = nodes_[writer].leader];
       leader.timing.issue += nodes_[k].timing.issue;
@@ -62,7 +64,7 @@ void BlockGraph::find_dependencies() {
   for (uint32_t i = begin_; i <= end_; ++i) {
     const Instr& instr = program_.code[i];
     const uint32_t node = nodes_[i].leader;
-    ArchitectureUse architecture = architecture_use(instr.hw);
+    ArchitectureUse architecture = architecture_use(instr, program_.file());
     order_after(node, i, 0);
     if (node != i || (i < end_ && nodes_[i + 1].leader == node)) {
       architecture.reads &= ~ArchitectureUse::accumulator;
@@ -74,8 +76,8 @@ void BlockGraph::find_dependencies() {
     for (Reg reg : program_.defs(instr)) write(place(reg), node);
     for (unsigned bits = architecture.writes; bits != 0; bits &= bits - 1)
       write(place(std::countr_zero(bits)), node);
-    if (instr.memory == Memory::reads) read(place(architecture_places), node, false);
-    if (instr.memory == Memory::writes) write(place(architecture_places), node, false);
+    if (instr.order == MemoryOrder::reads) read(place(architecture_places), node, false);
+    if (instr.order == MemoryOrder::writes) write(place(architecture_places), node, false);
     for (Reg reg : program_.refs(instr)) {
       Place& where = place(reg);
       ++where.mentions_left;
@@ -90,9 +92,10 @@ int BlockGraph::find_growth(uint32_t node) {
     for (Reg reg : program_.refs(program_.code[i])) {
       const Place& where = place(reg);
       const RegInfo& info = program_.regs[reg];
-      const auto size = static_cast<int>(bytes_held(info, scalars_));
-      if (!where.is_mentioned && lifetimes_[reg].start >= begin_ && !info.is_fixed()) bytes += size;
-      if (where.mentions_left == 1 && lifetimes_[reg].end < end_) bytes -= size;
+      const auto size = static_cast<int>(bytes_held(program_, reg, scalars_));
+      if (!where.is_mentioned && live_ranges_[reg].start >= begin_ && !info.is_fixed())
+        bytes += size;
+      if (where.mentions_left == 1 && live_ranges_[reg].end < end_) bytes -= size;
     }
   }
   return bytes;

@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "backend/gen/allocate/lifetimes.h"
+#include "backend/gen/mir/architecture_use.h"
+#include "backend/gen/mir/live_ranges.h"
 #include "isa/gen/timing.h"
 
 namespace genslc::backend {
@@ -31,8 +32,8 @@ class Lists {
   std::vector<Link> links_;
 };
 
-// The dependencies among the instructions between two branches, one such block at a time, and the
-// new order as a scheduler issues them. A node is an instruction's old position.
+// The dependency graph of one basic block at a time, and the new order in which a scheduler issues
+// its instructions. A node is an instruction's old position.
 class BlockGraph {
  public:
   struct Edge {
@@ -40,8 +41,7 @@ class BlockGraph {
     uint32_t delay;
   };
 
-  BlockGraph(Program& program, const isa::Target& target, const PerReg<Interval>& lifetimes,
-             Scalars scalars);
+  BlockGraph(Program& program, const PerReg<LiveRange>& live_ranges, Scalars scalars);
 
   // Calls schedule_block() to issue all the nodes of each block, and then reorders the program.
   void reorder(auto&& schedule_block) {
@@ -89,9 +89,9 @@ class BlockGraph {
     gen::Timing timing;
     uint32_t edges = Lists<Edge>::empty;
     uint32_t waiting_for = 0;
-    uint32_t leader = 0;  // The first of the nodes that issue as one with it.
+    uint32_t leader = 0;  // The first of the nodes that must issue together with it.
     bool is_issued = false;
-    std::optional<int> growth;  // Holds until the node is left with the last mention of something.
+    std::optional<int> growth;  // Cached until the node gets the last mention of some register.
   };
   // Something that instructions read and write: a register, a flag, the accumulator or memory.
   struct Place {
@@ -99,8 +99,8 @@ class BlockGraph {
     uint32_t writer = none;
     uint32_t readers = Lists<uint32_t>::empty;
     uint32_t mentions_left = 0;
-    uint32_t nodes_left =
-        0;  // The exclusive or of those mentions' nodes, which names the last one.
+    // The exclusive or of those mentions' nodes. When one mention is left, this is its node.
+    uint32_t nodes_left = 0;
     bool is_mentioned = false;
   };
 
@@ -115,7 +115,7 @@ class BlockGraph {
   void note_issue(uint32_t node);
 
   Program& program_;
-  const PerReg<Interval>& lifetimes_;
+  const PerReg<LiveRange>& live_ranges_;
   Scalars scalars_;
   std::vector<Node> nodes_;
   std::vector<Place> places_;

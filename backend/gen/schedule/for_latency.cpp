@@ -1,13 +1,14 @@
-// List scheduling by earliest start, then by longest path to the end of the block.
+// List scheduling (Gibbons and Muchnick, 1986): of the instructions that are ready, the one that
+// can start earliest goes next, and then the one with the longest path to the end of the block.
 //
-// The given order is the fallback, and its pressure is known at every instruction. Taking an
-// instruction early holds its result across all those that it overtakes, so it may go only if
-// each of them has room. The first one left can always go, so the scheduler is never stuck.
+// The register pressure of the given order is known at every instruction. An instruction that moves
+// up holds its result across all those that it overtakes, so it may move only if each of them has
+// room. The first instruction that is left can always go, so the scheduler is never stuck.
 
 #include <algorithm>
 
 #include "backend/gen/schedule/block_graph.h"
-#include "backend/gen/schedule/schedule.h"
+#include "backend/gen/schedule/passes.h"
 
 namespace genslc::backend {
 namespace {
@@ -18,11 +19,11 @@ constexpr uint32_t none = ~0U;
 
 class LatencyScheduler {
  public:
-  LatencyScheduler(Program& program, const isa::Target& target, const PerReg<Interval>& lifetimes,
-                   Scalars scalars, unsigned register_limit)
-      : graph_(program, target, lifetimes, scalars),
-        limit_(static_cast<int>(register_limit * register_bytes)),
-        pressure_(pressure_profile(program, lifetimes, scalars)),
+  LatencyScheduler(Program& program, const PerReg<LiveRange>& live_ranges, Scalars scalars,
+                   unsigned register_limit)
+      : graph_(program, live_ranges, scalars),
+        limit_(static_cast<int>(register_limit * program.file().bytes)),
+        pressure_(pressure_profile(program, live_ranges, scalars)),
         nodes_(program.code.size()) {}
 
   void run() {
@@ -58,7 +59,7 @@ class LatencyScheduler {
       const uint32_t start = start_of(chosen);
       now_ = start + timing.issue;
       pipe_free_[static_cast<size_t>(timing.pipe)] = start + timing.occupancy;
-      pressure_[chosen] = INT32_MIN / 2;  // It is no longer in anything's way.
+      pressure_[chosen] = INT32_MIN / 2;  // It can no longer be overtaken.
       graph_.issue(chosen, [&](Edge edge, bool is_ready) {
         nodes_[edge.to].ready_at = std::max(nodes_[edge.to].ready_at, start + edge.delay);
         if (is_ready && edge.to < admitted) ready_.push_back(edge.to);
@@ -118,10 +119,11 @@ class LatencyScheduler {
 
 }  // namespace
 
-void schedule_for_latency(Program& program, const isa::Target& target,
-                          const PerReg<Interval>& lifetimes, Scalars scalars,
-                          unsigned register_limit) {
-  LatencyScheduler(program, target, lifetimes, scalars, register_limit).run();
+bool schedule_for_latency(Program& program, const Attempt& attempt) {
+  if (attempt.register_limit == 0) return false;
+  LatencyScheduler(program, find_live_ranges(program), attempt.scalars, attempt.register_limit)
+      .run();
+  return true;
 }
 
 }  // namespace genslc::backend

@@ -1,23 +1,24 @@
-// Nothing that needs a register is issued until something waits for it: the block's final
-// instructions are taken in turn, each after all that it depends on, depth first. Whatever can
-// go without needing more room goes at once, which uses values up while they are at hand.
+// Demand-driven scheduling. An instruction that needs another register is issued only when
+// something waits for it: the instructions without successors are taken in turn, each after all
+// that it depends on, depth first. An instruction that does not raise the pressure is issued as
+// soon as it is ready, which ends live ranges early.
 
 #include <algorithm>
 
 #include "backend/gen/schedule/block_graph.h"
-#include "backend/gen/schedule/schedule.h"
+#include "backend/gen/schedule/passes.h"
 
 namespace genslc::backend {
 namespace {
 
-// Ready instructions are looked at again, in case they have become free, while they are this
-// recent.
+// So many of the latest ready instructions are looked at again, in case issuing them no longer
+// raises the pressure.
 constexpr size_t most_watched = 48;
 
 class PressureScheduler {
  public:
-  PressureScheduler(Program& program, const isa::Target& target, const PerReg<Interval>& lifetimes)
-      : graph_(program, target, lifetimes, Scalars::packed),
+  PressureScheduler(Program& program, const PerReg<LiveRange>& live_ranges)
+      : graph_(program, live_ranges, Scalars::packed),
         first_predecessor_(program.code.size(), Lists<uint32_t>::empty) {}
 
   void run() {
@@ -86,9 +87,9 @@ class PressureScheduler {
 
 }  // namespace
 
-void schedule_for_pressure(Program& program, const isa::Target& target,
-                           const PerReg<Interval>& lifetimes) {
-  PressureScheduler(program, target, lifetimes).run();
+bool schedule_for_pressure(Program& program, const Attempt&) {
+  PressureScheduler(program, find_live_ranges(program)).run();
+  return true;
 }
 
 }  // namespace genslc::backend

@@ -91,13 +91,13 @@ class AluSelector {
 
   void run() {
     if (is_comparison(inst_.op())) return s_.flags.compare_into(inst_);
-    if (inst_.is(Op::fsat) && s_.treatment(inst_.operand(0)).saturates)
+    if (inst_.is(Op::fsat) && s_.form_of(inst_.operand(0)).saturates)
       return s_.values.set(inst_, read(0, plain));
     const Direct* form = direct_form_of[static_cast<size_t>(inst_.op())];
     if (inst_.operand(0).type() == ir::Type::f64 && inst_.type().bits == 32) form = nullptr;
     if (inst_.is(Op::imul) && !s_.multiplies_dwords()) form = nullptr;
     const Emitted last = form != nullptr ? direct(*form) : composite();
-    if (s_.treatment(inst_).saturates) last.saturate();
+    if (s_.form_of(inst_).saturates) last.saturate();
     s_.flags.note_definition(inst_, last);
   }
 
@@ -112,10 +112,8 @@ class AluSelector {
     return is_refused ? read(1, accepts & ~narrow) : operand;
   }
   Operand define() { return s_.values.define(inst_); }
-  bool is_scalar() const { return s_.treatment(inst_).scalar; }
-  Operand temporary(Type type) {
-    return is_scalar() ? emit_.scalar(type) : emit_.per_channel(type);
-  }
+  bool is_scalar() const { return s_.form_of(inst_).scalar; }
+  Operand temporary(Type type) { return is_scalar() ? emit_.scalar(type) : emit_.per_lane(type); }
 
   Emitted direct(const Direct& form) {
     if (form.opcode == Opcode::math) return select_math(s_, inst_, form.function, form.is_unsigned);
@@ -154,13 +152,13 @@ class AluSelector {
     return emit_.alu(Opcode::sel, result, a, b).predicate(flag);
   }
 
-  // The instruction rounds down, and flags the channels that need one more.
+  // The instruction rounds down, and flags the lanes that need one more.
   Emitted round_in_two_steps(Opcode opcode, Operand result, Operand x) {
     const Flag flag = s_.flags.take();
     emit_.alu(opcode, result, x).condition(Condition::increment, flag.word);
     s_.flags.release(flag);
     emit_.alu(Opcode::add, result, result, gen::imm_f(1)).predicate(flag).partial();
-    return s_.treatment(inst_).saturates ? emit_.mov(result, result) : Emitted();
+    return s_.form_of(inst_).saturates ? emit_.mov(result, result) : Emitted();
   }
 
   Emitted composite() {
@@ -194,11 +192,11 @@ class AluSelector {
         if (!s_.has(Feature::float16))
           return unary(Opcode::f16to32, read(0, plain).part(Type::w, 0));
         const Operand half = read(0, plain).part(Type::hf, 0);
-        return emit_.alu_up_to(8, Opcode::mov, define(), half);
+        return emit_.alu_up_to(emit_.narrowest(), Opcode::mov, define(), half);
       }
       default:
         if (is_derivative(inst_.op())) return derivative();
-        if (s_.treatment(inst_).on_demand) return unary(Opcode::mov, s_.values.read_any(inst_));
+        if (s_.form_of(inst_).on_demand) return unary(Opcode::mov, s_.values.read_any(inst_));
         throw ir::Error::unsupported(fmt::format("the operation {}", info(inst_.op()).name),
                                      inst_.location());
     }
@@ -235,7 +233,7 @@ class AluSelector {
 
   Emitted select() {
     auto [condition, if_true, if_false] = inst_.operands<3>();
-    if (s_.treatment(condition).only_tested && s_.has(isa::Feature::csel_instruction))
+    if (s_.form_of(condition).only_tested && s_.has(isa::Feature::csel_instruction))
       return compare_and_select();
     const bool swaps = if_true.is_literal() && !if_false.is_literal();
     const unsigned accepts = inst_.type().is_float() ? sign_modifiers : plain;
@@ -244,7 +242,7 @@ class AluSelector {
     const Flag flag = s_.flags.test(condition, is_scalar());
     // As integers the bits pass untouched, where float arithmetic would flush a denormal.
     const bool is_raw = !a.hw.has_modifier() && !b.hw.has_modifier() &&
-                        !s_.treatment(inst_).saturates && size_of(a.hw.type) == 4;
+                        !s_.form_of(inst_).saturates && size_of(a.hw.type) == 4;
     const Type type = is_raw ? Type::ud : a.hw.type;
     return emit_.alu(Opcode::sel, define().as(type), a.as(type), b.as(type))
         .predicate(swaps ? !flag : flag);
@@ -262,7 +260,7 @@ class AluSelector {
         .condition(zero_is_first ? mirrored(condition) : condition);
   }
 
-  // The sign bit, and then the bits of 1.0 unless it is a zero.
+  // Takes the sign bit, and adds the bits of 1.0 unless the operand is zero.
   Emitted sign() {
     const Operand x = read(0, plain);
     const Flag nonzero = s_.flags.take();
@@ -278,7 +276,7 @@ class AluSelector {
   Emitted boolean_to_float() {
     // These conditions are cheaper in a flag than in a register.
     const Inst condition = inst_.operand(0);
-    if (s_.treatment(condition).on_demand && !s_.values.is_in_register(condition) &&
+    if (s_.form_of(condition).on_demand && !s_.values.is_in_register(condition) &&
         !s_.has(Feature::whole_compare_result)) {
       s_.flags.choose_into(inst_, condition, float_one);
       return {};
@@ -317,12 +315,14 @@ class AluSelector {
     return {};
   }
 
-  // A narrowed double is written as far apart as its source, and then closed up.
+  // A conversion from a double must write with the stride of its source, so a second move packs the
+  // result.
   Emitted change_size() {
     const Operand x = read(0, sign_modifiers);
     if (x.hw.type != Type::df)
-      return emit_.alu_up_to(x.hw.type == Type::hf ? 8 : 16, Opcode::mov, define(), x);
-    const Operand spaced = emit_.per_channel_double();
+      return emit_.alu_up_to(x.hw.type == Type::hf ? emit_.narrowest() : emit_.width(), Opcode::mov,
+                             define(), x);
+    const Operand spaced = emit_.per_lane_double();
     emit_.mov(spaced.as(inst_.is(Op::f2u) ? Type::ud : hardware_type(inst_.type())).strided(2), x);
     return half_of_double(spaced, 0);
   }
@@ -343,7 +343,7 @@ class AluSelector {
     return {};
   }
 
-  // A quad's channels are its top left, top right, bottom left and bottom right pixels.
+  // A quad's lanes are its top left, top right, bottom left and bottom right pixels.
   Emitted derivative() {
     const Operand x = read(0, sign_modifiers);
     if (x.is_scalar()) return unary(Opcode::mov, gen::imm_f(0));
@@ -357,28 +357,27 @@ class AluSelector {
       return emit_.alu(Opcode::add, define(), pixels(inst_.is(Op::ddy_coarse) ? 2 : 1, region),
                        -pixels(0, region));
     }
-    // No one region repeats a pair within each four, so the left and right columns go apart.
-    const Operand result = emit_.block(emit_.width() / 8, Type::f, true);
+    // No region repeats a pair within each four lanes, so each column of pixels takes an
+    // instruction.
+    const Operand result = emit_.block(emit_.width() / emit_.narrowest(), Type::f, true);
     s_.values.set(inst_, result);
-    for (unsigned channel = 0; channel < emit_.simd(); channel += emit_.width()) {
+    for (unsigned lane = 0; lane < emit_.simd(); lane += emit_.width()) {
       for (unsigned column = 0; column < 2; ++column) {
-        const Operand out = emit_.from_channel(result, channel).plus_bytes(4 * column);
+        const Operand out = emit_.from_lane(result, lane).plus_bytes(4 * column);
         emit_.unmasked(emit_.width() / 2, Opcode::add, out.strided(2),
-                       emit_.from_channel(pixels(column + 2, {4, 2, 0}), channel),
-                       -emit_.from_channel(pixels(column, {4, 2, 0}), channel));
+                       emit_.from_lane(pixels(column + 2, {4, 2, 0}), lane),
+                       -emit_.from_lane(pixels(column, {4, 2, 0}), lane));
       }
     }
     return {};
   }
 
   Emitted derivative_by_swizzles(Operand x) {
-    // For each pixel, the one to take from and the one to subtract, in the order of the operations.
-    constexpr uint8_t swizzles[][2] = {{0b01'01'01'01, 0},
-                                       {0b10'10'10'10, 0},
-                                       {0b11'11'01'01, 0b10'10'00'00},
-                                       {0b11'10'11'10, 0b01'00'01'00}};
-    const auto& [to, from] =
-        swizzles[static_cast<size_t>(inst_.op()) - static_cast<size_t>(Op::ddx_coarse)];
+    // For each pixel of a quad: the pixel to start from, and the one to subtract.
+    const auto [to, from] = inst_.is(Op::ddx_coarse)   ? std::pair(0b01'01'01'01, 0)
+                            : inst_.is(Op::ddy_coarse) ? std::pair(0b10'10'10'10, 0)
+                            : inst_.is(Op::ddx_fine)   ? std::pair(0b11'11'01'01, 0b10'10'00'00)
+                                                       : std::pair(0b11'10'11'10, 0b01'00'01'00);
     const Operand quads = x.with({4, 4, 1});
     const Emitted emitted = emit_.alu(Opcode::add, define(), quads, -quads);
     for (Instr& instr : emitted.instrs()) {

@@ -1,7 +1,6 @@
-// Memory by address, eight channels to a message.
+// Loads, stores and atomics by 64-bit address.
 
 #include "backend/gen/select/selection.h"
-#include "isa/gen/messages.h"
 #include "passes/analysis/address.h"
 
 namespace genslc::backend {
@@ -10,7 +9,7 @@ namespace {
 using gen::Type;
 
 Operand paired(Selection& s, std::array<Operand, 2> halves) {
-  const Operand pairs = s.emit.per_channel_double().as(Type::d);
+  const Operand pairs = s.emit.per_lane_double().as(Type::d);
   for (unsigned i = 0; i < 2; ++i) s.emit.mov(pairs.plus_bytes(4 * i).strided(2), halves[i]);
   return pairs.as(Type::uq);
 }
@@ -22,9 +21,9 @@ Operand add_in_halves(Selection& s, Inst base, Inst offset) {
     return base.is(Op::vec) ? s.values.read(base.operand(which), plain)
                             : s.values.read_component(base, which);
   };
-  const Operand low = s.emit.per_channel(Type::d);
-  const Operand carry = s.emit.per_channel(Type::d);
-  const Operand high = s.emit.per_channel(Type::d);
+  const Operand low = s.emit.per_lane(Type::d);
+  const Operand carry = s.emit.per_lane(Type::d);
+  const Operand high = s.emit.per_lane(Type::d);
   const std::array halves = {half(0), half(1)};
   s.emit.alu(Opcode::add, low, halves[0], distance);
   const Flag flag = s.flags.take();
@@ -44,46 +43,46 @@ Operand addresses_of(Selection& s, Inst access) {
   });
   if (offset.is_bits(0)) return whole;
   Operand distance = as_unsigned(s.values.read(offset, immediate));
-  // Beside 64-bit operands, a dword has the same stride in bytes.
+  // A dword source of a 64-bit instruction must have a stride of eight bytes too.
   if (!distance.is_immediate() && !distance.is_scalar()) {
-    const Operand spread = s.emit.per_channel_double().as(Type::ud).strided(2);
+    const Operand spread = s.emit.per_lane_double().as(Type::ud).strided(2);
     s.emit.mov(spread, distance);
     distance = spread;
   }
-  const Operand sum = s.emit.per_channel_double().as(Type::uq);
+  const Operand sum = s.emit.per_lane_double().as(Type::uq);
   s.emit.alu(Opcode::add, sum, whole, distance);
   return sum;
 }
 
 }  // namespace
 
-void access_device_memory(Selection& s, Inst access) {
-  using Kind = gen::GlobalAccess::Kind;
-  const Operand addresses = addresses_of(s, access);
-  const ir::Type type = passes::accessed_type(access);
-  const bool is_atomic = access.is(Op::atomic);
-  const bool is_bytewise = !is_atomic && passes::is_bytewise(access);
-  ChannelMessage message{.widest = 8, .memory = order_of_load(access)};
-  gen::GlobalAccess kind{.kind = is_bytewise ? Kind::byte_scattered : Kind::untyped,
-                         .write = access.is(Op::store),
-                         .size = uint8_t(is_bytewise ? type.element_bytes() : type.rows)};
-  gen::GlobalAtomic atomic;
-  if (is_atomic) {
-    atomic = {.op = prepare_atomic(s, access, message), .returns = !message.results.empty()};
-  } else if (kind.write) {
-    prepare_store(s, access, message);
-  } else if (is_bytewise) {
-    prepare_byte_load(s, access, message);
+void access_device_memory(Selection& s, Inst inst) {
+  const Operand addresses = addresses_of(s, inst);
+  const ir::Type type = passes::accessed_type(inst);
+  const bool is_bytewise = !inst.is(Op::atomic) && passes::is_bytewise(inst);
+  MemoryAccess access{.space = AddressSpace::global};
+  if (is_bytewise) {
+    access.addressing = MemoryAccess::Addressing::bytes;
+    access.element_bytes = type.element_bytes();
   } else {
-    message.results = s.values.define_components(access);
-    while (message.results.back().is_null()) message.results.pop_back();
-    kind.size = message.results.size();
+    // These messages move all the components up to the last one that is needed.
+    const unsigned count =
+        inst.is(Op::store) ? type.rows : std::bit_width(s.form_of(inst).components);
+    access.components = (1 << count) - 1;
   }
-  for (unsigned first = 0; first < s.emit.simd(); first += 8) {
-    message.header = s.emit.from_channel(addresses, first).reg;
-    s.emit.send(message, {first, 8},
-                is_atomic ? atomic.encode(s.target()) : kind.encode(s.target()));
+  LaneSend send = begin_access(s, inst, access);
+  send.wide_addresses = addresses;
+  if (inst.is(Op::atomic)) {
+    add_atomic(s, inst, send);
+  } else if (inst.is(Op::store)) {
+    add_store(s, inst, send);
+  } else if (is_bytewise) {
+    add_byte_load(s, inst, send);
+  } else {
+    send.results = s.values.define_components(inst);
+    send.results.resize(std::bit_width(access.components));
   }
+  s.emit.send_lanes(send);
 }
 
 }  // namespace genslc::backend

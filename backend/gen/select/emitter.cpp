@@ -2,7 +2,7 @@
 
 namespace genslc::backend {
 
-// In instructions. Past this, a register is worth more than a move.
+// In instructions. Keeping a copy for longer would cost more than making it again.
 constexpr uint32_t copy_lifetime = 96;
 
 Emitted Emitted::saturate(bool wanted) const {
@@ -30,78 +30,77 @@ Emitted Emitted::partial() const {
   return *this;
 }
 
+Reg Emitter::add_reg(RegInfo info, unsigned lanes_each) {
+  lanes_each_.push_back(lanes_each);
+  return program_.add_reg(info);
+}
+
 Operand Emitter::scalar(gen::Type type) {
-  return {gen::grf(0, type).scalar(), program_.add_reg({.bytes = 4})};
+  return whole(add_reg({RegInfo::scalar_bytes}), type).element(0);
 }
 
-Operand Emitter::per_channel(gen::Type type, bool in_eights) {
-  const unsigned each = in_eights ? 8 : width();
-  const Reg reg = register_for({0, each});
-  program_.regs[reg].channels_each = each;
+Operand Emitter::per_lane(gen::Type type, bool in_narrow_pieces) {
+  const unsigned each = in_narrow_pieces ? narrowest() : width();
+  const Reg reg = register_for({0, each}, each);
   for (unsigned first = each; first < simd(); first += each) register_for({first, each});
-  return {gen::grf(0, type), reg};
+  return whole(reg, type);
 }
 
-Operand Emitter::per_channel_double() {
-  const Reg reg = program_.add_reg({.bytes = 2 * register_bytes, .channels_each = 8});
-  for (unsigned first = 8; first < simd(); first += 8)
-    program_.add_reg({.bytes = 2 * register_bytes});
-  return {gen::grf(0, gen::Type::df), reg};
+Operand Emitter::per_lane_double() {
+  const RegInfo pair{uint16_t(2 * register_bytes())};
+  const Reg reg = add_reg(pair, narrowest());
+  for (unsigned first = narrowest(); first < simd(); first += narrowest()) add_reg(pair);
+  return whole(reg, gen::Type::df);
 }
 
-Operand Emitter::block(unsigned registers, gen::Type type, bool per_half) {
-  const auto bytes = static_cast<uint16_t>(registers * register_bytes);
-  const Reg reg =
-      program_.add_reg({.bytes = bytes, .channels_each = uint8_t(per_half ? width() : 0)});
-  if (per_half && simd() > width()) program_.add_reg({.bytes = bytes});
-  return {gen::grf(0, type), reg};
+Operand Emitter::block(unsigned registers, gen::Type type, bool per_piece) {
+  const RegInfo info{uint16_t(registers * register_bytes())};
+  const Reg reg = add_reg(info, per_piece ? width() : 0);
+  if (per_piece && simd() > width()) add_reg(info);
+  return whole(reg, type);
 }
 
-Reg Emitter::register_for(Channels channels) {
-  return program_.add_reg({.bytes = uint16_t(4 * channels.count),
-                           .masked = true,
-                           .first_channel = uint8_t(channels.first)});
+Reg Emitter::register_for(Lanes lanes, unsigned lanes_each) {
+  return add_reg({uint16_t(4 * lanes.count), true, uint8_t(lanes.first)}, lanes_each);
 }
 
-Operand Emitter::from_channel(Operand operand, unsigned channel) const {
-  if (channel == 0 || operand.reg == Reg::none) return operand;
-  if (const unsigned each = program_.regs[operand.reg].channels_each; each != 0) {
-    operand.reg = Reg(to_index(operand.reg) + channel / each);
-    channel %= each;
+Operand Emitter::from_lane(Operand operand, unsigned lane) const {
+  if (lane == 0 || operand.reg == Reg::none) return operand;
+  if (const unsigned each = lanes_each(operand.reg); each != 0) {
+    operand.reg = Reg(to_index(operand.reg) + lane / each);
+    lane %= each;
   }
-  return operand.plus_bytes(operand.hw.region.element_of(channel) * size_of(operand.hw.type));
+  return operand.plus_bytes(operand.hw.region.element_of(lane) * size_of(operand.hw.type));
 }
 
 Emitted Emitter::alu_up_to(unsigned widest, Opcode opcode, Operand dst, Operand a, Operand b,
                            Operand c) {
   const uint32_t first = position();
   if (dst.is_scalar()) {
-    // Even a lone word has to be strided as its source is.
+    // Even a single word must have the stride of its source.
     if (opcode == Opcode::f32to16) dst.hw = dst.hw.strided(2);
-    append(gen::alu(opcode, 1, dst.hw, a.hw, b.hw, c.hw).unmasked(), dst, {a, b, c});
+    append(backend::unmasked(opcode, 1), dst, {a, b, c});
   } else {
     unsigned count = std::min(width(), widest);
     for (Reg reg : {dst.reg, a.reg, b.reg, c.reg}) {
-      if (reg != Reg::none && program_.regs[reg].channels_each == 8) count = 8;
+      if (lanes_each(reg) == narrowest()) count = narrowest();
     }
-    for (unsigned channel = 0; channel < simd(); channel += count)
-      alu_for({channel, count}, opcode, dst, a, b, c);
+    for (unsigned lane = 0; lane < simd(); lane += count)
+      alu_for({lane, count}, opcode, dst, a, b, c);
   }
   return {program_, first};
 }
 
-Emitted Emitter::alu_for(Channels channels, Opcode opcode, Operand dst, Operand a, Operand b,
-                         Operand c) {
-  if (channels.first != 0) {
-    for (Operand* operand : {&dst, &a, &b, &c}) *operand = from_channel(*operand, channels.first);
+Emitted Emitter::alu_for(Lanes lanes, Opcode opcode, Operand dst, Operand a, Operand b, Operand c) {
+  if (lanes.first != 0) {
+    for (Operand* operand : {&dst, &a, &b, &c}) *operand = from_lane(*operand, lanes.first);
   }
-  append(gen::alu(opcode, channels.count, dst.hw, a.hw, b.hw, c.hw).at_channel(channels.first), dst,
-         {a, b, c});
+  append(masked(opcode, lanes.count, lanes.first), dst, {a, b, c});
   return {program_, position() - 1};
 }
 
 Emitted Emitter::unmasked(unsigned exec_size, Opcode opcode, Operand dst, Operand a, Operand b) {
-  append(gen::alu(opcode, exec_size, dst.hw, a.hw, b.hw).unmasked(), dst, {a, b, {}});
+  append(backend::unmasked(opcode, exec_size), dst, {a, b});
   return {program_, position() - 1};
 }
 
@@ -113,78 +112,76 @@ Emitted Emitter::marker(Role role, Opcode opcode, bool divergent) {
 }
 
 void Emitter::define(Operand operand) {
-  for (unsigned channel = 0; channel < (operand.is_scalar() ? 1 : simd()); channel += width()) {
-    const Reg reg = from_channel(operand, channel).reg;
+  for (unsigned lane = 0; lane < (operand.is_scalar() ? 1 : simd()); lane += width()) {
+    const Reg reg = from_lane(operand, lane).reg;
     program_.code.push_back(program_.make({.role = Role::define}, {&reg, 1}, {}));
   }
 }
 
-void Emitter::append(const gen::Instruction& hw, Operand dst, std::array<Operand, 3> sources) {
-  Instr instr{.hw = hw};
-  std::array<Reg, 3> uses;
-  unsigned use_count = 0;
-  for (unsigned i = 0; i < sources.size(); ++i) {
-    if (sources[i].reg == Reg::none) continue;
-    instr.virtual_sources |= 1 << i;
-    uses[use_count++] = sources[i].reg;
-  }
-  // The first write to a register starts at its first byte, and so has nothing to keep.
-  const bool defines = dst.reg != Reg::none;
-  instr.partial = defines && hw.dst.byte_offset() != 0;
-  program_.code.push_back(
-      program_.make(instr, {&dst.reg, defines ? 1U : 0U}, {uses.data(), use_count}));
+// The first write to a register starts at its first byte, so any other must keep what is there.
+void Emitter::append(const gen::Instruction& hw, Operand dst,
+                     std::initializer_list<Operand> sources) {
+  const bool is_partial = dst.reg != Reg::none && dst.hw.byte_offset() != 0;
+  program_.code.push_back(program_.make_alu({.hw = hw, .partial = is_partial}, dst, sources));
 }
 
-bool Emitter::is_whole(Operand operand, Channels channels) const {
-  return operand.reg != Reg::none && program_.regs[operand.reg].bytes == 4 * channels.count &&
-         operand.hw == gen::grf(0, operand.hw.type) && size_of(operand.hw.type) == 4;
+bool Emitter::is_whole(Operand operand, Lanes lanes) const {
+  return operand.reg != Reg::none && program_.regs[operand.reg].bytes == 4 * lanes.count &&
+         operand.hw == from_start(operand.hw.type) && size_of(operand.hw.type) == 4;
 }
 
-Reg Emitter::parameter(Operand operand, Channels channels, unsigned slot) {
-  if (operand.is_null()) return register_for(channels);
-  const Operand source = from_channel(operand, channels.first);
-  if (is_whole(source, channels)) return source.reg;
+Reg Emitter::parameter(Operand operand, Lanes lanes, unsigned slot) {
+  if (operand.is_null()) return register_for(lanes);
+  const Operand source = from_lane(operand, lanes.first);
+  if (is_whole(source, lanes)) return source.reg;
   for (auto old = copies_.rbegin();
        old != copies_.rend() && old->position + copy_lifetime > position(); ++old) {
-    if (old->slot == slot && old->source == source && old->first_channel == channels.first &&
-        old->channel_count == channels.count) {
+    if (old->slot == slot && old->source == source && old->first_lane == lanes.first &&
+        old->lane_count == lanes.count) {
       return old->reg;
     }
   }
-  // A raw move keeps the bits of a float; a narrow integer is widened by its sign.
+  // A raw move keeps the bits of a float. A narrow integer is extended as its type says.
   const bool is_raw = !source.hw.has_modifier() && size_of(source.hw.type) == 4;
   const gen::Type type = is_raw                     ? gen::Type::ud
                          : is_float(source.hw.type) ? gen::Type::f
                                                     : gen::Type::d;
-  const Operand copy{gen::grf(0, type), register_for(channels)};
-  append(gen::mov(channels.count, copy.hw, is_raw ? source.hw.as(type) : source.hw)
-             .at_channel(channels.first),
-         copy, {source});
-  copies_.push_back({source, uint8_t(channels.first), uint8_t(channels.count), uint8_t(slot),
-                     position(), copy.reg});
+  const Operand copy = whole(register_for(lanes), type);
+  append(masked(Opcode::mov, lanes.count, lanes.first), copy, {is_raw ? source.as(type) : source});
+  copies_.push_back(
+      {source, uint8_t(lanes.first), uint8_t(lanes.count), uint8_t(slot), position(), copy.reg});
   return copy.reg;
 }
 
-void Emitter::send(const ChannelMessage& message, Channels channels, gen::Message descriptor) {
-  RegList payload;
-  if (message.header != Reg::none) payload.push_back(message.header);
-  for (const Operand& operand : message.parameters) {
-    payload.push_back(parameter(operand, channels, payload.size()));
-    if (message.is_padded) payload.push_back(register_for(channels));
+void Emitter::send_lanes(const LaneSend& send) {
+  const unsigned count = send.widest == 0 ? width() : std::min(width(), send.widest);
+  for (unsigned first = 0; first < simd(); first += count) send_piece(send, {first, count});
+}
+
+void Emitter::send_piece(const LaneSend& given, Lanes lanes) {
+  Send piece{.access = given.access,
+             .lanes = Lanes{lanes.first, given.is_padded ? 2 * lanes.count : lanes.count},
+             .header_uses = given.header != Reg::none || given.has_handles,
+             .order = given.order,
+             .descriptor_offset = given.descriptor_offset};
+  RegList &payload = piece.payload, &results = piece.results;
+  if (given.header != Reg::none) payload.push_back(given.header);
+  if (!given.wide_addresses.is_null())
+    payload.push_back(from_lane(given.wide_addresses, lanes.first).reg);
+  for (const Operand& operand : given.parameters) {
+    payload.push_back(parameter(operand, lanes, payload.size()));
+    if (given.is_padded) payload.push_back(register_for(lanes));
   }
   OperandList wanted;
-  for (const Operand& result : message.results) {
-    wanted.push_back(from_channel(result, channels.first));
-    if (message.is_padded) wanted.push_back({});
+  for (const Operand& result : given.results) {
+    wanted.push_back(from_lane(result, lanes.first));
+    if (given.is_padded) wanted.emplace_back();
   }
-  RegList results;
   for (const Operand& part : wanted)
-    results.push_back(is_whole(part, channels) ? part.reg : register_for(channels));
-  Instr& instr = send_registers(descriptor, channels, payload, results, message.memory,
-                                message.descriptor_offset);
-  if (message.is_padded) instr.hw.exec_size = 16;
-  if (message.predicate)
-    instr.hw = instr.hw.predicated(message.predicate->word, message.predicate->inverted);
+    results.push_back(is_whole(part, lanes) ? part.reg : register_for(lanes));
+  Instr& instr = send(piece);
+  if (given.predicate)
+    instr.hw = instr.hw.predicated(given.predicate->word, given.predicate->inverted);
 
   RegList unread;
   for (size_t i = 0; i < results.size(); ++i) {
@@ -195,29 +192,26 @@ void Emitter::send(const ChannelMessage& message, Channels channels, gen::Messag
         program_.make({.role = Role::release}, {}, {unread.data(), unread.size()}));
 
   for (size_t i = 0; i < results.size(); ++i) {
-    const Operand part = wanted[i].as(gen::Type::ud);
-    if (part.reg == Reg::none || part.reg == results[i]) continue;
-    const Operand received{gen::grf(0, gen::Type::ud), results[i]};
-    append(gen::mov(channels.count, part.hw, received.hw).at_channel(channels.first), part,
-           {received});
+    if (wanted[i].reg == Reg::none || wanted[i].reg == results[i]) continue;
+    append(masked(Opcode::mov, lanes.count, lanes.first), wanted[i].as(gen::Type::ud),
+           {whole(results[i])});
   }
 }
 
-Instr& Emitter::send_registers(gen::Message message, std::optional<Channels> channels,
-                               const RegList& payload, const RegList& results, Memory memory,
-                               Operand descriptor_offset) {
-  gen::Instruction hw = gen::send(channels ? channels->count : 8, message, {}, {});
-  hw.opcode = Opcode::send;  // Not all that goes to the render cache must wait for earlier pixels.
-  hw = channels ? hw.at_channel(channels->first) : hw.unmasked();
-  RegList uses = payload;
-  if (!descriptor_offset.is_null()) {
-    hw.descriptor_in_register = true;
-    hw.src[2] = descriptor_offset.hw.as(gen::Type::ud);
-    uses.push_back(descriptor_offset.reg);
+Instr& Emitter::send(const Send& send) {
+  Instr instr{.hw = send.lanes ? masked(Opcode::send, send.lanes->count, send.lanes->first)
+                               : backend::unmasked(Opcode::send, narrowest()),
+              .order = send.order,
+              .header_uses = send.header_uses,
+              .access = program_.add_access(send.access)};
+  RegList uses = send.payload;
+  if (!send.descriptor_offset.is_null()) {
+    instr.hw.src[2] = send.descriptor_offset.hw.as(gen::Type::ud);
+    instr.virtual_sources = 0b100;
+    uses.push_back(send.descriptor_offset.reg);
   }
-  const Instr instr{.hw = hw, .memory = memory, .leading_uses = message.has_header()};
   return program_.code.emplace_back(
-      program_.make(instr, {results.data(), results.size()}, {uses.data(), uses.size()}));
+      program_.make(instr, {send.results.data(), send.results.size()}, {uses.data(), uses.size()}));
 }
 
 }  // namespace genslc::backend

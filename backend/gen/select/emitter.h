@@ -1,40 +1,14 @@
-// Appends instructions to a Program at its SIMD width, split into as many as the hardware needs.
+// Appends instructions to a Program at its SIMD width, each split into as many as the hardware
+// needs.
 
 #pragma once
 
-#include <array>
 #include <boost/container/static_vector.hpp>
 #include <optional>
 
-#include "backend/gen/program.h"
+#include "backend/gen/mir/program.h"
 
 namespace genslc::backend {
-
-// A region of a virtual register, or else an immediate or an architecture register.
-struct Operand {
-  gen::Operand hw;
-  Reg reg = Reg::none;
-
-  Operand() = default;
-  Operand(gen::Operand hardware, Reg virtual_register = Reg::none)
-      : hw(hardware), reg(virtual_register) {}
-
-  bool is_null() const { return reg == Reg::none && hw.is_null(); }
-  bool is_immediate() const { return hw.is_immediate(); }
-  bool is_scalar() const { return hw.region.is_scalar(); }
-  Operand as(gen::Type type) const { return {hw.as(type), reg}; }
-  Operand with(gen::Region region) const { return {hw.with(region), reg}; }
-  Operand element(unsigned index) const { return {hw.element(index), reg}; }
-  Operand strided(unsigned stride) const { return {hw.strided(stride), reg}; }
-  Operand plus_bytes(unsigned bytes) const { return {hw.plus_bytes(bytes), reg}; }
-  // The byte or word at `index` of each channel's dword.
-  Operand part(gen::Type type, unsigned index) const {
-    const gen::Operand first = hw.as(type).plus_bytes(index * size_of(type));
-    return {first.strided(is_scalar() ? 0 : 4 / size_of(type)), reg};
-  }
-  Operand operator-() const { return {-hw, reg}; }
-  bool operator==(const Operand&) const = default;
-};
 
 // A flag word, and whether its set bits mean false.
 struct Flag {
@@ -44,7 +18,7 @@ struct Flag {
   Flag operator!() const { return {word, !inverted}; }
 };
 
-// The instructions that one call emitted, for adding to.
+// The instructions that one call emitted, so that the caller can add modifiers to them all.
 class Emitted {
  public:
   Emitted() = default;
@@ -72,91 +46,115 @@ class Emitted {
 using RegList = boost::container::static_vector<Reg, 16>;
 using OperandList = boost::container::static_vector<Operand, 12>;
 
-// The channels that one instruction or message covers.
-struct Channels {
+// The lanes that one instruction covers.
+struct Lanes {
   unsigned first;
   unsigned count;
 };
 
-// A message with a parameter, and a result, for each channel. A null operand is undefined or
-// unused.
-struct ChannelMessage {
-  unsigned widest = 16;
-  bool is_padded = false;  // Eight channels, in the lower half of a SIMD16 message.
-  Reg header = Reg::none;
-  OperandList parameters;
-  OperandList results;
-  Memory memory = Memory::none;
-  std::optional<Flag> predicate;
+// One send, whose payload and results are whole virtual registers.
+struct Send {
+  Access access;
+  std::optional<Lanes> lanes;  // Without any, it is sent with NoMask.
+  uint8_t header_uses = 0;     // How many of the payload's registers are its header.
+  RegList payload;
+  RegList results;
+  MemoryOrder order = MemoryOrder::none;
   Operand descriptor_offset;  // A scalar, for an element of an array of resources.
 };
 
+// An access with parameters and results for each lane, which may take several sends. A null
+// parameter is undefined, and a null result is unused.
+struct LaneSend {
+  Access access;
+  unsigned widest = 0;     // The most lanes in one send, or zero for as many as an instruction has.
+  bool is_padded = false;  // The thread's lanes are the lower half of a message of twice the width.
+  Reg header = Reg::none;
+  bool has_handles = false;  // The first parameter is URB handles, which count as a header.
+  Operand wide_addresses;    // These have 64 bits each, and come before the parameters.
+  OperandList parameters;
+  OperandList results;
+  MemoryOrder order = MemoryOrder::none;
+  std::optional<Flag> predicate;
+  Operand descriptor_offset;
+};
+
+// A value that is too wide for one instruction is in pieces: consecutive virtual registers, of
+// which an Operand names the first. from_lane() finds the others.
 class Emitter {
  public:
   explicit Emitter(Program& program) : program_(program) {}
 
   unsigned simd() const { return program_.simd; }
-  // No dword instruction is wider than SIMD16.
-  unsigned width() const { return std::min(simd(), 16U); }
+  // The dwords in one register, which is also the narrowest SIMD width.
+  unsigned narrowest() const { return program_.file().narrowest_simd(); }
+  // The lanes of one instruction on dwords, whose operands cover at most two registers.
+  unsigned width() const { return std::min(simd(), 2 * narrowest()); }
+  unsigned register_bytes() const { return program_.file().bytes; }
   uint32_t position() const { return program_.code.size(); }
 
+  // These make new virtual registers.
   Operand scalar(gen::Type type);
-  // With `in_eights`, only for alu() and for SIMD8 messages.
-  Operand per_channel(gen::Type type, bool in_eights = false);
-  // Eight bytes for each channel, eight channels to a pair of registers. It is written only once.
-  Operand per_channel_double();
-  // Whole registers that are written with NoMask; one such for each half of SIMD32 if `per_half`.
-  Operand block(unsigned registers, gen::Type type = gen::Type::ud, bool per_half = false);
+  // Only alu() and sends of the narrowest width can take one that is `in_narrow_pieces`.
+  Operand per_lane(gen::Type type, bool in_narrow_pieces = false);
+  // Eight bytes for each lane, in pieces of two registers. It is written only once.
+  Operand per_lane_double();
+  // Whole registers that are written with NoMask. With `per_piece`, a thread that is wider than one
+  // instruction gets so many for each piece.
+  Operand block(unsigned registers, gen::Type type = gen::Type::ud, bool per_piece = false);
+  // If `lanes_each` is not zero, the next register that is added is this one's second piece.
+  Reg add_reg(RegInfo info, unsigned lanes_each = 0);
   static Operand discard(gen::Type type, bool scalar) {
     return gen::null(type).strided(scalar ? 0 : 1);
   }
 
-  // Once with NoMask if the destination is a scalar, and otherwise for all the channels.
+  // Runs once with NoMask if the destination is a scalar, and otherwise for all the lanes.
   Emitted alu(Opcode opcode, Operand dst, Operand a, Operand b = {}, Operand c = {}) {
-    return alu_up_to(16, opcode, dst, a, b, c);
+    return alu_up_to(width(), opcode, dst, a, b, c);
   }
   Emitted alu_up_to(unsigned widest, Opcode opcode, Operand dst, Operand a, Operand b = {},
                     Operand c = {});
   Emitted mov(Operand dst, Operand source) { return alu(Opcode::mov, dst, source); }
-  // One instruction for some of the channels, and one that ignores them.
-  Emitted alu_for(Channels channels, Opcode opcode, Operand dst, Operand a, Operand b = {},
+  // One instruction, for some of the lanes.
+  Emitted alu_for(Lanes lanes, Opcode opcode, Operand dst, Operand a, Operand b = {},
                   Operand c = {});
+  // One instruction with NoMask.
   Emitted unmasked(unsigned exec_size, Opcode opcode, Operand dst, Operand a, Operand b = {});
+  // The same, for every dword of one register.
+  Emitted fill(Opcode opcode, Operand dst, Operand a, Operand b = {}) {
+    return unmasked(narrowest(), opcode, dst, a, b);
+  }
+  // A branch, or an instruction that only marks a place.
   Emitted marker(Role role, Opcode opcode = Opcode::nop, bool divergent = false);
+  // Starts a live range without a value.
   void define(Operand operand);
 
-  // The operand as seen by an instruction whose first channel is this one.
-  Operand from_channel(Operand operand, unsigned channel) const;
+  // The operand as seen by an instruction whose first lane is this one.
+  Operand from_lane(Operand operand, unsigned lane) const;
 
-  // `describe` gives the gen::Message for a group of Channels.
-  void send(const ChannelMessage& message, auto&& describe) {
-    const unsigned count = std::min(width(), message.widest);
-    for (unsigned first = 0; first < simd(); first += count)
-      send(message, {first, count}, describe(Channels{first, count}));
-  }
-  void send(const ChannelMessage& message, Channels channels, gen::Message descriptor);
-  // The payload is whole registers. Without channels, the message is sent with NoMask.
-  Instr& send_registers(gen::Message message, std::optional<Channels> channels,
-                        const RegList& payload, const RegList& results, Memory memory,
-                        Operand descriptor_offset = {});
-  // A register with the operand's value for just these channels: its own if it has that form.
-  // A recent copy for the same `slot` of a payload is used again.
-  Reg parameter(Operand operand, Channels channels, unsigned slot);
+  Instr& send(const Send& send);
+  void send_lanes(const LaneSend& send);
+  // A register with the operand's value for just these lanes: its own if it has that form, and
+  // otherwise a copy. A recent copy for the same `slot` of a payload is used again.
+  Reg parameter(Operand operand, Lanes lanes, unsigned slot);
 
  private:
-  Reg register_for(Channels channels);
-  bool is_whole(Operand operand, Channels channels) const;
-  void append(const gen::Instruction& hw, Operand dst, std::array<Operand, 3> sources);
+  Reg register_for(Lanes lanes, unsigned lanes_each = 0);
+  unsigned lanes_each(Reg reg) const { return reg == Reg::none ? 0 : lanes_each_[reg]; }
+  bool is_whole(Operand operand, Lanes lanes) const;
+  void append(const gen::Instruction& hw, Operand dst, std::initializer_list<Operand> sources);
+  void send_piece(const LaneSend& send, Lanes lanes);
 
   struct Copy {
     Operand source;
-    uint8_t first_channel, channel_count, slot;
+    uint8_t first_lane, lane_count, slot;
     uint32_t position;
     Reg reg;
   };
 
   Program& program_;
-  std::vector<Copy> copies_;  // Since the last branch.
+  PerReg<uint8_t> lanes_each_;  // In each piece of the value that a register begins, or zero.
+  std::vector<Copy> copies_;    // Since the last branch.
 };
 
 }  // namespace genslc::backend

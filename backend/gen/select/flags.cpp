@@ -81,8 +81,9 @@ void Flags::forget() {
 }
 
 Flag Flags::remember(Flag flag, Value condition, bool scalar) {
-  // The caller's instruction comes next, in as many pieces as there are eights of channels.
-  words_[flag.word] = {condition, scalar, flag.inverted, s_.emit.position() + s_.emit.simd() / 8};
+  // The caller's instruction comes next, and may be split down to the narrowest width.
+  words_[flag.word] = {condition, scalar, flag.inverted,
+                       s_.emit.position() + s_.emit.simd() / s_.emit.narrowest()};
   return flag;
 }
 
@@ -96,8 +97,8 @@ Flag Flags::test(Inst condition, bool scalar) {
   return remember(compute(condition, scalar), condition, scalar);
 }
 
-// Disabled channels keep their old bits, so the flag is cleared first.
-Flag Flags::enabled_channels() {
+// Disabled lanes keep their old bits, so the flag is cleared first.
+Flag Flags::enabled_lanes() {
   const Value key = s_.plan.shader.code.end_value();
   for (uint8_t word : usable_) {
     if (words_[word].holds == key) return remember({word}, key, false);
@@ -130,14 +131,15 @@ Flag Flags::compute(Inst condition, bool scalar) {
 
 // `a && b` tests b only where a is true, and `a || b` where it is false, into the same flag.
 std::optional<Flag> Flags::test_junction(Inst junction, bool scalar) {
-  if (!is_junction(junction) || !s_.treatment(junction).on_demand ||
+  if (!is_junction(junction) || !s_.form_of(junction).on_demand ||
       s_.values.is_in_register(junction))
     return std::nullopt;
   auto [first, second] = junction.operands<2>();
   if (is_junction(second.is(Op::inot) ? second.operand(0) : second)) std::swap(first, second);
 
-  // The second test's sources are read first, which may take a flag. It is made to suit a first
-  // test that is a comparison or its complement; anything else may come out the other way round.
+  // The second test's sources are read first, because that may take a flag. So its polarity is
+  // chosen before the first test is emitted, and that test's flag is flipped if the guess was
+  // wrong.
   const bool expects_inverted = first.is(Op::inot);
   const Comparison comparison = comparison_of(second, expects_inverted);
   Flag flag = test(first, scalar);
@@ -179,7 +181,7 @@ std::optional<Flag> Flags::test_in_definition(Inst value, Condition condition, b
 
 void Flags::choose_into(Inst result, Inst condition, uint32_t bits) {
   const Operand if_true = s_.values.literal(bits);
-  const Flag flag = test(condition, s_.treatment(result).scalar);
+  const Flag flag = test(condition, s_.form_of(result).scalar);
   s_.emit.alu(Opcode::sel, s_.values.define(result).as(gen::Type::ud), if_true, gen::imm_ud(0))
       .predicate(flag);
 }
@@ -188,7 +190,7 @@ void Flags::compare_into(Inst condition) {
   if (!s_.has(isa::Feature::whole_compare_result)) return choose_into(condition, condition, ~0U);
   // A comparison's result is as wide as its sources, and a boolean is a dword.
   if (condition.operand(0).type().bits != 32) {
-    const Flag flag = test(condition, s_.treatment(condition).scalar);
+    const Flag flag = test(condition, s_.form_of(condition).scalar);
     const Operand truth = s_.values.define(condition);
     s_.emit.mov(truth, gen::imm_d(0));
     s_.emit.mov(truth, gen::imm_d(-1)).predicate(flag).partial();
@@ -203,7 +205,7 @@ void Flags::compare_into(Inst condition) {
   remember(flag, condition, result.is_scalar());
 }
 
-// One `cmp` for the condition or its opposite; where there is none, that of its boolean with zero.
+// The `cmp` for a condition or its opposite. If there is none, this compares the boolean with zero.
 Flags::Comparison Flags::comparison_of(Inst condition, bool negated) {
   if (condition.is(Op::inot)) return comparison_of(condition.operand(0), !negated);
   if (!is_comparison(condition.op()) || (negated && !has_opposite(condition))) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/gen/mir/architecture_use.h"
 #include "backend/gen/plan/stage_plan.h"
 #include "backend/gen/select/emitter.h"
 
@@ -7,9 +8,9 @@ namespace genslc::backend {
 
 struct Selection;
 
-// The flag registers, as a small cache of conditions. One that has been lost is computed again,
-// never saved. Read all of an instruction's sources before testing its condition: reading one may
-// take a flag.
+// The flag registers, as a small cache of conditions. A condition whose flag was overwritten is
+// computed again, and never saved. Read all of an instruction's sources before testing its
+// condition: reading one may take a flag.
 class Flags {
  public:
   explicit Flags(Selection& selection);
@@ -17,22 +18,22 @@ class Flags {
   // With StagePlan::tracks_live_pixels: set for helpers and for discarded pixels.
   const Flag dead_pixels;
 
-  // A scalar flag has only channel 0's bit, written with NoMask.
+  // A scalar flag has only lane 0's bit, written with NoMask.
   Flag test(Inst condition, bool scalar);
-  // Adds the channels where the condition is true to the dead pixels.
+  // Adds the lanes where the condition is true to the dead pixels.
   void kill_where(Inst condition);
-  // Emits a comparison that gives its boolean in a register, and in passing in a flag.
+  // Emits a comparison that writes its boolean to a register, and to a flag as well.
   void compare_into(Inst comparison);
   // Defines `result` as these bits where the condition is true, and zero elsewhere.
   void choose_into(Inst result, Inst condition, uint32_t bits);
-  Flag enabled_channels();
+  Flag enabled_lanes();
   // A flag for the caller's own brief use.
   Flag take();
   void release(Flag flag) { remember(flag, Value::none, false); }
 
   // A test of this value can become a condition on the instructions that compute it.
   void note_definition(Value value, Emitted emitted) { definitions_[value] = emitted; }
-  // At every branch.
+  // Call this at every branch.
   void forget();
 
  private:

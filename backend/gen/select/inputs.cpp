@@ -1,3 +1,5 @@
+// Inputs and system values: what the thread's payload holds, and interpolation.
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,12 +18,12 @@ Operand vertex_attribute(Selection& s, unsigned place, Type type) {
   return s.payload.registers(s.payload.layout().vertex_attribute(place / 4, place % 4), 1, type);
 }
 
-// Fills a word for each channel, sixteen at a time, whether or not they are enabled.
+// Fills a word for each lane, sixteen at a time, whether or not they are enabled.
 Operand words_from(Selection& s, Opcode opcode, Operand a, Operand b) {
   const Operand words = s.emit.block(1, Type::uw, true);
-  for (unsigned channel = 0; channel < s.emit.simd(); channel += s.emit.width()) {
-    s.emit.unmasked(s.emit.width(), opcode, s.emit.from_channel(words, channel),
-                    s.emit.from_channel(a, channel), b);
+  for (unsigned lane = 0; lane < s.emit.simd(); lane += s.emit.width()) {
+    s.emit.unmasked(s.emit.width(), opcode, s.emit.from_lane(words, lane),
+                    s.emit.from_lane(a, lane), b);
   }
   return words;
 }
@@ -42,9 +44,9 @@ void count_samples_from_pair(Selection& s, Inst inst) {
   s.emit.alu(Opcode::and_, pair, s.payload.header().element(0), gen::imm_ud(pair_mask));
   s.emit.alu(Opcode::shr, first, pair, gen::imm_ud(pair_shift - 1));
   const Operand quads = s.emit.block(1, Type::uw);
-  for (unsigned channel = 0; channel < s.emit.simd(); channel += 8) {
-    s.emit.unmasked(8, Opcode::mov, s.emit.from_channel(quads, channel),
-                    gen::immediate(Type::v, channel == 0 ? 0x11110000 : 0x33332222));
+  for (unsigned lane = 0; lane < s.emit.simd(); lane += 8) {
+    s.emit.unmasked(8, Opcode::mov, s.emit.from_lane(quads, lane),
+                    gen::immediate(Type::v, lane == 0 ? 0x11110000 : 0x33332222));
   }
   s.emit.alu(Opcode::add, s.values.define(inst), quads, first.as(Type::d));
 }
@@ -60,7 +62,7 @@ void select_sample_id(Selection& s, Inst inst) {
 void select_sample_position(Selection& s, Inst inst) {
   const Operand offsets =
       s.payload.pixel_field([](const PixelGroup& g) { return g.sample_offsets; }, 1, Type::ub);
-  const Operand sixteenths = s.emit.per_channel(Type::f);
+  const Operand sixteenths = s.emit.per_lane(Type::f);
   s.emit.mov(sixteenths, offsets.plus_bytes(inst.detail()).strided(2));
   s.emit.alu(Opcode::mul, s.values.define(inst), sixteenths, gen::imm_f(1.0F / 16));
 }
@@ -77,17 +79,18 @@ Operand per_thread_words(Selection& s, Inst inst) {
 // The counts may be the arguments of an indirect dispatch: 12 bytes at any multiple of four, which
 // a block read cannot take.
 Operand workgroup_count(Selection& s, Inst inst) {
-  const uint8_t surface = s.bindings.surface({Surface::Kind::workgroup_count}, inst.location());
+  const uint32_t surface =
+      binding_table_index(s, {{Surface::Kind::workgroup_count}}, inst.location());
   const Operand counts = s.values.memo({MemoKey::Kind::constant_block, surface}, [&] {
     const Operand address = s.emit.block(1);
     s.emit.mov(address.element(0), gen::imm_ud(0));
-    const Operand answer = s.emit.block(3, Type::d);
-    const gen::UntypedAccess read{.surface = surface, .component_mask = 0b111};
-    s.send_once(read.encode(s.target()), {address.reg}, {answer.reg}, Memory::none).hw.exec_size =
-        1;
-    return answer;
+    const Operand response = s.emit.block(3, Type::d);
+    const MemoryAccess access{.surface = surface, .components = 0b111};
+    s.send_once({.access = access, .payload = {address.reg}, .results = {response.reg}})
+        .hw.exec_size = 1;
+    return response;
   });
-  return counts.plus_bytes(inst.detail() * register_bytes).element(0);
+  return counts.plus_bytes(inst.detail() * s.emit.register_bytes()).element(0);
 }
 
 Operand scaled_patch_thread(Selection& s, unsigned log2_scale) {
@@ -104,17 +107,17 @@ Operand scaled_patch_thread(Selection& s, unsigned log2_scale) {
 
 Operand invocation_id(Selection& s) {
   if (s.state.stage == gen::Stage::geometry) {
-    const Operand id = s.emit.per_channel(Type::d);
+    const Operand id = s.emit.per_lane(Type::d);
     s.emit.alu(Opcode::shr, id.as(Type::ud),
                s.payload.registers(s.payload.layout().urb_handles, 1, Type::ud),
                gen::imm_ud(gen::geometry_handle::invocation_shift));
     return id;
   }
-  const Operand channel = number_channels(s);
-  if (s.state.tess_control.instances == 1) return channel;
+  const Operand lane = number_lanes(s);
+  if (s.state.tess_control.instances == 1) return lane;
   const Operand first = scaled_patch_thread(s, 3);
-  const Operand id = s.emit.per_channel(Type::d);
-  s.emit.alu(Opcode::add, id, first, channel);
+  const Operand id = s.emit.per_lane(Type::d);
+  s.emit.alu(Opcode::add, id, first, lane);
   return id;
 }
 
@@ -122,7 +125,7 @@ Operand pushed_vertex_input(Selection& s, Inst inst) {
   const gen::Payload& layout = s.payload.layout();
   const Type type = hardware_type(inst.type());
   const auto vertex = static_cast<unsigned>(inst.operand(0).bits());
-  const unsigned place = s.plan.entries.of_input(inst, vertex).value();
+  const unsigned place = s.plan.urb.of_input(inst, vertex).value();
   if (s.state.stage == gen::Stage::geometry) {
     const unsigned slot = place / 4 - 2 * s.state.geometry.read_offset;
     return s.payload.registers(layout.geometry_input(vertex, slot, place % 4), 1, type);
@@ -137,36 +140,39 @@ Operand facing_word(Selection& s) {
   return holder.element(dword % 8).as(s.target().header.facing_bit == 15 ? Type::w : Type::d);
 }
 
-Operand copy_of_weights(Selection& s, Operand weights) {
+Operand copy_of_barycentrics(Selection& s, Operand barycentrics) {
   const Operand copy = s.emit.block(4, Type::f, true);
-  for (unsigned channel = 0; channel < s.emit.simd(); channel += 16) {
-    for (const unsigned offset : {0U, 2 * register_bytes}) {
-      s.emit.unmasked(16, Opcode::mov, s.emit.from_channel(copy, channel).plus_bytes(offset),
-                      s.emit.from_channel(weights, channel).plus_bytes(offset));
+  for (unsigned lane = 0; lane < s.emit.simd(); lane += 16) {
+    for (const unsigned offset : {0U, 2 * s.emit.register_bytes()}) {
+      s.emit.unmasked(16, Opcode::mov, s.emit.from_lane(copy, lane).plus_bytes(offset),
+                      s.emit.from_lane(barycentrics, lane).plus_bytes(offset));
     }
   }
   return copy;
 }
 
-// The two weights alternate by eight channels, which only `pln` can read.
-Operand planar(Selection& s, Operand weights) {
+// The payload has the two barycentric coordinates in alternate registers, which is what `pln`
+// reads. Without `pln` they are sorted, so that all the lanes of each are side by side.
+Operand planar(Selection& s, Operand barycentrics) {
   // A SIMD32 payload has them from r3, and `pln` may need an even register.
   if (s.emit.simd() == 32 && s.has(isa::Erratum::even_plane_source))
-    return copy_of_weights(s, weights);
-  if (s.emit.width() == 8 || s.has(isa::Feature::plane_instruction)) return weights;
+    return copy_of_barycentrics(s, barycentrics);
+  if (s.emit.width() == s.emit.narrowest() || s.has(isa::Feature::plane_instruction))
+    return barycentrics;
   const Operand sorted = s.emit.block(4, Type::f, true);
-  for (unsigned channel = 0; channel < s.emit.simd(); channel += s.emit.width()) {
+  for (unsigned lane = 0; lane < s.emit.simd(); lane += s.emit.width()) {
     for (unsigned to = 0; const unsigned from : {0, 2, 1, 3}) {
-      s.emit.unmasked(8, Opcode::mov,
-                      s.emit.from_channel(sorted, channel).plus_bytes(register_bytes * to++),
-                      s.emit.from_channel(weights, channel).plus_bytes(register_bytes * from));
+      s.emit.unmasked(
+          8, Opcode::mov, s.emit.from_lane(sorted, lane).plus_bytes(s.emit.register_bytes() * to++),
+          s.emit.from_lane(barycentrics, lane).plus_bytes(s.emit.register_bytes() * from));
     }
   }
   return sorted;
 }
 
-// Eight channels' x, their y, and then the same for the next eight.
-Operand places_in_planes(Selection& s) {
+// Each pixel's position relative to the origin of the planes, as `pln` reads it: x for eight lanes,
+// their y, and then the same for the next eight.
+Operand positions_in_planes(Selection& s) {
   std::array<Operand, 2> coordinates;
   for (unsigned axis = 0; axis < 2; ++axis)
     coordinates[axis] = s.values.memo({MemoKey::Kind::pixel_coordinate, axis},
@@ -175,51 +181,52 @@ Operand places_in_planes(Selection& s) {
   for (unsigned i = 0; i < s.emit.simd() / 4; ++i) {
     const Operand origin =
         s.payload.quads(Type::f).element(gen::quad_header::plane_origin_dword + i % 2);
-    s.emit.unmasked(8, Opcode::add, places.plus_bytes(i * register_bytes),
-                    s.emit.from_channel(coordinates[i % 2], i / 2 * 8), -origin);
+    s.emit.fill(Opcode::add, places.plus_bytes(i * s.emit.register_bytes()),
+                s.emit.from_lane(coordinates[i % 2], i / 2 * 8), -origin);
   }
   return places;
 }
 
-Operand payload_weights(Selection& s, size_t mode) {
+Operand payload_barycentrics(Selection& s, size_t mode) {
   return s.payload.pixel_field([&](const PixelGroup& g) { return g.barycentrics[mode]; },
-                               s.emit.width() / 4, Type::f);
+                               2 * s.emit.width() / s.emit.narrowest(), Type::f);
 }
 
-// Helpers take the weights of their centres.
-void light_centroids(Selection& s, size_t mode) {
-  const Flag lit = s.flags.take();
-  for (unsigned channel = 0; channel < s.emit.simd(); channel += 16)
-    s.emit.unmasked(1, Opcode::mov, gen::flag(lit.word + channel / 16), pixel_mask(s, channel));
+// Helper pixels have no centroid, so they take the barycentric coordinates of their centres.
+void fill_in_helper_centroids(Selection& s, size_t mode) {
+  const Flag covered = s.flags.take();
+  for (unsigned lane = 0; lane < s.emit.simd(); lane += 16)
+    s.emit.unmasked(1, Opcode::mov, gen::flag(covered.word + lane / 16), pixel_mask(s, lane));
   for (unsigned i = 0; i < s.emit.simd() / 4; ++i) {
     const auto part = [&](size_t of) {
-      return s.emit.from_channel(payload_weights(s, of), i / 4 * 16)
-          .plus_bytes(i % 4 * register_bytes);
+      return s.emit.from_lane(payload_barycentrics(s, of), i / 4 * 16)
+          .plus_bytes(i % 4 * s.emit.register_bytes());
     };
-    s.emit.unmasked(8, Opcode::mov, part(mode), part(mode - 1))
-        .predicate(!lit)
+    s.emit.fill(Opcode::mov, part(mode), part(mode - 1))
+        .predicate(!covered)
         .partial()
         .instrs()[0]
         .hw.channel_offset = i / 2 * 8;
   }
-  s.flags.release(lit);
+  s.flags.release(covered);
 }
 
-Emitted interpolate(Selection& s, Inst inst, unsigned plane, Operand weights) {
+Emitted interpolate(Selection& s, Inst inst, unsigned plane, Operand barycentrics) {
   const auto coefficient = [&](unsigned index) {
     return s.payload.scalar_at(plane + 4 * index, Type::f);
   };
   if (s.has(isa::Feature::plane_instruction))
-    return s.emit.alu(Opcode::pln, s.values.define(inst).as(Type::f), coefficient(0), weights);
-  const Operand part = s.emit.per_channel(Type::f);
-  s.emit.alu(Opcode::mad, part, coefficient(3), weights.plus_bytes(4 * s.emit.width()),
+    return s.emit.alu(Opcode::pln, s.values.define(inst).as(Type::f), coefficient(0), barycentrics);
+  const Operand part = s.emit.per_lane(Type::f);
+  s.emit.alu(Opcode::mad, part, coefficient(3), barycentrics.plus_bytes(4 * s.emit.width()),
              coefficient(1));
-  return s.emit.alu(Opcode::mad, s.values.define(inst).as(Type::f), part, weights, coefficient(0));
+  return s.emit.alu(Opcode::mad, s.values.define(inst).as(Type::f), part, barycentrics,
+                    coefficient(0));
 }
 
 Operand ask_pixel_interpolator(Selection& s, Inst inst, bool perspective) {
-  using Location = gen::PixelInterpolation::Location;
-  gen::PixelInterpolation kind{.simd = uint8_t(s.emit.width()), .perspective = perspective};
+  using Location = InterpolatorAccess::Location;
+  InterpolatorAccess kind{.linear = !perspective};
   OperandList offsets;
   Operand sample;
   if (inst.is(Op::interpolate_at_sample)) {
@@ -234,34 +241,37 @@ Operand ask_pixel_interpolator(Selection& s, Inst inst, bool perspective) {
   } else if (inst.operand(0).is_literal() && inst.operand(1).is_literal()) {
     kind.location = Location::shared_offset;
     for (unsigned i = 0; i < 2; ++i)
-      kind.offset[i] = static_cast<int8_t>(std::max<int64_t>(inst.operand(i).as_signed(), -8));
+      (i == 0 ? kind.x : kind.y) =
+          static_cast<int8_t>(std::max<int64_t>(inst.operand(i).as_signed(), -8));
   } else {
     kind.location = Location::per_channel_offset;
     for (unsigned i = 0; i < 2; ++i) offsets.push_back(s.values.read_any(inst.operand(i)));
   }
 
-  const Operand weights = s.emit.block(s.emit.width() / 4, Type::f, true);
+  const Operand barycentrics = s.emit.block(2 * s.emit.width() / s.emit.narrowest(), Type::f, true);
   for (unsigned first = 0; first < s.emit.simd(); first += s.emit.width()) {
-    const Channels channels{first, s.emit.width()};
+    const Lanes lanes{first, s.emit.width()};
     RegList payload;
     for (const Operand& offset : offsets)
-      payload.push_back(s.emit.parameter(offset, channels, payload.size()));
+      payload.push_back(s.emit.parameter(offset, lanes, payload.size()));
     if (payload.empty()) payload.push_back(s.payload.header().reg);
-    kind.channel_offset = first;
-    s.emit.send_registers(kind.encode(s.target()), channels, payload,
-                          {s.emit.from_channel(weights, first).reg}, Memory::none, sample);
+    s.emit.send({.access = kind,
+                 .lanes = lanes,
+                 .payload = payload,
+                 .results = {s.emit.from_lane(barycentrics, first).reg},
+                 .descriptor_offset = sample});
   }
-  return planar(s, weights);
+  return planar(s, barycentrics);
 }
 
-Operand weights_for(Selection& s, Inst inst, const ir::Varying& input) {
+Operand barycentrics_for(Selection& s, Inst inst, const ir::Varying& input) {
   if (inst.is(Op::load_input)) {
-    return s.planar_weights[s.has(isa::Feature::setup_kernel)
-                                ? 0
-                                : static_cast<size_t>(barycentric_of(input))];
+    return s.barycentrics[s.has(isa::Feature::setup_kernel)
+                              ? 0
+                              : static_cast<size_t>(barycentric_of(input))];
   }
   const bool perspective = input.interpolation != ir::Interpolation::noperspective;
-  const MemoKey key{MemoKey::Kind::weights, 2 * inst.operand_count() + (perspective ? 1 : 0),
+  const MemoKey key{MemoKey::Kind::barycentrics, 2 * inst.operand_count() + (perspective ? 1 : 0),
                     to_index(inst.operands().back()), inst.operand(0)};
   return s.values.memo(key, [&] { return ask_pixel_interpolator(s, inst, perspective); });
 }
@@ -270,27 +280,25 @@ std::optional<Operand> system_operand(Selection& s, Inst inst) {
   const auto value = static_cast<SystemValue>(inst.index());
   if (const std::optional<unsigned> place = s.plan.inputs.place_of(value))
     return vertex_attribute(s, *place, Type::d);
-  const unsigned per_channel = s.emit.width() / 8;
+  const unsigned per_lane = s.emit.width() / s.emit.narrowest();
   switch (value) {
     case SystemValue::pixel_coord: return pixel_coordinate(s, inst.detail());
     case SystemValue::frag_coord:
-      return s.payload.pixel_field([](const PixelGroup& g) { return g.depth; }, per_channel,
-                                   Type::f);
+      return s.payload.pixel_field([](const PixelGroup& g) { return g.depth; }, per_lane, Type::f);
     case SystemValue::clip_w:
-      return s.payload.pixel_field([](const PixelGroup& g) { return g.w; }, per_channel, Type::f);
+      return s.payload.pixel_field([](const PixelGroup& g) { return g.w; }, per_lane, Type::f);
     case SystemValue::sample_mask_in:
-      return s.payload.pixel_field([](const PixelGroup& g) { return g.coverage; }, per_channel,
+      return s.payload.pixel_field([](const PixelGroup& g) { return g.coverage; }, per_lane,
                                    Type::d);
     case SystemValue::facing_sign: return facing_word(s);
     case SystemValue::local_invocation_id:
     case SystemValue::local_invocation_index: return per_thread_words(s, inst);
-    case SystemValue::subgroup_id:
-      return s.emit.from_channel(per_thread_words(s, inst), 0).element(0);
+    case SystemValue::subgroup_id: return s.emit.from_lane(per_thread_words(s, inst), 0).element(0);
     case SystemValue::workgroup_id:
       return s.payload.header().as(Type::d).element(
           gen::thread_header::group_id_dwords[inst.detail()]);
     case SystemValue::workgroup_count: return workgroup_count(s, inst);
-    case SystemValue::subgroup_invocation: return number_channels(s);
+    case SystemValue::subgroup_invocation: return number_lanes(s);
     case SystemValue::invocation_id: return invocation_id(s);
     case SystemValue::patch_thread: return scaled_patch_thread(s, 0);
     case SystemValue::output_handle: return output_handle(s);
@@ -308,30 +316,29 @@ std::optional<Operand> system_operand(Selection& s, Inst inst) {
 
 }  // namespace
 
-Operand number_channels(Selection& s) {
+Operand number_lanes(Selection& s) {
   const Operand numbers = s.emit.block(1, Type::uw, true);
   s.emit.unmasked(8, Opcode::mov, numbers, gen::immediate(Type::v, 0x76543210));
-  for (unsigned channel = 8; channel < s.emit.simd(); channel += 8) {
-    s.emit.unmasked(8, Opcode::add, s.emit.from_channel(numbers, channel), numbers,
-                    gen::imm_uw(channel));
+  for (unsigned lane = 8; lane < s.emit.simd(); lane += 8) {
+    s.emit.unmasked(8, Opcode::add, s.emit.from_lane(numbers, lane), numbers, gen::imm_uw(lane));
   }
   return numbers;
 }
 
-void prepare_weights(Selection& s) {
-  if (s.plan.inputs.reads_planes) s.planar_weights[0] = places_in_planes(s);
-  for (size_t mode = 0; mode < s.planar_weights.size(); ++mode) {
+void prepare_barycentrics(Selection& s) {
+  if (s.plan.inputs.reads_planes) s.barycentrics[0] = positions_in_planes(s);
+  for (size_t mode = 0; mode < s.barycentrics.size(); ++mode) {
     if ((s.state.fragment.barycentric_modes >> mode & 1) == 0) continue;
     if (is_centroid(static_cast<gen::Barycentric>(mode)) && s.has(isa::Erratum::unlit_centroid))
-      light_centroids(s, mode);
-    s.planar_weights[mode] = planar(s, payload_weights(s, mode));
+      fill_in_helper_centroids(s, mode);
+    s.barycentrics[mode] = planar(s, payload_barycentrics(s, mode));
   }
 }
 
-Operand pixel_mask(Selection& s, unsigned first_channel) {
+Operand pixel_mask(Selection& s, unsigned first_lane) {
   if (s.has(isa::Feature::setup_kernel)) return s.payload.header().as(Type::uw).element(0);
-  return s.emit.from_channel(
-      s.payload.quads(Type::uw).element(2 * gen::quad_header::pixel_mask_dword), first_channel);
+  return s.emit.from_lane(s.payload.quads(Type::uw).element(2 * gen::quad_header::pixel_mask_dword),
+                          first_lane);
 }
 
 void select_input(Selection& s, Inst inst) {
@@ -345,13 +352,13 @@ void select_input(Selection& s, Inst inst) {
   const unsigned plane = s.payload.layout().plane_byte_offset(place / 4, place % 4);
   if (input.interpolation == ir::Interpolation::flat)
     return s.values.set(inst, s.payload.scalar_at(plane + 12, type));
-  const Emitted emitted = interpolate(s, inst, plane, weights_for(s, inst, input));
-  s.flags.note_definition(inst, emitted.saturate(s.treatment(inst).saturates));
+  const Emitted emitted = interpolate(s, inst, plane, barycentrics_for(s, inst, input));
+  s.flags.note_definition(inst, emitted.saturate(s.form_of(inst).saturates));
 }
 
 void select_system_value(Selection& s, Inst inst) {
   if (is_inverse_w(inst)) {
-    interpolate(s, inst, s.payload.layout().plane_byte_offset(0, 3), s.planar_weights[0]);
+    interpolate(s, inst, s.payload.layout().plane_byte_offset(0, 3), s.barycentrics[0]);
     return;
   }
   if (const std::optional<Operand> operand = system_operand(s, inst))

@@ -8,47 +8,49 @@ namespace {
 using gen::Type;
 using isa::Feature;
 
-// Sandy Bridge reads only whole registers, and ignores modifiers.
-Operand in_every_channel(Selection& s, Inst value, unsigned slot) {
+// Without Feature::math_regions, `math` reads only whole registers and ignores modifiers.
+Operand in_every_lane(Selection& s, Inst value, unsigned slot) {
   const Operand x = s.values.read_any(value);
   const Type type = hardware_type(value.type());
   if (!x.is_immediate() && !x.is_scalar()) return s.values.read(value, plain);
   if (s.emit.simd() == s.emit.width())
-    return {gen::grf(0, type), s.emit.parameter(x, {0, s.emit.simd()}, slot)};
-  const Operand copy = s.emit.per_channel(type);
+    return whole(s.emit.parameter(x, {0, s.emit.simd()}, slot), type);
+  const Operand copy = s.emit.per_lane(type);
   s.emit.mov(copy, x);
   return copy;
 }
 
-// All eight dwords around a pushed operand may as well be computed.
-Emitted select_uniform_in_eight(Selection& s, Inst inst, Type type) {
+// A uniform operand that is somewhere in a whole register needs no copy. The instruction computes
+// every dword of that register, and the result is the matching one.
+Emitted select_uniform_in_whole_register(Selection& s, Inst inst, Type type) {
   std::array<Operand, 2> sources;
   unsigned dword = 0;
   for (unsigned i = 0; i < inst.operand_count(); ++i) {
     const Operand x = s.values.read_any(inst.operand(i));
     if (inst.operand_count() == 1 && x.reg != Reg::none && !x.hw.has_modifier() &&
-        s.program.regs[x.reg].bytes == register_bytes) {
-      sources[i] = {gen::grf(0, type), x.reg};
-      dword = x.hw.subreg / 4;
+        s.program.regs[x.reg].bytes == s.emit.register_bytes()) {
+      sources[i] = whole(x.reg, type);
+      dword = x.hw.byte_offset() / 4;
     } else {
       const Operand copy = s.emit.block(1, hardware_type(inst.type()));
-      s.emit.unmasked(8, Opcode::mov, copy, x);
+      s.emit.fill(Opcode::mov, copy, x);
       sources[i] = copy.as(type);
     }
   }
   const Operand result = s.emit.block(1, hardware_type(inst.type()));
   s.values.set(inst, result.element(dword));
-  return s.emit.unmasked(8, Opcode::math, result.as(type), sources[0], sources[1]);
+  return s.emit.fill(Opcode::math, result.as(type), sources[0], sources[1]);
 }
 
 }  // namespace
 
 Emitted select_math(Selection& s, Inst inst, gen::MathFunction function, bool is_unsigned) {
   const Type type = is_unsigned ? Type::ud : hardware_type(inst.type());
-  const bool is_scalar = s.treatment(inst).scalar;
+  const bool is_scalar = s.form_of(inst).scalar;
   const bool is_message = !s.has(Feature::math_instruction);
   const bool is_restricted = !is_message && !s.has(Feature::math_regions);
-  if (is_scalar && is_restricted) return select_uniform_in_eight(s, inst, type).function(function);
+  if (is_scalar && is_restricted)
+    return select_uniform_in_whole_register(s, inst, type).function(function);
 
   std::array<Operand, 2> sources;
   for (unsigned i = 0; i < inst.operand_count(); ++i) {
@@ -56,19 +58,19 @@ Emitted select_math(Selection& s, Inst inst, gen::MathFunction function, bool is
                                             : i == 1 && s.has(Feature::math_immediate);
     const unsigned accepts =
         (type == Type::f ? sign_modifiers : plain) | (takes_immediate ? immediate : plain);
-    sources[i] = (is_restricted ? in_every_channel(s, inst.operand(i), i)
+    sources[i] = (is_restricted ? in_every_lane(s, inst.operand(i), i)
                                 : s.values.read(inst.operand(i), accepts))
                      .as(type);
   }
-  // An answer takes a whole register.
+  // A send's response takes a whole register.
   if (is_scalar && is_message)
     s.values.set(inst, s.emit.block(1, hardware_type(inst.type())).element(0));
   else
     s.values.define(inst);
   const bool is_narrow = is_integer_division(function) || (is_message && inst.operand_count() == 2);
   return s.emit
-      .alu_up_to(is_narrow ? 8 : 16, Opcode::math, s.values.read(inst, plain).as(type), sources[0],
-                 sources[1])
+      .alu_up_to(is_narrow ? s.emit.narrowest() : s.emit.width(), Opcode::math,
+                 s.values.read(inst, plain).as(type), sources[0], sources[1])
       .function(function);
 }
 

@@ -21,7 +21,7 @@ class MultiplySelector {
       : s_(selection),
         emit_(selection.emit),
         inst_(inst),
-        is_scalar_(selection.treatment(inst).scalar),
+        is_scalar_(selection.form_of(inst).scalar),
         word_comes_first_(!selection.has(Encoding::multiply_word_second)) {}
 
   Emitted run() {
@@ -64,35 +64,39 @@ class MultiplySelector {
   void in_halves() {
     const Operand a = dword_factor(word_comes_first_ ? 1 : 0);
     const Operand b = word_comes_first_ ? read(0, plain) : read(1, immediate);
-    const Operand upper = is_scalar_ ? emit_.scalar(Type::d) : emit_.per_channel(Type::d);
+    const Operand upper = is_scalar_ ? emit_.scalar(Type::d) : emit_.per_lane(Type::d);
     multiply(upper, a, word_of(b, 1));
     const Operand result = s_.values.define(inst_);
     multiply(result, a, word_of(b, 0));
     emit_.alu(Opcode::add, word_of(result, 1), word_of(result, 1), word_of(upper, 0)).partial();
   }
 
-  // `mul` leaves the product with the low word in the accumulator, eight channels at a time, and
-  // `mach` adds the rest.
+  // `mul` leaves the product with the low word in the accumulator, and `mach` adds the rest. The
+  // accumulator holds only one register of dwords.
   void high_half() {
     const Type type = inst_.is(Op::imul_high) ? Type::d : Type::ud;
     const Operand a = read(0, plain).as(type);
     const Operand b = read(1, immediate).as(type);
     const Operand low = s_.has(Encoding::multiply_high_by_word) ? word_of(b, 0) : b;
     const Operand result = s_.values.define(inst_).as(type);
-    for (unsigned channel = 0; channel < (is_scalar_ ? 1 : emit_.simd()); channel += 8) {
-      // Where later channels would use another accumulator, they pose as the first eight.
-      const bool poses = channel != 0 && (word_comes_first_ || s_.has(Erratum::upper_accumulator));
+    const unsigned count = emit_.narrowest();
+    for (unsigned lane = 0; lane < (is_scalar_ ? 1 : emit_.simd()); lane += count) {
+      // Where later lanes would use a second accumulator that cannot hold integers, they run with
+      // NoMask in the place of the first lanes.
+      const bool runs_as_first =
+          lane != 0 && (word_comes_first_ || s_.has(Erratum::upper_accumulator));
       const auto step = [&](Opcode opcode, Operand dst, Operand factor) {
-        if (!is_scalar_ && !poses) return emit_.alu_for({channel, 8}, opcode, dst, a, factor);
-        return emit_.unmasked(poses ? 8 : 1, opcode, dst, emit_.from_channel(a, channel),
-                              emit_.from_channel(factor, channel));
+        if (!is_scalar_ && !runs_as_first)
+          return emit_.alu_for({lane, count}, opcode, dst, a, factor);
+        return emit_.unmasked(runs_as_first ? count : 1, opcode, dst, emit_.from_lane(a, lane),
+                              emit_.from_lane(factor, lane));
       };
-      const Operand high = poses ? emit_.block(1, type) : result;
+      const Operand high = runs_as_first ? emit_.block(1, type) : result;
       step(Opcode::mul, gen::accumulator(type), low);
       step(Opcode::mach, high, b).instrs()[0].hw.write_accumulator =
           s_.has(Encoding::accumulator_control);
-      if (poses)
-        emit_.alu_for({channel, 8}, Opcode::mov, result, high.element(0)).instrs()[0].hw.src[0] =
+      if (runs_as_first)
+        emit_.alu_for({lane, count}, Opcode::mov, result, high.element(0)).instrs()[0].hw.src[0] =
             high.hw;
     }
   }

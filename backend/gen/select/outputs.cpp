@@ -1,7 +1,9 @@
+// The render target writes of a fragment shader, and the end of every thread.
+
 #include <algorithm>
 
+#include "backend/gen/messages/shapes.h"
 #include "backend/gen/select/selection.h"
-#include "isa/gen/messages.h"
 
 namespace genslc::backend {
 namespace {
@@ -44,7 +46,8 @@ class PixelWriter {
   void run() {
     if (std::ranges::none_of(colors_, &Color::is_written)) colors_[0].is_written = true;
     while (!colors_.back().is_written) colors_.pop_back();
-    has_header_ = needs_header();
+    has_header_ = needs_target_header(s_.target(), s_.state.fragment.kills_pixels,
+                                      s_.plan.color_targets > 1 || second_color_.is_written);
     if (s_.payload.layout().returns_depth &&
         s_.state.fragment.computed_depth == gen::ComputedDepth::off)
       depth_ = payload_part(s_.payload.layout().pixels[0].depth);
@@ -53,7 +56,7 @@ class PixelWriter {
 
     if (has_header_ && !stencil_.is_null()) set_in_header(gen::RenderTargetWrite::header_stencil);
 
-    const unsigned count = second_color_.is_written ? 8 : s_.emit.width();
+    const unsigned count = second_color_.is_written ? s_.emit.narrowest() : s_.emit.width();
     for (unsigned target = 0; target < colors_.size(); ++target) {
       if (!colors_[target].is_written) continue;
       if (has_header_ && target != 0 && s_.has(isa::Encoding::target_without_header))
@@ -69,19 +72,12 @@ class PixelWriter {
     bool is_written = false;
   };
 
-  bool needs_header() const {
-    using enum isa::Encoding;
-    if (!s_.has(target_without_header)) return true;
-    if (s_.state.fragment.kills_pixels && !s_.has(discard_without_header)) return true;
-    return (s_.plan.color_targets > 1 || second_color_.is_written) && !s_.has(target_in_descriptor);
-  }
-
   Operand payload_part(unsigned first) {
-    return s_.payload.registers(first, s_.emit.width() / 8, Type::f);
+    return s_.payload.registers(first, s_.emit.width() / s_.emit.narrowest(), Type::f);
   }
 
-  Operand quads_for(unsigned channel) {
-    return s_.emit.from_channel(s_.payload.quads(Type::uw).element(0), channel);
+  Operand quads_for(unsigned lane) {
+    return s_.emit.from_lane(s_.payload.quads(Type::uw).element(0), lane);
   }
 
   // Every target's coverage comes from the alpha of the first.
@@ -102,10 +98,10 @@ class PixelWriter {
   }
 
   void put_live_pixels_in_header() {
-    for (unsigned channel = 0; channel < s_.emit.simd(); channel += 16) {
+    for (unsigned lane = 0; lane < s_.emit.simd(); lane += 16) {
       s_.emit
-          .unmasked(1, Opcode::not_, pixel_mask(s_, channel),
-                    gen::flag(s_.flags.dead_pixels.word + channel / 16))
+          .unmasked(1, Opcode::not_, pixel_mask(s_, lane),
+                    gen::flag(s_.flags.dead_pixels.word + lane / 16))
           .partial();
     }
   }
@@ -113,9 +109,9 @@ class PixelWriter {
   Operand as_words(Inst value) {
     const Operand source = s_.values.read(value, plain).part(Type::uw, 0);
     const Operand words = s_.emit.block(1, Type::uw, true);
-    for (unsigned channel = 0; channel < s_.emit.simd(); channel += s_.emit.width()) {
-      s_.emit.unmasked(s_.emit.width(), Opcode::mov, s_.emit.from_channel(words, channel),
-                       s_.emit.from_channel(source, channel));
+    for (unsigned lane = 0; lane < s_.emit.simd(); lane += s_.emit.width()) {
+      s_.emit.unmasked(s_.emit.width(), Opcode::mov, s_.emit.from_lane(words, lane),
+                       s_.emit.from_lane(source, lane));
     }
     return words;
   }
@@ -123,21 +119,21 @@ class PixelWriter {
   Operand as_bytes(Inst value) {
     const Operand source = s_.values.read(value, plain).part(Type::ub, 0);
     const Operand bytes = s_.emit.block(1, Type::ub);
-    s_.emit.unmasked(8, Opcode::mov, bytes, source);
+    s_.emit.fill(Opcode::mov, bytes, source);
     return bytes;
   }
 
-  void write(unsigned target, Channels channels) {
+  void write(unsigned target, Lanes lanes) {
     const gen::Payload& given = s_.payload.layout();
     const bool has_setup = s_.has(isa::Feature::setup_kernel);
-    const gen::RenderTargetWrite kind{
-        .simd = uint8_t(channels.count),
-        .surface = uint8_t(target),
-        .last_target = target + 1 == colors_.size(),
-        .header = has_header_,
-        .channel_offset = uint8_t(channels.first),
-        .dual_source = second_color_.is_written,
+    const Surface surface{
+        s_.plan.color_targets == 0 ? Surface::Kind::null_target : Surface::Kind::render_target,
+        target};
+    const TargetWrite kind{
+        .surface = binding_table_index(s_, {surface}, {}),
         .target = uint8_t(target),
+        .last = target + 1 == colors_.size(),
+        .dual_source = second_color_.is_written,
         .source0_alpha = needs_first_alpha(target),
         .sample_mask = !sample_mask_.is_null(),
         .depth = has_setup ? given.returns_depth
@@ -146,29 +142,25 @@ class PixelWriter {
         .destination_stencil = given.destination_stencil != 0,
         .destination_depth = given.destination_depth != 0};
     RegList payload;
-    if (has_header_) payload = {s_.payload.header().reg, quads_for(channels.first).reg};
+    if (has_header_) payload = {s_.payload.header().reg, quads_for(lanes.first).reg};
     if (kind.destination_stencil)
       payload.push_back(s_.payload.registers(given.destination_stencil, 1, Type::ud).reg);
-    const unsigned leading = payload.size();
+    const uint8_t header_uses = payload.size();
     if (kind.source0_alpha)
-      payload.push_back(s_.emit.parameter(colors_[0].channels[3], channels, payload.size()));
-    if (kind.sample_mask) payload.push_back(s_.emit.from_channel(sample_mask_, channels.first).reg);
+      payload.push_back(s_.emit.parameter(colors_[0].channels[3], lanes, payload.size()));
+    if (kind.sample_mask) payload.push_back(s_.emit.from_lane(sample_mask_, lanes.first).reg);
     for (Operand channel : colors_[target].channels)
-      payload.push_back(s_.emit.parameter(channel, channels, payload.size()));
+      payload.push_back(s_.emit.parameter(channel, lanes, payload.size()));
     if (kind.dual_source) {
       for (Operand channel : second_color_.channels)
-        payload.push_back(s_.emit.parameter(channel, channels, payload.size()));
+        payload.push_back(s_.emit.parameter(channel, lanes, payload.size()));
     }
-    if (kind.depth) payload.push_back(s_.emit.parameter(depth_, channels, payload.size()));
+    if (kind.depth) payload.push_back(s_.emit.parameter(depth_, lanes, payload.size()));
 
     if (kind.destination_depth) payload.push_back(payload_part(given.destination_depth).reg);
     if (kind.stencil) payload.push_back(stencil_.reg);
 
-    Instr& send =
-        s_.emit.send_registers(kind.encode(s_.target()), channels, payload, {}, Memory::writes);
-    send.hw.opcode = Opcode::sendc;
-    send.leading_uses = leading;
-    send.interleaves_colors = has_setup && channels.count == 16;
+    Instr& send = s_.emit.send({kind, lanes, header_uses, payload, {}, MemoryOrder::writes});
     if (s_.state.fragment.kills_pixels && s_.has(isa::Encoding::discard_without_header))
       send.hw = send.hw.predicated(s_.flags.dead_pixels.word, true);
   }
@@ -186,12 +178,12 @@ class PixelWriter {
 
 void select_end(Selection& s) {
   if (gen::writes_urb(s.state.stage)) {
-    write_last_entry(s);
+    end_with_urb_write(s);
   } else if (s.state.stage == gen::Stage::fragment) {
     PixelWriter(s).run();
   } else {
-    s.emit.send_registers(gen::ThreadEnd{}.encode(s.target()), std::nullopt,
-                          {s.payload.header().reg}, {}, Memory::writes);
+    s.emit.send(
+        {.access = ThreadEnd{}, .payload = {s.payload.header().reg}, .order = MemoryOrder::writes});
   }
   s.program.code.back().hw.end_of_thread = true;
 }

@@ -1,4 +1,5 @@
-// The walk over the IR, and control flow. A block is a loop whose every path breaks.
+// The walk over the IR, and the selection of control flow. A `block` of the IR becomes a loop in
+// which every path breaks.
 
 #include "backend/gen/select/selection.h"
 
@@ -7,8 +8,11 @@
 #include <tuple>
 #include <utility>
 
-#include "backend/gen/vec4/vec4.h"
-#include "isa/gen/message_decoder.h"
+#include "backend/gen/messages/shapes.h"
+#include "backend/gen/select/select.h"
+#include "backend/gen/select/vec4.h"
+#include "backend/gen/support/requirements.h"
+#include "passes/rewriter.h"
 
 namespace genslc::backend {
 namespace {
@@ -17,7 +21,7 @@ using namespace passes;
 
 // Below this much work, leaving early saves less than the two `halt`s cost.
 constexpr unsigned work_worth_halting = 24;
-// A mask stack holds 15, and the flat `if`s of each further loop take one more.
+// A mask stack holds 15 `if`s. Deeper ones are flattened, and those take one more for each loop.
 constexpr unsigned deepest_plain_if = 12;
 
 class Walker {
@@ -43,17 +47,16 @@ class Walker {
   using Moves = std::vector<Move>;
 
   void begin_thread() {
-    for (unsigned channel = 0; s_.plan.tracks_live_pixels && channel < emit_.simd();
-         channel += 16) {
-      emit_.unmasked(1, Opcode::not_, gen::flag(s_.flags.dead_pixels.word + channel / 16),
-                     pixel_mask(s_, channel));
+    for (unsigned lane = 0; s_.plan.tracks_live_pixels && lane < emit_.simd(); lane += 16) {
+      emit_.unmasked(1, Opcode::not_, gen::flag(s_.flags.dead_pixels.word + lane / 16),
+                     pixel_mask(s_, lane));
     }
-    if (s_.state.stage == gen::Stage::fragment) prepare_weights(s_);
+    if (s_.state.stage == gen::Stage::fragment) prepare_barycentrics(s_);
     if (s_.state.compute.shared_bytes != 0 && s_.has(isa::Erratum::shared_memory_index)) {
       const gen::Operand index = gen::arf(gen::Arf::state, gen::Type::uw, 0, 4);
       const Operand given = s_.payload.header().as(gen::Type::uw).element(1);
       Instr& copy = emit_.unmasked(1, Opcode::mov, index, given).instrs()[0];
-      copy.memory = Memory::writes;
+      copy.order = MemoryOrder::writes;
       copy.hw.switch_thread = true;
     }
     for (const Resource& resource : s_.plan.shader.interface.resources) {
@@ -65,7 +68,7 @@ class Walker {
     for (Value at = first; at < end; at = next(at)) {
       const Inst inst = code_[at];
       if (begins_region(inst)) at = code_[inst.region()].end;
-      if (!inst.is_literal() && uses_.is_live(inst) && !s_.treatment(inst).on_demand) select(inst);
+      if (!inst.is_literal() && uses_.is_live(inst) && !s_.form_of(inst).on_demand) select(inst);
     }
   }
 
@@ -79,13 +82,13 @@ class Walker {
     const Op op = inst.op();
     s_.program.location = inst.location();
     if (inst.has(componentwise)) return select_alu(s_, inst);
-    if (s_.plan.is_vec4() && vec4::select(s_, inst)) return;
+    if (s_.plan.is_vec4 && vec4::select(s_, inst)) return;
     if (reads_input(op)) return select_input(s_, inst);
-    if (is_between(op, Op::input_handle, Op::write_entry)) return select_entry(s_, inst);
-    if (is_between(op, Op::load_constant, Op::buffer_size)) return select_memory(s_, inst);
+    if (inst.has(urb_operation)) return select_urb_access(s_, inst);
+    if (inst.has(names_memory)) return select_memory(s_, inst);
     if (is_texture(op)) return select_texture(s_, inst);
     if (is_subgroup(op)) return select_subgroup(s_, inst);
-    if (is_between(op, Op::image_load, Op::image_atomic)) return select_image(s_, inst);
+    if (inst.has(names_image)) return select_image(s_, inst);
     switch (op) {
       case Op::if_: return select_if(inst);
       case Op::loop:
@@ -152,22 +155,23 @@ class Walker {
     if (to.bytes != from.bytes || to.masked != from.masked || from.is_fixed() ||
         move.to.is_scalar() != move.from.is_scalar())
       return;
-    for (Instr& instr : emitted.instrs()) instr.role = Role::merge_copy;
+    for (Instr& instr : emitted.instrs()) instr.role = Role::phi_copy;
   }
 
   void emit_moves(const Moves& moves) {
     for (const Move& move : moves) emit_move(move);
   }
 
-  // A param may be the source of another, so those are first set aside. Coalescing undoes that
-  // wherever the order allows.
+  // The copies to a loop's params happen at once, and one param may be the source of another. So
+  // such a source is first copied to a temporary. Coalescing removes that wherever the order
+  // allows.
   void emit_repeat(Moves moves) {
     std::erase_if(moves, [](const Move& move) { return move.from == move.to; });
     const auto [first, last] = param_registers_.back();
     for (Move& move : moves) {
       if (move.from.reg < first || move.from.reg >= last || move.from.reg == move.to.reg) continue;
       const Operand aside =
-          move.to.is_scalar() ? emit_.scalar(move.to.hw.type) : emit_.per_channel(move.to.hw.type);
+          move.to.is_scalar() ? emit_.scalar(move.to.hw.type) : emit_.per_lane(move.to.hw.type);
       emit_move({aside, move.from});
       move.from = aside;
     }
@@ -184,7 +188,7 @@ class Walker {
     for (Value at = next(marker);; at = next(at)) {
       const Inst inst = code_[at];
       if (inst.is(Op::exit)) return inst;
-      if (!inst.is_literal() && uses_.is_live(inst) && !s_.treatment(inst).on_demand)
+      if (!inst.is_literal() && uses_.is_live(inst) && !s_.form_of(inst).on_demand)
         return std::nullopt;
     }
   }
@@ -212,15 +216,15 @@ class Walker {
   void select_if(Inst begin) {
     const RegionId id = begin.region();
     if (const std::optional<Break> jump = as_break(begin)) {
-      // Nothing reads a region's results until it ends, so channels that stay can be given them
-      // too.
+      // Nothing reads a region's results until it ends, so the copies can also run in the lanes
+      // that do not break.
       emit_moves(moves_of(jump->exit));
       const Flag flag = s_.flags.test(begin.operand(0), false);
       branch(Opcode::break_, jump->exit.region()).predicate(jump->if_true ? flag : !flag);
       return;
     }
 
-    // An arm that only gives results does so ahead of the `if`, which then needs no `else`.
+    // If one arm only gives the results, its copies go before the `if`, which then needs no `else`.
     const Region& region = code_[id];
     define_merges(region.end);
     std::array<std::pair<Value, Value>, 2> arms = {
@@ -268,23 +272,23 @@ class Walker {
     return flag;
   }
 
-  // Nests no deeper: the arm around it is closed first, and opened again afterwards. Each arm has a
-  // boolean that is true in just its channels.
+  // An `if` that takes no room on the mask stack: the arm around it is closed first, and opened
+  // again afterwards. Each arm gets a boolean that is true in just its lanes.
   void select_flat_if(Inst condition, bool swaps, std::span<const std::pair<Value, Value>> arms) {
     const Operand outer = open_arm_;
     const Operand truth = s_.values.read(condition, plain);
-    std::array<Operand, 2> channels;
+    std::array<Operand, 2> lanes;
     if (!outer.is_null()) close();
     for (size_t i = 0; i < arms.size(); ++i) {
-      channels[i] = emit_.per_channel(gen::Type::d);
-      emit_.alu(swaps == (i == 0) ? Opcode::not_ : Opcode::mov, channels[i], truth);
+      lanes[i] = emit_.per_lane(gen::Type::d);
+      emit_.alu(swaps == (i == 0) ? Opcode::not_ : Opcode::mov, lanes[i], truth);
       if (outer.is_null()) continue;
-      const Operand own = std::exchange(channels[i], emit_.per_channel(gen::Type::d));
+      const Operand own = std::exchange(lanes[i], emit_.per_lane(gen::Type::d));
       const Flag is_outer = test_register(outer);
-      emit_.alu(Opcode::sel, channels[i], own, gen::imm_d(0)).predicate(is_outer);
+      emit_.alu(Opcode::sel, lanes[i], own, gen::imm_d(0)).predicate(is_outer);
     }
     for (size_t i = 0; i < arms.size(); ++i) {
-      open_where(open_arm_ = channels[i]);
+      open_where(open_arm_ = lanes[i]);
       select_nested_arm(arms[i].first, arms[i].second);
       close();
     }
@@ -376,8 +380,10 @@ class Walker {
     for (Value at = next(position); at < code_.end_value() && work < work_worth_halting;
          at = next(at)) {
       const Inst inst = code_[at];
-      if (inst.is(Op::demote) && uses_.region_of(inst) == RegionId::none) return false;  // It will.
-      if (inst.is(Op::loop) || is_between(inst.op(), Op::load, Op::image_atomic)) return true;
+      if (inst.is(Op::demote) && uses_.region_of(inst) == RegionId::none)
+        return false;  // That one will halt.
+      if (inst.is(Op::loop) || (names_resource(inst.op()) && !inst.is(Op::load_constant)))
+        return true;
       work += inst.has(componentwise) && uses_.is_live(inst) ? 1 : 0;
     }
     return work >= work_worth_halting;
@@ -398,40 +404,52 @@ class Walker {
   Emitter& emit_;
   const Code& code_;
   const Uses& uses_;
-  std::vector<std::pair<Reg, Reg>> param_registers_;  // Their range, for each open loop.
+  std::vector<std::pair<Reg, Reg>> param_registers_;  // The first and the end, for each open loop.
   unsigned if_depth_ = 0;
-  Operand open_arm_;  // Of a flat `if` in the innermost loop.
+  Operand open_arm_;  // The boolean of the flat `if` that is open in the innermost loop.
 };
+
+void require_nesting_fits(const Program& program) {
+  unsigned loops = 0, ifs = 0;
+  for (const Instr& instr : program.code) {
+    const Opcode opcode = instr.hw.opcode;
+    loops += (instr.role == Role::loop_begin) - (opcode == Opcode::while_);
+    ifs += (opcode == Opcode::if_) - (opcode == Opcode::endif);
+    if (instr.is_control_flow()) require_stack_room(program.target(), loops, ifs, instr.location);
+  }
+}
 
 }  // namespace
 
-Selection::Selection(StagePlan& stage_plan, unsigned simd)
+Selection::Selection(const StagePlan& stage_plan, unsigned simd)
     : plan(stage_plan),
-      state(stage_plan.state_for(simd)),
-      program(simd, stage_plan.shader.code.size() * (simd == 32 ? 2 : 1) + 32),
+      state(plan.state_for(simd)),
+      program(target(), simd, plan.shader.code.size() * (simd == 32 ? 2 : 1) + 32),
       emit(program),
-      payload(program, *stage_plan.options.target, state),
+      payload(emit, gen::payload_layout(target(), state, simd)),
       values(*this),
-      flags(*this),
-      bindings(stage_plan.layout, *stage_plan.options.target) {}
-
-Instr& Selection::send_once(gen::Message message, const RegList& registers, const RegList& results,
-                            Memory memory, Operand descriptor_offset) {
-  const bool may_be_idle = has(isa::Feature::fused_units) && (depth != 0 || has_halted);
-  const bool needs_channel =
-      may_be_idle && !(descriptor_offset.is_null() &&
-                       is_harmless_when_idle(target(), gen::send(8, message, {}, {})));
-  const Flag enabled = needs_channel ? flags.enabled_channels() : Flag{};
-  Instr& send =
-      emit.send_registers(message, std::nullopt, registers, results, memory, descriptor_offset);
-  if (needs_channel) send.hw = send.hw.predicated(enabled.word, false, gen::any_of(emit.simd()));
-  return send;
+      flags(*this) {
+  program.thread_header = payload.header().reg;
+  program.is_vec4 = plan.is_vec4;
+  program.has_exact_mad = plan.is_vec4 && contains(plan.shader.code, [](Inst inst) {
+                            return inst.is(Op::ffma) && inst.exact();
+                          });
 }
 
-Program select_instructions(StagePlan& plan, unsigned simd) {
+Instr& Selection::send_once(const Send& send) {
+  const bool may_be_idle = has(isa::Feature::fused_units) && (depth != 0 || has_halted);
+  const bool needs_lane =
+      may_be_idle && !(send.descriptor_offset.is_null() && is_harmless_when_idle(send.access));
+  const Flag enabled = needs_lane ? flags.enabled_lanes() : Flag{};
+  Instr& instr = emit.send(send);
+  if (needs_lane) instr.hw = instr.hw.predicated(enabled.word, false, gen::any_of(emit.simd()));
+  return instr;
+}
+
+Program select_instructions(const StagePlan& plan, unsigned simd) {
   Selection selection(plan, simd);
   Walker(selection).run();
-  if (plan.is_vec4()) vec4::pack(selection.program, plan);
+  if (selection.has(isa::Feature::mask_stack)) require_nesting_fits(selection.program);
   return std::move(selection.program);
 }
 

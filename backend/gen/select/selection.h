@@ -1,7 +1,9 @@
-// Instruction selection: the parts that it works with, and one entry point for each subject.
+// The state of instruction selection, and a function for each kind of operation. The files of this
+// folder share it.
 
 #pragma once
 
+#include "backend/gen/plan/resources.h"
 #include "backend/gen/select/flags.h"
 #include "backend/gen/select/thread_payload.h"
 #include "backend/gen/select/values.h"
@@ -10,17 +12,17 @@
 namespace genslc::backend {
 
 struct Selection {
-  Selection(StagePlan& stage_plan, unsigned simd);
+  Selection(const StagePlan& stage_plan, unsigned simd);
 
-  Treatment treatment(Value value) const { return plan.treatments[value]; }
+  ValueForm form_of(Value value) const { return plan.forms[value]; }
   const isa::Target& target() const { return *plan.options.target; }
   bool has(isa::Trait auto trait) const { return target().has(trait); }
   bool multiplies_dwords() const {
     return has(isa::Feature::multiply_32x32) && !has(isa::Erratum::disputed_multiply);
   }
-  // Sends with NoMask, but not from a block that the thread runs only for its fused partner.
-  Instr& send_once(gen::Message message, const RegList& registers, const RegList& results,
-                   Memory memory, Operand descriptor_offset = {});
+  // Sends with NoMask. A fused thread may run a block with no lane enabled, so there a send that
+  // could do harm is predicated on some lane being enabled.
+  Instr& send_once(const Send& send);
   // Helpers and discarded pixels must not write memory.
   std::optional<Flag> live_pixels() const {
     return plan.tracks_live_pixels ? std::optional(!flags.dead_pixels) : std::nullopt;
@@ -33,20 +35,17 @@ struct Selection {
   ThreadPayload payload;
   Values values;
   Flags flags;
-  Bindings bindings;
   bool has_halted = false;
-  unsigned depth = 0;                        // Of control flow.
-  std::optional<uint32_t> last_entry_write;  // The position after it.
+  unsigned depth = 0;                      // Of control flow.
+  std::optional<uint32_t> last_urb_write;  // The position after that instruction.
 
-  // The payload's weights; without `pln`, with all the channels of each side by side. With a setup
-  // kernel the first is instead each pixel's place in the planes.
-  std::array<Operand, gen::barycentric_mode_count> planar_weights;
+  // The barycentric coordinates of each mode, in the form that interpolation reads. With a setup
+  // kernel the first is instead each pixel's position relative to the origin of the planes.
+  std::array<Operand, gen::barycentric_mode_count> barycentrics;
   // Made at the start of a kernel that has local arrays in memory.
   Operand scratch_header;
-  Operand channel_numbers;
+  Operand lane_numbers;
 };
-
-Program select_instructions(StagePlan& plan, unsigned simd);
 
 void select_alu(Selection& s, Inst inst);
 // These two return the instructions that can still take saturation or a condition.
@@ -55,7 +54,7 @@ Emitted select_multiply(Selection& s, Inst inst);
 void select_input(Selection& s, Inst inst);
 void select_system_value(Selection& s, Inst inst);
 void select_memory(Selection& s, Inst inst);
-void select_entry(Selection& s, Inst inst);
+void select_urb_access(Selection& s, Inst inst);
 void select_image(Selection& s, Inst inst);
 void select_texture(Selection& s, Inst inst);
 void select_subgroup(Selection& s, Inst inst);
@@ -63,37 +62,46 @@ void select_synchronisation(Selection& s, Inst inst);
 // Writes the outputs and ends the thread.
 void select_end(Selection& s);
 
-// The one instruction for a sum, product, minimum, maximum or logic operation.
+// The instruction for a sum, product, minimum, maximum or logic operation.
 std::pair<Opcode, gen::Condition> instruction_for(Op op);
-// A binding table entry, and for a variable element of an array, the scalar to add to it.
+// A binding table index. For a variable element of an array, `offset` is the scalar to add to it.
 struct SurfaceIndex {
-  uint8_t first;
+  uint32_t first;
   Operand offset;
 };
 SurfaceIndex surface_of(Selection& s, Inst access);
+// These throw if the layout has no such table entries.
+uint32_t binding_table_index(const Selection& s, TableRun<Surface> run, ir::Location location);
+uint32_t sampler_index(const Selection& s, TableRun<SamplerSlot> run, ir::Location location);
 
 // Volatile loads keep their order among themselves, as writes do.
-Memory order_of_load(Inst load);
-// Each adds the operands and results of an access to its message.
-gen::AtomicOp prepare_atomic(Selection& s, Inst atomic, ChannelMessage& message);
-void prepare_store(Selection& s, Inst store, ChannelMessage& message);
-void prepare_byte_load(Selection& s, Inst load, ChannelMessage& message);
+MemoryOrder order_of_load(Inst load);
+// A send for a load, store or atomic, with all but its address, data and results.
+LaneSend begin_access(Selection& s, Inst inst, const MemoryAccess& access);
+// Each adds the data and results of its kind of access to the send.
+void add_atomic(Selection& s, Inst atomic, LaneSend& send);
+void add_store(Selection& s, Inst store, LaneSend& send);
+void add_byte_load(Selection& s, Inst load, LaneSend& send);
 void access_device_memory(Selection& s, Inst access);
+// A load of dwords whose address is the same in every lane.
+void load_uniform(Selection& s, Inst load);
+// A load of dwords on a target whose messages read only one for each lane.
+void load_dword_by_dword(Selection& s, Inst load);
 
 Operand output_handle(Selection& s);
-// Leaves a write to the stage's entry as the last instruction.
-void write_last_entry(Selection& s);
-// Each channel takes the dword of `run` that its number picks.
+// Leaves a write to the stage's URB entry as the last instruction, so that it can end the thread.
+void end_with_urb_write(Selection& s);
+// Each lane takes the dword of `run` that its number picks.
 void gather_dwords(Selection& s, Operand result, Operand run, Operand number);
-// The offset counts bytes. A scalar one is that of channel 0, and the other channels follow.
+// The offset counts bytes. A scalar one is that of lane 0, and the other lanes follow.
 void move_indirectly(Selection& s, Operand result, Operand run, Operand offset);
 
-void prepare_weights(Selection& s);
+void prepare_barycentrics(Selection& s);
 // The word that has a bit for each pixel that is not a helper.
-Operand pixel_mask(Selection& s, unsigned first_channel);
-// Reads a message's answer, so that no later access can overtake it.
-void await(Selection& s, Operand answer);
+Operand pixel_mask(Selection& s, unsigned first_lane);
+// Reads a send's response, so that no later access can overtake it.
+void await(Selection& s, Operand response);
 void prepare_scratch(Selection& s, const ir::Resource& scratch);
-Operand number_channels(Selection& s);
+Operand number_lanes(Selection& s);
 
 }  // namespace genslc::backend

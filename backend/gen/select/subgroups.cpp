@@ -1,4 +1,4 @@
-// A subgroup is the channels of one thread.
+// A subgroup is the lanes of one thread.
 
 #include "backend/gen/select/selection.h"
 
@@ -7,7 +7,7 @@ namespace {
 
 using gen::Type;
 
-// Disabled channels keep their old flag bits, so the flag is cleared first.
+// Disabled lanes keep their old flag bits, so the flag is cleared first.
 void select_ballot(Selection& s, Inst inst) {
   const Operand truth = s.values.read(inst.operand(0), plain);
   const Flag flag = s.flags.take();
@@ -19,33 +19,33 @@ void select_ballot(Selection& s, Inst inst) {
   s.flags.release(flag);
 }
 
-// All the channels' values in one run of registers.
-void gather_channels(Selection& s, Operand run, Operand value) {
-  for (unsigned channel = 0; channel < s.emit.simd(); channel += s.emit.width()) {
-    s.emit.alu_for({channel, s.emit.width()}, Opcode::mov, run.as(Type::ud), value.as(Type::ud))
+// All the lanes' values in one run of registers.
+void gather_lanes(Selection& s, Operand run, Operand value) {
+  for (unsigned lane = 0; lane < s.emit.simd(); lane += s.emit.width()) {
+    s.emit.alu_for({lane, s.emit.width()}, Opcode::mov, run.as(Type::ud), value.as(Type::ud))
         .partial();
   }
 }
 
-Operand run_of_channels(Selection& s, Inst value) {
+Operand run_of_lanes(Selection& s, Inst value) {
   const Operand own = s.values.read(value, plain).as(Type::ud);
   if (s.emit.simd() == s.emit.width()) return own;
-  const Operand run = s.emit.block(s.emit.simd() / 8);
+  const Operand run = s.emit.block(s.emit.simd() / s.emit.narrowest());
   s.emit.define(run.element(0));
-  gather_channels(s, run, own);
+  gather_lanes(s, run, own);
   return run;
 }
 
 // Each half of SIMD32 would read an element in place from its own half, so there it is copied out.
-Operand one_channel_of(Selection& s, Operand value, unsigned channel) {
-  const Operand element = s.emit.from_channel(value, channel).element(0);
+Operand one_lane_of(Selection& s, Operand value, unsigned lane) {
+  const Operand element = s.emit.from_lane(value, lane).element(0);
   if (s.emit.simd() == s.emit.width()) return element;
   const Operand copy = s.emit.scalar(value.hw.type);
   s.emit.mov(copy.as(Type::ud), element.as(Type::ud));
   return copy;
 }
 
-// Swapping neighbours is two moves of alternate channels.
+// Swapping neighbours is two moves of alternate lanes.
 bool try_swap(Selection& s, Inst inst) {
   const Inst source = inst.operand(1);
   if (!source.is(Op::ixor) || !source.operand(1).is_bits(1)) return false;
@@ -54,11 +54,11 @@ bool try_swap(Selection& s, Inst inst) {
       own.index() != static_cast<uint32_t>(ir::SystemValue::subgroup_invocation))
     return false;
   const Operand x = s.values.read(inst.operand(0), plain).as(Type::ud);
-  const Operand result = s.emit.block(s.emit.width() / 8, Type::ud, true);
-  for (unsigned channel = 0; channel < s.emit.simd(); channel += s.emit.width()) {
+  const Operand result = s.emit.block(s.emit.width() / s.emit.narrowest(), Type::ud, true);
+  for (unsigned lane = 0; lane < s.emit.simd(); lane += s.emit.width()) {
     for (unsigned side = 0; side < 2; ++side) {
       const auto alternate = [&](Operand operand, unsigned first) {
-        return s.emit.from_channel(operand, channel).plus_bytes(4 * first).strided(2);
+        return s.emit.from_lane(operand, lane).plus_bytes(4 * first).strided(2);
       };
       s.emit.unmasked(s.emit.width() / 2, Opcode::mov, alternate(result, side),
                       alternate(x, 1 - side));
@@ -73,18 +73,19 @@ void select_shuffle(Selection& s, Inst inst) {
   const Operand own = s.values.read(inst.operand(0), plain);
   if (own.is_scalar()) return s.values.set(inst, own);
   if (source.is_literal())
-    return s.values.set(inst, one_channel_of(s, own, source.bits() % s.emit.simd()));
+    return s.values.set(inst, one_lane_of(s, own, source.bits() % s.emit.simd()));
   if (try_swap(s, inst)) return;
 
-  const Operand run = run_of_channels(s, inst.operand(0));
-  const Operand channel = s.values.read(source, zero_extended);
+  const Operand run = run_of_lanes(s, inst.operand(0));
+  const Operand lane = s.values.read(source, zero_extended);
   const Operand result = s.values.define(inst).as(Type::ud);
-  const Operand within = result.is_scalar() ? s.emit.scalar(Type::d) : s.emit.per_channel(Type::d);
-  s.emit.alu(Opcode::and_, within, channel, gen::imm_d(static_cast<int>(s.emit.simd() - 1)));
+  const Operand within = result.is_scalar() ? s.emit.scalar(Type::d) : s.emit.per_lane(Type::d);
+  s.emit.alu(Opcode::and_, within, lane, gen::imm_d(static_cast<int>(s.emit.simd() - 1)));
   gather_dwords(s, result, run, within);
 }
 
-// Works in a run of registers with NoMask, where disabled channels hold the identity.
+// A parallel prefix (Sklansky, 1960). It works with NoMask in a run of registers, in which the
+// disabled lanes hold the operation's identity.
 class Scan {
  public:
   Scan(Selection& selection, Inst inst)
@@ -100,21 +101,21 @@ class Scan {
     const unsigned simd = emit_.simd();
     const bool is_exclusive = inst_.is(Op::exclusive_scan);
     const Operand value = s_.values.read(inst_.operand(0), plain).as(type_);
-    // An exclusive scan is read one channel early, and so has identities before it too.
-    const Operand whole = emit_.block(simd / 8 * (is_exclusive ? 2 : 1), type_);
-    run_ = whole.plus_bytes(is_exclusive ? 4 * simd : 0);
+    // An exclusive scan is read one lane early, and so has identities before it too.
+    const Operand padded = emit_.block(simd / emit_.narrowest() * (is_exclusive ? 2 : 1), type_);
+    run_ = padded.plus_bytes(is_exclusive ? 4 * simd : 0);
     const uint64_t identity = inst_.type().is_bool() ? -ir::identity_of(combiner_, inst_.type())
                                                      : ir::identity_of(combiner_, inst_.type());
-    for (unsigned channel = 0; channel < simd * (is_exclusive ? 2 : 1); channel += emit_.width()) {
-      emit_.unmasked(emit_.width(), Opcode::mov, whole.plus_bytes(4 * channel).as(Type::ud),
+    for (unsigned lane = 0; lane < simd * (is_exclusive ? 2 : 1); lane += emit_.width()) {
+      emit_.unmasked(emit_.width(), Opcode::mov, padded.plus_bytes(4 * lane).as(Type::ud),
                      gen::imm_ud(identity));
     }
-    gather_channels(s_, run_, value);
+    gather_lanes(s_, run_, value);
 
     const unsigned cluster = std::min(inst_.detail(), simd);
     for (unsigned size = 1; size < cluster; size *= 2) merge_neighbours(size);
     if (inst_.is(Op::inclusive_scan)) return copy_out(0, emit_.width(), {8, 8, 1});
-    if (is_exclusive) return copy_out(-1, 8, {1, 1, 0});
+    if (is_exclusive) return copy_out(-1, emit_.narrowest(), {1, 1, 0});
     if (cluster == simd)
       return s_.values.set(inst_, at(simd - 1).element(0).as(hardware_type(inst_.type())));
     const auto row = static_cast<uint8_t>(cluster);
@@ -123,7 +124,7 @@ class Scan {
   }
 
  private:
-  Operand at(unsigned channel) const { return run_.plus_bytes(4 * channel); }
+  Operand at(unsigned lane) const { return run_.plus_bytes(4 * lane); }
 
   void combine(unsigned count, Operand into, Operand from) {
     if (combiner_ == Op::imul && !s_.multiplies_dwords())
@@ -137,14 +138,14 @@ class Scan {
       return from.as(Type::uw).plus_bytes(2 * index).with(
           gen::strided_region(2 * from.hw.region.element_of(1)));
     };
-    const Operand upper = emit_.block((count + 7) / 8, type_);
+    const Operand upper = emit_.block(s_.program.file().registers_for(4 * count), type_);
     emit_.unmasked(count, Opcode::mul, upper, into, word(1));
     emit_.unmasked(count, Opcode::shl, upper, upper, gen::imm_d(16));
     emit_.unmasked(count, Opcode::mul, into, into, word(0)).partial();
     emit_.unmasked(count, Opcode::add, into, into, upper).partial();
   }
 
-  // Scans of `size` channels become scans of twice that: the first's total goes into the second.
+  // Scans of `size` lanes become scans of twice that: the first's total goes into the second.
   void merge_neighbours(unsigned size) {
     const bool needs_only_total = inst_.is(Op::reduce);
     if (size <= 2) {
@@ -162,10 +163,10 @@ class Scan {
 
   void copy_out(int skipped, unsigned count, gen::Region region) {
     const Operand result = s_.values.define(inst_).as(Type::ud);
-    for (unsigned channel = 0; channel < emit_.simd(); channel += count) {
-      // Given as a scalar, the source is not moved along for each group of channels.
-      const Operand first = run_.as(Type::ud).plus_bytes(4 * (channel + skipped)).element(0);
-      emit_.alu_for({channel, count}, Opcode::mov, result, first).instrs()[0].hw.src[0].region =
+    for (unsigned lane = 0; lane < emit_.simd(); lane += count) {
+      // Given as a scalar, the source is not moved along for each group of lanes.
+      const Operand first = run_.as(Type::ud).plus_bytes(4 * (lane + skipped)).element(0);
+      emit_.alu_for({lane, count}, Opcode::mov, result, first).instrs()[0].hw.src[0].region =
           region;
     }
   }
@@ -189,7 +190,7 @@ void move_indirectly(Selection& s, Operand result, Operand run, Operand offset) 
 }
 
 void gather_dwords(Selection& s, Operand result, Operand run, Operand number) {
-  const Operand offset = result.is_scalar() ? s.emit.scalar(Type::d) : s.emit.per_channel(Type::d);
+  const Operand offset = result.is_scalar() ? s.emit.scalar(Type::d) : s.emit.per_lane(Type::d);
   s.emit.alu(Opcode::shl, offset, number, gen::imm_d(2));
   move_indirectly(s, result, run, offset);
 }

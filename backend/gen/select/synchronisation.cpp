@@ -10,7 +10,7 @@ namespace {
 constexpr gen::Instruction wait_for_all_results = {
     .opcode = Opcode::sync, .no_mask = true, .awaited = gen::SyncFunction::all_results};
 
-bool is_alone(const gen::LaunchState& state) {
+bool is_only_thread(const gen::LaunchState& state) {
   if (state.stage == gen::Stage::tess_control) return state.tess_control.instances == 1;
   return state.stage == gen::Stage::compute && state.compute.threads_per_group == 1;
 }
@@ -21,7 +21,8 @@ enum Port : uint8_t { data_port = 1, shared_port = 2, typed_port = 4 };
 // One thread's accesses to shared memory stay in order by themselves.
 unsigned ports_of(const Selection& s, unsigned kinds) {
   unsigned ports = (kinds & (ir::buffer_memory | ir::image_memory)) != 0 ? data_port : 0;
-  if ((kinds & ir::shared_memory) != 0 && !is_alone(s.state) && s.state.compute.shared_bytes != 0)
+  if ((kinds & ir::shared_memory) != 0 && !is_only_thread(s.state) &&
+      s.state.compute.shared_bytes != 0)
     ports |= s.has(isa::Feature::shared_memory_fence) ? shared_port : data_port;
   if ((kinds & ir::image_memory) != 0 && s.has(isa::Erratum::typed_fence)) ports |= typed_port;
   return ports;
@@ -34,29 +35,33 @@ void select_fence(Selection& s, Inst fence) {
   if (ports != 0 && read_ports != 0 && !std::has_single_bit(ports | read_ports)) {
     if (s.has(isa::Feature::software_scoreboard))
       s.program.code.push_back(
-          s.program.make({.hw = wait_for_all_results, .memory = Memory::writes}, {}, {}));
+          s.program.make({.hw = wait_for_all_results, .order = MemoryOrder::writes}, {}, {}));
     else
       ports |= read_ports;
   }
 
-  OperandList answers;
-  const auto send = [&](Port port, gen::MemoryFence kind) {
+  OperandList responses;
+  const auto send = [&](Port port, AddressSpace space) {
     if ((ports & port) == 0) return;
-    answers.push_back(s.emit.block(1));
-    s.send_once(kind.encode(s.target()), {s.payload.header().reg}, {answers.back().reg},
-                Memory::writes);
+    responses.push_back(s.emit.block(1));
+    s.send_once({Fence{space},
+                 std::nullopt,
+                 1,
+                 {s.payload.header().reg},
+                 {responses.back().reg},
+                 MemoryOrder::writes});
   };
-  send(data_port, {});
-  send(shared_port, {.surface = gen::shared_memory_surface});
-  send(typed_port, {.typed = true});
-  for (const Operand& answer : answers) await(s, answer);
+  send(data_port, AddressSpace::buffer);
+  send(shared_port, AddressSpace::shared);
+  send(typed_port, AddressSpace::image);
+  for (const Operand& response : responses) await(s, response);
 }
 
 Operand barrier_header(Selection& s) {
   const isa::HeaderFields& fields = s.target().header;
   const bool is_patch = s.state.stage == gen::Stage::tess_control;
   const Operand header = s.emit.block(1);
-  s.emit.unmasked(8, Opcode::mov, header, gen::imm_ud(0));
+  s.emit.fill(Opcode::mov, header, gen::imm_ud(0));
   const Operand dword = header.element(gen::Barrier::id_dword);
   s.emit.alu(Opcode::and_, dword, s.payload.header().element(gen::thread_header::barrier_dword),
              gen::imm_ud(is_patch ? fields.patch_barrier_id_mask : fields.barrier_id_mask));
@@ -70,20 +75,21 @@ Operand barrier_header(Selection& s) {
 
 }  // namespace
 
-void await(Selection& s, Operand answer) {
-  s.emit.unmasked(1, Opcode::mov, gen::null(), answer.element(0)).instrs()[0].memory =
-      Memory::writes;
+void await(Selection& s, Operand response) {
+  s.emit.unmasked(1, Opcode::mov, gen::null(), response.element(0)).instrs()[0].order =
+      MemoryOrder::writes;
 }
 
 void select_synchronisation(Selection& s, Inst inst) {
   if (inst.is(Op::fence)) return select_fence(s, inst);
-  if (is_alone(s.state)) return;
+  if (is_only_thread(s.state)) return;
   const Operand id = s.values.memo({MemoKey::Kind::barrier_id}, [&] { return barrier_header(s); });
   const gen::Instruction signal =
-      s.send_once(gen::Barrier{}.encode(s.target()), {id.reg}, {}, Memory::writes).hw;
+      s.send_once({.access = BarrierSignal{}, .payload = {id.reg}, .order = MemoryOrder::writes})
+          .hw;
   s.program.code.push_back(
       {.hw = gen::wait_for_barrier().predicated(signal.flag, false, signal.predicate),
-       .memory = Memory::writes});
+       .order = MemoryOrder::writes});
 }
 
 }  // namespace genslc::backend

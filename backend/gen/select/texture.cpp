@@ -1,8 +1,10 @@
+// Texture lookups and queries.
+
 #include <algorithm>
 
+#include "backend/gen/messages/shapes.h"
 #include "backend/gen/select/selection.h"
-#include "backend/gen/support.h"
-#include "isa/gen/messages.h"
+#include "backend/gen/support/requirements.h"
 
 namespace genslc::backend {
 namespace {
@@ -11,12 +13,18 @@ using namespace ir;
 using gen::SamplerOp;
 using Parameter = gen::SamplerParameter;
 
-constexpr unsigned most_simd16_parameters = 5;
+// A message of twice the narrowest width can hold no more.
+constexpr unsigned most_wide_parameters = 5;
 constexpr unsigned samplers_per_table = 16;
 
 bool is_zero(Operand operand) {
   const uint64_t significant = operand.hw.type == gen::Type::f ? 0x7FFFFFFF : ~uint64_t{0};
   return operand.is_immediate() && (operand.hw.value & significant) == 0;
+}
+
+bool is_coordinate(Parameter which) {
+  return which == Parameter::u || which == Parameter::v || which == Parameter::r ||
+         which == Parameter::ai;
 }
 
 class TextureSelector {
@@ -27,9 +35,9 @@ class TextureSelector {
         texture_(selection.plan.shader.resource(inst)),
         detail_(TextureDetail::unpack(inst.detail())) {
     const SurfaceIndex surface = surface_of(s_, inst);
-    kind_.surface = surface.first;
+    access_.surface = surface.first;
     descriptor_offset_ = surface.offset;
-    if (inst.op() <= Op::tex_query_lod && !inst.is(Op::tex_fetch)) choose_sampler();
+    if (takes_sampler(inst.op())) choose_sampler();
   }
 
   void run() {
@@ -47,8 +55,8 @@ class TextureSelector {
       case Op::tex_gather: gather(offset_fits_header); break;
       case Op::tex_fetch: texture_.multisampled ? fetch_sample() : fetch(); break;
       case Op::tex_query_lod: sample(SamplerOp::lod, SamplerOp::lod, false); break;
-      case Op::tex_samples: kind_.op = SamplerOp::sampleinfo; break;
-      default: kind_.op = SamplerOp::resinfo; give(Parameter::lod, read(texture_lod));
+      case Op::tex_samples: access_.operation = SamplerOp::sampleinfo; break;
+      default: access_.operation = SamplerOp::resinfo; give(Parameter::lod, read(texture_lod));
     }
     if (!offset_fits_header && !inst_.is(Op::tex_gather)) {
       throw Error::unsupported("a texel offset that is not a constant from -8 to 7",
@@ -62,20 +70,18 @@ class TextureSelector {
   void choose_sampler() {
     constexpr unsigned sampler_shift = 8;
     const Inst element = inst_.operand(sampler_element);
+    const TableRun<SamplerSlot> run = samplers_for(s_.plan.shader, inst_);
+    const unsigned first = sampler_index(s_, run, inst_.location());
     if (element.is_literal()) {
-      const unsigned sampler = s_.bindings.sampler(
-          {detail_.sampler, static_cast<uint32_t>(element.bits())}, inst_.location());
-      kind_.sampler = sampler % samplers_per_table;
-      if (sampler >= samplers_per_table)
+      access_.sampler = first % samplers_per_table;
+      if (first >= samplers_per_table)
         table_offset_ =
-            gen::imm_ud((sampler - kind_.sampler) * gen::SamplerHeader::sampler_state_bytes);
+            gen::imm_ud((first - access_.sampler) * gen::SamplerHeader::sampler_state_bytes);
       return;
     }
-    const unsigned count = s_.plan.shader.interface.resources[detail_.sampler].array_size;
-    const unsigned first = s_.bindings.sampler({detail_.sampler}, inst_.location(), count);
     Operand sampler = s_.values.read(element, plain);
-    if (first + count <= samplers_per_table) {
-      kind_.sampler = first;
+    if (first + run.count <= samplers_per_table) {
+      access_.sampler = first;
     } else {
       sampler = compute(Opcode::add, sampler, gen::imm_ud(first));
       const Operand table = compute(Opcode::and_, sampler, gen::imm_ud(~(samplers_per_table - 1)));
@@ -139,7 +145,7 @@ class TextureSelector {
   }
 
   void begin(SamplerOp plain_op, SamplerOp comparing_op) {
-    kind_.op = has(texture_compare) ? comparing_op : plain_op;
+    access_.operation = has(texture_compare) ? comparing_op : plain_op;
     give_all(Parameter::reference, texture_compare);
   }
 
@@ -169,7 +175,7 @@ class TextureSelector {
   void fetch() {
     const bool omits_lod =
         !has(texture_lod) ? s_.has(isa::Feature::sample_lod_zero) : has_zero_lod();
-    kind_.op = omits_lod ? SamplerOp::ld_lz : SamplerOp::ld;
+    access_.operation = omits_lod ? SamplerOp::ld_lz : SamplerOp::ld;
     give_all(Parameter::u, texture_coordinate);
     if (!omits_lod) give(Parameter::lod, read(texture_lod));
   }
@@ -178,14 +184,14 @@ class TextureSelector {
   void fetch_sample() {
     give_all(Parameter::u, texture_coordinate);
     give(Parameter::lod, zero());
-    kind_.op = SamplerOp::ld;
+    access_.operation = SamplerOp::ld;
     if (s_.has(isa::Feature::compressed_multisampling)) {
-      kind_.op = SamplerOp::ld_mcs;
+      access_.operation = SamplerOp::ld_mcs;
       const bool is_wide = s_.has(isa::Feature::wide_multisample_fetch);
-      OperandList planes = {s_.emit.per_channel(gen::Type::ud)};
-      if (is_wide) planes.push_back(s_.emit.per_channel(gen::Type::ud));
+      OperandList planes = {s_.emit.per_lane(gen::Type::ud)};
+      if (is_wide) planes.push_back(s_.emit.per_lane(gen::Type::ud));
       send(planes);
-      kind_.op = is_wide ? SamplerOp::ld2dms_w : SamplerOp::ld2dms;
+      access_.operation = is_wide ? SamplerOp::ld2dms_w : SamplerOp::ld2dms;
       give(Parameter::mcs_low, planes[0]);
       if (is_wide) give(Parameter::mcs_high, planes[1]);
     }
@@ -194,37 +200,37 @@ class TextureSelector {
 
   // Nothing if the message has no form of this width that takes all that is given.
   std::optional<OperandList> parameters_at(unsigned simd) {
-    constexpr unsigned flat_gradient_parameters = 6;
-    kind_.simd = simd;
-    kind_.parameters = texture_.axes() < 3 ? flat_gradient_parameters : 0;
-    const gen::SamplerForm form = gen::sampler_form(s_.target(), kind_);
+    const gen::SamplerForm form =
+        sampler_shape(s_.target(), access_.operation, simd, texture_.axes());
     if (form.parameters.empty()) return std::nullopt;
     const Operand lod = given(Parameter::lod);
     if (!lod.is_null() && !is_zero(lod) && std::ranges::count(form.parameters, Parameter::lod) == 0)
       return std::nullopt;
 
-    // Where coordinates come first and in a fixed number, those that the surface lacks are not
-    // read.
+    // Where the coordinates come first and are always four, the sampler does not read those that
+    // the surface lacks, so they need no value.
     const bool ignores_gaps =
         s_.has(isa::Encoding::sampler_widths) && !s_.has(isa::Encoding::sampler_coordinates_last);
     OperandList list;
     for (Parameter which : form.parameters) {
       const bool is_gap = given(which).is_null();
-      list.push_back(is_gap && !(ignores_gaps && which <= Parameter::ai) ? zero() : given(which));
+      list.push_back(is_gap && !(ignores_gaps && is_coordinate(which)) ? zero() : given(which));
     }
     while (list.size() > form.least && (list.back().is_null() || is_zero(list.back())))
       list.pop_back();
     return list;
   }
 
-  void choose_form(ChannelMessage& message) {
-    std::optional<OperandList> list = parameters_at(s_.emit.width());
-    if (!list) list = parameters_at(s_.emit.width() == 8 ? 16 : 8);
+  // Some older messages have only one width.
+  void choose_parameters(LaneSend& message) {
+    const unsigned narrowest = s_.emit.narrowest();
+    unsigned simd = s_.emit.width();
+    std::optional<OperandList> list = parameters_at(simd);
+    if (!list) list = parameters_at(simd = simd == narrowest ? 2 * narrowest : narrowest);
     message.parameters = list.value();
-    if (inst_.is(Op::tex_grad) || list->size() > most_simd16_parameters) kind_.simd = 8;
-    message.widest = kind_.simd;
-    message.is_padded = kind_.simd > s_.emit.width();
-    kind_.parameters = list->size();
+    if (inst_.is(Op::tex_grad) || list->size() > most_wide_parameters) simd = narrowest;
+    message.widest = simd;
+    message.is_padded = simd > s_.emit.width();
   }
 
   OperandList results() {
@@ -236,17 +242,17 @@ class TextureSelector {
     const bool is_gather = inst_.is(Op::tex_gather);
     const bool needs_own_header =
         header_.encode() != 0 || is_gather || inst_.is(Op::tex_samples) || !table_offset_.is_null();
-    kind_.header = needs_own_header || !s_.has(isa::Encoding::sampler_widths);
-    ChannelMessage message{.descriptor_offset = descriptor_offset_};
-    choose_form(message);
+    const bool has_header = needs_own_header || !s_.has(isa::Encoding::sampler_widths);
+    LaneSend message{.access = access_, .descriptor_offset = descriptor_offset_};
+    choose_parameters(message);
 
-    // Without a header only the last channels can be left out; with one, any.
+    // Without a header only the last channels can be left out of the response. With one, any can.
     unsigned wanted = 0;
     for (unsigned i = 0; i < components.size(); ++i) wanted |= components[i].is_null() ? 0 : 1 << i;
     if (is_gather || !s_.has(isa::Feature::short_sampler_response)) wanted = 0xF;
-    if (!kind_.header) wanted = (1 << std::bit_width(wanted)) - 1;
-    const bool is_one_register =
-        std::has_single_bit(wanted) && std::min(message.widest, s_.emit.width()) == 8;
+    if (!has_header) wanted = (1 << std::bit_width(wanted)) - 1;
+    const bool is_one_register = std::has_single_bit(wanted) &&
+                                 std::min(message.widest, s_.emit.width()) == s_.emit.narrowest();
     if (is_one_register && s_.state.stage == gen::Stage::compute &&
         s_.has(isa::Erratum::compute_short_sample)) {
       wanted |= wanted == 1 ? 2 : 1;
@@ -256,11 +262,9 @@ class TextureSelector {
         message.results.push_back(i < components.size() ? components[i] : Operand());
     }
     header_.disabled_channels = ~wanted & 0xF;
-    if (kind_.header) message.header = (needs_own_header ? make_header() : s_.payload.header()).reg;
+    if (has_header) message.header = (needs_own_header ? make_header() : s_.payload.header()).reg;
     header_ = {};
-
-    kind_.results = message.results.size();
-    s_.emit.send(message, [&](Channels) { return kind_.encode(s_.target()); });
+    s_.emit.send_lanes(message);
   }
 
   Operand make_header() {
@@ -270,10 +274,10 @@ class TextureSelector {
       const unsigned dword = gen::SamplerHeader::state_pointer_dword;
       // The sampler ignores the other dwords, so they may as well hold the pointer too.
       if (s_.has(isa::Encoding::sampler_header_flags)) {
-        s_.emit.unmasked(8, Opcode::and_, header, s_.payload.header().element(dword),
-                         gen::imm_ud(gen::SamplerHeader::state_pointer_mask));
+        s_.emit.fill(Opcode::and_, header, s_.payload.header().element(dword),
+                     gen::imm_ud(gen::SamplerHeader::state_pointer_mask));
       } else {
-        s_.emit.unmasked(8, Opcode::mov, header, s_.payload.header());
+        s_.emit.fill(Opcode::mov, header, s_.payload.header());
       }
       s_.emit.mov(header.element(gen::SamplerHeader::control_dword), gen::imm_ud(control));
       if (!table_offset_.is_null())
@@ -292,7 +296,7 @@ class TextureSelector {
   TextureDetail detail_;
   Operand descriptor_offset_;
   Operand table_offset_;  // In bytes, for samplers past the first sixteen.
-  gen::SamplerMessage kind_;
+  SamplerAccess access_;
   gen::SamplerHeader header_;
   std::array<Operand, static_cast<size_t>(Parameter::unused) + 1> given_;
 };

@@ -28,7 +28,7 @@ Values::Values(Selection& selection)
 
 Operand Values::read(Inst value, unsigned accepts) {
   if (value.is_literal()) return read_constant(value, accepts);
-  if (s_.treatment(value).on_demand) {
+  if (s_.form_of(value).on_demand) {
     if (const std::optional<Operand> folded = fold(value, accepts)) return *folded;
     if (!is_in_register(value)) {
       select_alu(s_, value);
@@ -65,8 +65,7 @@ std::optional<Operand> Values::fold(Inst value, unsigned accepts) {
       if ((accepts & complement) == 0 || !s_.has(isa::Feature::logic_negate)) return std::nullopt;
       return -read(value.operand(0), complement);
     default:
-      if (!is_between(op, Op::extract_i8, Op::extract_u16) ||
-          !is_accepted(extracted_type(op), accepts))
+      if (!extracts_byte_or_word(op) || !is_accepted(extracted_type(op), accepts))
         return std::nullopt;
       return read(value.operand(0), plain).part(extracted_type(op), value.operand(1).bits());
   }
@@ -76,7 +75,7 @@ Operand Values::read_constant(Inst constant, unsigned accepts) {
   const gen::Type type = hardware_type(constant.type());
   if (type == gen::Type::df) {
     return memo({MemoKey::Kind::double_literal, constant.index(), constant.detail()}, [&] {
-      const Operand loaded = s_.emit.per_channel_double();
+      const Operand loaded = s_.emit.per_lane_double();
       s_.emit.mov(loaded, gen::immediate(type, constant.bits()));
       return loaded;
     });
@@ -87,15 +86,15 @@ Operand Values::read_constant(Inst constant, unsigned accepts) {
     return gen::immediate(constant.type().is_int() ? gen::Type::d : type, bits);
 
   if (type == gen::Type::f && (accepts & sign_modifiers) != 0 &&
-      !s_.plan.push->find_literal(bits)) {
-    if (const auto offset = s_.plan.push->find_literal(bits ^ float_sign))
+      !s_.plan.layout.find_literal(bits)) {
+    if (const auto offset = s_.plan.layout.find_literal(bits ^ float_sign))
       return -s_.payload.pushed(*offset, type);
   }
   return literal(bits).as(type);
 }
 
 Operand Values::literal(uint32_t bits) {
-  if (const auto offset = s_.plan.push->find_literal(bits))
+  if (const auto offset = s_.plan.layout.find_literal(bits))
     return s_.payload.pushed(*offset, gen::Type::ud);
   return memo({MemoKey::Kind::literal, bits}, [&] {
     const Operand loaded = s_.emit.scalar(gen::Type::ud);
@@ -108,7 +107,7 @@ Operand Values::widen(Value value) {
   const Operand operand = operands_[value];
   on_demand_.emplace_back(value, operand);
   const Operand wide =
-      operand.is_scalar() ? s_.emit.scalar(gen::Type::d) : s_.emit.per_channel(gen::Type::d);
+      operand.is_scalar() ? s_.emit.scalar(gen::Type::d) : s_.emit.per_lane(gen::Type::d);
   s_.emit.mov(wide, operand);
   return operands_[value] = wide;
 }
@@ -121,23 +120,23 @@ Operand Values::read_component(Inst vector, unsigned component) {
 }
 
 Operand Values::define(Inst value) {
-  const Treatment treatment = s_.treatment(value);
+  const ValueForm form = s_.form_of(value);
   const gen::Type type = hardware_type(value.type());
-  if (type == gen::Type::df) return operands_[value] = s_.emit.per_channel_double();
-  if (!treatment.scalar)
+  if (type == gen::Type::df) return operands_[value] = s_.emit.per_lane_double();
+  if (!form.scalar)
     return operands_[value] =
-               s_.emit.per_channel(gen::Type::ud, treatment.in_eights != 0).part(type, 0);
+               s_.emit.per_lane(gen::Type::ud, form.in_narrow_pieces != 0).part(type, 0);
   return operands_[value] =
-             treatment.is_address ? s_.emit.block(1, type).element(0) : s_.emit.scalar(type);
+             form.is_address ? s_.emit.block(1, type).element(0) : s_.emit.scalar(type);
 }
 
 OperandList Values::define_components(Inst vector) {
   OperandList components;
   for (unsigned i = 0; i < vector.type().rows; ++i) {
-    const bool is_used = (s_.treatment(vector).components >> i & 1) != 0;
+    const bool is_used = (s_.form_of(vector).components >> i & 1) != 0;
     components.push_back(is_used
-                             ? s_.emit.per_channel(hardware_type(vector.type()),
-                                                   (s_.treatment(vector).in_eights >> i & 1) != 0)
+                             ? s_.emit.per_lane(hardware_type(vector.type()),
+                                                (s_.form_of(vector).in_narrow_pieces >> i & 1) != 0)
                              : Operand());
   }
   set_components(vector, components);
@@ -151,7 +150,7 @@ void Values::set_components(Inst vector, const OperandList& components) {
 }
 
 std::optional<Operand> Values::recall(MemoKey key) const {
-  // Looking no further back than this also keeps these registers' lives short.
+  // Looking no further back than this also keeps these live ranges short.
   constexpr size_t reach = 16;
   for (size_t i = memos_.size(); i > 0 && i + reach > memos_.size(); --i) {
     if (memos_[i - 1].first == key) return memos_[i - 1].second;

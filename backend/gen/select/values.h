@@ -18,7 +18,7 @@ enum Accepts : uint8_t {
   narrow = zero_extended | sign_extended,
 };
 
-// Something other than an IR value that is worth keeping for a while.
+// Names something other than an IR value that later instructions can share, such as a header.
 struct MemoKey {
   enum class Kind : uint8_t {
     literal,
@@ -29,10 +29,10 @@ struct MemoKey {
     barrier_id,
     typed_header,
     address,
-    entry_header,
+    urb_header,
     pixel_coordinate,
     zero_header,
-    weights
+    barycentrics
   };
 
   Kind kind;
@@ -43,8 +43,9 @@ struct MemoKey {
   bool operator==(const MemoKey&) const = default;
 };
 
-// Where each IR value is. Signs, complements and extracts are folded into the operand where its
-// user accepts that, and otherwise emitted on demand, as conditions are.
+// The operand that holds each IR value. Negations, absolute values, complements and extracts become
+// source modifiers or regions where the user accepts that. Otherwise they are emitted on demand, as
+// comparisons are.
 class Values {
  public:
   explicit Values(Selection& selection);
@@ -54,7 +55,7 @@ class Values {
   // Anything that `mov` takes.
   Operand read_any(Inst value) { return read(value, immediate | sign_modifiers | narrow); }
   Operand read_component(Inst vector, unsigned component);
-  // In a register.
+  // A register that holds these bits.
   Operand literal(uint32_t bits);
   bool is_in_register(Value value) const { return !operands_[value].is_null(); }
 
@@ -65,7 +66,7 @@ class Values {
   OperandList define_components(Inst vector);
   void set_components(Inst vector, const OperandList& components);
 
-  // What was emitted on demand in an arm is forgotten when it ends.
+  // What was emitted on demand in an arm does not dominate the code after it, and so is forgotten.
   void begin_arm() { arm_starts_.push_back({on_demand_.size(), memos_.size()}); }
   void end_arm();
   std::optional<Operand> recall(MemoKey key) const;

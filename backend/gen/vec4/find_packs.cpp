@@ -6,6 +6,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "backend/gen/mir/architecture_use.h"
 #include "backend/gen/vec4/packs.h"
 
 namespace genslc::backend::vec4 {
@@ -28,8 +29,8 @@ bool have_same_operation(const gen::Instruction& a, const gen::Instruction& b) {
 std::optional<unsigned> commuting_sources(const gen::Instruction& in) {
   using enum Opcode;
   if (in.opcode == mad) return 1;
-  const bool commutes = in.opcode == add || (in.opcode >= and_ && in.opcode <= xor_) ||
-                        (in.opcode == mul && is_float(in.dst.type)) ||
+  const bool commutes = in.opcode == add || in.opcode == and_ || in.opcode == or_ ||
+                        in.opcode == xor_ || (in.opcode == mul && is_float(in.dst.type)) ||
                         (in.opcode == sel && in.condition != gen::Condition::none);
   return commutes ? std::optional(0) : std::nullopt;
 }
@@ -39,7 +40,7 @@ bool is_float_product(const gen::Instruction& in) {
          in.predicate == gen::Predicate::none;
 }
 
-// What some instructions that are moving down read and write.
+// What is read and written by the instructions that are being moved down.
 class Moving {
  public:
   Moving(const Program& program, const Places& places)
@@ -48,7 +49,7 @@ class Moving {
   void clear() {
     ++round_;
     architecture_ = {};
-    memory_ = Memory::none;
+    memory_ = MemoryOrder::none;
   }
 
   void add(const Instr& instr) {
@@ -57,10 +58,10 @@ class Moving {
       marks_[reg].written = round_;
       if (places_.home_of(reg) != Reg::none) marks_[places_.home_of(reg)].written = round_;
     }
-    const ArchitectureUse use = architecture_use(instr.hw);
+    const ArchitectureUse use = architecture_use(instr, program_.file());
     architecture_.reads |= use.reads;
     architecture_.writes |= use.writes;
-    memory_ = std::max(memory_, instr.memory);
+    memory_ = std::max(memory_, instr.order);
   }
 
   bool is_needed_by(const Instr& instr) const {
@@ -74,11 +75,11 @@ class Moving {
     for (Reg reg : program_.defs(instr)) {
       if (!instr.hw.align16 && (is_written(reg) || marks_[reg].read == round_)) return true;
     }
-    const ArchitectureUse use = architecture_use(instr.hw);
+    const ArchitectureUse use = architecture_use(instr, program_.file());
     return ((use.reads | use.writes) & architecture_.writes) != 0 ||
            (use.writes & architecture_.reads) != 0 ||
-           (std::min(memory_, instr.memory) != Memory::none &&
-            std::max(memory_, instr.memory) == Memory::writes);
+           (std::min(memory_, instr.order) != MemoryOrder::none &&
+            std::max(memory_, instr.order) == MemoryOrder::writes);
   }
 
  private:
@@ -91,7 +92,7 @@ class Moving {
   PerReg<Marks> marks_;
   uint32_t round_ = 0;
   ArchitectureUse architecture_;
-  Memory memory_ = Memory::none;
+  MemoryOrder memory_ = MemoryOrder::none;
 };
 
 class Finder {
@@ -279,7 +280,8 @@ class Finder {
                                [&](uint32_t i) { return moving_.is_needed_by(code_[i]); });
   }
 
-  // What stands between and needs the instruction at `from` goes after the current one.
+  // Moves the instruction at `from` down to the current one. Anything between them that depends on
+  // it goes after both.
   bool bring_down(size_t from) {
     std::vector<uint32_t>& order = packs_.order;
     moving_.clear();

@@ -11,8 +11,9 @@ using enum Place::Kind;
 bool has_align16_form(const Instr& instr, const isa::Target& target) {
   using enum Opcode;
   const gen::Instruction& in = instr.hw;
-  if (instr.role > Role::merge_copy || in.exec_size != 8 || in.no_mask || in.write_accumulator ||
-      in.predicate > gen::Predicate::normal)
+  const bool is_plain = instr.role == Role::ordinary || instr.role == Role::phi_copy;
+  if (!is_plain || in.exec_size != vec4_lanes || in.no_mask || in.write_accumulator ||
+      (in.predicate != gen::Predicate::none && in.predicate != gen::Predicate::normal))
     return false;
   if (in.opcode == math) return target.has(isa::Feature::math_regions);
   constexpr Opcode plain[] = {mov,  sel,  not_,  and_, or_,  xor_, shr,  shl, asr,
@@ -28,11 +29,8 @@ uint64_t mixed(uint64_t state, uint64_t more) {
 
 }  // namespace
 
-Places::Places(Program& program, const isa::Target& target)
-    : bundles(program.regs.size()),
-      program_(program),
-      target_(target),
-      facts_(program.regs.size()) {
+Places::Places(Program& program)
+    : bundles(program.regs.size()), program_(program), facts_(program.regs.size()) {
   count_and_pin();
   std::vector<Instr> kept;
   for (uint32_t i = 0; i < program.code.size(); ++i) {
@@ -66,7 +64,7 @@ std::optional<Place> Places::place_of(const gen::Operand& operand, Reg reg) cons
 std::optional<Lane> Places::lane_of(uint32_t index) const {
   const Instr& instr = program_.code[index];
   const gen::Instruction& in = instr.hw;
-  if (!has_align16_form(instr, target_)) return std::nullopt;
+  if (!has_align16_form(instr, program_.target())) return std::nullopt;
   Lane lane{index};
   if (instr.def_count != 0) {
     const Reg def = program_.defs(instr)[0];
@@ -78,9 +76,8 @@ std::optional<Lane> Places::lane_of(uint32_t index) const {
   } else if (!in.dst.is_null()) {
     return std::nullopt;
   }
-  for (unsigned i = 0, use = 0; i < source_count(in); ++i) {
-    const Reg reg = (instr.virtual_sources >> i & 1) != 0 ? program_.uses(instr)[use++] : Reg::none;
-    const std::optional<Place> source = place_of(in.src[i], reg);
+  for (unsigned i = 0; i < source_count(in); ++i) {
+    const std::optional<Place> source = place_of(in.src[i], program_.source(instr, i).reg);
     if (!source) return std::nullopt;
     lane.sources[i] = *source;
   }
@@ -90,9 +87,9 @@ std::optional<Lane> Places::lane_of(uint32_t index) const {
 std::optional<unsigned> Places::movable_source(const Instr& instr, unsigned use) const {
   const gen::Instruction& in = instr.hw;
   const bool takes_no_region =
-      in.opcode == Opcode::math && target_.has(isa::Feature::math_instruction);
+      in.opcode == Opcode::math && program_.has(isa::Feature::math_instruction);
   if (instr.role != Role::ordinary || !is_arithmetic(in.opcode) || is_three_source(in.opcode) ||
-      takes_no_region || in.exec_size != 8 || in.no_mask)
+      takes_no_region || in.exec_size != vec4_lanes || in.no_mask)
     return std::nullopt;
   unsigned sources = instr.virtual_sources;
   for (unsigned skipped = 0; skipped < use; ++skipped) sources &= sources - 1;
@@ -103,7 +100,9 @@ std::optional<unsigned> Places::movable_source(const Instr& instr, unsigned use)
   return is_whole ? std::optional(source) : std::nullopt;
 }
 
-// A flag must have all four bits of a vertex alike, so its instruction writes all four channels.
+// Counts the reads and writes, and closes the bundle of each value that must stay in all four
+// channels. That includes the result of an instruction that writes a flag, whose four bits must be
+// alike.
 void Places::count_and_pin() {
   for (uint32_t i = 0; i < program_.code.size(); ++i) {
     const Instr& instr = program_.code[i];

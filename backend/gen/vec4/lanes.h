@@ -1,4 +1,4 @@
-// A selected instruction as one lane of an Align16 instruction, and where its values are.
+// A scalar instruction seen as one lane of an Align16 instruction, and where its operands are.
 
 #pragma once
 
@@ -6,16 +6,13 @@
 
 #include "backend/channels/bundles.h"
 #include "backend/channels/lanes.h"
-#include "backend/gen/program.h"
-#include "isa/target.h"
+#include "backend/gen/mir/program.h"
 
 namespace genslc::backend::vec4 {
 
 using channels::UpToFour;
 
-// One component of a register that holds a vector for each of the two vertices.
-inline constexpr gen::Region component_region{4, 4, 0};
-
+// Where a lane finds an operand.
 struct Place {
   enum class Kind : uint8_t {
     free,       // A scalar that may still be given any channel of any register.
@@ -41,26 +38,27 @@ struct Lane {
   std::array<Place, 3> sources;
 };
 
-// What is known of each register, and the bundles that free scalars form.
+// What is known of each register. A bundle is up to four free scalars that will share one register.
 class Places {
  public:
   // Removes the moves that only take a component out of a vector, or put one in.
-  Places(Program& program, const isa::Target& target);
+  explicit Places(Program& program);
 
   // Nothing if the instruction has no Align16 form.
   std::optional<Lane> lane_of(uint32_t instr) const;
   std::optional<Place> place_of(const gen::Operand& operand, Reg reg) const;
-  // Of an instruction that stays in Align1: the source for this use, if a region can pick its
-  // channel.
+  // For an instruction that stays in Align1: which source this use is, if a region can make it read
+  // one component of a vector.
   std::optional<unsigned> movable_source(const Instr& instr, unsigned use) const;
 
-  // Whether one operand can serve both. A `strict` join also needs them to be computed alike, as
-  // the components of one vector are. Immediates are left to the caller.
+  // Puts both in one register, if that can be done, so that one operand can read both. A `strict`
+  // join also needs them to be computed alike, as the components of a vector are. It ignores
+  // immediates.
   bool join(const Place& a, const Place& b, bool strict);
   bool are_together(const Place& a, const Place& b) const;
   bool are_alike(const Place& a, const Place& b) const { return shape_of(a) == shape_of(b); }
 
-  // The instruction that gives a free scalar, if it is the only one and this the only use.
+  // The instruction that writes a free scalar, if the scalar has one write and one use.
   std::optional<uint32_t> sole_producer(const Place& place) const;
   bool is_written_once(Reg reg) const { return facts_[reg].writes <= 1; }
   // The vector that a scalar is read from, and the one that it is computed into.
@@ -76,7 +74,7 @@ class Places {
     bool is_output = false;
     uint32_t writes = 0, reads = 0;
     uint32_t writer = 0;
-    uint64_t shape = 0;
+    uint64_t shape = 0;  // A hash of how it is computed, which ignores the components of vectors.
   };
 
   uint64_t shape_of(const Place& place) const;
@@ -85,7 +83,6 @@ class Places {
   void find_shapes();
 
   Program& program_;
-  const isa::Target& target_;
   PerReg<Facts> facts_;
 };
 

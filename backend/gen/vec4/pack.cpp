@@ -1,52 +1,39 @@
 #include <algorithm>
 #include <utility>
 
-#include "backend/gen/allocate/coalesce.h"
 #include "backend/gen/vec4/packs.h"
-#include "backend/gen/vec4/vec4.h"
-#include "isa/gen/message_decoder.h"
-#include "passes/rewriter.h"
+#include "backend/gen/vec4/passes.h"
 
 namespace genslc::backend::vec4 {
-namespace {
 
-bool is_atomic(const isa::Target& target, const Instr& instr) {
-  if (!instr.is_send() || instr.memory != Memory::writes) return false;
-  const gen::DecodedMessage message = gen::decode_message(target, instr.hw.message);
-  return std::holds_alternative<gen::UntypedAtomic>(message) ||
-         std::holds_alternative<gen::TypedAtomic>(message);
-}
-
-// Only one of a vertex's four channels may do an atomic, and it then tells the others.
-void do_atomics_once(Program& program, const isa::Target& target) {
-  for (Instr instr : std::exchange(program.code, {})) {
-    const bool is_once = is_atomic(target, instr);
-    if (is_once) instr.hw = instr.hw.in_align16(1);
-    program.code.push_back(instr);
-    if (!is_once || instr.def_count == 0) continue;
-    const Reg first_only = program.add_reg({.bytes = register_bytes, .masked = true});
-    const Reg result = std::exchange(program.refs(instr)[0], first_only);
-    const gen::Operand whole = gen::grf(0, gen::Type::ud);
-    const Instr spread{.hw = gen::mov(8, whole, whole.with(component_region)),
-                       .virtual_sources = 1,
-                       .location = instr.location};
-    program.code.push_back(program.make(spread, {&result, 1}, {&first_only, 1}));
+bool do_atomics_once(Program& program, const Attempt&) {
+  if (!program.is_vec4) return false;
+  Insertions insertions;
+  bool has_atomics = false;
+  for (uint32_t position = 0; position < program.code.size(); ++position) {
+    Instr& send = program.code[position];
+    const auto* access = program.access_of<MemoryAccess>(send);
+    if (access == nullptr || access->operation != MemoryAccess::Operation::atomic) continue;
+    has_atomics = true;
+    send.hw = send.hw.in_align16(1);
+    if (send.def_count == 0) continue;
+    const Reg first_only = program.add_reg({.bytes = 4 * vec4_lanes, .masked = true});
+    const Reg result = std::exchange(program.refs(send)[0], first_only);
+    insertions.before(position + 1,
+                      program.make_alu(beside(send, masked(Opcode::mov, vec4_lanes)), whole(result),
+                                       {whole(first_only).with(component_region)}));
   }
+  insertions.apply(program.code);
+  return has_atomics;
 }
 
-}  // namespace
-
-void pack(Program& program, const StagePlan& plan) {
-  const isa::Target& target = *plan.options.target;
-  if (plan.state.writes_memory) do_atomics_once(program, target);
-  coalesce_merges(program);
-  // `dp4` and `mac` round otherwise than `mad`, and an exact one must give one result wherever it
-  // is.
-  const bool keeps_mads = passes::contains(
-      plan.shader.code, [](Inst inst) { return inst.is(Op::ffma) && inst.exact(); });
-  Places places(program, target);
-  const Packs packs = find_packs(program, places, !keeps_mads);
-  write_packs(program, target, places, packs, !keeps_mads);
+// `dp4` and `mac` round differently from `mad`, so they cannot replace an exact one.
+bool pack(Program& program, const Attempt&) {
+  if (!program.is_vec4) return false;
+  Places places(program);
+  const Packs packs = find_packs(program, places, !program.has_exact_mad);
+  write_packs(program, places, packs, !program.has_exact_mad);
+  return true;
 }
 
 }  // namespace genslc::backend::vec4

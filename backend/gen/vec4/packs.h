@@ -20,7 +20,7 @@ struct Pack {
   Place addend;  // Of a dot product.
 };
 
-// Each is at the index of its first instruction.
+// A pack is at the index of its first instruction.
 struct Packs {
   std::vector<Pack> all;
   std::vector<uint32_t> order;
@@ -29,10 +29,9 @@ struct Packs {
 // Works backwards from the results, as SLP vectorisers do (Larsen and Amarasinghe, 2000).
 Packs find_packs(const Program& program, Places& places, bool forms_dots);
 // Replaces the program's code.
-void write_packs(Program& program, const isa::Target& target, const Places& places,
-                 const Packs& packs, bool prefers_mac);
+void write_packs(Program& program, const Places& places, const Packs& packs, bool prefers_mac);
 
-// The eight-bit float for a vector immediate.
+// The eight-bit form that a float has in a vector immediate, if it has one.
 std::optional<uint8_t> as_quarter_float(uint32_t bits);
 
 }  // namespace genslc::backend::vec4

@@ -1,5 +1,5 @@
-// Gives each bundled scalar its channel, and spells the packs. A scalar that is alone in its
-// register stays in all four channels.
+// Gives each bundled scalar its channel, and emits an instruction for each pack. A scalar that is
+// alone in its register stays in all four channels.
 
 #include <algorithm>
 #include <utility>
@@ -36,10 +36,8 @@ bool is_constant_vector(const Column& column) {
 
 class Writer {
  public:
-  Writer(Program& program, const isa::Target& target, const Places& places, const Packs& packs,
-         bool prefers_mac)
+  Writer(Program& program, const Places& places, const Packs& packs, bool prefers_mac)
       : program_(program),
-        target_(target),
         places_(places),
         packs_(packs),
         prefers_mac_(prefers_mac),
@@ -106,7 +104,7 @@ class Writer {
 
   Destination destination_of(const UpToFour<Lane>& lanes) const {
     const Place first = settled(lanes[0].dst);
-    Destination dst{first.is(none) ? old_[lanes[0].instr].hw.dst : gen::grf(0, first.type),
+    Destination dst{first.is(none) ? old_[lanes[0].instr].hw.dst : from_start(first.type),
                     first.reg};
     if (!first.is(component)) return dst;
     dst.mask = 0;
@@ -133,7 +131,7 @@ class Writer {
     const Place& first = column[0];
     if (first.is(none)) return {};
     if (first.is(immediate)) return {immediate_of(column)};
-    Source source{gen::grf(0, first.type).with(gen::per_vertex_region), first.reg};
+    Source source{from_start(first.type).with(gen::per_vertex_region), first.reg};
     if (!first.is(free)) {
       source.swizzle = 0;
       for (unsigned i = 0; i < 4; ++i) source.swizzle |= column[i].value % 4 << 2 * i;
@@ -171,9 +169,9 @@ class Writer {
                                           {uses.data(), uses.size()}));
   }
 
-  static gen::Instruction plain(Opcode opcode) { return gen::alu(opcode, 8, {}, {}); }
+  static gen::Instruction plain(Opcode opcode) { return masked(opcode, vec4_lanes); }
   Destination temporary(Type type) {
-    return {gen::grf(0, type), program_.add_reg({.bytes = register_bytes, .masked = true})};
+    return {from_start(type), program_.add_reg({.bytes = 4 * vec4_lanes, .masked = true})};
   }
   static Source read_back(const Destination& dst) {
     return {dst.hw.with(gen::per_vertex_region), dst.reg};
@@ -182,13 +180,13 @@ class Writer {
   // `mac` takes the vectors of constants that `mad` cannot, and exists on every target.
   bool needs_mac(const Pack& pack) const {
     if (pack.form != Form::lanewise || hw_of(pack).opcode != Opcode::mad) return false;
-    return !target_.has(isa::Feature::mad_instruction) ||
+    return !program_.has(isa::Feature::mad_instruction) ||
            (prefers_mac_ && std::ranges::any_of(std::array{0U, 1U, 2U}, [&](unsigned slot) {
               return is_constant_vector(column_of(pack.lanes, slot));
             }));
   }
 
-  // The pack that gives just this one's addends.
+  // The pack that computes this one's addends and nothing else.
   std::optional<uint32_t> producer_of_addends(const Pack& pack) const {
     std::optional<uint32_t> producer;
     for (const Lane& lane : pack.lanes) {
@@ -207,7 +205,8 @@ class Writer {
                : std::nullopt;
   }
 
-  // A whole chain is written where its last link stands, so its sources must last until there.
+  // A whole chain of `mac`s is emitted where its last one is, so its sources must not change before
+  // that.
   void choose_accumulations() {
     std::vector<uint32_t> block_of(old_.size());
     for (uint32_t i = 1; i < old_.size(); ++i)
@@ -296,7 +295,6 @@ class Writer {
   }
 
   Program& program_;
-  const isa::Target& target_;
   const Places& places_;
   const Packs& packs_;
   bool prefers_mac_;
@@ -309,9 +307,8 @@ class Writer {
 
 }  // namespace
 
-void write_packs(Program& program, const isa::Target& target, const Places& places,
-                 const Packs& packs, bool prefers_mac) {
-  Writer(program, target, places, packs, prefers_mac).run();
+void write_packs(Program& program, const Places& places, const Packs& packs, bool prefers_mac) {
+  Writer(program, places, packs, prefers_mac).run();
 }
 
 }  // namespace genslc::backend::vec4

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "backend/gen/support.h"
+#include "backend/gen/support/requirements.h"
 #include "tools/genslc-run/check/judge.h"
 #include "tools/genslc-run/check/machine.h"
 #include "tools/genslc-run/check/machine_i915.h"

@@ -16,8 +16,7 @@ Entries::Entries(const isa::Target& target, const backend::CompiledStage& stage,
                  const ir::Interface& source, bool has_consumer)
     : compiled_(stage.interface),
       source_(source),
-      layout_(stage.interface, target,
-              stage.layout.first_varying_slot > gen::vue::clip_distance_slot_of(target)),
+      layout_(stage.interface, target, stage.layout.first_varying_slot),
       has_consumer_(has_consumer) {}
 
 sim::Vertex Entries::invent_vertex(World& world, unsigned number) const {

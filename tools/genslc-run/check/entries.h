@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "backend/gen/entry_layout.h"
+#include "backend/gen/layout/urb_layout.h"
 #include "sim/vertex_thread.h"
 #include "tools/genslc-run/check/outcome.h"
 
@@ -28,7 +28,7 @@ class Entries {
 
   const ir::Interface& compiled_;
   const ir::Interface& source_;
-  backend::EntryLayout layout_;
+  backend::UrbLayout layout_;
   bool has_consumer_;
 };
 

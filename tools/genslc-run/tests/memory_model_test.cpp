@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "backend/gen/add_dependencies.h"
+#include "backend/gen/finish/passes.h"
 #include "isa/gen/message_decoder.h"
 #include "tools/genslc-run/tests/hand_launch.h"
 
@@ -151,8 +151,13 @@ driver::Object without(driver::Object object, auto is_victim) {
     ++dropped;
   }
   if (object.target->has(isa::Feature::software_scoreboard)) {
-    for (Instruction& in : instructions) in.dependencies = {};
-    backend::add_dependencies(instructions, nullptr);
+    backend::Program program(*object.target, object.stages[0].kernels[0].simd);
+    for (Instruction& in : std::exchange(instructions, {})) {
+      in.dependencies = {};
+      program.code.push_back({in});
+    }
+    backend::add_scoreboard_waits(program, {});
+    for (const backend::Instr& instr : program.code) instructions.push_back(instr.hw);
   }
   EXPECT_NE(dropped, 0);
   code = gen::assemble(*object.target, instructions);
