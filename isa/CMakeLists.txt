@@ -36,4 +36,5 @@ genslc_test(isa_tests LINKS genslc_isa SOURCES
   tests/checker_test.cpp
   tests/encoding_test.cpp
   tests/i915_test.cpp
-  tests/messages_test.cpp)
+  tests/messages_test.cpp
+  tests/register_file_test.cpp)

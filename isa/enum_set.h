@@ -16,6 +16,7 @@ class EnumSet {
 
   constexpr bool contains(Enum member) const { return (words_[word(member)] & bit(member)) != 0; }
   constexpr bool includes(const EnumSet& other) const { return with(other) == *this; }
+  constexpr bool intersects(const EnumSet& other) const { return without(other) != *this; }
   constexpr EnumSet with(EnumSet more) const {
     for (size_t i = 0; i < words_.size(); ++i) more.words_[i] |= words_[i];
     return more;

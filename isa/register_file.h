@@ -1,13 +1,18 @@
 // The registers of one hardware thread, and how it learns that they are ready.
 #pragma once
 
+#include <bit>
+#include <cstdint>
+
 namespace genslc::isa {
 
 struct RegisterFile {
   // No target has more, so tables with an entry for each register can have this size.
   static constexpr unsigned most_registers = 256;
+  // The sizes that a register has on any target.
+  static constexpr unsigned least_bytes = 32, most_bytes = 64;
 
-  unsigned bytes = 32;  // Of one general register.
+  unsigned bytes = 32;  // The size of one general register: a power of two.
   unsigned count = 128;
   // If not zero, the threads of an execution unit share one pool, in blocks of so many registers.
   unsigned pool_block = 0;
@@ -17,12 +22,23 @@ struct RegisterFile {
 
   // The narrowest thread has one register for each 32-bit value.
   constexpr unsigned narrowest_simd() const { return bytes / 4; }
-  constexpr unsigned registers_for(unsigned byte_count) const {
-    return (byte_count + bytes - 1) / bytes;
+  constexpr unsigned total_bytes() const { return count * bytes; }
+  // The register that holds a byte of the file, and that byte's offset in it.
+  constexpr unsigned register_at(unsigned offset) const {
+    return offset >> std::countr_zero(bytes);
   }
+  constexpr unsigned byte_within(unsigned offset) const { return offset & (bytes - 1); }
+  constexpr unsigned registers_for(unsigned byte_count) const {
+    return register_at(byte_count + bytes - 1);
+  }
+  // The size of a 32-bit value with so many lanes, in registers.
+  constexpr unsigned registers_per_value(unsigned simd) const { return registers_for(simd * 4); }
   // The message that ends a thread must have its payload in the last sixteen registers.
   constexpr unsigned first_for_end_of_thread() const { return count - 16; }
 };
+
+// A bit for each token of the software scoreboard.
+using TokenMask = uint32_t;
 
 // See Feature::software_scoreboard.
 struct ScoreboardLimits {

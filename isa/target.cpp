@@ -21,12 +21,14 @@ constexpr Traits successor(const Traits& base, const Traits& gained, const Trait
           base.errata.with(gained.errata).without(lost.errata)};
 }
 
-constexpr Traits gen4_5 = {.features = {plane_instruction, mixed_sources, pow_instruction,
-                                        multiply_modifiers, byte_second_source, vec4_vertex_stages,
-                                        setup_kernel, mask_stack, message_registers},
-                           .encodings = {implied_move},
-                           .errata = {even_register_pairs, even_plane_source, wide_align16,
-                                      unordered_writes, single_layer_size, empty_vertex_push}};
+constexpr Traits gen4_5 = {
+    .features = {plane_instruction, mixed_sources, pow_instruction, multiply_modifiers,
+                 byte_second_source, vec4_vertex_stages, setup_kernel, mask_stack,
+                 message_registers, simd4x2_messages},
+    .encodings = {implied_move, accumulator_by_offset, block_urb_messages, urb_allocation,
+                  write_commit, early_target_write},
+    .errata = {even_register_pairs, even_plane_source, wide_align16, unordered_writes,
+               single_layer_size, empty_vertex_push}};
 
 constexpr Traits gen5 =
     successor(gen4_5, /*gained=*/
@@ -39,12 +41,14 @@ constexpr Traits gen6 = successor(
     {.features = {mad_instruction, lrp_instruction, math_instruction, select_with_condition,
                   whole_compare_result, one_step_rounding, geometry_stage,
                   geometry_allocates_vertices, multisampling, gather, simd16_dual_source,
-                  unnormalised_coordinates, simd32_pixels, cube_arrays, dual_source_blending},
-     .encodings = {accumulator_control, oword_offsets, target_without_header},
-     .errata = {wide_align16, wide_depth_output, unlit_centroid, gather_integers}},
+                  unnormalised_coordinates, simd32_pixels, cube_arrays, dual_source_blending,
+                  ordered_send, independent_blend, source0_alpha},
+     .encodings = {accumulator_control, oword_offsets, target_without_header, port_per_cache},
+     .errata = {wide_align16, wide_depth_output, unlit_centroid, gather_integers,
+                odd_interleaved_write}},
     /*lost=*/
     {.features = {mixed_sources, setup_kernel, mask_stack},
-     .encodings = {implied_move},
+     .encodings = {implied_move, early_target_write},
      .errata = {unordered_writes, even_register_pairs, empty_vertex_push}});
 
 constexpr Traits gen7 = successor(
@@ -53,11 +57,13 @@ constexpr Traits gen7 = successor(
                   tessellation_stages, compute_stage, simd32_branches, simd32_per_sample,
                   pixel_interpolator, scratch_block_message, surface_messages, gather_variants,
                   compressed_multisampling, conservative_depth, input_coverage},
-     .encodings = {multiply_word_second, sampler_coordinates_last},
+     .encodings = {multiply_word_second, sampler_coordinates_last, data_cache_port,
+                   five_bit_sampler_op},
      .errata = {quad_levels, wide_align16, wide_compare, upper_accumulator, compare_needs_switch,
                 typed_fence, gather_green}},
     /*lost=*/
     {.features = {geometry_allocates_vertices, message_registers},
+     .encodings = {urb_allocation, write_commit},
      .errata = {single_layer_size, even_plane_source, wide_depth_output, unlit_centroid,
                 gather_integers}});
 
@@ -72,19 +78,23 @@ constexpr Traits gen7_5 = successor(
 constexpr Traits gen8 = successor(
     gen7_5, /*gained=*/
     {.features = {sample_ids, math_immediate, logic_negate, narrow_sources, multiply_32x32, float64,
-                  int64, float16, global_memory, vertex_subgroups, incoherent_stateless},
+                  int64, float16, global_memory, vertex_subgroups, incoherent_stateless,
+                  simd32_execution_mask, readable_channel_enable, short_simd8_response},
      .encodings = {multiply_high_by_word, scratch_size_as_power},
      .errata = {else_skips_endif, unread_flag, pow_before_wide_write, overlap_at_r127}},
     /*lost=*/
-    {.features = {early_float64, dim_instruction, vec4_vertex_stages, simd16_dual_source},
-     .errata = {wide_bit_insert, compare_needs_switch, shared_memory_index, gather_green}});
+    {.features = {early_float64, dim_instruction, vec4_vertex_stages, simd16_dual_source,
+                  simd4x2_messages},
+     .encodings = {accumulator_by_offset, block_urb_messages},
+     .errata = {wide_bit_insert, compare_needs_switch, shared_memory_index, gather_green,
+                odd_interleaved_write}});
 
 constexpr Traits gen9 = successor(
     gen8, /*gained=*/
     {.features = {csel_instruction, uneven_destinations, split_send, sample_lod_zero,
                   wide_multisample_fetch, short_sampler_response, typed_read_plain,
                   simd16_dual_source, stencil_output},
-     .encodings = {fetch_lod_after_v, typed_without_header},
+     .encodings = {fetch_lod_after_v, typed_without_header, extended_function_control},
      .errata = {empty_pixel_payload, compute_short_sample, uncommitted_fence, stale_notification}},
     /*lost=*/{.errata = {quad_levels}});
 
@@ -104,7 +114,7 @@ constexpr Traits gen12 = successor(
     {.features = {eight_wide_alu, software_scoreboard, fused_units, eight_patch_dispatch},
      .encodings = {wide_extended_descriptor},
      .errata = {accumulator_at_end, idle_first_instruction, single_layer_size, size_at_mixed_levels,
-                mixed_high_addresses, fetch_past_end, lone_simd32}},
+                mixed_high_addresses, fetch_past_end, lone_simd32, indirect_to_accumulator}},
     /*lost=*/
     {.features = {pow_instruction, multiply_modifiers, simd32_per_sample},
      .errata = {evaluation_end, response_over_payload, preempted_payload, sampler_prefetch}});

@@ -17,10 +17,11 @@ void fill_payload(Thread& thread, unsigned index, GroupId group_id) {
   using namespace gen::thread_header;
   const gen::LaunchState& state = thread.shader.state;
   for (unsigned axis = 0; axis < 3; ++axis)
-    thread.registers.set(offset::of(0, group_id_dwords[axis]), group_id[axis]);
-  thread.registers.set(offset::of(0, barrier_dword), token::barrier_id | token::beside_barrier_id);
+    thread.registers.set(thread.offset_of(0, group_id_dwords[axis]), group_id[axis]);
+  thread.registers.set(thread.offset_of(0, barrier_dword),
+                       token::barrier_id | token::beside_barrier_id);
   if (thread.target.has(isa::Erratum::shared_memory_index))
-    thread.registers.set(offset::of(0), token::shared_memory_index << 24);
+    thread.registers.set(thread.offset_of(0), token::shared_memory_index << 24);
   const unsigned own = state.compute.per_thread_registers;
   thread.load_constants(thread.payload.per_thread_constants, own,
                         state.push_registers + index * own);

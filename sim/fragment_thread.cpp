@@ -19,7 +19,7 @@ void load_quads(Thread& thread, const Quads& quads, unsigned group) {
   for (unsigned quad = 0; quad < 4 && thread.target.has(isa::Feature::sample_ids); ++quad)
     header[gen::quad_header::sample_ids_dword] |= quads.sample_ids[group * 4 + quad] << quad * 4;
   header[gen::quad_header::pixel_mask_dword] = (quads.lit >> group * 16 & 0xFFFF) * 0x10001;
-  thread.registers.write(offset::of(thread.payload.pixels[group].quads), header.data(),
+  thread.registers.write(thread.offset_of(thread.payload.pixels[group].quads), header.data(),
                          sizeof header);
 }
 
@@ -42,17 +42,18 @@ void load_pixel(Thread& thread, const Primitive& primitive, const Quads& quads, 
         quads.samples == 1 || mode % 3 == 2 ? sample : quads.interpolate(primitive, channel, x, y);
     const bool linear = gen::Barycentric(mode) >= gen::Barycentric::linear_pixel;
     for (unsigned i = 0; i < 2; ++i) {
-      registers.set_float(offset::of(group.barycentrics[mode] + lane / 8 * 2 + i, lane % 8),
+      registers.set_float(thread.offset_of(group.barycentrics[mode] + lane / 8 * 2 + i, lane % 8),
                           (linear ? at.linear : at.perspective)[i]);
     }
   });
-  if (group.depth) registers.set_float(offset::of(group.depth, lane), sample.depth);
-  if (group.w) registers.set_float(offset::of(group.w, lane), sample.w);
+  if (group.depth) registers.set_float(thread.offset_of(group.depth, lane), sample.depth);
+  if (group.w) registers.set_float(thread.offset_of(group.w, lane), sample.w);
   if (group.coverage) {
-    registers.set(offset::of(group.coverage, lane),
+    registers.set(thread.offset_of(group.coverage, lane),
                   quads.lit >> channel & 1 ? quads.coverage_of(channel) : 0);
   }
-  if (group.sample_offsets) registers.write(offset::of(group.sample_offsets) + lane * 2, &own, 2);
+  if (group.sample_offsets)
+    registers.write(thread.offset_of(group.sample_offsets) + lane * 2, &own, 2);
 }
 
 void load_planes(Thread& thread, const Primitive& primitive) {
@@ -88,15 +89,16 @@ void load_payload_after_setup(Thread& thread, const Primitive& primitive, const 
     thread.load_slot(payload.plane_byte_offset(0, slot), sizeof(float),
                      has_planes ? primitive.planes : own, slot);
 
-  registers.set(offset::of(0), quads.lit * 0x10001);
+  registers.set(thread.offset_of(0), quads.lit * 0x10001);
   for (unsigned axis = 0; axis < 2; ++axis)
-    registers.set_float(offset::of(1, gen::quad_header::plane_origin_dword + axis),
+    registers.set_float(thread.offset_of(1, gen::quad_header::plane_origin_dword + axis),
                         origin[axis] - 0.5);
-  registers.set(offset::of(1, 7), layer_and_viewport(primitive));
+  registers.set(thread.offset_of(1, 7), layer_and_viewport(primitive));
   for (unsigned lane = 0; payload.destination_depth && lane < 16; ++lane)
-    registers.set(offset::of(payload.destination_depth, lane), token::destination_depth + lane);
+    registers.set(thread.offset_of(payload.destination_depth, lane),
+                  token::destination_depth + lane);
   if (payload.destination_stencil)
-    registers.set(offset::of(payload.destination_stencil), token::destination_stencil);
+    registers.set(thread.offset_of(payload.destination_stencil), token::destination_stencil);
 }
 
 }  // namespace
@@ -134,7 +136,7 @@ void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& 
   const uint32_t first_sample = thread.target.has(isa::Feature::sample_ids)
                                     ? 0
                                     : quads.sample_ids[0] / 2 << sample_pair_shift;
-  thread.registers.set(offset::of(0, fields.facing_dword),
+  thread.registers.set(thread.offset_of(0, fields.facing_dword),
                        triangle_list | first_sample |
                            uint32_t{primitive.back_facing} << fields.facing_bit |
                            (follows_setup ? 0 : layer_and_viewport(primitive)));

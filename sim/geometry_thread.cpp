@@ -92,15 +92,16 @@ void run_thread(const Shader& shader, std::span<const Invocation> invocations,
                 {.urb = entries, .urb_inputs = inputs, .geometry = &progress});
   const bool allocates = thread.target.has(isa::Feature::geometry_allocates_vertices);
   const bool is_vec4 = state.dispatch != gen::GeometryDispatch::simd8;
-  if (is_vec4) thread.registers.set(offset::of(0, 2), token::geometry_topology);
+  if (is_vec4) thread.registers.set(thread.offset_of(0, 2), token::geometry_topology);
   for (unsigned lane = 0; lane < invocations.size(); ++lane) {
     const auto [primitive, id] = invocations[lane];
     if (allocates) {
-      thread.registers.set(offset::of(0, gen::thread_header::primitive_id_dword), primitive->id);
+      thread.registers.set(thread.offset_of(0, gen::thread_header::primitive_id_dword),
+                           primitive->id);
     } else {
       thread.give_output_handle(lane, id << gen::geometry_handle::invocation_shift);
       if (state.includes_primitive_id)
-        thread.registers.set(offset::of(thread.payload.primitive_ids, lane * channels),
+        thread.registers.set(thread.offset_of(thread.payload.primitive_ids, lane * channels),
                              primitive->id);
     }
     if (lane < primitives) load_primitive(thread, *primitive, lane);

@@ -53,8 +53,8 @@ void run_setup_thread(const Shader& shader, std::array<const Vertex*, 3> corners
   std::ranges::rotate(points, points.begin() + top);
   for (unsigned v = 0; v < 3; ++v) {
     const unsigned corner = (top + v) % 3;
-    registers.set_float(offset::of(0, depth_dword(v)), triangle.depth[corner]);
-    registers.set_float(offset::of(0, inverse_w_dword(v)), triangle.inverse_w[corner]);
+    registers.set_float(thread.offset_of(0, depth_dword(v)), triangle.depth[corner]);
+    registers.set_float(thread.offset_of(0, inverse_w_dword(v)), triangle.inverse_w[corner]);
     for (unsigned slot = 0; slot < thread.payload.pushed_slots; ++slot)
       thread.load_input(0, v, slot, *corners[corner], shader.state.setup.read_offset * 2 + slot);
   }
@@ -65,10 +65,10 @@ void run_setup_thread(const Shader& shader, std::array<const Vertex*, 3> corners
                                      {dy1_dword, dy1},
                                      {dy2_dword, dy2},
                                      {determinant_dword, dx1 * dy2 - dx2 * dy1}})
-    registers.set_float(offset::of(0, dword), value);
-  registers.set(offset::of(0, facing_dword),
+    registers.set_float(thread.offset_of(0, dword), value);
+  registers.set(thread.offset_of(0, facing_dword),
                 triangle_list | triangle.back_facing << back_facing_bit);
-  registers.set(offset::of(0, provoking_vertex_dword), (provoking + 3 - top) % 3);
+  registers.set(thread.offset_of(0, provoking_vertex_dword), (provoking + 3 - top) % 3);
   thread.run();
   triangle.planes = std::move(entry);
   triangle.plane_origin = {points[0][1], points[0][0]};

@@ -22,13 +22,15 @@ void run_evaluation_thread(const Shader& shader, const Vertex& patch, uint32_t p
   RegisterFile& registers = thread.registers;
   const bool is_vec4 = channels > 1;
   if (is_vec4) {
-    registers.set(offset::of(payload.tess_coordinates, gen::domain_points::patch_handle_dword),
-                  token::first_input_handle | token::beside_patch_handle);
-    registers.set(offset::of(payload.tess_coordinates, gen::domain_points::primitive_id_dword),
-                  primitive_id);
+    registers.set(
+        thread.offset_of(payload.tess_coordinates, gen::domain_points::patch_handle_dword),
+        token::first_input_handle | token::beside_patch_handle);
+    registers.set(
+        thread.offset_of(payload.tess_coordinates, gen::domain_points::primitive_id_dword),
+        primitive_id);
   } else {
-    registers.set(offset::of(0, header::patch_handle_dword), token::first_input_handle);
-    registers.set(offset::of(0, header::primitive_id_dword), primitive_id);
+    registers.set(thread.offset_of(0, header::patch_handle_dword), token::first_input_handle);
+    registers.set(thread.offset_of(0, header::primitive_id_dword), primitive_id);
   }
   for (unsigned slot = 0; slot < state.read_length * 2u; ++slot) {
     thread.load_slot(payload.patch_input_byte_offset(slot, 0), sizeof(uint32_t), patch,
@@ -38,8 +40,8 @@ void run_evaluation_thread(const Shader& shader, const Vertex& patch, uint32_t p
     const auto [u, v] = points[first + lane];
     const float coordinates[] = {u, v, state.computes_w ? 1 - u - v : 0};
     for (unsigned i = 0; i < 3; ++i) {
-      registers.set_float(is_vec4 ? offset::of(payload.tess_coordinates, lane * 4 + i)
-                                  : offset::of(payload.tess_coordinates + i, lane),
+      registers.set_float(is_vec4 ? thread.offset_of(payload.tess_coordinates, lane * 4 + i)
+                                  : thread.offset_of(payload.tess_coordinates + i, lane),
                           coordinates[i]);
     }
     thread.give_output_handle(lane);
@@ -54,8 +56,8 @@ bool has_patch_per_lane(const Shader& shader) {
 
 void load_sole_patch(Thread& thread, const InputPrimitive& patch, unsigned instance) {
   RegisterFile& registers = thread.registers;
-  registers.set(offset::of(0, header::patch_handle_dword), token::first_urb_handle);
-  registers.set(offset::of(0, header::primitive_id_dword), patch.id);
+  registers.set(thread.offset_of(0, header::patch_handle_dword), token::first_urb_handle);
+  registers.set(thread.offset_of(0, header::primitive_id_dword), patch.id);
   for (unsigned v = 0; v < patch.vertices.size(); ++v)
     registers.set(thread.payload.input_handle_byte_offset(v), token::first_input_handle + v);
   const unsigned lanes = lanes_per_thread(thread.shader);
@@ -71,7 +73,7 @@ void load_patch_per_lane(Thread& thread, std::span<const InputPrimitive> patches
     const InputPrimitive& patch = patches[lane];
     thread.give_output_handle(lane);
     if (payload.primitive_ids != 0)
-      thread.registers.set(offset::of(payload.primitive_ids, lane), patch.id);
+      thread.registers.set(thread.offset_of(payload.primitive_ids, lane), patch.id);
     for (unsigned v = 0; v < patch.vertices.size(); ++v)
       thread.registers.set(payload.input_handle_byte_offset(v) + lane * 4, handle++);
     thread.trace_if(patch.id, instance, lane);
@@ -97,7 +99,7 @@ void run_control_group(const Shader& shader, std::span<const InputPrimitive> pat
     Thread& thread =
         group.add(shader, options, low_bits(is_per_lane ? patches.size() : vertices_per_thread),
                   {.urb = entries, .urb_inputs = inputs, .released_inputs = &released});
-    thread.registers.set(offset::of(0, header::instance_dword),
+    thread.registers.set(thread.offset_of(0, header::instance_dword),
                          instance << thread.target.header.instance_shift |
                              token::barrier_id >> thread.target.header.patch_barrier_id_shift |
                              token::beside_barrier_id);

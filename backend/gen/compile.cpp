@@ -21,7 +21,7 @@ namespace {
 unsigned registers_written(const gen::Listing& listing, const isa::RegisterFile& file) {
   unsigned end = 0;
   for (const gen::Instruction& in : listing.instructions) {
-    if (in.dst.is_grf()) end = std::max(end, gen::destination_footprint(in).end);
+    if (in.dst.is_grf()) end = std::max(end, gen::destination_footprint(file, in).end);
   }
   return file.registers_for(end);
 }

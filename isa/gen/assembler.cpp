@@ -11,10 +11,8 @@
 namespace genslc::gen {
 namespace {
 
-const Codec& codec_of(const isa::Target& target) {
-  if (target.family != isa::Family::gen)
-    throw EncodingError(fmt::format("{} has no Gen encoding", target.name));
-  switch (target.format) {
+const Codec& codec_of(isa::InstructionFormat format) {
+  switch (format) {
     case isa::InstructionFormat::gen4_5: return gen4_5_codec();
     case isa::InstructionFormat::gen5: return gen5_codec();
     case isa::InstructionFormat::gen6: return gen6_codec();
@@ -25,6 +23,12 @@ const Codec& codec_of(const isa::Target& target) {
   }
 }
 
+const Codec& codec_of(const isa::Target& target) {
+  if (target.family != isa::Family::gen)
+    throw EncodingError(fmt::format("{} has no Gen encoding", target.name));
+  return codec_of(target.format);
+}
+
 // A kernel builds a run-time descriptor by combining a computed value with a constant that holds
 // the message lengths. This copies that constant into each send that takes its descriptor from a0.
 void recover_descriptors(const isa::Target& target, Listing& listing) {
@@ -32,9 +36,10 @@ void recover_descriptors(const isa::Target& target, Listing& listing) {
   for (Instruction& in : listing.instructions) {
     if (in.dst.is(Arf::address)) {
       const Operand& last = in.src[source_count(in) == 2 ? 1 : 0];
-      constants[in.dst.subreg / 4] = last.is_immediate() ? last.value : 0;
+      constants[in.dst.arf_byte() / 4] = last.is_immediate() ? last.value : 0;
     }
-    if (!target.has(isa::Feature::split_send)) in.message.extended_control = 0;  // Unused bits.
+    if (!target.has(isa::Encoding::extended_function_control))
+      in.message.extended_control = 0;  // Unused bits.
     if (in.descriptor_in_register) in.message.descriptor = constants[0];
     if (in.extended_descriptor_in_register)
       in.message.take_extended_descriptor(constants[in.extended_address]);
@@ -73,6 +78,10 @@ Listing decode(const isa::Target& target, std::span<const uint8_t> bytes) {
 
 size_t kernel_size(const isa::Target& target, std::span<const uint8_t> memory) {
   return codec_of(target).kernel_size(memory);
+}
+
+unsigned register_bytes_of(isa::InstructionFormat format) {
+  return codec_of(format).register_bytes();
 }
 
 }  // namespace genslc::gen

@@ -44,4 +44,7 @@ Listing decode(const isa::Target& target, std::span<const uint8_t> bytes);
 // goes past.
 size_t kernel_size(const isa::Target& target, std::span<const uint8_t> memory);
 
+// The size of the registers that instructions of this format name.
+unsigned register_bytes_of(isa::InstructionFormat format);
+
 }  // namespace genslc::gen

@@ -34,9 +34,9 @@ void check_channels(CheckContext& c, const Instruction& in) {
 class History {
  public:
   void check(CheckContext& c, const Instruction& in) {
-    c.forbid(
-        follows_pow_ && writes_two_registers(in) && c.target.has(Erratum::pow_before_wide_write),
-        "W3", "an instruction straight after `pow` or `fdiv` writes two registers");
+    c.forbid(follows_pow_ && writes_two_registers(c.file, in) &&
+                 c.target.has(Erratum::pow_before_wide_write),
+             "W3", "an instruction straight after `pow` or `fdiv` writes two registers");
     follows_pow_ = in.function == MathFunction::pow || in.function == MathFunction::fdiv;
 
     note_source(c, in, in.src[0]);
@@ -68,10 +68,10 @@ class History {
   }
 
  private:
-  static bool writes_two_registers(const Instruction& in) {
+  static bool writes_two_registers(const isa::RegisterFile& file, const Instruction& in) {
     if (is_bare(in.opcode) || is_branch(in.opcode)) return false;
     if (is_send(in.opcode)) return in.message.response_length() > 1;
-    return in.exec_size * in.dst.region.horizontal * size_of(in.dst.type) > register_bytes;
+    return in.exec_size * in.dst.region.horizontal * size_of(in.dst.type) > file.bytes;
   }
 
   static void require_switch(CheckContext& c, const Instruction& in) {
@@ -90,7 +90,7 @@ class History {
   void note_destination(CheckContext& c, const Instruction& in) {
     if (in.dst.is(Arf::control)) require_switch(c, in);
     if (in.dst.is(Arf::accumulator)) accumulator_type_ = in.dst.type;
-    if (in.dst.is(Arf::address) && in.dst.subreg == 0) descriptor_is_unmasked_ = in.no_mask;
+    if (in.dst.is(Arf::address) && in.dst.arf_byte() == 0) descriptor_is_unmasked_ = in.no_mask;
   }
 
   bool follows_pow_ = false;
@@ -114,6 +114,7 @@ void check_ending(CheckContext& c) {
 std::vector<Violation> run_checks(CheckContext c) {
   History history;
   bool has_branches = false;
+  const bool is_restricted = has_older_restrictions(c.target);
   for (const Instruction& in : c.instructions) {
     c.forbid(in.opcode == Opcode::illegal, "S2", "the kernel holds an illegal instruction");
     check_channels(c, in);
@@ -125,7 +126,7 @@ std::vector<Violation> run_checks(CheckContext c) {
     } else if (is_arithmetic(in.opcode)) {
       check_operands(c, in);
       check_operation(c, in);
-      if (c.target.has(Feature::vec4_vertex_stages)) check_older_target(c, in);
+      if (is_restricted) check_older_target(c, in);
     }
     ++c.index;
   }

@@ -56,22 +56,24 @@ std::string immediate_text(const Operand& operand) {
   }
 }
 
-std::string register_name(const Operand& operand) {
+std::string register_name(const Operand& operand, isa::InstructionFormat syntax) {
+  const unsigned number = operand.reg(register_bytes_of(syntax));
   if (operand.is_grf() || operand.is_mrf())
-    return fmt::format("{}{}", operand.is_grf() ? "r" : "m", operand.reg);
-  const std::string_view name = arf_names[operand.reg >> 4];
+    return fmt::format("{}{}", operand.is_grf() ? "r" : "m", number);
+  const std::string_view name = arf_names[number >> 4];
   const bool unique = operand.is_null() || operand.is(Arf::ip) || operand.is(Arf::channel_enable);
-  return unique ? std::string(name) : fmt::format("{}{}", name, operand.reg & 15);
+  return unique ? std::string(name) : fmt::format("{}{}", name, operand.arf_index());
 }
 
 std::string location(const Operand& operand, isa::InstructionFormat syntax) {
-  if (operand.indirect) return fmt::format("r[a0.{},{}]", operand.subreg, operand.address_offset());
-  std::string name = register_name(operand);
+  if (operand.indirect)
+    return fmt::format("r[a0.{},{}]", operand.address_word(), operand.address_offset());
+  std::string name = register_name(operand, syntax);
   if (name.back() > '9') return name;
   // From Gen8 the state register's sub-registers are named in dwords, whatever the type.
   const unsigned unit =
       operand.is(Arf::state) && syntax >= isa::InstructionFormat::gen8 ? 4 : size_of(operand.type);
-  return fmt::format("{}.{}", name, operand.subreg / unit);
+  return fmt::format("{}.{}", name, operand.subreg(register_bytes_of(syntax)) / unit);
 }
 
 std::string region_text(const Instruction& in, unsigned index, isa::InstructionFormat syntax) {
@@ -129,11 +131,12 @@ std::string destination_text(const Instruction& in, isa::InstructionFormat synta
 std::vector<std::string> send_operands(const Instruction& in, isa::InstructionFormat syntax) {
   const Message& message = in.message;
   const bool is_plain = syntax == isa::InstructionFormat::gen12;
-  std::vector<std::string> operands = {register_name(in.dst), register_name(in.src[0])};
+  std::vector<std::string> operands = {register_name(in.dst, syntax),
+                                       register_name(in.src[0], syntax)};
   if (!is_plain)
     operands[0] += fmt::format("{}:{}", write_mask_text(in), pick(type_names, in.dst.type));
   if (in.src[0].is_mrf() && in.src[1].is_grf()) operands[1] += "=" + source_text(in, 1, syntax);
-  if (is_plain || is_split_send(in.opcode)) operands.push_back(register_name(in.src[1]));
+  if (is_plain || is_split_send(in.opcode)) operands.push_back(register_name(in.src[1], syntax));
   const uint32_t extended = is_plain ? message.extended_descriptor() & ~15u
                                      : message.extended_descriptor() | in.end_of_thread << 5;
   operands.push_back(in.extended_descriptor_in_register ? fmt::format("a0.{}", in.extended_address)

@@ -34,12 +34,9 @@ enum class SyncFunction : uint8_t { nop, all_sources = 2, all_results };
 // instructions finish in order, and a wait names one by its distance back.
 struct Dependencies {
   enum class TokenUse : uint8_t { none, takes, awaits_sources, awaits_result };
-  static constexpr unsigned tokens = 16;
-  static constexpr unsigned max_distance = 7;
-  static constexpr unsigned pipeline_depth = 10;  // Anything further back has finished.
 
   uint8_t distance : 3 = 0;
-  uint8_t token : 4 = 0;
+  uint8_t token : 5 = 0;
   TokenUse use = TokenUse::none;
 
   constexpr bool operator==(const Dependencies&) const = default;
@@ -197,11 +194,6 @@ struct Instruction {
     result.swizzle[0] = swizzle0;
     result.swizzle[1] = swizzle1;
     result.swizzle[2] = swizzle2;
-    return result;
-  }
-  constexpr Instruction ending_thread() const {
-    Instruction result = *this;
-    result.end_of_thread = true;
     return result;
   }
   constexpr bool operator==(const Instruction&) const = default;

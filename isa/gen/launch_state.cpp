@@ -9,10 +9,13 @@
 namespace genslc::gen {
 namespace {
 
+constexpr unsigned vec4_bytes = 16;
+
 // Returns the number of registers used.
-unsigned lay_out_pixel_groups(const FragmentState& state, unsigned simd, Payload& payload) {
+unsigned lay_out_pixel_groups(const isa::Target& target, const FragmentState& state, unsigned simd,
+                              Payload& payload) {
   const unsigned groups = simd == 32 ? 2 : 1;
-  const unsigned dword_registers = std::min(simd, 16u) / 8;
+  const unsigned dword_registers = target.registers.registers_per_value(std::min(simd, 16u));
   unsigned next = 1;
   const auto take = [&](bool wanted, unsigned registers) -> uint8_t {
     if (!wanted) return 0;
@@ -40,8 +43,9 @@ unsigned lay_out_control(const isa::Target& target, const TessControlState& stat
   if (payload.has_handles_per_channel) payload.urb_handles = next++;
   if (state.includes_primitive_id) payload.primitive_ids = next++;
   payload.input_handles = next;
-  return next +
-         (payload.has_handles_per_channel ? state.most_input_vertices : max_patch_vertices / 8);
+  return next + (payload.has_handles_per_channel
+                     ? state.most_input_vertices
+                     : target.registers.registers_for(max_patch_vertices * 4));
 }
 
 // Returns the number of registers used.
@@ -80,9 +84,11 @@ unsigned lay_out_pixels_after_setup(const FragmentState& state, Payload& payload
 // Returns the number of registers of inputs.
 unsigned lay_out_vec4(const isa::Target& target, const LaunchState& state, Payload& payload) {
   payload.fixed_registers = 1;
-  payload.slot_bytes = 16;
+  payload.slot_bytes = vec4_bytes;
   switch (state.stage) {
-    case Stage::vertex: payload.slot_bytes = 32; return state.vertex.read_length * 2;
+    case Stage::vertex:
+      payload.slot_bytes = payload.register_bytes;
+      return state.vertex.read_length * 2;
     case Stage::tess_evaluation:
       payload.tess_coordinates = payload.fixed_registers++;
       return state.tess_evaluation.read_length;
@@ -93,9 +99,11 @@ unsigned lay_out_vec4(const isa::Target& target, const LaunchState& state, Paylo
     ++payload.fixed_registers;  // For the indices of transform feedback.
   else if (geometry.includes_primitive_id)
     payload.primitive_ids = payload.fixed_registers++;
-  if (geometry.dispatch == GeometryDispatch::dual_object) payload.slot_bytes = 32;
+  if (geometry.dispatch == GeometryDispatch::dual_object)
+    payload.slot_bytes = payload.register_bytes;
   payload.pushed_slots = geometry.read_length * 2;
-  return geometry.input_vertices * payload.pushed_slots * payload.slot_bytes / 32;
+  return geometry.input_vertices * payload.pushed_slots * payload.slot_bytes /
+         payload.register_bytes;
 }
 
 // Returns the number of registers of inputs.
@@ -116,19 +124,19 @@ unsigned lay_out_stage(const isa::Target& target, const LaunchState& state, unsi
       payload.tess_coordinates = 1;
       payload.urb_handles = 4;
       payload.fixed_registers = 5;
-      return state.tess_evaluation.read_length;
+      return target.registers.registers_for(state.tess_evaluation.read_length * 2 * vec4_bytes);
     case Stage::geometry:
       payload.fixed_registers = lay_out_geometry(state.geometry, payload);
       return state.geometry.input_vertices * state.geometry.read_length * 8;
     case Stage::fragment:
       payload.fixed_registers = target.has(isa::Feature::setup_kernel)
                                     ? lay_out_pixels_after_setup(state.fragment, payload)
-                                    : lay_out_pixel_groups(state.fragment, simd, payload);
-      return state.fragment.attribute_count * 2;
+                                    : lay_out_pixel_groups(target, state.fragment, simd, payload);
+      return target.registers.registers_for(state.fragment.attribute_count * 4 * vec4_bytes);
     case Stage::compute: payload.fixed_registers = 1; return state.compute.per_thread_registers;
     case Stage::setup:
       payload.fixed_registers = 3;
-      payload.slot_bytes = 16;
+      payload.slot_bytes = vec4_bytes;
       payload.pushed_slots = state.setup.read_length * 2;
       return 3 * state.setup.read_length;
   }
@@ -153,7 +161,8 @@ void LaunchState::enable_width(const isa::Target& target, unsigned simd) {
 }
 
 Payload payload_layout(const isa::Target& target, const LaunchState& state, unsigned simd) {
-  Payload payload;
+  Payload payload{.register_bytes = target.registers.bytes,
+                  .slot_bytes = 4 * target.registers.bytes};
   const unsigned input_registers = lay_out_stage(target, state, simd, payload);
   payload.push_constants =
       state.has_width(simd) ? state.start_register[width_index(simd)] : payload.fixed_registers;

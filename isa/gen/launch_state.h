@@ -341,7 +341,7 @@ struct LaunchState {
 // How many invocations of one patch a tessellation control thread runs.
 inline unsigned invocations_per_control_thread(const isa::Target& target) {
   if (target.has(isa::Feature::eight_patch_dispatch)) return 1;
-  return target.has(isa::Feature::vec4_vertex_stages) ? 2 : 8;
+  return target.has(isa::Feature::vec4_vertex_stages) ? 2 : target.registers.narrowest_simd();
 }
 
 // Dwords of r0.
@@ -404,6 +404,7 @@ inline constexpr unsigned invocation_shift = 27;
 // Where each part of the payload is, as a register number. A part that the state does not ask for
 // is at zero.
 struct Payload {
+  unsigned register_bytes = 0;  // The target's.
   // The handle of each lane's output URB entry, unless the lanes share a patch.
   unsigned urb_handles = 0;
   unsigned input_handles = 0;  // Tessellation control and geometry; see input_handle_byte_offset().
@@ -416,7 +417,7 @@ struct Payload {
   unsigned pushed_slots = 0;  // For geometry and setup: the slots pushed for each vertex.
   // The size of a pushed slot: four registers, or in vec4 one register, or half a register where
   // the lanes share the slot.
-  unsigned slot_bytes = 128;
+  unsigned slot_bytes = 0;
 
   // The fragment inputs of lanes 0-15, and of lanes 16-31.
   struct PixelGroup {
@@ -449,22 +450,22 @@ struct Payload {
   }
   // For vec4 and setup kernels. Only geometry and setup have more than one vertex here.
   unsigned slot_byte_offset(unsigned vertex, unsigned slot) const {
-    return attributes * 32 + (vertex * pushed_slots + slot) * slot_bytes;
+    return attributes * register_bytes + (vertex * pushed_slots + slot) * slot_bytes;
   }
   unsigned input_handle_byte_offset(unsigned vertex) const {
-    return input_handles * 32 + vertex * (has_handles_per_channel ? 32 : 4);
+    return input_handles * register_bytes + vertex * (has_handles_per_channel ? register_bytes : 4);
   }
   // Slots count from the read offset. A geometry input is a register, and a patch input one dword.
   unsigned geometry_input(unsigned vertex, unsigned slot, unsigned component) const {
     return vertex_attribute(vertex * pushed_slots + slot, component);
   }
   unsigned patch_input_byte_offset(unsigned slot, unsigned component) const {
-    return attributes * 32 + slot * 16 + component * 4;
+    return attributes * register_bytes + slot * 16 + component * 4;
   }
   // The byte offset of an attribute's plane, which is four floats: a1 - a0, a2 - a0, an unused one,
   // and a0. With setup_kernel, the first two are the gradients in x and in y.
   unsigned plane_byte_offset(unsigned attribute, unsigned component) const {
-    return attributes * 32 + (attribute * 4 + component) * 16;
+    return attributes * register_bytes + (attribute * 4 + component) * 16;
   }
 };
 

@@ -56,15 +56,16 @@ Message Barrier::encode(const isa::Target&) const {
   return make(Unit::gateway, gateway_op(gateway_barrier), false, 1, 0);
 }
 
-Message PixelInterpolation::encode(const isa::Target&) const {
+Message PixelInterpolation::encode(const isa::Target& target) const {
   namespace bits = interpolator_bits;
   uint32_t control = bits::location(location) | bits::simd16(simd == 16) |
                      bits::linear(!perspective) | bits::upper_slots(channel_offset / 16);
   if (location == Location::sample) control |= bits::sample(sample);
   if (location == Location::shared_offset)
     control |= bits::offsets[0](offset[0]) | bits::offsets[1](offset[1]);
-  const unsigned length = location == Location::per_channel_offset ? simd / 4 : 1;
-  return make(Unit::pixel_interpolator, control, false, length, simd / 4);
+  const unsigned pair = 2 * target.registers.registers_per_value(simd);
+  const unsigned length = location == Location::per_channel_offset ? pair : 1;
+  return make(Unit::pixel_interpolator, control, false, length, pair);
 }
 
 Message ThreadEnd::encode(const isa::Target&) const {

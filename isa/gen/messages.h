@@ -58,6 +58,11 @@ enum class SamplerOp : uint8_t {
   ld2dms = 30,        // sample mcs u v r lod
 };
 
+constexpr bool is_gather(SamplerOp op) {
+  using enum SamplerOp;
+  return op == gather4 || op == gather4_c || op == gather4_po || op == gather4_po_c;
+}
+
 // clang-format off
 enum class SamplerParameter : uint8_t {
   u, v, r, ai, reference, bias, lod, min_lod, dudx, dvdx, drdx, dudy, dvdy, drdy,
@@ -199,7 +204,7 @@ struct MathMessage {
   Message encode(const isa::Target& target) const;
 };
 
-// Without target_without_header there is always a header, whose pixel mask is in the low word of
+// With early_target_write there is always a header, whose pixel mask is in the low word of
 // dword 0. SIMD16 colours are then the RGBA of eight lanes, followed by the RGBA of the next eight.
 struct RenderTargetWrite {
   // A header is a copy of r0 and r1 (r2 for the upper half of SIMD32), with these changes.
@@ -233,7 +238,7 @@ struct RenderTargetWrite {
     unsigned destination_stencil, source0_alpha, sample_mask, color, second_color, depth,
         destination_depth, stencil, length;
   };
-  Layout layout() const;
+  Layout layout(const isa::Target& target) const;
   Message encode(const isa::Target& target) const;
 };
 

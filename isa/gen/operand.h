@@ -4,11 +4,10 @@
 #include <bit>
 #include <cstdint>
 
+#include "isa/register_file.h"
+
 namespace genslc::gen {
 
-inline constexpr unsigned register_bytes = 32;
-inline constexpr unsigned register_count = 128;
-inline constexpr unsigned first_end_of_thread_register = 112;
 // The system routine that saves a preempted thread sends its own messages from this register.
 inline constexpr unsigned preemption_register = 2;
 
@@ -72,28 +71,43 @@ inline constexpr Region uniform_vec4_region{0, 4, 1};
 constexpr Region strided_region(unsigned stride) { return {static_cast<uint8_t>(stride), 1, 0}; }
 
 struct Operand {
+  static constexpr unsigned arf_stride = isa::RegisterFile::most_bytes;
+
   File file = File::arf;
   bool negate : 1 = false;  // Bitwise NOT on logic instructions.
   bool absolute : 1 = false;
   bool indirect : 1 = false;
   Type type = Type::ud;
-  uint8_t reg = 0;
-  uint8_t subreg = 0;  // In bytes; for an indirect operand, the word of a0 that holds the address.
   Region region;
+  // In the GRF or the MRF, the byte offset from the start of the file. For an architecture
+  // register, its number times arf_stride, plus the byte in it. For an indirect operand, the word
+  // of a0 that holds the address.
+  uint16_t offset = 0;
   uint64_t value = 0;  // An immediate's bits, or an indirect operand's offset.
 
   constexpr bool is_grf() const { return file == File::grf; }
   constexpr bool is_mrf() const { return file == File::mrf; }
   constexpr bool is_immediate() const { return file == File::immediate; }
-  constexpr bool is(Arf arf) const { return file == File::arf && Arf(reg & 0xF0) == arf; }
+  constexpr bool is(Arf arf) const { return file == File::arf && arf_kind() == arf; }
   constexpr bool is_null() const { return is(Arf::null); }
   constexpr bool has_modifier() const { return negate || absolute; }
-  constexpr unsigned byte_offset() const { return reg * register_bytes + subreg; }
+  constexpr unsigned byte_offset() const { return offset; }
+  // The register number and the sub-register offset in bytes, as an instruction encodes them.
+  constexpr unsigned reg(unsigned register_bytes) const {
+    return offset >> std::countr_zero(pitch(register_bytes));
+  }
+  constexpr unsigned subreg(unsigned register_bytes) const {
+    return offset & (pitch(register_bytes) - 1);
+  }
+  // The distance in `offset` from one register of this file to the next.
+  constexpr unsigned pitch(unsigned register_bytes) const {
+    return file == File::arf ? arf_stride : register_bytes;
+  }
   // For an architecture register: its kind, its index among those of that kind, and the byte in it.
-  constexpr Arf arf_kind() const { return Arf(reg & 0xF0); }
-  constexpr unsigned arf_index() const { return reg & 0x0F; }
-  constexpr unsigned arf_byte() const { return subreg; }
-  constexpr unsigned address_word() const { return subreg; }  // Of an indirect operand.
+  constexpr Arf arf_kind() const { return Arf(offset / arf_stride & 0xF0); }
+  constexpr unsigned arf_index() const { return offset / arf_stride & 0x0F; }
+  constexpr unsigned arf_byte() const { return offset % arf_stride; }
+  constexpr unsigned address_word() const { return offset; }  // Of an indirect operand.
   constexpr int address_offset() const { return static_cast<int>(value); }
 
   constexpr Operand as(Type new_type) const {
@@ -112,8 +126,7 @@ struct Operand {
   constexpr Operand strided(unsigned stride) const;
   constexpr Operand plus_bytes(unsigned bytes) const {
     Operand result = *this;
-    result.reg = (byte_offset() + bytes) / register_bytes;
-    result.subreg = (byte_offset() + bytes) % register_bytes;
+    result.offset += bytes;
     return result;
   }
   constexpr Operand element(unsigned index) const {
@@ -133,10 +146,10 @@ struct Operand {
   constexpr bool operator==(const Operand&) const = default;
 };
 
-// Rows that fill one register, up to eight elements: <8;8,1> for dwords, <16;8,2> for their low
-// words. The encoder narrows rows that are wider than the instruction.
+// Rows that fit in a register of any target, up to eight elements: <8;8,1> for dwords, <16;8,2> for
+// their low words. The encoder narrows rows that are wider than the instruction.
 constexpr Region linear_region(Type type, unsigned stride = 1) {
-  const unsigned fit = register_bytes / (size_of(type) * stride);
+  const unsigned fit = isa::RegisterFile::least_bytes / (size_of(type) * stride);
   const unsigned width = fit < 8 ? fit : 8;
   if (width <= 1 || stride > 4) return strided_region(stride);
   return {static_cast<uint8_t>(width * stride), static_cast<uint8_t>(width),
@@ -147,33 +160,22 @@ constexpr Operand Operand::strided(unsigned stride) const {
   return stride == 0 ? scalar() : with(linear_region(type, stride));
 }
 
-// Consecutive elements from byte `subreg` of register `reg`.
-constexpr Operand grf(unsigned reg, Type type = Type::f, unsigned subreg = 0) {
+// Consecutive elements from a byte of the file.
+constexpr Operand grf_at(unsigned byte_offset, Type type) {
   return {.file = File::grf,
           .type = type,
-          .reg = static_cast<uint8_t>(reg),
-          .subreg = static_cast<uint8_t>(subreg),
-          .region = linear_region(type)};
+          .region = linear_region(type),
+          .offset = static_cast<uint16_t>(byte_offset)};
 }
-
-constexpr Operand mrf(unsigned reg, Type type = Type::f, unsigned subreg = 0) {
-  Operand result = grf(reg, type, subreg);
+constexpr Operand mrf_at(unsigned byte_offset, Type type) {
+  Operand result = grf_at(byte_offset, type);
   result.file = File::mrf;
   return result;
 }
 
-// Consecutive elements from a byte of the file.
-constexpr Operand grf_at(unsigned byte_offset, Type type) {
-  return grf(0, type).plus_bytes(byte_offset);
-}
-constexpr Operand mrf_at(unsigned byte_offset, Type type) {
-  return mrf(0, type).plus_bytes(byte_offset);
-}
-
-constexpr Operand arf(Arf which, Type type, unsigned index = 0, unsigned subreg = 0) {
-  return {.type = type,
-          .reg = static_cast<uint8_t>(static_cast<unsigned>(which) + index),
-          .subreg = static_cast<uint8_t>(subreg)};
+constexpr Operand arf(Arf which, Type type, unsigned index = 0, unsigned byte = 0) {
+  const unsigned number = static_cast<unsigned>(which) + index;
+  return {.type = type, .offset = static_cast<uint16_t>(number * Operand::arf_stride + byte)};
 }
 constexpr Operand null(Type type = Type::ud) { return arf(Arf::null, type); }
 constexpr Operand accumulator(Type type) { return arf(Arf::accumulator, type).strided(1); }
@@ -190,8 +192,8 @@ constexpr Operand indirect(unsigned word, int offset, Type type, Region region) 
   return {.file = File::grf,
           .indirect = true,
           .type = type,
-          .subreg = static_cast<uint8_t>(word),
           .region = region,
+          .offset = static_cast<uint16_t>(word),
           .value = static_cast<uint64_t>(offset)};
 }
 inline constexpr Region per_channel_region{Region::address_per_row, 1, 0};

@@ -4,31 +4,35 @@
 
 #include <array>
 
-#include "isa/gen/instruction.h"
+#include "isa/gen/footprint.h"
+#include "isa/target.h"
 
 namespace genslc::gen {
 
 class Scoreboard {
  public:
-  // Where the bytes or Intel's documents leave a doubt, a writer of code assumes the worst and a
-  // judge of it the best: what an indirect source reads, whether `halt` and `nop` count, whether
-  // two writes that both run in order can change places, and whether a message waits by itself for
-  // a descriptor in a0, as IGC and `iga64 -Xauto-deps` trust it to.
-  enum class Doubts : bool { best, worst };
+  // The encoded bytes and Intel's documents leave four things uncertain:
+  // - which registers an indirect source reads;
+  // - whether distances count `halt` and `nop`;
+  // - whether two in-order writes to one register can complete out of order;
+  // - whether a send waits by itself for a descriptor in a0, as IGC and `iga64 -Xauto-deps` assume.
+  // The compiler assumes the worst case for each, and the checker the best.
+  enum class Assume : bool { best_case, worst_case };
 
   // `results` and `sources` are masks of tokens.
   struct Waits {
     unsigned distance = 0;
-    uint16_t results = 0;
-    uint16_t sources = 0;
+    isa::TokenMask results = 0;
+    isa::TokenMask sources = 0;
 
     bool any() const { return distance != 0 || results != 0 || sources != 0; }
   };
 
-  explicit Scoreboard(Doubts doubts) : doubts_(doubts) {}
+  Scoreboard(const isa::Target& target, Assume assumption)
+      : target_(&target), assumption_(assumption) {}
 
   Waits needed_by(const Instruction& in) const;
-  uint16_t busy_tokens() const { return busy_; }
+  isa::TokenMask busy_tokens() const { return busy_; }
 
   void wait(Waits waits);
   void issue(const Instruction& in);
@@ -37,26 +41,31 @@ class Scoreboard {
   bool merge(const Scoreboard& other);
 
  private:
-  static constexpr unsigned address_slot = register_count, accumulator_slot = register_count + 1;
-  static constexpr unsigned slots = register_count + 2;
+  // There is a slot for each general register, then one for a0 and one for the accumulators.
+  static constexpr unsigned most_slots = isa::RegisterFile::most_registers + 2;
   static constexpr int32_t long_ago = -1000;
 
   struct Slots {
     unsigned first = 0, end = 0;
   };
   Slots source_slots(const Instruction& in, unsigned index) const;
-  static Slots destination_slots(const Instruction& in);
+  Slots destination_slots(const Instruction& in) const;
+  Slots slots_of(Footprint footprint) const;
+  unsigned address_slot() const { return target_->registers.count; }
+  unsigned accumulator_slot() const { return address_slot() + 1; }
+  unsigned slot_count() const { return accumulator_slot() + 1; }
   bool is_running(int32_t issued) const;
 
-  Doubts doubts_;
+  const isa::Target* target_;
+  Assume assumption_;
   int32_t clock_ = 0;      // The number of the next instruction that runs in order.
   int32_t finished_ = -1;  // The in-order instructions up to this one have been waited for.
-  uint16_t busy_ = 0;
-  std::array<int32_t, slots> written_at_ = never(), read_at_ = never();
-  std::array<uint16_t, slots> writing_tokens_ = {}, reading_tokens_ = {};
+  isa::TokenMask busy_ = 0;
+  std::array<int32_t, most_slots> written_at_ = never(), read_at_ = never();
+  std::array<isa::TokenMask, most_slots> writing_tokens_ = {}, reading_tokens_ = {};
 
-  static constexpr std::array<int32_t, slots> never() {
-    std::array<int32_t, slots> times{};
+  static constexpr std::array<int32_t, most_slots> never() {
+    std::array<int32_t, most_slots> times{};
     times.fill(long_ago);
     return times;
   }

@@ -26,9 +26,9 @@ constexpr Timing make(Pipe pipe, unsigned issue, unsigned occupancy, unsigned la
 }
 
 // The number of registers of the widest operand that go through the pipe.
-unsigned passes(const Instruction& in) {
+unsigned passes(const isa::Target& target, const Instruction& in) {
   const unsigned size = std::max(size_of(in.dst.type), size_of(in.src[0].type));
-  return (in.exec_size * size + register_bytes - 1) / register_bytes;
+  return target.registers.registers_for(in.exec_size * size);
 }
 
 Timing alu_timing(const isa::Target& target, const Instruction& in) {
@@ -38,16 +38,16 @@ Timing alu_timing(const isa::Target& target, const Instruction& in) {
   const bool half_rate = wide_multiply || in.opcode == Opcode::mach || in.opcode == Opcode::pln ||
                          in.opcode == Opcode::lrp || size_of(in.src[0].type) == 8;
   const unsigned issue =
-      passes(in) * (target.has(isa::Feature::eight_wide_alu) ? 1 : cycles_per_pass);
+      passes(target, in) * (target.has(isa::Feature::eight_wide_alu) ? 1 : cycles_per_pass);
   const unsigned busy = issue * (half_rate ? 2 : 1);
   return make(Pipe::alu, issue, busy, alu_latency + busy);
 }
 
-Timing math_timing(const Instruction& in) {
+Timing math_timing(const isa::Target& target, const Instruction& in) {
   unsigned per_pass = 4;
   if (source_count(in.function) == 2) per_pass = is_integer_division(in.function) ? 28 : 8;
-  const unsigned busy = passes(in) * per_pass;
-  return make(Pipe::math, passes(in) * cycles_per_pass, busy, math_latency + busy);
+  const unsigned busy = passes(target, in) * per_pass;
+  return make(Pipe::math, passes(target, in) * cycles_per_pass, busy, math_latency + busy);
 }
 
 // The shared math unit handles one lane at a time, and needs several rounds for the harder
@@ -85,16 +85,18 @@ Timing send_timing(const Instruction& in) {
 // A thread issues in order, and stalls until its operands and its pipe are ready.
 class Clock {
  public:
+  explicit Clock(const isa::RegisterFile& file) : file_(file) {}
+
   // Returns the cycles that pass until the next instruction can issue.
   unsigned issue(const Instruction& in, const Timing& time) {
     unsigned& pipe_free = pipe_free_[static_cast<size_t>(time.pipe)];
     unsigned start = std::max(now_, pipe_free);
     for (unsigned i = 0, count = source_count(in); i < count; ++i)
-      for (const unsigned ready : readiness(in.src[i], source_footprint(in, i)))
+      for (const unsigned ready : readiness(in.src[i], source_footprint(file_, in, i)))
         start = std::max(start, ready);
     if (in.predicate != Predicate::none) start = std::max(start, flags_[in.flag / 2]);
     if (in.opcode == Opcode::mac || in.opcode == Opcode::mach) start = std::max(start, other_);
-    const std::span<unsigned> results = readiness(in.dst, destination_footprint(in));
+    const std::span<unsigned> results = readiness(in.dst, destination_footprint(file_, in));
     for (const unsigned ready : results) start = std::max(start, ready);
 
     for (unsigned& ready : results) ready = start + time.latency;
@@ -108,20 +110,21 @@ class Clock {
  private:
   std::span<unsigned> readiness(const Operand& operand, Footprint footprint) {
     if (operand.is_grf() && !operand.indirect) {
-      if (footprint.end_register() > register_count) return {};
-      return {&registers_[footprint.first_register()], footprint.registers()};
+      if (footprint.end_register(file_) > file_.count) return {};
+      return {&registers_[footprint.first_register(file_)], footprint.registers(file_)};
     }
     if (operand.is_mrf()) {
-      if (footprint.end_register() > message_registers_.size()) return {};
-      return {&message_registers_[footprint.first_register()], footprint.registers()};
+      if (footprint.end_register(file_) > message_registers_.size()) return {};
+      return {&message_registers_[footprint.first_register(file_)], footprint.registers(file_)};
     }
     if (operand.is_immediate() || operand.is_null()) return {};
-    return {operand.is(Arf::flag) ? &flags_[operand.reg & 1] : &other_, 1};
+    return {operand.is(Arf::flag) ? &flags_[operand.arf_index() & 1] : &other_, 1};
   }
 
+  const isa::RegisterFile file_;
   unsigned now_ = 0;
   std::array<unsigned, 5> pipe_free_ = {};
-  std::array<unsigned, register_count + 1> registers_ = {};
+  std::array<unsigned, isa::RegisterFile::most_registers + 1> registers_ = {};
   std::array<unsigned, 25> message_registers_ = {};
   std::array<unsigned, 2> flags_ = {};
   unsigned other_ = 0;  // The accumulator and the address register.
@@ -156,7 +159,7 @@ unsigned weight_at(unsigned loop_depth) {
 
 Timing timing(const isa::Target& target, const Instruction& in) {
   if (is_send(in.opcode)) return send_timing(in);
-  if (in.opcode == Opcode::math) return math_timing(in);
+  if (in.opcode == Opcode::math) return math_timing(target, in);
   if (is_branch(in.opcode)) return make(Pipe::alu, branch_cycles, cycles_per_pass, branch_cycles);
   if (in.opcode == Opcode::sync) return make(Pipe::alu, 1, 0, 1);
   return alu_timing(target, in);
@@ -168,7 +171,7 @@ Timing timing(const isa::Target& target, const Instruction& in) {
   statistics.loops = starts.size();
   statistics.code_bytes = (listing.offsets.back() + 15) / 16 * 16;
 
-  Clock clock;
+  Clock clock(target.registers);
   std::array<unsigned, 5> busy = {};
   unsigned depth = 0, weight = 1;
   bool follows_pow = false;

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "isa/tests/iga.h"
+#include "isa/tests/registers.h"
 
 namespace genslc::gen {
 namespace {
@@ -104,9 +105,9 @@ TEST(Checker, Regions) {
   const char* copy = "mov (8) r2.0<1>:f r4.0<8;8,1>:f";
   expect_violations({
       {"R1", "more than two registers", "mov (16) r2.0<1>:f r4.0<8;4,2>:f"},
-      {"R1", "more than 64 bytes", "mov (32) null<1>:f r4.0<0;1,0>:f"},
+      {"R1", "need more than two registers", "mov (32) null<1>:f r4.0<0;1,0>:f"},
       {"R1", "passes r127", "mov (16) r127.0<1>:f r4.0<8;8,1>:f"},
-      {"R1", "aligned to its type", copy, [](Kernel& k) { k.first().dst.subreg = 2; }},
+      {"R1", "aligned to its type", copy, [](Kernel& k) { k.first().dst.offset += 2; }},
       {"R1", "null register", copy, [](Kernel& k) { k.first().src[0] = null(Type::f); }},
       {"R1", "modifier", "pln (8) r2.0<1>:f r4.0<0;1,0>:f r6.0<8;8,1>:f",
        [](Kernel& k) { k.first().src[1].negate = true; }},
@@ -150,7 +151,7 @@ TEST(Checker, Operations) {
   expect_violations({
       {"R8", "replicated", "mad (4) r2.0<1>:df r4.0<2;1>:df r6.0<2;1>:df r8.0<1>:df",
        region(scalar_region)},
-      {"R8", "source is not 16-byte", mad, [](Kernel& k) { k.first().src[1].subreg = 4; }},
+      {"R8", "source is not 16-byte", mad, [](Kernel& k) { k.first().src[1].offset += 4; }},
       {"R8", "destination is not 16-byte", "mad (1) r2.1<1>:f r4.0<0;0>:f r6.0<0;0>:f r8.0<0>:f"},
       {"R8", "this type", "mad (8) r2.0<1>:d r4.0<2;1>:d r6.0<2;1>:d r8.0<1>:d"},
       {"R8", "F only", "lrp (8) r2.0<1>:hf r4.0<2;1>:hf r6.0<2;1>:hf r8.0<1>:hf"},

@@ -7,6 +7,7 @@
 #include "isa/gen/disassembler.h"
 #include "isa/gen/messages.h"
 #include "isa/tests/iga.h"
+#include "isa/tests/registers.h"
 
 namespace genslc::gen {
 namespace {

@@ -13,7 +13,8 @@ bool is_vec4(const Context& context) {
 void load_push_constants(const Context& context, const Words& command, Shader& shader) {
   for (unsigned i = 0; i < 4; ++i) {
     const unsigned registers = command[1 + i / 2] >> i % 2 * 16 & 0xFFFF;
-    const Words data = context.memory.read(command.address(3 + i * 2, 5), registers * 8);
+    const Words data = context.memory.read(command.address(3 + i * 2, 5),
+                                           registers * context.target.registers.bytes / 4);
     shader.push_constants.insert(shader.push_constants.end(), data.dwords.begin(),
                                  data.dwords.end());
     shader.state.push_registers += registers;

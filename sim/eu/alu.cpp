@@ -268,20 +268,23 @@ class Execution {
   void update_accumulator() {
     const unsigned size = size_of(in_.dst.type);
     const unsigned first = offset::accumulator + step_.implicit_accumulator;
-    for_each_bit(lanes_.enabled & low_bits((offset::flags - first) / size), [&](unsigned i) {
-      T kept = result_[i];
-      if constexpr (std::integral<T>) {
-        if (in_.opcode == Opcode::addc || in_.opcode == Opcode::subb) kept = kept >> 32 & 1;
-        if (in_.opcode == Opcode::mach) result_[i] = multiply_high(kept);
-        registers_.wide_accumulator[i] = kept;
-      }
-      if (!in_.write_accumulator) return;
-      with_stored_type(in_.dst.type, [&]<class Stored>(Stored) {
-        store(registers_.bytes + first + i * size, convert<Stored>(kept));
-      });
-      std::memset(registers_.undefined + first + i * size, tainted_ && undefined_[i] ? 0xFF : 0,
-                  size);
-    });
+    for_each_bit(lanes_.enabled &
+                     low_bits((offset::accumulator + 2 * registers_.shape.bytes - first) / size),
+                 [&](unsigned i) {
+                   T kept = result_[i];
+                   if constexpr (std::integral<T>) {
+                     if (in_.opcode == Opcode::addc || in_.opcode == Opcode::subb)
+                       kept = kept >> 32 & 1;
+                     if (in_.opcode == Opcode::mach) result_[i] = multiply_high(kept);
+                     registers_.wide_accumulator[i] = kept;
+                   }
+                   if (!in_.write_accumulator) return;
+                   with_stored_type(in_.dst.type, [&]<class Stored>(Stored) {
+                     store(registers_.bytes + first + i * size, convert<Stored>(kept));
+                   });
+                   std::memset(registers_.undefined + first + i * size,
+                               tainted_ && undefined_[i] ? 0xFF : 0, size);
+                 });
   }
 
   T multiply_high(uint64_t product) const {

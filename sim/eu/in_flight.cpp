@@ -12,24 +12,28 @@ using TokenUse = gen::Dependencies::TokenUse;
 // The general registers and a0 that an instruction touches.
 class Touched {
  public:
+  explicit Touched(const isa::RegisterFile& file) : file_(file) {}
+
   void add(const Access& access, uint32_t lanes) {
     if (access.shape <= Access::Shape::immediate) return;
     for_each_bit(lanes, [&](unsigned lane) {
-      if (access.offsets[lane] < offset::accumulator)
-        add(access.offsets[lane] / gen::register_bytes);
+      const unsigned at = access.offsets[lane];
+      if (at < offset::accumulator)
+        add(at < offset::general_end ? file_.register_at(at) : file_.count);
     });
   }
-  void add(unsigned first, unsigned count) {
-    for (unsigned i = 0; i < count; ++i) add(first + i);
+  void add(const gen::Operand& first, unsigned count) {
+    for (unsigned i = 0; i < count; ++i) add(first.reg(file_.bytes) + i);
   }
-  std::span<const uint8_t> all() const { return {numbers_.data(), count_}; }
+  std::span<const uint16_t> all() const { return {numbers_.data(), count_}; }
 
  private:
   void add(unsigned number) {
     if (count_ == 0 || numbers_[count_ - 1] != number) numbers_[count_++] = number;
   }
 
-  std::array<uint8_t, 5 * max_channels> numbers_;
+  const isa::RegisterFile& file_;
+  std::array<uint16_t, 5 * max_channels> numbers_;
   size_t count_ = 0;
 };
 
@@ -38,10 +42,10 @@ class Touched {
 void InFlight::await(const gen::Instruction& in) {
   const auto [distance, token, use] = in.dependencies;
   if (distance != 0) awaited_ = std::max(awaited_, clock_ - distance);
-  uint16_t tokens = use != TokenUse::none ? 1 << token : 0;
+  isa::TokenMask tokens = use != TokenUse::none ? 1U << token : 0;
   bool wholly = use != TokenUse::awaits_sources;
   if (in.awaited != gen::SyncFunction::nop) {
-    tokens = in.src[0].is_immediate() ? in.src[0].value : 0xFFFF;
+    tokens = in.src[0].is_immediate() ? in.src[0].value : ~isa::TokenMask{0};
     wholly = in.awaited == gen::SyncFunction::all_results;
   }
   if (tokens == 0) return;
@@ -53,23 +57,23 @@ void InFlight::await(const gen::Instruction& in) {
 }
 
 void InFlight::start(const Step& step, uint32_t enabled) {
-  Touched sources, results;
+  Touched sources(target_.registers), results(target_.registers);
   for (unsigned i = 0; i < step.source_count; ++i) sources.add(step.sources[i], enabled);
   results.add(step.dst, enabled);
   touch(step.instruction, sources.all(), results.all());
 }
 
 void InFlight::start(const gen::Instruction& send, const gen::Message& message) {
-  Touched sources, results;
-  sources.add(send.src[0].reg, message.first_length());
-  sources.add(send.src[1].reg, message.second_length);
-  if (send.dst.is_grf()) results.add(send.dst.reg, message.response_length());
+  Touched sources(target_.registers), results(target_.registers);
+  sources.add(send.src[0], message.first_length());
+  sources.add(send.src[1], message.second_length);
+  if (send.dst.is_grf()) results.add(send.dst, message.response_length());
   touch(send, sources.all(), results.all());
-  busy_tokens_ |= 1 << send.dependencies.token;
+  busy_tokens_ |= 1U << send.dependencies.token;
 }
 
 bool InFlight::has_finished(uint64_t time) const {
-  return time <= awaited_ || clock_ - time > gen::Dependencies::pipeline_depth;
+  return time <= awaited_ || clock_ - time > target_.scoreboard.pipeline_depth;
 }
 
 void InFlight::require_written(const Use& use) const {
@@ -85,8 +89,8 @@ void InFlight::require_free(const Use& use, const gen::Instruction& writer) cons
     throw Trap("D2: a message or `math` is still using the destination");
 }
 
-void InFlight::touch(const gen::Instruction& in, std::span<const uint8_t> sources,
-                     std::span<const uint8_t> results) {
+void InFlight::touch(const gen::Instruction& in, std::span<const uint16_t> sources,
+                     std::span<const uint16_t> results) {
   for (const unsigned reg : sources) require_written(uses_[reg]);
   for (const unsigned reg : results) require_free(uses_[reg], in);
   if (!is_out_of_order(in.opcode)) {
@@ -95,8 +99,8 @@ void InFlight::touch(const gen::Instruction& in, std::span<const uint8_t> source
   } else if (!in.end_of_thread) {
     if (in.dependencies.use != TokenUse::takes)
       throw Trap("D2: a message or `math` takes no token");
-    for (const unsigned reg : sources) uses_[reg].readers |= 1 << in.dependencies.token;
-    for (const unsigned reg : results) uses_[reg].writers |= 1 << in.dependencies.token;
+    for (const unsigned reg : sources) uses_[reg].readers |= 1U << in.dependencies.token;
+    for (const unsigned reg : results) uses_[reg].writers |= 1U << in.dependencies.token;
   }
 }
 

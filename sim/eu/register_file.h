@@ -9,22 +9,21 @@
 namespace genslc::sim {
 
 // The architecture registers follow the general ones, so that every operand is a byte offset.
+// There is room for the largest register file of any target.
 namespace offset {
-inline constexpr unsigned general_end = gen::register_count * gen::register_bytes;
+inline constexpr unsigned general_end =
+    isa::RegisterFile::most_registers * isa::RegisterFile::most_bytes;
 inline constexpr unsigned address = general_end;
 inline constexpr unsigned accumulator = address + 32;
-inline constexpr unsigned flags = accumulator + 64;
+inline constexpr unsigned flags = accumulator + 2 * isa::RegisterFile::most_bytes;
 inline constexpr unsigned channel_enable = flags + 8;
 inline constexpr unsigned state = channel_enable + 8;
 inline constexpr unsigned control = state + 16;
 inline constexpr unsigned notification = control + 16;
 inline constexpr unsigned timestamp = notification + 16;
 inline constexpr unsigned message = timestamp + 32;
-inline constexpr unsigned end = message + 24 * gen::register_bytes;
+inline constexpr unsigned end = message + 24 * isa::RegisterFile::most_bytes;
 
-constexpr unsigned of(unsigned reg, unsigned dword = 0) {
-  return reg * gen::register_bytes + dword * 4;
-}
 }  // namespace offset
 
 namespace cr0 {
@@ -52,12 +51,22 @@ struct Dword {
 };
 
 struct RegisterFile {
-  alignas(32) uint8_t bytes[offset::end] = {};
+  // Every bit starts undefined. The room beyond the target's last general register is never used.
+  explicit RegisterFile(const isa::RegisterFile& target_file) : shape(target_file) {
+    clear(0, shape.total_bytes());
+    clear(offset::general_end, offset::end - offset::general_end);
+  }
+
+  const isa::RegisterFile shape;
+  alignas(32) uint8_t bytes[offset::end];
   alignas(32) uint8_t undefined[offset::end];
   // Integer results keep more than 32 bits inside the accumulator, for `mach`.
   int64_t wide_accumulator[32] = {};
 
-  void forget() { std::memset(undefined, 0xFF, sizeof undefined); }
+  void clear(unsigned at, size_t size) {
+    std::memset(bytes + at, 0, size);
+    std::memset(undefined + at, 0xFF, size);
+  }
 
   Dword dword(unsigned at) const {
     return {load<uint32_t>(bytes + at), load<uint32_t>(undefined + at)};

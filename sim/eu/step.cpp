@@ -20,14 +20,16 @@ struct Range {
 
 // Returns where an operand's register starts, and where the storage for its file ends.
 std::optional<Range> storage_of(const isa::Target& target, const Operand& operand) {
+  const isa::RegisterFile& file = target.registers;
+  const unsigned start = operand.reg(file.bytes) * file.bytes;
   if (operand.is_mrf())
-    return Range{offset::message + offset::of(operand.reg),
-                 offset::message + offset::of(target.registers.message_registers)};
-  if (operand.is_grf()) return Range{offset::of(operand.reg), offset::general_end};
-  const unsigned index = operand.reg & 15;
-  switch (Arf(operand.reg & 0xF0)) {
+    return Range{offset::message + start, offset::message + file.message_registers * file.bytes};
+  if (operand.is_grf()) return Range{start, file.total_bytes()};
+  const unsigned index = operand.arf_index();
+  switch (operand.arf_kind()) {
     case Arf::address: return Range{offset::address, offset::accumulator};
-    case Arf::accumulator: return Range{offset::accumulator + index * 32, offset::flags};
+    case Arf::accumulator:
+      return Range{offset::accumulator + index * file.bytes, offset::accumulator + 2 * file.bytes};
     case Arf::flag: return Range{offset::flags + index * 4, offset::channel_enable};
     case Arf::channel_enable: return Range{offset::channel_enable, offset::channel_enable + 4};
     case Arf::state: return Range{offset::state, offset::control};
@@ -56,16 +58,16 @@ class Preparer {
     } else {
       for (unsigned i = 0; i < source_count(in_); ++i) add_source(i);
     }
-    if (implies_accumulator(in_) && in_.dst.subreg != 0)
+    if (implies_accumulator(in_) && in_.dst.subreg(target_.registers.bytes) != 0)
       step_.problem = "R13: the destination does not line up with the implicit accumulator";
-    const bool is_older = target_.has(Feature::vec4_vertex_stages);
-    if (is_older && in_.channel_offset % 16 == 8 && in_.dst.type == Type::f)
-      step_.implicit_accumulator = gen::register_bytes;
+    if (target_.has(Encoding::accumulator_by_offset) && in_.channel_offset % 16 == 8 &&
+        in_.dst.type == Type::f)
+      step_.implicit_accumulator = target_.registers.bytes;
     if (in_.opcode == Opcode::mac || in_.opcode == Opcode::mach)
-      add(gen::accumulator(in_.dst.type).plus_bytes(step_.implicit_accumulator),
+      add(gen::arf(Arf::accumulator, in_.dst.type, step_.implicit_accumulator != 0 ? 1 : 0),
           [](unsigned lane) { return lane; });
     step_.negate_inverts = is_logic(in_.opcode) && target_.has(Feature::logic_negate);
-    if (is_older) adapt_to_older_target();
+    adapt_to_target();
     classify();
   }
 
@@ -75,12 +77,13 @@ class Preparer {
     if (access.shape == Access::Shape::contiguous) access.shape = Access::Shape::scattered;
   }
 
-  void adapt_to_older_target() {
+  void adapt_to_target() {
     if (accumulates(in_.opcode) && !target_.has(Encoding::accumulator_control) &&
         !in_.dst.is(Arf::accumulator))
       step_.instruction.write_accumulator = true;
     step_.defines_one_bit = !target_.has(Feature::whole_compare_result);
-    if (in_.src[0].is(Arf::channel_enable)) step_.problem = "F9: this target's ce0 cannot be read";
+    if (in_.src[0].is(Arf::channel_enable) && !target_.has(Feature::readable_channel_enable))
+      step_.problem = "F9: this target's ce0 cannot be read";
     if (in_.opcode == Opcode::f16to32) narrow(step_.sources[0], Type::hf);
     if (in_.opcode == Opcode::f32to16) {
       step_.clears_upper_word = size_of(in_.dst.type) == 4 && !in_.dst.is_null();
@@ -88,6 +91,7 @@ class Preparer {
     }
     if (in_.opcode != Opcode::mul && in_.opcode != Opcode::mach) return;
     if (is_float(in_.src[0].type) || is_float(in_.src[1].type)) return;
+    if (target_.has(Encoding::multiply_high_by_word)) return;
     // From here on, the second source is the factor whose low word `mul` reads.
     if (!target_.has(Encoding::multiply_word_second)) std::swap(step_.sources[0], step_.sources[1]);
     if (in_.opcode == Opcode::mul && size_of(step_.sources[1].operand.type) == 4) {
@@ -106,7 +110,8 @@ class Preparer {
       return {};
     }
     const unsigned size = size_of(operand.type);
-    const unsigned start = operand.indirect ? 0 : storage->begin + operand.subreg;
+    const unsigned start =
+        operand.indirect ? 0 : storage->begin + operand.subreg(target_.registers.bytes);
     bool scalar = !operand.indirect, contiguous = !operand.indirect;
     for (unsigned lane = 0; lane < in_.exec_size; ++lane) {
       const unsigned at = access.offsets[lane] = start + element_of(lane) * size;

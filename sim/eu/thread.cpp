@@ -68,13 +68,13 @@ Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_opt
       channels_(dispatched) {
   const gen::LaunchState& state = shader.state;
   if (!state.has_width(kernel.simd())) throw Trap("L1: the state does not enable a kernel's width");
-  if (payload.registers > gen::register_count) throw Trap("L1: the payload passes r127");
+  if (payload.registers > target.registers.count) throw Trap("L1: the payload passes r127");
   if (shader.sampler_count_field != 0 && !options.sampler_prefetch_is_off &&
       target.has(isa::Erratum::sampler_prefetch))
     throw Trap("L3: on this target the Sampler Count must be 0");
-  registers.forget();
+
   scratch.reset(state.scratch_bytes);
-  if (target.has(isa::Feature::software_scoreboard)) in_flight.emplace();
+  if (target.has(isa::Feature::software_scoreboard)) in_flight.emplace(target);
 
   std::array<uint32_t, 8> header = {};
   const uint32_t scratch_size =
@@ -93,10 +93,11 @@ Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_opt
 
 void Thread::load_constants(unsigned first_register, unsigned count, unsigned from_register) {
   const std::vector<uint32_t>& constants = shader.push_constants;
-  const size_t first = from_register * 8;
+  const size_t dwords_each = target.registers.bytes / 4;
+  const size_t first = from_register * dwords_each;
   if (first >= constants.size()) return;
-  const size_t dwords = std::min<size_t>(count * 8, constants.size() - first);
-  registers.write(offset::of(first_register), &constants[first], dwords * 4);
+  const size_t dwords = std::min<size_t>(count * dwords_each, constants.size() - first);
+  registers.write(offset_of(first_register), &constants[first], dwords * 4);
 }
 
 void Thread::load_slot(unsigned at, unsigned stride, const Vertex& entry, unsigned slot) {
@@ -106,14 +107,14 @@ void Thread::load_slot(unsigned at, unsigned stride, const Vertex& entry, unsign
 void Thread::load_input(unsigned lane, unsigned vertex, unsigned index, const Vertex& entry,
                         unsigned slot) {
   if (!target.has(isa::Feature::vec4_vertex_stages))
-    return load_slot(offset::of(payload.geometry_input(vertex, index, 0), lane),
-                     gen::register_bytes, entry, slot);
-  const unsigned own_half = payload.slot_bytes == gen::register_bytes ? lane * 16 : 0;
+    return load_slot(offset_of(payload.geometry_input(vertex, index, 0), lane),
+                     target.registers.bytes, entry, slot);
+  const unsigned own_half = payload.slot_bytes == target.registers.bytes ? lane * 16 : 0;
   load_slot(payload.slot_byte_offset(vertex, index) + own_half, sizeof(uint32_t), entry, slot);
 }
 
 void Thread::give_output_handle(unsigned lane, uint32_t beside) {
-  registers.set(offset::of(payload.urb_handles, lane), (token::first_urb_handle + lane) | beside);
+  registers.set(offset_of(payload.urb_handles, lane), (token::first_urb_handle + lane) | beside);
 }
 
 void Thread::trace_if(uint32_t primitive, unsigned invocation, unsigned channel) {
@@ -166,9 +167,9 @@ LaneMasks Thread::lanes_of(const Step& step) const {
   lanes.chosen = (in.invert_predicate ? ~holds : holds) >> flag_shift(in);
   lanes.uncertain = (least ^ most) >> flag_shift(in) & lanes.enabled;
   // Arithmetic under an undefined predicate leaves its destination undefined.
-  const bool spreads_doubt = options.trap_undefined && is_arithmetic(in.opcode);
+  const bool taints_result = options.trap_undefined && is_arithmetic(in.opcode);
   if (in.opcode != Opcode::sel)
-    lanes.enabled &= lanes.chosen | (spreads_doubt ? lanes.uncertain : 0);
+    lanes.enabled &= lanes.chosen | (taints_result ? lanes.uncertain : 0);
   return lanes;
 }
 
@@ -240,10 +241,11 @@ bool Thread::partner_stays() {
 void Thread::resolve(Access& access, const Step& step, uint32_t enabled) const {
   const gen::Operand& operand = access.operand;
   if (!operand.indirect) return;
+  const isa::RegisterFile& file = target.registers;
   const bool per_row = operand.region.vertical == gen::Region::address_per_row;
   const unsigned size = size_of(operand.type);
   for (unsigned lane = 0; lane < step.instruction.exec_size; ++lane) {
-    const unsigned word = operand.subreg + (per_row ? lane / operand.region.width : 0);
+    const unsigned word = operand.address_word() + (per_row ? lane / operand.region.width : 0);
     if (word >= 16) throw Trap("R15: the addresses pass a0.15");
     require_defined(load<uint16_t>(registers.undefined + offset::address + word * 2),
                     "R15: a lane of the address register, enabled or not,");
@@ -251,9 +253,9 @@ void Thread::resolve(Access& access, const Step& step, uint32_t enabled) const {
     const unsigned at = base + operand.address_offset() + access.offsets[lane];
     access.offsets[lane] = 0;
     if (!(enabled >> lane & 1)) continue;
-    if (base % 32 + (operand.address_offset() & 31) >= 32)
+    if (file.byte_within(base) + file.byte_within(operand.address_offset()) >= file.bytes)
       throw Trap("R15: an indirect offset carries into the register number");
-    if (at > offset::general_end - size || at % size != 0)
+    if (at > file.total_bytes() - size || at % size != 0)
       throw Trap("R15: an indirect address is misaligned or beyond r127");
     access.offsets[lane] = at;
   }

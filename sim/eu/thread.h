@@ -121,13 +121,17 @@ class Thread {
     return environment.quads && !in.no_mask ? environment.quads->lit >> in.channel_offset : ~0u;
   }
   void arrive_at_barrier();
+  // The offset in `registers` of a dword, counted from the start of a general register.
+  unsigned offset_of(unsigned reg, unsigned dword = 0) const {
+    return reg * registers.shape.bytes + dword * 4;
+  }
 
   const isa::Target& target;
   const Shader& shader;
   const Options& options;
   const Environment environment;
   const gen::Payload payload;
-  RegisterFile registers;
+  RegisterFile registers{target.registers};
   PrivateMemory scratch;
   std::optional<InFlight> in_flight;  // With a software scoreboard.
 

@@ -38,9 +38,11 @@ void Thread::report_trace(const Step& step, int32_t index, uint32_t enabled) con
   }
   TraceStep trace{kernel_.listing_, static_cast<unsigned>(index), (enabled >> lane & 1) != 0};
   if (trace.enabled && is_send(in.opcode) && in.dst.is_grf()) {
-    const unsigned stride = in.exec_size > 8 ? 2 : 1;
+    const unsigned stride =
+        target.registers.registers_per_value(std::min<unsigned>(in.exec_size, 16));
     for (unsigned reg = 0; reg + stride <= in.message.response_length(); reg += stride)
-      trace.results.push_back(value_at(registers, offset::of(in.dst.reg + reg, lane % 16), 4));
+      trace.results.push_back(
+          value_at(registers, in.dst.byte_offset() + offset_of(reg, lane % 16), 4));
   } else if (trace.enabled && step.dst.shape != Access::Shape::none && !in.dst.indirect) {
     trace.results.push_back(value_at(registers, step.dst.offsets[lane], size_of(in.dst.type)));
   }

@@ -1,5 +1,6 @@
 // What the simulator demands of a driver's state, and the errata that only values can show.
 #include "isa/gen/messages.h"
+#include "isa/tests/registers.h"
 #include "sim/dispatch.h"
 #include "sim/draw.h"
 #include "sim/tests/fixtures.h"
@@ -114,7 +115,8 @@ TEST(Accumulator, FollowsTheDestination) {
 void run_messages(std::string_view name, std::vector<gen::Instruction> code,
                   const Surface& surface) {
   const isa::Target& target = target_named(name);
-  code.push_back(gen::send(8, gen::ThreadEnd{}.encode(target), {}, gen::grf(0)).ending_thread());
+  code.push_back(gen::send(8, gen::ThreadEnd{}.encode(target), {}, gen::grf(0)));
+  code.back().end_of_thread = true;
   if (target.has(isa::Feature::software_scoreboard))
     code.front().dependencies.use = gen::Dependencies::TokenUse::takes;
   gen::LaunchState state{.stage = gen::Stage::compute, .compute = {.per_thread_registers = 3}};

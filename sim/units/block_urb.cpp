@@ -69,7 +69,7 @@ class BlockAccess {
   // Calls `visit` with a data register, a dword of it, and the slot that this belongs to.
   void for_each_dword(unsigned half, auto visit) const {
     uint32_t enabled = is_interleaved() ? 0xF << half * 4 : message_.one_slot ? 0xF : 0xFF;
-    const bool has_masks = !thread_.target.has(Feature::message_registers);
+    const bool has_masks = !thread_.target.has(isa::Encoding::urb_allocation);
     if (has_masks || is_interleaved()) enabled &= request_.lanes;
     if (has_masks) {
       const Dword masks = request_.at(0, message_.header_mask_dword);

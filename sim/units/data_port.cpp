@@ -355,8 +355,9 @@ void serve(const Request& request, const gen::DualBlock& message) {
 }
 
 void serve(const Request& request, const gen::ScratchBlock& message) {
-  move_block(request, scratch_of(request), message.offset * gen::register_bytes,
-             message.registers * 8, message.write, request.lanes);
+  const uint64_t register_bytes = request.thread.target.registers.bytes;
+  move_block(request, scratch_of(request), message.offset * register_bytes,
+             message.registers * register_bytes / 4, message.write, request.lanes);
 }
 
 void serve(const Request& request, const gen::GlobalAccess& message) {

@@ -27,10 +27,10 @@ void add_optional_parts(const Request& request, RenderTargetWrite& message) {
     message.depth = request.thread.payload.returns_depth;
     message.destination_stencil = request.thread.payload.destination_stencil;
     message.destination_depth = request.thread.payload.destination_depth;
-  } else if (message.header) {
-    take_header_flags(request, message);
   }
-  if (request.message.length() != message.layout().length)
+  if (message.header && request.thread.target.has(isa::Feature::source0_alpha))
+    take_header_flags(request, message);
+  if (request.message.length() != message.layout(request.thread.target).length)
     throw Trap("S8: the render target payload disagrees with the state");
 
   if (request.instruction.exec_size != message.simd ||
@@ -49,7 +49,7 @@ uint32_t live_lanes(const Request& request, const RenderTargetWrite& message, co
     return request.lanes & lit;
   }
   const Dword mask = request.at(
-      0, target.has(isa::Encoding::target_without_header) ? message.header_pixel_mask_dword : 0);
+      0, target.has(isa::Encoding::early_target_write) ? 0 : message.header_pixel_mask_dword);
   const unsigned shift = message.channel_offset % 16;
   request.thread.require_defined(mask.undefined >> shift & request.lanes,
                                  "the header's pixel mask");
@@ -83,7 +83,7 @@ uint8_t read_stencil(const Request& request, unsigned reg, unsigned lane) {
 unsigned read_color(const Request& request, const RenderTargetWrite& message, unsigned reg,
                     unsigned lane, Texel& color) {
   unsigned undefined = 0;
-  const bool is_in_halves = !request.thread.target.has(isa::Encoding::target_without_header);
+  const bool is_in_halves = request.thread.target.has(isa::Encoding::early_target_write);
   for (unsigned i = 0; i < 4; ++i) {
     const Dword dword = request.at(reg, message.replicated ? i
                                         : is_in_halves     ? lane / 8 * 32 + i * 8 + lane % 8
@@ -99,11 +99,11 @@ unsigned read_color(const Request& request, const RenderTargetWrite& message, un
 void serve(const Request& request, RenderTargetWrite message) {
   const Quads& quads = quads_of(request);
   add_optional_parts(request, message);
-  const RenderTargetWrite::Layout layout = message.layout();
+  const RenderTargetWrite::Layout layout = message.layout(request.thread.target);
   uint8_t target =
       message.header ? request.header(message.header_target_dword) & 7 : message.target;
-  // There, all render targets share one blend state, which a Draw repeats for each target.
-  if (request.thread.target.has(isa::Feature::setup_kernel)) target = message.surface & 7;
+  // If all render targets share one blend state, a Draw repeats it for each target.
+  if (!request.thread.target.has(isa::Feature::independent_blend)) target = message.surface & 7;
 
   std::array<PixelOutput, 16> outputs;
   size_t count = 0;

@@ -60,10 +60,12 @@ void check_lengths(const isa::Target& target, const gen::Message& sent, const Ki
 // copies a whole register.
 void make_implied_move(Thread& thread, const gen::Instruction& send, uint32_t lanes) {
   const gen::Operand& source = send.src[1];
+  const unsigned payload = send.src[0].byte_offset();
+  const unsigned whole_source = thread.offset_of(source.reg(thread.target.registers.bytes));
   gen::Instruction move =
-      gen::mov(8, gen::mrf(send.src[0].reg, gen::Type::ud), gen::grf(source.reg, gen::Type::ud));
+      gen::mov(8, gen::mrf_at(payload, gen::Type::ud), gen::grf_at(whole_source, gen::Type::ud));
   if (send.message.unit == gen::Unit::math) {
-    move = gen::mov(send.exec_size, gen::mrf(send.src[0].reg, source.type), source);
+    move = gen::mov(send.exec_size, gen::mrf_at(payload, source.type), source);
     if (send.align16) move = move.in_align16(0xF, send.swizzle[1]);
   } else {
     lanes = 0xFF;
@@ -79,26 +81,31 @@ Request::Request(Thread& sender, const gen::Instruction& send, gen::Message sent
     : thread(sender), instruction(send), message(sent), lanes(enabled) {
   append(send.src[0], message.first_length());
   append(send.src[1], message.second_length);
-  if (send.dst.reg + message.response_length() > gen::register_count)
+  const isa::RegisterFile& file = thread.target.registers;
+  if (send.dst.reg(file.bytes) + message.response_length() > file.count)
     throw Trap("S1: the response passes r127");
 }
 
 void Request::append(const gen::Operand& first, unsigned count) {
-  if (first.reg + count > gen::register_count) throw Trap("S1: the payload passes r127");
-  if (first.is_mrf() && first.reg + count > thread.target.registers.message_registers)
+  const isa::RegisterFile& file = thread.target.registers;
+  const unsigned reg = first.reg(file.bytes);
+  if (reg + count > file.count) throw Trap("S1: the payload passes r127");
+  if (first.is_mrf() && reg + count > file.message_registers)
     throw Trap("S16: the payload passes the last message register");
-  const unsigned at = offset::of(first.reg) + (first.is_mrf() ? offset::message : 0),
-                 size = count * gen::register_bytes;
+  const unsigned at = thread.offset_of(reg) + (first.is_mrf() ? offset::message : 0),
+                 size = count * file.bytes;
   std::memcpy(values_ + dwords_, thread.registers.bytes + at, size);
   std::memcpy(undefined_ + dwords_, thread.registers.undefined + at, size);
-  dwords_ += count * 8;
+  dwords_ += size / 4;
 }
 
 void Request::respond(unsigned index, unsigned lane, unsigned simd, Dword result) const {
   const unsigned dword = index * simd + lane;
-  if (dword >= message.response_length() * 8) throw Trap("S1: the response is too short");
+  if (dword >= message.response_length() * dwords_per_register())
+    throw Trap("S1: the response is too short");
   if (instruction.dst.is_grf())
-    thread.registers.set(offset::of(instruction.dst.reg, dword), result);
+    thread.registers.set(
+        thread.offset_of(instruction.dst.reg(thread.target.registers.bytes), dword), result);
 }
 
 const Surface& Request::surface(unsigned index) const {
@@ -124,7 +131,7 @@ void send_message(Thread& thread, const gen::Instruction& send, uint32_t lanes) 
   const Request request(thread, send, message, lanes);
   if (WeakMemory::View* view = thread.environment.weak_memory) {
     thread.in_flight
-        ? view->begin_message(1 << send.dependencies.token, thread.in_flight->busy_tokens())
+        ? view->begin_message(1U << send.dependencies.token, thread.in_flight->busy_tokens())
         : view->begin_message(0, 0);
   }
   if (thread.in_flight) thread.in_flight->start(send, message);

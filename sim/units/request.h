@@ -12,7 +12,7 @@ class Request {
 
   // A dword of the payload; `index` may run on into the following registers.
   Dword at(unsigned reg, unsigned index) const {
-    const unsigned dword = reg * 8 + index;
+    const unsigned dword = reg * dwords_per_register() + index;
     return dword < dwords_ ? Dword{values_[dword], undefined_[dword]} : Dword{};
   }
   uint32_t defined(unsigned reg, unsigned index, const char* what) const {
@@ -27,7 +27,8 @@ class Request {
   // For messages of the usual form: a header of at most one register, then parameters of `simd`
   // dwords.
   Dword parameter(unsigned index, unsigned lane, unsigned simd) const {
-    return at(message.has_header() + index * simd / 8, lane);
+    return at(message.has_header() + index * thread.target.registers.registers_per_value(simd),
+              lane);
   }
   void respond(unsigned index, unsigned lane, unsigned simd, Dword result) const;
 
@@ -42,7 +43,8 @@ class Request {
   const uint32_t lanes;  // Bit 0 is the send's first lane.
 
  private:
-  static constexpr unsigned max_dwords = 30 * 8;
+  static constexpr unsigned max_dwords = 30 * isa::RegisterFile::most_bytes / 4;
+  unsigned dwords_per_register() const { return thread.target.registers.bytes / 4; }
 
   void append(const gen::Operand& first, unsigned count);
 

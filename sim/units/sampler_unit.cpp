@@ -17,10 +17,6 @@ bool uses_quad_gradients(SamplerOp op) {
   return op == sample || op == sample_b || op == sample_c || op == sample_b_c || op == lod;
 }
 
-bool is_gather(SamplerOp op) {
-  return op == SamplerOp::gather4 || (op >= SamplerOp::gather4_c && op <= SamplerOp::gather4_po_c);
-}
-
 // One lane's parameters. Integer parameters are kept as the bits of floats.
 struct Parameters {
   SampleRequest request;
@@ -101,7 +97,7 @@ class SamplerUnit {
  private:
   bool has(isa::Trait auto trait) const { return request_.thread.target.has(trait); }
   // Whether a disabled channel keeps its place in the response.
-  bool keeps_gaps() const { return message_.simd < 16 && has(isa::Feature::vec4_vertex_stages); }
+  bool keeps_gaps() const { return message_.simd < 16 && !has(isa::Feature::short_simd8_response); }
 
   void run_for_two_vertices() const {
     for (unsigned half = 0; half < 2; ++half) {

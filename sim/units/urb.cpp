@@ -28,7 +28,8 @@ void read(const Request& request, const gen::UrbMessage& message, unsigned lane)
                             ? nothing
                             : readable_entry(request.thread.environment, handle.value);
   for (unsigned i = 0; i < message.components; ++i)
-    request.respond(i, lane, 8, component_of(entry, uint64_t{first.value} + i / 4, i % 4));
+    request.respond(i, lane, request.thread.target.registers.narrowest_simd(),
+                    component_of(entry, uint64_t{first.value} + i / 4, i % 4));
 }
 
 void write(const Request& request, const gen::UrbMessage& message, unsigned lane) {
@@ -57,7 +58,8 @@ void write(const Request& request, const gen::UrbMessage& message, unsigned lane
 }  // namespace
 
 void serve(const Request& request, const gen::UrbMessage& message) {
-  if (request.lanes >> 8) throw Trap("S7: a URB message is wider than SIMD8");
+  if (request.lanes >> request.thread.target.registers.narrowest_simd())
+    throw Trap("S7: a URB message is wider than SIMD8");
   for_each_bit(request.lanes, [&](unsigned lane) {
     message.write ? write(request, message, lane) : read(request, message, lane);
   });

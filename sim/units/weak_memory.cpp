@@ -28,7 +28,7 @@ void WeakMemory::View::commit_if(auto&& is_due) {
     write_atomically(due.back().port, due.back().place, due.back().contents);
 }
 
-void WeakMemory::View::begin_message(uint16_t token, uint16_t busy_tokens) {
+void WeakMemory::View::begin_message(isa::TokenMask token, isa::TokenMask busy_tokens) {
   std::erase_if(open_reads_, [&](const OpenRead& read) {
     const bool has_arrived = (read.token & busy_tokens) == 0;
     if (has_arrived) observed_ = std::max(observed_, read.time);

@@ -13,6 +13,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "isa/register_file.h"
+
 namespace genslc::sim {
 
 // The paths to memory that need separate fences. No fence affects the constant cache.
@@ -42,7 +44,7 @@ class WeakMemory {
 
     // The masks are of scoreboard tokens: the one that this message takes, and those of earlier
     // messages whose results have not arrived. Both are zero without a software scoreboard.
-    void begin_message(uint16_t token, uint16_t busy_tokens);
+    void begin_message(isa::TokenMask token, isa::TokenMask busy_tokens);
 
     Contents read(Port port, Place place);
     void write(Port port, Place place, const Contents& contents);
@@ -67,7 +69,7 @@ class WeakMemory {
     };
     struct OpenRead {
       Port port;
-      uint16_t token;
+      isa::TokenMask token;
       Time time;
     };
 
@@ -80,7 +82,7 @@ class WeakMemory {
     std::array<Time, 4> oldest_visible_ = {}, last_write_ = {};  // For each port.
     Time observed_ = 0;  // The latest of the reads whose results have arrived.
     std::vector<OpenRead> open_reads_;
-    uint16_t token_ = 0;
+    isa::TokenMask token_ = 0;
     bool hits_cache_ = false;
   };
 

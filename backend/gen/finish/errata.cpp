@@ -85,9 +85,8 @@ class Workarounds {
     if (instr.role == Role::loop_begin) return;
     const Instruction& in = instr.hw;
     if (follows_slow_math_ && !instr.is_control_flow()) {
-      const gen::Footprint written = gen::destination_footprint(in);
-      const unsigned bytes = program_.file().bytes;
-      if (program_.file().registers_for(written.end) - written.begin / bytes > 1) insert({});
+      const isa::RegisterFile& file = program_.file();
+      if (gen::destination_footprint(file, in).registers(file) > 1) insert({});
     }
     follows_slow_math_ = in.opcode == Opcode::math && (in.function == gen::MathFunction::pow ||
                                                        in.function == gen::MathFunction::fdiv);

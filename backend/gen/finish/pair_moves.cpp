@@ -88,11 +88,11 @@ class MovePairer {
         is_two_messages)
       return false;
     const Instruction& other = instr.hw;
-    const gen::Footprint written = gen::destination_footprint(other);
+    const gen::Footprint written = gen::destination_footprint(file_, other);
     if (touches(other.dst, written, move.hw.dst) || touches(other.dst, written, move.hw.src[0]))
       return false;
     for (unsigned i = 0; i < source_count(other); ++i) {
-      if (touches(other.src[i], gen::source_footprint(other, i), move.hw.dst)) return false;
+      if (touches(other.src[i], gen::source_footprint(file_, other, i), move.hw.dst)) return false;
     }
     return true;
   }

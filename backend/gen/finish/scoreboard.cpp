@@ -23,10 +23,11 @@ namespace {
 using gen::Dependencies;
 using gen::Instruction;
 using gen::Scoreboard;
+using isa::TokenMask;
 using Waits = Scoreboard::Waits;
 using enum Dependencies::TokenUse;
 
-Dependencies on_first(uint16_t& tokens, Dependencies::TokenUse use, unsigned distance = 0) {
+Dependencies on_first(TokenMask& tokens, Dependencies::TokenUse use, unsigned distance = 0) {
   const auto token = static_cast<uint8_t>(std::countr_zero(tokens));
   tokens &= tokens - 1;
   return {static_cast<uint8_t>(distance), token, use};
@@ -37,8 +38,8 @@ Dependencies own_share(const Instruction& in, Waits& waits) {
   const unsigned distance = std::exchange(waits.distance, 0);
   if (in.end_of_thread) return {.distance = 1};
   if (is_out_of_order(in.opcode)) {
-    waits.results &= ~(1 << in.dependencies.token);
-    waits.sources &= ~(1 << in.dependencies.token);
+    waits.results &= ~(TokenMask{1} << in.dependencies.token);
+    waits.sources &= ~(TokenMask{1} << in.dependencies.token);
     return {static_cast<uint8_t>(distance), in.dependencies.token, takes};
   }
   if (waits.results != 0) return on_first(waits.results, awaits_result, distance);
@@ -67,6 +68,7 @@ class Annotator {
       : code_(program.code),
         is_conditional_(find_conditional(code_)),
         left_over_(code_.size()),
+        at_start_(program.target(), Scoreboard::Assume::worst_case),
         taken_at_(program.target().scoreboard.tokens) {}
 
   // Returns the waits that need instructions of their own.
@@ -80,7 +82,7 @@ class Annotator {
   // Returns whether a backward jump brought something new.
   bool sweep() {
     bool has_changed = false;
-    certain_ = Scoreboard(Scoreboard::Doubts::worst);
+    certain_ = at_start_;
     for (int32_t i = 0; i < std::ssize(code_); ++i) {
       if (const auto jumps = arriving_.find(i); jumps != arriving_.end()) {
         certain_.merge(jumps->second);
@@ -110,11 +112,9 @@ class Annotator {
 
     Waits own = waits_of(in);
     if (if_enabled_) advance(*if_enabled_, index, own);
-    if (may_be_dropped)
-      own = {0, uint16_t(own.results & dropped_together_),
-             uint16_t(own.sources & dropped_together_)};
+    if (may_be_dropped) own = {0, own.results & dropped_together_, own.sources & dropped_together_};
     if (in.dependencies.use == takes) {
-      const uint16_t token = 1 << in.dependencies.token;
+      const TokenMask token = TokenMask{1} << in.dependencies.token;
       const bool is_alone = may_be_dropped && (certain_.busy_tokens() & ~own.results & token) == 0;
       dropped_together_ = is_alone ? dropped_together_ | token : dropped_together_ & ~token;
     }
@@ -140,9 +140,10 @@ class Annotator {
   std::vector<bool> is_conditional_;
   std::vector<Waits> left_over_;
   std::map<int32_t, Scoreboard> arriving_;  // The state that jumps bring to each instruction.
-  Scoreboard certain_{Scoreboard::Doubts::worst};
+  const Scoreboard at_start_;
+  Scoreboard certain_ = at_start_;
   std::optional<Scoreboard> if_enabled_;  // With the waits of this block's masked instructions too.
-  uint16_t dropped_together_ = 0;         // The tokens that only those instructions have taken.
+  TokenMask dropped_together_ = 0;        // The tokens that only those instructions have taken.
   std::vector<uint32_t> taken_at_;        // By token: the count of tokens taken when it last was.
   uint32_t tokens_taken_ = 0;
 };

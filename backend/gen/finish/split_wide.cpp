@@ -50,8 +50,10 @@ Instruction half_of(Instruction in, bool is_second, const isa::RegisterFile& fil
     for (unsigned i = 0; i < source_count(in); ++i) {
       if (in.src[i].is_grf()) in.src[i] = in.src[i].plus_bytes(half_way(in, i, file));
     }
-    if (!in.dst.is_null())
-      in.dst = in.dst.plus_bytes(lanes * destination_step(in) * (in.halves_four_apart ? 4 : 1));
+    // The destination may be the accumulator, whose registers have a pitch of their own.
+    const unsigned registers =
+        file.register_at(lanes * destination_step(in)) * (in.halves_four_apart ? 4 : 1);
+    if (!in.dst.is_null()) in.dst = in.dst.plus_bytes(registers * in.dst.pitch(file.bytes));
     if (lanes >= file.narrowest_simd()) in.channel_offset += lanes;
   }
   in.halves_four_apart = false;

@@ -95,13 +95,14 @@ class Validator {
     if (instr.def_count != 0) {
       require(instr.hw.dst.is_grf(), "its destination is not its virtual register");
       const RegInfo& info = program_.regs[program_.defs(instr)[0]];
-      require(gen::destination_footprint(instr.hw).end <= info.bytes,
+      require(gen::destination_footprint(program_.file(), instr.hw).end <= info.bytes,
               "it writes past the end of its register");
     }
     for (unsigned i = 0; i < std::size(instr.hw.src); ++i) {
       const Operand source = program_.source(instr, i);
       if (source.reg == Reg::none) continue;
-      require(gen::source_footprint(instr.hw, i).end <= program_.regs[source.reg].bytes,
+      require(gen::source_footprint(program_.file(), instr.hw, i).end <=
+                  program_.regs[source.reg].bytes,
               "it reads past the end of a register");
     }
     if (instr.role != Role::phi_copy || instr.def_count == 0 || instr.use_count == 0) return;

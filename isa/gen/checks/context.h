@@ -13,6 +13,11 @@ struct CheckContext {
   std::vector<Violation> violations;
   unsigned index = 0;  // The index of the instruction being checked.
 
+  const isa::RegisterFile file = target.registers;
+
+  unsigned reg(const Operand& operand) const { return operand.reg(file.bytes); }
+  unsigned subreg(const Operand& operand) const { return operand.subreg(file.bytes); }
+
   void require(bool condition, const char* rule, const char* problem) {
     if (!condition) [[unlikely]]
       report(rule, problem);
@@ -27,7 +32,8 @@ struct CheckContext {
 void check_operands(CheckContext& context, const Instruction& in);      // R1-R7 and R15.
 void check_operation(CheckContext& context, const Instruction& in);     // R8-R13.
 void check_older_target(CheckContext& context, const Instruction& in);  // R18-R22, W9.
-void check_send(CheckContext& context, const Instruction& in);          // S1-S12, W14, W16.
+bool has_older_restrictions(const isa::Target& target);         // If not, that check cannot fail.
+void check_send(CheckContext& context, const Instruction& in);  // S1-S12, W14, W16.
 
 // These look at the whole kernel.
 void check_control_flow(CheckContext& context);  // F4-F7.

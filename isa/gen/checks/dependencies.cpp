@@ -18,6 +18,8 @@ class DependencyChecker {
   }
 
  private:
+  Scoreboard empty_board() const { return {c_.target, Scoreboard::Assume::best_case}; }
+
   struct OpenIf {
     int32_t start;
     bool has_lost_channels = false;
@@ -26,7 +28,7 @@ class DependencyChecker {
   // Returns whether a backward jump changed the state at the start of its loop.
   bool sweep() {
     bool is_news = false;
-    Scoreboard board(Scoreboard::Doubts::best);
+    Scoreboard board = empty_board();
     for (c_.index = 0; c_.index < c_.instructions.size(); ++c_.index) {
       const Instruction& in = c_.instructions[c_.index];
       const auto jumps = arriving_.find(c_.index);
@@ -40,7 +42,7 @@ class DependencyChecker {
       // A thread falls out of an unconditional `while` only with no lane enabled, and it gets there
       // in that state only by a jump.
       if (in.opcode == Opcode::while_ && in.predicate == Predicate::none) {
-        board = jumps != arriving_.end() ? jumps->second : Scoreboard(Scoreboard::Doubts::best);
+        board = jumps != arriving_.end() ? jumps->second : empty_board();
         board.wait(waits_of(in));
         board.issue(in);
       }

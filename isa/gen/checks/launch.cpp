@@ -103,7 +103,7 @@ void check_launch_state(CheckContext& c) {
   c.require(state.stage == Stage::compute ? payload.push_constants == payload.fixed_registers
                                           : payload.push_constants >= payload.fixed_registers,
             "L1", "the start register does not follow the fixed payload");
-  c.require(payload.registers <= register_count, "L1", "the payload passes r127");
+  c.require(payload.registers <= c.file.count, "L1", "the payload passes r127");
   c.require(state.push_registers <= c.target.limits.push_registers, "L1",
             "there are too many push constants");
   // Ivy Bridge counts a compute thread's scratch space in kilobytes, and its maximum is not a power
@@ -113,7 +113,7 @@ void check_launch_state(CheckContext& c) {
                  state.scratch_bytes == c.target.limits.most_compute_scratch),
             "L1", "the scratch size is not a power of two that the hardware offers");
   if (writes_urb(state.stage)) {
-    c.require(c.simd == 8, "L1", "kernels ahead of the rasteriser are SIMD8");
+    c.require(c.simd == c.file.narrowest_simd(), "L1", "kernels ahead of the rasteriser are SIMD8");
     c.require(state.entry_slots() > 0 && state.entry_slots() <= UrbMessage::max_offset + 1, "L1",
               "the size of the URB entry is out of range");
   }

@@ -20,20 +20,22 @@ struct Sources {
   bool indirect = false;
 };
 
-bool rows_stay_in_registers(const Instruction& in, const Operand& src) {
+bool rows_stay_in_registers(const isa::RegisterFile& file, const Instruction& in,
+                            const Operand& src) {
   const Region region = src.region;
   const unsigned size = size_of(src.type);
   const unsigned row_bytes = ((region.width - 1) * region.horizontal + 1) * size;
-  for (unsigned channel = 0, start = src.subreg; channel < in.exec_size;
+  for (unsigned channel = 0, start = src.byte_offset(); channel < in.exec_size;
        channel += region.width, start += region.vertical * size)
-    if (start % register_bytes + row_bytes > register_bytes) return false;
+    if (file.byte_within(start) + row_bytes > file.bytes) return false;
   return true;
 }
 
 // Nearly every source has one of these two forms, which are always legal.
 bool is_plain_region(const Instruction& in, const Operand& src) {
-  return src.region == scalar_region || (src.region == Region{8, 8, 1} && src.subreg == 0 &&
-                                         in.exec_size >= 8 && size_of(src.type) <= 4);
+  return src.region == scalar_region ||
+         (src.region == Region{8, 8, 1} && src.byte_offset() % 32 == 0 && in.exec_size >= 8 &&
+          size_of(src.type) <= 4);
 }
 
 void check_region(CheckContext& c, const Instruction& in, const Operand& src) {
@@ -46,34 +48,36 @@ void check_region(CheckContext& c, const Instruction& in, const Operand& src) {
   c.forbid(vertical == 0 && horizontal == 0 && width != 1, "R2", "a scalar's width is not 1");
   c.forbid(in.exec_size == 1 && vertical != 0, "R2", "a single channel's region is not <0;1,0>");
   if (!src.indirect && width > 1)
-    c.require(rows_stay_in_registers(in, src), "R3", "a row crosses into the next register");
+    c.require(rows_stay_in_registers(c.file, in, src), "R3",
+              "a row crosses into the next register");
 }
 
 void check_extent(CheckContext& c, const Operand& operand, Footprint footprint, unsigned limit) {
-  c.require((operand.subreg & (size_of(operand.type) - 1)) == 0, "R1",
+  c.require((c.subreg(operand) & (size_of(operand.type) - 1)) == 0, "R1",
             "an operand is not aligned to its type");
-  c.require(footprint.registers() <= limit, "R1", "an operand spans more than two registers");
-  c.forbid(operand.is_grf() && footprint.end_register() > register_count, "R1",
+  c.require(footprint.registers(c.file) <= limit, "R1", "an operand spans more than two registers");
+  c.forbid(operand.is_grf() && footprint.end_register(c.file) > c.file.count, "R1",
            "an operand passes r127");
 }
 
 void check_indirect_source(CheckContext& c, const Instruction& in, unsigned index) {
   const Operand& src = in.src[index];
   c.forbid((in.dst.is(Arf::accumulator) || in.write_accumulator) &&
-               c.target.has(isa::Feature::fused_units),
+               c.target.has(isa::Erratum::indirect_to_accumulator),
            "R15", "an instruction with an indirect source writes the accumulator");
   if (src.region.vertical != Region::address_per_row) return;
   c.require(index == 0, "R15", "only src0 may have an address for each channel");
   c.forbid(in.condition != Condition::none, "R15",
            "an instruction with an address for each channel has a condition");
   c.require(in.exec_size <= 16, "R15", "SIMD32 cannot have an address for each channel");
-  c.require(src.subreg + in.exec_size / src.region.width <= c.target.registers.address_words, "R15",
-            "the addresses pass the end of a0");
+  c.require(
+      src.address_word() + in.exec_size / src.region.width <= c.target.registers.address_words,
+      "R15", "the addresses pass the end of a0");
 }
 
 void check_packed_immediate(CheckContext& c, const Instruction& in, Type type) {
   const unsigned stride = in.dst.region.horizontal * size_of(in.dst.type);
-  c.require(in.dst.subreg % 16 == 0, "R7",
+  c.require(c.subreg(in.dst) % 16 == 0, "R7",
             "a vector immediate needs a 16-byte aligned destination");
   c.require(stride == size_of(type), "R7",
             "the destination's stride does not match the vector immediate's elements");
@@ -83,7 +87,7 @@ void check_packed_immediate(CheckContext& c, const Instruction& in, Type type) {
 void check_halves(CheckContext& c, const Instruction& in, unsigned index, Footprint written) {
   const unsigned half = in.exec_size / 2;
   written.end = written.begin + ((half - 1) * in.dst.region.horizontal + 1) * size_of(in.dst.type);
-  c.forbid(written.overlaps(source_footprint(in, index, half)), "R5",
+  c.forbid(written.overlaps(source_footprint(c.file, in, index, half)), "R5",
            "the first half overwrites a source of the second half");
 }
 
@@ -107,9 +111,9 @@ Sources check_sources(CheckContext& c, const Instruction& in, Footprint written)
       check_indirect_source(c, in, i);
       continue;
     }
-    const Footprint read = source_footprint(in, i);
+    const Footprint read = source_footprint(c.file, in, i);
     check_extent(c, src, read, in.opcode == Opcode::pln ? 4 : 2);
-    if (src.is_grf() && written.overlaps(read) && written.registers() > 1 && in.exec_size > 1)
+    if (src.is_grf() && written.overlaps(read) && written.registers(c.file) > 1 && in.exec_size > 1)
       check_halves(c, in, i, written);
   }
   return sources;
@@ -118,19 +122,19 @@ Sources check_sources(CheckContext& c, const Instruction& in, Footprint written)
 void check_even_split(CheckContext& c, const Instruction& in, Footprint written) {
   const unsigned step = in.dst.region.horizontal * size_of(in.dst.type);
   const auto is_halved_at = [&](unsigned boundary) {
-    return (boundary - in.dst.subreg + step - 1) / step * 2 == in.exec_size;
+    return (boundary - c.subreg(in.dst) + step - 1) / step * 2 == in.exec_size;
   };
-  if (step == 0 || written.registers() == 0) return;
-  if (written.registers() == 2)
-    return c.require(is_halved_at(register_bytes), "R17",
+  if (step == 0 || written.registers(c.file) == 0) return;
+  if (written.registers(c.file) == 2)
+    return c.require(is_halved_at(c.file.bytes), "R17",
                      "the destination is split unevenly between two registers");
   const bool has_wide_source =
       std::ranges::any_of(std::views::iota(0u, source_count(in)), [&](unsigned i) {
         return in.src[i].is_grf() && !in.src[i].indirect &&
-               source_footprint(in, i).registers() == 2;
+               source_footprint(c.file, in, i).registers(c.file) == 2;
       });
   const bool is_in_one_half = written.begin / 16 == (written.end - 1) / 16;
-  c.require(!has_wide_source || is_in_one_half || is_halved_at(register_bytes / 2), "R17",
+  c.require(!has_wide_source || is_in_one_half || is_halved_at(c.file.bytes / 2), "R17",
             "a source has two registers, and the destination is split unevenly between its halves");
 }
 
@@ -146,7 +150,7 @@ void check_narrowing(CheckContext& c, const Instruction& in, const Sources& sour
   if (in.align16 || (size == 1 && is_raw_move(in))) return;
   c.require(stride == sources.execution_size, "R4",
             "a narrow destination is not strided to the execution type");
-  c.require(in.dst.subreg % sources.execution_size <= (size == 1 ? 1 : 0), "R4",
+  c.require(c.subreg(in.dst) % sources.execution_size <= (size == 1 ? 1 : 0), "R4",
             "a narrow destination is not aligned to the execution type");
 }
 
@@ -154,7 +158,7 @@ void check_half_floats(CheckContext& c, const Instruction& in, const Sources& so
   const unsigned all = sources.types | bit(in.dst.type);
   const unsigned stride = in.dst.region.horizontal * size_of(in.dst.type);
   if (all & ~floats) {
-    c.forbid(in.exec_size > 1 && (stride != 4 || in.dst.subreg % 4 != 0), "R4",
+    c.forbid(in.exec_size > 1 && (stride != 4 || c.subreg(in.dst) % 4 != 0), "R4",
              "a conversion between integer and HF needs a dword for each channel");
   } else if (all & bit(Type::f)) {
     const bool needs_simd8 = in.dst.type == Type::f || stride == 2;
@@ -169,8 +173,8 @@ void check_half_floats(CheckContext& c, const Instruction& in, const Sources& so
 void check_types(CheckContext& c, const Instruction& in, const Sources& sources) {
   const unsigned all = sources.types | bit(in.dst.type);
   const unsigned size = size_of(in.dst.type);
-  c.require(in.exec_size * std::max(size, sources.execution_size) <= 2 * register_bytes, "R1",
-            "the channels hold more than 64 bytes");
+  c.require(in.exec_size * std::max(size, sources.execution_size) <= 2 * c.file.bytes, "R1",
+            "the lanes need more than two registers");
   c.forbid((sources.types & floats) && (sources.types & ~floats) &&
                !c.target.has(isa::Feature::mixed_sources),
            "R6", "float and integer sources are mixed");
@@ -191,8 +195,8 @@ void check_types(CheckContext& c, const Instruction& in, const Sources& sources)
     return;
   Footprint written;
   if (!in.dst.indirect && !in.dst.is_null()) {
-    check_extent(c, in.dst, destination_footprint(in), 2);
-    if (in.dst.is_grf()) written = destination_footprint(in);
+    check_extent(c, in.dst, destination_footprint(c.file, in), 2);
+    if (in.dst.is_grf()) written = destination_footprint(c.file, in);
   }
   if (!c.target.has(isa::Feature::uneven_destinations)) check_even_split(c, in, written);
   check_types(c, in, check_sources(c, in, written));

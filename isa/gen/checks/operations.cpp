@@ -22,9 +22,9 @@ void check_align16_operands(CheckContext& c, const Instruction& in) {
   for (const Operand& src : in.src) {
     const bool scalar = src.region.is_scalar();
     c.forbid(scalar && size_of(src.type) == 8, "R8", "a 64-bit source is replicated");
-    c.require(scalar || src.subreg % 16 == 0, "R8", "an Align16 source is not 16-byte aligned");
+    c.require(scalar || c.subreg(src) % 16 == 0, "R8", "an Align16 source is not 16-byte aligned");
   }
-  if (in.dst.subreg % 16 != 0) {
+  if (c.subreg(in.dst) % 16 != 0) {
     // The encoder writes such an element through channel y, z or w of a four-lane instruction.
     c.require(
         in.exec_size == 1 && in.no_mask && in.predicate == Predicate::none && !writes_flag(in),
@@ -41,7 +41,7 @@ void check_integer_factors(CheckContext& c, const Operand& a, const Operand& b) 
   c.forbid(is_dword_integer(b) && size_of(a.type) < 4, "R12",
            "the dword of a dword by word product is not the first factor");
   c.forbid(is_dword_integer(b) && !c.target.has(isa::Feature::multiply_32x32) &&
-               !c.target.has(isa::Feature::vec4_vertex_stages),
+               c.target.has(isa::Encoding::multiply_high_by_word),
            "R12", "this target cannot multiply two dwords");
   c.forbid(is_dword_integer(a) && (a.has_modifier() || b.has_modifier()) &&
                !c.target.has(isa::Feature::multiply_modifiers),
@@ -53,9 +53,10 @@ void check_three_source(CheckContext& c, const Instruction& in) {
   if (!is_align1) check_align16_operands(c, in);
   const Operand& last = in.src[2];
   if (is_align1 && last.is_grf() && !last.region.is_scalar() && in.dst.type != Type::hf) {
-    c.require(last.subreg == in.dst.subreg && last.region.element_of(1) * size_of(last.type) ==
+    c.require(
+        c.subreg(last) == c.subreg(in.dst) && last.region.element_of(1) * size_of(last.type) ==
                                                   in.dst.region.horizontal * size_of(in.dst.type),
-              "R8", "src2 is neither a scalar nor lined up with the destination");
+        "R8", "src2 is neither a scalar nor lined up with the destination");
   }
   const bool on_bits = in.opcode == Opcode::bfe || in.opcode == Opcode::bfi2;
   if (is_align1 && !on_bits && !is_float(in.dst.type)) {
@@ -80,15 +81,15 @@ void check_math(CheckContext& c, const Instruction& in) {
   const bool has_halves = dst.type == Type::hf || a.type == Type::hf;
   c.require(dst.is_grf() && (dst.region.horizontal == 1 || has_halves), "R11",
             "the destination of `math` is not a register of stride 1");
-  c.forbid(destination_footprint(in).registers() == 2 &&
-               register_bytes - dst.subreg != in.exec_size / 2 * size_of(dst.type) &&
+  c.forbid(destination_footprint(c.file, in).registers(c.file) == 2 &&
+               c.file.bytes - c.subreg(dst) != in.exec_size / 2 * size_of(dst.type) &&
                dst.region.horizontal == 1,
            "R11", "the destination of `math` is split unevenly between two registers");
   c.forbid(dst.indirect || a.indirect || b.indirect || a.file == File::arf || b.file == File::arf,
            "R11", "`math` has an indirect or architecture register operand");
   for (const Operand* source : {&a, &b}) {
     c.forbid(!in.align16 && source->is_grf() && !source->region.is_scalar() &&
-                 source->subreg != dst.subreg,
+                 c.subreg(*source) != c.subreg(dst),
              "R11", "a source of `math` is neither a scalar nor at the destination's offset");
   }
   c.forbid(has_halves && in.exec_size > 8, "R11", "`math` on HF is wider than SIMD8");
@@ -119,9 +120,9 @@ void check_accumulator_use(CheckContext& c, const Instruction& in) {
   c.forbid(is_dword_integer(in.dst) && in.exec_size > 8, "R13",
            "the accumulator holds only eight integer dwords");
   c.forbid(implies_accumulator(in) && !in.dst.is_null() &&
-               (in.dst.subreg != 0 || (in.exec_size > 1 && in.dst.region.horizontal != 1)),
+               (c.subreg(in.dst) != 0 || (in.exec_size > 1 && in.dst.region.horizontal != 1)),
            "R13", "the destination does not line up with the implicit accumulator");
-  c.forbid(is_source && in.dst.is_grf() && in.dst.subreg != in.src[0].subreg, "R13",
+  c.forbid(is_source && in.dst.is_grf() && c.subreg(in.dst) != c.subreg(in.src[0]), "R13",
            "the destination does not line up with the accumulator source");
 }
 
@@ -176,8 +177,8 @@ void check_operation(CheckContext& c, const Instruction& in) {
     case rndz: require_floats(c, in); break;
     case pln:
       require_floats(c, in);
-      c.require(in.src[0].subreg % 16 == 0 && in.src[1].subreg == 0 && in.exec_size >= 8, "R1",
-                "the operands of `pln` are not an aligned plane and whole registers");
+      c.require(c.subreg(in.src[0]) % 16 == 0 && c.subreg(in.src[1]) == 0 && in.exec_size >= 8,
+                "R1", "the operands of `pln` are not an aligned plane and whole registers");
       c.forbid(in.src[0].has_modifier() || in.src[1].has_modifier() || in.dst.region.horizontal > 1,
                "R1", "`pln` has a source modifier or a strided destination");
       break;

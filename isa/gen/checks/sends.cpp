@@ -10,26 +10,28 @@ constexpr unsigned max_sampler_registers = 11;
 
 void check_registers(CheckContext& c, const Instruction& in) {
   const Message& message = in.message;
-  const Footprint first = source_footprint(in, 0);
-  const Footprint second = source_footprint(in, 1);
-  const Footprint response = destination_footprint(in);
+  const Footprint first = source_footprint(c.file, in, 0);
+  const Footprint second = source_footprint(c.file, in, 1);
+  const Footprint response = destination_footprint(c.file, in);
   c.require(message.first_length() > 0, "S1", "the message is empty");
   c.forbid(message.response_length() > 0 && !in.dst.is_grf(), "S1", "the response goes nowhere");
   if (c.target.has(isa::Feature::message_registers)) {
-    c.require(in.src[0].is_mrf() && first.end_register() <= c.target.registers.message_registers,
-              "S16", "the payload is not within the message registers");
-    c.require(response.end_register() <= register_count, "S1", "the response passes r127");
+    c.require(
+        in.src[0].is_mrf() && first.end_register(c.file) <= c.target.registers.message_registers,
+        "S16", "the payload is not within the message registers");
+    c.require(response.end_register(c.file) <= c.file.count, "S1", "the response passes r127");
     return;
   }
   c.forbid(message.second_length > 0 && !in.src[1].is_grf(), "S1", "the second payload is missing");
-  c.require(std::max({first.end, second.end, response.end}) <= register_count * register_bytes,
-            "S1", "a payload or the response passes r127");
+  c.require(std::max({first.end, second.end, response.end}) <= c.file.total_bytes(), "S1",
+            "a payload or the response passes r127");
   c.forbid(is_split_send(in.opcode) && !c.target.has(isa::Feature::split_send), "S3",
            "this target cannot split a payload");
   c.forbid(first.overlaps(second), "S3", "the two payloads overlap");
   if (!response.overlaps(first) && !response.overlaps(second)) return;
-  c.forbid(response.end_register() == register_count && c.target.has(isa::Erratum::overlap_at_r127),
-           "S3", "a response that overlaps its payload reaches r127");
+  c.forbid(
+      response.end_register(c.file) == c.file.count && c.target.has(isa::Erratum::overlap_at_r127),
+      "S3", "a response that overlaps its payload reaches r127");
   c.forbid(!in.no_preemption && c.target.has(isa::Erratum::response_over_payload), "W16",
            "a message whose response overlaps its payload lacks NoPreempt");
 }
@@ -37,8 +39,8 @@ void check_registers(CheckContext& c, const Instruction& in) {
 void check_end_of_thread(CheckContext& c, const Instruction& in) {
   c.require(in.dst.is_null(), "S2", "the last message has a destination");
   c.require(in.src[0].is_mrf() ||
-                (in.src[0].reg >= first_end_of_thread_register &&
-                 (!in.src[1].is_grf() || in.src[1].reg >= first_end_of_thread_register)),
+                (c.reg(in.src[0]) >= c.file.first_for_end_of_thread() &&
+                 (!in.src[1].is_grf() || c.reg(in.src[1]) >= c.file.first_for_end_of_thread())),
             "S2", "the last message's payload is not in r112-r127");
   if (!c.state) return;
   const Stage stage = c.state->stage;
@@ -74,17 +76,18 @@ class MessageChecks {
     const size_t most = m.simd == 4 ? (form.parameters.size() + 3) / 4 * 4 : form.parameters.size();
     c_.require(m.parameters >= form.least && m.parameters <= most, "S4",
                "the sampler message has the wrong number of parameters");
-    const bool is_gather = m.op == gather4 || (m.op >= gather4_c && m.op <= gather4_po_c);
-    c_.forbid(m.results < 4 && m.simd < 16 && has(isa::Feature::vec4_vertex_stages), "S5",
+
+    c_.forbid(m.results < 4 && m.simd < 16 && !has(isa::Feature::short_simd8_response), "S5",
               "on this target only a SIMD16 response can be short");
-    c_.require(m.header || !(is_gather || m.op == sampleinfo), "S5", "this message needs a header");
+    c_.require(m.header || !(is_gather(m.op) || m.op == sampleinfo), "S5",
+               "this message needs a header");
     c_.forbid(in_stage(Stage::compute) && in_.message.response_length() == 1 &&
                   has(isa::Erratum::compute_short_sample),
               "S6", "a compute kernel takes a sampler response of one register");
   }
 
   void operator()(const UrbMessage& m) {
-    c_.require(in_.message.has_header() && in_.exec_size <= 8, "S7",
+    c_.require(in_.message.has_header() && in_.exec_size <= c_.file.narrowest_simd(), "S7",
                "a URB message must be SIMD8 and have a header");
     // A geometry thread that emits nothing has no data for its last message.
     const bool may_be_empty = in_.end_of_thread && in_stage(Stage::geometry);
@@ -109,13 +112,13 @@ class MessageChecks {
     c_.forbid(m.one_slot && m.registers > 1, "S7",
               "a URB message of one slot has several registers");
     c_.forbid(m.write && !m.one_slot && m.arrangement == interleaved && m.registers % 2 &&
-                  !has(isa::Encoding::implied_move),
+                  has(isa::Erratum::odd_interleaved_write),
               "S7", "an interleaved write has an odd number of registers");
     c_.forbid(m.arrangement == transposed && (m.registers % 3 || m.offset % 2), "S7",
               "a transposed write is not of whole pairs of attributes");
     c_.forbid(in_.end_of_thread && (!m.write || m.allocate), "S2",
               "the thread ends on a message with a response");
-    c_.forbid(in_.end_of_thread && has(isa::Feature::message_registers) && !m.complete &&
+    c_.forbid(in_.end_of_thread && has(isa::Encoding::urb_allocation) && !m.complete &&
                   !in_stage(Stage::geometry),
               "S2", "the thread ends without completing its entry");
     if (!state_) return;
@@ -146,7 +149,7 @@ class MessageChecks {
                    (in_.channel_offset & 8) == (m.channel_offset & 8),
                "S8", "the render target write is for other channels than the send");
     c_.require(in_.message.response_length() == 0, "S1", "a render target write has no response");
-    const bool is_ordered = is_ordered_send(in_.opcode) || has(isa::Encoding::implied_move);
+    const bool is_ordered = is_ordered_send(in_.opcode) || !has(isa::Feature::ordered_send);
     c_.forbid(in_.end_of_thread && (!m.last_target || !is_ordered), "S2",
               "a pixel thread must end with `sendc` to the last render target");
     if (!state_) return;
@@ -165,9 +168,9 @@ class MessageChecks {
               "F7", "on this target only a header can discard pixels");
     m.stencil = state_->fragment.writes_stencil;
     // Only the contents of the header say whether the payload has the first colour's alpha.
-    if (m.header && has(isa::Encoding::target_without_header))
-      m.source0_alpha = in_.message.length() > m.layout().length;
-    c_.require(in_.message.length() == m.layout().length, "S8",
+    if (m.header && has(isa::Feature::source0_alpha))
+      m.source0_alpha = in_.message.length() > m.layout(c_.target).length;
+    c_.require(in_.message.length() == m.layout(c_.target).length, "S8",
                "the render target payload disagrees with the state");
     c_.forbid(m.stencil && !has(isa::Feature::stencil_output), "S8",
               "this target cannot write stencil");
@@ -210,7 +213,7 @@ class MessageChecks {
 
   void operator()(const ScratchBlock& m) {
     check_form(m);
-    c_.forbid(state_ && (m.offset + m.registers) * register_bytes > state_->scratch_bytes, "S12",
+    c_.forbid(state_ && (m.offset + m.registers) * c_.file.bytes > state_->scratch_bytes, "S12",
               "a scratch access passes the end of the thread's space");
   }
 
@@ -320,7 +323,7 @@ class MessageChecks {
 
 void check_send(CheckContext& c, const Instruction& in) {
   if (in.end_of_thread) check_end_of_thread(c, in);
-  c.forbid(in.src[0].reg == preemption_register && !in.no_preemption &&
+  c.forbid(c.reg(in.src[0]) == preemption_register && !in.no_preemption &&
                c.target.has(isa::Erratum::preempted_payload),
            "W16", "a message from r2 lacks NoPreempt");
   if (in.descriptor_in_register) return;

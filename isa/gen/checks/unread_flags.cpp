@@ -10,7 +10,8 @@ using FlagWords = uint8_t;
 
 FlagWords words_named_by(const Operand& operand) {
   if (!operand.is(Arf::flag)) return 0;
-  return (size_of(operand.type) == 4 ? 3 : 1) << (operand.reg % 2 * 2 + operand.subreg / 2);
+  return (size_of(operand.type) == 4 ? 3 : 1)
+         << (operand.arf_index() % 2 * 2 + operand.arf_byte() / 2);
 }
 
 FlagWords words_of_channels(const Instruction& in) {

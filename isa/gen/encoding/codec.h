@@ -11,6 +11,7 @@ class Codec {
                                         Compaction compaction) const = 0;
   virtual Listing decode(std::span<const uint8_t> bytes) const = 0;
   virtual size_t kernel_size(std::span<const uint8_t> memory) const = 0;
+  virtual unsigned register_bytes() const = 0;
 
  protected:
   ~Codec() = default;

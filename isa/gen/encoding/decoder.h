@@ -37,6 +37,10 @@ class Decoder {
     return known ? codes.value_of(get(field)) : Enum{};
   }
 
+  static Operand grf(unsigned reg, Type type, unsigned subreg = 0) {
+    return grf_at(reg * layout.register_bytes + subreg, type);
+  }
+
   static uint8_t stride_of(unsigned code) { return (1 << code) >> 1; }
 
   void decode_all() {
@@ -101,7 +105,7 @@ class Decoder {
     if (code & dependency_code::with_distance) {
       out.distance = code >> dependency_code::distance_shift;
       out.use = is_out_of_order(out_.opcode) ? takes : awaits_result;
-    } else if (code > Dependencies::max_distance) {
+    } else if (code > dependency_code::distance_mask) {
       require(kind >= dependency_code::awaits_result && kind <= dependency_code::takes,
               "a reserved dependency");
       out.use = kind == dependency_code::takes           ? takes
@@ -112,7 +116,7 @@ class Decoder {
       out.distance = code;
       return;
     }
-    out.token = code;
+    out.token = code & dependency_code::token_mask;
   }
 
   void decode_sync() {
@@ -140,11 +144,11 @@ class Decoder {
     if (get(fields.indirect)) {
       require(!out_.align16, "indirect addressing in Align16, which is unsupported");
       operand.indirect = true;
-      operand.subreg = get(fields.address_word);
+      operand.offset = get(fields.address_word);
       operand.value = static_cast<int64_t>(get(fields.address_offset) << 54) >> 54;
     } else {
-      operand.reg = get(fields.reg);
-      operand.subreg = out_.align16 ? get(fields.align16_half) * 16 : get(fields.subreg);
+      operand.offset = get(fields.reg) * operand.pitch(layout.register_bytes) +
+                       (out_.align16 ? get(fields.align16_half) * 16 : get(fields.subreg));
     }
   }
 
@@ -157,12 +161,13 @@ class Decoder {
     dst.region = {0, 1, static_cast<uint8_t>(stride)};
     if (out_.align16) out_.write_mask = get(layout.dst.align16_channels);
     if (layout.older.marks_compression && dst.is_mrf()) {
-      out_.halves_four_apart = dst.reg & older_code::halves_four_apart;
-      dst.reg &= ~older_code::halves_four_apart;
+      constexpr unsigned marker = older_code::halves_four_apart * layout.register_bytes;
+      out_.halves_four_apart = dst.offset & marker;
+      dst.offset &= ~marker;
     }
     if (layout.older.marks_compression && is_arithmetic(out_.opcode)) {
       require((get(layout.older.quarter) == older_code::compressed) ==
-                  (out_.exec_size * stride * size_of(dst.type) > register_bytes),
+                  (out_.exec_size * stride * size_of(dst.type) > layout.register_bytes),
               "compression that disagrees with the size of its destination (R18)");
     }
   }
@@ -229,7 +234,7 @@ class Decoder {
       return;
     }
     out_.exec_size = 1;
-    out_.dst.subreg += std::countr_zero(mask) * 4;
+    out_.dst.offset += std::countr_zero(mask) * 4;
   }
 
   template <unsigned index>

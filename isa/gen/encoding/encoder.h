@@ -40,6 +40,11 @@ class Encoder {
   }
   void require(bool condition) { invalid_ |= !condition; }
 
+  static unsigned reg_of(const Operand& operand) { return operand.reg(layout.register_bytes); }
+  static unsigned subreg_of(const Operand& operand) {
+    return operand.subreg(layout.register_bytes);
+  }
+
   static unsigned log2_code(unsigned value) {
     return value == 0 || (value & (value - 1)) ? no_code : std::countr_zero(value);
   }
@@ -106,6 +111,7 @@ class Encoder {
   unsigned dependencies_code() {
     using enum Dependencies::TokenUse;
     const auto [distance, token, use] = in_.dependencies;
+    require(token <= dependency_code::token_mask);
     if (use == none) return distance;
     require(use != takes || is_out_of_order(in_.opcode));
     if (distance == 0) {
@@ -132,12 +138,12 @@ class Encoder {
     if (operand.indirect) {
       require(!in_.align16 && operand.address_offset() >= -512 && operand.address_offset() < 512);
       put(fields.indirect, 1);
-      put(fields.address_word, operand.subreg);
+      put(fields.address_word, operand.address_word());
       bits_.add(fields.address_offset, operand.value);
     } else {
-      require(!in_.align16 || operand.subreg % 16 == 0);
-      put(fields.reg, operand.reg);
-      put(fields.subreg, operand.subreg);
+      require(!in_.align16 || subreg_of(operand) % 16 == 0);
+      put(fields.reg, reg_of(operand));
+      put(fields.subreg, subreg_of(operand));
     }
   }
 
@@ -215,15 +221,17 @@ class Encoder {
     const bool single = in_.exec_size == 1 && !in_.align16;
     put(layout.older.three_source_to_mrf, dst.is_mrf());
     require((dst.is_grf() || dst.is_mrf()) && !dst.indirect && !dst.has_modifier() &&
-            dst.subreg % 4 == 0);
+            subreg_of(dst) % 4 == 0);
     require(single ? size_of(dst.type) == 4 : destination_stride(dst.region) == 1);
     require(in_.align16 ? layout.is_older() : in_.predicate <= Predicate::normal);
     put(layout.control.align16, 1);
     put(layout.control.exec_size, log2_code(single ? 4 : in_.exec_size));
     put(fields.dst_type, layout.three_source_types.code_of(dst.type));
-    put(fields.dst_reg, dst.reg);
-    put(fields.dst_dword, single ? dst.subreg / 16 * 4 : dst.subreg / 4);
-    put(fields.write_mask, single ? 1 << dst.subreg / 4 % 4 : in_.align16 ? in_.write_mask : 0xF);
+    put(fields.dst_reg, reg_of(dst));
+    put(fields.dst_dword, single ? subreg_of(dst) / 16 * 4 : subreg_of(dst) / 4);
+    put(fields.write_mask, single        ? 1 << subreg_of(dst) / 4 % 4
+                           : in_.align16 ? in_.write_mask
+                                         : 0xF);
     put(fields.src_type, layout.three_source_types.code_of(in_.src[0].type));
     encode_align16_source<0>();
     encode_align16_source<1>();
@@ -241,8 +249,7 @@ class Encoder {
       src = src.element(swizzled(swizzle, 0));
     }
     const Region region = fitted(src.region);
-    require(src.is_grf() && !src.indirect && src.subreg % (layout.is_older() ? 4 : 2) == 0 &&
-            src.subreg < register_bytes);
+    require(src.is_grf() && !src.indirect && subreg_of(src) % (layout.is_older() ? 4 : 2) == 0);
     require(region.is_scalar() || (region.vertical == region.width && region.horizontal <= 1));
     require(size_of(src.type) == size_of(in_.src[0].type)
                 ? is_float(src.type) == is_float(in_.src[0].type)
@@ -250,8 +257,8 @@ class Encoder {
     bits_.add(fields.is_half, src.type == Type::hf);
     put(fields.negate, src.negate);
     put(fields.absolute, src.absolute);
-    put(fields.reg, src.reg);
-    bits_.add(fields.word, src.subreg / (layout.is_older() ? 4 : 2));
+    put(fields.reg, reg_of(src));
+    bits_.add(fields.word, subreg_of(src) / (layout.is_older() ? 4 : 2));
     put(fields.replicate, region.is_scalar());
     put(fields.swizzle, layout.is_older() && region.is_scalar() ? broadcast_swizzle(0) : swizzle);
   }
@@ -261,13 +268,13 @@ class Encoder {
   void encode_align1_three_source() {
     constexpr const Layout::Align1ThreeSource& fields = layout.align1_three_source;
     const Operand& dst = in_.dst;
-    require(dst.is_grf() && !dst.indirect && !dst.has_modifier() && dst.subreg % 8 == 0);
+    require(dst.is_grf() && !dst.indirect && !dst.has_modifier() && subreg_of(dst) % 8 == 0);
     require(!in_.src[0].is_immediate() || !in_.src[2].is_immediate());
     put(fields.is_float, is_float(dst.type));
     bits_.add(fields.dst_is_grf, 1);
     put(fields.dst_type, align1_type_code(dst.type));
-    put(fields.dst_reg, dst.reg);
-    put(fields.dst_qword, dst.subreg / 8);
+    put(fields.dst_reg, reg_of(dst));
+    put(fields.dst_qword, subreg_of(dst) / 8);
     put(fields.dst_stride, destination_stride(dst.region) - 1);
     encode_align1_source<0>();
     encode_align1_source<1>();
@@ -297,8 +304,8 @@ class Encoder {
     bits_.add(fields.is_grf, 1);
     put(fields.negate, src.negate);
     put(fields.absolute, src.absolute);
-    put(fields.reg, src.reg);
-    put(fields.subreg, src.subreg);
+    put(fields.reg, reg_of(src));
+    put(fields.subreg, subreg_of(src));
     put(fields.horizontal, stride_code(stride));
     bits_.add(fields.vertical, stride == 0 ? 0 : 3);
   }
@@ -317,8 +324,8 @@ class Encoder {
   }
 
   static bool is_whole_register(const Operand& operand) {
-    return (operand.is_grf() || operand.is_null()) && !operand.indirect && operand.subreg == 0 &&
-           !operand.has_modifier();
+    return (operand.is_grf() || operand.is_null()) && !operand.indirect &&
+           subreg_of(operand) == 0 && !operand.has_modifier();
   }
 
   void encode_send() {
@@ -326,7 +333,7 @@ class Encoder {
     require(is_whole_register(in_.dst) && is_whole_register(in_.src[0]) && in_.src[0].is_grf());
     put(fields.unit, static_cast<unsigned>(in_.message.unit));
     put(fields.end_of_thread, in_.end_of_thread);
-    put(layout.src[0].reg, in_.src[0].reg);
+    put(layout.src[0].reg, reg_of(in_.src[0]));
     if (!in_.descriptor_in_register) put(fields.descriptor, in_.message.descriptor);
     if (fields.is_always_split || is_split_send(in_.opcode)) return encode_split_send();
 
@@ -344,10 +351,10 @@ class Encoder {
     require(is_whole_register(in_.src[1]));
     put(fields.dst_is_grf, in_.dst.is_grf());
     bits_.add(fields.dst_type, layout.register_types.code_of(in_.dst.type));
-    put(layout.dst.reg, in_.dst.reg);
+    put(layout.dst.reg, reg_of(in_.dst));
     bits_.add(fields.src0_is_grf, 1);
     put(fields.src1_is_grf, in_.src[1].is_grf());
-    put(fields.src1_reg, in_.src[1].reg);
+    put(fields.src1_reg, reg_of(in_.src[1]));
     put(fields.descriptor_in_register, in_.descriptor_in_register);
     put(fields.extended_in_register, in_.extended_descriptor_in_register);
     if (in_.extended_descriptor_in_register)

@@ -11,6 +11,7 @@ constexpr Codes<Type> gen12_register_types = {
   {Type::hf, 9}, {Type::f, 10}};
 
 constexpr Layout gen12_layout = {
+  .register_bytes = 32,
   .control = {
     .opcode = {6, 0}, .channel_group = {21, 19}, .atomic = {32, 32}, .predicate = {27, 24},
     .invert_predicate = {28, 28}, .exec_size = {18, 16}, .condition_or_function = {95, 92},

@@ -15,6 +15,7 @@ inline constexpr std::initializer_list<uint64_t> gen4_compact_sources = {
   0x02c, 0x46a, 0x038, 0x558, 0x120, 0x580, 0x404, 0x438, 0x160, 0xf74};
 
 inline constexpr Layout gen4_5_layout = {
+  .register_bytes = 32,
   .control = {
     .opcode = {6, 0}, .align16 = {8, 8}, .no_dependency_clear = {10, 10},
     .no_dependency_check = {11, 11}, .atomic = {14, 14}, .switch_thread = {15, 15},

@@ -13,6 +13,7 @@ inline constexpr std::initializer_list<uint64_t> gen8_compact_sources = {
 
 // clang-format off
 inline constexpr Layout gen8_layout = {
+  .register_bytes = 32,
   .control = {
     .opcode = {6, 0}, .align16 = {8, 8}, .no_dependency_clear = {9, 9},
     .no_dependency_check = {10, 10}, .channel_group = {13, 11}, .atomic = {14, 14},

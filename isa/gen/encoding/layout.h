@@ -148,6 +148,8 @@ struct Moved {
 
 // A field that a format lacks has no bits, so it accepts only zero.
 struct Layout {
+  unsigned register_bytes;  // What a register number counts, in the GRF and the MRF.
+
   struct Control {
     Field opcode, align16, no_dependency_clear, no_dependency_check, channel_group, atomic,
         switch_thread, predicate, invert_predicate, exec_size, condition_or_function,
@@ -249,6 +251,7 @@ struct Layout {
 namespace dependency_code {
 inline constexpr unsigned awaits_result = 0x20, awaits_sources = 0x30, takes = 0x40;
 inline constexpr unsigned with_distance = 0x80, distance_shift = 4;
+inline constexpr unsigned distance_mask = 0x7, token_mask = 0xF;
 }  // namespace dependency_code
 
 namespace older_code {

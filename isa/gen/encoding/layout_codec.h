@@ -78,6 +78,8 @@ class LayoutCodec final : public Codec {
     }
   }
 
+  unsigned register_bytes() const override { return layout.register_bytes; }
+
  private:
   [[gnu::flatten, gnu::noinline]] static Bits native(const Instruction& instruction) {
     const std::optional<Bits> bits = Encoder<layout>::encode(instruction);

@@ -72,7 +72,8 @@ void Decoder<layout>::decode_older_send() {
   require(!out_.src[0].indirect && !out_.src[0].is_immediate(),
           "a payload that is not a register (S1)");
   if (older.base_mrf.exists()) {
-    out_.src[1] = std::exchange(out_.src[0], mrf(get(older.base_mrf), Type::ud));
+    out_.src[1] =
+        std::exchange(out_.src[0], mrf_at(get(older.base_mrf) * layout.register_bytes, Type::ud));
     std::swap(out_.swizzle[0], out_.swizzle[1]);
   }
   require(out_.src[0].file == (layout.files.code_of(File::mrf) == no_code ? File::grf : File::mrf),

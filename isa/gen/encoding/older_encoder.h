@@ -28,7 +28,8 @@ void Encoder<layout>::encode_older_control() {
   constexpr const Layout::Older& older = layout.older;
   const bool is_compressed =
       older.marks_compression && (is_arithmetic(in_.opcode) || in_.message.unit == Unit::math) &&
-      in_.exec_size * destination_stride(in_.dst.region) * size_of(in_.dst.type) > register_bytes;
+      in_.exec_size * destination_stride(in_.dst.region) * size_of(in_.dst.type) >
+          layout.register_bytes;
   require(!older.marks_compression || in_.channel_offset <= (is_compressed ? 0 : 8));
   put(older.quarter, is_compressed ? older_code::compressed : in_.channel_offset / 8);
   put(older.nibble, in_.channel_offset / 4 % 2);
@@ -57,8 +58,8 @@ template <unsigned index>
 void Encoder<layout>::encode_vec4_source(Operand src, uint8_t swizzle) {
   constexpr const Layout::OperandFields& fields = layout.src[index];
   if (src.region == scalar_region && size_of(src.type) == 4) {
-    swizzle = broadcast_swizzle(src.subreg / 4 % 4);
-    src.subreg &= 16;
+    swizzle = broadcast_swizzle(subreg_of(src) / 4 % 4);
+    src.offset -= src.offset % 16;
   }
   encode_location(fields, src);
   put(fields.negate, src.negate);
@@ -123,7 +124,7 @@ void Encoder<layout>::encode_older_send() {
   const Operand& payload = in_.src[0];
   require(message.second_length == 0 && !in_.extended_descriptor_in_register);
   require(payload.file == (layout.files.code_of(File::mrf) == no_code ? File::grf : File::mrf) &&
-          !payload.indirect && payload.subreg == 0);
+          !payload.indirect && subreg_of(payload) == 0);
   put(layout.send.unit, static_cast<unsigned>(message.unit));
   put(layout.send.end_of_thread, in_.end_of_thread);
   encode_destination(
@@ -134,7 +135,7 @@ void Encoder<layout>::encode_older_send() {
   } else {
     const Operand& moved = in_.src[1];
     require(!moved.is_immediate());
-    put(older.base_mrf, payload.reg);
+    put(older.base_mrf, reg_of(payload));
     in_.align16
         ? encode_vec4_source<0>(moved, in_.swizzle[1])
         : encode_source<0>(moved.with(moved.is_grf() ? fitted(moved.region) : moved.region));

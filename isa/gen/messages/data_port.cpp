@@ -104,7 +104,7 @@ DecodedMessage descriptor::decode_data_cache(const isa::Target& target, const Me
   const uint8_t simd = scattered_simd16.set_in(word) ? 16 : 8;
   const bool read_only = kind <= dword_read;
   const bool commit =
-      !read_only && target.has(Feature::message_registers) && message.response_length() > 0;
+      !read_only && target.has(Encoding::write_commit) && message.response_length() > 0;
   if (message.unit != Unit::data_cache && !read_only) return UnknownMessage{};
   // Unless the message sets the dword mode, the execution mask applies to owords. A read of whole
   // registers is the same in either mode.
@@ -159,11 +159,11 @@ DecodedMessage descriptor::decode_data_cache1(const isa::Target& target, const M
   switch (kind) {
     case untyped_read:
     case untyped_write:
-      if (mode == 3 || (mode == 0 && !target.has(Feature::vec4_vertex_stages))) break;
+      if (mode == 3 || (mode == 0 && !target.has(Feature::simd4x2_messages))) break;
       return UntypedAccess{kind == untyped_write, untyped_widths[mode], surface, components,
                            header};
     case untyped_atomic_4x2:
-      if (op == 0 || !target.has(Feature::vec4_vertex_stages)) break;
+      if (op == 0 || !target.has(Feature::simd4x2_messages)) break;
       return UntypedAtomic{AtomicOp(op), 4, surface, atomic_returns.set_in(word), header};
     case untyped_atomic:
     case untyped_float_atomic:
@@ -203,8 +203,8 @@ Message UntypedAccess::encode(const isa::Target& target) const {
                            disabled_components(~component_mask) | simd_or_slots(untyped_mode(simd));
   if (simd == 4)
     return to_port_of(target, make(Unit::data_cache1, control, header, header + 1 + write, !write));
-  return to_port_of(target, make_simd(Unit::data_cache1, control, header, simd, 1 + write * count,
-                                      !write * count));
+  return to_port_of(target, make_simd(target, Unit::data_cache1, control, header, simd,
+                                      1 + write * count, !write * count));
 }
 
 unsigned operand_count(AtomicOp op) {
@@ -228,8 +228,8 @@ Message UntypedAtomic::encode(const isa::Target& target) const {
   }
   control |= type(on_floats ? untyped_float_atomic : untyped_atomic) |
              atomic_simd8_or_high_slots(simd == 8);
-  return to_port_of(
-      target, make_simd(Unit::data_cache1, control, header, simd, 1 + operand_count(op), returns));
+  return to_port_of(target, make_simd(target, Unit::data_cache1, control, header, simd,
+                                      1 + operand_count(op), returns));
 }
 
 Message TypedAccess::encode(const isa::Target& target) const {
@@ -238,7 +238,7 @@ Message TypedAccess::encode(const isa::Target& target) const {
   const uint32_t control = surface_bits(surface) | type(write ? typed_write : typed_read) |
                            disabled_components(~component_mask) |
                            simd_or_slots(channel_offset & 8 ? 2 : 1);
-  return to_port_of(target, make_simd(Unit::data_cache1, control, header, 8,
+  return to_port_of(target, make_simd(target, Unit::data_cache1, control, header, 8,
                                       coordinates + write * count, !write * count));
 }
 
@@ -246,7 +246,7 @@ Message TypedAtomic::encode(const isa::Target& target) const {
   using namespace port;
   const uint32_t control = surface_bits(surface) | type(typed_atomic) | atomic_op(op) |
                            atomic_returns(returns) | atomic_simd8_or_high_slots(channel_offset / 8);
-  return to_port_of(target, make_simd(Unit::data_cache1, control, header, 8,
+  return to_port_of(target, make_simd(target, Unit::data_cache1, control, header, 8,
                                       coordinates + operand_count(op), returns));
 }
 
@@ -254,20 +254,22 @@ Message ByteScattered::encode(const isa::Target& target) const {
   using namespace port;
   const uint32_t control = surface_bits(surface) | type(write ? byte_write : byte_read) |
                            scattered_simd16(simd == 16) | scattered_size(std::countr_zero(bytes));
-  return to_port_of(target, make_simd(Unit::data_cache, control, header, simd, 1 + write, !write));
+  return to_port_of(target,
+                    make_simd(target, Unit::data_cache, control, header, simd, 1 + write, !write));
 }
 
 Message DwordScattered::encode(const isa::Target& target) const {
   using namespace port;
   const uint32_t control = surface_bits(surface) | type(write ? dword_write : dword_read) |
                            scattered_simd16(simd == 16) | scattered_legacy(true);
+  const unsigned each = target.registers.registers_per_value(simd);
   return to_port_of(target, make(write ? Unit::data_cache : unit, control, header,
-                                 header + (1 + write) * simd / 8, write ? commit : simd / 8));
+                                 header + (1 + write) * each, write ? commit : each));
 }
 
 Message OwordBlock::encode(const isa::Target& target) const {
   using namespace port;
-  const unsigned registers = (owords + 1) / 2;
+  const unsigned registers = target.registers.registers_for(owords * 16);
   const uint32_t control = surface_bits(surface) |
                            type(write     ? oword_write
                                 : aligned ? oword_read
@@ -288,7 +290,7 @@ Message GlobalAccess::encode(const isa::Target& target) const {
   using namespace port;
   uint32_t control = surface_bits(stateless_incoherent_surface);
   if (kind == Kind::oword_block) {
-    const unsigned registers = (size + 1) / 2;
+    const unsigned registers = target.registers.registers_for(size * 16);
     control |= type(write ? global_block_write : global_block_read) | global_unaligned(!write) |
                block_size(size == 1 ? 0 : std::bit_width(size));
     return to_port_of(
@@ -302,8 +304,8 @@ Message GlobalAccess::encode(const isa::Target& target) const {
                global_simd16(simd == 16) | scattered_size(std::countr_zero(size));
   }
   const unsigned dwords = kind == Kind::untyped ? size : 1;
-  return to_port_of(target, make_simd(Unit::data_cache1, control, false, simd, 2 + write * dwords,
-                                      !write * dwords));
+  return to_port_of(target, make_simd(target, Unit::data_cache1, control, false, simd,
+                                      2 + write * dwords, !write * dwords));
 }
 
 Message GlobalAtomic::encode(const isa::Target& target) const {
@@ -313,7 +315,7 @@ Message GlobalAtomic::encode(const isa::Target& target) const {
                            type(on_floats ? global_float_atomic : global_atomic) |
                            global_atomic_qwords(bytes == 8) | atomic_returns(returns);
   const unsigned dwords = bytes / 4;
-  return to_port_of(target, make_simd(Unit::data_cache1, control, false, 8,
+  return to_port_of(target, make_simd(target, Unit::data_cache1, control, false, 8,
                                       2 + operand_count(op) * dwords, returns * dwords));
 }
 

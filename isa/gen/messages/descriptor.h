@@ -39,9 +39,10 @@ inline Message make(Unit unit, uint32_t control, bool header, unsigned length, u
 
 // For the units that move data: an optional header of one register, then parameters of `simd`
 // dwords each.
-inline Message make_simd(Unit unit, uint32_t control, bool header, unsigned simd,
-                         unsigned parameters, unsigned results) {
-  return make(unit, control, header, header + parameters * simd / 8, results * simd / 8);
+inline Message make_simd(const isa::Target& target, Unit unit, uint32_t control, bool header,
+                         unsigned simd, unsigned parameters, unsigned results) {
+  const unsigned each = target.registers.registers_per_value(simd);
+  return make(unit, control, header, header + parameters * each, results * each);
 }
 
 inline uint8_t registers_after(const Message& message, unsigned others) {

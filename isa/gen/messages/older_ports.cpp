@@ -55,7 +55,7 @@ struct Port {
 };
 
 Port port_of(const isa::Target& target) {
-  if (target.has(Encoding::oword_offsets))
+  if (target.has(Encoding::port_per_cache))
     return {three_caches, {12, 8}, {16, 13}, {16, 13}, {17, 17}};
   return {read_and_write_units, {10, 8}, {15, 11}, {14, 12}, {15, 15}};
 }
@@ -77,7 +77,7 @@ Message to_port_of(const isa::Target& target, Message message) {
   const auto matches = [&](const Renumbering& row) {
     return row.unit == message.unit && row.type == port_type.of(word);
   };
-  if (target.has(Feature::surface_messages)) {
+  if (target.has(Encoding::data_cache_port)) {
     for (const Renumbering& row : one_data_cache) {
       if (!matches(row)) continue;
       message.unit = row.old_unit;
@@ -96,7 +96,7 @@ Message to_port_of(const isa::Target& target, Message message) {
     message.descriptor |= port.control(port.control.of(word)) |
                           port.type_of(row.old_unit)(row.old_type) |
                           port.commit(row.type >= first_write && message.response_length() > 0);
-    if (row.unit == render_cache && !target.has(Encoding::oword_offsets))
+    if (row.unit == render_cache && !target.has(Encoding::port_per_cache))
       set(message, old_last_target, last_target.of(word));
     return message;
   }
@@ -106,7 +106,7 @@ Message to_port_of(const isa::Target& target, Message message) {
 Message from_port_of(const isa::Target& target, Message message) {
   if (target.has(Encoding::second_data_port) || !is_port(message.unit)) return message;
   const uint32_t word = message.descriptor;
-  if (target.has(Feature::surface_messages)) {
+  if (target.has(Encoding::data_cache_port)) {
     for (const Renumbering& row : one_data_cache) {
       if (row.old_unit != message.unit || row.old_type != port_type.of(word)) continue;
       message.unit = row.unit;
@@ -124,7 +124,7 @@ Message from_port_of(const isa::Target& target, Message message) {
     message.unit = row.unit;
     set(message, function_bits, 0);
     message.descriptor |= port.control(port.control.of(word)) | port_type(row.type);
-    if (row.unit == render_cache && !target.has(Encoding::oword_offsets))
+    if (row.unit == render_cache && !target.has(Encoding::port_per_cache))
       set(message, last_target, old_last_target.of(word));
     return message;
   }

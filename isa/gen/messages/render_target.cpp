@@ -42,8 +42,8 @@ DecodedMessage descriptor::decode_render_target(const Message& message) {
       .source0_alpha = has_alpha.set_in(message.extended_control)};
 }
 
-RenderTargetWrite::Layout RenderTargetWrite::layout() const {
-  const unsigned width = simd / 8;
+RenderTargetWrite::Layout RenderTargetWrite::layout(const isa::Target& gpu) const {
+  const unsigned width = gpu.registers.registers_per_value(simd);
   Layout at{.destination_stencil = header ? 2u : 0u};
   at.source0_alpha = at.destination_stencil + destination_stencil;
   at.sample_mask = at.source0_alpha + source0_alpha * width;
@@ -63,17 +63,17 @@ Message RenderTargetWrite::encode(const isa::Target& gpu) const {
   const uint32_t control = surface_bits(surface) | port_type(target_bits::write) |
                            target_bits::form(form) | target_bits::upper_slots(channel_offset / 16) |
                            target_bits::last(last_target);
-  Message message = make(Unit::render_cache, control, header, layout().length, 0);
-  if (!header && !gpu.has(Feature::vec4_vertex_stages))
+  Message message = make(Unit::render_cache, control, header, layout(gpu).length, 0);
+  if (!header && gpu.has(Encoding::extended_function_control))
     message.extended_control = target_bits::index(target) | target_bits::has_alpha(source0_alpha) |
                                target_bits::is_null(null_target);
   return to_port_of(gpu, message);
 }
 
-Message RenderTargetRead::encode(const isa::Target&) const {
+Message RenderTargetRead::encode(const isa::Target& target) const {
   const uint32_t control = surface_bits(surface) | port_type(target_bits::read) |
                            target_bits::read_simd8(simd == 8) | target_bits::per_sample(per_sample);
-  return make(Unit::render_cache, control, true, 2, simd / 2);
+  return make(Unit::render_cache, control, true, 2, 4 * target.registers.registers_per_value(simd));
 }
 
 }  // namespace genslc::gen

@@ -15,7 +15,7 @@ constexpr Bits index{11, 8}, half_parameters{29, 29}, half_results{30, 30};
 constexpr Bits offsets[3] = {{11, 8}, {7, 4}, {3, 0}}, disabled{15, 12}, gather{17, 16};
 
 constexpr Bits op(const isa::Target& target) {
-  return {target.has(Encoding::sampler_coordinates_last) ? 16u : 15u, 12};
+  return {target.has(Encoding::five_bit_sampler_op) ? 16u : 15u, 12};
 }
 constexpr Bits simd(const isa::Target& target) {
   return {op(target).high + 2, op(target).high + 1};
@@ -107,8 +107,8 @@ constexpr FixedForm fixed_forms[] = {
     {3, 8, 3, {Op::ld, {u, v, r}}},
     {3, 4, 4, {Op::ld, {u, v, r, lod}}}};
 
-unsigned registers_for(unsigned parameters, unsigned simd) {
-  return simd == 4 ? (parameters + 3) / 4 : parameters * simd / 8;
+unsigned registers_for(const isa::Target& target, unsigned parameters, unsigned simd) {
+  return simd == 4 ? (parameters + 3) / 4 : parameters * target.registers.registers_per_value(simd);
 }
 
 const FixedForm* fixed_form_of(const SamplerMessage& message) {
@@ -122,7 +122,7 @@ const FixedForm* fixed_form_of(const SamplerMessage& message) {
 }
 
 bool is_offered(const isa::Target& target, Op op, unsigned simd) {
-  if (simd == 4 && !target.has(Feature::vec4_vertex_stages)) return false;
+  if (simd == 4 && !target.has(Feature::simd4x2_messages)) return false;
   switch (op) {
     case Op::sample:
     case Op::sample_b:
@@ -152,7 +152,8 @@ bool identify_by_length(const isa::Target& target, const Message& message, Sampl
     const bool responds = simd == 16 ? length % 2 == 0 && message.response_length() % 2 == 0
                                      : message.response_length() == (simd == 8 ? 4 : 1);
     if (code != sampler_bits::op(target).of(message.descriptor) || !responds ||
-        length < registers_for(least, simd) || length > registers_for(order.size, simd))
+        length < registers_for(target, least, simd) ||
+        length > registers_for(target, order.size, simd))
       continue;
     out.op = order.op;
     out.simd = simd;
@@ -188,8 +189,8 @@ Message SamplerMessage::encode(const isa::Target& target) const {
     control |= sampler_bits::op(target)(form->code);
   else
     return {};
-  return make(Unit::sampler, control, header, header + registers_for(parameters, simd),
-              half_results ? results : registers_for(results, simd));
+  return make(Unit::sampler, control, header, header + registers_for(target, parameters, simd),
+              half_results ? results : registers_for(target, results, simd));
 }
 
 DecodedMessage descriptor::decode_sampler(const isa::Target& target, const Message& message) {
@@ -204,11 +205,12 @@ DecodedMessage descriptor::decode_sampler(const isa::Target& target, const Messa
                         .half_results = half_results.set_in(word)};
   if (!target.has(Encoding::sampler_widths) && !identify_by_length(target, message, result))
     return UnknownMessage{};
-  if (result.simd > 16 || (result.simd == 4 && !target.has(Feature::vec4_vertex_stages)) ||
+  if (result.simd > 16 || (result.simd == 4 && !target.has(Feature::simd4x2_messages)) ||
       half_parameters.set_in(word) || !(known_ops >> static_cast<unsigned>(result.op) & 1))
     return UnknownMessage{};
   const auto values_in = [&](unsigned registers) {
-    return result.simd == 4 ? registers * 4 : registers * 8 / result.simd;
+    return result.simd == 4 ? registers * 4
+                            : registers / target.registers.registers_per_value(result.simd);
   };
   result.parameters = values_in(registers_after(message, result.header));
   result.results =

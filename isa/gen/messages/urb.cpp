@@ -23,7 +23,7 @@ constexpr unsigned one_slot_op = 1, read_op = 2, sync_op = 1;
 
 DecodedMessage decode_block(const isa::Target& target, const Message& message) {
   const uint32_t word = message.descriptor;
-  const bool allocates = target.has(Feature::message_registers);
+  const bool allocates = target.has(Encoding::urb_allocation);
   const BlockFields& fields = allocates ? with_allocation : with_reads;
   const unsigned op = fields.op.of(word);
   if (allocates && op == sync_op && target.has(Feature::geometry_allocates_vertices))
@@ -45,16 +45,17 @@ DecodedMessage decode_block(const isa::Target& target, const Message& message) {
 
 }  // namespace
 
-Message UrbMessage::encode(const isa::Target&) const {
+Message UrbMessage::encode(const isa::Target& target) const {
   const uint32_t control = urb_bits::op(write ? urb_bits::write : urb_bits::read) |
                            urb_bits::offset(offset) | urb_bits::masks(channel_masks) |
                            urb_bits::offsets(per_channel_offsets);
   const unsigned parameters = per_channel_offsets + channel_masks + (write ? components : 0);
-  return make_simd(Unit::urb, control, true, 8, parameters, write ? 0 : components);
+  return make_simd(target, Unit::urb, control, true, target.registers.narrowest_simd(), parameters,
+                   write ? 0 : components);
 }
 
 Message BlockUrbMessage::encode(const isa::Target& target) const {
-  const bool allocates = target.has(Feature::message_registers);
+  const bool allocates = target.has(Encoding::urb_allocation);
   const BlockFields& fields = allocates ? with_allocation : with_reads;
   if (offset > fields.offset.mask() || (allocates && (!write || one_slot || header_offsets)))
     return {};
@@ -70,7 +71,7 @@ Message GeometrySync::encode(const isa::Target&) const {
 }
 
 DecodedMessage descriptor::decode_urb(const isa::Target& target, const Message& message) {
-  if (target.has(Feature::vec4_vertex_stages)) return decode_block(target, message);
+  if (target.has(Encoding::block_urb_messages)) return decode_block(target, message);
   using namespace urb_bits;
   const uint32_t word = message.descriptor;
   if (op.of(word) != write && op.of(word) != read) return UnknownMessage{};

@@ -94,7 +94,8 @@ TEST_F(PlantedBug, WrongJump) {
 }
 
 TEST_F(PlantedBug, ClobberedRegister) {
-  plant(vertex(), is(Opcode::mad), [](Instruction& in) { in.dst.reg += 1; });
+  plant(vertex(), is(Opcode::mad),
+        [](Instruction& in) { in.dst.offset += isa::default_target().registers.bytes; });
 }
 
 TEST_F(PlantedBug, WrongMessageLength) {
