@@ -6,7 +6,8 @@
 
 namespace genslc::backend {
 
-// What the driver says of a descriptor. The compiler picks an entry that is negative.
+// Where the driver wants a descriptor in the tables. If an index is negative, the compiler picks
+// one.
 struct DriverBinding {
   uint32_t set = 0, binding = 0;
   uint32_t count = 1;
@@ -46,7 +47,7 @@ struct PipelineKey {
   std::vector<DriverBinding> bindings;
   passes::EmulatedState emulated;
 
-  // Only a number that the driver gave is a bound.
+  // If the driver has not given the number, a patch may have as many as the hardware allows.
   unsigned most_patch_vertices() const {
     return patch_vertices != 0 ? patch_vertices : gen::max_patch_vertices;
   }

@@ -167,7 +167,8 @@ class Pipeline {
     if (options_.simd != 0)
       backend::refuse_width(*options_.target, options_.simd, "its programs have no width");
     run(to_i915, fragment);
-    return backend::i915::compile(fragment, {is_enabled(hoisting_name), options_.optimise});
+    return backend::i915::compile(fragment, {is_enabled(hoisting_name), options_.optimise,
+                                             machine_pass_printer(fragment.stage())});
   }
 
  private:

@@ -27,3 +27,15 @@ target_sources(genslc_backend PRIVATE
     finish/scoreboard.cpp finish/split_wide.cpp finish/unread_flags.cpp
   setup/setup_kernel.cpp
   compile.cpp fit_registers.cpp machine_passes.cpp)
+
+genslc_test(gen_backend_tests LINKS genslc_backend SOURCES
+  tests/allocate_test.cpp tests/finish_test.cpp tests/messages_test.cpp tests/mir_test.cpp
+  tests/schedule_test.cpp tests/select_test.cpp tests/vec4_test.cpp
+  tests/allocator_test.cpp tests/evaluate.cpp tests/random_program.cpp)
+if(GENSLC_BUILD_TESTS)
+  # The random programs are evaluated after every pass.
+  set_source_files_properties(tests/evaluate.cpp PROPERTIES COMPILE_OPTIONS -O1)
+  find_package(Python3 3.11 REQUIRED)
+  add_test(NAME layering_test
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/tests/layering_test.py)
+endif()

@@ -14,7 +14,7 @@ namespace genslc::backend {
 struct KernelAnalysis {
   struct Note {
     ir::Location location;
-    uint16_t live_registers = 0;  // With uniform scalars counted eight to a register.
+    uint16_t live_registers = 0;  // With uniform scalars packed.
   };
 
   std::vector<Note> notes;  // One for each instruction.

@@ -13,7 +13,8 @@ genslc_library(genslc_runner
   LINKS genslc_tools_common genslc_sim PNG::PNG khronos::spirv_headers)
 
 genslc_test(semantics_test LINKS genslc_runner SOURCES tests/fragment_test.cpp
-  tests/memory_model_test.cpp tests/operand_sizes_test.cpp tests/unknown_state_test.cpp)
+  tests/layout_test.cpp tests/memory_model_test.cpp tests/operand_sizes_test.cpp
+  tests/unknown_state_test.cpp)
 
 genslc_program(genslc-run SOURCES main.cpp LINKS genslc_runner CLI11::CLI11)
 

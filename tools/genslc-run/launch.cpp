@@ -81,7 +81,9 @@ sim::Shader bind(const isa::Target& target, const backend::CompiledStage& stage,
       shader.surfaces.back().swizzle = sim::Surface{}.swizzle;
   }
   for (const backend::SamplerSlot& slot : layout.samplers) {
-    shader.samplers.push_back(binding_of(stage, bindings, slot.resource, slot.element).sampler);
+    shader.samplers.emplace_back();
+    if (slot.resource == backend::SamplerSlot::unused) continue;
+    shader.samplers.back() = binding_of(stage, bindings, slot.resource, slot.element).sampler;
     shader.samplers.back().normalized |= !target.has(isa::Feature::unnormalised_coordinates);
   }
   for (const backend::PushRange& range : layout.push_ranges) {

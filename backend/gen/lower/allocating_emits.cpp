@@ -1,6 +1,7 @@
-// A geometry shader whose vertices each need an entry of their own. It must say how many primitives
-// it has before it gets the first, and mark a strip's last vertex as it writes it. So the vertices
-// wait in locals until the end, which fold away wherever the code is straight.
+// The outputs of a geometry shader on a target where each vertex needs a URB entry of its own. The
+// thread must say how many primitives it has before it gets the first URB entry, and must mark the
+// last vertex of a strip as it writes it. So the vertices are kept in local arrays until the end of
+// the shader. Where the code has no branches, later passes remove those arrays.
 
 #include <algorithm>
 

@@ -1,3 +1,5 @@
+// Bit fields and half-float conversions, for targets that have no instructions for them.
+
 #include "backend/gen/lower/bit_operations.h"
 
 namespace genslc::backend {
@@ -25,7 +27,7 @@ Value signed_field(Builder& b, Value x, Value offset, Value count) {
   return b.select(b.ieq(count, b.i32(0)), b.i32(0), field);
 }
 
-// The lower run of each pair of runs of this length.
+// A mask with alternate runs of ones and zeros of this length, starting with ones at bit 0.
 uint32_t alternate_runs(unsigned length) { return UINT32_MAX / ((1U << length) + 1); }
 
 Value reversed(Builder& b, Value x) {

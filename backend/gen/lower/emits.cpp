@@ -1,5 +1,6 @@
-// The outputs of a geometry shader. It counts its vertices, and gathers their cut or stream bits,
-// in locals. SSA construction then folds both wherever the code is straight.
+// The outputs of a geometry shader. The shader counts its vertices, and gathers their cut or stream
+// bits, in local variables. Where the code has no branches, SSA construction turns both into
+// constants.
 
 #include <algorithm>
 
@@ -55,7 +56,7 @@ class EmitLowerer final : public VertexRewriter {
         words.push_back(get(1 + i));
       write(state_.control_data_slot() + first / 4, i32(0), std::move(words));
     }
-    // In vec4 the count travels as the offset of a write of nothing.
+    // For a vec4 thread, the count is given as the offset of a write that has no data.
     if (layout_.is_vec4())
       write(0, get(0), {});
     else
@@ -82,7 +83,7 @@ class EmitLowerer final : public VertexRewriter {
     return Value::none;
   }
 
-  // Too many vertices must not overwrite another entry.
+  // Too many vertices must not overwrite another URB entry.
   void emit_vertex(uint32_t stream) {
     if (!reachable()) return;
     const Value count = get(0);

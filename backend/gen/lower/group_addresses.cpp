@@ -1,5 +1,6 @@
-// Rule S19: the data port may take the upper half of one lane's address for another's. So an
-// access by address is repeated for each upper half among the lanes, which is nearly always one.
+// Rule S19: the data port may use the upper half of one lane's 64-bit address for another lane. So
+// an access by address goes in a waterfall loop, with a trip for each upper half among the lanes.
+// There is nearly always only one.
 
 #include "backend/gen/lower/passes.h"
 #include "backend/gen/lower/waterfall.h"

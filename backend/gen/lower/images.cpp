@@ -1,3 +1,5 @@
+// Loads from storage images whose format the data port cannot read.
+
 #include <algorithm>
 
 #include "backend/gen/lower/texels.h"
@@ -59,7 +61,8 @@ bool can_read(const isa::Target& target, const Texel& texel) {
          (texel.encoding == whole && texel.bits[0] < 32 && target.has(Feature::typed_read_small));
 }
 
-// Best is one with the same channels. A smaller one makes the image so many times wider.
+// Picks a format that the data port can read, to view the same bytes in. The best has the same
+// channels. With a smaller texel, the view is so many times wider than the image.
 const Texel& view_of(const isa::Target& target, const Texel& texel) {
   for (const ChannelKind encoding : {texel.is_signed() ? sint : whole, whole}) {
     for (const Texel& view : texels) {

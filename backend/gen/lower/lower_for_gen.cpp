@@ -1,3 +1,6 @@
+// Rewrites system values, interpolation and a few other operations in terms of what the hardware
+// has.
+
 #include <algorithm>
 
 #include "backend/gen/lower/bit_operations.h"
@@ -43,7 +46,7 @@ Value lower_system_value(Rewriter& b, const isa::Target& target, const Modes& mo
   }
 }
 
-// The hardware reads five bits of a field's length, and so takes all 32 for none.
+// The hardware reads only five bits of a field's length, so it takes a length of 32 for zero.
 Value lower_bit_field(Rewriter& b, Inst inst) {
   const Value count = b.map(inst.operand(inst.operand_count() - 1));
   const Value is_partial = b.ult(count, b.i32(32));
@@ -51,7 +54,8 @@ Value lower_bit_field(Rewriter& b, Inst inst) {
   return b.select(is_partial, b.copy(inst), whole);
 }
 
-// The driver rounds a buffer up to whole dwords, and then adds the padding again, in the low bits.
+// The driver rounds a buffer's size up to whole dwords, and stores how much it added in the two low
+// bits.
 Value lower_buffer_size(Rewriter& b, Inst inst) {
   const Value padded = b.copy(inst);
   return b.isub(b.iand(padded, b.i32(-4)), b.iand(padded, b.i32(3)));
@@ -70,7 +74,7 @@ Value lower_interpolation(Rewriter& b, const Varying& input, Inst inst) {
   return b.emit(inst.op(), inst.type(), offset, inst.immediates());
 }
 
-// A setup kernel gives the planes of each input over w, and of 1 / w itself.
+// A setup kernel gives plane equations for each input divided by w, and for 1 / w itself.
 bool needs_perspective(const isa::Target& target, const Shader& shader, Inst inst) {
   return inst.is(Op::load_input) && shader.stage() == Stage::fragment &&
          target.has(isa::Feature::setup_kernel) &&

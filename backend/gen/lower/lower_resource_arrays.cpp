@@ -1,5 +1,5 @@
-// A message names one surface and one sampler for the whole thread. Where lanes may pick
-// different elements of an array, a loop serves those that agree with the first until none is left.
+// A send names one surface and one sampler for the whole thread. So where lanes may pick different
+// elements of an array of resources, the access goes in a waterfall loop.
 
 #include "backend/gen/lower/passes.h"
 #include "backend/gen/lower/waterfall.h"
@@ -68,7 +68,7 @@ bool lower_resource_arrays(Shader& shader, const Context& context, const isa::Ta
     std::vector<unsigned> divergent_slots;
     for (unsigned slot = 0; slot < (is_texture(inst.op()) ? 2 : 1); ++slot) {
       if (inst.operand(slot).is_literal()) continue;
-      // A stray index must not reach another resource's entries.
+      // A stray index must not reach another resource's binding table entries.
       const uint32_t resource =
           slot == 0 ? inst.index() : TextureDetail::unpack(inst.detail()).sampler;
       const uint32_t count = inst.is(Op::interpolate_at_sample)

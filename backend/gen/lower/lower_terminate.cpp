@@ -1,7 +1,8 @@
-// Shaders sample textures after `discard`, so a discarded pixel should go on as a helper. But it
-// must not enter a loop that only the discard kept it out of. So outside loops a terminate becomes
-// a demote, and takes effect ahead of the next loop in which lanes can go their own ways.
-// mask_terminated.cpp has already hidden such a pixel wherever the two would differ.
+// Real shaders sample textures after `discard`, so a discarded pixel should go on as a helper. But
+// it must not enter a loop that only the discard kept it out of, because that loop might never end.
+// So outside loops a terminate becomes a demote, and the pixel really stops just before the next
+// divergent loop. mask_terminated.cpp has already hidden such a pixel wherever the two would
+// differ.
 
 #include "backend/gen/lower/passes.h"
 #include "passes/analysis/divergence.h"

@@ -1,8 +1,8 @@
-// A terminated pixel goes on running so that its quad keeps its derivatives; see
-// lower_terminate.cpp. Nothing else may show that it does. Its stores are masked like any helper's,
-// and its loads from buffers are bounds-checked. This pass deals with the rest: it gives subgroup
-// operations the identity in its place, and gives it a live pixel's address for loads from device
-// memory, where its own may be null. If the address was uniform, it so reads the same value.
+// A terminated pixel goes on running so that its quad keeps its derivatives (see
+// lower_terminate.cpp). That must have no other visible effect. Its stores are masked like those of
+// any helper, and its loads from buffers are bounds-checked. This pass deals with the rest.
+// Subgroup operations get the identity in its place. A load by 64-bit address uses a live pixel's
+// address, because its own may be null. If the address was uniform, it still reads the same value.
 
 #include "backend/gen/lower/passes.h"
 #include "passes/passes.h"
@@ -42,7 +42,7 @@ class Masker final : public Rewriter {
     return copy(inst);
   }
 
-  // Where only terminated pixels are active, no result can be seen. They then count after all, so
+  // If only terminated pixels are active, nobody can see the result. They are then not masked, so
   // that a loop which waits for a vote still ends.
   Value count_live(Inst inst) {
     const Value live = is_live();

@@ -1,3 +1,5 @@
+// Uses the analysis of integer ranges to find multiplies with a factor that fits in 16 bits.
+
 #include "backend/gen/lower/passes.h"
 #include "passes/rewriter.h"
 

@@ -15,13 +15,13 @@ inline passes::Divergence divergence_on(const isa::Target& target, const ir::Sha
   return passes::Divergence(shader, target.has(isa::Feature::fused_units) ? fused : independent);
 }
 
-// Spells system values, texture operations, image loads and bit fields in the hardware's terms.
+// Rewrites system values, texture operations, image loads and bit fields in the hardware's terms.
 bool lower_for_gen(ir::Shader& shader, const passes::Context& context, const isa::Target& target);
-// Turns what tessellation and geometry shaders do with vertices into reads and writes of entries.
+// Turns what tessellation and geometry shaders do with vertices into URB reads and writes.
 bool lower_urb_access(ir::Shader& shader, const passes::Context& context, const isa::Target& target,
                       const PipelineKey& key, unsigned first_varying_slot);
-// Makes every variable index into an array of resources uniform, and keeps it in range. So too the
-// sample of an interpolation.
+// Makes every variable index into an array of resources uniform, and keeps it in range. It does
+// the same for the sample number of interpolateAtSample.
 bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context,
                            const isa::Target& target);
 // Where the target needs it, gives each message by address one upper half for all its lanes.
@@ -29,7 +29,7 @@ bool group_addresses(ir::Shader& shader, const passes::Context& context, const i
 // Keeps terminated pixels, which lower_terminate lets run on, out of subgroup operations and away
 // from device memory. It must run before any pass that makes subgroup operations of its own.
 bool mask_terminated(ir::Shader& shader, const passes::Context& context);
-// Lets terminated pixels help their quads, as far as no loop could then run for ever.
+// Lets terminated pixels run on as helpers, except where a loop could then run for ever.
 bool lower_terminate(ir::Shader& shader, const passes::Context& context);
 // imul32x16: most Gens multiply 32 by 16 bits faster than 32 by 32.
 bool narrow_multiplies(ir::Shader& shader, const passes::Context& context);

@@ -1,5 +1,6 @@
-// The outputs of tessellation control. Stores wait until the next branch or barrier, so that those
-// to one slot, or to two neighbours, share a message, and so that loads find them at hand.
+// The outputs of a tessellation control shader. Stores are held back until the next branch or
+// barrier. Stores to one slot, or to two neighbouring slots, can then share a send, and a load of a
+// held value needs no send.
 
 #include <algorithm>
 #include <bit>
@@ -15,7 +16,7 @@ namespace {
 
 using namespace passes;
 
-// A shader without them is not meant for quads, even if it does not know its domain.
+// A shader that does not write both is not meant for quads, even if its domain is unknown.
 bool has_both_inner_levels(const Interface& interface) {
   return std::ranges::any_of(interface.outputs, [](const Varying& output) {
     return output.builtin == Builtin::tess_level_inner && output.location == 1;
@@ -39,8 +40,9 @@ class PatchWriter final : public Rewriter {
     }
   }
 
-  // A thread has as many lanes whatever the size of the patch. The spare ones repeat the last
-  // invocation, which costs less than a branch around the shader, unless that could be seen.
+  // A thread has the same number of lanes whatever the size of the patch. Unused lanes duplicate
+  // the last invocation, unless that would change a result. That costs less than a branch around
+  // the shader.
   Code lower() {
     const bool has_spares = vertices_ % layout_.invocations_per_thread() != 0;
     const bool masks_spares =
@@ -70,7 +72,8 @@ class PatchWriter final : public Rewriter {
     return emit(Op::load_system, Type::i32, {}, {uint32_t(value)});
   }
 
-  // The first thread does it, once the others are done.
+  // The first thread releases the input vertices' URB entries, once the other threads have
+  // finished.
   void release_inputs() {
     const unsigned per_thread = layout_.invocations_per_thread();
     const bool is_alone = vertices_ <= per_thread;
@@ -103,7 +106,7 @@ class PatchWriter final : public Rewriter {
     end();
   }
 
-  // A slot of the first vertex or of the patch itself, and the vertex that is meant.
+  // `number` is the slot as it would be for vertex 0, or a slot of the patch itself.
   struct Slot {
     Value vertex;
     unsigned number;
@@ -137,8 +140,9 @@ class PatchWriter final : public Rewriter {
     flush();
   }
 
-  // Once any level is above 1, an inner level of 1 counts as just over 1. So the tessellator may be
-  // told that. With equal spacing it rounds up to 2.
+  // Rule W13. By the specification, an inner level of 1 counts as just over 1 if any other level is
+  // above 1. The tessellator gets that wrong, so this raises the level for it. Equal spacing rounds
+  // it up to 2.
   void give_inner_levels() {
     constexpr double just_over_one = 1 + 0x1p-16;  // In the tessellator's fixed point.
     const Spacing spacing = shader_.interface.modes.spacing;

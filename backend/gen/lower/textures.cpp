@@ -1,3 +1,5 @@
+// Rewrites the texture operations that the sampler cannot do as they are.
+
 #include <utility>
 
 #include "backend/gen/lower/texels.h"
@@ -25,7 +27,7 @@ Value onto_cube(Builder& b, Value coordinate) {
   return coordinate;
 }
 
-// In texels, of the first level.
+// The size of the first level, in texels.
 Value extent(Builder& b, Inst inst, const Operands& operands, unsigned axis) {
   Operands query;
   query.fill(b.absent());
@@ -36,7 +38,7 @@ Value extent(Builder& b, Inst inst, const Operands& operands, unsigned axis) {
   return b.convert(Op::i2f, Type::f32, b.extract(size, axis));
 }
 
-// For a comparison, where the sampler has no message that takes gradients too.
+// The level of detail from gradients, for a target that cannot compare and take gradients at once.
 Value flat_lod(Builder& b, Inst inst, const Resource& texture, const Operands& operands) {
   if (texture.dimension == Dimension::rectangle) return b.f32(0);
   const auto squared_step = [&](Value gradient) {
@@ -141,7 +143,7 @@ bool counts_faces(const Resource& texture) {
          texture.kind == ResourceKind::image;
 }
 
-// As from the sampler, a level that does not exist has a size of zero.
+// A level that does not exist has a size of zero, as it would from the sampler.
 Value size_from_first_level(Rewriter& b, const Resource& texture, Inst inst) {
   Operands query;
   for (unsigned i = 0; i < query.size(); ++i) query[i] = b.map(inst.operand(i));

@@ -12,7 +12,7 @@ void place_levels_at_run_time(ir::Shader& shader, const passes::Context& context
 void lower_patch_outputs(ir::Shader& shader, const passes::Context& context,
                          const UrbLayout& layout);
 void lower_emits(ir::Shader& shader, const passes::Context& context, const UrbLayout& layout);
-// For a geometry stage whose vertices each have an entry of their own.
+// For a geometry stage whose vertices each have a URB entry of their own.
 void lower_allocating_emits(ir::Shader& shader, const passes::Context& context,
                             const UrbLayout& layout);
 // For the one vertex of a vec4 vertex or evaluation thread.
@@ -25,7 +25,7 @@ class VertexRewriter : public passes::Rewriter {
   VertexRewriter(const ir::Shader& shader, const passes::Context& context, const UrbLayout& layout);
 
   void note_store(ir::Inst store);
-  // The dwords of a run. What the header lacks is zero.
+  // The dwords of a run. Those of the header that the shader does not write are zero.
   std::vector<ir::Value> dwords_of(DwordRun run);
   void write(unsigned slot, ir::Value further, std::vector<ir::Value> dwords);
   void write_vertex(unsigned slot, ir::Value further);

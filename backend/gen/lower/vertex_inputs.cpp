@@ -1,6 +1,7 @@
-// Inputs that have an element for each vertex. Those at a known vertex and within one window of
-// slots stay as they are, to be pushed. The rest are read from the URB, a slot at a time. A
-// vec4 geometry thread has no handles, so all of its inputs are pushed.
+// The inputs that have an element for each vertex of a patch or primitive. A load is left as it is,
+// to be pushed, if its vertex is a constant and its slot is within one chosen range. The others
+// become URB reads of one slot each. A vec4 geometry thread has no URB handles, so all of its
+// inputs are pushed.
 
 #include <algorithm>
 #include <utility>
@@ -94,7 +95,7 @@ class InputLowerer final : public Rewriter {
     return emit(Op::input_handle, Type::i32, {vertex});
   }
 
-  // `of_vertex` needs a constant.
+  // `of_vertex` takes only a constant, so a variable vertex becomes a chain of selects.
   Value choose(Value vertex, auto&& of_vertex) {
     if ((*this)[vertex].is_literal()) return of_vertex(vertex);
     Value chosen = of_vertex(i32(0));
@@ -111,7 +112,7 @@ class InputLowerer final : public Rewriter {
   unsigned first_pair_ = 0;
 };
 
-// A stray vertex number must still find a handle, and stay in the entry.
+// A vertex number that is out of range must still find a handle, and stay inside the URB entry.
 unsigned most_input_vertices(const Modes& modes, const PipelineKey& key) {
   if (modes.stage == Stage::geometry) return modes.input_vertices;
   return modes.stage == Stage::tess_control ? key.most_patch_vertices() : gen::max_patch_vertices;

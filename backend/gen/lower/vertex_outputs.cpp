@@ -1,3 +1,5 @@
+// Turns the stores to the outputs of a vertex into URB writes.
+
 #include "backend/gen/lower/urb.h"
 
 namespace genslc::backend {

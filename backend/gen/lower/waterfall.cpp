@@ -10,7 +10,7 @@ Value waterfall(Builder& b, Inst access, std::span<const Value> operands,
   const Value first = b.alu(Op::find_lsb, {b.emit(Op::ballot, Type::i32, {b.boolean(true)})});
   b.begin_if(agrees_with(first));
   const Value result = b.emit(access.op(), access.type(), operands, access.immediates());
-  // Small integers cross the end of a region as dwords.
+  // A region's results must be dwords.
   const Type type = access.type().scalar();
   const bool is_small = type.is_int() && type.bits < 32;
   std::vector<Value> scalars;

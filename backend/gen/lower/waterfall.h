@@ -1,4 +1,4 @@
-// A loop for an access whose lanes must agree on something.
+// A waterfall loop runs an access that needs a uniform operand, when the lanes have different ones.
 
 #pragma once
 
@@ -8,8 +8,8 @@
 
 namespace genslc::backend {
 
-// Each trip serves the lanes that agree with the first one left. `agrees_with` is given that
-// lane's number, and may change the operands.
+// Each trip does the access in the lanes that agree with the first lane that is left. `agrees_with`
+// is given that lane's number and emits the test. It may change the operands.
 ir::Value waterfall(ir::Builder& b, ir::Inst access, std::span<const ir::Value> operands,
                     const std::function<ir::Value(ir::Value lane)>& agrees_with);
 

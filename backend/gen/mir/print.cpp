@@ -13,31 +13,31 @@ using Words = std::vector<std::string>;
 
 std::string_view name_in(Names names, auto value) { return names[static_cast<size_t>(value)]; }
 
-// Every option of the subject, in the form that the text has.
-Words all_options(auto subject) {
-  Words words;
-  visit_options(subject, [&]<class T>(std::string_view name, T value, Names names = {}) {
-    if constexpr (std::is_same_v<T, bool>)
-      words.emplace_back(value ? name : "");
-    else if constexpr (std::is_enum_v<T>)
-      words.push_back(fmt::format("{}={}", name, name_in(names, value)));
-    else if (name == "descriptor")
-      words.push_back(fmt::format("{}={:#x}", name, +value));
-    else
-      words.push_back(fmt::format("{}={}", name, +value));
-    return value;
-  });
-  return words;
+template <class T>
+std::string option_text(std::string_view name, T value, Names names) {
+  if constexpr (std::is_same_v<T, bool>)
+    return std::string(name);
+  else if constexpr (std::is_enum_v<T>)
+    return fmt::format("{}={}", name, name_in(names, value));
+  else
+    return fmt::format(fmt::runtime(name == "descriptor" ? "{}={:#x}" : "{}={}"), name, +value);
 }
 
-// In braces, or empty if all have their default values.
+// The options that differ from those of `plain`, in braces. Empty if there are none.
 template <class Subject>
-std::string options_of(const Subject& subject, const Subject& plain = {}) {
-  const Words all = all_options(subject), defaults = all_options(plain);
+std::string options_of(Subject subject, Subject plain = {}) {
+  std::vector<int64_t> defaults;
+  visit_options(plain, [&](std::string_view, auto value, Names = {}) {
+    defaults.push_back(static_cast<int64_t>(value));
+    return value;
+  });
   Words changed;
-  for (size_t i = 0; i < all.size(); ++i) {
-    if (all[i] != defaults[i]) changed.push_back(all[i]);
-  }
+  size_t index = 0;
+  visit_options(subject, [&](std::string_view name, auto value, Names names = {}) {
+    if (static_cast<int64_t>(value) != defaults[index++])
+      changed.push_back(option_text(name, value, names));
+    return value;
+  });
   return changed.empty() ? "" : fmt::format("{{{}}}", fmt::join(changed, " "));
 }
 
@@ -83,13 +83,8 @@ class Printer {
   explicit Printer(const Program& program) : program_(program) {}
 
   std::string run() {
-    Program settings(program_.target(), program_.simd);
-    const Program plain = settings;
-    settings.is_vec4 = program_.is_vec4;
-    settings.has_exact_mad = program_.has_exact_mad;
-    settings.scratch_bytes = program_.scratch_bytes;
-    settings.is_assigned = program_.is_assigned;
-    add_line({"simd", fmt::to_string(program_.simd), options_of(settings, plain)});
+    const Program plain(program_.target(), program_.simd);
+    add_line({"simd", fmt::to_string(program_.simd), options_of(program_, plain)});
     declare_registers();
     for (const Instr& instr : program_.code) add_instr(instr);
     return std::move(text_);

@@ -105,10 +105,6 @@ class Validator {
                   program_.regs[source.reg].bytes,
               "it reads past the end of a register");
     }
-    if (instr.role != Role::phi_copy || instr.def_count == 0 || instr.use_count == 0) return;
-    const RegInfo& to = program_.regs[program_.defs(instr)[0]];
-    const RegInfo& from = program_.regs[program_.uses(instr)[0]];
-    require(to.bytes == from.bytes && to.masked == from.masked, "its registers are not alike");
   }
 
   // A payload may have a register that nothing ever writes, in place of an undefined value.

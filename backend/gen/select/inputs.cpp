@@ -14,6 +14,9 @@ using gen::Type;
 using ir::SystemValue;
 using PixelGroup = gen::Payload::PixelGroup;
 
+// A vector immediate has so many elements.
+constexpr unsigned immediate_lanes = 8;
+
 Operand vertex_attribute(Selection& s, unsigned place, Type type) {
   return s.payload.registers(s.payload.layout().vertex_attribute(place / 4, place % 4), 1, type);
 }
@@ -44,8 +47,8 @@ void count_samples_from_pair(Selection& s, Inst inst) {
   s.emit.alu(Opcode::and_, pair, s.payload.header().element(0), gen::imm_ud(pair_mask));
   s.emit.alu(Opcode::shr, first, pair, gen::imm_ud(pair_shift - 1));
   const Operand quads = s.emit.block(1, Type::uw);
-  for (unsigned lane = 0; lane < s.emit.simd(); lane += 8) {
-    s.emit.unmasked(8, Opcode::mov, s.emit.from_lane(quads, lane),
+  for (unsigned lane = 0; lane < s.emit.simd(); lane += immediate_lanes) {
+    s.emit.unmasked(immediate_lanes, Opcode::mov, s.emit.from_lane(quads, lane),
                     gen::immediate(Type::v, lane == 0 ? 0x11110000 : 0x33332222));
   }
   s.emit.alu(Opcode::add, s.values.define(inst), quads, first.as(Type::d));
@@ -142,9 +145,9 @@ Operand facing_word(Selection& s) {
 
 Operand copy_of_barycentrics(Selection& s, Operand barycentrics) {
   const Operand copy = s.emit.block(4, Type::f, true);
-  for (unsigned lane = 0; lane < s.emit.simd(); lane += 16) {
+  for (unsigned lane = 0; lane < s.emit.simd(); lane += pixel_group) {
     for (const unsigned offset : {0U, 2 * s.emit.register_bytes()}) {
-      s.emit.unmasked(16, Opcode::mov, s.emit.from_lane(copy, lane).plus_bytes(offset),
+      s.emit.unmasked(pixel_group, Opcode::mov, s.emit.from_lane(copy, lane).plus_bytes(offset),
                       s.emit.from_lane(barycentrics, lane).plus_bytes(offset));
     }
   }
@@ -163,7 +166,8 @@ Operand planar(Selection& s, Operand barycentrics) {
   for (unsigned lane = 0; lane < s.emit.simd(); lane += s.emit.width()) {
     for (unsigned to = 0; const unsigned from : {0, 2, 1, 3}) {
       s.emit.unmasked(
-          8, Opcode::mov, s.emit.from_lane(sorted, lane).plus_bytes(s.emit.register_bytes() * to++),
+          s.emit.narrowest(), Opcode::mov,
+          s.emit.from_lane(sorted, lane).plus_bytes(s.emit.register_bytes() * to++),
           s.emit.from_lane(barycentrics, lane).plus_bytes(s.emit.register_bytes() * from));
     }
   }
@@ -182,7 +186,7 @@ Operand positions_in_planes(Selection& s) {
     const Operand origin =
         s.payload.quads(Type::f).element(gen::quad_header::plane_origin_dword + i % 2);
     s.emit.fill(Opcode::add, places.plus_bytes(i * s.emit.register_bytes()),
-                s.emit.from_lane(coordinates[i % 2], i / 2 * 8), -origin);
+                s.emit.from_lane(coordinates[i % 2], i / 2 * s.emit.narrowest()), -origin);
   }
   return places;
 }
@@ -195,18 +199,19 @@ Operand payload_barycentrics(Selection& s, size_t mode) {
 // Helper pixels have no centroid, so they take the barycentric coordinates of their centres.
 void fill_in_helper_centroids(Selection& s, size_t mode) {
   const Flag covered = s.flags.take();
-  for (unsigned lane = 0; lane < s.emit.simd(); lane += 16)
-    s.emit.unmasked(1, Opcode::mov, gen::flag(covered.word + lane / 16), pixel_mask(s, lane));
+  for (unsigned lane = 0; lane < s.emit.simd(); lane += pixel_group)
+    s.emit.unmasked(1, Opcode::mov, gen::flag(covered.word + lane / pixel_group),
+                    pixel_mask(s, lane));
   for (unsigned i = 0; i < s.emit.simd() / 4; ++i) {
     const auto part = [&](size_t of) {
-      return s.emit.from_lane(payload_barycentrics(s, of), i / 4 * 16)
+      return s.emit.from_lane(payload_barycentrics(s, of), i / 4 * pixel_group)
           .plus_bytes(i % 4 * s.emit.register_bytes());
     };
     s.emit.fill(Opcode::mov, part(mode), part(mode - 1))
         .predicate(!covered)
         .partial()
         .instrs()[0]
-        .hw.channel_offset = i / 2 * 8;
+        .hw.channel_offset = i / 2 * s.emit.narrowest();
   }
   s.flags.release(covered);
 }
@@ -318,9 +323,10 @@ std::optional<Operand> system_operand(Selection& s, Inst inst) {
 
 Operand number_lanes(Selection& s) {
   const Operand numbers = s.emit.block(1, Type::uw, true);
-  s.emit.unmasked(8, Opcode::mov, numbers, gen::immediate(Type::v, 0x76543210));
-  for (unsigned lane = 8; lane < s.emit.simd(); lane += 8) {
-    s.emit.unmasked(8, Opcode::add, s.emit.from_lane(numbers, lane), numbers, gen::imm_uw(lane));
+  s.emit.unmasked(immediate_lanes, Opcode::mov, numbers, gen::immediate(Type::v, 0x76543210));
+  for (unsigned lane = immediate_lanes; lane < s.emit.simd(); lane += immediate_lanes) {
+    s.emit.unmasked(immediate_lanes, Opcode::add, s.emit.from_lane(numbers, lane), numbers,
+                    gen::imm_uw(lane));
   }
   return numbers;
 }

@@ -98,10 +98,10 @@ class PixelWriter {
   }
 
   void put_live_pixels_in_header() {
-    for (unsigned lane = 0; lane < s_.emit.simd(); lane += 16) {
+    for (unsigned lane = 0; lane < s_.emit.simd(); lane += pixel_group) {
       s_.emit
           .unmasked(1, Opcode::not_, pixel_mask(s_, lane),
-                    gen::flag(s_.flags.dead_pixels.word + lane / 16))
+                    gen::flag(s_.flags.dead_pixels.word + lane / pixel_group))
           .partial();
     }
   }

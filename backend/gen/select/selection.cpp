@@ -47,8 +47,9 @@ class Walker {
   using Moves = std::vector<Move>;
 
   void begin_thread() {
-    for (unsigned lane = 0; s_.plan.tracks_live_pixels && lane < emit_.simd(); lane += 16) {
-      emit_.unmasked(1, Opcode::not_, gen::flag(s_.flags.dead_pixels.word + lane / 16),
+    for (unsigned lane = 0; s_.plan.tracks_live_pixels && lane < emit_.simd();
+         lane += pixel_group) {
+      emit_.unmasked(1, Opcode::not_, gen::flag(s_.flags.dead_pixels.word + lane / pixel_group),
                      pixel_mask(s_, lane));
     }
     if (s_.state.stage == gen::Stage::fragment) prepare_barycentrics(s_);

@@ -11,6 +11,9 @@
 
 namespace genslc::backend {
 
+// A flag word, and each part of a fragment thread's payload, covers so many lanes.
+inline constexpr unsigned pixel_group = 16;
+
 struct Selection {
   Selection(const StagePlan& stage_plan, unsigned simd);
 
