@@ -45,7 +45,7 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   units/urb.cpp
   units/weak_memory.cpp)
 
-# The loops over channels are vectorised only at -O3, and kernels may change the rounding mode.
+# The loops over lanes are vectorised only at -O3, and kernels may change the rounding mode.
 set_source_files_properties(eu/alu.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-frounding-math;-fno-trapping-math;-fno-math-errno")
 

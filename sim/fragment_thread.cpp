@@ -126,7 +126,7 @@ void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& 
   if (shader.state.stage != gen::Stage::fragment)
     throw Trap("a fragment thread needs a fragment shader");
   if (quads.lit & ~low_bits(kernel.simd()))
-    throw Trap("there are more quads than the kernel has channels");
+    throw Trap("there are more quads than the kernel has lanes");
   const uint32_t present = with_helpers(quads.lit);
   Thread thread(shader, kernel, options, shader.state.fragment.vector_mask ? present : quads.lit,
                 {.primitive = &primitive, .quads = &quads, .pixel_sink = &sink});

@@ -60,7 +60,7 @@ class EntryReader {
 };
 
 // Adds the primitive's vertices to those that the thread's handles name.
-void load_primitive(Thread& thread, const InputPrimitive& primitive, unsigned lane) {
+void load_primitive(Thread& thread, const InputPrimitive& primitive, unsigned index) {
   const gen::GeometryState& state = thread.shader.state.geometry;
   const gen::Payload& payload = thread.payload;
   if (primitive.vertices.size() != state.input_vertices)
@@ -68,12 +68,12 @@ void load_primitive(Thread& thread, const InputPrimitive& primitive, unsigned la
                            state.input_vertices, primitive.vertices.size()));
   for (unsigned v = 0; v < state.input_vertices; ++v) {
     if (state.includes_vertex_handles) {
-      thread.registers.set(payload.input_handle_byte_offset(v) + lane * 4,
-                           token::first_input_handle + lane * state.input_vertices + v);
+      thread.registers.set(payload.input_handle_byte_offset(v) + index * 4,
+                           token::first_input_handle + index * state.input_vertices + v);
     }
     if (state.invocations > 1 && state.dispatch == gen::GeometryDispatch::simd8) continue;
     for (unsigned slot = 0; slot < payload.pushed_slots; ++slot)
-      thread.load_input(lane, v, slot, primitive.vertices[v], state.read_offset * 2 + slot);
+      thread.load_input(index, v, slot, primitive.vertices[v], state.read_offset * 2 + slot);
   }
 }
 
@@ -86,32 +86,32 @@ void run_thread(const Shader& shader, std::span<const Invocation> invocations,
     for (const Vertex& vertex : invocation.primitive->vertices) inputs.push_back(&vertex);
   std::vector<Vertex> entries(invocations.size(), unwritten_entry(shader.state));
 
-  const unsigned channels = channels_per_lane(shader);
+  const unsigned lanes = lanes_per_invocation(shader);
   GeometryProgress progress;
-  Thread thread(shader, *shader.kernels.front(), options, low_bits(invocations.size() * channels),
+  Thread thread(shader, *shader.kernels.front(), options, low_bits(invocations.size() * lanes),
                 {.urb = entries, .urb_inputs = inputs, .geometry = &progress});
   const bool allocates = thread.target.has(isa::Feature::geometry_allocates_vertices);
   const bool is_vec4 = state.dispatch != gen::GeometryDispatch::simd8;
   if (is_vec4) thread.registers.set(thread.offset_of(0, 2), token::geometry_topology);
-  for (unsigned lane = 0; lane < invocations.size(); ++lane) {
-    const auto [primitive, id] = invocations[lane];
+  for (unsigned index = 0; index < invocations.size(); ++index) {
+    const auto [primitive, id] = invocations[index];
     if (allocates) {
       thread.registers.set(thread.offset_of(0, gen::thread_header::primitive_id_dword),
                            primitive->id);
     } else {
-      thread.give_output_handle(lane, id << gen::geometry_handle::invocation_shift);
+      thread.give_output_handle(index, id << gen::geometry_handle::invocation_shift);
       if (state.includes_primitive_id)
-        thread.registers.set(thread.offset_of(thread.payload.primitive_ids, lane * channels),
+        thread.registers.set(thread.offset_of(thread.payload.primitive_ids, index * lanes),
                              primitive->id);
     }
-    if (lane < primitives) load_primitive(thread, *primitive, lane);
-    thread.trace_if(primitive->id, id, lane * channels);
+    if (index < primitives) load_primitive(thread, *primitive, index);
+    thread.trace_if(primitive->id, id, index * lanes);
   }
   thread.run();
   if (allocates) return results.push_back(std::move(progress.emitted));
-  for (unsigned lane = 0; lane < entries.size(); ++lane) {
-    const EntryReader reader(state, entries[lane], options);
-    results.push_back(reader.vertices(is_vec4 ? progress.counts[lane] : reader.count_in_entry()));
+  for (unsigned index = 0; index < entries.size(); ++index) {
+    const EntryReader reader(state, entries[index], options);
+    results.push_back(reader.vertices(is_vec4 ? progress.counts[index] : reader.count_in_entry()));
   }
 }
 
@@ -123,7 +123,8 @@ std::vector<Emitted> run_geometry_threads(const Shader& shader,
   require_one_kernel(shader, gen::Stage::geometry);
   const unsigned count = shader.state.geometry.invocations;
   const gen::GeometryDispatch dispatch = shader.state.geometry.dispatch;
-  const unsigned lanes = dispatch == gen::GeometryDispatch::single ? 1 : lanes_per_thread(shader);
+  const unsigned per_thread =
+      dispatch == gen::GeometryDispatch::single ? 1 : invocations_per_thread(shader);
   std::vector<Emitted> results;
   std::vector<Invocation> waiting;
   const auto flush = [&] {
@@ -133,7 +134,7 @@ std::vector<Emitted> run_geometry_threads(const Shader& shader,
   for (const InputPrimitive& primitive : primitives) {
     for (unsigned id = 0; id < count; ++id) {
       waiting.push_back({&primitive, id});
-      if (waiting.size() == lanes) flush();
+      if (waiting.size() == per_thread) flush();
     }
     if (count > 1 || dispatch == gen::GeometryDispatch::dual_instance) flush();
   }

@@ -15,12 +15,12 @@ void run_evaluation_thread(const Shader& shader, const Vertex& patch, uint32_t p
                            std::span<Vertex> vertices, const Options& options) {
   const gen::TessEvaluationState& state = shader.state.tess_evaluation;
   const Vertex* const inputs[] = {&patch};
-  const unsigned channels = channels_per_lane(shader);
-  Thread thread(shader, *shader.kernels.front(), options, low_bits(vertices.size() * channels),
+  const unsigned lanes = lanes_per_invocation(shader);
+  Thread thread(shader, *shader.kernels.front(), options, low_bits(vertices.size() * lanes),
                 {.urb = vertices, .urb_inputs = inputs});
   const gen::Payload& payload = thread.payload;
   RegisterFile& registers = thread.registers;
-  const bool is_vec4 = channels > 1;
+  const bool is_vec4 = lanes > 1;
   if (is_vec4) {
     registers.set(
         thread.offset_of(payload.tess_coordinates, gen::domain_points::patch_handle_dword),
@@ -36,16 +36,16 @@ void run_evaluation_thread(const Shader& shader, const Vertex& patch, uint32_t p
     thread.load_slot(payload.patch_input_byte_offset(slot, 0), sizeof(uint32_t), patch,
                      state.read_offset * 2 + slot);
   }
-  for (unsigned lane = 0; lane < vertices.size(); ++lane) {
-    const auto [u, v] = points[first + lane];
+  for (unsigned index = 0; index < vertices.size(); ++index) {
+    const auto [u, v] = points[first + index];
     const float coordinates[] = {u, v, state.computes_w ? 1 - u - v : 0};
     for (unsigned i = 0; i < 3; ++i) {
-      registers.set_float(is_vec4 ? thread.offset_of(payload.tess_coordinates, lane * 4 + i)
-                                  : thread.offset_of(payload.tess_coordinates + i, lane),
+      registers.set_float(is_vec4 ? thread.offset_of(payload.tess_coordinates, index * 4 + i)
+                                  : thread.offset_of(payload.tess_coordinates + i, index),
                           coordinates[i]);
     }
-    thread.give_output_handle(lane);
-    thread.trace_if(primitive_id, first + lane, lane * channels);
+    thread.give_output_handle(index);
+    thread.trace_if(primitive_id, first + index, index * lanes);
   }
   thread.run();
 }
@@ -60,23 +60,24 @@ void load_sole_patch(Thread& thread, const InputPrimitive& patch, unsigned insta
   registers.set(thread.offset_of(0, header::primitive_id_dword), patch.id);
   for (unsigned v = 0; v < patch.vertices.size(); ++v)
     registers.set(thread.payload.input_handle_byte_offset(v), token::first_input_handle + v);
-  const unsigned lanes = lanes_per_thread(thread.shader);
-  for (unsigned lane = 0; lane < lanes; ++lane)
-    thread.trace_if(patch.id, instance * lanes + lane, lane * channels_per_lane(thread.shader));
+  const unsigned per_thread = invocations_per_thread(thread.shader);
+  for (unsigned index = 0; index < per_thread; ++index)
+    thread.trace_if(patch.id, instance * per_thread + index,
+                    index * lanes_per_invocation(thread.shader));
 }
 
 void load_patch_per_lane(Thread& thread, std::span<const InputPrimitive> patches,
                          unsigned instance) {
   const gen::Payload& payload = thread.payload;
   uint32_t handle = token::first_input_handle;
-  for (unsigned lane = 0; lane < patches.size(); ++lane) {
-    const InputPrimitive& patch = patches[lane];
-    thread.give_output_handle(lane);
+  for (unsigned index = 0; index < patches.size(); ++index) {
+    const InputPrimitive& patch = patches[index];
+    thread.give_output_handle(index);
     if (payload.primitive_ids != 0)
-      thread.registers.set(thread.offset_of(payload.primitive_ids, lane), patch.id);
+      thread.registers.set(thread.offset_of(payload.primitive_ids, index), patch.id);
     for (unsigned v = 0; v < patch.vertices.size(); ++v)
-      thread.registers.set(payload.input_handle_byte_offset(v) + lane * 4, handle++);
-    thread.trace_if(patch.id, instance, lane);
+      thread.registers.set(payload.input_handle_byte_offset(v) + index * 4, handle++);
+    thread.trace_if(patch.id, instance, index);
   }
 }
 
@@ -107,7 +108,7 @@ void run_control_group(const Shader& shader, std::span<const InputPrimitive> pat
                 : load_sole_patch(thread, patches.front(), instance);
   }
   group.run();
-  if (channels_per_lane(shader) > 1 && released != low_bits(inputs.size()))
+  if (lanes_per_invocation(shader) > 1 && released != low_bits(inputs.size()))
     throw Trap("S14: the threads of a patch do not release all its input vertices");
 }
 
@@ -132,8 +133,8 @@ std::vector<Vertex> run_evaluation_threads(const Shader& shader, const Vertex& p
                                            const Options& options) {
   require_one_kernel(shader, gen::Stage::tess_evaluation);
   std::vector<Vertex> vertices(points.size(), unwritten_entry(shader.state));
-  for (size_t first = 0; first < points.size(); first += lanes_per_thread(shader)) {
-    const size_t count = std::min<size_t>(lanes_per_thread(shader), points.size() - first);
+  for (size_t first = 0; first < points.size(); first += invocations_per_thread(shader)) {
+    const size_t count = std::min<size_t>(invocations_per_thread(shader), points.size() - first);
     run_evaluation_thread(shader, patch, primitive_id, points, first, {&vertices[first], count},
                           options);
   }

@@ -16,18 +16,18 @@ using isa::Encoding;
 using isa::Erratum;
 using isa::Feature;
 
-void check_channels(CheckContext& c, const Instruction& in) {
+void check_lanes(CheckContext& c, const Instruction& in) {
   const unsigned end = in.channel_offset + in.exec_size;
   c.require((in.channel_offset & (in.exec_size - 1)) == 0 && end <= 32, "F1",
             "the channel offset is not a multiple of the execution size");
   // On a target with one flag register, its second word serves the upper half of SIMD32.
   c.forbid(in.flag % 2 == 1 && end > 16 && c.target.registers.flag_words > 2, "F1",
-           "the channels pass the end of the flag register");
+           "the lanes pass the end of the flag register");
   c.forbid(in.predicate >= Predicate::any8 && !in.align16 && in.channel_offset >= 16, "F2",
            "an any or all predicate is evaluated in the second half of SIMD32");
   c.forbid((in.no_dependency_check || in.no_dependency_clear) &&
                ((!in.no_mask && in.exec_size < c.simd) || in.predicate != Predicate::none),
-           "F10", "NoDDClr and NoDDChk can hang when no channel is enabled");
+           "F10", "NoDDClr and NoDDChk can hang when no lane is enabled");
 }
 
 // Checks the rules that depend on earlier instructions, in program order.
@@ -49,7 +49,7 @@ class History {
              "W7", "the accumulator is not cleared before the thread ends");
     c.forbid(c.index == 0 && !in.no_mask && in.exec_size < c.simd &&
                  c.target.has(Erratum::idle_first_instruction),
-             "W8", "the first instruction may have no channel enabled");
+             "W8", "the first instruction may have no lane enabled");
 
     if (in.write_accumulator || in.dst.is(Arf::accumulator))
       accumulator_is_dirty_ =
@@ -117,7 +117,7 @@ std::vector<Violation> run_checks(CheckContext c) {
   const bool is_restricted = has_older_restrictions(c.target);
   for (const Instruction& in : c.instructions) {
     c.forbid(in.opcode == Opcode::illegal, "S2", "the kernel holds an illegal instruction");
-    check_channels(c, in);
+    check_lanes(c, in);
     history.check(c, in);
     if (is_send(in.opcode)) {
       check_send(c, in);

@@ -27,7 +27,7 @@ struct Kernel {
 };
 using Change = std::function<void(Kernel&)>;
 
-// The text's own last message decides the stage. Without one it is a compute kernel.
+// The last message in the text decides the stage. A text without a message is a compute kernel.
 std::string violations_of(std::string text, const Change& change = {},
                           const isa::Target& target = isa::default_target()) {
   if (text.find("EOT") == std::string::npos)
@@ -54,7 +54,7 @@ std::string violations_of(std::string text, const Change& change = {},
 
 struct Case {
   const char* rule;
-  const char* words;  // From the problem's text.
+  const char* words;  // Words that the text of the reported problem must contain.
   std::string text;
   Change change;
 };
@@ -119,7 +119,7 @@ TEST(Checker, Regions) {
       {"R2", "single row", copy, region({4, 8, 1})},
       {"R2", "row of one element", copy, region({1, 1, 1})},
       {"R2", "scalar's width", copy, region({0, 8, 0})},
-      {"R2", "single channel", "mov (1) r2.0<1>:f r4.0<0;1,0>:f", region({1, 1, 0})},
+      {"R2", "single lane", "mov (1) r2.0<1>:f r4.0<0;1,0>:f", region({1, 1, 0})},
       {"R2", "stride is 0", copy, [](Kernel& k) { k.first().dst.region.horizontal = 0; }},
       {"R3", "crosses", "mov (16) r2.0<1>:f r4.0<16;16,1>:f"},
       {"R5", "first half", "add (16) r2.0<1>:f r4.0<8;8,1>:f r2.3<0;1,0>:f"},
@@ -259,17 +259,17 @@ TEST(Checker, Messages) {
       {"S4", "11 registers", "send (16) r2 r20 0x2 0x18846001"},
       {"S4", "gradients", "send (16) r2 r20 0x2 0x0C844001"},
       {"S4", "number of parameters", "send (8) r2 r9 0x2 0x024A0001"},
-      {"S4", "more channels", "send (16) r2 r9 0x2 0x04420001"},
+      {"S4", "more lanes", "send (16) r2 r9 0x2 0x04420001"},
       {"S5", "needs a header", "send (8) r2 r9 0x2 0x04428001"},
       {"S6", "one register", "send (8) r2 r9 0x2 0x04120001"},
       {"S7", "header", "send (8) null r112 0x26 0x0A000017 {EOT}"},
       {"S7", "1 to 8", "send (8) null r112 0x26 0x14080017 {EOT}"},
-      {"S8", "other channels", "sendc (16) null r112 0x25 0x08031400 {EOT}"},
+      {"S8", "other lanes", "sendc (16) null r112 0x25 0x08031400 {EOT}"},
       {"S8", "disagrees", "sendc (8) null r112 0x25 0x0A031400 {EOT}"},
       {"S8", "stencil", "sendc (16) null r112 0x25 0x12031000 {EOT}",
        [](Kernel& k) { k.state.fragment.writes_stencil = true; }},
-      {"S9", "more channels", "send (16) r2 r9 0xC 0x04415001"},
-      {"S9", "other channels", "send (8|M8) r2 r9 0xC 0x04415001"},
+      {"S9", "more lanes", "send (16) r2 r9 0xC 0x04415001"},
+      {"S9", "other lanes", "send (8|M8) r2 r9 0xC 0x04415001"},
       {"S9", "needs a surface", "send (8) r2 r9 0xC 0x044150FE"},
       {"S9", "consecutive", "send (8) null r9 0xC 0x04026D01"},
       {"S9", "no shared memory", "send (8) r2 r9 0xC 0x02106EFE",
@@ -295,7 +295,7 @@ TEST(Checker, Errata) {
   });
 }
 
-// In each case some path passes by the read. The same read just before the end is on all of them.
+// In each case some path skips the read of the flag. A read just before the end is on every path.
 TEST(Checker, FollowsFlagsAlongEveryPath) {
   const char* write = "cmp (8) (lt)f1.0 r2.0<1>:f r4.0<8;8,1>:f 0.0:f";
   const char* read = "(f1.0) mov (8) r2.0<1>:f 0.0:f";
@@ -476,7 +476,7 @@ TEST(Checker, IceLake) {
       "icl");
 }
 
-// Each case is legal with its wait, and breaks the rule without.
+// Each case is legal with its scoreboard wait, and breaks the rule without it.
 TEST(Checker, FindsEachMissingDependency) {
   const char* write = "mov (8) r2.0<1>:f 1.0:f\n";
   const char* sample = "send.smpl (8) r2 r10 null 0x0 0x04420001 {$1}\n";
@@ -491,12 +491,12 @@ TEST(Checker, FindsEachMissingDependency) {
       {"D2", sample, read, "{$1.dst}"},
       {"D2", sample, "mov (8) r5.0<1>:f 0.0:f {}", "{$1.dst}"},
       {"D2", sample, "mov (8) r11.0<1>:f 0.0:f {}", "{$1.src}"},
-      // The wait is skipped with its arm.
+      // The wait is skipped when its branch is.
       {"D2", sample,
        "(f0.0) if (8) E E\nmov (8) r9.0<1>:f r2.0<8;8,1>:f {{$1.dst}}\nE: endif (8) N\nN: mov (8) "
        "r20.0<1>:f r2.0<8;8,1>:f {}",
        "{$1.dst}"},
-      // The hazard comes round the loop.
+      // The hazard is carried by the loop's back edge.
       {"D1", "L: ",
        "mov (8) r9.0<1>:f r2.0<8;8,1>:f {}\nmov (8) r2.0<1>:f 1.0:f\n(f0.0) while (8) L", "{@2}"},
   };
@@ -511,7 +511,7 @@ TEST(Checker, FindsEachMissingDependency) {
   }
 }
 
-// Intel's own tools write none there.
+// Intel's own tools write no wait for a descriptor in a0.
 TEST(Checker, NeedsNoWaitForADescriptor) {
   EXPECT_EQ(violations_of("(W) mov (1) a0.1<1>:ud 0x2:ud\n"
                           "send.smpl (8) r2 r10 null a0.1 0x04420001 {$1}",

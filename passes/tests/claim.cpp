@@ -64,7 +64,8 @@ class ClaimBuilder {
     }
   }
 
-  // Nothing if the left-hand side is not well typed. The right-hand side then must be.
+  // Returns nothing if the left-hand side is not well typed. If it is, the right-hand side must be
+  // too.
   std::optional<Shader> build() {
     const Value from = instantiate(b_, rule_.from, substitution_);
     if (b_.type_of(from) != substitution_.result || !is_valid()) return std::nullopt;
@@ -141,7 +142,7 @@ class ClaimBuilder {
   Builder b_;
 };
 
-// Sets aside a run in which a NaN or an infinity turns up anywhere.
+// Notices a NaN or an infinity in any intermediate value, so that the run can be ignored.
 class FiniteWatch : public ScalarEnvironment {
  public:
   using ScalarEnvironment::ScalarEnvironment;
@@ -203,7 +204,7 @@ Verdict try_samples(const Claim& claim) {
   for (auto& invocation : inputs) {
     for (const Varying& input : interface.inputs) {
       uint64_t bits = interesting_bits(input.type, random);
-      // Two roundings of the same real are close only while the numbers are tame.
+      // Two ways to round the same real number agree closely only for inputs of moderate size.
       const auto is_unfit = [&] {
         const double size = std::abs(to_double(bits, input.type));
         return claim.exactness == over_reals ? !(size == 0 || (size > 1e-3 && size < 8))

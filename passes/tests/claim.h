@@ -1,4 +1,5 @@
-// A rule at one choice of types, as IR that both Z3 and the interpreter can read.
+// A claim is an algebraic rule instantiated with one choice of types, as IR that both Z3 and the
+// interpreter can evaluate.
 
 #pragma once
 
@@ -17,14 +18,15 @@ struct Claim {
   std::string types;
 };
 
-// One for each way in which the left-hand side can be typed: floats of 16, 32 and 64 bits, and
-// integers of 8 to 64. Rules over the reals do not depend on the size, and take the widest.
+// Returns a claim for each way in which the left-hand side can be typed: floats of 16, 32 and 64
+// bits, and integers of 8 to 64. Rules over the reals do not depend on the size, and take the
+// widest.
 std::vector<Claim> claims_of(const Rule& rule);
 
 enum class Verdict : uint8_t { holds, fails, unknown };
 
 Verdict prove(const Claim& claim);
-// On edge and random values. Unknown if none of them met the guard.
+// Tests the claim on boundary and random values. Returns `unknown` if none of them met the guard.
 Verdict try_samples(const Claim& claim);
 
 }  // namespace genslc::passes

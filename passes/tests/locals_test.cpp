@@ -58,7 +58,8 @@ TEST(LowerLocals, AResetThatMayBeSkippedDoesNot) {
             256U);
 }
 
-// Each step adds a value from ahead of all the steps to its own variable, and may then leave.
+// Each step adds a value that was computed before the first step to its own variable, and may then
+// exit.
 std::string steps(int first, int last) {
   std::string text;
   for (int i = first; i < last; ++i) {

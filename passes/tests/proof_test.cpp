@@ -19,7 +19,8 @@ std::set<std::string> listed_as_unproved() {
   return rules;
 }
 
-// Samples also run where Z3 decides: they hold its reading of each operation to the interpreter's.
+// Samples are tried even where Z3 decides, to check that its model of each operation agrees with
+// the interpreter.
 TEST(Rules, AreProvedOrElseTested) {
   std::array<unsigned, 3> proved{};
   unsigned partly_proved = 0;

@@ -169,7 +169,7 @@ class Translator {
     if (inst.is(Op::u2f)) return wrap(Z3_mk_fpa_to_fp_unsigned(z_, nearest(), x, sort_of(type)));
     if (!inst.is(Op::f2i) && !inst.is(Op::f2u)) throw Untranslatable();
 
-    // Out of range clamps, and a NaN gives zero.
+    // A value that is out of range is clamped, and a NaN gives zero.
     const bool is_signed = inst.is(Op::f2i);
     const Type source = inst.operand(0).type();
     const double limit = std::ldexp(1.0, type.bits - (is_signed ? 1 : 0));

@@ -33,7 +33,7 @@ class Touched {
   }
 
   const isa::RegisterFile& file_;
-  std::array<uint16_t, 5 * max_channels> numbers_;
+  std::array<uint16_t, 5 * max_lanes> numbers_;
   size_t count_ = 0;
 };
 

@@ -12,7 +12,7 @@
 namespace genslc::sim {
 
 template <class T>
-using Lanes = std::array<T, max_channels>;
+using Lanes = std::array<T, max_lanes>;
 
 // How many of the four channels of a source a dot product reads.
 constexpr unsigned dot_product_terms(gen::Opcode opcode, unsigned source) {

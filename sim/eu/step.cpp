@@ -195,8 +195,8 @@ class Preparer {
 Step prepare(const isa::Target& target, const gen::Instruction& instruction) {
   Step step{.instruction = instruction, .lanes = low_bits(instruction.exec_size)};
   if (instruction.opcode == Opcode::illegal) step.problem = "the instruction is illegal";
-  if (instruction.channel_offset + instruction.exec_size > max_channels)
-    step.problem = "F1: the instruction's channels pass channel 31";
+  if (instruction.channel_offset + instruction.exec_size > max_lanes)
+    step.problem = "F1: the instruction's lanes pass lane 31";
   if (instruction.align16) step.lanes &= instruction.write_mask * 0x11111111u;
   if (target.has(Feature::early_float64) && !is_send(instruction.opcode) &&
       (instruction.dst.type == Type::df || instruction.src[0].type == Type::df))

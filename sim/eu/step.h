@@ -9,7 +9,7 @@
 
 namespace genslc::sim {
 
-inline constexpr unsigned max_channels = 32;
+inline constexpr unsigned max_lanes = 32;
 
 constexpr uint32_t low_bits(unsigned count) { return count >= 32 ? ~0u : (1u << count) - 1; }
 
@@ -24,7 +24,7 @@ struct Access {
   gen::Operand operand;
   Shape shape = Shape::none;
   // Offsets in the register file. For an indirect operand, they are relative to the lane's address.
-  std::array<uint16_t, max_channels> offsets = {};
+  std::array<uint16_t, max_lanes> offsets = {};
 };
 
 // The host type in which an instruction's arithmetic is done.

@@ -28,7 +28,7 @@ uint32_t predicate_bits(const gen::Instruction& in, const std::array<uint32_t, 2
   const unsigned size = 2 << code / 2;
   const bool needs_all = code % 2;
   uint32_t result = 0;
-  for (unsigned first = 0; first < max_channels; first += size) {
+  for (unsigned first = 0; first < max_lanes; first += size) {
     const uint32_t group = low_bits(size) << first;
     if (needs_all ? (flag & group) == group : (flag & group) != 0) result |= group;
   }
@@ -65,7 +65,7 @@ Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_opt
       payload(gen::payload_layout(kernel.target(), launched.state, kernel.simd())),
       kernel_(kernel),
       dispatched_(dispatched),
-      channels_(dispatched) {
+      active_lanes_(dispatched) {
   const gen::LaunchState& state = shader.state;
   if (!state.has_width(kernel.simd())) throw Trap("L1: the state does not enable a kernel's width");
   if (payload.registers > target.registers.count) throw Trap("L1: the payload passes r127");
@@ -117,11 +117,11 @@ void Thread::give_output_handle(unsigned lane, uint32_t beside) {
   registers.set(offset_of(payload.urb_handles, lane), (token::first_urb_handle + lane) | beside);
 }
 
-void Thread::trace_if(uint32_t primitive, unsigned invocation, unsigned channel) {
+void Thread::trace_if(uint32_t primitive, unsigned invocation, unsigned lane) {
   const Trace& wanted = options.trace;
   if (wanted.on_step && wanted.stage == shader.state.stage && wanted.position[0] == primitive &&
       wanted.invocation == invocation)
-    trace(channel);
+    trace(lane);
 }
 
 void Thread::report_undefined(const char* what) {
@@ -142,7 +142,7 @@ Thread::Status Thread::run(uint64_t instructions) {
       if (next_ >= std::ssize(kernel_.steps_))
         throw Trap("S2: the thread runs past its last instruction");
       index = next_++;
-      channels_.arrive_at(index);
+      active_lanes_.arrive_at(index);
       status = execute(kernel_.steps_[index]);
     }
     return status;
@@ -158,7 +158,8 @@ Thread::Status Thread::run(uint64_t instructions) {
 // A lane's predicate is undefined if it would change with the value of an undefined flag bit.
 LaneMasks Thread::lanes_of(const Step& step) const {
   const gen::Instruction& in = step.instruction;
-  LaneMasks lanes{in.no_mask ? step.lanes : channels_.active() >> in.channel_offset & step.lanes};
+  LaneMasks lanes{in.no_mask ? step.lanes
+                             : active_lanes_.active() >> in.channel_offset & step.lanes};
   if (in.predicate == Predicate::none) return lanes;
   const Dword f0 = registers.dword(offset::flags), f1 = registers.dword(offset::flags + 4);
   const uint32_t holds = predicate_bits(in, {f0.value, f1.value});
@@ -181,16 +182,16 @@ Thread::Status Thread::execute(const Step& step) {
     throw Trap(fmt::format("the thread has not ended after {} instructions", options.step_limit));
   const LaneMasks lanes = lanes_of(step);
   kernel_.executed_[index] |=
-      channels_.active() != 0 || (in.no_mask && !target.has(isa::Feature::fused_units));
+      active_lanes_.active() != 0 || (in.no_mask && !target.has(isa::Feature::fused_units));
 
   // When no lane is enabled, a masked instruction is skipped without waiting for its dependencies.
-  if (in_flight && (in.no_mask || channels_.active() != 0)) in_flight->await(in);
+  if (in_flight && (in.no_mask || active_lanes_.active() != 0)) in_flight->await(in);
 
   if (is_arithmetic(in.opcode) || is_bare(in.opcode)) {
     if (step.reads_thread_state) {
       // ce0 ignores the dispatch mask, and is shifted by the reading instruction's channel offset.
       registers.set(offset::channel_enable,
-                    (channels_.active() | ~dispatched_) >> in.channel_offset);
+                    (active_lanes_.active() | ~dispatched_) >> in.channel_offset);
       registers.write(offset::timestamp, std::array<uint64_t, 2>{steps_}.data(), 16);
     }
     if (lanes.enabled && in.opcode != Opcode::nop)
@@ -213,10 +214,10 @@ Thread::Status Thread::execute(const Step& step) {
   }
 
   if (in_flight && runs_in_order(in.opcode)) in_flight->advance();
-  if (traced_channel_) report_trace(step, index, lanes.enabled);
+  if (traced_lane_) report_trace(step, index, lanes.enabled);
   if (!in.end_of_thread) return Status::running;
-  if (channels_.next_join() != Channels::never)
-    throw Trap("S2: the thread ends while channels wait");
+  if (active_lanes_.next_join() != ActiveLanes::never)
+    throw Trap("S2: the thread ends while lanes wait");
   return Status::ended;
 }
 
@@ -266,18 +267,18 @@ void Thread::branch(const gen::Instruction& in, uint32_t taken) {
     if (taken) jump(in.jip);
     return;
   }
-  const uint32_t active = channels_.active();
+  const uint32_t active = active_lanes_.active();
   if (active & ~(low_bits(in.exec_size) << in.channel_offset))
     throw Trap("F4: the branch is narrower than the thread");
   taken &= active;
   switch (in.opcode) {
-    case Opcode::if_: channels_.suspend(active & ~taken, in.jip); break;
-    case Opcode::else_: channels_.suspend(active, in.branch_control ? in.uip : in.jip); break;
-    case Opcode::break_: channels_.suspend(taken, in.uip + 1); break;
+    case Opcode::if_: active_lanes_.suspend(active & ~taken, in.jip); break;
+    case Opcode::else_: active_lanes_.suspend(active, in.branch_control ? in.uip : in.jip); break;
+    case Opcode::break_: active_lanes_.suspend(taken, in.uip + 1); break;
     case Opcode::cont:
-    case Opcode::halt: channels_.suspend(taken, in.uip); break;
+    case Opcode::halt: active_lanes_.suspend(taken, in.uip); break;
     case Opcode::while_:
-      channels_.suspend(active & ~taken, next_);
+      active_lanes_.suspend(active & ~taken, next_);
       if (taken || partner_stays()) jump(in.jip);
       return;
     default: break;
@@ -285,14 +286,14 @@ void Thread::branch(const gen::Instruction& in, uint32_t taken) {
   // With a mask stack, an exit jumps only if no disabled lane waits before its target. Otherwise
   // the thread continues with no lane enabled.
   const bool runs_on = target.has(isa::Feature::mask_stack) && is_exit(in.opcode) &&
-                       channels_.next_join() < in.uip + (in.opcode == Opcode::break_);
-  if (!channels_.active() && channels_.next_join() != next_ && !runs_on && !partner_stays())
+                       active_lanes_.next_join() < in.uip + (in.opcode == Opcode::break_);
+  if (!active_lanes_.active() && active_lanes_.next_join() != next_ && !runs_on && !partner_stays())
     jump(in.jip);
-  if (channels_.next_join() < next_) throw Trap("F4: channels are sent back to wait");
+  if (active_lanes_.next_join() < next_) throw Trap("F4: lanes are sent back to wait");
 }
 
 void Thread::jump(int32_t index) {
-  if (index > channels_.next_join()) throw Trap("F4: the jump passes channels that are waiting");
+  if (index > active_lanes_.next_join()) throw Trap("F4: the jump passes lanes that are waiting");
   next_ = index;
 }
 

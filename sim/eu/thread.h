@@ -3,8 +3,8 @@
 
 #include <random>
 
+#include "sim/eu/active_lanes.h"
 #include "sim/eu/alu.h"
-#include "sim/eu/channels.h"
 #include "sim/eu/in_flight.h"
 #include "sim/fragment_thread.h"
 #include "sim/geometry_thread.h"
@@ -77,11 +77,11 @@ inline Vertex unwritten_entry(const gen::LaunchState& state) {
 }
 
 // Ahead of the rasteriser, one vertex or invocation occupies one lane, or four lanes in vec4.
-inline unsigned channels_per_lane(const Shader& shader) {
+inline unsigned lanes_per_invocation(const Shader& shader) {
   return shader.kernels.front()->target().has(isa::Feature::vec4_vertex_stages) ? 4 : 1;
 }
-inline unsigned lanes_per_thread(const Shader& shader) {
-  return vertices_per_thread / channels_per_lane(shader);
+inline unsigned invocations_per_thread(const Shader& shader) {
+  return vertices_per_thread / lanes_per_invocation(shader);
 }
 
 void require_one_kernel(const Shader& shader, gen::Stage stage);
@@ -105,14 +105,14 @@ class Thread {
   void load_input(unsigned lane, unsigned vertex, unsigned index, const Vertex& entry,
                   unsigned slot);
   void give_output_handle(unsigned lane, uint32_t beside = 0);
-  void trace(unsigned channel) { traced_channel_ = channel; }
+  void trace(unsigned lane) { traced_lane_ = lane; }
   // Traces the lane if the options ask for this invocation of this primitive.
-  void trace_if(uint32_t primitive, unsigned invocation, unsigned channel);
+  void trace_if(uint32_t primitive, unsigned invocation, unsigned lane);
 
   // Traps if any bit is undefined, unless the options allow that, or the thread has no active lane
   // and runs only because its fused partner does.
   void require_defined(uint32_t undefined_bits, const char* what) const {
-    if (undefined_bits && options.trap_undefined && channels_.active()) [[unlikely]]
+    if (undefined_bits && options.trap_undefined && active_lanes_.active()) [[unlikely]]
       report_undefined(what);
   }
   // The lanes that are not helper pixels. A helper pixel skips atomics, so its values may well be
@@ -149,13 +149,13 @@ class Thread {
 
   Kernel& kernel_;
   uint32_t dispatched_;
-  Channels channels_;
+  ActiveLanes active_lanes_;
   int32_t next_ = 0;
   uint64_t steps_ = 0;
   std::minstd_rand partner_choices_{1};
   unsigned barriers_signalled_ = 0;
   unsigned barriers_awaited_ = 0;
-  std::optional<unsigned> traced_channel_;
+  std::optional<unsigned> traced_lane_;
 };
 
 }  // namespace genslc::sim

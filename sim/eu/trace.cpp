@@ -30,7 +30,7 @@ std::string value_text(const gen::Instruction& in, TraceStep::Value value) {
 
 void Thread::report_trace(const Step& step, int32_t index, uint32_t enabled) const {
   const gen::Instruction& in = step.instruction;
-  unsigned lane = *traced_channel_ - in.channel_offset;
+  unsigned lane = *traced_lane_ - in.channel_offset;
   if (lane >= in.exec_size) {
     // An instruction that runs once for the thread concerns every lane.
     if (!in.no_mask && in.opcode != gen::Opcode::nop) return;

@@ -38,7 +38,7 @@ Shader geometry_shader(gen::GeometryState state, const std::string& body) {
                      "and (8) r30.0<1>:ud r1.0<8;8,1>:ud 0xFFFF:ud\n" + body + end_thread);
 }
 
-TEST(GeometryThreads, EachChannelHasAPrimitiveAndItsOwnCount) {
+TEST(GeometryThreads, EachLaneHasAPrimitiveAndItsOwnCount) {
   // The id is both the count and the cut bits. The one output is the second vertex's x.
   const Shader shader =
       geometry_shader({.input_vertices = 2,

@@ -47,7 +47,7 @@ TEST(Scoreboard, ArithmeticNeedsItsDistance) {
   EXPECT_THAT([&] { run(pair + " {@3}"); }, traps_with("D1"));
 }
 
-TEST(FusedThreads, SometimesRunAnArmThatNoChannelTakes) {
+TEST(FusedThreads, SometimesRunAnArmThatNoLaneTakes) {
   std::string arms = "(W) mov (1) f0.0<1>:uw 0:uw\n";
   for (int i = 0; i < 12; ++i)
     arms += fmt::format(

@@ -43,7 +43,7 @@ struct Compute {
 
 uint32_t bits(float value) { return std::bit_cast<uint32_t>(value); }
 
-// The result of `instruction` on r4, r5 and r6, which hold the same values in every channel.
+// The result of `instruction` on r4, r5 and r6, which hold the same values in every lane.
 uint32_t result_of(std::string_view instruction, uint32_t a, uint32_t b = 0, uint32_t c = 0) {
   return Compute(fmt::format("mov (8) r4.0<1>:ud {:#x}:ud\nmov (8) r5.0<1>:ud {:#x}:ud\n"
                              "mov (8) r6.0<1>:ud {:#x}:ud\nmov (8) r3.0<1>:ud 0:ud\n{}",
@@ -122,8 +122,8 @@ TEST(Regions, DirectAndIndirect) {
               ElementsAre(7, 6, 5, 4, 3, 2, 1, 0));
 }
 
-TEST(ControlFlow, ChannelsLeaveALoopOneByOne) {
-  // Sums the odd numbers below the channel's index.
+TEST(ControlFlow, LanesLeaveALoopOneByOne) {
+  // Sums the odd numbers below the lane's index.
   EXPECT_THAT(Compute(R"(
       mov (8) r3.0<1>:d 0:d
       mov (8) r4.0<1>:d -1:d
@@ -161,7 +161,7 @@ TEST(ControlFlow, RecordsWhichInstructionsRan) {
   EXPECT_EQ(uniform.shader.kernels[0]->executed()[5], 1);
 }
 
-TEST(ControlFlow, TracesOneChannel) {
+TEST(ControlFlow, TracesOneLane) {
   std::string trace;
   const auto record = [&](const TraceStep& step) { trace += to_string(step) + '\n'; };
   Compute(fmt::format(two_ways, 3)).run({.trace = {gen::Stage::compute, {}, 5, record}});
@@ -217,7 +217,7 @@ TEST(DataPort, SpillsObeyTheExecutionMask) {
               ElementsAre(0, 4, 8, 12, 4, 5, 6, 7));
 }
 
-TEST(DataPort, AtomicsServeChannelsInOrder) {
+TEST(DataPort, AtomicsServeLanesInOrder) {
   Compute counter("mov (8) r4.0<1>:ud 0:ud\nsend (8) r3 r4 0xC 0x0210B501");
   Dwords count = {10};
   counter.shader.surfaces.push_back(buffer_surface(bytes_of(count)));

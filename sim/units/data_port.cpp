@@ -60,7 +60,7 @@ unsigned offset_unit(const Request& request, unsigned element_bytes) {
 
 // A header's pixel mask has 16 bits, of which a SIMD8 typed message may use the upper half.
 uint32_t masked_lanes(const Request& request, unsigned simd, unsigned first_bit = 0) {
-  if (request.lanes >> simd) throw Trap("S9: the send has more channels than its message");
+  if (request.lanes >> simd) throw Trap("S9: the send has more lanes than its message");
   return request.message.has_header() ? request.lanes & request.header(7) >> first_bit
                                       : request.lanes;
 }
@@ -134,7 +134,7 @@ void run_atomic(const Request& request, const auto& message, unsigned first, uns
 void scatter(const Request& request, const auto& message, unsigned size, unsigned address_unit,
              View view) {
   const Memory memory = memory_of(request, message.surface, view);
-  if (request.lanes >> message.simd) throw Trap("S9: the send has more channels than its message");
+  if (request.lanes >> message.simd) throw Trap("S9: the send has more lanes than its message");
   if (message.write && !memory.is_scratch()) forbid_helpers(request, request.lanes);
   const uint32_t base = message.header ? request.header(gen::OwordBlock::header_offset_dword) : 0;
   for_each_bit(request.lanes, [&](unsigned lane) {

@@ -35,7 +35,7 @@ void add_optional_parts(const Request& request, RenderTargetWrite& message) {
 
   if (request.instruction.exec_size != message.simd ||
       request.instruction.channel_offset != message.channel_offset)
-    throw Trap("S8: the render target write is for other channels than the send");
+    throw Trap("S8: the render target write is for other lanes than the send");
 }
 
 // If there is a header, the hardware takes the pixel mask and the pixels' positions from it.

@@ -74,7 +74,7 @@ class SamplerUnit {
       throw Trap("L1: this target's surfaces have no swizzle");
     if (message.half_results) throw Trap("16-bit sampler results are not supported");
     if (request.lanes >> std::max<unsigned>(message.simd, 8))
-      throw Trap("S4: the send has more channels than its message");
+      throw Trap("S4: the send has more lanes than its message");
     if (!has(isa::Feature::gather_variants)) header_.gather_channel = 0;
     if (message.header &&
         message.results != (keeps_gaps() ? 4 : 4 - std::popcount(header_.disabled_channels)))
@@ -156,7 +156,7 @@ class SamplerUnit {
     const auto level = [&](unsigned i) { return std::bit_cast<int>(pixels[i].request.lod); };
     for_each_bit(lanes, [&](unsigned i) {
       if (level(i) != level(std::countr_zero(lanes)))
-        throw Trap("S17: four neighbouring channels ask for the sizes of different levels");
+        throw Trap("S17: four neighbouring lanes ask for the sizes of different levels");
     });
   }
 

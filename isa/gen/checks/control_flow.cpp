@@ -125,7 +125,7 @@ class FlowChecker {
   void check_halt(const Instruction& in) {
     if (has_mask_stack_) {
       c_.require(in.uip == halt_target_, "F6",
-                 "the target of `halt` does not bring the halted channels back");
+                 "the target of `halt` does not bring the halted lanes back");
     } else if (in.uip == here_ + 1 && in.predicate == Predicate::none && blocks_.empty()) {
       halt_target_ = in.uip;
     } else {
@@ -142,7 +142,7 @@ class FlowChecker {
   void check_conditional_send(const Instruction& in) {
     if (!in.no_mask || !c_.target.has(isa::Feature::fused_units)) return;
     c_.require(in.predicate != Predicate::none || is_harmless_when_idle(c_.target, in), "F11",
-               "a message with NoMask in control flow is sent even when no channel is enabled");
+               "a message with NoMask in control flow is sent even when no lane is enabled");
   }
 
   void check_exit(const Instruction& in) {

@@ -22,7 +22,7 @@ class DependencyChecker {
 
   struct OpenIf {
     int32_t start;
-    bool has_lost_channels = false;
+    bool has_lost_lanes = false;
   };
 
   // Returns whether a backward jump changed the state at the start of its loop.
@@ -57,12 +57,12 @@ class DependencyChecker {
     if ((in.opcode == Opcode::break_ || in.opcode == Opcode::cont) &&
         in.uip < std::ssize(c_.instructions)) {
       for (OpenIf& open : open_ifs_)
-        open.has_lost_channels |= open.start >= c_.instructions[in.uip].jip;
+        open.has_lost_lanes |= open.start >= c_.instructions[in.uip].jip;
     }
     if (in.opcode != Opcode::endif || open_ifs_.empty()) return in.opcode != Opcode::halt;
-    const bool has_lost_channels = open_ifs_.back().has_lost_channels;
+    const bool has_lost_lanes = open_ifs_.back().has_lost_lanes;
     open_ifs_.pop_back();
-    return has_lost_channels;
+    return has_lost_lanes;
   }
 
   void check(const Instruction& in, Scoreboard::Waits missing) {

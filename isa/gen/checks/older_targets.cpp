@@ -140,7 +140,7 @@ void check_older_target(CheckContext& c, const Instruction& in) {
            "a dot product has fewer than four channels");
   c.forbid(in.opcode == Opcode::mach && in.channel_offset % 16 >= 8 &&
                c.target.has(Erratum::upper_accumulator),
-           "R13", "`mach` in channels 8-15 has no accumulator");
+           "R13", "`mach` in lanes 8-15 has no accumulator");
 }
 
 }  // namespace genslc::gen

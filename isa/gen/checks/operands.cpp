@@ -25,8 +25,8 @@ bool rows_stay_in_registers(const isa::RegisterFile& file, const Instruction& in
   const Region region = src.region;
   const unsigned size = size_of(src.type);
   const unsigned row_bytes = ((region.width - 1) * region.horizontal + 1) * size;
-  for (unsigned channel = 0, start = src.byte_offset(); channel < in.exec_size;
-       channel += region.width, start += region.vertical * size)
+  for (unsigned lane = 0, start = src.byte_offset(); lane < in.exec_size;
+       lane += region.width, start += region.vertical * size)
     if (file.byte_within(start) + row_bytes > file.bytes) return false;
   return true;
 }
@@ -46,7 +46,7 @@ void check_region(CheckContext& c, const Instruction& in, const Operand& src) {
   c.forbid(width == in.exec_size && horizontal != 0 && vertical != width * horizontal, "R2",
            "the vertical stride of a single row is not its width times its stride");
   c.forbid(vertical == 0 && horizontal == 0 && width != 1, "R2", "a scalar's width is not 1");
-  c.forbid(in.exec_size == 1 && vertical != 0, "R2", "a single channel's region is not <0;1,0>");
+  c.forbid(in.exec_size == 1 && vertical != 0, "R2", "a single lane's region is not <0;1,0>");
   if (!src.indirect && width > 1)
     c.require(rows_stay_in_registers(c.file, in, src), "R3",
               "a row crosses into the next register");
@@ -66,10 +66,10 @@ void check_indirect_source(CheckContext& c, const Instruction& in, unsigned inde
                c.target.has(isa::Erratum::indirect_to_accumulator),
            "R15", "an instruction with an indirect source writes the accumulator");
   if (src.region.vertical != Region::address_per_row) return;
-  c.require(index == 0, "R15", "only src0 may have an address for each channel");
+  c.require(index == 0, "R15", "only src0 may have an address for each lane");
   c.forbid(in.condition != Condition::none, "R15",
-           "an instruction with an address for each channel has a condition");
-  c.require(in.exec_size <= 16, "R15", "SIMD32 cannot have an address for each channel");
+           "an instruction with an address for each lane has a condition");
+  c.require(in.exec_size <= 16, "R15", "SIMD32 cannot have an address for each lane");
   c.require(
       src.address_word() + in.exec_size / src.region.width <= c.target.registers.address_words,
       "R15", "the addresses pass the end of a0");
@@ -159,7 +159,7 @@ void check_half_floats(CheckContext& c, const Instruction& in, const Sources& so
   const unsigned stride = in.dst.region.horizontal * size_of(in.dst.type);
   if (all & ~floats) {
     c.forbid(in.exec_size > 1 && (stride != 4 || c.subreg(in.dst) % 4 != 0), "R4",
-             "a conversion between integer and HF needs a dword for each channel");
+             "a conversion between integer and HF needs a dword for each lane");
   } else if (all & bit(Type::f)) {
     const bool needs_simd8 = in.dst.type == Type::f || stride == 2;
     // An immediate is converted before the instruction runs.

@@ -147,7 +147,7 @@ class MessageChecks {
   void operator()(RenderTargetWrite m) {
     c_.require(in_.exec_size == m.simd && (in_.channel_offset & 16) == (m.channel_offset & 16) &&
                    (in_.channel_offset & 8) == (m.channel_offset & 8),
-               "S8", "the render target write is for other channels than the send");
+               "S8", "the render target write is for other lanes than the send");
     c_.require(in_.message.response_length() == 0, "S1", "a render target write has no response");
     const bool is_ordered = is_ordered_send(in_.opcode) || !has(isa::Feature::ordered_send);
     c_.forbid(in_.end_of_thread && (!m.last_target || !is_ordered), "S2",
@@ -260,7 +260,7 @@ class MessageChecks {
   }
 
   void check_width(unsigned simd, const char* rule) {
-    c_.require(in_.exec_size <= simd, rule, "the send has more channels than its message");
+    c_.require(in_.exec_size <= simd, rule, "the send has more lanes than its message");
   }
 
   void check_surface(uint8_t surface) {
@@ -295,7 +295,7 @@ class MessageChecks {
                "a typed message needs a header");
     c_.require(m.surface < stateless_incoherent_surface, "S9", "a typed message needs a surface");
     c_.require((in_.channel_offset & 8) == m.channel_offset, "S9",
-               "the typed message is for other channels than the send");
+               "the typed message is for other lanes than the send");
   }
 
   bool follows_cleared_notification() const {

@@ -14,7 +14,7 @@ FlagWords words_named_by(const Operand& operand) {
          << (operand.arf_index() % 2 * 2 + operand.arf_byte() / 2);
 }
 
-FlagWords words_of_channels(const Instruction& in) {
+FlagWords words_of_lanes(const Instruction& in) {
   return (in.exec_size == 32 ? 3 : 1) << (in.flag + in.channel_offset / 16);
 }
 
@@ -22,10 +22,10 @@ FlagWords words_of_predicate(const Instruction& in) {
   switch (in.predicate) {
     case Predicate::none: return 0;
     case Predicate::any_v:
-    case Predicate::all_v: return (words_of_channels(in) >> in.flag / 2 * 2) * 0b101;
+    case Predicate::all_v: return (words_of_lanes(in) >> in.flag / 2 * 2) * 0b101;
     case Predicate::any32:
     case Predicate::all32: return 3 << in.flag / 2 * 2;
-    default: return words_of_channels(in);
+    default: return words_of_lanes(in);
   }
 }
 
@@ -47,7 +47,7 @@ class FlagChecker {
       const Instruction& in = c_.instructions[c_.index];
       if (!arriving_.empty()) unread_ |= arriving_[c_.index];
       unread_ &= ~(words_of_predicate(in) | words_named_by(in.src[0]) | words_named_by(in.src[1]));
-      unread_ |= words_named_by(in.dst) | (writes_flag(in) ? words_of_channels(in) : 0);
+      unread_ |= words_named_by(in.dst) | (writes_flag(in) ? words_of_lanes(in) : 0);
       if (is_branch(in.opcode)) follow(in);
       c_.forbid(in.end_of_thread && unread_ != 0, "W1",
                 "on some path a flag is written and not read before the thread ends");
@@ -60,9 +60,9 @@ class FlagChecker {
     if (branch.opcode == Opcode::endif && !exits_at_open_ifs_.empty()) {
       // `endif` jumps only when no lane is enabled after it, so some must have left inside the
       // `if`.
-      const bool has_lost_channels = exits_at_open_ifs_.back() != exits_;
+      const bool has_lost_lanes = exits_at_open_ifs_.back() != exits_;
       exits_at_open_ifs_.pop_back();
-      if (!has_lost_channels) return;
+      if (!has_lost_lanes) return;
     }
     exits_ += is_exit(branch.opcode);
     jump_to(branch.jip);

@@ -9,32 +9,32 @@
 
 namespace genslc::sim {
 
-class Channels {
+class ActiveLanes {
  public:
   static constexpr int32_t never = std::numeric_limits<int32_t>::max();
 
-  explicit Channels(uint32_t dispatched = 0) : active_(dispatched) {}
+  explicit ActiveLanes(uint32_t dispatched = 0) : active_(dispatched) {}
 
   uint32_t active() const { return active_; }
   // The first instruction at which some lane waits.
   int32_t next_join() const { return next_join_; }
 
-  void suspend(uint32_t channels, int32_t until) {
-    if (!channels) return;
-    for_each_bit(channels, [&](unsigned channel) { resume_at_[channel] = until; });
-    active_ &= ~channels;
-    waiting_ |= channels;
+  void suspend(uint32_t lanes, int32_t until) {
+    if (!lanes) return;
+    for_each_bit(lanes, [&](unsigned lane) { resume_at_[lane] = until; });
+    active_ &= ~lanes;
+    waiting_ |= lanes;
     next_join_ = std::min(next_join_, until);
   }
 
   void arrive_at(int32_t instruction) {
     if (instruction != next_join_) return;
     next_join_ = never;
-    for_each_bit(waiting_, [&](unsigned channel) {
-      if (resume_at_[channel] == instruction) {
-        active_ |= 1u << channel;
+    for_each_bit(waiting_, [&](unsigned lane) {
+      if (resume_at_[lane] == instruction) {
+        active_ |= 1u << lane;
       } else {
-        next_join_ = std::min(next_join_, resume_at_[channel]);
+        next_join_ = std::min(next_join_, resume_at_[lane]);
       }
     });
     waiting_ &= ~active_;
@@ -44,7 +44,7 @@ class Channels {
   uint32_t active_;
   uint32_t waiting_ = 0;
   int32_t next_join_ = never;
-  std::array<int32_t, max_channels> resume_at_;
+  std::array<int32_t, max_lanes> resume_at_;
 };
 
 }  // namespace genslc::sim
