@@ -12,7 +12,7 @@
 #include <set>
 
 #include "isa/gen/checker.h"
-#include "isa/gen/message_decoder.h"
+#include "isa/gen/messages.h"
 #include "sim/batch/command_streamer.h"
 
 namespace genslc {

@@ -7,7 +7,7 @@
 #include "isa/gen/checks/context.h"
 #include "isa/gen/disassembler.h"
 #include "isa/gen/footprint.h"
-#include "isa/gen/message_decoder.h"
+#include "isa/gen/messages.h"
 
 namespace genslc::gen {
 namespace {

@@ -59,7 +59,7 @@ enum class Unit : uint8_t {
   data_cache1 = 12,
 };
 
-// The descriptors of a send. messages.h builds them and message_decoder.h reads them. Here the
+// The descriptors of a send. messages.h builds them and decode_message() reads them. Here the
 // lengths and the header bit are in the same places for every target, and GM45's encoder moves
 // them.
 struct Message {

@@ -1,5 +1,5 @@
 // The messages that a thread sends to shared units. Each struct is one kind of descriptor. Its
-// encode() packs the fields and computes the lengths, and message_decoder.h reads it back.
+// encode() packs the fields and computes the lengths, and decode_message() reads it back.
 //
 // A payload is an optional header followed by parameters. A parameter or a result has a dword for
 // each lane, so with 32-byte registers it is one register in SIMD8 and two in SIMD16.
@@ -11,6 +11,7 @@
 
 #include <cstdint>
 #include <span>
+#include <variant>
 
 #include "isa/gen/instruction.h"
 #include "isa/target.h"
@@ -456,5 +457,27 @@ struct PixelInterpolation {
 struct ThreadEnd {
   Message encode(const isa::Target& target) const;
 };
+
+// A descriptor that is reserved, or that names a message which genslc does not model.
+struct UnknownMessage {};
+
+using DecodedMessage =
+    std::variant<UnknownMessage, SamplerMessage, UrbMessage, RenderTargetWrite, RenderTargetRead,
+                 UntypedAccess, UntypedAtomic, TypedAccess, TypedAtomic, ByteScattered,
+                 DwordScattered, OwordBlock, GlobalAccess, GlobalAtomic, ScratchBlock, MemoryFence,
+                 Barrier, PixelInterpolation, ThreadEnd, BlockUrbMessage, GeometrySync, MathMessage,
+                 DualBlock>;
+
+// The inverse of each struct's encode(). It does not check the lengths in `message`. If they are
+// wrong, encoding the result gives different ones.
+DecodedMessage decode_message(const isa::Target& target, const Message& message);
+
+enum class ScratchUse { none, spill, fill };
+ScratchUse scratch_use(const isa::Target& target, const Instruction& send);
+
+// Whether a thread may execute the send while no lane is enabled. That is true of fences, spills
+// and fills, which take nothing from any lane, and of block reads from a fixed surface, which are
+// bounds-checked.
+bool is_harmless_when_idle(const isa::Target& target, const Instruction& send);
 
 }  // namespace genslc::gen

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "isa/gen/footprint.h"
-#include "isa/gen/message_decoder.h"
+#include "isa/gen/messages.h"
 
 namespace genslc::gen {
 namespace {

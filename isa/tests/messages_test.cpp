@@ -1,7 +1,8 @@
+#include "isa/gen/messages.h"
+
 #include <gmock/gmock.h>
 
 #include "isa/gen/launch_state.h"
-#include "isa/gen/message_decoder.h"
 #include "isa/gen/timing.h"
 #include "isa/tests/iga.h"
 

@@ -1,7 +1,7 @@
 // Kernels and their bindings, and the state of a compute dispatch.
 #include <bitset>
 
-#include "isa/gen/message_decoder.h"
+#include "isa/gen/messages.h"
 #include "sim/batch/older_state.h"
 
 namespace genslc::sim::batch {

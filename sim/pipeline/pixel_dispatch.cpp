@@ -1,6 +1,6 @@
 #include "sim/pipeline/pixel_dispatch.h"
 
-#include "isa/gen/message_decoder.h"
+#include "isa/gen/messages.h"
 
 namespace genslc::sim {
 namespace {

@@ -181,10 +181,12 @@ class BlockAccess {
 
 }  // namespace
 
+template <>
 void serve(const Request& request, const BlockUrbMessage& message) {
   BlockAccess(request, message).run();
 }
 
+template <>
 void serve(const Request& request, const gen::GeometrySync&) {
   GeometryProgress* progress = request.thread.environment.geometry;
   if (!progress || std::exchange(progress->has_synchronised, true))

@@ -248,6 +248,7 @@ void access_for_two_vertices(const Request& request, const gen::UntypedAccess& m
 
 }  // namespace
 
+template <>
 void serve(const Request& request, const gen::UntypedAccess& message) {
   const Memory memory = memory_of(request, message.surface);
   if (message.simd == 4) return access_for_two_vertices(request, message, memory);
@@ -265,6 +266,7 @@ void serve(const Request& request, const gen::UntypedAccess& message) {
   });
 }
 
+template <>
 void serve(const Request& request, const gen::UntypedAtomic& message) {
   const Memory memory = memory_of(request, message.surface);
   if (message.simd == 4) {
@@ -282,6 +284,7 @@ void serve(const Request& request, const gen::UntypedAtomic& message) {
   });
 }
 
+template <>
 void serve(const Request& request, const gen::TypedAccess& message) {
   const Surface& surface = request.surface(message.surface);
   const uint32_t lanes = masked_lanes(request, 8, message.channel_offset);
@@ -307,6 +310,7 @@ void serve(const Request& request, const gen::TypedAccess& message) {
   });
 }
 
+template <>
 void serve(const Request& request, const gen::TypedAtomic& message) {
   const Surface& surface = request.surface(message.surface);
   const uint32_t lanes = masked_lanes(request, 8, message.channel_offset);
@@ -322,14 +326,17 @@ void serve(const Request& request, const gen::TypedAtomic& message) {
   });
 }
 
+template <>
 void serve(const Request& request, const gen::ByteScattered& message) {
   scatter(request, message, message.bytes, 1, View::raw);
 }
 
+template <>
 void serve(const Request& request, const gen::DwordScattered& message) {
   scatter(request, message, 4, offset_unit(request, 4), View::any_format);
 }
 
+template <>
 void serve(const Request& request, const gen::OwordBlock& message) {
   const uint64_t address = uint64_t{request.header(message.header_offset_dword)} *
                            (message.aligned ? offset_unit(request, 16) : 1);
@@ -339,6 +346,7 @@ void serve(const Request& request, const gen::OwordBlock& message) {
              message.write, message.write ? request.lanes : ~0u);
 }
 
+template <>
 void serve(const Request& request, const gen::DualBlock& message) {
   const Memory memory = memory_of(request, message.surface, View::aligned_blocks);
   const uint32_t base = message.header ? request.header(gen::OwordBlock::header_offset_dword) : 0;
@@ -354,12 +362,14 @@ void serve(const Request& request, const gen::DualBlock& message) {
   }
 }
 
+template <>
 void serve(const Request& request, const gen::ScratchBlock& message) {
   const uint64_t register_bytes = request.thread.target.registers.bytes;
   move_block(request, scratch_of(request), message.offset * register_bytes,
              message.registers * register_bytes / 4, message.write, request.lanes);
 }
 
+template <>
 void serve(const Request& request, const gen::GlobalAccess& message) {
   using Kind = gen::GlobalAccess::Kind;
   if (message.kind == Kind::oword_block)
@@ -384,6 +394,7 @@ void serve(const Request& request, const gen::GlobalAccess& message) {
   });
 }
 
+template <>
 void serve(const Request& request, const gen::GlobalAtomic& message) {
   const uint32_t lanes = masked_lanes(request, 8);
   forbid_helpers(request, lanes);

@@ -3,6 +3,7 @@
 
 namespace genslc::sim {
 
+template <>
 void serve(const Request& request, const gen::MathMessage& message) {
   const gen::Instruction& send = request.instruction;
   const bool divides = is_integer_division(message.function);

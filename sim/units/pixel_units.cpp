@@ -96,7 +96,9 @@ unsigned read_color(const Request& request, const RenderTargetWrite& message, un
 
 }  // namespace
 
-void serve(const Request& request, RenderTargetWrite message) {
+template <>
+void serve(const Request& request, const RenderTargetWrite& decoded) {
+  RenderTargetWrite message = decoded;
   const Quads& quads = quads_of(request);
   add_optional_parts(request, message);
   const RenderTargetWrite::Layout layout = message.layout(request.thread.target);
@@ -138,6 +140,7 @@ void serve(const Request& request, RenderTargetWrite message) {
   (*request.thread.environment.pixel_sink)({outputs.data(), count});
 }
 
+template <>
 void serve(const Request& request, const gen::PixelInterpolation& message) {
   using Location = gen::PixelInterpolation::Location;
   const Quads& quads = quads_of(request);

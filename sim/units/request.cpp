@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "isa/gen/message_decoder.h"
+#include "isa/gen/messages.h"
 
 namespace genslc::sim {
-namespace {
 
 // Unless weak memory is simulated, a fence only has to return its response.
+template <>
 void serve(const Request& request, const gen::MemoryFence& fence) {
   if (WeakMemory::View* view = request.thread.environment.weak_memory) {
     view->fence(fence.typed                                   ? Port::typed
@@ -17,6 +17,7 @@ void serve(const Request& request, const gen::MemoryFence& fence) {
   for (unsigned i = 0; fence.commit && i < 8; ++i) request.respond(0, i, 8, {});
 }
 
+template <>
 void serve(const Request& request, const gen::Barrier&) {
   Thread& thread = request.thread;
   const gen::LaunchState& state = thread.shader.state;
@@ -32,18 +33,23 @@ void serve(const Request& request, const gen::Barrier&) {
   thread.arrive_at_barrier();
 }
 
+template <>
 void serve(const Request& request, const gen::ThreadEnd&) {
   if ((request.header(gen::thread_header::scratch_base_dword) & 0x3FF) != token::thread_id)
     throw Trap("S2: the last message is not a copy of r0");
 }
 
+template <>
 void serve(const Request&, const gen::RenderTargetRead&) {
   throw Trap("render target reads are not supported");
 }
 
+template <>
 void serve(const Request&, const gen::UnknownMessage&) {
   throw Trap("this message is not supported");
 }
+
+namespace {
 
 template <class Kind>
 void check_lengths(const isa::Target& target, const gen::Message& sent, const Kind& decoded) {

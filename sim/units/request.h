@@ -55,25 +55,16 @@ class Request {
 
 void send_message(Thread& thread, const gen::Instruction& send, uint32_t lanes);
 
-void serve(const Request& request, const gen::MathMessage& message);
-void serve(const Request& request, const gen::SamplerMessage& message);
+// Does what a message asks. The file of each unit specialises this for that unit's messages.
+template <class Message>
+void serve(const Request& request, const Message& message);
 
-void serve(const Request& request, const gen::UntypedAccess& message);
-void serve(const Request& request, const gen::UntypedAtomic& message);
-void serve(const Request& request, const gen::TypedAccess& message);
-void serve(const Request& request, const gen::TypedAtomic& message);
-void serve(const Request& request, const gen::ByteScattered& message);
-void serve(const Request& request, const gen::DwordScattered& message);
-void serve(const Request& request, const gen::OwordBlock& message);
-void serve(const Request& request, const gen::DualBlock& message);
-void serve(const Request& request, const gen::GlobalAccess& message);
-void serve(const Request& request, const gen::GlobalAtomic& message);
-void serve(const Request& request, const gen::ScratchBlock& message);
+// Does what a message asks. The file of each unit specialises this for that unit's messages.
+template <class Message>
+void serve(const Request& request, const Message& message);
 
-void serve(const Request& request, const gen::UrbMessage& message);
-void serve(const Request& request, const gen::BlockUrbMessage& message);
-void serve(const Request& request, const gen::GeometrySync& message);
-void serve(const Request& request, gen::RenderTargetWrite message);
-void serve(const Request& request, const gen::PixelInterpolation& message);
+// Does what a message asks. The file of each unit specialises this for that unit's messages.
+template <class Message>
+void serve(const Request& request, const Message& message);
 
 }  // namespace genslc::sim

@@ -282,6 +282,7 @@ class SamplerUnit {
 
 }  // namespace
 
+template <>
 void serve(const Request& request, const gen::SamplerMessage& message) {
   SamplerUnit(request, message).run();
 }

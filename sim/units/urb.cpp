@@ -57,6 +57,7 @@ void write(const Request& request, const gen::UrbMessage& message, unsigned lane
 
 }  // namespace
 
+template <>
 void serve(const Request& request, const gen::UrbMessage& message) {
   if (request.lanes >> request.thread.target.registers.narrowest_simd())
     throw Trap("S7: a URB message is wider than SIMD8");

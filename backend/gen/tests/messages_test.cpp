@@ -1,7 +1,8 @@
+#include "isa/gen/messages.h"
+
 #include "backend/gen/messages/descriptors.h"
 #include "backend/gen/messages/passes.h"
 #include "backend/gen/tests/pass_test.h"
-#include "isa/gen/message_decoder.h"
 
 namespace genslc::backend {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "isa/gen/checks/context.h"
-#include "isa/gen/message_decoder.h"
+#include "isa/gen/messages.h"
 
 namespace genslc::gen {
 namespace {

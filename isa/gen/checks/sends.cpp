@@ -1,7 +1,7 @@
 // Checks sends: their registers, their descriptors, and their agreement with the launch state.
 #include "isa/gen/checks/context.h"
 #include "isa/gen/footprint.h"
-#include "isa/gen/message_decoder.h"
+#include "isa/gen/messages.h"
 
 namespace genslc::gen {
 namespace {
@@ -56,6 +56,9 @@ class MessageChecks {
  public:
   MessageChecks(CheckContext& context, const Instruction& in)
       : c_(context), in_(in), state_(context.state) {}
+
+  // For a message that has no rules of its own.
+  void operator()(const auto& m) { check_form(m); }
 
   void operator()(const UnknownMessage&) {
     c_.report("S1", "the descriptor is not a known message");

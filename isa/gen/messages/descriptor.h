@@ -1,7 +1,7 @@
 // What the descriptors of all units share.
 #pragma once
 
-#include "isa/gen/message_decoder.h"
+#include "isa/gen/messages.h"
 
 namespace genslc::gen::descriptor {
 

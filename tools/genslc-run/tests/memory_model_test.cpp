@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "backend/gen/finish/passes.h"
-#include "isa/gen/message_decoder.h"
+#include "isa/gen/messages.h"
 #include "tools/genslc-run/tests/hand_launch.h"
 
 namespace genslc::tools {

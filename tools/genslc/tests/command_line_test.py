@@ -103,6 +103,23 @@ class Outputs(ToolTest):
         printed = self.run_tool(BIN / "genslc", "--print-ir", "a.frag")[1]
         self.assertGreater(printed.count("# frag after "), 2)
 
+    def test_machine_ir_is_printed_after_passes(self) -> None:
+        for target, last in (("tgl", "scoreboard"), ("snb", "physical-registers"), ("i915", "")):
+            printed = self.run_tool(BIN / "genslc", f"--target={target}", "--print-mir", "a.frag")[1]
+            self.assertGreater(printed.count("# frag after "), 2)
+            self.assertIn(f"# frag after {last}", printed)
+
+    def test_the_walkthrough_shows_what_genslc_prints(self) -> None:
+        page = (EXAMPLES.parent / "docs/walkthrough.md").read_text()
+        source, *listings = re.findall(r"^```\w*\n(.*?)^```", page, re.S | re.M)
+        self.write("tint.frag", source.encode())
+        printed = self.genslc("--emit=spirv", "-S", "tint.frag", "-o-").decode()
+        printed += self.genslc("--simd=8", "-S", "tint.frag", "-o-").decode()
+        printed += self.run_tool(BIN / "genslc", "--simd=8", "--print-ir", "--print-mir", "tint.frag")[1]
+        for line in "".join(listings).splitlines():
+            self.assertIn(line.removeprefix("..."), printed)
+        self.assertIn(self.genslc("--simd=8", "--emit=raw", "tint.frag", "-o-")[:8].hex(" "), page)
+
     def test_optimising_shortens_code(self) -> None:
         def length(*options: str) -> int:
             report = json.loads(self.genslc("--stats=json", *options, EXAMPLES / "blur.frag"))
