@@ -67,11 +67,12 @@ void main() { gl_Position = piglit_vertex; a = vec4(0.1, 0.2, 0.3, 0.4) * piglit
 layout(vertices = 4) out;
 in vec4 a[], b[];
 out vec4 c[], d[];
+uniform float level = 1;
 void main() {
   gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
   c[gl_InvocationID] = a[gl_InvocationID];
   d[gl_InvocationID] = b[gl_InvocationID];
-  gl_TessLevelOuter = float[](1, 1, 1, 1);
+  gl_TessLevelOuter = float[](level, 1, 1, 1);
   gl_TessLevelInner = float[](1, 1);
 }
 [tessellation evaluation shader]
@@ -115,7 +116,7 @@ class GivenLayout : public testing::TestWithParam<std::string_view> {
 
   driver::Object compile(const frontend::Source& script, const Layouts& layouts = {}) const {
     Program program(driver::parse_shader_test(script), settings_with(layouts).compiler);
-    return program.variant({.pipeline = {.patch_vertices = 4}}).object;
+    return program.variant({}).object;
   }
 
   // Empty if the script passes.
@@ -235,6 +236,7 @@ TEST_P(GivenSlots, ServeEveryStage) {
     layouts[which] = {.surfaces = stage.layout.surfaces,
                       .attributes = stage.layout.attributes,
                       .varyings = {4, std::exchange(inputs, outputs), outputs}};
+    if (which == Stage::tess_control) layouts[which].push_ranges = {{.resource = 0, .size = 32}};
   }
   EXPECT_EQ(failure(all_stages, layouts), "");
 }
