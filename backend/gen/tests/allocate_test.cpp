@@ -106,6 +106,28 @@ TEST(Spill, BuildsHeadersAndWaitsForItsStoresOnIronLake) {
     send (8) _ [%5] thread_end {EOT})");
 }
 
+TEST(Spill, FillsBeforeAPartialWrite) {
+  expect_pass(spill, "skl", {4}, R"(simd 8
+    %0 = block 1 payload r0
+    mov (8) %1:ud %0:ud
+    mov (8) %2:ud %0:ud
+    add (8) %3:ud %2:ud 1:ud
+    add (8) %4:ud %2:ud %3:ud
+    (f0.0) mov (8) %1:ud %4:ud {partial}
+    send (8) _ [%1] thread_end {EOT})",
+              R"(simd 8 {scratch=32}
+    %0 = block 1 payload r0
+    mov (8) %5:ud %0:ud
+    send (8) _ [%0,%5] memory{op=store space=spill addressing=aligned_block} {header=1 order=writes}
+    mov (8) %2:ud %0:ud
+    add (8) %3:ud %2:ud 1:ud
+    add (8) %4:ud %2:ud %3:ud
+    (W) send (8) [%6] [%0] memory{space=spill addressing=aligned_block} {header=1 order=reads}
+    (f0.0) mov (8) %6:ud %4:ud {partial}
+    send (8) _ [%0,%6] memory{op=store space=spill addressing=aligned_block} {header=1 order=writes}
+    send (8) _ [%6] thread_end {EOT})");
+}
+
 TEST(Spill, MovesAnImmediateAgain) {
   expect_pass(spill, "skl", {4}, R"(simd 8
     %0 = block 1 payload r0

@@ -86,7 +86,7 @@ def with_bug(bug: Bug) -> str:
     return planted
 
 
-def failing_tests(bug: Bug, build: Path, folder: Path) -> list[str]:
+def first_failure(bug: Bug, build: Path, folder: Path) -> str | None:
     commands = json.loads((build / "compile_commands.json").read_text())
     command = next(c["command"] for c in commands if c["file"].endswith(f"backend/gen/{bug.file}"))
     flags = shlex.split(command.split(" -o ")[0])
@@ -100,8 +100,11 @@ def failing_tests(bug: Bug, build: Path, folder: Path) -> list[str]:
     try:
         run = subprocess.run([folder / TESTS, "--gtest_fail_fast"], capture_output=True, text=True, timeout=300)
     except subprocess.TimeoutExpired:
-        return []
-    return re.findall(r"^\[ RUN +\] (\S+)", run.stdout, re.MULTILINE)[-1:] if run.returncode != 0 else []
+        return None
+    if run.returncode == 0:
+        return None
+    failed = re.search(r"^\[ +FAILED +\] ([\w/.]+)", run.stdout, re.MULTILINE)
+    return failed[1] if failed else "a crash"
 
 
 def main() -> int:
@@ -112,9 +115,9 @@ def main() -> int:
     missed = 0
     for bug in bugs:
         with tempfile.TemporaryDirectory() as folder:
-            failed = failing_tests(bug, build, Path(folder))
+            failed = first_failure(bug, build, Path(folder))
         missed += not failed
-        print(f"{bug.name}: " + (f"caught by {failed[0]}" if failed else "MISSED"), flush=True)
+        print(f"{bug.name}: " + (f"caught by {failed}" if failed else "MISSED"), flush=True)
     print(f"{len(bugs) - missed} of {len(bugs)} planted bugs were caught")
     return 1 if missed else 0
 
