@@ -5,6 +5,8 @@
 
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <span>
 #include <vector>
@@ -173,6 +175,9 @@ class Program {
   // Both return an instruction with these registers, without adding it to the code.
   Instr make(Instr instr, std::span<const Reg> defs, std::span<const Reg> uses);
   Instr make_alu(Instr instr, const Operand& dst, std::initializer_list<Operand> sources);
+  // The same in place, which saves copying an instruction that is in the code already.
+  void set_operands(Instr& instr, const Operand& dst, const Operand& a, const Operand& b,
+                    const Operand& c);
 
   // Definitions, then uses. These spans are valid until the next make().
   std::span<Reg> refs(const Instr& i) {
@@ -207,18 +212,32 @@ inline Instr Program::make(Instr instr, std::span<const Reg> defs, std::span<con
 
 inline Instr Program::make_alu(Instr instr, const Operand& dst,
                                std::initializer_list<Operand> sources) {
-  std::array<Reg, 3> uses;
-  unsigned use_count = 0;
+  std::array<Operand, 3> all;
+  std::ranges::copy(sources, all.begin());
+  set_operands(instr, dst, all[0], all[1], all[2]);
+  return instr;
+}
+
+inline void Program::set_operands(Instr& instr, const Operand& dst, const Operand& a,
+                                  const Operand& b, const Operand& c) {
+  if (instr.location.line == 0) instr.location = location;
+  instr.first_reg = references_.size();
   instr.hw.dst = dst.hw;
-  instr.virtual_sources = 0;
-  for (unsigned i = 0; i < uses.size(); ++i) {
-    const Operand source = i < sources.size() ? sources.begin()[i] : Operand();
-    instr.hw.src[i] = source.hw;
-    if (source.reg == Reg::none) continue;
-    instr.virtual_sources |= 1 << i;
-    uses[use_count++] = source.reg;
-  }
-  return make(instr, {&dst.reg, dst.reg != Reg::none ? 1U : 0U}, {uses.data(), use_count});
+  instr.def_count = dst.reg != Reg::none ? 1 : 0;
+  if (dst.reg != Reg::none) references_.push_back(dst.reg);
+  unsigned virtual_sources = 0, use_count = 0;
+  const auto set_source = [&](unsigned index, const Operand& source) {
+    instr.hw.src[index] = source.hw;
+    if (source.reg == Reg::none) return;
+    references_.push_back(source.reg);
+    virtual_sources |= 1U << index;
+    ++use_count;
+  };
+  set_source(0, a);
+  set_source(1, b);
+  set_source(2, c);
+  instr.virtual_sources = virtual_sources;
+  instr.use_count = use_count;
 }
 
 // An instruction whose operands Program::make_alu() will give.

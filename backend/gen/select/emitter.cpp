@@ -73,17 +73,17 @@ Operand Emitter::from_lane(Operand operand, unsigned lane) const {
   return operand.plus_bytes(operand.hw.region.element_of(lane) * size_of(operand.hw.type));
 }
 
-Emitted Emitter::alu_up_to(unsigned widest, Opcode opcode, Operand dst, Operand a, Operand b,
-                           Operand c) {
+Emitted Emitter::alu_up_to(unsigned widest, Opcode opcode, const Operand& dst, const Operand& a,
+                           const Operand& b, const Operand& c) {
   const uint32_t first = position();
   if (dst.is_scalar()) {
     // Even a single word must have the stride of its source.
-    if (opcode == Opcode::f32to16) dst.hw = dst.hw.strided(2);
-    append(backend::unmasked(opcode, 1), dst, {a, b, c});
+    append(opcode, {0, 1}, opcode == Opcode::f32to16 ? dst.strided(2) : dst, a, b, c).hw.no_mask =
+        true;
   } else {
     unsigned count = std::min(width(), widest);
     for (Reg reg : {dst.reg, a.reg, b.reg, c.reg}) {
-      if (lanes_each(reg) == narrowest()) count = narrowest();
+      if (count > narrowest() && lanes_each(reg) == narrowest()) count = narrowest();
     }
     for (unsigned lane = 0; lane < simd(); lane += count)
       alu_for({lane, count}, opcode, dst, a, b, c);
@@ -91,16 +91,18 @@ Emitted Emitter::alu_up_to(unsigned widest, Opcode opcode, Operand dst, Operand 
   return {program_, first};
 }
 
-Emitted Emitter::alu_for(Lanes lanes, Opcode opcode, Operand dst, Operand a, Operand b, Operand c) {
-  if (lanes.first != 0) {
-    for (Operand* operand : {&dst, &a, &b, &c}) *operand = from_lane(*operand, lanes.first);
-  }
-  append(masked(opcode, lanes.count, lanes.first), dst, {a, b, c});
+Emitted Emitter::alu_for(Lanes lanes, Opcode opcode, const Operand& dst, const Operand& a,
+                         const Operand& b, const Operand& c) {
+  const auto piece = [&](const Operand& operand) { return from_lane(operand, lanes.first); };
+  if (lanes.first == 0)
+    append(opcode, lanes, dst, a, b, c);
+  else
+    append(opcode, lanes, piece(dst), piece(a), piece(b), piece(c));
   return {program_, position() - 1};
 }
 
 Emitted Emitter::unmasked(unsigned exec_size, Opcode opcode, Operand dst, Operand a, Operand b) {
-  append(backend::unmasked(opcode, exec_size), dst, {a, b});
+  append(opcode, {0, exec_size}, dst, a, b).hw.no_mask = true;
   return {program_, position() - 1};
 }
 
@@ -119,10 +121,15 @@ void Emitter::define(Operand operand) {
 }
 
 // The first write to a register starts at its first byte, so any other must keep what is there.
-void Emitter::append(const gen::Instruction& hw, Operand dst,
-                     std::initializer_list<Operand> sources) {
-  const bool is_partial = dst.reg != Reg::none && dst.hw.byte_offset() != 0;
-  program_.code.push_back(program_.make_alu({.hw = hw, .partial = is_partial}, dst, sources));
+Instr& Emitter::append(Opcode opcode, Lanes lanes, const Operand& dst, const Operand& a,
+                       const Operand& b, const Operand& c) {
+  Instr& instr = program_.code.emplace_back();
+  instr.hw.opcode = opcode;
+  instr.hw.exec_size = lanes.count;
+  instr.hw.channel_offset = lanes.first;
+  instr.partial = dst.reg != Reg::none && dst.hw.byte_offset() != 0;
+  program_.set_operands(instr, dst, a, b, c);
+  return instr;
 }
 
 bool Emitter::is_whole(Operand operand, Lanes lanes) const {
@@ -147,7 +154,7 @@ Reg Emitter::parameter(Operand operand, Lanes lanes, unsigned slot) {
                          : is_float(source.hw.type) ? gen::Type::f
                                                     : gen::Type::d;
   const Operand copy = whole(register_for(lanes), type);
-  append(masked(Opcode::mov, lanes.count, lanes.first), copy, {is_raw ? source.as(type) : source});
+  append(Opcode::mov, lanes, copy, is_raw ? source.as(type) : source);
   copies_.push_back(
       {source, uint8_t(lanes.first), uint8_t(lanes.count), uint8_t(slot), position(), copy.reg});
   return copy.reg;
@@ -193,8 +200,7 @@ void Emitter::send_piece(const LaneSend& given, Lanes lanes) {
 
   for (size_t i = 0; i < results.size(); ++i) {
     if (wanted[i].reg == Reg::none || wanted[i].reg == results[i]) continue;
-    append(masked(Opcode::mov, lanes.count, lanes.first), wanted[i].as(gen::Type::ud),
-           {whole(results[i])});
+    append(Opcode::mov, lanes, wanted[i].as(gen::Type::ud), whole(results[i]));
   }
 }
 

@@ -83,7 +83,9 @@ struct LaneSend {
 // which an Operand names the first. from_lane() finds the others.
 class Emitter {
  public:
-  explicit Emitter(Program& program) : program_(program) {}
+  explicit Emitter(Program& program) : program_(program) {
+    lanes_each_.reserve(program.code.capacity());
+  }
 
   unsigned simd() const { return program_.simd; }
   // The dwords in one register, which is also the narrowest SIMD width.
@@ -109,15 +111,16 @@ class Emitter {
   }
 
   // Runs once with NoMask if the destination is a scalar, and otherwise for all the lanes.
-  Emitted alu(Opcode opcode, Operand dst, Operand a, Operand b = {}, Operand c = {}) {
+  Emitted alu(Opcode opcode, const Operand& dst, const Operand& a, const Operand& b = {},
+              const Operand& c = {}) {
     return alu_up_to(width(), opcode, dst, a, b, c);
   }
-  Emitted alu_up_to(unsigned widest, Opcode opcode, Operand dst, Operand a, Operand b = {},
-                    Operand c = {});
-  Emitted mov(Operand dst, Operand source) { return alu(Opcode::mov, dst, source); }
+  Emitted alu_up_to(unsigned widest, Opcode opcode, const Operand& dst, const Operand& a,
+                    const Operand& b = {}, const Operand& c = {});
+  Emitted mov(const Operand& dst, const Operand& source) { return alu(Opcode::mov, dst, source); }
   // One instruction, for some of the lanes.
-  Emitted alu_for(Lanes lanes, Opcode opcode, Operand dst, Operand a, Operand b = {},
-                  Operand c = {});
+  Emitted alu_for(Lanes lanes, Opcode opcode, const Operand& dst, const Operand& a,
+                  const Operand& b = {}, const Operand& c = {});
   // One instruction with NoMask.
   Emitted unmasked(unsigned exec_size, Opcode opcode, Operand dst, Operand a, Operand b = {});
   // The same, for every dword of one register.
@@ -142,7 +145,8 @@ class Emitter {
   Reg register_for(Lanes lanes, unsigned lanes_each = 0);
   unsigned lanes_each(Reg reg) const { return reg == Reg::none ? 0 : lanes_each_[reg]; }
   bool is_whole(Operand operand, Lanes lanes) const;
-  void append(const gen::Instruction& hw, Operand dst, std::initializer_list<Operand> sources);
+  Instr& append(Opcode opcode, Lanes lanes, const Operand& dst, const Operand& a,
+                const Operand& b = {}, const Operand& c = {});
   void send_piece(const LaneSend& send, Lanes lanes);
 
   struct Copy {
