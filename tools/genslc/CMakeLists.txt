@@ -1,7 +1,7 @@
 genslc_program(genslc
   SOURCES
-    arguments.cpp build.cpp command_line.cpp depfile.cpp embedding.cpp help.cpp hints.cpp jobs.cpp
-    main.cpp messages.cpp session.cpp source_options.cpp specialization.cpp spirv_check.cpp
+    arguments.cpp build.cpp command_line.cpp depfile.cpp embedding.cpp heap.cpp help.cpp hints.cpp
+    jobs.cpp main.cpp messages.cpp session.cpp source_options.cpp specialization.cpp spirv_check.cpp
     spirv_output.cpp
     state.cpp state_items.cpp warnings.cpp
   LINKS genslc_report khronos::spirv_tools)

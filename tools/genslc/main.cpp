@@ -1,8 +1,8 @@
 #include <fmt/format.h>
-#include <malloc.h>
 
 #include "frontend/glsl/builtin_limits.h"
 #include "tools/common/files.h"
+#include "tools/genslc/heap.h"
 #include "tools/genslc/help.h"
 #include "tools/genslc/messages.h"
 #include "tools/genslc/session.h"
@@ -20,6 +20,7 @@ std::string limits_text(const CommandLine& line) {
 }
 
 bool run(const CommandLine& line) {
+  tune_heap(line.threads);
   switch (line.action) {
     case CommandLine::Action::compile: return run_session(line);
     case CommandLine::Action::help: write_file("-", help_text()); break;
@@ -42,12 +43,6 @@ int fail(const std::string& message) {
 }  // namespace genslc::tools
 
 int main(int count, char** words) try {
-  // Without this, building glslang's tables grows the heap in about three thousand system calls.
-  mallopt(M_TOP_PAD, 16 << 20);
-  // Without these, malloc returns large blocks to the kernel, so each pass over a large shader
-  // takes page faults on fresh memory.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   const std::vector<std::string_view> arguments(words + 1, words + count);
   return genslc::tools::run(genslc::tools::parse_command_line(words[0], arguments)) ? 0 : 1;
 } catch (const std::bad_alloc&) {

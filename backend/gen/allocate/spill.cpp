@@ -21,11 +21,13 @@ namespace {
 constexpr uint32_t never = ~0U;
 
 struct Candidate {
-  std::vector<uint32_t> mentions;
   std::vector<uint32_t> breaks;  // The mentions that must begin a new piece.
+  uint32_t first_mention = 0;    // An index into the list of all mentions.
+  uint32_t mention_count = 0;
+  uint32_t passed = 0;  // How many of its mentions are before the current instruction.
+  uint32_t next_use = never;
   uint32_t writes = 0;
   uint32_t piece_start = 0;
-  size_t next = 0;  // In `mentions`.
   bool is_held = false;
   bool is_spilled = false;
 };
@@ -39,14 +41,23 @@ class Chooser {
         candidates_(program.regs.size()),
         // One register is r0, which every spill and fill reads.
         limit_((register_limit - 1) * program.file().bytes) {
-    for (uint32_t i = 0; i < program.code.size(); ++i) {
-      for (Reg reg : program.refs(program.code[i])) candidates_[reg].mentions.push_back(i);
-      for (Reg reg : program.defs(program.code[i])) ++candidates_[reg].writes;
+    for (const Instr& instr : program.code) {
+      for (Reg reg : program.refs(instr)) ++candidates_[reg].mention_count;
+      for (Reg reg : program.defs(instr)) ++candidates_[reg].writes;
+    }
+    uint32_t total = 0;
+    for (uint32_t reg = 0; reg < candidates_.size(); ++reg)
+      candidates_[Reg{reg}].first_mention = total += candidates_[Reg{reg}].mention_count;
+    mentions_.resize(total);
+    for (uint32_t i = program.code.size(); i-- > 0;) {
+      for (Reg reg : program.refs(program.code[i]))
+        mentions_[--candidates_[reg].first_mention] = candidates_[reg].next_use = i;
     }
   }
 
   PerReg<Candidate> run() {
     std::vector<std::pair<uint32_t, Reg>> starts;
+    starts.reserve(live_ranges_.size());
     for (uint32_t reg = 0; reg < live_ranges_.size(); ++reg) {
       if (!live_ranges_[Reg{reg}].is_empty())
         starts.emplace_back(live_ranges_[Reg{reg}].start, Reg{reg});
@@ -93,7 +104,11 @@ class Chooser {
     }
     while (bytes_ > limit_ && evict_one()) {
     }
-    for (Reg reg : program_.refs(instr)) ++candidates_[reg].next;
+    for (Reg reg : program_.refs(instr)) {
+      Candidate& candidate = candidates_[reg];
+      const bool has_more = ++candidate.passed < candidate.mention_count;
+      candidate.next_use = has_more ? mentions_[candidate.first_mention + candidate.passed] : never;
+    }
     if (instr.hw.opcode == Opcode::while_) open_loops_.pop_back();
   }
 
@@ -109,8 +124,7 @@ class Chooser {
 
   // A use in the next trip of an open loop is nearer than any use after that loop.
   uint64_t distance_to_next_use(const Candidate& candidate) const {
-    const uint32_t next =
-        candidate.next < candidate.mentions.size() ? candidate.mentions[candidate.next] : never;
+    const uint32_t next = candidate.next_use;
     uint64_t penalty = 0;
     for (auto loop = open_loops_.rbegin(); loop != open_loops_.rend() && next > loop->end; ++loop) {
       const uint32_t again = first_mention_after(candidate, loop->start);
@@ -121,9 +135,10 @@ class Chooser {
     return penalty + (next - here_);
   }
 
-  static uint32_t first_mention_after(const Candidate& candidate, uint32_t position) {
-    const auto found = std::ranges::upper_bound(candidate.mentions, position);
-    return found == candidate.mentions.end() ? never : *found;
+  uint32_t first_mention_after(const Candidate& candidate, uint32_t position) const {
+    const auto own = std::span(mentions_).subspan(candidate.first_mention, candidate.mention_count);
+    const auto found = std::ranges::upper_bound(own, position);
+    return found == own.end() ? never : *found;
   }
 
   bool evict_one() {
@@ -155,6 +170,7 @@ class Chooser {
   const Program& program_;
   PerReg<LiveRange> live_ranges_;
   PerReg<Candidate> candidates_;
+  std::vector<uint32_t> mentions_;  // Positions, sorted by register.
   unsigned limit_;
   std::vector<Reg> held_;
   unsigned bytes_ = 0;
@@ -200,7 +216,7 @@ class Splitter {
     size_t count = 0;
     for (uint32_t index = 0; index < candidates_.size(); ++index) {
       const Candidate& candidate = candidates_[Reg{index}];
-      if (candidate.is_spilled) count += candidate.mentions.size();
+      if (candidate.is_spilled) count += candidate.mention_count;
     }
     return count;
   }

@@ -12,13 +12,16 @@ PerReg<LiveRange> find_live_ranges(const Program& program) {
     uint32_t parent;
   };
   std::vector<Loop> loops;
-  std::vector<uint32_t> loop_at(program.code.size());
+  std::vector<uint32_t> loop_at;  // The innermost loop at each position. Most code needs none.
   PerReg<LiveRange> live_ranges(program.regs.size());
 
   uint32_t open = no_loop;
   for (uint32_t i = 0; i < program.code.size(); ++i) {
     const Instr& instr = program.code[i];
-    loop_at[i] = open;
+    if (open != no_loop) {
+      loop_at.resize(i, no_loop);
+      loop_at.push_back(open);
+    }
     if (instr.role == Role::loop_begin) {
       loops.push_back({{i, i}, open});
       open = loops.size() - 1;
@@ -33,7 +36,10 @@ PerReg<LiveRange> find_live_ranges(const Program& program) {
     }
   }
 
-  for (uint32_t reg = 0; !loops.empty() && reg < live_ranges.size(); ++reg) {
+  if (loops.empty()) return live_ranges;
+
+  loop_at.resize(program.code.size(), no_loop);
+  for (uint32_t reg = 0; reg < live_ranges.size(); ++reg) {
     LiveRange& range = live_ranges[Reg{reg}];
     if (range.is_empty()) continue;
     const LiveRange mentions = range;

@@ -36,6 +36,15 @@ class LatencyScheduler {
     uint32_t ready_at = 0;
     uint32_t height = 0;
   };
+  // A copy of all that choosing needs, because the list of these is searched for every instruction.
+  struct Ready : Node {
+    uint32_t node;
+    gen::Pipe pipe;
+  };
+
+  void add_ready(uint32_t node) {
+    ready_.push_back({nodes_[node], node, graph_.timing(node).pipe});
+  }
 
   void find_heights() {
     for (uint32_t i = graph_.end(); i-- > graph_.begin();) {
@@ -52,45 +61,44 @@ class LatencyScheduler {
     uint32_t admitted = graph_.begin();
     for (first_left_ = graph_.begin(); first_left_ < graph_.end();) {
       for (; admitted < std::min(graph_.end(), first_left_ + window); ++admitted) {
-        if (graph_.is_ready(admitted)) ready_.push_back(admitted);
+        if (graph_.is_ready(admitted)) add_ready(admitted);
       }
-      const uint32_t chosen = take_best();
+      const Ready best = take_best();
+      const uint32_t chosen = best.node;
       const gen::Timing& timing = graph_.timing(chosen);
-      const uint32_t start = start_of(chosen);
+      const uint32_t start = start_of(best);
       now_ = start + timing.issue;
       pipe_free_[static_cast<size_t>(timing.pipe)] = start + timing.occupancy;
       pressure_[chosen] = INT32_MIN / 2;  // It can no longer be overtaken.
       graph_.issue(chosen, [&](Edge edge, bool is_ready) {
         nodes_[edge.to].ready_at = std::max(nodes_[edge.to].ready_at, start + edge.delay);
-        if (is_ready && edge.to < admitted) ready_.push_back(edge.to);
+        if (is_ready && edge.to < admitted) add_ready(edge.to);
       });
       while (graph_.is_issued(first_left_)) ++first_left_;
     }
   }
 
-  uint32_t start_of(uint32_t node) const {
-    return std::max(
-        {now_, nodes_[node].ready_at, pipe_free_[static_cast<size_t>(graph_.timing(node).pipe)]});
+  uint32_t start_of(const Ready& ready) const {
+    return std::max({now_, ready.ready_at, pipe_free_[static_cast<size_t>(ready.pipe)]});
   }
 
-  uint32_t take_best() {
+  Ready take_best() {
     // Nothing that needs more room may overtake this instruction.
     uint32_t tightest = graph_.end();
     while (true) {
-      size_t best = 0;
+      Ready* best = ready_.data();
       uint64_t best_rank = ~uint64_t{0};
-      for (size_t k = 0; k < ready_.size(); ++k) {
-        const uint32_t i = ready_[k];
-        const uint64_t rank = uint64_t{start_of(i) - now_} << 48 |
-                              uint64_t{~nodes_[i].height} << 16 | (i - first_left_);
-        if (rank >= best_rank || (i > tightest && graph_.growth(i) > 0)) continue;
-        best = k;
+      for (Ready& ready : ready_) {
+        const uint64_t rank = uint64_t{start_of(ready) - now_} << 48 |
+                              uint64_t{~ready.height} << 16 | (ready.node - first_left_);
+        if (rank >= best_rank || (ready.node > tightest && graph_.growth(ready.node) > 0)) continue;
+        best = &ready;
         best_rank = rank;
       }
-      const uint32_t chosen = ready_[best];
-      tightest = reserve_room(chosen);
+      const Ready chosen = *best;
+      tightest = reserve_room(chosen.node);
       if (tightest != none) continue;
-      ready_[best] = ready_.back();
+      *best = ready_.back();
       ready_.pop_back();
       return chosen;
     }
@@ -112,7 +120,7 @@ class LatencyScheduler {
   std::vector<int> pressure_;
   std::vector<Node> nodes_;
   uint32_t first_left_ = 0;
-  std::vector<uint32_t> ready_;
+  std::vector<Ready> ready_;
   uint32_t now_ = 0;
   std::array<uint32_t, 5> pipe_free_{};
 };
