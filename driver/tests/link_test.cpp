@@ -202,6 +202,14 @@ TEST_F(Link, TheBuiltinBlockIsRedeclaredOnBothSidesOrNeither) {
       link({writer, reader}),
       testing::Contains(HasSubstr(
           "a.vert:3: error: cannot link: a separable program must redeclare 'out gl_PerVertex'")));
+  const auto after = [&](const std::string& head, const std::string& tail) {
+    return link(
+        {{"a.vert", head + " gl_PerVertex { vec4 gl_Position; };" + tail, writer.body}, reader});
+  };
+  const auto lacks_output = testing::Contains(testing::AllOf(
+      testing::StartsWith("a.vert"), HasSubstr("must redeclare 'out gl_PerVertex'")));
+  EXPECT_THAT(after("#define OUT out\nOUT", ""), testing::Not(lacks_output));
+  EXPECT_THAT(after("#if 0\nout", "\n#endif"), lacks_output);
 }
 
 TEST_F(Link, UniformsAgreeEvenIfUnused) {

@@ -81,15 +81,9 @@ class Translation {
     for (const glslang::TShader& shader : shaders_) {
       options.has_precise |= shader.getIntermediate()->usesPrecise;
       options.is_all_invariant |= shader.getIntermediate()->isInvariantAll();
-    }
-    if (!options.opengl || language_ != EShLangFragment) return options;
-    // glslang's tree marks a colour as smooth whether or not the source says so, so search the
-    // text.
-    for (const ShaderObject& object : objects_) {
-      for (const char* color : {"gl_Color", "gl_SecondaryColor"}) {
-        if (object.text().has_tokens({"smooth", "in", "vec4", color}))
-          options.smooth_colors.emplace_back(color);
-      }
+      if (options.opengl)
+        std::ranges::copy(shader.getIntermediate()->smoothBuiltIns,
+                          std::back_inserter(options.smooth_colors));
     }
     return options;
   }

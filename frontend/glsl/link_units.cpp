@@ -276,6 +276,9 @@ link::Unit read_unit(const TIntermediate& tree, std::span<const ShaderObject> ob
                   .is_opengl = objects.front().is_opengl(),
                   .layouts = layouts_of(tree)};
   unit.is_all_invariant = tree.isInvariantAll();
+  unit.smooth_builtins = tree.smoothBuiltIns;
+  for (const TStorageQualifier storage : tree.redeclaredPerVertex)
+    unit.redeclared_per_vertex.insert(storage == EvqVaryingIn ? Storage::input : Storage::output);
   for (const ShaderObject& object : objects) {
     if (object.version().number > unit.version.number) unit.version = object.version();
     unit.sources.push_back({object.name(), object.text().text()});

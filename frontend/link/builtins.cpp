@@ -2,18 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "frontend/glsl/text.h"
 #include "frontend/link/compare.h"
 #include "frontend/link/stage_rules.h"
 
 namespace genslc::frontend::link {
 namespace {
-
-bool has_tokens(const Unit& unit, std::initializer_list<std::string_view> tokens) {
-  return std::ranges::any_of(unit.sources, [&](const Source& source) {
-    return SourceText(source.text).has_tokens(tokens);
-  });
-}
 
 std::string_view direction(Storage storage) { return storage == Storage::input ? "in" : "out"; }
 
@@ -21,9 +14,7 @@ std::string_view direction(Storage storage) { return storage == Storage::input ?
 std::string interpolation_of(const Unit& unit, const Declaration& color) {
   if (color.has(Kind::interpolation))
     return fmt::format("'{}'", color.qualifier(Kind::interpolation));
-  const bool is_smooth = color.is_declared &&
-                         has_tokens(unit, {"smooth", direction(color.storage), "vec4", color.name});
-  return is_smooth ? "'smooth'" : "no interpolation qualifier";
+  return unit.smooth_builtins.contains(color.name) ? "'smooth'" : "no interpolation qualifier";
 }
 
 void check_colors(const Unit& producer, const Unit& consumer, Findings& findings) {
@@ -58,7 +49,7 @@ void check_invariance(const Unit& producer, const Unit& consumer, Findings& find
 
 void require_redeclaration(const Unit& unit, Storage storage, Findings& findings) {
   const Declaration* block = unit.find_used(storage, "gl_PerVertex");
-  if (block == nullptr || has_tokens(unit, {direction(storage), block->name})) return;
+  if (block == nullptr || unit.redeclared_per_vertex.contains(storage)) return;
   const std::string_view used = block->used_member();
   findings.error({unit, used},
                  fmt::format("a separable program must redeclare '{} gl_PerVertex' to use '{}'",

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -101,7 +102,9 @@ struct Unit {
   ir::Stage stage = ir::Stage::vertex;
   Version version;
   bool is_opengl = false;
-  bool is_all_invariant = false;  // By `#pragma STDGL invariant(all)`.
+  bool is_all_invariant = false;          // By `#pragma STDGL invariant(all)`.
+  std::set<std::string> smooth_builtins;  // Those that are redeclared with the word `smooth`.
+  std::set<Storage> redeclared_per_vertex;
   std::vector<Source> sources;
   std::vector<Declaration> declarations;
   std::vector<StageQualifier> layouts;

@@ -332,6 +332,23 @@ TEST(GlslangPatches, RecordsTheInvariantPragmaWhereThePreprocessorPassesItOn) {
   std::filesystem::remove(testing::TempDir() + header);
 }
 
+TEST(GlslangPatches, RecordsASmoothColourHoweverItIsWritten) {
+  const auto interpolation = [](const std::string& head) {
+    Diagnostics diagnostics;
+    const std::string source =
+        "#version 130\n" + head + "\nvoid main() { gl_FragColor = gl_Color; }";
+    const SpirvModule module =
+        compile_glsl(ir::Stage::fragment, {{{"a", source}}}, {}, diagnostics).value();
+    return import_spirv(module.words, module.import_options).interface.inputs.at(0).interpolation;
+  };
+  using enum ir::Interpolation;
+  EXPECT_EQ(interpolation("smooth in vec4 gl_Color;"), smooth);
+  EXPECT_EQ(interpolation("smooth in highp vec4 gl_Color;"), smooth);
+  EXPECT_EQ(interpolation("#define MODE smooth\nMODE in vec4 gl_Color;"), smooth);
+  EXPECT_EQ(interpolation("in vec4 gl_Color;"), shade_model);
+  EXPECT_EQ(interpolation("#if 0\nsmooth in vec4 gl_Color;\n#endif"), shade_model);
+}
+
 TEST(GlslangPatches, IgnoresAShortStdglPragma) {
   for (const std::string version : {"#version 120\n", "#version 450\n"}) {
     for (const char* pragma :
