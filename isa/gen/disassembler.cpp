@@ -9,8 +9,6 @@ namespace genslc::gen {
 namespace {
 
 // clang-format off
-constexpr std::string_view type_names[] = {
-    "ud", "d", "uw", "w", "ub", "b", "df", "f", "uq", "q", "hf", "uv", "v", "vf"};
 constexpr std::string_view condition_names[] = {
     "", "eq", "ne", "gt", "ge", "lt", "le", "r", "ov", "un"};
 constexpr std::string_view predicate_suffixes[] = {

@@ -5,10 +5,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "isa/gen/assembler.h"
 
 namespace genslc::gen {
+
+// By the value of Type.
+inline constexpr std::string_view type_names[] = {"ud", "d",  "uw", "w",  "ub", "b", "df",
+                                                  "f",  "uq", "q",  "hf", "uv", "v", "vf"};
 
 // A line for each instruction, with a label at each jump target.
 std::string disassemble(const Listing& listing);

@@ -7,17 +7,18 @@
 #include <string_view>
 
 #include "backend/gen/mir/program.h"
+#include "isa/gen/disassembler.h"
 
 namespace genslc::backend::text {
 
 // By the enumerator's value.
 using Names = std::span<const std::string_view>;
 
+using gen::type_names;
+
 // clang-format off
 inline constexpr std::string_view role_names[] = {
     "", "copy", "mov_indirect", "define", "release", "loop", "halt_target"};
-inline constexpr std::string_view type_names[] = {
-    "ud", "d", "uw", "w", "ub", "b", "df", "f", "uq", "q", "hf", "uv", "v", "vf"};
 inline constexpr std::string_view arf_names[] = {
     "null", "a", "acc", "f", "ce", "", "", "sr", "cr", "n", "ip", "tdr", "tm"};
 inline constexpr std::string_view condition_names[] = {
