@@ -14,7 +14,7 @@ namespace genslc::backend {
 // The most registers that a payload should fill, so that the kernel has some to start work with.
 inline unsigned payload_budget(const isa::Target& target) { return target.registers.count - 24; }
 
-// Where a stage's inputs are in the payload, as 4 * attribute + lane.
+// Where a stage's inputs are in the payload, as 4 * attribute + channel.
 struct InputPlan {
   std::vector<std::array<uint8_t, ir::max_rows>> places;  // By input and component.
   uint8_t draw_parameters = 0;                            // The attribute that holds them.

@@ -240,7 +240,7 @@ class AluSelector {
     const Operand a = read(swaps ? 2 : 1, accepts);
     const Operand b = read(swaps ? 1 : 2, accepts | immediate);
     const Flag flag = s_.flags.test(condition, is_scalar());
-    // As integers the bits pass untouched, where float arithmetic would flush a denormal.
+    // Selecting as integers keeps the bits. A float `sel` would flush a denormal.
     const bool is_raw = !a.hw.has_modifier() && !b.hw.has_modifier() &&
                         !s_.form_of(inst_).saturates && size_of(a.hw.type) == 4;
     const Type type = is_raw ? Type::ud : a.hw.type;

@@ -63,9 +63,9 @@ class Flags {
   uint32_t block_start_ = 0;
 };
 
-// The condition for `a ? b`, where the operation is one of the IR's comparisons.
+// The condition that one of the IR's comparisons tests.
 gen::Condition condition_of(Op comparison);
-// The one for `b ? a`.
+// The condition that gives the same result when the two sources are swapped.
 gen::Condition mirrored(gen::Condition condition);
 
 }  // namespace genslc::backend

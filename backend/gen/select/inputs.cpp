@@ -373,7 +373,8 @@ void select_system_value(Selection& s, Inst inst) {
     case SystemValue::sample_id: return select_sample_id(s, inst);
     case SystemValue::sample_position: return select_sample_position(s, inst);
     case SystemValue::subgroup_size: {
-      // A narrower kernel beside the width that was asked for has the upper invocations inactive.
+      // A narrower kernel that accompanies the requested width reports that width too. The upper
+      // invocations of its subgroup are inactive.
       const unsigned size = std::max(s.emit.simd(), s.plan.options.simd);
       s.emit.mov(s.values.define(inst), gen::imm_d(static_cast<int>(size)));
       return;

@@ -164,7 +164,7 @@ class Scan {
   void copy_out(int skipped, unsigned count, gen::Region region) {
     const Operand result = s_.values.define(inst_).as(Type::ud);
     for (unsigned lane = 0; lane < emit_.simd(); lane += count) {
-      // Given as a scalar, the source is not moved along for each group of lanes.
+      // The source is given as a scalar, so that alu_for() does not offset it by the first lane.
       const Operand first = run_.as(Type::ud).plus_bytes(4 * (lane + skipped)).element(0);
       emit_.alu_for({lane, count}, Opcode::mov, result, first).instrs()[0].hw.src[0].region =
           region;

@@ -102,7 +102,7 @@ class TextureSelector {
     s_.emit.alu(opcode, result, as_unsigned(a), as_unsigned(b));
     return result;
   }
-  // Intel's assembler has no unsigned dword factor for Haswell.
+  // The factor is signed, because Intel's assembler refuses an unsigned dword here on Haswell.
   Operand multiply(Operand a, uint16_t factor) {
     const Operand result = s_.emit.scalar(gen::Type::d);
     s_.emit.alu(Opcode::mul, result, a.as(gen::Type::d), gen::imm_uw(factor));

@@ -90,7 +90,8 @@ void write_vertex(Selection& s) {
     if (place && !inst.operand(0).is(Op::undef)) values[*place] = inst.operand(0);
   }
 
-  // Attributes can be sent from where they arrived, except by the thread's last message.
+  // An attribute that is passed through can be sent from the thread's payload without a copy, but
+  // not by the last send, which needs the top registers. So the write with the fewest goes last.
   const auto attributes_in = [&](DwordRun run) {
     return std::ranges::count_if(
         std::span(values).subspan(run.first, run.end - run.first),
@@ -162,7 +163,8 @@ void end_with_urb_write(Selection& s) {
     return;
   }
   if (s.last_urb_write == s.emit.position()) return;
-  // A zero is harmless in the first dword of a patch. A geometry shader gets here only if it hangs.
+  // The thread needs a write to end on, and a zero is harmless in the first dword of a patch. A
+  // geometry shader gets here only if it never ends.
   const Operand first_dword = gen::imm_ud(1 << gen::UrbMessage::channel_mask_shift);
   s.emit.send_lanes({.access = UrbAccess{.write = true, .has_mask = true},
                      .has_handles = true,
