@@ -85,7 +85,7 @@ std::optional<UpToFour<Lane>> LaneAligner::align(const UpToFour<Alternatives>& l
                                                  unsigned cost_limit) {
   Partial best{.cost = cost_limit};
   search(lanes, {}, best);
-  if (best.lanes.size() == 0) return std::nullopt;
+  if (best.lanes.empty()) return std::nullopt;
   Partial made;
   for (const Lane& lane : best.lanes) add_lane(made, lane);
   return best.lanes;

@@ -44,7 +44,7 @@ class Packer {
     merge_pairs([&](NodeId, NodeId) { return !skips_step(); }, 1);
     skip_period_ = 0;
     merge_pairs([](NodeId, NodeId) { return true; }, any_cost);
-    std::erase_if(packs_, [](const Pack& pack) { return pack.results.size() == 0; });
+    std::erase_if(packs_, [](const Pack& pack) { return pack.results.empty(); });
     return {std::move(packs_), std::move(bundles_)};
   }
 
@@ -66,7 +66,7 @@ class Packer {
 
   bool skips_step() { return skip_period_ != 0 && random_() % skip_period_ == 0; }
   bool can_grow(NodeId id) const {
-    return packs_[id].form < Form::scalar && packs_[id].results.size() != 0;
+    return packs_[id].form < Form::scalar && !packs_[id].results.empty();
   }
   bool share_register(NodeId a, NodeId b) const { return bundles_.find(a) == bundles_.find(b); }
 
@@ -228,7 +228,7 @@ class Packer {
     depths_.assign(packs_.size(), unvisited);
     unsigned deepest = 0;
     for (NodeId id = 0; id < packs_.size(); ++id) {
-      if (packs_[id].results.size() != 0) deepest = std::max(deepest, depth_of(id));
+      if (!packs_[id].results.empty()) deepest = std::max(deepest, depth_of(id));
     }
     return deepest;
   }

@@ -229,7 +229,7 @@ class Finder {
         std::span(packs_.order).subspan(earliest_position(), here_ + 1 - earliest_position());
     for (std::optional<uint32_t> id = packs_.order[here_]; id && terms.size() < 4;) {
       const gen::Instruction& in = code_[*id].hw;
-      if (!is_single(*id) || !is_float_product(in) || (in.saturate && terms.size() != 0) ||
+      if (!is_single(*id) || !is_float_product(in) || (in.saturate && !terms.empty()) ||
           std::ranges::count(block, *id) == 0)
         break;
       Lane term = packs_.all[*id].lanes[0];
@@ -246,7 +246,7 @@ class Finder {
     const size_t before = places_.bundles.checkpoint();
     UpToFour<Lane> terms;
     for (Lane term : terms_of_sum()) {
-      if (terms.size() != 0 && !align(terms, term, 1, 1, strict)) break;
+      if (!terms.empty() && !align(terms, term, 1, 1, strict)) break;
       terms.push_back(term);
     }
     // An addend may take an instruction of its own.
