@@ -11,6 +11,7 @@
 #include <mutex>
 #include <set>
 
+#include "integrations/mock-gpu/gpu.h"
 #include "isa/gen/checker.h"
 #include "isa/gen/messages.h"
 #include "sim/batch/command_streamer.h"
@@ -86,43 +87,30 @@ sim::batch::CommandStreamer make_streamer(std::string_view target_name) {
   return sim::batch::CommandStreamer(*target, options, observer);
 }
 
-// The mock's description of one of the driver's buffers.
-struct MockBuffer {
-  uint64_t address;
-  uint64_t size;
-  uint8_t* bytes;
-  uint32_t tiling;
-};
-
-void execute(std::string_view target, uint32_t context, uint64_t start,
-             std::span<const MockBuffer> buffers) {
+void run(const mock::Submission& submission) {
   // Never destroyed: a driver may still submit work while the process exits.
-  static auto& streamers = *new std::map<std::pair<uint32_t, bool>, sim::batch::CommandStreamer>;
+  static auto& streamers =
+      *new std::map<std::pair<uint32_t, uint32_t>, sim::batch::CommandStreamer>;
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
+  sim::batch::refuse(!submission.engine.renders, "the copy and video engines");
   sim::batch::Memory memory;
-  for (const MockBuffer& buffer : buffers)
+  for (const auto& buffer : std::span(submission.buffers, submission.buffer_count))
     memory.mappings.push_back({buffer.address, {buffer.bytes, buffer.size}});
-  // iris draws and computes on two engines of one context. Each has its own state, but the mock
-  // does not say which a batch is for.
-  const std::pair engine(context, is_compute_batch(memory, start));
-  if (!streamers.contains(engine)) streamers.emplace(engine, make_streamer(target));
-  streamers.at(engine).run(std::move(memory), start);
+  const std::pair engine(submission.engine.context, submission.engine.index);
+  if (!streamers.contains(engine)) streamers.emplace(engine, make_streamer(submission.target));
+  streamers.at(engine).run(std::move(memory), submission.batch_start);
 }
 
 }  // namespace
+}  // namespace genslc
 
-extern "C" [[gnu::visibility("default")]] int mock_gpu_execute(const char* target, uint32_t context,
-                                                               uint64_t batch_start,
-                                                               const void* buffers,
-                                                               size_t buffer_count) {
+int mock::mock_gpu_run(const Submission* submission) {
   try {
-    execute(target, context, batch_start, {static_cast<const MockBuffer*>(buffers), buffer_count});
+    genslc::run(*submission);
     return 0;
   } catch (const std::exception& error) {
     fmt::print(stderr, "mock-gpu error: {}\n", error.what());
     return EINVAL;
   }
 }
-
-}  // namespace genslc

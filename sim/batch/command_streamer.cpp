@@ -8,7 +8,7 @@ namespace {
 
 constexpr uint64_t max_commands = 10'000'000;  // A batch can jump back to itself.
 constexpr Field second_level = bit(0, 22), post_sync_operation{1, 15, 14};
-constexpr Field register_number{1, 22, 2}, selected_pipeline{0, 1, 0};
+constexpr Field register_number{1, 22, 2};
 
 // Memory interface commands have a shorter opcode than the rest.
 bool is_memory_command(uint32_t header) { return header >> 29 == 0; }
@@ -63,16 +63,6 @@ void set_constants(Context& context, const Words& all) {
 }
 
 }  // namespace
-
-bool is_compute_batch(const Memory& memory, uint64_t start) {
-  constexpr unsigned compute_pipeline = 2;
-  bool found = false;
-  walk(memory, start, [&](Command command, const Words& words) {
-    found |= command == Command::walker ||
-             (command == Command::pipeline_select && words[selected_pipeline] == compute_pipeline);
-  });
-  return found;
-}
 
 CommandStreamer::CommandStreamer(const isa::Target& target, Options options, Observer observer)
     : context_{target}, options_(std::move(options)), observer_(std::move(observer)) {}

@@ -5,9 +5,6 @@
 
 namespace genslc::sim::batch {
 
-// Whether a batch selects or uses the compute pipeline.
-bool is_compute_batch(const Memory& memory, uint64_t start);
-
 // One hardware context: state lasts from one batch to the next.
 class CommandStreamer {
  public:
