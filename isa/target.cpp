@@ -93,7 +93,7 @@ constexpr Traits gen9 = successor(
     gen8, /*gained=*/
     {.features = {csel_instruction, uneven_destinations, split_send, sample_lod_zero,
                   wide_multisample_fetch, short_sampler_response, typed_read_plain,
-                  simd16_dual_source, stencil_output},
+                  simd16_dual_source, stencil_output, bindless_surfaces},
      .encodings = {fetch_lod_after_v, typed_without_header, extended_function_control},
      .errata = {empty_pixel_payload, compute_short_sample, uncommitted_fence, stale_notification}},
     /*lost=*/{.errata = {quad_levels}});

@@ -79,6 +79,7 @@ enum class Feature : uint8_t {
   scratch_block_message,
   surface_messages,      // Untyped, typed and atomic accesses, and fences.
   global_memory,         // Messages with 64-bit addresses.
+  bindless_surfaces,     // A message can name a surface by a handle, without the binding table.
   incoherent_stateless,  // Scratch memory can be reached without snooping the CPU's caches.
   query_lod,
   cube_arrays,

@@ -9,13 +9,18 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   surface.cpp
   tessellation_threads.cpp
   vertex_thread.cpp
+  batch/bindings.cpp
   batch/command_streamer.cpp
+  batch/counters.cpp
   batch/dialect.cpp
   batch/draw_state.cpp
+  batch/memory_commands.cpp
   batch/older_state.cpp
   batch/raster_state.cpp
+  batch/registers.cpp
   batch/shader_state.cpp
   batch/stage_state.cpp
+  batch/stream_output_state.cpp
   batch/surface_state.cpp
   eu/alu.cpp
   eu/group.cpp
@@ -33,6 +38,7 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   pipeline/primitive_stages.cpp
   pipeline/rasterizer.cpp
   pipeline/setup.cpp
+  pipeline/stream_output.cpp
   pipeline/tessellator.cpp
   pipeline/vertex_fetch.cpp
   units/block_urb.cpp

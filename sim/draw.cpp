@@ -3,6 +3,7 @@
 #include "sim/pipeline/pixel_dispatch.h"
 #include "sim/pipeline/pixel_stage.h"
 #include "sim/pipeline/primitive_stages.h"
+#include "sim/pipeline/stream_output.h"
 #include "sim/pipeline/vertex_fetch.h"
 #include "sim/tessellation_threads.h"
 
@@ -25,62 +26,92 @@ void check_state(const Draw& state) {
     throw Trap("L1: the fragment kernel's payload is for other depth and stencil tests");
 }
 
-uint64_t draw_mesh(const Draw& state, Mesh mesh, const Options& options) {
-  if (!state.geometry.kernels.empty()) mesh = shade_geometry(state, mesh, options);
-  if (state.raster.discard) return 0;
-  uint64_t samples = 0;
-  for (const Assembled& assembled : mesh.primitives) {
-    if (const std::optional<Shape> shape = set_up(state, mesh.vertices, assembled, options))
-      samples += shade_pixels(state, *shape, options);
-  }
-  return samples;
-}
+class Pipeline {
+ public:
+  Pipeline(const Draw& state, const Options& options) : state_(state), options_(options) {}
 
-uint64_t draw_patches(const Draw& state, std::span<const Vertex> vertices, uint32_t id,
-                      const Options& options) {
-  const size_t size = state.patch_vertices;
-  uint64_t samples = 0;
-  while (vertices.size() >= size) {
-    std::vector<InputPrimitive> patches;
-    for (; vertices.size() >= size && patches.size() < most_patches_per_thread;
-         vertices = vertices.subspan(size))
-      patches.push_back({{vertices.data(), vertices.data() + size}, id++});
-    const std::vector<Vertex> entries = run_control_threads(state.tess_control, patches, options);
-    for (size_t i = 0; i < entries.size(); ++i)
-      samples +=
-          draw_mesh(state, tessellate_patch(state, entries[i], patches[i].id, options), options);
+  DrawStatistics run() {
+    for (uint32_t instance = 0; instance < state_.instance_count; ++instance)
+      draw_instance(instance);
+    return counts_;
   }
-  return samples;
-}
 
-uint64_t draw_instance(const Draw& state, uint32_t instance, const Options& options) {
-  uint64_t samples = 0;
-  uint32_t next_id = 0;
-  for (const VertexRun run : split_at_restarts(state)) {
-    Mesh mesh{shade_vertices(state, run, instance, options)};
-    if (state.topology == Topology::patches) {
-      samples += draw_patches(state, mesh.vertices, next_id, options);
-      next_id += run.count / state.patch_vertices;
-      continue;
+ private:
+  void draw_instance(uint32_t instance) {
+    uint32_t next_id = 0;
+    for (const VertexRun run : split_at_restarts(state_)) {
+      Mesh mesh{shade_vertices(state_, run, instance, options_)};
+      counts_.vertices += run.count;
+      if (!state_.vertex.kernels.empty()) counts_.vertex_invocations += run.count;
+      if (state_.topology == Topology::patches) {
+        draw_patches(mesh.vertices, next_id);
+        next_id += run.count / state_.patch_vertices;
+        continue;
+      }
+      mesh.primitives =
+          assemble_primitives(state_.topology, run.count, state_.raster.first_vertex_provokes);
+      for (Assembled& primitive : mesh.primitives) primitive.id += next_id;
+      if (!mesh.primitives.empty()) next_id = mesh.primitives.back().id + 1;
+      draw_mesh(std::move(mesh));
     }
-    mesh.primitives =
-        assemble_primitives(state.topology, run.count, state.raster.first_vertex_provokes);
-    for (Assembled& primitive : mesh.primitives) primitive.id += next_id;
-    if (!mesh.primitives.empty()) next_id = mesh.primitives.back().id + 1;
-    samples += draw_mesh(state, std::move(mesh), options);
+    counts_.primitives += next_id;
   }
-  return samples;
-}
+
+  void draw_patches(std::span<const Vertex> vertices, uint32_t id) {
+    const size_t size = state_.patch_vertices;
+    while (vertices.size() >= size) {
+      std::vector<InputPrimitive> patches;
+      for (; vertices.size() >= size && patches.size() < most_patches_per_thread;
+           vertices = vertices.subspan(size))
+        patches.push_back({{vertices.data(), vertices.data() + size}, id++});
+      const std::vector<Vertex> entries =
+          run_control_threads(state_.tess_control, patches, options_);
+      counts_.patches += patches.size();
+      for (size_t i = 0; i < entries.size(); ++i) {
+        Mesh mesh = tessellate_patch(state_, entries[i], patches[i].id, options_);
+        counts_.evaluation_invocations += mesh.vertices.size();
+        draw_mesh(std::move(mesh));
+      }
+    }
+  }
+
+  void draw_mesh(Mesh mesh) {
+    if (!state_.geometry.kernels.empty()) {
+      counts_.geometry_invocations +=
+          mesh.primitives.size() * state_.geometry.state.geometry.invocations;
+      mesh = shade_geometry(state_, mesh, options_);
+      counts_.geometry_primitives += mesh.primitives.size();
+    }
+    const StreamOutput& streams = state_.stream_output;
+    if (streams.enabled) capture_primitives(streams, mesh, counts_, options_);
+    for (const Assembled& assembled : mesh.primitives) {
+      if (assembled.stream != streams.rendered_stream) continue;
+      ++counts_.clipper_inputs;
+      if (!state_.raster.discard) draw_primitive(mesh.vertices, assembled);
+    }
+  }
+
+  void draw_primitive(std::span<const Vertex> vertices, const Assembled& assembled) {
+    const std::optional<Shape> shape = set_up(state_, vertices, assembled, options_);
+    if (!shape) return;
+    ++counts_.clipper_outputs;
+    if (shape->fill == Fill::solid) return shade_pixels(state_, *shape, counts_, options_);
+    for (const Assembled& part : outline_of(assembled, shape->fill))
+      if (const std::optional<Shape> piece = set_up(state_, vertices, part, options_, &*shape))
+        shade_pixels(state_, *piece, counts_, options_);
+  }
+
+  const Draw& state_;
+  const Options& options_;
+  DrawStatistics counts_;
+};
 
 }  // namespace
 
-uint64_t draw(const Draw& state, const Options& options) {
+DrawStatistics draw(const Draw& state, const Options& options) {
   check_state(state);
   check_pixel_dispatch(state);
-  uint64_t samples = 0;
-  for (uint32_t instance = 0; instance < state.instance_count; ++instance)
-    samples += draw_instance(state, instance, options);
-  return samples;
+  return Pipeline(state, options).run();
 }
 
 }  // namespace genslc::sim

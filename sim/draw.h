@@ -1,5 +1,5 @@
-// The 3D pipeline: vertex fetch, the vertex, tessellation and geometry stages, clipping,
-// rasterisation, the fragment shader, the stencil and depth tests, and blending.
+// The 3D pipeline: vertex fetch, the vertex, tessellation and geometry stages, transform feedback,
+// clipping, rasterisation, the fragment shader, the stencil and depth tests, and blending.
 #pragma once
 
 #include "sim/shader.h"
@@ -56,10 +56,14 @@ struct Viewport {
 // counter-clockwise is clockwise here.
 enum class Winding : uint8_t { clockwise, counter_clockwise };
 
+// What is drawn of a triangle.
+enum class Fill : uint8_t { solid, edges, corners };
+
 // This applies to triangles. `constant` counts the depth buffer's smallest steps. A `clamp` of zero
 // means no clamp.
 struct DepthBias {
   float constant = 0, slope = 0, clamp = 0;
+  uint8_t fills = 1;  // A bit for each Fill that it applies to.
 };
 
 struct RasterState {
@@ -86,6 +90,7 @@ struct RasterState {
   float line_width = 1;
   DepthBias depth_bias;
   bool point_origin_at_top = true;  // Whether a point's t coordinate grows with the row.
+  Fill front_fill = Fill::solid, back_fill = Fill::solid;
 };
 
 // clang-format off
@@ -111,7 +116,10 @@ struct DepthState {
   Surface stencil;  // Its format is r8_uint. The stencil test is off while this is null.
   StencilFace front, back;
 
-  bool has_effect() const { return test || write || stencil.type != SurfaceType::null; }
+  // Samples fail unless the depth that the buffer already holds is within these.
+  std::optional<std::array<float, 2>> bounds;
+
+  bool has_effect() const { return test || write || bounds || stencil.type != SurfaceType::null; }
 };
 
 // clang-format off
@@ -134,6 +142,43 @@ struct BlendState {
   bool enabled = false;
   Equation color, alpha;
   uint8_t write_mask = 0xF;
+  // A truth table, whose bit 2 * source + destination is the result. It replaces blending.
+  std::optional<uint8_t> logic_op;
+};
+
+// It compares the first target's alpha with the reference.
+struct AlphaTest {
+  Compare compare = Compare::always;
+  float reference = 0;
+  bool is_float = true;  // Otherwise the alpha is first rounded to eight bits.
+};
+
+// There are as many buffers as streams.
+inline constexpr unsigned max_streams = 4;
+
+// Transform feedback.
+struct StreamOutput {
+  // Components of one output slot, which follow what the vertex has already put in their buffer.
+  struct Capture {
+    uint8_t buffer = 0, slot = 0, components = 0xF;
+    bool is_hole = false;  // The components' places are skipped.
+  };
+  struct Buffer {
+    std::span<uint8_t> bytes;
+    uint32_t stride = 0, offset = 0;
+  };
+
+  bool enabled = false;
+  std::array<std::vector<Capture>, max_streams> captures;
+  std::array<Buffer, max_streams> buffers;
+  // The stream that goes on to the clipper, whether or not any is captured.
+  std::optional<uint8_t> rendered_stream = 0;
+};
+
+// A value that is the same for the whole draw, and replaces a component of an attribute.
+struct DrawParameter {
+  gen::GeneratedInput place;
+  uint32_t value = 0;
 };
 
 struct Draw {
@@ -148,6 +193,7 @@ struct Draw {
   std::optional<uint32_t> restart_index;
   int32_t base_vertex = 0;
   std::vector<VertexElement> elements;
+  std::vector<DrawParameter> parameters;
 
   // A shader without kernels is disabled. Without a vertex shader, attributes pass through as
   // outputs. Without a fragment shader, pixels have only depth. The fragment shader's binding table
@@ -158,10 +204,13 @@ struct Draw {
   // and lines, the simulator computes the planes that the fragment state describes.
   Shader setup;
 
+  StreamOutput stream_output;
   RasterState raster;
   DepthState depth;
   std::array<BlendState, 8> blend;
   Color blend_constant = {};
+  AlphaTest alpha_test;
+  bool alpha_to_one = false;
 
   // Whether the target of the draw's kernels has the trait.
   bool has(isa::Trait auto trait) const {
@@ -176,7 +225,19 @@ struct Draw {
   }
 };
 
-// Returns the number of samples that pass the stencil and depth tests. Throws Trap.
-uint64_t draw(const Draw& state, const Options& options = {});
+struct DrawStatistics {
+  uint64_t vertices = 0, primitives = 0;  // As they are fetched and assembled.
+  uint64_t vertex_invocations = 0, patches = 0, evaluation_invocations = 0;
+  uint64_t geometry_invocations = 0, geometry_primitives = 0;
+  uint64_t clipper_inputs = 0, clipper_outputs = 0;
+  uint64_t pixel_invocations = 0;  // Without helper pixels.
+  uint64_t samples_passed = 0;     // The stencil and depth tests.
+  // The primitives that each stream sent to transform feedback, and those that fitted.
+  std::array<uint64_t, max_streams> streamed = {}, captured = {};
+  std::array<uint32_t, max_streams> captured_bytes = {};  // For each buffer.
+};
+
+// Throws Trap.
+DrawStatistics draw(const Draw& state, const Options& options = {});
 
 }  // namespace genslc::sim

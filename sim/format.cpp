@@ -56,6 +56,48 @@ constexpr FormatInfo formats[] = {
     plain(rgb16_unorm, unorm, 3, 16),     plain(rgb16_snorm, snorm, 3, 16),
     plain(rgb16_uint, uint, 3, 16),       plain(rgb16_sint, sint, 3, 16),
 
+    plain(rgba32_unorm, unorm, 4, 32),     plain(rgba32_snorm, snorm, 4, 32),
+    plain(rgba32_sscaled, sscaled, 4, 32), plain(rgba32_uscaled, uscaled, 4, 32),
+    plain(rgb32_unorm, unorm, 3, 32),      plain(rgb32_snorm, snorm, 3, 32),
+    plain(rgb32_sscaled, sscaled, 3, 32),  plain(rgb32_uscaled, uscaled, 3, 32),
+    plain(rg32_unorm, unorm, 2, 32),       plain(rg32_snorm, snorm, 2, 32),
+    plain(rg32_sscaled, sscaled, 2, 32),   plain(rg32_uscaled, uscaled, 2, 32),
+    plain(r32_unorm, unorm, 1, 32),        plain(r32_snorm, snorm, 1, 32),
+    plain(r32_sscaled, sscaled, 1, 32),    plain(r32_uscaled, uscaled, 1, 32),
+    plain(rgba16_sscaled, sscaled, 4, 16), plain(rgba16_uscaled, uscaled, 4, 16),
+    plain(rgb16_sscaled, sscaled, 3, 16),  plain(rgb16_uscaled, uscaled, 3, 16),
+    plain(rg16_sscaled, sscaled, 2, 16),   plain(rg16_uscaled, uscaled, 2, 16),
+    plain(r16_sscaled, sscaled, 1, 16),    plain(r16_uscaled, uscaled, 1, 16),
+    plain(rgba8_sscaled, sscaled, 4, 8),   plain(rgba8_uscaled, uscaled, 4, 8),
+    plain(rgb8_sscaled, sscaled, 3, 8),    plain(rgb8_uscaled, uscaled, 3, 8),
+    plain(rg8_sscaled, sscaled, 2, 8),     plain(rg8_uscaled, uscaled, 2, 8),
+    plain(r8_sscaled, sscaled, 1, 8),      plain(r8_uscaled, uscaled, 1, 8),
+    plain(rgbx8_srgb, srgb, 3, 8, 4),      plain(rgb8_srgb, srgb, 3, 8),
+
+    {rgb10a2_snorm,   snorm,   4, {{{0, 10}, {10, 10}, {20, 10}, {30, 2}}}},
+    {rgb10a2_uscaled, uscaled, 4, {{{0, 10}, {10, 10}, {20, 10}, {30, 2}}}},
+    {rgb10a2_sscaled, sscaled, 4, {{{0, 10}, {10, 10}, {20, 10}, {30, 2}}}},
+    {rgb10a2_sint,    sint,    4, {{{0, 10}, {10, 10}, {20, 10}, {30, 2}}}},
+    {bgr10a2_snorm,   snorm,   4, {{{20, 10}, {10, 10}, {0, 10}, {30, 2}}}},
+    {bgr10a2_uscaled, uscaled, 4, {{{20, 10}, {10, 10}, {0, 10}, {30, 2}}}},
+    {bgr10a2_sscaled, sscaled, 4, {{{20, 10}, {10, 10}, {0, 10}, {30, 2}}}},
+    {bgr10a2_sint,    sint,    4, {{{20, 10}, {10, 10}, {0, 10}, {30, 2}}}},
+    {bgr10a2_uint,    uint,    4, {{{20, 10}, {10, 10}, {0, 10}, {30, 2}}}},
+    {bgrx8_srgb,    srgb,     4, {{{16, 8}, {8, 8}, {0, 8}}}},
+    {bgr10x2_unorm, unorm,    4, {{{20, 10}, {10, 10}, {0, 10}}}},
+    {rgb9e5_float,  floating, 4, {{{0, 9}, {9, 9}, {18, 9}}}},
+    {bgr5x1_unorm,  unorm,    2, {{{10, 5}, {5, 5}, {0, 5}}}},
+    {a1bgr5_unorm,  unorm,    2, {{{11, 5}, {6, 5}, {1, 5}, {0, 1}}}},
+    {abgr4_unorm,   unorm,    2, {{{12, 4}, {8, 4}, {4, 4}, {0, 4}}}},
+    {l8_unorm,      unorm,    1, {{{0, 8}, {0, 8}, {0, 8}}}},
+    {l8_srgb,       srgb,     1, {{{0, 8}, {0, 8}, {0, 8}}}},
+    {la8_unorm,     unorm,    2, {{{0, 8}, {0, 8}, {0, 8}, {8, 8}}}},
+    {la8_srgb,      srgb,     2, {{{0, 8}, {0, 8}, {0, 8}, {8, 8}}}},
+    {i8_unorm,      unorm,    1, {{{0, 8}, {0, 8}, {0, 8}, {0, 8}}}},
+    {l16_unorm,     unorm,    2, {{{0, 16}, {0, 16}, {0, 16}}}},
+    {la16_unorm,    unorm,    4, {{{0, 16}, {0, 16}, {0, 16}, {16, 16}}}},
+    {i16_unorm,     unorm,    2, {{{0, 16}, {0, 16}, {0, 16}, {0, 16}}}},
+    {a16_unorm,     unorm,    2, {{{}, {}, {}, {0, 16}}}},
     {bgra8_unorm,   unorm,    4, {{{16, 8}, {8, 8}, {0, 8}, {24, 8}}}},
     {bgra8_srgb,    srgb,     4, {{{16, 8}, {8, 8}, {0, 8}, {24, 8}}}},
     {bgrx8_unorm,   unorm,    4, {{{16, 8}, {8, 8}, {0, 8}}}},
@@ -104,9 +146,16 @@ uint32_t decode_channel(Numeric numeric, unsigned bits, uint32_t stored) {
     case floating:
       return bits == 32 ? stored : as_bits(from_small_float(stored, mantissa_bits(bits)));
     case sint: return sign_extend(stored, bits);
+    case sscaled: return as_bits(sign_extend(stored, bits));
+    case uscaled: return as_bits(stored);
     case uint: break;
   }
   return stored;
+}
+
+// The exponent has a bias of 15, and all nine bits of the mantissa are a fraction.
+uint32_t with_shared_exponent(uint32_t mantissa, int exponent) {
+  return std::bit_cast<uint32_t>(std::ldexp(static_cast<float>(mantissa), exponent - 15 - 9));
 }
 
 uint32_t encode_unorm(float value, uint32_t largest) {
@@ -126,6 +175,8 @@ uint32_t encode_channel(Numeric numeric, unsigned bits, uint32_t given) {
       if (bits == 32) return given;
       return bits < 16 && value <= 0 ? 0 : to_small_float(value, mantissa_bits(bits));
     case sint: return std::clamp<int32_t>(given, -largest_signed - 1, largest_signed);
+    case sscaled:
+    case uscaled: throw Trap("a scaled format cannot be written");
     case uint: break;
   }
   return std::min(given, largest);
@@ -150,12 +201,14 @@ Texel FormatInfo::unpack(const uint8_t* memory) const {
     const auto [offset, bits] = channels[i];
     if (bits == 0) continue;
     const uint32_t stored = words[offset / 32] >> offset % 32 & mask_of(bits);
-    texel[i] = decode_channel(numeric_of(*this, i), bits, stored);
+    texel[i] = format == rgb9e5_float ? with_shared_exponent(stored, words[0] >> 27)
+                                      : decode_channel(numeric_of(*this, i), bits, stored);
   }
   return texel;
 }
 
 void FormatInfo::pack(const Texel& texel, uint8_t* memory, unsigned channel_mask) const {
+  if (format == rgb9e5_float) throw Trap("a format with a shared exponent cannot be written");
   uint32_t words[4] = {};
   copy_texel(words, memory, bytes);
   for (unsigned i = 0; i < 4; ++i) {

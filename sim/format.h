@@ -35,11 +35,28 @@ enum class Format : uint16_t {
   rgb8_unorm = 0x193, rgb8_snorm = 0x194, rgb8_uint = 0x1C8, rgb8_sint = 0x1C9,
   rgb16_float = 0x19B, rgb16_unorm = 0x19C, rgb16_snorm = 0x19D, rgb16_uint = 0x1B0,
   rgb16_sint = 0x1B1,
+  rgbx8_srgb = 0x0EC, bgrx8_srgb = 0x0EA, rgb8_srgb = 0x1A8, bgr10x2_unorm = 0x0EE,
+  bgr5x1_unorm = 0x11A, a1bgr5_unorm = 0x124, abgr4_unorm = 0x125, rgb9e5_float = 0x0ED,
+  // Luminance is read as red, green and blue, and intensity as alpha too.
+  l8_unorm = 0x146, l8_srgb = 0x14C, la8_unorm = 0x114, la8_srgb = 0x118, i8_unorm = 0x145,
+  l16_unorm = 0x112, la16_unorm = 0x0DF, i16_unorm = 0x111, a16_unorm = 0x113,
+  // Only vertices have the rest.
+  rgba32_unorm = 0x003, rgba32_snorm, rgba32_sscaled = 0x007, rgba32_uscaled,
+  rgb32_unorm = 0x043, rgb32_snorm, rgb32_sscaled, rgb32_uscaled,
+  rg32_unorm = 0x08B, rg32_snorm, rg32_sscaled = 0x095, rg32_uscaled,
+  r32_unorm = 0x0F1, r32_snorm, r32_sscaled = 0x0F8, r32_uscaled,
+  rgba16_sscaled = 0x093, rgba16_uscaled, rgb16_sscaled = 0x19E, rgb16_uscaled,
+  rg16_sscaled = 0x0F6, rg16_uscaled, r16_sscaled = 0x11E, r16_uscaled,
+  rgba8_sscaled = 0x0F4, rgba8_uscaled, rgb8_sscaled = 0x195, rgb8_uscaled,
+  rg8_sscaled = 0x11C, rg8_uscaled, r8_sscaled = 0x149, r8_uscaled,
+  rgb10a2_snorm = 0x1B3, rgb10a2_uscaled, rgb10a2_sscaled, rgb10a2_sint,
+  bgr10a2_snorm, bgr10a2_uscaled, bgr10a2_sscaled, bgr10a2_uint, bgr10a2_sint,
   raw = 0x1FF,  // A buffer of bytes.
 };
 // clang-format on
 
-enum class Numeric : uint8_t { unorm, snorm, srgb, floating, uint, sint };
+// A scaled channel stores an integer, and is read as a float.
+enum class Numeric : uint8_t { unorm, snorm, srgb, floating, uint, sint, uscaled, sscaled };
 
 struct FormatInfo {
   struct Channel {

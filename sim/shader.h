@@ -40,6 +40,20 @@ class Kernel {
   std::vector<uint8_t> executed_;
 };
 
+// A driver's surface and sampler states, which stay in its memory. All of these throw Trap.
+class StateTables {
+ public:
+  virtual ~StateTables() = default;
+
+  virtual const Surface& surface(unsigned binding_table_index) = 0;
+  // The handle is an index into the heap of bindless surfaces.
+  virtual const Surface& bindless_surface(uint32_t handle) = 0;
+  // Samplers are named by byte offsets. A thread is told where its own table starts, but a message
+  // header may point anywhere.
+  virtual uint32_t first_sampler() const = 0;
+  virtual const SamplerState& sampler(uint32_t offset) = 0;
+};
+
 struct Shader {
   gen::LaunchState state;
   // A kernel for any of the widths that the state enables. Each pixel thread takes the narrowest
@@ -58,6 +72,8 @@ struct Shader {
   // The memory from a virtual address onwards, for messages that have no surface; empty if
   // unmapped.
   std::function<std::span<uint8_t>(uint64_t address)> memory_at;
+  // If set, it replaces `samplers`, and `surfaces` holds only the render targets.
+  std::shared_ptr<StateTables> tables;
 };
 
 // One instruction, as one lane saw it.

@@ -92,7 +92,7 @@ void draw(Execution& e, const VkDrawIndexedIndirectCommand& call, bool is_indexe
                               &state.geometry, &state.fragment};
   for (const CompiledStage& stage : pipeline.stages)
     *shaders[stage.description->kind] = bind_stage(stage, e, VK_PIPELINE_BIND_POINT_GRAPHICS);
-  e.samples_passed += sim::draw(state, lenient);
+  e.samples_passed += sim::draw(state, lenient).samples_passed;
 }
 
 void draw(Execution& e, const VkDrawIndirectCommand& call, uint32_t number) {

@@ -19,6 +19,8 @@
 namespace genslc::gen {
 
 // Binding table indices with a fixed meaning.
+// With bindless_surfaces: the extended control is the index of a state in the bindless heap.
+inline constexpr uint8_t bindless_surface = 252;
 inline constexpr uint8_t stateless_incoherent_surface = 253;
 inline constexpr uint8_t shared_memory_surface = 254;
 inline constexpr uint8_t stateless_surface = 255;
@@ -245,6 +247,8 @@ struct RenderTargetWrite {
 
 // Returns the pixels' colours. Payload: a header, as for a write.
 struct RenderTargetRead {
+  static constexpr uint32_t header_write_flags = 0xF << 11;  // In dword 0. They must be clear.
+
   uint8_t simd = 8;
   uint8_t surface = 0;
   bool per_sample = false;

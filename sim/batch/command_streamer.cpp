@@ -1,5 +1,7 @@
 #include "sim/batch/command_streamer.h"
 
+#include <utility>
+
 #include "sim/batch/older_state.h"
 #include "sim/dispatch.h"
 
@@ -7,8 +9,8 @@ namespace genslc::sim::batch {
 namespace {
 
 constexpr uint64_t max_commands = 10'000'000;  // A batch can jump back to itself.
-constexpr Field second_level = bit(0, 22), post_sync_operation{1, 15, 14};
-constexpr Field register_number{1, 22, 2};
+constexpr Field post_sync_operation{1, 15, 14}, post_sync_to_register = bit(1, 23);
+constexpr Field last_bindless_surface{18, 31, 12};
 
 // Memory interface commands have a shorter opcode than the rest.
 bool is_memory_command(uint32_t header) { return header >> 29 == 0; }
@@ -17,28 +19,33 @@ Command command_of(uint32_t header) {
   return Command(header >> 16 & (is_memory_command(header) ? 0xFF80 : 0xFFFF));
 }
 
-[[noreturn]] void refuse_command(const Words& words) {
-  throw Trap(fmt::format("the simulator does not know the command {:#010x}", words[0]));
-}
-
-Words fetch(const Memory& memory, uint64_t address) {
-  const uint32_t header = memory.read(address, 1)[0];
+size_t dwords_of(uint32_t header) {
   const Command command = command_of(header);
-  const bool has_length = command >= Command::semaphore_wait && command != Command::vf_statistics &&
-                          command != Command::pipeline_select;
-  return memory.read(address, has_length ? (header & 0xFF) + 2 : 1);
+  if (command < Command::math || command == Command::vf_statistics ||
+      command == Command::pipeline_select)
+    return 1;
+  const bool may_be_long = command == Command::store_data || command == Command::stream_out_list;
+  return (header & (may_be_long ? 0x1FF : 0xFF)) + 2;
 }
 
-// Follows jumps, and calls `visit` with each command that is not one.
-void walk(const Memory& memory, uint64_t address,
+// Follows jumps and calls, and gives `visit` every other command. Each is read only when its turn
+// comes, since a batch may write to itself.
+void walk(const Context& context, uint64_t address,
           const std::function<void(Command, const Words&)>& visit) {
+  std::optional<uint64_t> return_address;
   for (uint64_t count = 0; count < max_commands; ++count) {
-    const Words words = fetch(memory, address);
+    const Words words = context.memory.read(address, dwords_of(context.memory.read(address, 1)[0]));
     const Command command = command_of(words[0]);
     address += words.dwords.size() * 4;
-    if (command == Command::batch_end) return;
-    if (command == Command::batch_start) {
-      refuse(words.has(second_level), "second-level batches");
+    if (command == Command::batch_end) {
+      if (!return_address) return;
+      address = *std::exchange(return_address, std::nullopt);
+    } else if (command == Command::batch_start) {
+      refuse(words.has(mi::adds_offset), "relative jumps");
+      if (words.has(mi::jump_is_predicated) && !(context.registers.read(mmio::jump_predicate) & 1))
+        continue;
+      // There is one return address, so a second-level batch can only chain to another.
+      if (words.has(mi::second_level) && !return_address) return_address = address;
       address = words.address(1, 2);
     } else {
       visit(command, words);
@@ -69,7 +76,8 @@ CommandStreamer::CommandStreamer(const isa::Target& target, Options options, Obs
 
 void CommandStreamer::run(Memory memory, uint64_t start) {
   context_.memory = std::move(memory);
-  walk(context_.memory, start, [&](Command command, const Words& words) {
+  walk(context_, start, [&](Command command, const Words& words) {
+    context_.registers.count(mmio::timestamp, 1);
     if (!context_.dialect.is_restated) return execute(command, words);
     for (const Words& restated : older::restate_command(context_, command, words))
       execute(command_of(restated[0]), restated);
@@ -77,53 +85,50 @@ void CommandStreamer::run(Memory memory, uint64_t start) {
 }
 
 void CommandStreamer::execute(Command command, const Words& words) {
-  if (is_memory_command(words[0])) return execute_memory_command(command, words);
+  if (is_memory_command(words[0])) return execute_memory_command(context_, command, words);
   switch (command) {
     case Command::base_addresses: return set_base_addresses(words);
     case Command::pipe_control: return pipe_control(words);
     case Command::constants_all: return set_constants(context_, words);
-    case Command::primitive: {
-      if (words[2] == 0 && !words.has(launch::indirect))
-        return;  // Drivers use such a draw to flush.
-      const Draw state = decode_draw(context_, words);
-      return observe({&state.vertex, &state.tess_control, &state.tess_evaluation, &state.geometry,
-                      &state.fragment},
-                     state.topology == Topology::rectangles,
-                     [&] { samples_passed_ += draw(state, options_); });
-    }
-    case Command::walker: {
-      const Dispatch state = decode_dispatch(context_, words);
-      return observe({&state.shader}, false,
-                     [&] { dispatch(state.shader, state.groups, options_); });
-    }
+    case Command::stream_out_buffer:
+      return bind_capture_buffer(context_, words[stream_out::buffer_index], words);
+    case Command::stream_out_buffer0:
+    case Command::stream_out_buffer1:
+    case Command::stream_out_buffer2:
+    case Command::stream_out_buffer3:
+      return bind_capture_buffer(context_, static_cast<unsigned>(command) % max_streams, words);
+    case Command::primitive:
+    case Command::walker:
+      if (words.has(launch::predicated) && !context_.predicate_holds()) return;
+      return command == Command::primitive ? run_draw(words) : run_dispatch(words);
     default: return set_state(command, words);
   }
 }
 
-void CommandStreamer::execute_memory_command(Command command, const Words& words) {
-  const Memory& memory = context_.memory;
-  std::map<uint32_t, uint32_t>& registers = context_.registers;
-  const uint32_t named = words.in_place(register_number);
-  switch (command) {
-    case Command::noop:
-    case Command::semaphore_wait: return;  // Nothing else is running.
-    case Command::store_data:
-      if (words.dwords.size() < 4) refuse_command(words);
-      return memory.write(words.address(1, 2), std::span(words.dwords).subspan(3));
-    case Command::copy_memory:
-      return memory.write(words.address(1, 2), memory.read(words.address(3, 2), 1).dwords);
-    case Command::store_register:
-      refuse(!registers.contains(named), "the hardware's counters");
-      return memory.write(words.address(2, 2), {&registers[named], 1});
-    case Command::load_register:
-      for (unsigned i = 1; i + 1 < words.dwords.size(); i += 2) registers[words[i]] = words[i + 1];
-      return;
-    case Command::load_register_from_memory:
-      registers[named] = memory.read(words.address(2, 2), 1)[0];
-      return;
-    case Command::copy_register: registers[words[2]] = registers[named]; return;
-    default: refuse_command(words);
-  }
+void CommandStreamer::run_draw(const Words& primitive) {
+  // Drivers use a draw of no vertices to flush, with whatever state there is.
+  if ((primitive.has(launch::indirect) ? context_.registers.read(mmio::vertex_count)
+                                       : primitive[2]) == 0)
+    return;
+  const Draw state = decode_draw(context_, primitive);
+  observe({&state.vertex, &state.tess_control, &state.tess_evaluation, &state.geometry,
+           &state.fragment},
+          state.topology == Topology::rectangles, [&] {
+            const DrawStatistics statistics = draw(state, options_);
+            count_draw(context_, statistics);
+            advance_capture_buffers(context_, statistics);
+          });
+}
+
+void CommandStreamer::run_dispatch(const Words& walker) {
+  const Dispatch state = decode_dispatch(context_, walker);
+  observe({&state.shader}, false, [&] { dispatch(state.shader, state.groups, options_); });
+  const gen::ComputeState& group = state.shader.state.compute;
+  const unsigned simd = state.shader.kernels.front()->simd();
+  const uint64_t invocations =
+      (group.threads_per_group - 1) * simd + std::popcount(group.last_thread_mask << (32 - simd));
+  context_.registers.count(mmio::compute_invocations,
+                           invocations * state.groups[0] * state.groups[1] * state.groups[2]);
 }
 
 void CommandStreamer::set_state(Command command, const Words& words) {
@@ -148,6 +153,8 @@ void CommandStreamer::set_base_addresses(const Words& words) {
   update(context_.surface_base, 4);
   update(context_.dynamic_base, 6);
   update(context_.instruction_base, 10);
+  update(context_.bindless_base, 16);
+  if (words[16] & 1) context_.bindless_surfaces = words[last_bindless_surface] + 1;
 }
 
 // The simulator has no caches to flush and nothing to wait for, so only the post-sync write
@@ -155,9 +162,10 @@ void CommandStreamer::set_base_addresses(const Words& words) {
 void CommandStreamer::pipe_control(const Words& words) {
   enum { nothing, immediate, pixel_count, timestamp };
   const unsigned operation = words[post_sync_operation];
+  refuse(words.has(post_sync_to_register), "post-sync writes to registers");
   if (operation == nothing) return;
-  const auto count =
-      std::bit_cast<std::array<uint32_t, 2>>(operation == timestamp ? ++clock_ : samples_passed_);
+  const auto count = std::bit_cast<std::array<uint32_t, 2>>(context_.registers.read_pair(
+      operation == timestamp ? mmio::timestamp : mmio::samples_passed));
   context_.memory.write(words.address(2, 2),
                         operation == immediate ? std::array{words[4], words[5]} : count);
 }

@@ -22,7 +22,8 @@ class CommandStreamer {
 
  private:
   void execute(Command command, const Words& words);
-  void execute_memory_command(Command command, const Words& words);
+  void run_draw(const Words& primitive);
+  void run_dispatch(const Words& walker);
   void set_state(Command command, const Words& words);
   void set_base_addresses(const Words& words);
   void pipe_control(const Words& words);
@@ -32,8 +33,6 @@ class CommandStreamer {
   Context context_;
   Options options_;
   Observer observer_;
-  uint64_t samples_passed_ = 0;
-  uint64_t clock_ = 0;
 };
 
 }  // namespace genslc::sim::batch

@@ -6,6 +6,7 @@
 #include "sim/batch/commands.h"
 #include "sim/batch/dialect.h"
 #include "sim/batch/memory.h"
+#include "sim/batch/registers.h"
 #include "sim/draw.h"
 
 namespace genslc::sim::batch {
@@ -14,9 +15,11 @@ struct Context {
   const isa::Target& target;
   const Dialect& dialect = dialect_of(target);
   Memory memory;
-  uint64_t surface_base = 0, dynamic_base = 0, instruction_base = 0;
+  uint64_t surface_base = 0, dynamic_base = 0, instruction_base = 0, bindless_base = 0;
+  uint32_t bindless_surfaces = 0;
   std::map<Command, Words> latest;
-  std::map<uint32_t, uint32_t> registers;
+  Registers registers;
+  std::array<Words, max_streams> capture_buffers;
   std::array<Words, 64> vertex_buffers;
   std::array<uint32_t, 64> instance_steps = {};
 
@@ -25,6 +28,7 @@ struct Context {
     const auto found = latest.find(command);
     return found == latest.end() ? never_sent : found->second;
   }
+  bool predicate_holds() const { return registers.read(mmio::predicate) & 1; }
   unsigned samples() const { return 1 << (*this)[Command::multisample][sample_count_log2]; }
   Words dynamic_state(uint32_t offset, size_t dwords) const {
     return memory.read(dynamic_base + offset, dwords);
@@ -35,6 +39,13 @@ inline void refuse(bool is_used, std::string_view feature) {
   if (is_used) throw Trap(fmt::format("the simulator does not support {}", feature));
 }
 
+[[noreturn]] inline void refuse_command(const Words& words) {
+  throw Trap(fmt::format("the simulator does not know the command {:#010x}", words[0]));
+}
+
+// For all of them but those that start and end batches.
+void execute_memory_command(Context& context, Command command, const Words& words);
+
 // The hardware's order starts with "always".
 inline Compare compare_from(unsigned code) { return Compare((code + 7) % 8); }
 
@@ -43,14 +54,14 @@ Surface decode_depth_buffer(const Context& context);
 Surface decode_stencil_buffer(const Context& context);
 SamplerState decode_sampler(const Context& context, const Words& state);
 
-// Where a stage's binding table and samplers are. The counts are only the driver's prefetch hints.
+// Where a stage's binding table and samplers are. The count is only a hint for prefetching.
 struct Tables {
-  uint32_t bindings, surface_count, samplers, sampler_groups;
+  uint32_t bindings, samplers, sampler_groups;
 };
 
 // Adds a kernel, at an offset from the instruction base.
 void load_kernel(const Context& context, Shader& shader, uint64_t offset, unsigned simd);
-// Binds what the shader's kernels use.
+// The shader refers to the context from then on.
 void bind(const Context& context, Shader& shader, const Tables& tables);
 // From a 64-bit field that holds the scratch base and, in its low bits, the size.
 uint32_t scratch_bytes(const Words& state, unsigned dword);
@@ -59,6 +70,12 @@ Topology topology_from(unsigned code);
 void decode_shaders(const Context& context, Draw& draw);
 void decode_fixed_stages(const Context& context, Draw& draw);
 Draw decode_draw(const Context& context, const Words& primitive);
+
+void bind_capture_buffer(Context& context, unsigned index, const Words& command);
+StreamOutput decode_stream_output(const Context& context);
+void advance_capture_buffers(Context& context, const DrawStatistics& statistics);
+
+void count_draw(Context& context, DrawStatistics statistics);
 
 struct Dispatch {
   Shader shader;

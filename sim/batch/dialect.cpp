@@ -23,18 +23,22 @@ constexpr Dialect gen8 = {
     .stencil_reference_with_blend_constant = true,
     .declares_pixel_interpolator = false,
     .shared_size_is_linear = true,
-    .has_uniform_layouts = false};
+    .has_uniform_layouts = false,
+    .counts_per_pixel = 4,
+    .absolute_constants = mmio::older_absolute_constants};
 
 constexpr Dialect gen7 = [] {
   Dialect dialect = gen8;
   dialect.is_restated = true;
   dialect.layer_pitch_rows = 1;
+  dialect.counts_per_pixel = 1;
   return dialect;
 }();
 
 constexpr Dialect gen7_5 = [] {
   Dialect dialect = gen7;
   dialect.has_haswell_fields = true;
+  dialect.counts_per_pixel = gen8.counts_per_pixel;
   return dialect;
 }();
 

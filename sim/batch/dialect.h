@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/target.h"
+#include "sim/batch/registers.h"
 #include "sim/batch/words.h"
 
 namespace genslc::sim::batch {
@@ -25,6 +26,8 @@ struct Dialect {
   bool is_restated = false;
   bool has_haswell_fields = false;
   unsigned layer_pitch_rows = 4;
+  unsigned counts_per_pixel = 1;  // In the counter of pixel invocations.
+  mmio::Switch absolute_constants = mmio::absolute_constants;
 };
 
 // Throws Trap.

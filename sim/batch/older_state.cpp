@@ -47,19 +47,22 @@ constexpr Restatement restatements[] = {
     {Is::constants_gs, Is::constants_gs, constants},
     {Is::constants_ps, Is::constants_ps, constants},
     {Is::vs, Is::vs,
-     {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {bit(5, 0), vs::enabled}}},
+     {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {bit(5, 0), vs::enabled},
+      {bit(5, 10), vs::counts}}},
     {Is::hs, Is::hs,
      {dword(1, 1), dword(2, 2), dword(3, 3), dword(4, 5), dword(5, 7)}},
     {Is::ds, Is::ds,
-     {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {{5, 2, 0}, {7, 2, 0}}}},
+     {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {{5, 2, 0}, {7, 2, 0}},
+      {bit(5, 10), ds::counts}}},
     {Is::gs, Is::gs,
      {dword(1, 1), dword(2, 3), dword(3, 4), dword(4, 6), {{5, 23, 0}, {7, 23, 0}}}},
-    {Is::clip, Is::clip, {dword(2, 2), dword(3, 3)}},
+    {Is::stream_out, Is::stream_out, {dword(1, 1), dword(2, 2)}},
+    {Is::clip, Is::clip, {same(clip::counts), dword(2, 2), dword(3, 3)}},
     {Is::clip, Is::raster, {{bit(2, 27), raster::clip_near}}},
     {Is::clip, Is::vs, {{cull_distances, vs::cull_distances}}},
     {Is::clip, Is::ds, {{cull_distances, ds::cull_distances}}},
     {Is::clip, Is::gs, {{cull_distances, gs::cull_distances}}},
-    {Is::sf, Is::sf, {same(sf::viewport_transform), dword(2, 2), dword(3, 3)}},
+    {Is::sf, Is::sf, {same(sf::viewport_transform), same(sf::counts),  dword(2, 2), dword(3, 3)}},
     {Is::sf, Is::raster,
      {{bit(1, 0), raster::counter_clockwise}, same({1, 9, 3}), {bit(2, 9), raster::multisample},
       {bit(2, 11), raster::scissor}, {{2, 30, 29}, raster::cull}, dword(4, 2), dword(5, 3),
@@ -70,7 +73,8 @@ constexpr Restatement restatements[] = {
     {Is::sbe, Is::sbe_swizzle,
      {dword(2, 1), dword(3, 2), dword(4, 3), dword(5, 4), dword(6, 5), dword(7, 6), dword(8, 7),
       dword(9, 8)}},
-    {Is::wm, Is::wm, {same(wm::stipple), same(wm::barycentric_modes), same(wm::early_tests)}},
+    {Is::wm, Is::wm,
+     {same(wm::stipple), same(wm::barycentric_modes), same(wm::early_tests), same(wm::counts)}},
     {Is::wm, Is::ps_extra,
      {{bit(1, 10), ps_extra::coverage}, {bit(1, 19), ps_extra::w}, {bit(1, 20), ps_extra::depth},
       {{1, 24, 23}, ps_extra::computed_depth}, {bit(1, 25), ps_extra::kills},
@@ -175,12 +179,24 @@ std::vector<Words> restate_vertex_elements(Words elements) {
   return {elements, command_words(Command::vf_generated, generated)};
 }
 
+// On these targets the buffer has an end address, and holds its own pitch.
+std::vector<Words> restate_capture_buffer(const Context& context, const Words& old) {
+  using namespace stream_out;
+  Words buffer = moved(old, {same(buffer_index), dword(2, buffer_address)});
+  buffer.set(buffer_enabled, old[3] > old[2]);
+  buffer.set(last_dword, (old[3] - old[2]) / 4 - 1);
+  return {command_words(Command::stream_out_buffer, buffer),
+          command_words(Command::stream_out, moved(old, {{{1, 11, 0}, pitches[old[buffer_index]]}},
+                                                   context[Command::stream_out]))};
+}
+
 }  // namespace
 
 std::vector<Words> restate_command(const Context& context, Command command, const Words& words) {
   switch (command) {
     case Command::vertex_buffers: return restate_vertex_buffers(context, words);
     case Command::vertex_elements: return restate_vertex_elements(words);
+    case Command::stream_out_buffer: return restate_capture_buffer(context, words);
     case Command::older_depth_stencil_pointer:
       return {command_words(Command::depth_stencil,
                             restate_tests(context.dynamic_state(words.in_place({1, 31, 6}), 3)))};
@@ -236,12 +252,15 @@ Words restate_blend(const Words& entry) {
                        {{0, 19, 15}, blend::alpha[1]},
                        {{0, 28, 26}, blend::alpha[2]},
                        {{1, 27, 24}, blend::disabled_channels},
-                       {bit(1, 22), blend::logic_op}});
+                       {bit(1, 22), blend::has_logic_op},
+                       {{1, 21, 18}, blend::logic_op}});
 }
 
 Words restate_common_blend(const Words& entry) {
   return moved(entry, {same(blend::independent_alpha),
                        {bit(1, 16), blend::alpha_test},
+                       {{1, 15, 13}, blend::alpha_compare},
+                       {bit(1, 30), blend::alpha_to_one},
                        {bit(1, 31), blend::alpha_to_coverage}});
 }
 

@@ -33,7 +33,8 @@ RasterState decode_raster(const Context& context) {
   const Words& state = context[Command::raster];
   const Words& clipper = context[Command::clip];
   const Words& setup = context[Command::sf];
-  const unsigned cull = state[raster::cull];
+  const unsigned cull = state[raster::cull], biased = state[raster::biased_fills];
+  refuse(std::max(state[raster::front_fill], state[raster::back_fill]) > 2, "reserved fill modes");
   const Words& drawing = context[Command::drawing_rectangle];
   std::vector<Viewport> viewports;
   for (unsigned i = 0; i <= clipper[clip::last_viewport]; ++i)
@@ -56,10 +57,11 @@ RasterState decode_raster(const Context& context) {
           .first_vertex_provokes = !clipper.has(clip::provoking_vertex),
           .point_size = setup.fixed_point(sf::point_size, 3),
           .line_width = setup.fixed_point(context.dialect.line_width, 7),
-          .depth_bias = state.has(raster::biases_triangles)
-                            ? DepthBias{state.real(2), state.real(3), state.real(4)}
-                            : DepthBias{},
-          .point_origin_at_top = !context[Command::sbe].has(sbe::point_origin_at_bottom)};
+          .depth_bias = {state.real(2), state.real(3), state.real(4),
+                         static_cast<uint8_t>(biased >> 2 | (biased & 2) | (biased & 1) << 2)},
+          .point_origin_at_top = !context[Command::sbe].has(sbe::point_origin_at_bottom),
+          .front_fill = Fill(state[raster::front_fill]),
+          .back_fill = Fill(state[raster::back_fill])};
 }
 
 BlendState decode_target_blend(const Words& entry, bool independent_alpha) {
@@ -71,7 +73,9 @@ BlendState decode_target_blend(const Words& entry, bool independent_alpha) {
   return {.enabled = entry.has(blend::enabled),
           .color = equation(blend::color),
           .alpha = equation(independent_alpha ? blend::alpha : blend::color),
-          .write_mask = static_cast<uint8_t>((bgra & 0b1010) | (bgra >> 2 & 1) | (bgra & 1) << 2)};
+          .write_mask = static_cast<uint8_t>((bgra & 0b1010) | (bgra >> 2 & 1) | (bgra & 1) << 2),
+          .logic_op = entry.has(blend::has_logic_op) ? std::optional(entry.byte(blend::logic_op))
+                                                     : std::nullopt};
 }
 
 Words color_calc_state(const Context& context) {
@@ -83,19 +87,25 @@ void decode_blending(const Context& context, Draw& draw) {
   const bool is_restated = context.dialect.is_restated;
   const Words common = is_restated ? older::restate_common_blend(context.dynamic_state(table, 2))
                                    : context.dynamic_state(table, 1);
-  refuse(common.has(blend::alpha_test), "the fixed alpha test");
+  if (common.has(blend::alpha_test)) {
+    const Words state = color_calc_state(context);
+    const bool is_float = state.has(blend::alpha_reference_is_float);
+    draw.alpha_test = {compare_from(common[blend::alpha_compare]),
+                       is_float ? state.real(1) : (state[1] & 0xFF) / 255.0f, is_float};
+  }
+  draw.alpha_to_one = common.has(blend::alpha_to_one);
   draw.raster.alpha_to_coverage = common.has(blend::alpha_to_coverage);
-  // Render targets come first in the binding table, so its length bounds their number.
+  // Render targets come first in the binding table, and the shader's list holds only them.
   const size_t targets = std::min(draw.blend.size(), draw.fragment.surfaces.size());
   for (size_t i = 0; i < targets; ++i) {
     if (context.memory.from(context.dynamic_base + table + i * 8).size() < (is_restated ? 8 : 12))
       break;
     const Words entry = is_restated ? older::restate_blend(context.dynamic_state(table + i * 8, 2))
                                     : context.dynamic_state(table + 4 + i * 8, 2);
-    refuse(i == 0 && entry.has(blend::logic_op), "logic operations");
+
     draw.blend[i] = decode_target_blend(entry, common.has(blend::independent_alpha));
   }
-  if (!draw.blend[0].enabled) return;
+  if (std::ranges::none_of(draw.blend, &BlendState::enabled)) return;
   const Words constants = color_calc_state(context);
   for (unsigned i = 0; i < 4; ++i) draw.blend_constant[i] = constants.real(2 + i);
 }
@@ -122,7 +132,9 @@ DepthState decode_tests(const Context& context) {
                    .compare = compare_from(state[depth_state::compare]),
                    .front = decode_stencil_face(state, front),
                    .back = decode_stencil_face(state, state.has(two_sided) ? back : front)};
-  if (tests.test || tests.write) tests.surface = decode_depth_buffer(context);
+  if (const Words& bounds = context[Command::depth_bounds]; bounds.has(bit(1, 0)))
+    tests.bounds = {{bounds.real(2), bounds.real(3)}};
+  if (tests.test || tests.write || tests.bounds) tests.surface = decode_depth_buffer(context);
   if (state.has(test)) tests.stencil = decode_stencil_buffer(context);
   return tests;
 }
@@ -130,7 +142,10 @@ DepthState decode_tests(const Context& context) {
 }  // namespace
 
 void decode_fixed_stages(const Context& context, Draw& draw) {
+  const bool captures_from_first_vertex = draw.raster.first_vertex_provokes;
   draw.raster = decode_raster(context);
+  refuse(captures_from_first_vertex != draw.raster.first_vertex_provokes,
+         "capturing strips in another order than the provoking vertex's");
   draw.depth = decode_tests(context);
   if (!draw.fragment.kernels.empty()) decode_blending(context, draw);
 }

@@ -13,8 +13,10 @@ bool is_vec4(const Context& context) {
 void load_push_constants(const Context& context, const Words& command, Shader& shader) {
   for (unsigned i = 0; i < 4; ++i) {
     const unsigned registers = command[1 + i / 2] >> i % 2 * 16 & 0xFFFF;
-    const Words data = context.memory.read(command.address(3 + i * 2, 5),
-                                           registers * context.target.registers.bytes / 4);
+    const bool is_offset = i == 0 && !context.registers.is_on(context.dialect.absolute_constants);
+    const Words data =
+        context.memory.read(command.address(3 + i * 2, 5) + (is_offset ? context.dynamic_base : 0),
+                            registers * context.target.registers.bytes / 4);
     shader.push_constants.insert(shader.push_constants.end(), data.dwords.begin(),
                                  data.dwords.end());
     shader.state.push_registers += registers;
@@ -31,7 +33,7 @@ void finish_stage(const Context& context, const Words& state, const StageFields&
   shader.state.scratch_bytes = scratch_bytes(state, fields.scratch);
   shader.state.alternate_float_mode = state.has(fields.alternate_floats);
   bind(context, shader,
-       {own(Command::bindings_vs).in_place({1, 15, 5}), state[fields.surfaces],
+       {own(Command::bindings_vs).in_place({1, 15, 5}),
         own(Command::samplers_vs).in_place({1, 31, 5}), state[fields.sampler_groups]});
 }
 
@@ -198,6 +200,7 @@ void decode_fragment_shader(const Context& context, Shader& shader) {
   const Words& state = context[Command::ps];
   shader.state.stage = gen::Stage::fragment;
   if (!context[Command::ps_extra].has(ps_extra::valid)) return;
+  refuse(context[Command::ps_extra].has(ps_extra::per_coarse_pixel), "coarse pixel shading");
   shader.state.fragment = decode_fragment_state(context);
   shader.runs_despite_tests = context[Command::wm][wm::early_tests] == wm::always_shade;
   if (state.has(ps::push_constants))
@@ -220,7 +223,7 @@ void decode_shaders(const Context& context, Draw& draw) {
   decode_control_shader(context, draw);
   decode_evaluation_shader(context, draw.tess_evaluation);
   decode_geometry_shader(context, draw);
-  decode_fragment_shader(context, draw.fragment);
+  if (draw.stream_output.rendered_stream) decode_fragment_shader(context, draw.fragment);
 }
 
 }  // namespace genslc::sim::batch

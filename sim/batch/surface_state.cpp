@@ -140,6 +140,8 @@ Surface decode_stencil_buffer(const Context& context) {
 SamplerState decode_sampler(const Context& context, const Words& state) {
   using namespace sampler_state;
   using enum Wrap;
+  if (state.has(disabled)) throw Trap("L1: a message names a sampler that is disabled");
+  refuse(state.has(has_reduction) && state.has(takes_extreme), "minimum and maximum filters");
   constexpr unsigned cube_wrap = 3;
   constexpr Wrap wraps[8] = {repeat, mirror, clamp, clamp, Wrap::border, mirror_once, half_border};
   const auto filter = [&](Field field) {

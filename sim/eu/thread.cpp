@@ -80,7 +80,8 @@ Thread::Thread(const Shader& launched, Kernel& kernel, const Options& chosen_opt
   const uint32_t scratch_size =
       state.scratch_bytes ? std::bit_width(state.scratch_bytes - 1) - 10 : 0;
   header[gen::thread_header::sampler_state_dword] =
-      token::sampler_states | token::beside_sampler_states | scratch_size;
+      (shader.tables ? shader.tables->first_sampler() : token::sampler_states) |
+      token::beside_sampler_states | scratch_size;
   header[gen::thread_header::scratch_base_dword] = token::scratch_base | token::thread_id;
   registers.write(0, header.data(), sizeof header);
   load_constants(payload.push_constants, state.push_registers, 0);

@@ -24,7 +24,9 @@ std::vector<Assembled> assemble_primitives(Topology topology, uint32_t count,
   };
   const auto quad = [&](std::array<uint32_t, 4> corners, uint32_t provoking) {
     primitives.push_back({{corners[0], corners[1], corners[3]}, 3, provoking, id});
+    primitives.back().inner_edges = 0b010;
     triangle({corners[1], corners[2], corners[3]}, provoking);
+    primitives.back().inner_edges = 0b100;
   };
   // Every other triangle of a strip has its winding reversed, and its provoking vertex stays in
   // place.
@@ -56,7 +58,10 @@ std::vector<Assembled> assemble_primitives(Topology topology, uint32_t count,
       for (uint32_t i = 1; i + 1 < count; ++i) triangle({0, i, i + 1}, provoker(i, i + 1));
       break;
     case Topology::polygon:
-      for (uint32_t i = 1; i + 1 < count; ++i) primitives.push_back({{0, i, i + 1}, 3, 0, 0});
+      for (uint32_t i = 1; i + 1 < count; ++i) {
+        primitives.push_back({{0, i, i + 1}, 3, 0, 0});
+        primitives.back().inner_edges = (i > 1 ? 0b001 : 0) | (i + 2 < count ? 0b100 : 0);
+      }
       break;
     case Topology::quads:
       for (uint32_t i = 0; i + 3 < count; i += 4)
@@ -92,6 +97,18 @@ std::vector<Assembled> assemble_primitives(Topology topology, uint32_t count,
     case Topology::patches: break;
   }
   return primitives;
+}
+
+std::vector<Assembled> outline_of(const Assembled& triangle, Fill fill) {
+  std::vector<Assembled> parts;
+  for (unsigned corner = 0; corner < 3; ++corner) {
+    if (triangle.inner_edges >> corner & 1) continue;
+    const uint32_t from = triangle.vertices[corner];
+    const uint32_t to = fill == Fill::edges ? triangle.vertices[(corner + 1) % 3] : from;
+    parts.push_back(
+        {{from, to, from}, fill == Fill::edges ? 2u : 1u, triangle.provoking, triangle.id});
+  }
+  return parts;
 }
 
 }  // namespace genslc::sim

@@ -12,6 +12,9 @@ struct Assembled {
   uint32_t id;
   // The vertices before and after a line, or across each of a triangle's edges.
   std::optional<std::array<uint32_t, 3>> neighbours;
+  uint8_t stream = 0;
+  // A bit for each edge, by the corner that it starts at, that only divides a quad or a polygon.
+  uint8_t inner_edges = 0;
 
   // In the order that a geometry shader sees.
   std::vector<uint32_t> with_neighbours() const;
@@ -20,5 +23,8 @@ struct Assembled {
 // Patches give no primitives here.
 std::vector<Assembled> assemble_primitives(Topology topology, uint32_t vertex_count,
                                            bool first_vertex_provokes);
+
+// The lines or points that stand for a triangle that is not filled.
+std::vector<Assembled> outline_of(const Assembled& triangle, Fill fill);
 
 }  // namespace genslc::sim

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/eu/step.h"
+
 namespace genslc::sim {
 namespace {
 
@@ -93,6 +95,32 @@ bool test_depth(const DepthState& state, const Viewport& viewport, TexelPosition
   return true;
 }
 
+bool is_within_bounds(const DepthState& state, TexelPosition position) {
+  if (!state.bounds || !state.surface.contains(position)) return true;
+  const float stored = to_color(state.surface.load(position))[0];
+  return stored >= (*state.bounds)[0] && stored <= (*state.bounds)[1];
+}
+
+// Works on the bits as the format stores them.
+void apply_logic_op(uint8_t table, const FormatInfo& format, const Texel& color, uint8_t* memory,
+                    unsigned write_mask) {
+  if (format.numeric == Numeric::floating || format.numeric == Numeric::srgb)
+    throw Trap("the simulator does not support logic operations on float or sRGB targets");
+  uint8_t source[16] = {}, written[16] = {};
+  format.pack(color, source);
+  for_each_bit(write_mask, [&](unsigned channel) {
+    const auto [offset, bits] = format.channels[channel];
+    for (unsigned bit = offset; bit < offset + bits; ++bit) written[bit / 8] |= 1 << bit % 8;
+  });
+  for (unsigned i = 0; i < format.bytes; ++i) {
+    uint8_t result = 0;
+    for_each_bit(table, [&](unsigned row) {
+      result |= (row & 2 ? source[i] : ~source[i]) & (row & 1 ? memory[i] : ~memory[i]);
+    });
+    memory[i] ^= (memory[i] ^ result) & written[i];
+  }
+}
+
 uint8_t updated_stencil(StencilOp op, uint8_t stored, uint8_t reference) {
   switch (op) {
     case StencilOp::zero: return 0;
@@ -113,6 +141,7 @@ bool test_depth_and_stencil(const Draw& draw, const Primitive& primitive, TexelP
                             float depth, std::optional<uint8_t> stencil_reference) {
   const DepthState& state = draw.depth;
   const Viewport& viewport = draw.raster.viewports[primitive.viewport];
+  if (!is_within_bounds(state, position)) return false;
   if (!state.stencil.contains(position)) return test_depth(state, viewport, position, depth);
 
   const StencilFace& face = primitive.back_facing ? state.back : state.front;
@@ -128,7 +157,7 @@ bool test_depth_and_stencil(const Draw& draw, const Primitive& primitive, TexelP
   return both_pass;
 }
 
-void write_color(const Draw& draw, TexelPosition position, const PixelOutput& output,
+void write_color(const Draw& draw, TexelPosition position, PixelOutput output,
                  const Options& options) {
   if (output.surface >= draw.fragment.surfaces.size())
     throw Trap(fmt::format("no render target is bound at binding table index {}", output.surface));
@@ -138,9 +167,13 @@ void write_color(const Draw& draw, TexelPosition position, const PixelOutput& ou
   const BlendState& state = draw.blend[output.target];
   uint8_t* memory = target.address_of(position, format.bytes);
 
+  if (draw.alpha_to_one && !format.is_integer()) {
+    output.color[alpha] = format.one();
+    output.undefined &= ~(1 << alpha);
+  }
   Texel result = output.color;
   unsigned used = state.write_mask & channels_of(format);
-  if (state.enabled && !format.is_integer()) {
+  if (state.enabled && !state.logic_op && !format.is_integer()) {
     Blender blender(format, output, draw.blend_constant, to_color(format.unpack(memory)));
     for (unsigned i = 0; i < 4; ++i)
       if (used >> i & 1)
@@ -154,7 +187,8 @@ void write_color(const Draw& draw, TexelPosition position, const PixelOutput& ou
         std::array{"red", "green", "blue", "alpha"}[std::countr_zero(output.undefined & used) % 4],
         position.x, position.y));
   }
-  format.pack(result, memory, state.write_mask);
+  state.logic_op ? apply_logic_op(*state.logic_op, format, result, memory, state.write_mask)
+                 : format.pack(result, memory, state.write_mask);
 }
 
 }  // namespace genslc::sim

@@ -10,7 +10,7 @@ namespace genslc::sim {
 bool test_depth_and_stencil(const Draw& draw, const Primitive& primitive, TexelPosition position,
                             float depth, std::optional<uint8_t> stencil_reference = {});
 
-void write_color(const Draw& draw, TexelPosition position, const PixelOutput& output,
+void write_color(const Draw& draw, TexelPosition position, PixelOutput output,
                  const Options& options);
 
 }  // namespace genslc::sim

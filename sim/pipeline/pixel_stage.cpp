@@ -12,10 +12,12 @@ using SampleMasks = std::array<uint16_t, 4>;  // For each pixel of a quad.
 
 class PixelStage {
  public:
-  PixelStage(const Draw& draw, const Primitive& primitive, const Options& options)
+  PixelStage(const Draw& draw, const Primitive& primitive, DrawStatistics& statistics,
+             const Options& options)
       : draw_(draw),
         state_(draw.fragment.state.fragment),
         primitive_(primitive),
+        statistics_(statistics),
         options_(options),
         sink_([this](std::span<const PixelOutput> outputs) { merge(outputs); }),
         all_samples_(low_bits(draw.raster.samples)),
@@ -40,11 +42,10 @@ class PixelStage {
     if (quads_.lit == 0) count_ = 0;
     if (count_ == 0) return;
     tested_ = tests_early() ? quads_.lit : 0;
+    statistics_.pixel_invocations += std::popcount(quads_.lit);
     run_fragment_thread(draw_.fragment, narrowest_kernel(), primitive_, quads_, sink_, options_);
     quads_.lit = count_ = 0;
   }
-
-  uint64_t samples_passed() const { return samples_passed_; }
 
  private:
   // Whether a thread must hold consecutive samples of one quad, because the payload names only the
@@ -96,16 +97,28 @@ class PixelStage {
       if (!test_depth_and_stencil(draw_, primitive_, at, depth, output.stencil))
         samples &= ~(1 << sample);
     });
-    samples_passed_ += std::popcount(samples);
+    statistics_.samples_passed += std::popcount(samples);
     return samples;
+  }
+
+  float deciding_alpha(const PixelOutput& output) const {
+    if (!output.coverage_alpha && options_.trap_undefined)
+      throw Trap("the alpha that decides a pixel's coverage is undefined");
+    return output.coverage_alpha.value_or(1);
+  }
+
+  bool passes_alpha_test(const PixelOutput& output) const {
+    const auto [compare, reference, is_float] = draw_.alpha_test;
+    if (compare == Compare::always) return true;
+    const float alpha = draw_.alpha_to_one ? 1 : deciding_alpha(output);
+    return passes(compare, is_float ? alpha : std::round(std::clamp(alpha, 0.0f, 1.0f) * 255) / 255,
+                  reference);
   }
 
   // Without dithering.
   uint16_t alpha_coverage(const PixelOutput& output) const {
     if (!draw_.raster.alpha_to_coverage || state_.writes_sample_mask) return all_samples_;
-    if (!output.coverage_alpha && options_.trap_undefined)
-      throw Trap("the alpha that decides a pixel's coverage is undefined");
-    const float alpha = output.coverage_alpha.value_or(1);
+    const float alpha = deciding_alpha(output);
     return alpha > 0 ? low_bits(std::lround(std::min(alpha, 1.0f) * quads_.samples)) : 0;
   }
 
@@ -115,7 +128,7 @@ class PixelStage {
       TexelPosition at{int(quads_.x_of(output.channel)), int(quads_.y_of(output.channel)),
                        int(primitive_.layer)};
       uint16_t& alive = alive_[output.channel];
-      alive &= output.sample_mask & alpha_coverage(output);
+      alive &= passes_alpha_test(output) ? output.sample_mask & alpha_coverage(output) : 0;
       if (!(tested_ >> output.channel & 1)) alive = test(at, alive, output);
       tested_ |= 1u << output.channel;
       for_each_bit(alive, [&](unsigned sample) {
@@ -128,6 +141,7 @@ class PixelStage {
   const Draw& draw_;
   const gen::FragmentState& state_;
   const Primitive& primitive_;
+  DrawStatistics& statistics_;
   const Options& options_;
   const PixelSink sink_;
   const uint16_t all_samples_;
@@ -136,17 +150,16 @@ class PixelStage {
   Quads quads_;
   std::array<uint16_t, 32> alive_ = {};  // The samples that each lane will write.
   uint32_t tested_ = 0;
-  uint64_t samples_passed_ = 0;
 };
 
 }  // namespace
 
-uint64_t shade_pixels(const Draw& draw, const Shape& shape, const Options& options) {
-  PixelStage pixels(draw, shape.primitive, options);
+void shade_pixels(const Draw& draw, const Shape& shape, DrawStatistics& statistics,
+                  const Options& options) {
+  PixelStage pixels(draw, shape.primitive, statistics, options);
   rasterize(shape.outline, shape.area, draw.raster.multisample ? draw.raster.samples : 1,
             std::bind_front(&PixelStage::add_quad, &pixels));
   pixels.flush();
-  return pixels.samples_passed();
 }
 
 }  // namespace genslc::sim

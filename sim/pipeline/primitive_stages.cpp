@@ -92,9 +92,13 @@ Mesh shade_geometry(const Draw& draw, const Mesh& input, const Options& options)
   for (size_t i = 0; i < results.size(); ++i) {
     uint32_t first = mesh.vertices.size();
     for (EmittedVertex& vertex : results[i]) {
-      if (vertex.stream == 0) mesh.vertices.push_back(std::move(vertex.slots));
-      if (!vertex.ends_strip && &vertex != &results[i].back()) continue;
+      if (vertex.stream != 0 && topology != Topology::points)
+        throw Trap("L1: only points can go to other streams than the first");
+      mesh.vertices.push_back(std::move(vertex.slots));
+      if (topology != Topology::points && !vertex.ends_strip && &vertex != &results[i].back())
+        continue;
       assemble_from(mesh, first, topology, primitives[i / state.invocations].id, draw);
+      if (topology == Topology::points) mesh.primitives.back().stream = vertex.stream;
       first = mesh.vertices.size();
     }
   }

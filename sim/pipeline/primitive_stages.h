@@ -15,7 +15,7 @@ struct Mesh {
 // wrote.
 Mesh tessellate_patch(const Draw& draw, const Vertex& patch, uint32_t id, const Options& options);
 
-// Runs the geometry shader, and keeps what it emits to stream 0.
+// Runs the geometry shader.
 Mesh shade_geometry(const Draw& draw, const Mesh& input, const Options& options);
 
 }  // namespace genslc::sim

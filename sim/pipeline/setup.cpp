@@ -55,7 +55,7 @@ class Setup {
         assembled_(assembled),
         options_(options) {}
 
-  std::optional<Shape> run() {
+  std::optional<Shape> run(const Shape* whole) {
     if (raster_.viewports.size() > 1) {
       const uint32_t index = header_field(gen::vue::viewport_component, "the viewport index");
       shape_.primitive.viewport = index < raster_.viewports.size() ? index : 0;
@@ -73,6 +73,11 @@ class Setup {
                          : assembled_.count == 2 ? expand_line()
                                                  : face_triangle();
     if (!visible) return std::nullopt;
+    if (whole) {
+      shape_.primitive.back_facing = whole->primitive.back_facing;
+      shape_.depth_bias = whole->depth_bias;
+    }
+    for (double& depth : shape_.primitive.depth) depth += shape_.depth_bias;
 
     if (raster_.layered)
       shape_.primitive.layer = header_field(gen::vue::layer_component, "the layer") &
@@ -221,14 +226,17 @@ class Setup {
     }
     const bool back = (signed_area(shape_.outline) > 0) != (raster_.front == Winding::clockwise);
     shape_.primitive.back_facing = back;
-    bias_depth();
+    shape_.fill = back ? raster_.back_fill : raster_.front_fill;
+    shape_.depth_bias = depth_bias();
     return back ? !raster_.cull_back : !raster_.cull_front;
   }
 
-  void bias_depth() {
-    const auto [constant, slope, clamp] = raster_.depth_bias;
-    if ((constant == 0 && slope == 0) || draw_.depth.surface.type == SurfaceType::null) return;
-    std::array<double, 3>& depth = shape_.primitive.depth;
+  double depth_bias() const {
+    const auto [constant, slope, clamp, fills] = raster_.depth_bias;
+    if ((constant == 0 && slope == 0) || !(fills >> static_cast<unsigned>(shape_.fill) & 1) ||
+        draw_.depth.surface.type == SurfaceType::null)
+      return 0;
+    const std::array<double, 3>& depth = shape_.primitive.depth;
     const auto [first, second] = shape_.primitive.weights;
     const double rise1 = depth[1] - depth[0], rise2 = depth[2] - depth[0];
     const double steepest = std::max(std::abs(first.per_x * rise1 + second.per_x * rise2),
@@ -240,7 +248,7 @@ class Setup {
     double bias = slope * steepest + constant * step;
     if (clamp != 0)
       bias = clamp > 0 ? std::min<double>(bias, clamp) : std::max<double>(bias, clamp);
-    for (double& corner_depth : depth) corner_depth += bias;
+    return bias;
   }
 
   using Components = std::array<Primitive::Component, 4>;
@@ -308,8 +316,9 @@ class Setup {
 }  // namespace
 
 std::optional<Shape> set_up(const Draw& draw, std::span<const Vertex> vertices,
-                            const Assembled& assembled, const Options& options) {
-  return Setup(draw, vertices, assembled, options).run();
+                            const Assembled& assembled, const Options& options,
+                            const Shape* whole) {
+  return Setup(draw, vertices, assembled, options).run(whole);
 }
 
 }  // namespace genslc::sim

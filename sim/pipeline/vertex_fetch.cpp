@@ -49,6 +49,7 @@ Vertex fetch_vertex(const Draw& draw, uint32_t position, uint32_t instance) {
   }
   generate(vertex, draw.vertex.state.vertex.vertex_id, id);
   generate(vertex, draw.vertex.state.vertex.instance_id, instance);
+  for (const auto& [place, value] : draw.parameters) generate(vertex, place, value);
   return vertex;
 }
 

@@ -275,8 +275,8 @@ TEST(Batch, DispatchesAKernel) {
 TEST(Batch, FollowsJumpsAndFailsLoudly) {
   EXPECT_EQ(run_batch({0x18800001, 0x10010, 0, 0xDEAD, 0x10000002, 0x1000C, 0, 42, 0x05000000})[3],
             42u);
-  EXPECT_THAT([] { run_batch({0x79170000, 0, 0x05000000}); },
-              traps_with("does not know the command 0x79170000"));
+  EXPECT_THAT([] { run_batch({0x79270000, 0, 0x05000000}); },
+              traps_with("does not know the command 0x79270000"));
   EXPECT_THAT([] { run_batch({0, 0}); }, traps_with("not mapped"));
 }
 

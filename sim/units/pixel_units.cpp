@@ -1,4 +1,4 @@
-// The units that serve only fragment threads: render target writes and the pixel interpolator.
+// The units that serve only fragment threads: render target messages and the pixel interpolator.
 #include "sim/units/request.h"
 
 namespace genslc::sim {
@@ -38,6 +38,13 @@ void add_optional_parts(const Request& request, RenderTargetWrite& message) {
     throw Trap("S8: the render target write is for other lanes than the send");
 }
 
+void require_position_in_header(const Request& request, const Quads& quads, unsigned channel) {
+  const unsigned quad = channel / 4;
+  if (request.header(8 + gen::quad_header::first_quad_dword + quad % 4) !=
+      std::bit_cast<uint32_t>(quads.corners[quad]))
+    throw Trap("S8: the header does not hold the positions of its pixels");
+}
+
 // If there is a header, the hardware takes the pixel mask and the pixels' positions from it.
 uint32_t live_lanes(const Request& request, const RenderTargetWrite& message, const Quads& quads) {
   const uint32_t lit = quads.lit >> message.channel_offset & low_bits(message.simd);
@@ -56,10 +63,7 @@ uint32_t live_lanes(const Request& request, const RenderTargetWrite& message, co
   const uint32_t live = request.lanes & mask.value >> shift;
   if (live & ~lit) throw Trap("F7: the header's pixel mask enables a helper pixel");
   for_each_bit(live, [&](unsigned lane) {
-    const unsigned quad = (message.channel_offset + lane) / 4;
-    if (request.header(8 + gen::quad_header::first_quad_dword + quad % 4) !=
-        std::bit_cast<uint32_t>(quads.corners[quad]))
-      throw Trap("S8: the header does not hold the positions of its pixels");
+    require_position_in_header(request, quads, message.channel_offset + lane);
   });
   return live;
 }
@@ -138,6 +142,27 @@ void serve(const Request& request, const RenderTargetWrite& decoded) {
     if (message.stencil) output.stencil = read_stencil(request, layout.stencil, lane);
   });
   (*request.thread.environment.pixel_sink)({outputs.data(), count});
+}
+
+template <>
+void serve(const Request& request, const gen::RenderTargetRead& message) {
+  const Quads& quads = quads_of(request);
+  const Shader& shader = request.thread.shader;
+  if (message.surface >= shader.surfaces.size()) throw Trap("S8: the read names no render target");
+  if (message.per_sample != shader.state.fragment.per_sample && quads.samples > 1)
+    throw Trap("S8: the render target read and the state disagree about shading each sample");
+  if (request.header(0) & message.header_write_flags)
+    throw Trap("S8: the header of a render target read has the flags of a write");
+  for_each_bit(request.lanes, [&](unsigned lane) {
+    const unsigned channel = request.instruction.channel_offset + lane;
+    require_position_in_header(request, quads, channel);
+    const Texel texel = shader.surfaces[message.surface].load(
+        {.x = int(quads.x_of(channel)),
+         .y = int(quads.y_of(channel)),
+         .z = int(request.thread.environment.primitive->layer),
+         .sample = message.per_sample ? quads.sample_ids[channel / 4] : 0u});
+    for (unsigned i = 0; i < 4; ++i) request.respond(i, lane, message.simd, {texel[i], 0});
+  });
 }
 
 template <>

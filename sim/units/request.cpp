@@ -40,11 +40,6 @@ void serve(const Request& request, const gen::ThreadEnd&) {
 }
 
 template <>
-void serve(const Request&, const gen::RenderTargetRead&) {
-  throw Trap("render target reads are not supported");
-}
-
-template <>
 void serve(const Request&, const gen::UnknownMessage&) {
   throw Trap("this message is not supported");
 }
@@ -115,6 +110,12 @@ void Request::respond(unsigned index, unsigned lane, unsigned simd, Dword result
 }
 
 const Surface& Request::surface(unsigned index) const {
+  StateTables* tables = thread.shader.tables.get();
+  if (index == gen::bindless_surface && thread.target.has(isa::Feature::bindless_surfaces)) {
+    if (!tables) throw Trap("L1: the state has no heap of bindless surfaces");
+    return tables->bindless_surface(message.extended_control);
+  }
+  if (tables) return tables->surface(index);
   if (index >= thread.shader.surfaces.size())
     throw Trap(fmt::format("nothing is bound at binding table index {}", index));
   return thread.shader.surfaces[index];
@@ -131,7 +132,6 @@ void send_message(Thread& thread, const gen::Instruction& send, uint32_t lanes) 
     const Dword extended = thread.registers.dword(offset::address + 4 * send.extended_address);
     thread.require_defined(extended.undefined, "F9: the extended descriptor in a0");
     message.take_extended_descriptor(extended.value);
-    if (message.unit != gen::Unit::render_cache) throw Trap("bindless surfaces are not supported");
   }
   if (send.src[0].is_mrf() && send.src[1].is_grf()) make_implied_move(thread, send, lanes);
   const Request request(thread, send, message, lanes);

@@ -59,12 +59,4 @@ void send_message(Thread& thread, const gen::Instruction& send, uint32_t lanes);
 template <class Message>
 void serve(const Request& request, const Message& message);
 
-// Does what a message asks. The file of each unit specialises this for that unit's messages.
-template <class Message>
-void serve(const Request& request, const Message& message);
-
-// Does what a message asks. The file of each unit specialises this for that unit's messages.
-template <class Message>
-void serve(const Request& request, const Message& message);
-
 }  // namespace genslc::sim

@@ -173,22 +173,27 @@ class SamplerUnit {
   }
 
   const SamplerState& sampler() const {
-    size_t index = message_.sampler;
-    if (message_.header) {
-      const uint32_t pointer = request_.header(header_.state_pointer_dword);
-      if ((pointer & ~header_.state_pointer_mask) &&
-          request_.thread.target.has(isa::Encoding::sampler_header_flags))
-        throw Trap("S5: the low bits of the header's sampler state pointer are not cleared");
-      index += ((pointer & header_.state_pointer_mask) - token::sampler_states) /
-               header_.sampler_state_bytes;
-    }
-    const std::vector<SamplerState>& samplers = request_.thread.shader.samplers;
+    const Shader& shader = request_.thread.shader;
+    const uint32_t table = shader.tables ? shader.tables->first_sampler() : token::sampler_states;
+    const uint32_t offset = state_pointer(table) + message_.sampler * header_.sampler_state_bytes;
+    const size_t index = (offset - table) / header_.sampler_state_bytes;
     if (index >= 16 && !has(isa::Feature::many_samplers))
       throw Trap("S5: this target has only 16 samplers");
-    if (index >= samplers.size()) throw Trap(fmt::format("sampler {} is not bound", index));
-    if (!samplers[index].normalized && !has(isa::Feature::unnormalised_coordinates))
+    if (!shader.tables && index >= shader.samplers.size())
+      throw Trap(fmt::format("sampler {} is not bound", index));
+    const SamplerState& state =
+        shader.tables ? shader.tables->sampler(offset) : shader.samplers[index];
+    if (!state.normalized && !has(isa::Feature::unnormalised_coordinates))
       throw Trap("L1: this target's sampler takes only normalised coordinates");
-    return samplers[index];
+    return state;
+  }
+
+  uint32_t state_pointer(uint32_t own_table) const {
+    if (!message_.header) return own_table;
+    const uint32_t pointer = request_.header(header_.state_pointer_dword);
+    if ((pointer & ~header_.state_pointer_mask) && has(isa::Encoding::sampler_header_flags))
+      throw Trap("S5: the low bits of the header's sampler state pointer are not cleared");
+    return pointer & header_.state_pointer_mask;
   }
 
   void check_cube(const Parameters& parsed) const {

@@ -267,6 +267,9 @@ class MessageChecks {
   }
 
   void check_surface(uint8_t surface) {
+    if (surface == bindless_surface)
+      return c_.require(has(isa::Feature::bindless_surfaces), "S9",
+                        "this target has no bindless surfaces");
     if (!state_) return;
     if (surface == shared_memory_surface) {
       c_.require(in_stage(Stage::compute) && state_->compute.shared_bytes > 0, "S9",
