@@ -97,16 +97,19 @@ def language_folders(piglit: Path, version: str) -> list[str]:
     return [f"spec/glsl-{name}" for name in names if desktop_of.get(name, name)[:4] <= version]
 
 
+def script_names(piglit: Path, folders: Sequence[str]) -> list[str]:
+    paths = (path for top in ("tests", "generated_tests") for folder in folders
+             for path in (piglit / top / folder).rglob("*.shader_test"))
+    return sorted(str(path.relative_to(piglit)) for path in paths)
+
+
 def find_tests(piglit: Path, folders: Sequence[str], one_in: int,
                wanted: Collection[str] = ("execution",)) -> dict[str, str]:
     """Returns the kind of each test. A sample is chosen by a hash of the name, so that new tests do not
     change it. The folders of link tests are never sampled, since those tests are few and quick.
     """
-    paths = (path for top in ("tests", "generated_tests") for folder in folders
-             for path in (piglit / top / folder).rglob("*.shader_test"))
-    names = sorted(str(path.relative_to(piglit)) for path in paths)
     tests = {}
-    for name in names:
+    for name in script_names(piglit, folders):
         is_sampled = zlib.crc32(name.encode()) % one_in == 0
         kind = kind_of(piglit / name) if is_sampled or "/linker/" in name else None
         if kind is not None and kind in wanted and (is_sampled or kind != "execution"):

@@ -9,8 +9,8 @@
 
 #include "isa/gen/checker.h"
 #include "isa/gen/disassembler.h"
-#include "isa/gen/timing.h"
 #include "tools/common/files.h"
+#include "tools/common/kernel_files.h"
 #include "tools/genslc-db/rows.h"
 
 namespace genslc::tools {
@@ -87,7 +87,7 @@ void print_estimates(const isa::Target& target, const std::string& folder) {
     const std::string stage = path.stem().stem().string();
     try {
       text += kernel_row(shader, stage, path.stem().extension().string().substr(5),
-                         gen::estimate(target, gen::decode(target, code_of(path))), "");
+                         estimate_kernel_file(target, path), "");
     } catch (const gen::EncodingError& error) {
       text += failure_row(shader, stage, error.what());
     }
