@@ -2,6 +2,7 @@
 
 import argparse
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
@@ -60,9 +61,9 @@ class Comparison:
             "Batch at -j2, to -j1": f"{self.parallel_speedup:.2f}x",
         }
 
-    def worst_ten(self) -> str:
-        worst = sorted(self.pairs("instructions").items(), key=lambda item: -item[1][0] / item[1][1])[:10]
-        lines = [f"| Longest beside Mesa in {self.name} | Kernel | genslc | Mesa |", "| --- | --- | --- | --- |"]
+    def worst_ten(self, column: str = "instructions", title: str = "Longest") -> str:
+        worst = sorted(self.pairs(column).items(), key=lambda item: -item[1][0] / item[1][1])[:10]
+        lines = [f"| {title} beside Mesa in {self.name} | Kernel | genslc | Mesa |", "| --- | --- | --- | --- |"]
         lines += [f"| `{shader}` | {stage} SIMD{simd} | {ours} | {theirs} |" for (shader, stage, simd, _), (ours, theirs) in worst]
         return "\n".join(lines)
 
@@ -72,7 +73,7 @@ def compare(target: str, folder: Path) -> Comparison:
     return Comparison(folder.resolve().name, run_genslc(target, folder), run_mesa(target, folder), seconds[0] / seconds[1])
 
 
-def main_table(comparisons: list[Comparison]) -> str:
+def main_table(comparisons: Sequence[Comparison]) -> str:
     columns = [comparison.figures() for comparison in comparisons]
     lines = [["genslc to Mesa", *(comparison.name for comparison in comparisons)], ["---"] * (len(columns) + 1)]
     lines += [[measure, *(column[measure] for column in columns)] for measure in columns[0]]
