@@ -51,3 +51,7 @@ set(CPACK_PACKAGE_FILE_NAME genslc-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMA
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)
+
+if(TARGET genslc-mesa-drivers)
+  include(cmake/MesaPackage.cmake)
+endif()

@@ -81,13 +81,30 @@ class ConsumerTest(unittest.TestCase):
         self.assertIn(".TH GENSLC", (prefix / "share/man/man1/genslc.1").read_text())
 
     def test_deb(self) -> None:
-        (package,) = PACKAGES.glob("*.deb")
+        (package,) = PACKAGES.glob("genslc_*.deb")
         self.assertIn("libfmt", self.run_command("dpkg-deb", "--field", package, "Depends"))
         if prefix := os.environ.get("GENSLC_INSTALLED_PREFIX"):
             return self.check_prefix(Path(prefix))
         # A test must not change the system, so this package goes under a root of its own.
         self.run_command("dpkg-deb", "--extract", package, "root")
         self.check_prefix(self.folder / "root/usr")
+
+    def test_mesa_deb(self) -> None:
+        if not (ROOT / "build/lib/genslc-mesa").is_dir():
+            self.skipTest("Mesa is not built")
+        (package,) = PACKAGES.glob("genslc-mesa_*.deb")
+        needs = self.run_command("dpkg-deb", "--field", package, "Depends")
+        for library in "libdrm2", "libegl1", "libfmt", "libvulkan1":
+            self.assertIn(library, needs)
+        self.assertNotRegex(needs, "libllvm|mesa")
+        self.run_command("dpkg-deb", "--extract", package, "my root")
+        usr = self.folder / "my root/usr"
+        self.assertEqual({path.name for path in usr.glob("*/*")}, {"genslc-mesa", "doc"})
+        self.assertIn("Permission is hereby granted", (usr / "share/doc/genslc-mesa/copyright").read_text())
+        self.assertIn("Intel Corporation", (usr / "share/doc/genslc-mesa/mesa-notices").read_text())
+        report = self.run_command(usr / "bin/genslc-mesa", "--simulate=skl", "--self-test", "--scripts=3")
+        self.assertIn(f"Library: {usr}/lib/genslc-mesa/", report)
+        self.assertIn("The self-test passed.", (self.folder / "genslc-self-test.txt").read_text())
 
     def test_tarball(self) -> None:
         (package,) = PACKAGES.glob("*.tar.gz")
