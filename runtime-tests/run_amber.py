@@ -66,6 +66,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--logs", type=Path, metavar="FOLDER",
                         help="set GENSLC_MESA_LOG to FOLDER/NAME.log for each script")
     wrapper.add_options(parser, timeout=60)
+    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     options = parser.parse_intermixed_args()
     if not options.amber or not options.amber.is_file():
         parser.error("name the amber program with --amber or AMBER")

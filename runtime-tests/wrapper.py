@@ -33,7 +33,6 @@ def add_options(parser: argparse.ArgumentParser, timeout: int) -> None:
     parser.add_argument("--wrapper", type=shlex.split, metavar="COMMAND",
                         help="what each run's command follows (default: with-mesa --simulate TARGET)")
     parser.add_argument("--timeout", type=int, default=timeout, metavar="SECONDS")
-    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
 
 
 def command_of(options: argparse.Namespace) -> list[str]:

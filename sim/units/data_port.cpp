@@ -166,7 +166,7 @@ TexelPosition texel_of(const Request& request, const Surface& surface, unsigned 
   return surface.position_of(values[0], values[1], values[2], values[3]);
 }
 
-// Other formats are bound as integers of the same size, and unpacked by the kernel.
+// The kernel must unpack other formats itself.
 bool has_typed_reads(const isa::Target& target, const FormatInfo& format) {
   const unsigned bits = format.channels[0].bits;
   if (bits % 8 != 0 || !std::has_single_bit(format.bytes)) return false;
@@ -176,6 +176,26 @@ bool has_typed_reads(const isa::Target& target, const FormatInfo& format) {
   if (bits == 32 && format.bytes == 4) return true;
   return target.has(bits < 32 && format.numeric == Numeric::uint ? isa::Feature::typed_read_small
                                                                  : isa::Feature::typed_read_plain);
+}
+
+// From Skylake on, a read of any other format returns the texel's bits, a dword in each channel.
+// ANV depends on that. Older targets need the surface to be bound as integers of the same size.
+void read_unconverted(const Request& request, const gen::TypedAccess& message, Surface surface,
+                      uint32_t lanes) {
+  const unsigned bytes = info_of(surface.format).bytes;
+  if (!request.thread.target.has(isa::Feature::typed_read_plain) || !std::has_single_bit(bytes))
+    throw Trap("S9: this target's typed reads cannot convert the format");
+  using enum Format;
+  surface.format =
+      std::array{r8_uint, r16_uint, r32_uint, rg32_uint, rgba32_uint}[std::countr_zero(bytes)];
+  for_each_bit(lanes, [&](unsigned lane) {
+    const Texel texel =
+        load_texel(request.thread, surface, texel_of(request, surface, message.coordinates, lane));
+    unsigned next = 0;
+    for_each_bit(message.component_mask, [&](unsigned channel) {
+      request.respond(next++, lane, 8, {texel[channel], channel * 4 < bytes ? 0 : ~0u});
+    });
+  });
 }
 
 void write_texel(const Request& request, const gen::TypedAccess& message, const Surface& surface,
@@ -295,7 +315,7 @@ void serve(const Request& request, const gen::TypedAccess& message) {
   }
   if (surface.type != SurfaceType::null &&
       !has_typed_reads(request.thread.target, info_of(surface.format)))
-    throw Trap("S9: this target's typed reads cannot convert the format");
+    return read_unconverted(request, message, surface, lanes);
   // A target that cannot convert them reads a whole dword from a texel of 8 or 16 bits.
   const bool reads_past = surface.type != SurfaceType::null &&
                           !request.thread.target.has(isa::Feature::typed_read_small);

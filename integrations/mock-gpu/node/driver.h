@@ -4,11 +4,15 @@
 #include <i915_drm.h>
 
 #include <cstdint>
+#include <mutex>
 #include <optional>
 
 #include "integrations/mock-gpu/gpu.h"
 
 namespace mock {
+
+// It is held while an ioctl runs, and guards the buffers and the contexts.
+std::mutex& kernel_mutex();
 
 int handle_ioctl(unsigned long request, void* argument);
 

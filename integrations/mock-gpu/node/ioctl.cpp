@@ -1,15 +1,16 @@
 // The ioctls of an i915 render node whose GPU is always idle.
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <mutex>
 
 #include "integrations/mock-gpu/node/driver.h"
 #include "integrations/mock-gpu/node/memory.h"
+#include "integrations/mock-gpu/node/sharing.h"
 #include "integrations/mock-gpu/node/target.h"
 
 namespace mock {
@@ -48,6 +49,7 @@ int version(drm_version& request) {
 }
 
 int capability(drm_get_cap& request) {
+  if (request.capability == DRM_CAP_PRIME) return reply(request.value, DRM_PRIME_CAP_EXPORT);
   return reply(request.value, request.capability == DRM_CAP_SYNCOBJ);
 }
 
@@ -104,6 +106,11 @@ int write_bytes(drm_i915_gem_pwrite& request, Buffer& buffer) {
   return 0;
 }
 
+int share(drm_prime_handle& request, Buffer&) {
+  request.fd = export_buffer(request.handle, request.flags & DRM_CLOEXEC);
+  return request.fd < 0 ? errno : 0;
+}
+
 int set_tiling(drm_i915_gem_set_tiling& request, Buffer& buffer) {
   buffer.tiling = request.tiling_mode;
   return reply(request.swizzle_mode, I915_BIT_6_SWIZZLE_NONE);
@@ -116,6 +123,11 @@ int get_tiling(drm_i915_gem_get_tiling& request, Buffer& buffer) {
 
 }  // namespace
 
+std::mutex& kernel_mutex() {
+  static std::mutex mutex;
+  return mutex;
+}
+
 uint32_t new_name() {
   static uint32_t last = 0;
   return ++last;
@@ -127,8 +139,7 @@ uint32_t new_name() {
 int handle_ioctl(unsigned long request, void* pointer) {
   const Argument argument{pointer};
   if (_IOC_NR(request) == NR(SYNCOBJ_WAIT)) return wait_for_sync_objects(argument);
-  static std::mutex mutex;
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(kernel_mutex());
 
 #define FIELD(type, field) static_cast<type*>(pointer)->field
   switch (_IOC_NR(request)) {
@@ -148,6 +159,7 @@ int handle_ioctl(unsigned long request, void* pointer) {
     case NR(I915_GEM_PWRITE): return with_buffer<drm_i915_gem_pwrite>(argument, write_bytes);
     case NR(I915_GEM_SET_TILING): return with_buffer<drm_i915_gem_set_tiling>(argument, set_tiling);
     case NR(I915_GEM_GET_TILING): return with_buffer<drm_i915_gem_get_tiling>(argument, get_tiling);
+    case NR(PRIME_HANDLE_TO_FD): return with_buffer<drm_prime_handle>(argument, share);
     case NR(I915_GEM_BUSY): return reply(FIELD(drm_i915_gem_busy, busy), 0);
     case NR(I915_GEM_MADVISE): return reply(FIELD(drm_i915_gem_madvise, retained), 1);
 
