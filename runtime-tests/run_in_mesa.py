@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Runs piglit on Mesa with genslc as its compiler, on the simulator. Needs `tools/dev mesa`.
+"""Runs tests on Mesa with genslc as its compiler, on the simulator: by default, piglit's execution scripts.
+Needs `tools/dev mesa`.
 
 It prints a line for each test, with tabs between the verdict, the name and the reason. The run fails if a
 test fails only with genslc, or if too few tests are ours.
@@ -7,18 +8,26 @@ test fails only with genslc, or if too few tests are ours.
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import mesa_suites
 import mesa_verdicts
 import piglit_programs
-import run_piglit
+import wrapper
 from mesa_verdicts import MEANINGS, Judgement, Test
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def parse_options() -> argparse.Namespace:
@@ -27,10 +36,13 @@ def parse_options() -> argparse.Namespace:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--target", default="skl")
     parser.add_argument("--zink", action="store_true", help="run OpenGL through Zink, on the Vulkan driver")
-    parser.add_argument("--sample", type=int, metavar="N",
+    parser.add_argument("--sample", type=positive, metavar="N",
                         help="run one test in N (default: 10 for piglit's scripts, otherwise 1)")
-    parser.add_argument("--programs", action="store_true",
-                        help=f"run those in {piglit_programs.PROGRAMS.name} instead of scripts")
+    suites = parser.add_mutually_exclusive_group()
+    for name, suite in (("--programs", mesa_suites.CompiledTests), ("--amber", mesa_suites.Amber),
+                        ("--windows", mesa_suites.Windows)):
+        suites.add_argument(name, dest="suite", action="store_const", const=suite, help=suite.__doc__)
+    parser.set_defaults(suite=mesa_suites.Scripts)
     parser.add_argument("--rerun", type=Path, metavar="FILE",
                         help="run the tests in a list of names, or in an earlier run's output")
     parser.add_argument("--those", action="append", choices=MEANINGS, metavar="VERDICT",
@@ -39,20 +51,14 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--show-output", action="store_true", help="print the output of failed tests")
     parser.add_argument("--genslc-mesa", type=Path, default=ROOT / "build/bin/genslc-mesa")
     parser.add_argument("--piglit", type=Path, default=piglit_programs.PIGLIT)
-    parser.add_argument("--timeout", type=int, default=120, metavar="SECONDS", help="for one test")
-    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("scripts", type=Path, nargs="*", help="files or folders (default: piglit's)")
+    parser.add_argument("--timeout", type=positive, default=120, metavar="SECONDS", help="for one test")
+    parser.add_argument("-j", "--jobs", type=positive, default=os.cpu_count())
+    parser.add_argument("names", nargs="*", metavar="NAME", help="run only these tests, or folders of scripts")
     options = parser.parse_intermixed_args()
-    if options.sample is None:
-        options.sample = 1 if options.programs or options.rerun or options.scripts else 10
-    if min(options.sample, options.jobs, options.timeout) < 1:
-        parser.error("--sample, --jobs and --timeout must be positive")
     if options.those and not options.rerun:
         parser.error("--those needs --rerun")
     if not options.genslc_mesa.is_file():
         parser.error(f"{options.genslc_mesa} is missing: run tools/dev mesa")
-    if not (options.piglit / "bin").is_dir():
-        parser.error(f"{options.piglit} is missing: run tools/dev install piglit")
     return options
 
 
@@ -65,24 +71,14 @@ def names_in(path: Path, verdicts: list[str] | None) -> list[str]:
     return [line.strip() for line in lines if line.strip() and not line.startswith("#")]
 
 
-def script_names(options: argparse.Namespace) -> list[str]:
-    """A name is absolute, or relative to piglit's folder."""
-    if not options.scripts:
-        return list(run_piglit.find_tests(options.piglit, ["."], options.sample))
-    paths = (test for path in options.scripts
-             for test in (sorted(path.rglob("*.shader_test")) if path.is_dir() else [path]))
-    return [str(path.resolve()) for path in paths if run_piglit.kind_of(path) == "execution"][::options.sample]
-
-
 def find_tests(options: argparse.Namespace) -> dict[str, Test]:
-    compiled = {program.name: program for program in piglit_programs.compiled_tests()}
-    if options.rerun:
-        names = names_in(options.rerun, options.those)[::options.sample]
+    suite: mesa_suites.Suite = options.suite(options)
+    if options.rerun or options.names:
+        names = [*options.names, *(names_in(options.rerun, options.those) if options.rerun else [])]
+        names = [name for given in names for name in suite.expand(given)][::options.sample]
     else:
-        names = list(compiled)[::options.sample] if options.programs else script_names(options)
-    programs = (compiled.get(name) or piglit_programs.script(options.piglit / name, name) for name in names)
-    return {program.name: partial(program.run, timeout=options.timeout, piglit=options.piglit)
-            for program in programs}
+        names = suite.sample(options.sample or suite.default_sample)
+    return {name: suite.test(name) for name in names}
 
 
 def run_tests(genslc_mesa: list[str], tests: dict[str, Test], options: argparse.Namespace) -> list[Judgement]:
@@ -103,8 +99,9 @@ def main() -> int:
         return 1  # It has said what is missing.
     try:
         tests = find_tests(options)
-    except OSError as error:
+    except (OSError, LookupError) as error:
         sys.exit(f"error: {error}")
+    wrapper.limit_memory()
     judgements = run_tests(genslc_mesa, tests, options)
     problems = mesa_verdicts.problems(judgements, options.floor)
     print("", *mesa_verdicts.summary(judgements), *problems, sep="\n")
@@ -112,4 +109,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # So that a pipe into `head` ends quietly.
     sys.exit(main())

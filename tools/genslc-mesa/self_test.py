@@ -77,19 +77,19 @@ def write_whole(path: Path, text: str) -> None:
         (Path(folder) / "new").replace(path)
 
 
-def parse_options() -> argparse.Namespace:
+def parse_options() -> tuple[argparse.Namespace, list[str]]:
+    """Also returns the options that are for genslc-mesa."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the path of genslc-mesa")
     parser.add_argument("--scripts", type=int, default=400)
     parser.add_argument("--piglit", type=Path, default=piglit_programs.PIGLIT)
     parser.add_argument("--output", type=Path, required=True)
-    options, options.gpu_options = parser.parse_known_args()
-    return options
+    return parser.parse_known_args()
 
 
 def main() -> int:
-    options = parse_options()
-    genslc_mesa = [options.program, *options.gpu_options]
+    options, others = parse_options()
+    genslc_mesa = [options.program, *others]
     names = choose_scripts(options.piglit, options.scripts)
     if not names or not (options.piglit / "bin/shader_runner").is_file():
         sys.exit(f"genslc-mesa: error: the self-test needs piglit, which is not in {options.piglit}; "

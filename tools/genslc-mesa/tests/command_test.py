@@ -87,12 +87,12 @@ class Command(unittest.TestCase):
 
     def test_arguments_pass_through(self) -> None:
         words = ["--help", "[a,b]", "", "--", "--log", "two words", "-o"]
-        for options in [], ["--"], ["--report"]:
+        for options in [[], ["--"], ["--report"]]:
             run = self.run_command("--mock=skl", *options, "printf", r"%s\n", *words)
             self.assertEqual(run.stdout.splitlines(), words)
 
     def test_the_status_passes_through(self) -> None:
-        for options in [], ["--report"]:
+        for options in [[], ["--report"]]:
             self.assertEqual(self.run_command("--mock=skl", *options, "sh", "-c", "exit 7").returncode, 7)
             self.assertEqual(self.run_command("--mock=skl", *options, "sh", "-c", "kill -USR1 $$").returncode, -signal.SIGUSR1)
         self.assertEqual(list((self.folder / "tmp").iterdir()), [])
