@@ -1,6 +1,6 @@
 genslc_library(genslc_driver
   SOURCES
-    assembly.cpp build_id.cpp compiler.cpp hlsl.cpp inputs.cpp interfaces.cpp metadata.cpp
+    assembly.cpp build_id.cpp compiler.cpp hlsl.cpp inputs.cpp interfaces.cpp ir_input.cpp metadata.cpp
     object.cpp pipeline.cpp resource_arrays.cpp shader_test.cpp spirv_limits.cpp tessellation.cpp
   LINKS genslc_frontend genslc_backend)
 target_link_libraries(genslc_driver PRIVATE khronos::spirv_headers)

@@ -9,6 +9,7 @@
 
 #include "driver/hlsl.h"
 #include "driver/interfaces.h"
+#include "driver/ir_input.h"
 #include "driver/resource_arrays.h"
 #include "driver/spirv_limits.h"
 #include "driver/tessellation.h"
@@ -77,7 +78,9 @@ std::optional<Module> read_spirv(const Input& input, const Options& options,
 
 std::optional<Module> read_assembly(const Input& input, const Options& options,
                                     Diagnostics& diagnostics) try {
-  ir::Shader shader = frontend::import_arb_program(input.source, options.glsl.depth_texture_mode);
+  ir::Shader shader = is_ir(input.source.text) ? read_ir(input.source.text)
+                                               : frontend::import_arb_program(
+                                                     input.source, options.glsl.depth_texture_mode);
   if (input.stage.value_or(shader.stage()) != shader.stage())
     throw ir::Error::invalid(
         fmt::format("the header is that of a {} program", ir::name_of(shader.stage())));
@@ -202,7 +205,7 @@ std::optional<std::vector<Module>> to_spirv(std::span<const Input> inputs, const
     if (module) modules.push_back(std::move(*module));
   };
   for (const Input& input : inputs) {
-    if (frontend::is_arb_program(input.source.text)) {
+    if (frontend::is_arb_program(input.source.text) || is_ir(input.source.text)) {
       add(read_assembly(input, options, diagnostics));
       continue;
     }
@@ -246,6 +249,13 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
   for (const Module& module : modules) {
     std::optional<ir::Shader> shader = import(module, options, diagnostics);
     if (!shader) return std::nullopt;
+    if (shader->layout) {
+      if (modules.size() > 1)
+        return fail(diagnostics, module.name, "a shader with a fixed layout cannot be linked");
+      shaders.push_back(std::move(*shader));
+      names.push_back(module.name);
+      return pipeline;
+    }
     try {
       size_resource_arrays(*shader, options.pipeline.key);
     } catch (const ir::Error& error) {

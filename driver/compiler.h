@@ -45,7 +45,7 @@ std::optional<Object> compile(std::span<const Input> inputs, const Options& opti
 struct Module {
   std::string name;
   frontend::SpirvModule spirv;
-  std::optional<ir::Shader> assembly;  // An ARB program goes straight to IR, and has no SPIR-V.
+  std::optional<ir::Shader> assembly;  // An ARB program or IR text, which have no SPIR-V.
   frontend::Linkage linkage = frontend::Linkage::neighbours;
   bool is_from_source = false;
   bool is_validated = false;

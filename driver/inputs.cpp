@@ -1,5 +1,6 @@
 #include "driver/inputs.h"
 
+#include "driver/ir_input.h"
 #include "frontend/arb/program.h"
 #include "frontend/glsl/text.h"
 #include "frontend/spirv/binary.h"
@@ -52,7 +53,8 @@ bool is_spirv(const Input& input) {
 }
 
 bool is_glsl(const Input& input) {
-  return !is_spirv(input) && !is_hlsl(input) && !frontend::is_arb_program(input.source.text);
+  return !is_spirv(input) && !is_hlsl(input) && !frontend::is_arb_program(input.source.text) &&
+         !is_ir(input.source.text);
 }
 
 bool is_hlsl(const Input& input) {

@@ -10,8 +10,8 @@
 
 namespace genslc::driver {
 
-// One source. It is GLSL, HLSL, an ARB program (recognised by its header), binary SPIR-V (by its
-// magic number) or SPIR-V assembly (by the suffix .spvasm).
+// One source. It is GLSL, HLSL, an ARB program or IR text (recognised by their first line), binary
+// SPIR-V (by its magic number) or SPIR-V assembly (by the suffix .spvasm).
 struct Input {
   frontend::Source source;
   // Overrides the stage that the source or its name gives. For SPIR-V, it selects an entry

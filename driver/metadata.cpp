@@ -13,6 +13,8 @@
 namespace genslc::driver {
 namespace {
 
+constexpr uint32_t oldest_version = 3, first_with_relocations = 4;
+
 template <class T>
 concept number = std::integral<T> || std::is_enum_v<T>;
 template <class T>
@@ -136,6 +138,12 @@ struct Reader {
   }
 };
 
+void transfer_relocations(auto& stream, auto& object) {
+  for (auto& stage : object.stages) {
+    for (auto& kernel : stage.kernels) transfer(stream, kernel.relocations);
+  }
+}
+
 void write_i915(Writer& writer, const backend::i915::CompiledProgram& program) {
   const std::array<std::string, 2> texts = {ir::print(program.constants),
                                             program.vertex ? ir::print(*program.vertex) : ""};
@@ -175,13 +183,15 @@ void append_metadata(const Object& object, std::vector<uint8_t>& bytes) {
   transfer(writer, object.stages);
   if (object.i915) write_i915(writer, *object.i915);
   transfer(writer, object.analyses);
+  transfer_relocations(writer, object);
 }
 
 Object read_metadata(std::span<const uint8_t> bytes) {
   Reader reader{bytes};
   const uint64_t version = reader.next();
-  require_intact(version == object_version,
-                 fmt::format("its version is {}, not {}", version, object_version));
+  require_intact(
+      version >= oldest_version && version <= object_version,
+      fmt::format("its version is {}, not {} to {}", version, oldest_version, object_version));
   std::string target;
   transfer(reader, target);
   Object object{isa::find_target(target)};
@@ -189,6 +199,7 @@ Object read_metadata(std::span<const uint8_t> bytes) {
   transfer(reader, object.stages);
   if (object.target->family == isa::Family::i915) object.i915 = read_i915(reader);
   transfer(reader, object.analyses);
+  if (version >= first_with_relocations) transfer_relocations(reader, object);
   require_intact(reader.bytes.empty(), "the metadata is too long");
   return object;
 }

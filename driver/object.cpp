@@ -147,6 +147,9 @@ void check_stages(const Object& object) try {
     require_intact(!has_analyses || object.analyses[i].kernels.size() == kernels.size(),
                    "the analysis is of other kernels");
     for (size_t k = 0; k < kernels.size(); ++k) {
+      for (const backend::Relocation& relocation : kernels[k].relocations)
+        require_intact(size_t{relocation.offset} + 4 <= kernels[k].code.size(),
+                       "a relocation is outside its kernel");
       const size_t length = gen::decode(*object.target, kernels[k].code).instructions.size();
       require_intact(!has_analyses || object.analyses[i].kernels[k].notes.size() == length,
                      "the analysis is of other code");

@@ -24,7 +24,7 @@ struct Object {
 inline constexpr std::string_view setup_symbol = "setup_simd8";
 
 // Increase this whenever the metadata's layout or meaning changes.
-inline constexpr uint32_t object_version = 3;
+inline constexpr uint32_t object_version = 4;
 
 // Returns a name such as "frag_simd16".
 std::string kernel_symbol(const backend::CompiledStage& stage, const backend::Kernel& kernel);
@@ -34,7 +34,7 @@ inline constexpr std::string_view i915_symbol = "frag";
 std::vector<uint8_t> write_object(const Object& object);
 // Whether the bytes start with ELF's magic number.
 bool is_object(std::string_view bytes);
-// Throws ir::Error if the file is damaged, of another version, or not genslc's.
+// Throws ir::Error if the file is damaged, of an unknown version, or not genslc's.
 Object read_object(std::span<const uint8_t> file);
 
 }  // namespace genslc::driver

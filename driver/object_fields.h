@@ -126,9 +126,14 @@ void visit_fields(record_of<isa::Statistics> auto& record, auto&& visit) {
         sampler, memory, output);
 }
 
-// The code is stored in .text, not in the metadata.
+void visit_fields(record_of<backend::Relocation> auto& record, auto&& visit) {
+  auto& [id, offset] = record;
+  visit(id, offset);
+}
+
+// The code is stored in .text, and the relocations at the end of the metadata.
 void visit_fields(record_of<backend::Kernel> auto& record, auto&& visit) {
-  [[maybe_unused]] auto& [simd, code, statistics, registers] = record;
+  [[maybe_unused]] auto& [simd, code, statistics, registers, relocations] = record;
   visit(simd, statistics, registers);
 }
 

@@ -42,6 +42,7 @@ struct Pass {
 
 // clang-format off
 constexpr Pass to_scalars[] = {
+    {"derive-ids",     derive_invocation_ids, false},
     {"mark-exact",     mark_exact,     false},
     {"gather-exits",   gather_exits,   false},
     {"construct-ssa",  construct_ssa,  false},
@@ -116,11 +117,7 @@ class Pipeline {
   void optimise(Shader& shader, bool feeds_rasteriser) const {
     report("import", shader);
     if (is_i915(options_) && shader.stage() == Stage::fragment) run(prepare_for_i915, shader);
-    const backend::PipelineKey& key = options_.key;
-    apply_pipeline_state(
-        shader, context_for(shader),
-        {key.flat_shade, key.clamp_color && feeds_rasteriser, key.sample_shading, key.view_mask});
-    emulate_state(shader, context_for(shader), key.emulated);
+    if (!shader.layout) apply_key(shader, feeds_rasteriser);
     run(to_scalars, shader);
     for (unsigned round = 0; round < most_rounds && run(control_flow, shader); ++round) {
     }
@@ -149,7 +146,12 @@ class Pipeline {
         .register_limit = options_.register_limit,
         .validate = options_.validate,
         .after_pass = machine_pass_printer(shader.stage())};
-    if (const auto given = options_.layouts.find(shader.stage()); given != options_.layouts.end()) {
+    backend::StageLayout fixed;
+    if (shader.layout) {
+      options.layout = &(fixed = backend::fixed_layout_of(shader));
+      options.first_varying_slot = 0;
+    } else if (const auto given = options_.layouts.find(shader.stage());
+               given != options_.layouts.end()) {
       options.layout = &given->second;
       options.first_varying_slot = options.layout->varyings.first;
       backend::move_varyings(shader.interface, target, options.layout->varyings);
@@ -172,6 +174,14 @@ class Pipeline {
   }
 
  private:
+  void apply_key(Shader& shader, bool feeds_rasteriser) const {
+    const backend::PipelineKey& key = options_.key;
+    apply_pipeline_state(
+        shader, context_for(shader),
+        {key.flat_shade, key.clamp_color && feeds_rasteriser, key.sample_shading, key.view_mask});
+    emulate_state(shader, context_for(shader), key.emulated);
+  }
+
   Context context_for(const Shader& shader) const {
     Context context = context_;
     // The CPU runs i915's vertex stage, and it can do everything.
@@ -222,6 +232,26 @@ void require_i915_stage(const Shader& shader, bool is_last) {
     throw Error::unsupported("a vertex shader alone on i915, which has no vertex hardware");
 }
 
+// The driver has applied its state to the IR, so the layout has all that is left of a key.
+Object compile_with_fixed_layout(Shader shader, PipelineOptions options) {
+  const ir::FixedLayout& layout = shader.layout.value();
+  if (options.key != backend::PipelineKey{})
+    throw Error::invalid("a shader with a fixed layout takes no pipeline state or bindings");
+  backend::check_fixed_layout(shader, *options.target);
+  options.key.color_targets = std::min<uint32_t>(layout.color_targets, UINT8_MAX);
+  options.key.alpha_to_coverage = layout.shares_first_alpha;
+  if (shader.stage() == Stage::tess_control)
+    options.key.patch_vertices = shader.interface.modes.input_vertices;
+  if (layout.simd != 0) options.simd = layout.simd;
+
+  const Pipeline pipeline(options);
+  pipeline.optimise(shader, false);
+  place_as_numbered(shader.interface);
+  Object object{options.target};
+  object.stages.push_back(pipeline.generate(std::move(shader), false));
+  return object;
+}
+
 }  // namespace
 
 std::vector<std::string_view> optimisation_names() {
@@ -248,6 +278,8 @@ Object compile_pipeline(std::vector<Shader> shaders, const PipelineOptions& opti
       if (std::ranges::count(optimisation_names(), name) == 0)
         throw Error::invalid(fmt::format("no optimisation is called '{}'", name));
     }
+    if (shaders.size() == 1 && shaders[0].layout)
+      return compile_with_fixed_layout(std::move(shaders[0]), options);
     for (; current < shaders.size(); ++current) {
       if (is_i915(options)) require_i915_stage(shaders[current], current + 1 == shaders.size());
       const bool is_last = current + 1 == shaders.size();

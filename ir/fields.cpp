@@ -18,8 +18,15 @@ std::span<const std::string_view> names_of(SystemValue) {
       "subgroup_id",     "view_index",      "primitive_id",        "invocation_id",
       "patch_vertices",  "tess_coord",      "vertex_id_from_zero", "first_vertex",
       "pixel_coord",     "clip_w",          "output_handle",       "patch_handle",
-      "patch_thread",    "facing_sign"};
-  static_assert(std::size(names) == size_t(SystemValue::facing_sign) + 1);
+      "patch_thread",    "facing_sign",     "target_layer",        "relocated"};
+  static_assert(std::size(names) == size_t(SystemValue::relocated) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(Atomic) {
+  static constexpr std::string_view names[] = {
+      "add", "imin", "imax", "umin", "umax", "iand", "ior", "ixor", "exchange", "compare_exchange"};
+  static_assert(std::size(names) == size_t(Atomic::compare_exchange) + 1);
   return names;
 }
 

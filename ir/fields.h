@@ -13,6 +13,7 @@ namespace genslc::ir {
 // Each list is indexed by enumerator. The argument only selects the overload.
 std::span<const std::string_view> names_of(Stage);
 std::span<const std::string_view> names_of(SystemValue);
+std::span<const std::string_view> names_of(Atomic);
 std::span<const std::string_view> names_of(Builtin);
 std::span<const std::string_view> names_of(Interpolation);
 std::span<const std::string_view> names_of(Sampling);
@@ -94,6 +95,24 @@ void for_each_field(const Modes&, auto&& visit) {
   visit("vertex_slots", &Modes::vertex_slots);
   visit("constant_vertex_count", &Modes::constant_vertex_count);
   visit("control_bits", &Modes::control_bits);
+}
+
+void for_each_field(const PushedBytes&, auto&& visit) {
+  visit("resource", &PushedBytes::resource);
+  visit("offset", &PushedBytes::offset);
+  visit("size", &PushedBytes::size);
+  visit("masked", &PushedBytes::is_masked);
+}
+
+void for_each_field(const FixedLayout&, auto&& visit) {
+  visit("push", &FixedLayout::push);
+  visit("valid_mask_offset", &FixedLayout::valid_mask_offset);
+  visit("subgroup_id_offset", &FixedLayout::subgroup_id_offset);
+  visit("typed_uniform_buffers", &FixedLayout::typed_uniform_buffers);
+  visit("color_targets", &FixedLayout::color_targets);
+  visit("shares_first_alpha", &FixedLayout::shares_first_alpha);
+  visit("simd", &FixedLayout::simd);
+  visit("most_threads", &FixedLayout::most_threads);
 }
 
 void for_each_field(const Local&, auto&& visit) {

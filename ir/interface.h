@@ -60,6 +60,10 @@ enum class SystemValue : uint8_t {
   patch_handle,   // The handle of a patch's URB entry.
   patch_thread,   // The index of this thread among a patch's tessellation control threads.
   facing_sign,    // Negative on a back face.
+
+  // Only IR from a driver has these, and pixel_coord. They are last because stored IR has numbers.
+  target_layer,  // The layer of the render target that is drawn to.
+  relocated,     // A dword that the driver writes into the kernel. The component is its id.
 };
 
 // Whether the value changes with the SIMD width that the shader is compiled for.

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <concepts>
+#include <unordered_map>
 
 namespace genslc::ir {
 
@@ -354,8 +355,13 @@ static_assert(std::ranges::all_of(op_table, [](const OpInfo& entry) {
 }));
 
 std::optional<Op> find_op(std::string_view name) {
-  const auto* found = std::ranges::find(op_table, name, &OpInfo::name);
-  return found == std::end(op_table) ? std::nullopt : std::optional(found->op);
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, Op> ops;
+    for (const OpInfo& entry : op_table) ops.emplace(entry.name, entry.op);
+    return ops;
+  }();
+  const auto found = by_name.find(name);
+  return found == by_name.end() ? std::nullopt : std::optional(found->second);
 }
 
 uint64_t identity_of(Op combiner, Type type) {

@@ -307,6 +307,7 @@ inline bool writes_resource(Op op) { return names_resource(op) && has(op, writes
 constexpr bool accesses_memory(Op op) {
   return is_one_of(op, Op::load_constant, Op::load, Op::store, Op::atomic);
 }
+constexpr bool is_atomic(Op op) { return is_one_of(op, Op::atomic, Op::image_atomic); }
 inline bool is_texture(Op op) { return has(op, names_texture); }
 // These read only the description of a surface, and have no coordinate.
 constexpr bool queries_surface(Op op) {

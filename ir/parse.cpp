@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <map>
+#include <unordered_map>
 
 #include "ir/fields.h"
 #include "ir/text.h"
@@ -56,9 +58,15 @@ class Line {
   }
 
  private:
+  static constexpr auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\r'; };
+  static constexpr auto ends_word = [](char c) {
+    return is_space(c) || c == ',' || c == '=' || c == ':' || c == '#' || c == '[' || c == ']' ||
+           c == '{' || c == '}';
+  };
+
   void advance() {
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r"), rest_.size()));
-    size_t length = std::max<size_t>(rest_.find_first_of(" \t\r,=[]{}:#"), 1);
+    rest_.remove_prefix(std::ranges::find_if_not(rest_, is_space) - rest_.begin());
+    size_t length = std::max<size_t>(std::ranges::find_if(rest_, ends_word) - rest_.begin(), 1);
     if (rest_.starts_with('#')) rest_ = {};
     if (rest_.starts_with('"')) {
       for (length = 1; length < rest_.size() && rest_[length] != '"'; ++length) {
@@ -156,6 +164,10 @@ class Parser {
       interface.modes = read_fields<Modes>(line);
       return true;
     }
+    if (line.accept("layout")) {
+      shader_.layout = read_fields<FixedLayout>(line);
+      return true;
+    }
     return declares("input", interface.inputs) || declares("output", interface.outputs) ||
            declares("resource", interface.resources) || declares("local", shader_.locals);
   }
@@ -187,8 +199,8 @@ class Parser {
     const Immediates immediates = read_immediates(line, *op);
 
     const std::string_view letters = info(*op).signature.substr(2);
-    std::vector<Value> operands;
-    for (; !line.at_end(); line.accept(",")) {
+    std::vector<Value>& operands = operands_;
+    for (operands.clear(); !line.at_end(); line.accept(",")) {
       const char letter = operands.size() < letters.size() ? letters[operands.size()] : '?';
       operands.push_back(operand(line, implied_type(letter, type)));
     }
@@ -211,11 +223,37 @@ class Parser {
       return {begin.index()};
     }
     std::array<uint32_t, 2> numbers{};
-    if (line.peek() == "[") read(line, numbers);
+    if (line.accept("[")) {
+      numbers[0] = read_index(line, op);
+      if (line.accept(",")) numbers[1] = read_detail(line, op);
+      line.expect("]");
+    }
     if (op == Op::end) last_ended_ = code().open_region();
     if (op == Op::param) return {to_index(code().open_region()), numbers[0]};
     if (op == Op::result) return {to_index(last_ended_), numbers[0]};
     return {numbers[0], numbers[1]};
+  }
+
+  // An immediate that stands for an enumerator may be its name or its number.
+  static bool is_name(const Line& line) { return !line.at_end() && line.peek()[0] >= 'a'; }
+
+  template <class Enum>
+  static uint32_t read_enumerator(Line& line) {
+    Enum value{};
+    read(line, value);
+    return static_cast<uint32_t>(value);
+  }
+
+  static uint32_t read_index(Line& line, Op op) {
+    if (is_name(line) && op == Op::load_system) return read_enumerator<SystemValue>(line);
+    const std::string_view word = line.take();
+    const std::optional<Op> combiner = is_scan(op) ? find_op(word) : std::nullopt;
+    return combiner ? static_cast<uint32_t>(*combiner) : line.number<uint32_t>(word);
+  }
+
+  static uint32_t read_detail(Line& line, Op op) {
+    return is_name(line) && is_atomic(op) ? read_enumerator<Atomic>(line)
+                                          : line.number<uint32_t>(line.take());
   }
 
   Value operand(Line& line, Type implied) {
@@ -239,7 +277,8 @@ class Parser {
 
   // Equal constants become one value, as they do in a Builder.
   Value constant(Type type, uint64_t bits) {
-    const auto [entry, is_new] = constants_.try_emplace({to_string(type), bits & type.mask()});
+    const auto [entry, is_new] =
+        constants_.try_emplace({std::bit_cast<uint32_t>(type), bits & type.mask()});
     if (is_new)
       entry->second =
           code().append(Op::constant, type, {}, Immediates::of_bits(bits & type.mask()));
@@ -268,8 +307,9 @@ class Parser {
   Code& code() { return shader_.code; }
 
   Shader shader_;
-  std::map<std::string_view, Value> names_;
-  std::map<std::pair<std::string, uint64_t>, Value> constants_;
+  std::unordered_map<std::string_view, Value> names_;
+  std::map<std::pair<uint32_t, uint64_t>, Value> constants_;
+  std::vector<Value> operands_;
   RegionId last_ended_ = RegionId::none;
 };
 

@@ -60,13 +60,13 @@ std::string declarations(std::string_view keyword, const std::vector<Record>& re
 
 std::string literal_text(Inst literal) {
   const Type type = literal.type();
-  const std::string suffix = ":" + to_string(type);
-  if (literal.is(Op::undef)) return type.is_none() ? "_" : "undef" + suffix;
+  const auto suffix = [&] { return ":" + to_string(type); };
+  if (literal.is(Op::undef)) return type.is_none() ? "_" : "undef" + suffix();
   if (type.is_bool()) return literal.bits() != 0 ? "true" : "false";
-  if (type.is_int()) return fmt::format("{}{}", literal.as_signed(), type.bits == 32 ? "" : suffix);
-  if (!std::isfinite(literal.as_double())) return fmt::format("{:#x}{}", literal.bits(), suffix);
+  if (type.is_int()) return std::to_string(literal.as_signed()) + (type.bits == 32 ? "" : suffix());
+  if (!std::isfinite(literal.as_double())) return fmt::format("{:#x}{}", literal.bits(), suffix());
   if (type.bits == 32) return fmt::format("{:#}", static_cast<float>(literal.as_double()));
-  return fmt::format("{:#}{}", literal.as_double(), suffix);
+  return fmt::format("{:#}{}", literal.as_double(), suffix());
 }
 
 class Printer {
@@ -81,58 +81,79 @@ class Printer {
     if (!brief_) {
       const Interface& interface = shader_.interface;
       text_ = fmt::format("shader{}\n", fields_text(interface.modes)) +
+              (shader_.layout ? fmt::format("layout{}\n", fields_text(*shader_.layout)) : "") +
               declarations("input", interface.inputs) + declarations("output", interface.outputs) +
               declarations("resource", interface.resources) + declarations("local", shader_.locals);
     }
     for (Inst inst : code_) {
       if (inst.is_literal() || (brief_ && inst.is(Op::load_input))) continue;
       if (inst.is(Op::else_) || inst.is(Op::end)) --depth_;
-      text_ += std::string(size_t{2} * depth_, ' ') + line(inst) + '\n';
+      text_.append(size_t{2} * depth_, ' ');
+      write_operation(inst);
+      write_operands(inst);
+      text_ += '\n';
       if (begins_arm(inst.op())) ++depth_;
     }
-    return text_;
+    return std::move(text_);
   }
 
  private:
-  std::string line(Inst inst) {
+  void write(const auto&... pieces) { (text_ += ... += pieces); }
+
+  void write_operation(Inst inst) {
     const std::string_view name = info(inst.op()).name;
+    const auto region = [&] { return "r" + std::to_string(inst.index()); };
     switch (inst.op()) {
       case Op::if_:
       case Op::loop:
-      case Op::block: return fmt::format("r{}: {}{}", inst.index(), name, operands(inst));
+      case Op::block: return write(region(), ": ", name);
       case Op::else_:
       case Op::end:
-      case Op::repeat: return fmt::format("{}{}", name, operands(inst));
-      case Op::exit: return fmt::format("exit r{}{}", inst.index(), operands(inst));
+      case Op::repeat: return write(name);
+      case Op::exit: return write("exit ", region());
       default: break;
     }
-    if (inst.type().is_none()) return fmt::format("{}{}{}", name, immediates(inst), operands(inst));
-    numbers_[inst] = next_number_++;
-    return fmt::format("%{} = {}{}.{}{}{}", numbers_[inst],
-                       inst.exact() && inst.has(pure) ? "exact " : "", name, to_string(inst.type()),
-                       immediates(inst), operands(inst));
+    if (inst.type().is_none()) {
+      write(name);
+    } else {
+      numbers_[inst] = next_number_++;
+      write('%', std::to_string(numbers_[inst]),
+            inst.exact() && inst.has(pure) ? " = exact " : " = ", name, '.',
+            to_string(inst.type()));
+    }
+    write_immediates(inst);
   }
 
-  static std::string immediates(Inst inst) {
-    if (inst.is(Op::param) || inst.is(Op::result)) return fmt::format(" [{}]", inst.detail());
-    if (inst.detail() != 0) return fmt::format(" [{}, {}]", inst.index(), inst.detail());
-    return inst.has(has_index) || inst.index() != 0 ? fmt::format(" [{}]", inst.index()) : "";
+  void write_immediates(Inst inst) {
+    const Op op = inst.op();
+    if (op == Op::param || op == Op::result) return write(" [", std::to_string(inst.detail()), ']');
+    if (!inst.has(has_index) && inst.bits() == 0) return;
+    write(" [");
+    if (op == Op::load_system)
+      write(name_of(static_cast<SystemValue>(inst.index())));
+    else if (is_scan(op))
+      write(info(static_cast<Op>(inst.index())).name);
+    else
+      write(std::to_string(inst.index()));
+    if (is_atomic(op))
+      write(", ", name_of(static_cast<Atomic>(inst.detail())));
+    else if (inst.detail() != 0)
+      write(", ", std::to_string(inst.detail()));
+    write(']');
   }
 
-  std::string operands(Inst inst) const {
-    std::vector<std::string> names;
-    for (Value operand : inst.operands()) names.push_back(operand_text(code_[operand]));
+  void write_operands(Inst inst) {
     // Brief text does not show where inputs are loaded, so the order of commutative operands must
     // not reveal that either.
-    if (brief_ && inst.has(commutative) && !inst.operand(1).is_literal() && names[1] < names[0]) {
-      std::swap(names[0], names[1]);
-    }
-    return names.empty() ? "" : fmt::format(" {}", fmt::join(names, ", "));
+    const bool swaps = brief_ && inst.has(commutative) && !inst.operand(1).is_literal() &&
+                       operand_text(inst.operand(1)) < operand_text(inst.operand(0));
+    for (unsigned i = 0; i < inst.operand_count(); ++i)
+      write(i == 0 ? " " : ", ", operand_text(inst.operand(swaps && i < 2 ? 1 - i : i)));
   }
 
   std::string operand_text(Inst operand) const {
     if (operand.is_literal()) return literal_text(operand);
-    if (!brief_ || !operand.is(Op::load_input)) return fmt::format("%{}", numbers_[operand]);
+    if (!brief_ || !operand.is(Op::load_input)) return '%' + std::to_string(numbers_[operand]);
     const Varying& input = shader_.interface.inputs[operand.index()];
     return "$" + input.name +
            (input.type.is_scalar() ? "" : std::string{'.', "xyzw"[operand.detail()]});

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "ir/code.h"
+#include "ir/fixed_layout.h"
 #include "ir/interface.h"
 
 namespace genslc::ir {
@@ -29,6 +31,7 @@ struct SpecializationConstant {
 // One entry point, with every call inlined.
 struct Shader {
   Interface interface;
+  std::optional<FixedLayout> layout;  // If a driver has dictated one.
   std::vector<Local> locals;
   std::vector<std::string> files;  // What Location::file refers to.
   std::vector<SpecializationConstant> constants;

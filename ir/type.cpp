@@ -6,10 +6,19 @@
 
 namespace genslc::ir {
 
+namespace {
+
+constexpr std::pair<Type, std::string_view> scalar_names[] = {
+    {Type::f32, "f32"}, {Type::i32, "i32"}, {Type::boolean, "bool"}, {Type::i8, "i8"},
+    {Type::i16, "i16"}, {Type::i64, "i64"}, {Type::f16, "f16"},      {Type::f64, "f64"}};
+
+}  // namespace
+
 std::string to_string(Type type) {
-  if (type.is_none()) return "none";
-  std::string text =
-      type.is_bool() ? "bool" : fmt::format("{}{}", type.is_float() ? 'f' : 'i', type.bits);
+  std::string text = "none";
+  for (const auto& [scalar, name] : scalar_names) {
+    if (scalar == type.scalar()) text = name;
+  }
   if (!type.is_scalar()) text += fmt::format("x{}", type.rows);
   if (type.is_matrix()) text += fmt::format("x{}", type.columns);
   return text;
@@ -17,9 +26,7 @@ std::string to_string(Type type) {
 
 std::optional<Type> parse_type(std::string_view text) {
   if (text == "none") return Type::none;
-  for (Type type : {Type::f32, Type::i32, Type::boolean, Type::i8, Type::i16, Type::i64, Type::f16,
-                    Type::f64}) {
-    const std::string scalar = to_string(type);
+  for (auto [type, scalar] : scalar_names) {
     if (!text.starts_with(scalar)) continue;
     text.remove_prefix(scalar.size());
     for (uint8_t* extent : {&type.rows, &type.columns}) {

@@ -26,14 +26,15 @@ bool fits_letter(char letter, Type type, Type result) {
 
 class Validator {
  public:
-  explicit Validator(const Shader& shader)
-      : shader_(shader),
+  Validator(const Shader& shader, Origin origin)
+      : origin_(origin),
+        shader_(shader),
         code_(shader.code),
         visible_(code_.size()),
         first_exit_(code_.region_count(), Value::none) {}
 
   void run() {
-    if (code_.open_region() != RegionId::none) throw Error::internal("a region has no end");
+    if (code_.open_region() != RegionId::none) fail("invalid IR: a region has no end", {});
     for (Inst inst : code_) {
       current_ = inst;
       if (inst.is_literal()) {
@@ -54,12 +55,16 @@ class Validator {
   }
 
  private:
+  [[noreturn]] void fail(const std::string& message, Location location) const {
+    throw(origin_ == Origin::input ? Error::invalid : Error::internal)(message, location);
+  }
+
   void require(bool holds, std::string_view fault) const {
     if (holds) return;
     const Inst inst = code_[current_];
-    throw Error::internal(fmt::format("invalid IR at instruction {} ({}): {}", to_index(current_),
-                                      info(inst.op()).name, fault),
-                          inst.location());
+    fail(fmt::format("invalid IR at instruction {} ({}): {}", to_index(current_),
+                     info(inst.op()).name, fault),
+         inst.location());
   }
 
   void check_signature(Inst inst) const {
@@ -201,8 +206,9 @@ class Validator {
               "no such scan");
     }
     if (op == Op::load_system) {
-      require(inst.index() < names_of(SystemValue{}).size() && inst.detail() < max_rows &&
-                  inst.type().is_scalar(),
+      const bool has_id = inst.index() == static_cast<uint32_t>(SystemValue::relocated);
+      require(inst.index() < names_of(SystemValue{}).size() &&
+                  inst.detail() < (has_id ? relocation_ids : max_rows) && inst.type().is_scalar(),
               "no such system value");
     }
     if (has(op, names_local)) require(inst.index() < shader_.locals.size(), "no such local");
@@ -229,6 +235,7 @@ class Validator {
     size_t first_defined;
   };
 
+  Origin origin_;
   const Shader& shader_;
   const Code& code_;
   PerValue<bool> visible_;
@@ -242,6 +249,6 @@ class Validator {
 
 }  // namespace
 
-void validate(const Shader& shader) { Validator(shader).run(); }
+void validate(const Shader& shader, Origin origin) { Validator(shader, origin).run(); }
 
 }  // namespace genslc::ir

@@ -8,7 +8,7 @@ genslc_library(genslc_passes LINKS genslc_ir SOURCES
   analysis/local_indices.cpp analysis/local_lifetimes.cpp analysis/trip_count.cpp analysis/uses.cpp
   glsl/matrix_signs.cpp glsl/vector_rules.cpp
   link/varyings.cpp
-  lower/emulated_state.cpp lower/gather_exits.cpp lower/pipeline_state.cpp
+  lower/emulated_state.cpp lower/gather_exits.cpp lower/invocation_ids.cpp lower/pipeline_state.cpp
   lower/division.cpp lower/flatten_exits.cpp lower/lower_functions.cpp lower/lower_locals.cpp
   lower/float64.cpp lower/int64.cpp lower/lower_types.cpp lower/scalarise.cpp
   lower/soft_doubles.cpp lower/wide_scans.cpp

@@ -50,6 +50,9 @@ struct PipelineState {
 };
 void apply_pipeline_state(Shader& shader, const Context& context, const PipelineState& state);
 
+// Under a fixed layout, a compute thread is told only its subgroup's number.
+bool derive_invocation_ids(Shader& shader, const Context& context);
+
 // After this, only loads, stores and texture operations have vectors.
 bool scalarise(Shader& shader, const Context& context);
 // Replaces the remaining locals with selects or scratch memory.

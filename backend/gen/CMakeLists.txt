@@ -16,7 +16,7 @@ target_sources(genslc_backend PRIVATE
     messages/spill_code.cpp
   select/alu.cpp select/bindings.cpp select/device_memory.cpp select/emitter.cpp select/flags.cpp
     select/inputs.cpp select/loads.cpp select/math.cpp select/memory.cpp select/multiply.cpp
-    select/outputs.cpp select/selection.cpp select/subgroups.cpp select/synchronisation.cpp
+    select/outputs.cpp select/pushed.cpp select/selection.cpp select/subgroups.cpp select/synchronisation.cpp
     select/texture.cpp select/urb.cpp select/values.cpp select/vec4_inputs.cpp select/vec4_urb.cpp
   vec4/find_packs.cpp vec4/lanes.cpp vec4/pack.cpp vec4/write_packs.cpp
   schedule/block_graph.cpp schedule/expand_multiply_adds.cpp schedule/for_latency.cpp

@@ -26,6 +26,14 @@ unsigned registers_written(const gen::Listing& listing, const isa::RegisterFile&
   return file.registers_for(end);
 }
 
+// The immediate is the last dword of an instruction that is not compacted.
+Relocation relocation_at(const gen::Listing& listing, uint32_t position) {
+  const auto immediate = static_cast<uint32_t>(listing.instructions[position].src[0].value);
+  if (immediate - relocation_marker >= ir::relocation_ids)
+    throw ir::Error::internal("a relocation has lost its immediate");
+  return {immediate - relocation_marker, listing.offsets[position + 1] - 4};
+}
+
 // The driver copies the literals as it does any other table of constants.
 BindingLayout stored_form(const StageLayout& layout, ir::Interface& interface) {
   BindingLayout stored{layout.surfaces, layout.samplers, layout.push_ranges, layout.attributes};
@@ -105,10 +113,11 @@ class StageCompiler {
 
   void add_compute_kernel() {
     const unsigned invocations = plan_.shader.interface.modes.workgroup_invocations();
-    const unsigned threads = target_.limits.threads_per_group;
+    const uint32_t fewer = plan_.shader.layout ? plan_.shader.layout->most_threads : 0;
+    const unsigned threads = std::min(target_.limits.threads_per_group, fewer != 0 ? fewer : ~0U);
     const unsigned least =
         std::max(std::bit_ceil((invocations + threads - 1) / threads), narrowest_);
-    if (options_.simd != 0 && options_.simd < least) {
+    if (least > (options_.simd != 0 ? options_.simd : plan_.widest_simd)) {
       throw ir::Error::over_limit(
           fmt::format("a workgroup of {} invocations needs SIMD{} or wider", invocations, least));
     }
@@ -137,13 +146,15 @@ class StageCompiler {
     const gen::LaunchState state = state_with(own_state, simd, program->scratch_bytes);
     std::vector<gen::Instruction> code;
     code.reserve(program->code.size());
+    std::vector<uint32_t> relocated;
     for (const Instr& instr : program->code) {
+      if (instr.role == Role::relocation) relocated.push_back(code.size());
       code.push_back(instr.hw);
       if (analysis_ != nullptr) analysis.notes.push_back({instr.location, instr.live_registers});
     }
     program.reset();  // Decoding for the checker needs as much memory again.
     try {
-      stage_.kernels.push_back(encode(code, state, simd));
+      stage_.kernels.push_back(encode(code, state, simd, relocated));
     } catch (const gen::JumpTooFar& error) {
       if (may_spill) throw ir::Error::over_limit(error.what());
       drop(simd, "its jumps would be too long");
@@ -186,12 +197,14 @@ class StageCompiler {
 
   // The checker and the cost model read the bytes, so they see what the hardware will.
   Kernel encode(const std::vector<gen::Instruction>& instructions, const gen::LaunchState& state,
-                unsigned simd) const {
+                unsigned simd, std::span<const uint32_t> relocated = {}) const {
     try {
       Kernel kernel{simd, gen::assemble(target_, instructions)};
       const gen::Listing listing = gen::decode(target_, kernel.code);
       const std::vector<gen::Violation> violations = gen::check(target_, listing, state, simd);
       if (!violations.empty()) throw ir::Error::internal(gen::describe(violations[0], listing));
+      for (const uint32_t position : relocated)
+        kernel.relocations.push_back(relocation_at(listing, position));
       kernel.statistics = gen::estimate(target_, listing);
       kernel.registers = std::max(registers_written(listing, target_.registers),
                                   gen::payload_layout(target_, state, simd).registers);

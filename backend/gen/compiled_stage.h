@@ -28,11 +28,20 @@ struct BindingLayout {
   bool operator==(const BindingLayout&) const = default;
 };
 
+// A dword of a kernel that the driver must replace with the value that it calls `id`.
+struct Relocation {
+  uint32_t id = 0;
+  uint32_t offset = 0;  // In bytes.
+
+  bool operator==(const Relocation&) const = default;
+};
+
 struct Kernel {
   unsigned simd = 8;
   std::vector<uint8_t> code;
   isa::Statistics statistics;
   unsigned registers = 0;  // From r0 to the highest that it or its payload uses.
+  std::vector<Relocation> relocations;
 };
 
 // Runs for each triangle, and computes the plane equations that a fragment kernel interpolates

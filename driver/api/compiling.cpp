@@ -31,7 +31,8 @@ genslc_device describe_device(const genslc_compiler& compiler) {
       .max_shared_bytes = target.limits.shared_bytes,
       .max_surfaces = is_i915 ? i915::limits.samplers : target.limits.binding_table_entries,
       .max_vertex_attributes = is_i915 ? 16 : target.limits.vertex_attributes,
-      .max_varying_locations = is_i915 ? i915::limits.inputs : target.limits.fragment_attributes};
+      .max_varying_locations = is_i915 ? i915::limits.inputs : target.limits.fragment_attributes,
+      .ir_version = GENSLC_IR_VERSION};
 }
 
 const driver::Object& object_of(const genslc_result* result) {

@@ -50,6 +50,7 @@ class Describer {
       case gen::Stage::compute: stage.compute = keep(describe_compute(compiled)); break;
       case gen::Stage::setup: break;
     }
+    describe_relocations(compiled.kernels, stage);
     if (compiled.setup) stage.setup = keep(describe(*compiled.setup));
     return stage;
   }
@@ -80,6 +81,15 @@ class Describer {
     items = next;
     for (const auto& item : list) *next++ = describe(item, context...);
   }
+
+  void describe_relocations(std::span<const backend::Kernel> kernels, genslc_stage& stage) {
+    std::vector<genslc_relocation> all;
+    for (uint32_t i = 0; i < kernels.size(); ++i) {
+      for (const auto [id, offset] : kernels[i].relocations) all.push_back({id, i, offset});
+    }
+    describe_all(all, stage.relocations, stage.relocation_count);
+  }
+  static genslc_relocation describe(genslc_relocation relocation) { return relocation; }
 
   genslc_stage describe(const ir::Interface& interface) {
     genslc_stage stage{sizeof stage, static_cast<genslc_stage_kind>(interface.modes.stage)};

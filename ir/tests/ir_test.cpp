@@ -33,7 +33,7 @@ r0: loop
   else
     exit r0 %5, true
   end
-  %7 = atomic.i32 [0, 4] 0, 8, %5, _
+  %7 = atomic.i32 [0, umax] 0, 8, %5, _
   repeat %7
 end
 %8 = result.i32 [0]

@@ -13,7 +13,8 @@ bool is_uniform_system_value(SystemValue value) {
   return value == SystemValue::front_facing || value == SystemValue::facing_sign ||
          value == SystemValue::workgroup_id || value == SystemValue::workgroup_count ||
          value == SystemValue::subgroup_size || value == SystemValue::subgroup_id ||
-         value == SystemValue::patch_handle || value == SystemValue::patch_thread;
+         value == SystemValue::patch_handle || value == SystemValue::patch_thread ||
+         value == SystemValue::target_layer || value == SystemValue::relocated;
 }
 
 }  // namespace

@@ -336,6 +336,11 @@ void place_inputs_by_location(Interface& interface, bool follows_geometry) {
   if (interface.modes.stage == Stage::tess_evaluation) reserve_whole_patch(interface.modes);
 }
 
+void place_as_numbered(Interface& interface) {
+  place_by_location(interface.inputs, false);
+  place_by_location(interface.outputs, false);
+}
+
 void place_outputs_by_location(Interface& interface) {
   place_by_location(interface.outputs, true);
   if (interface.modes.stage == Stage::tess_control) reserve_whole_patch(interface.modes);

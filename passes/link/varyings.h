@@ -24,4 +24,7 @@ std::vector<UnwrittenInput> link_varyings(ir::Shader& producer, ir::Shader& cons
 void place_inputs_by_location(ir::Interface& interface, bool follows_geometry);
 void place_outputs_by_location(ir::Interface& interface);
 
+// For a fixed layout, whose modes already give the size of a patch.
+void place_as_numbered(ir::Interface& interface);
+
 }  // namespace genslc::passes

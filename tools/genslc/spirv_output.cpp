@@ -47,7 +47,7 @@ std::optional<driver::Module> translate(std::span<const driver::Input> inputs,
   if (!modules) return std::nullopt;
   driver::Module& module = only(*modules, "a SPIR-V output");
   if (module.assembly)
-    throw ToolError("an ARB program has no SPIR-V; --emit=ir shows what it becomes");
+    throw ToolError("an ARB program or IR text has no SPIR-V; --emit=ir shows what it becomes");
   try {
     driver::check_block_sizes(module.spirv.words);
   } catch (const ir::Error& error) {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "backend/gen/layout/stage_layout.h"
 #include "ir/error.h"
 
@@ -39,6 +41,29 @@ void check_push_constants(const StageLayout& layout, const ir::Interface& interf
 }
 
 }  // namespace
+
+void check_fixed_layout(const ir::Shader& shader, const isa::Target& target) {
+  const ir::FixedLayout& layout = shader.layout.value();
+  if (target.family != isa::Family::gen || !target.has(isa::Feature::surface_messages))
+    throw Error::unsupported(fmt::format("a fixed layout on {}", target.name));
+  size_t pushed = 0;
+  for (const ir::PushedBytes& range : layout.push) pushed += range.size;
+  if (std::ranges::any_of(layout.push, &ir::PushedBytes::is_masked) &&
+      (layout.valid_mask_offset % 4 != 0 || size_t{layout.valid_mask_offset} + 8 > pushed))
+    throw Error::invalid("the layout does not push its mask of valid registers");
+  if (shader.stage() == ir::Stage::compute &&
+      (layout.subgroup_id_offset % 4 != 0 || layout.subgroup_id_offset >= pushed))
+    throw Error::invalid("the layout does not push the subgroup id");
+  for (const ir::Resource& resource : shader.interface.resources) {
+    if (is_by_handle(resource) || !is_descriptor(resource.kind)) continue;
+    const size_t end = size_t{resource.binding} + resource.array_size;
+    if (resource.kind != ir::ResourceKind::sampler)
+      require_at_most(end, target.limits.binding_table_entries, "binding table entries");
+    if (resource.kind == ir::ResourceKind::sampler ||
+        resource.kind == ir::ResourceKind::combined_sampler)
+      require_at_most(end, sampler_table_size(target), "samplers");
+  }
+}
 
 void check_layout(const StageLayout& layout, const ir::Interface& interface,
                   const isa::Target& target) {

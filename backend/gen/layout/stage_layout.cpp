@@ -1,6 +1,7 @@
 #include "backend/gen/layout/stage_layout.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace genslc::backend {
 namespace {
@@ -51,6 +52,19 @@ std::optional<unsigned> StageLayout::find_pushed(uint32_t resource, uint32_t ele
 std::optional<unsigned> StageLayout::find_literal(uint32_t bits) const {
   const std::optional<unsigned> index = index_of(literals.values, bits);
   return index ? std::optional(4 * *index) : std::nullopt;
+}
+
+StageLayout fixed_layout_of(const ir::Shader& shader) {
+  StageLayout layout{.has_numbered_tables = true};
+  for (const ir::PushedBytes& range : shader.layout.value().push)
+    layout.push_ranges.push_back({range.resource, 0, range.offset, range.size});
+  if (shader.stage() != ir::Stage::vertex) return layout;
+  for (const ir::Varying& input : shader.interface.inputs) {
+    for (auto element = uint32_t(layout.attributes.size());
+         std::cmp_less_equal(element, input.location); ++element)
+      layout.attributes.push_back({.location = element});
+  }
+  return layout;
 }
 
 unsigned StageLayout::push_bytes() const {

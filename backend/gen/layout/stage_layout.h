@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "ir/interface.h"
+#include "ir/shader.h"
 #include "isa/target.h"
 
 namespace genslc::backend {
@@ -96,6 +96,8 @@ struct StageLayout {
   std::vector<PushRange> push_ranges;       // In register order.
   std::vector<VertexAttribute> attributes;  // In payload order.
   VaryingSlots varyings;
+  // The driver has numbered the tables in the resources' bindings, so both lists above are empty.
+  bool has_numbered_tables = false;
 
   // Each finds `count` consecutive table entries that hold the array elements from `first` on.
   std::optional<unsigned> find(Surface first, unsigned count = 1) const;
@@ -108,6 +110,9 @@ struct StageLayout {
   unsigned push_bytes() const;
 };
 
+// The layout of a shader that has an ir::FixedLayout.
+StageLayout fixed_layout_of(const ir::Shader& shader);
+
 inline constexpr unsigned most_samplers = 128;
 inline unsigned sampler_table_size(const isa::Target& target) {
   return target.has(isa::Feature::many_samplers) ? most_samplers : 16;
@@ -117,5 +122,7 @@ inline unsigned sampler_table_size(const isa::Target& target) {
 // the hardware cannot do.
 void check_layout(const StageLayout& layout, const ir::Interface& interface,
                   const isa::Target& target);
+// Does the same for the parts of a shader's ir::FixedLayout that a StageLayout does not hold.
+void check_fixed_layout(const ir::Shader& shader, const isa::Target& target);
 
 }  // namespace genslc::backend

@@ -35,7 +35,8 @@ std::optional<unsigned> UrbLayout::in_patch(const Varying& varying, unsigned com
   }
   if (varying.builtin == Builtin::tess_level_inner) {
     if (level >= header::inner_levels(domain())) return std::nullopt;
-    return raises_inner_levels() ? 4 * header::slots + level : header::inner_dword(domain(), level);
+    return raises_inner_levels() && !is_fixed_ ? 4 * header::slots + level
+                                               : header::inner_dword(domain(), level);
   }
   const std::optional<unsigned> place = in_vertex(varying, component);
   if (!place) return std::nullopt;
@@ -57,6 +58,11 @@ unsigned UrbLayout::output_vertex_slots() const {
     }
   }
   return slots;
+}
+
+unsigned UrbLayout::most_vertex_slots() const {
+  constexpr unsigned largest_vertex = 62;  // That a geometry shader can emit.
+  return is_fixed_ ? largest_vertex : first_varying_slot_ + target_.limits.fragment_attributes;
 }
 
 unsigned UrbLayout::patch_slots(unsigned vertices) const {

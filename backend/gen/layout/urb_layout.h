@@ -32,9 +32,15 @@ struct DwordRun {
 
 class UrbLayout {
  public:
-  UrbLayout(const ir::Interface& interface, const isa::Target& target, unsigned first_varying_slot)
-      : interface_(interface), target_(target), first_varying_slot_(first_varying_slot) {}
+  UrbLayout(const ir::Shader& shader, const isa::Target& target, unsigned first_varying_slot)
+      : interface_(shader.interface),
+        target_(target),
+        first_varying_slot_(first_varying_slot),
+        is_fixed_(shader.layout.has_value()) {}
 
+  // Under a driver's fixed layout, the header and the position are varyings like any other, and
+  // pushed inputs start at the first slot.
+  bool is_fixed() const { return is_fixed_; }
   const isa::Target& target() const { return target_; }
   bool is_vec4() const { return target_.has(isa::Feature::vec4_vertex_stages); }
   bool has_patch_per_lane() const { return target_.has(isa::Feature::eight_patch_dispatch); }
@@ -48,13 +54,15 @@ class UrbLayout {
   std::optional<unsigned> of_input(ir::Inst load, unsigned vertex) const;
 
   unsigned output_vertex_slots() const;
+  unsigned most_vertex_slots() const;
   unsigned patch_vertex_slots() const {
     return first_varying_slot_ + interface_.modes.vertex_slots;
   }
   unsigned patch_slots(unsigned vertices) const;
   gen::Domain domain() const;
   // Whether rule W13 applies. The patch header then holds adjusted inner levels for the
-  // tessellator, and the slot after it holds the levels as the shader wrote them.
+  // tessellator, and the slot after it holds the levels as the shader wrote them. A fixed layout
+  // has no such slot, so there they are adjusted in place.
   bool raises_inner_levels() const {
     return domain() == gen::Domain::quads && target_.has(isa::Erratum::quad_levels);
   }
@@ -67,12 +75,13 @@ class UrbLayout {
  private:
   // This does not depend on the domain, because a control stage may not know it.
   unsigned level_slots() const {
-    return gen::patch_header::slots + target_.has(isa::Erratum::quad_levels);
+    return gen::patch_header::slots + (target_.has(isa::Erratum::quad_levels) && !is_fixed_);
   }
 
   const ir::Interface& interface_;
   const isa::Target& target_;
   unsigned first_varying_slot_;
+  bool is_fixed_;
 };
 
 }  // namespace genslc::backend

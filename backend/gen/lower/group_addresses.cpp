@@ -17,10 +17,13 @@ bool group_addresses(Shader& shader, const Context& context, const isa::Target& 
   };
   if (!contains(shader.code, is_by_address)) return false;
   const Divergence divergence = divergence_on(target, shader);
+  const auto has_one_upper_half = [&](Inst access) {
+    const auto [base, offset] = access.operands<2>();
+    if (base.is(Op::vec) && offset.is_bits(0)) return divergence.is_uniform(base.operand(1));
+    return divergence.is_uniform(base) && divergence.is_uniform(offset);
+  };
   rewrite(shader, context, early | lowering, [&](Rewriter& b, Inst inst) {
-    if (!is_by_address(inst) ||
-        (divergence.is_uniform(inst.operand(0)) && divergence.is_uniform(inst.operand(1))))
-      return b.copy(inst);
+    if (!is_by_address(inst) || has_one_upper_half(inst)) return b.copy(inst);
     std::vector<Value> operands;
     for (Value operand : inst.operands()) operands.push_back(b.map(operand));
     const Value base = operands[0], offset = operands[1];

@@ -36,6 +36,12 @@ Value lower_system_value(Rewriter& b, const isa::Target& target, const Modes& mo
       const Value sign = load(b, SystemValue::facing_sign, Type::i32);
       return b.alu(Op::ige, {sign, b.i32(0)});
     }
+    case SystemValue::target_layer: {
+      namespace header = gen::thread_header;
+      const Value layers = b.i32((1 << header::layer_bits) - 1);
+      return b.iand(b.alu(Op::extract_u16, {b.copy(inst), b.i32(header::layer_shift / 16)}),
+                    layers);
+    }
     case SystemValue::invocation_id:
       return modes.stage == Stage::geometry && modes.invocations == 1 ? b.i32(0) : b.copy(inst);
     case SystemValue::tess_coord:

@@ -23,6 +23,10 @@ bool has_both_inner_levels(const Interface& interface) {
   });
 }
 
+bool may_have_equal_spacing(const Modes& modes) {
+  return modes.spacing == Spacing::equal || modes.spacing == Spacing::unknown;
+}
+
 class PatchWriter final : public Rewriter {
  public:
   PatchWriter(Shader& shader, const Context& context, const UrbLayout& layout)
@@ -30,7 +34,8 @@ class PatchWriter final : public Rewriter {
         interface_(shader.interface),
         layout_(layout),
         vertices_(shader.interface.modes.output_vertices),
-        raises_levels_(layout.raises_inner_levels() && has_both_inner_levels(shader.interface)) {
+        raises_levels_(layout.raises_inner_levels() && has_both_inner_levels(shader.interface) &&
+                       (!layout.is_fixed() || may_have_equal_spacing(shader.interface.modes))) {
     for (unsigned slot = 0; slot < gen::patch_header::slots; ++slot) occupied_[slot] = 0xF;
     for (const Varying& output : shader.interface.outputs) {
       for (unsigned c = 0; c < output.type.rows; ++c) {
@@ -118,7 +123,10 @@ class PatchWriter final : public Rewriter {
   };
 
   Slot outer_levels() { return {i32(0), gen::patch_header::slots - 1}; }
-  Slot own_inner_levels() { return {i32(0), gen::patch_header::slots}; }
+  Slot own_inner_levels() { return {i32(0), layout_.is_fixed() ? 0 : gen::patch_header::slots}; }
+  unsigned own_inner_dword(unsigned level) const {
+    return layout_.is_fixed() ? gen::patch_header::inner_dword(gen::Domain::quads, level) : level;
+  }
 
   // Levels that are stored together can be raised at once.
   void raise_waiting_levels() {
@@ -127,7 +135,7 @@ class PatchWriter final : public Rewriter {
       return found == waiting_.end() ? 0 : found->second.mask;
     };
     const unsigned stored = mask_of(outer_levels()) | mask_of(own_inner_levels()) << 4;
-    if (stored == 0b11'1111)
+    if (stored == 0b11'1111 && !layout_.is_fixed())
       give_inner_levels();
     else
       has_scattered_levels_ |= stored != 0;
@@ -149,8 +157,9 @@ class PatchWriter final : public Rewriter {
     const auto level = [&](Slot slot, unsigned dword) {
       return convert(Op::bitcast, Type::f32, load(slot, dword));
     };
-    std::array inner = {level(own_inner_levels(), 0), level(own_inner_levels(), 1)};
-    if (spacing == Spacing::equal || spacing == Spacing::unknown) {
+    std::array inner = {level(own_inner_levels(), own_inner_dword(0)),
+                        level(own_inner_levels(), own_inner_dword(1))};
+    if (may_have_equal_spacing(shader_.interface.modes)) {
       Value largest = fmax(inner[0], inner[1]);
       for (unsigned i = 0; i < 4; ++i) largest = fmax(largest, level(outer_levels(), i));
       const Value raised = f32(spacing == Spacing::equal ? 2 : just_over_one);

@@ -34,7 +34,7 @@ class InputLowerer final : public Rewriter {
         modes_(shader.interface.modes),
         layout_(layout),
         last_vertex_(most_vertices - 1) {
-    choose_window();
+    if (!layout.is_fixed()) choose_window();
   }
 
  private:
@@ -123,7 +123,7 @@ unsigned most_input_vertices(const Modes& modes, const PipelineKey& key) {
 bool lower_urb_access(Shader& shader, const Context& context, const isa::Target& target,
                       const PipelineKey& key, unsigned first_varying_slot) {
   const Stage stage = shader.stage();
-  const UrbLayout layout(shader.interface, target, first_varying_slot);
+  const UrbLayout layout(shader, target, first_varying_slot);
   if (!is_pre_rasterization(stage) || (stage == Stage::vertex && !layout.is_vec4())) return false;
   if (stage == Stage::tess_control) {
     if (shader.interface.modes.primitive == Primitive::unknown)

@@ -84,6 +84,7 @@ class MessageChooser {
                                          .channel_offset = first_lane_,
                                          .dual_source = write.dual_source,
                                          .target = write.target,
+                                         .null_target = write.is_null,
                                          .source0_alpha = write.source0_alpha,
                                          .sample_mask = write.sample_mask,
                                          .depth = write.depth,
@@ -191,15 +192,43 @@ class MessageChooser {
   uint8_t result_registers_;
 };
 
-// A descriptor that is known only at run time is put together in a0.0.
-Instr descriptor_in_a0(Program& program, Instr& send) {
+bool takes_handle(const Program& program, const Instr& send) {
+  if (const auto* memory = program.access_of<MemoryAccess>(send))
+    return memory->surface == gen::bindless_surface;
+  const auto* lookup = program.access_of<SamplerAccess>(send);
+  return lookup != nullptr && lookup->surface == gen::bindless_surface;
+}
+
+Operand take_variable_part(Program& program, Instr& send) {
   const Operand variable = program.source(send, 2);
-  send.hw.descriptor_in_register = true;
   send.hw.src[2] = {};
   send.virtual_sources &= ~0b100;
   --send.use_count;
+  return variable;
+}
+
+// A descriptor that is known only at run time is put together in a0.0.
+Instr descriptor_in_a0(Program& program, Instr& send) {
+  const Operand variable = take_variable_part(program, send);
+  send.hw.descriptor_in_register = true;
   return program.make_alu(beside(send, unmasked(Opcode::add, 1)), gen::address(0, gen::Type::ud),
                           {variable, gen::imm_ud(send.hw.message.descriptor)});
+}
+
+// Only a split send can take its extended descriptor from a register, which it returns.
+gen::Operand extend_from_a0(gen::Instruction& send) {
+  constexpr unsigned dword = 1;
+  send.opcode = split_form_of(send.opcode);
+  send.extended_descriptor_in_register = true;
+  send.extended_address = dword;
+  return gen::address(2 * dword, gen::Type::ud);
+}
+
+// A handle is the upper bits of the extended descriptor.
+Instr handle_in_a0(Program& program, Instr& send) {
+  const Operand handle = take_variable_part(program, send);
+  return program.make_alu(beside(send, unmasked(Opcode::or_, 1)), extend_from_a0(send.hw),
+                          {handle, gen::imm_ud(send.hw.message.extended_descriptor())});
 }
 
 }  // namespace
@@ -222,26 +251,24 @@ bool choose_messages(Program& program, const Attempt&) {
       hw.message = hw.message.split_after(program.registers_in(first_run));
       hw.opcode = split_form_of(hw.opcode);
     }
-    if (!hw.src[2].is_null()) insertions.before(position, descriptor_in_a0(program, send));
+    if (hw.src[2].is_null()) continue;
+    insertions.before(
+        position, (takes_handle(program, send) ? handle_in_a0 : descriptor_in_a0)(program, send));
   }
   insertions.apply(program.code);
   return true;
 }
 
 bool load_extended_descriptors(Program& program, const Attempt&) {
-  constexpr unsigned dword = 1, end_of_thread_bit = 5;
+  constexpr unsigned end_of_thread_bit = 5;
   if (program.has(Encoding::wide_extended_descriptor)) return false;
   Insertions insertions;
   for (uint32_t position = 0; position < program.code.size(); ++position) {
     gen::Instruction& hw = program.code[position].hw;
     if (hw.message.extended_control % 16 == 0) continue;  // The instruction holds the other bits.
     const uint32_t bits = hw.message.extended_descriptor() | hw.end_of_thread << end_of_thread_bit;
-    const gen::Instruction load =
-        gen::mov(1, gen::address(2 * dword, gen::Type::ud), gen::imm_ud(bits)).unmasked();
+    const gen::Instruction load = gen::mov(1, extend_from_a0(hw), gen::imm_ud(bits)).unmasked();
     insertions.before(position, beside(program.code[position], load));
-    hw.opcode = split_form_of(hw.opcode);
-    hw.extended_descriptor_in_register = true;
-    hw.extended_address = dword;
   }
   return insertions.apply(program.code);
 }

@@ -86,6 +86,7 @@ struct TargetWrite {
   bool stencil = false;
   bool destination_stencil = false;
   bool destination_depth = false;
+  bool is_null = false;  // The binding table has no render target.
 };
 
 // Asks for barycentric coordinates at another place in the pixel.

@@ -109,7 +109,8 @@ Access access_of_kind(size_t kind, std::index_sequence<index...>) {
 }
 
 Opcode opcode_of(Role role) {
-  if (role == Role::phi_copy || role == Role::indirect_move) return Opcode::mov;
+  if (role == Role::phi_copy || role == Role::indirect_move || role == Role::relocation)
+    return Opcode::mov;
   return role == Role::halt_target ? Opcode::halt : Opcode::nop;
 }
 

@@ -85,7 +85,11 @@ enum class Role : uint8_t {
   release,        // Keeps the unread results of a send allocated until they arrive. It has no code.
   loop_begin,     // Marks where a loop's `while` jumps to.
   halt_target,    // Marks where halted lanes resume.
+  relocation,     // A `mov` whose immediate the driver replaces.
 };
+
+// The immediate of a relocation is its id with these bits, which keep it from being compacted.
+inline constexpr uint32_t relocation_marker = 0x5A500000;
 
 // Reads may change places with each other. A write keeps its place among all reads and writes.
 enum class MemoryOrder : uint8_t { none, reads, writes };
@@ -103,7 +107,8 @@ struct Instr {
   bool divergent = false;       // The lanes of a branch may go different ways.
   uint8_t virtual_sources = 0;  // Bit n is set if src[n] is in a virtual register.
 
-  // These are for sends. Where src[2] is not null, it is a scalar to add to the descriptor.
+  // These are for sends. Where src[2] is not null, it is a scalar to add to the descriptor, or the
+  // handle of a bindless surface.
   uint8_t header_uses = 0;  // How many of the payload's registers make up its header.
   uint8_t split_after = 0;  // If not zero, the payload is in two runs, and the first has so many.
   uint8_t mrf_length = 0;   // If not zero, the payload is in so many message registers at src[0].

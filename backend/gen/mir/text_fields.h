@@ -18,7 +18,7 @@ using gen::type_names;
 
 // clang-format off
 inline constexpr std::string_view role_names[] = {
-    "", "copy", "mov_indirect", "define", "release", "loop", "halt_target"};
+    "", "copy", "mov_indirect", "define", "release", "loop", "halt_target", "mov_relocated"};
 inline constexpr std::string_view arf_names[] = {
     "null", "a", "acc", "f", "ce", "", "", "sr", "cr", "n", "ip", "tdr", "tm"};
 inline constexpr std::string_view condition_names[] = {
@@ -145,6 +145,7 @@ void visit_options(TargetWrite& access, auto&& visit) {
   GENSLC_OPTION("surface", access.surface);
   GENSLC_OPTION("target", access.target);
   GENSLC_OPTION("last", access.last);
+  GENSLC_OPTION("null", access.is_null);
   GENSLC_OPTION("dual_source", access.dual_source);
   GENSLC_OPTION("source0_alpha", access.source0_alpha);
   GENSLC_OPTION("sample_mask", access.sample_mask);

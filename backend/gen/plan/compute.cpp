@@ -33,7 +33,7 @@ void plan_compute(StagePlan& plan) {
       }
       plan.state.compute.shared_bytes = std::max(std::bit_ceil(size), 1024U);
     }
-    if (!inst.is(Op::load_system)) continue;
+    if (!inst.is(Op::load_system) || plan.shader.layout) continue;
     const InputPlan::PerThread wanted{static_cast<SystemValue>(inst.index()), inst.detail()};
     const bool is_per_thread = wanted.value == SystemValue::local_invocation_id ||
                                wanted.value == SystemValue::local_invocation_index ||

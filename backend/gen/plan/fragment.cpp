@@ -26,9 +26,7 @@ unsigned place_of(const Varying& input, unsigned component, const StagePlan& pla
   if (is_generated_primitive_id(input)) return 4 * primitive_id_slot;
   const std::optional<unsigned> place = plan.urb.in_vertex(input, component);
   if (!place) throw Error::unsupported(fmt::format("the fragment input '{}'", input.name));
-  if (input.builtin == Builtin::none &&
-      *place / 4 >=
-          plan.urb.first_varying_slot() + plan.options.target->limits.fragment_attributes) {
+  if (input.builtin == Builtin::none && *place / 4 >= plan.urb.most_vertex_slots()) {
     throw Error::over_limit(fmt::format("the location of '{}' is too high", input.name));
   }
   return *place;

@@ -36,6 +36,7 @@ void plan_pushed_inputs(const StagePlan& plan, uint8_t& read_offset, uint8_t& re
     end = std::max(end, pair + 1);
   }
   if (end == 0) return;
+  if (plan.urb.is_fixed()) first = 0;
   read_offset = first;
   read_length = end - first;
 }

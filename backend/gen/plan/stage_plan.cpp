@@ -1,5 +1,7 @@
 #include "backend/gen/plan/stage_plan.h"
 
+#include <algorithm>
+
 #include "isa/gen/messages.h"
 
 namespace genslc::backend {
@@ -17,6 +19,22 @@ uint8_t synchronises_through(const Shader& shader, Inst read) {
   return read.is(Op::atomic) || read.is_marked(coherent_access) ? buffer_memory : 0;
 }
 
+void plan_indexed_push(StagePlan& plan) {
+  if (!plan.shader.layout) return;
+  for (const Inst load : plan.shader.code) {
+    if (!plan.uses.is_live(load) || !is_indexed_push(plan.shader, load)) continue;
+    const auto range =
+        std::ranges::find(plan.layout.push_ranges, load.index(), &PushRange::resource);
+    const std::optional<unsigned> offset = plan.layout.find_pushed(load.index(), 0, 0);
+    const InputPlan::IndexedPush earlier = plan.inputs.indexed_push;
+    if (!offset || (earlier.size != 0 && earlier.offset != *offset))
+      throw Error::invalid(
+          "only one range of push constants can have a variable offset, and it must start at 0",
+          load.location());
+    plan.inputs.indexed_push = {*offset, range->size};
+  }
+}
+
 }  // namespace
 
 StagePlan::StagePlan(const ShaderFacts& facts, const Options& given_options,
@@ -28,7 +46,7 @@ StagePlan::StagePlan(const ShaderFacts& facts, const Options& given_options,
       forms(facts.forms),
       options(given_options),
       layout(given_layout),
-      urb(shader.interface, *options.target, layout.varyings.first) {
+      urb(shader, *options.target, layout.varyings.first) {
   state.push_registers = options.target->registers.registers_for(layout.push_bytes());
   state.binding_table_entries = layout.surfaces.size();
   state.sampler_count = layout.samplers.size();
@@ -42,6 +60,7 @@ StagePlan::StagePlan(const ShaderFacts& facts, const Options& given_options,
       state.writes_memory |= kind != ResourceKind::scratch && kind != ResourceKind::shared;
     }
   }
+  plan_indexed_push(*this);
   inputs.places.resize(shader.interface.inputs.size());
   switch (shader.stage()) {
     case Stage::vertex: plan_vertex(*this); break;

@@ -25,6 +25,11 @@ struct InputPlan {
   // With a patch in each lane: how many input vertices a variable index can reach, or else zero.
   unsigned indexed_handles = 0;
 
+  // The bytes of the push registers that are read at a variable offset.
+  struct IndexedPush {
+    unsigned offset = 0, size = 0;
+  } indexed_push;
+
   // Compute: what each of the per-thread registers holds, a word for each lane.
   struct PerThread {
     ir::SystemValue value;

@@ -122,7 +122,7 @@ class Chooser {
     form.only_tested = !demand.beyond_float_selects && compares_with_zero(inst);
     if (inst.type().is_scalar() || inst.is_marked(volatile_access))
       form.components = (1 << inst.type().rows) - 1;
-    form.reads_block = inst.is(Op::load_constant) &&
+    form.reads_block = inst.is(Op::load_constant) && !is_indexed_push(shader_, inst) &&
                        (form.scalar || (is_vec4_ && !is_bytewise(inst))) && has_aligned_base(inst);
     form.may_be_pushed = form.scalar && !form.reads_block && is_at_constant_offset(inst);
 
@@ -135,11 +135,15 @@ class Chooser {
     }
   }
 
+  bool has_constant_surface(Inst load) const {
+    return load.operand(0).is_literal() && !is_by_handle(shader_.resource(load));
+  }
+
   // Drivers pad a uniform buffer to whole blocks, but not a storage buffer.
   bool is_at_constant_offset(Inst load) const {
     if (!load.is(Op::load_constant) || is_bytewise(load)) return false;
     const ResourceKind kind = shader_.resource(load).kind;
-    return load.operand(0).is_literal() && load.operand(1).is_literal() &&
+    return has_constant_surface(load) && load.operand(1).is_literal() &&
            kind != ResourceKind::storage_buffer && kind != ResourceKind::device_memory &&
            kind != ResourceKind::scratch;
   }
@@ -148,7 +152,7 @@ class Chooser {
   bool has_aligned_base(Inst load) {
     const Address address = Address::of(shader_, load);
     return address.base != Value::none && address.kind != ResourceKind::storage_buffer &&
-           load.operand(0).is_literal() && (ranges_[address.base].zeros & 15) == 15;
+           has_constant_surface(load) && (ranges_[address.base].zeros & 15) == 15;
   }
 
   void pass_on_demands(Inst inst) {

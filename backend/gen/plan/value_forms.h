@@ -37,6 +37,12 @@ struct ValueForm {
   uint8_t components = 0;
 };
 
+// A fixed layout has no surface for push constants, so a variable offset indexes their registers.
+inline bool is_indexed_push(const ir::Shader& shader, Inst load) {
+  return shader.layout && load.is(Op::load_constant) && !load.operand(1).is_literal() &&
+         shader.resource(load).kind == ir::ResourceKind::push_constants;
+}
+
 struct ShaderFacts {
   ShaderFacts(const ir::Shader& source, const isa::Target& target);
 

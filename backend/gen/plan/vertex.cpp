@@ -100,7 +100,7 @@ std::optional<unsigned> InputPlan::place_of(SystemValue value) const {
 unsigned plan_vertex_outputs(StagePlan& plan) {
   const unsigned locations = plan.options.target->limits.fragment_attributes;
   const unsigned slots = plan.urb.output_vertex_slots();
-  if (slots > plan.urb.first_varying_slot() + locations)
+  if (slots > plan.urb.most_vertex_slots())
     throw Error::over_limit(fmt::format("the outputs need more than {} locations", locations));
 
   gen::VertexOutputs& state = plan.state.outputs;

@@ -137,10 +137,34 @@ Operand pushed_vertex_input(Selection& s, Inst inst) {
   return s.payload.scalar_at(layout.patch_input_byte_offset(slot, place % 4), type);
 }
 
-Operand facing_word(Selection& s) {
+// It also holds the layer and the viewport.
+Operand facing_dword(Selection& s) {
   const unsigned dword = s.target().header.facing_dword;
   const Operand holder = dword < 8 ? s.payload.header() : s.payload.quads(Type::ud);
-  return holder.element(dword % 8).as(s.target().header.facing_bit == 15 ? Type::w : Type::d);
+  return holder.element(dword % 8).as(Type::d);
+}
+
+Operand subgroup_id(Selection& s, Inst inst) {
+  if (const std::optional<ir::FixedLayout>& fixed = s.plan.shader.layout)
+    return s.payload.pushed(fixed->subgroup_id_offset, Type::d);
+  return s.emit.from_lane(per_thread_words(s, inst), 0).element(0);
+}
+
+Operand local_invocation_index(Selection& s, Inst inst) {
+  if (!s.plan.shader.layout) return per_thread_words(s, inst);
+  const Operand lane = number_lanes(s);
+  if (s.state.compute.threads_per_group == 1) return lane;
+  const Operand first = s.emit.scalar(Type::d);
+  const Operand index = s.emit.per_lane(Type::d);
+  s.emit.alu(Opcode::shl, first, subgroup_id(s, inst), gen::imm_d(std::countr_zero(s.emit.simd())));
+  s.emit.alu(Opcode::add, index, first, lane);
+  return index;
+}
+
+Operand relocated(Selection& s, uint32_t id) {
+  const Operand value = s.emit.scalar(Type::ud);
+  s.emit.mov(value, gen::imm_ud(relocation_marker | id)).instrs()[0].role = Role::relocation;
+  return value.as(Type::d);
 }
 
 Operand copy_of_barycentrics(Selection& s, Operand barycentrics) {
@@ -295,10 +319,13 @@ std::optional<Operand> system_operand(Selection& s, Inst inst) {
     case SystemValue::sample_mask_in:
       return s.payload.pixel_field([](const PixelGroup& g) { return g.coverage; }, per_lane,
                                    Type::d);
-    case SystemValue::facing_sign: return facing_word(s);
-    case SystemValue::local_invocation_id:
-    case SystemValue::local_invocation_index: return per_thread_words(s, inst);
-    case SystemValue::subgroup_id: return s.emit.from_lane(per_thread_words(s, inst), 0).element(0);
+    case SystemValue::facing_sign:
+      return facing_dword(s).as(s.target().header.facing_bit == 15 ? Type::w : Type::d);
+    case SystemValue::target_layer: return facing_dword(s);
+    case SystemValue::relocated: return relocated(s, inst.detail());
+    case SystemValue::local_invocation_id: return per_thread_words(s, inst);
+    case SystemValue::local_invocation_index: return local_invocation_index(s, inst);
+    case SystemValue::subgroup_id: return subgroup_id(s, inst);
     case SystemValue::workgroup_id:
       return s.payload.header().as(Type::d).element(
           gen::thread_header::group_id_dwords[inst.detail()]);

@@ -162,6 +162,36 @@ void load_uniform(Selection& s, Inst load) {
   load_in_one_lane(s, load);
 }
 
+// The surface's stride is one byte, so the offset is the coordinate.
+void load_through_sampler(Selection& s, Inst load) {
+  const SurfaceIndex surface = surface_of(s, load);
+  const SamplerAccess access{gen::SamplerOp::ld, surface.first};
+  const Operand offset = s.values.read_any(load.operand(1));
+  if (s.form_of(load).scalar) {
+    const Operand coordinates = s.emit.block(1, Type::d);
+    s.emit.fill(Opcode::mov, coordinates, offset);
+    const Operand texels = s.emit.block(ir::max_rows, hardware_type(load.type()));
+    s.send_once({.access = access,
+                 .payload = {coordinates.reg},
+                 .results = {texels.reg},
+                 .descriptor_offset = surface.offset});
+    return set_used_components(s, load, [&](Selection&, Inst, unsigned i) {
+      return texels.plus_bytes(i * s.emit.register_bytes()).element(0);
+    });
+  }
+  const bool needs_two =
+      s.state.stage == gen::Stage::compute && s.has(isa::Erratum::compute_short_sample);
+  OperandList results = s.values.define_components(load);
+  results.resize(
+      s.has(isa::Feature::short_sampler_response)
+          ? std::max<size_t>(std::bit_width(s.form_of(load).components), needs_two ? 2 : 1)
+          : ir::max_rows);
+  s.emit.send_lanes({.access = access,
+                     .parameters = {offset},
+                     .results = results,
+                     .descriptor_offset = surface.offset});
+}
+
 void load_dword_by_dword(Selection& s, Inst load) {
   const DwordLoad first(s, load);
   for (int i = 0; const Operand& component : s.values.define_components(load)) {

@@ -157,7 +157,7 @@ MemoryOrder order_of_load(Inst load) {
 
 LaneSend begin_access(Selection& s, Inst inst, const MemoryAccess& given) {
   MemoryAccess access = given;
-  const bool is_atomic = inst.is(Op::atomic) || inst.is(Op::image_atomic);
+  const bool is_atomic = ir::is_atomic(inst.op());
   const bool writes = is_atomic || inst.is(Op::store) || inst.is(Op::image_store);
   if (writes)
     access.operation = is_atomic ? MemoryAccess::Operation::atomic : MemoryAccess::Operation::store;
@@ -212,7 +212,15 @@ void select_memory(Selection& s, Inst inst) {
   if (kind == ResourceKind::device_memory) return access_device_memory(s, inst);
   const bool loads_dwords =
       !inst.is(Op::atomic) && !inst.is(Op::store) && !passes::is_bytewise(inst);
-  if (loads_dwords && s.form_of(inst).scalar) return load_uniform(s, inst);
+  const ValueForm form = s.form_of(inst);
+  const bool is_typed = kind == ResourceKind::uniform_buffer && s.plan.shader.layout &&
+                        s.plan.shader.layout->typed_uniform_buffers;
+  const bool is_indexed = is_indexed_push(s.plan.shader, inst);
+  if ((is_typed || is_indexed) && !loads_dwords)
+    throw ir::Error::unsupported("an access to less than a dword here", inst.location());
+  if (is_indexed) return load_indexed_push(s, inst);
+  if (is_typed && !form.reads_block && !form.may_be_pushed) return load_through_sampler(s, inst);
+  if (loads_dwords && form.scalar) return load_uniform(s, inst);
   if (loads_dwords && shape_of(s.target(), {}).most_components == 1)
     return load_dword_by_dword(s, inst);
   access_buffer(s, inst);

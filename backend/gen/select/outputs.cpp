@@ -140,7 +140,9 @@ class PixelWriter {
                            : s_.state.fragment.computed_depth != gen::ComputedDepth::off,
         .stencil = !stencil_.is_null(),
         .destination_stencil = given.destination_stencil != 0,
-        .destination_depth = given.destination_depth != 0};
+        .destination_depth = given.destination_depth != 0,
+        .is_null = s_.plan.color_targets == 0 && s_.plan.layout.has_numbered_tables &&
+                   s_.has(isa::Encoding::target_in_descriptor)};
     RegList payload;
     if (has_header_) payload = {s_.payload.header().reg, quads_for(lanes.first).reg};
     if (kind.destination_stencil)

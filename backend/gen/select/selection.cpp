@@ -53,6 +53,7 @@ class Walker {
                      pixel_mask(s_, lane));
     }
     if (s_.state.stage == gen::Stage::fragment) prepare_barycentrics(s_);
+    if (s_.plan.shader.layout) mask_pushed_registers(s_);
     if (s_.state.compute.shared_bytes != 0 && s_.has(isa::Erratum::shared_memory_index)) {
       const gen::Operand index = gen::arf(gen::Arf::state, gen::Type::uw, 0, 4);
       const Operand given = s_.payload.header().as(gen::Type::uw).element(1);
@@ -427,7 +428,7 @@ Selection::Selection(const StagePlan& stage_plan, unsigned simd)
       state(plan.state_for(simd)),
       program(target(), simd, plan.shader.code.size() * (simd == 32 ? 2 : 1) + 32),
       emit(program),
-      payload(emit, gen::payload_layout(target(), state, simd)),
+      payload(emit, gen::payload_layout(target(), state, simd), plan.inputs.indexed_push),
       values(*this),
       flags(*this) {
   program.thread_header = payload.header().reg;

@@ -68,6 +68,7 @@ void select_end(Selection& s);
 // The instruction for a sum, product, minimum, maximum or logic operation.
 std::pair<Opcode, gen::Condition> instruction_for(Op op);
 // A binding table index. For a variable element of an array, `offset` is the scalar to add to it.
+// With `gen::bindless_surface`, it is the handle.
 struct SurfaceIndex {
   uint32_t first;
   Operand offset;
@@ -90,6 +91,11 @@ void access_device_memory(Selection& s, Inst access);
 void load_uniform(Selection& s, Inst load);
 // A load of dwords on a target whose messages read only one for each lane.
 void load_dword_by_dword(Selection& s, Inst load);
+// A load of dwords from a buffer whose surface has a format.
+void load_through_sampler(Selection& s, Inst load);
+void load_indexed_push(Selection& s, Inst load);
+// Zeroes the push registers that the driver says are past the end of their buffer.
+void mask_pushed_registers(Selection& s);
 
 Operand output_handle(Selection& s);
 // Leaves a write to the stage's URB entry as the last instruction, so that it can end the thread.

@@ -70,6 +70,10 @@ class TextureSelector {
   void choose_sampler() {
     constexpr unsigned sampler_shift = 8;
     const Inst element = inst_.operand(sampler_element);
+    if (is_by_handle(s_.plan.shader.interface.resources[detail_.sampler])) {
+      sampler_handle_ = as_unsigned(s_.values.read(element, plain));
+      return;
+    }
     const TableRun<SamplerSlot> run = samplers_for(s_.plan.shader, inst_);
     const unsigned first = sampler_index(s_, run, inst_.location());
     if (element.is_literal()) {
@@ -79,6 +83,9 @@ class TextureSelector {
             gen::imm_ud((first - access_.sampler) * gen::SamplerHeader::sampler_state_bytes);
       return;
     }
+    if (access_.surface == gen::bindless_surface)
+      throw Error::unsupported("a bindless texture with a variable index into the sampler table",
+                               inst_.location());
     Operand sampler = s_.values.read(element, plain);
     if (first + run.count <= samplers_per_table) {
       access_.sampler = first;
@@ -240,8 +247,8 @@ class TextureSelector {
 
   void send(const OperandList& components) {
     const bool is_gather = inst_.is(Op::tex_gather);
-    const bool needs_own_header =
-        header_.encode() != 0 || is_gather || inst_.is(Op::tex_samples) || !table_offset_.is_null();
+    const bool needs_own_header = header_.encode() != 0 || is_gather || inst_.is(Op::tex_samples) ||
+                                  !table_offset_.is_null() || !sampler_handle_.is_null();
     const bool has_header = needs_own_header || !s_.has(isa::Encoding::sampler_widths);
     LaneSend message{.access = access_, .descriptor_offset = descriptor_offset_};
     choose_parameters(message);
@@ -273,7 +280,9 @@ class TextureSelector {
       const Operand header = s_.emit.block(1);
       const unsigned dword = gen::SamplerHeader::state_pointer_dword;
       // The sampler ignores the other dwords, so they may as well hold the pointer too.
-      if (s_.has(isa::Encoding::sampler_header_flags)) {
+      if (!sampler_handle_.is_null()) {
+        s_.emit.fill(Opcode::mov, header, sampler_handle_);
+      } else if (s_.has(isa::Encoding::sampler_header_flags)) {
         s_.emit.fill(Opcode::and_, header, s_.payload.header().element(dword),
                      gen::imm_ud(gen::SamplerHeader::state_pointer_mask));
       } else {
@@ -284,7 +293,7 @@ class TextureSelector {
         s_.emit.alu(Opcode::add, header.element(dword), header.element(dword), table_offset_);
       return header;
     };
-    if (table_offset_.reg != Reg::none) return make();
+    if (table_offset_.reg != Reg::none || !sampler_handle_.is_null()) return make();
     return s_.values.memo(
         {MemoKey::Kind::sampler_header, control, static_cast<uint32_t>(table_offset_.hw.value)},
         make);
@@ -295,7 +304,8 @@ class TextureSelector {
   const Resource& texture_;
   TextureDetail detail_;
   Operand descriptor_offset_;
-  Operand table_offset_;  // In bytes, for samplers past the first sixteen.
+  Operand table_offset_;    // In bytes, for samplers past the first sixteen.
+  Operand sampler_handle_;  // Where the state of a bindless sampler is, in place of the table.
   SamplerAccess access_;
   gen::SamplerHeader header_;
   std::array<Operand, static_cast<size_t>(Parameter::unused) + 1> given_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend/gen/plan/stage_plan.h"
 #include "backend/gen/select/emitter.h"
 #include "isa/gen/launch_state.h"
 
@@ -9,13 +10,21 @@ namespace genslc::backend {
 // is free for other values after its last use.
 class ThreadPayload {
  public:
-  ThreadPayload(Emitter& emit, const gen::Payload& layout) : emit_(emit), layout_(layout) {
+  ThreadPayload(Emitter& emit, const gen::Payload& layout, InputPlan::IndexedPush indexed)
+      : emit_(emit), layout_(layout), indexed_(indexed) {
     regs_.fill(Reg::none);
   }
 
   const gen::Payload& layout() const { return layout_; }
   Operand header() { return registers(0, 1, gen::Type::ud); }
+  // The registers that a variable offset can reach are one virtual register.
   Operand pushed(unsigned byte_offset, gen::Type type) {
+    if (byte_offset - indexed_.offset < indexed_.size) {
+      return registers(layout_.push_constants + indexed_.offset / emit_.register_bytes(),
+                       indexed_.size / emit_.register_bytes(), type)
+          .plus_bytes(byte_offset - indexed_.offset)
+          .element(0);
+    }
     return scalar_at(layout_.push_constants * emit_.register_bytes() + byte_offset, type);
   }
   Operand scalar_at(unsigned byte_offset, gen::Type type) {
@@ -50,6 +59,7 @@ class ThreadPayload {
 
   Emitter& emit_;
   gen::Payload layout_;
+  InputPlan::IndexedPush indexed_;
   std::array<Reg, isa::RegisterFile::most_registers> regs_;
 };
 

@@ -26,6 +26,9 @@ extern "C" {
 
 #define GENSLC_API __attribute__((visibility("default")))
 
+/* The version of the IR text that docs/driver-ir.md describes. */
+#define GENSLC_IR_VERSION 1
+
 typedef struct genslc_compiler genslc_compiler;
 typedef struct genslc_result genslc_result;
 
@@ -74,6 +77,8 @@ typedef struct genslc_device {
   uint32_t max_surfaces;
   uint32_t max_vertex_attributes;
   uint32_t max_varying_locations;
+  /* The version of the IR text that the library reads: see GENSLC_IR_VERSION. */
+  uint64_t ir_version;
 } genslc_device;
 
 GENSLC_API genslc_status genslc_create_compiler(const genslc_compiler_info* info,
@@ -97,8 +102,9 @@ typedef struct genslc_specialization {
   uint64_t bits;
 } genslc_specialization;
 
-/* SPIR-V and ARB programs are recognised by their first bytes. Anything else is GLSL, which cannot
- * use #include. Several GLSL sources for one stage are linked into one shader. */
+/* SPIR-V, ARB programs and genslc's IR text are recognised by their first bytes. Anything else is
+ * GLSL, which cannot use #include. Several GLSL sources for one stage are linked into one shader.
+ * IR that has a `layout` line dictates its own layout, and is compiled alone and without a key. */
 typedef struct genslc_source {
   size_t size;
   genslc_stage_kind stage;
@@ -421,6 +427,13 @@ typedef struct genslc_kernel {
   uint32_t registers; /* The number of registers from r0 to the highest that the kernel uses. */
 } genslc_kernel;
 
+/* A dword that the driver must write into a kernel's code before it uploads it. */
+typedef struct genslc_relocation {
+  uint32_t id;     /* That of a `relocated` value in the IR. */
+  uint32_t kernel; /* An index into the stage's kernels. */
+  uint32_t offset; /* In bytes from the start of that kernel. */
+} genslc_relocation;
+
 /* The kernel that does triangle setup on GM45 and Iron Lake. */
 typedef struct genslc_setup {
   genslc_kernel kernel;
@@ -464,6 +477,9 @@ typedef struct genslc_stage {
   const genslc_compute_state* compute;
   /* Set only in a fragment stage, if the target needs a setup kernel. */
   const genslc_setup* setup;
+
+  const genslc_relocation* relocations;
+  size_t relocation_count;
 } genslc_stage;
 
 /* Each returns null for an index past the last item. Stages are in pipeline order. An i915 result
