@@ -51,8 +51,10 @@ def all_cases() -> list[Case]:
     # The cube turns with each frame, and Mesa drops the frames that are still queued when a program ends.
     cases = [Case("vkcube", vkcube(6), [vkcube(frames) for frames in (6, 5, 4, 7, 3, 8, 2) * 3])]
     for scene in SCENES:
-        # A later frame would depend on the clock. Zink may drop its last one, so the first is drawn twice.
-        command = ("glmark2", "--size", f"{WINDOW}x{WINDOW}", *("--benchmark", f"{scene}:nframes=1") * 2)
+        # A later frame would depend on the clock. The second scene cannot be set up, so it draws nothing:
+        # it only keeps the window open until Zink's threads have presented the first.
+        command = ("glmark2", "--size", f"{WINDOW}x{WINDOW}", "--benchmark", f"{scene}:nframes=1",
+                   "--benchmark", "build:model=none")
         cases += [Case(f"glmark2/{scene}", command, [command]),
                   Case(f"zink/{scene}", command, [command], {"MESA_LOADER_DRIVER_OVERRIDE": "zink"})]
     return cases

@@ -56,6 +56,7 @@ set_source_files_properties(eu/alu.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-frounding-math;-fno-trapping-math;-fno-math-errno")
 
 genslc_test(sim_tests LINKS genslc_sim SOURCES
+  tests/batch_test.cpp
   tests/draw_test.cpp
   tests/driver_duties_test.cpp
   tests/primitive_stages_test.cpp

@@ -1,9 +1,8 @@
-// The fixed pipeline and the batch decoder.
+// The fixed pipeline.
 #include "sim/draw.h"
 
 #include <random>
 
-#include "sim/batch/command_streamer.h"
 #include "sim/pipeline/rasterizer.h"
 #include "sim/tests/fixtures.h"
 
@@ -243,41 +242,15 @@ TEST(Rasterizer, TrianglesThatShareEdgesCoverEachPixelOnce) {
 }
 
 // One buffer at address 0x10000, which starts with the batch.
-std::vector<uint32_t> run_batch(std::vector<uint32_t> memory) {
-  batch::CommandStreamer(isa::default_target()).run({{{0x10000, bytes_of(memory)}}}, 0x10000);
-  return memory;
-}
-
-TEST(Batch, DispatchesAKernel) {
-  std::vector<uint32_t> memory = {
-      0x61010009, 0, 0,    0,     0x10001, 0, 0x10001, 0, 0, 0, 0x10001,  // Base addresses.
-      0x70020002, 0, 32,   0x100,  // The interface descriptor.
-      0x7105000D, 0, 0,    0,     0,       0, 0,       3, 0, 0, 2,
-      0,          1, 0x1F, ~0u,  // 3 by 2 groups of 5.
-      0x05000000};
-  memory.resize(0x200);
-  memory[0x100 / 4] = 0x400;      // The kernel.
-  memory[0x100 / 4 + 4] = 0x140;  // The binding table.
-  memory[0x140 / 4] = 0x180;      // Its surface: a raw buffer of four bytes.
-  memory[0x180 / 4] = 0x87FC0000;
-  memory[0x180 / 4 + 2] = 3;
-  memory[0x180 / 4 + 8] = 0x10200;
-  std::ranges::copy(gen::run_iga(R"(
-      mov (8) r2.0<1>:ud 0:ud
-      send (8) null r2 0xC 0x02009500
-      (W) mov (8) r127.0<1>:ud r0.0<8;8,1>:ud
-      (W) send (8) null r127 0x27 0x02000010 {EOT})")
-                        .bytes,
-                    &bytes_of(memory)[0x400]);
-  EXPECT_EQ(run_batch(memory)[0x200 / 4], 30u);
-}
-
-TEST(Batch, FollowsJumpsAndFailsLoudly) {
-  EXPECT_EQ(run_batch({0x18800001, 0x10010, 0, 0xDEAD, 0x10000002, 0x1000C, 0, 42, 0x05000000})[3],
-            42u);
-  EXPECT_THAT([] { run_batch({0x79270000, 0, 0x05000000}); },
-              traps_with("does not know the command 0x79270000"));
-  EXPECT_THAT([] { run_batch({0, 0}); }, traps_with("not mapped"));
+TEST(Draw, CapturesOnlyWholePrimitives) {
+  std::vector<float> captured(5);
+  Scene scene;
+  StreamOutput& output = scene.state.stream_output;
+  output.enabled = true;
+  output.captures[0] = {{.slot = 2, .components = 1}};
+  output.buffers[0] = {bytes_of(captured), 4, 4};
+  EXPECT_EQ(scene.fill(2, 10), rows("3 5 7 9"));
+  EXPECT_THAT(captured, testing::ElementsAre(0, 2, 10, 2, 0));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ genslc_library(genslc_runner
     script/uniform_locations.cpp script/uniforms.cpp script/vertices.cpp script/words.cpp
   LINKS genslc_tools_common genslc_sim PNG::PNG khronos::spirv_headers)
 
-genslc_test(semantics_test LINKS genslc_runner SOURCES tests/fragment_test.cpp
+genslc_test(semantics_test LINKS genslc_runner SOURCES tests/driver_ir_test.cpp tests/fragment_test.cpp
   tests/layout_test.cpp tests/memory_model_test.cpp tests/operand_sizes_test.cpp
   tests/unknown_state_test.cpp)
 
