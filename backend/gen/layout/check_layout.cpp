@@ -54,15 +54,9 @@ void check_fixed_layout(const ir::Shader& shader, const isa::Target& target) {
   if (shader.stage() == ir::Stage::compute &&
       (layout.subgroup_id_offset % 4 != 0 || layout.subgroup_id_offset >= pushed))
     throw Error::invalid("the layout does not push the subgroup id");
-  for (const ir::Resource& resource : shader.interface.resources) {
-    if (is_by_handle(resource) || !is_descriptor(resource.kind)) continue;
-    const size_t end = size_t{resource.binding} + resource.array_size;
-    if (resource.kind != ir::ResourceKind::sampler)
-      require_at_most(end, target.limits.binding_table_entries, "binding table entries");
-    if (resource.kind == ir::ResourceKind::sampler ||
-        resource.kind == ir::ResourceKind::combined_sampler)
-      require_at_most(end, sampler_table_size(target), "samplers");
-  }
+  const TableSizes tables = numbered_table_sizes(shader);
+  require_at_most(tables.surfaces, target.limits.binding_table_entries, "binding table entries");
+  require_at_most(tables.samplers, sampler_table_size(target), "samplers");
 }
 
 void check_layout(const StageLayout& layout, const ir::Interface& interface,

@@ -67,6 +67,21 @@ StageLayout fixed_layout_of(const ir::Shader& shader) {
   return layout;
 }
 
+TableSizes numbered_table_sizes(const ir::Shader& shader) {
+  using enum ir::ResourceKind;
+  TableSizes sizes;
+  if (shader.stage() == ir::Stage::fragment)
+    sizes.surfaces = std::max(shader.layout.value().color_targets, 1U);
+  for (const ir::Resource& resource : shader.interface.resources) {
+    if (is_by_handle(resource) || !is_descriptor(resource.kind)) continue;
+    const size_t end = size_t{resource.binding} + resource.array_size;
+    if (resource.kind != sampler) sizes.surfaces = std::max(sizes.surfaces, end);
+    if (resource.kind == sampler || resource.kind == combined_sampler)
+      sizes.samplers = std::max(sizes.samplers, end);
+  }
+  return sizes;
+}
+
 unsigned StageLayout::push_bytes() const {
   unsigned bytes = literals.size;
   for (const PushRange& range : push_ranges) bytes += range.size;

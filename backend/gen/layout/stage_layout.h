@@ -113,6 +113,12 @@ struct StageLayout {
 // The layout of a shader that has an ir::FixedLayout.
 StageLayout fixed_layout_of(const ir::Shader& shader);
 
+struct TableSizes {
+  size_t surfaces = 0, samplers = 0;
+};
+// How far the numbers of such a shader reach.
+TableSizes numbered_table_sizes(const ir::Shader& shader);
+
 inline constexpr unsigned most_samplers = 128;
 inline unsigned sampler_table_size(const isa::Target& target) {
   return target.has(isa::Feature::many_samplers) ? most_samplers : 16;

@@ -48,8 +48,11 @@ StagePlan::StagePlan(const ShaderFacts& facts, const Options& given_options,
       layout(given_layout),
       urb(shader, *options.target, layout.varyings.first) {
   state.push_registers = options.target->registers.registers_for(layout.push_bytes());
-  state.binding_table_entries = layout.surfaces.size();
-  state.sampler_count = layout.samplers.size();
+  const TableSizes tables = layout.has_numbered_tables
+                                ? numbered_table_sizes(shader)
+                                : TableSizes{layout.surfaces.size(), layout.samplers.size()};
+  state.binding_table_entries = tables.surfaces;
+  state.sampler_count = tables.samplers;
   for (Inst inst : shader.code) {
     if (!uses.is_live(inst)) continue;
     if (inst.is(Op::store_output)) output_stores.push_back(inst);
