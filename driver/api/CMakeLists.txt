@@ -2,7 +2,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 set(headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/driver/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
-add_library(genslc_api OBJECT caching.cpp compiling.cpp i915.cpp request.cpp result.cpp)
+add_library(genslc_api OBJECT caching.cpp compiling.cpp i915.cpp no_destructors.cpp request.cpp result.cpp)
 genslc_configure(genslc_api)
 target_include_directories(genslc_api PRIVATE ${headers} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(genslc_api PRIVATE GENSLC_WITH_GLSLANG=$<BOOL:${GENSLC_WITH_GLSLANG}>)
@@ -12,7 +12,8 @@ target_link_libraries(genslc_api PRIVATE genslc_driver)
 
 add_library(genslc_shared SHARED $<TARGET_OBJECTS:genslc_api>)
 target_link_libraries(genslc_shared PRIVATE genslc_driver)
-target_link_options(genslc_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(genslc_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LINKER:--wrap=__cxa_atexit LINKER:-z,nodelete)
 set_target_properties(genslc_shared PROPERTIES SOVERSION 1 EXPORT_NAME shared)
 
 # The archive holds one object file, in which only the symbols of the C interface are global. A program can
@@ -25,7 +26,7 @@ if(GENSLC_WITH_GLSLANG)
   list(APPEND archives $<TARGET_PROPERTY:khronos::glslang,INTERFACE_LINK_LIBRARIES>)
 endif()
 add_custom_command(OUTPUT genslc.o
-  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o genslc.o $<TARGET_OBJECTS:genslc_api>
+  COMMAND ${CMAKE_LINKER} -r --force-group-allocation --wrap=__cxa_atexit -o genslc.o $<TARGET_OBJECTS:genslc_api>
     --start-group ${archives} --end-group
   # GCC's STB_GNU_UNIQUE symbols must be made weak before objcopy can make them local.
   COMMAND ${CMAKE_NM} --defined-only --extern-only --format=just-symbols genslc.o > symbols.txt

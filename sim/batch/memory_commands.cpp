@@ -1,4 +1,6 @@
 // The commands that move values between memory and registers, and compute with them.
+#include <algorithm>
+
 #include "sim/batch/context.h"
 
 namespace genslc::sim::batch {
@@ -95,7 +97,9 @@ void wait_for_semaphore(const Context& context, const Words& words) {
 }
 
 // Each of these is cleared by the hardware as soon as its work is done.
-bool finishes_at_once(uint32_t offset) { return offset == mmio::compression_table_invalidation; }
+bool finishes_at_once(uint32_t offset) {
+  return std::ranges::count(mmio::compression_table_invalidations, offset) != 0;
+}
 
 }  // namespace
 

@@ -31,8 +31,9 @@ inline constexpr uint32_t primitives_captured = 0x5200, primitives_streamed = 0x
 
 inline constexpr uint32_t capture_offsets = 0x5280;  // 32 bits for each of the four buffers.
 
-// Tiger Lake's driver sets a bit here, and waits until the hardware has cleared it.
-inline constexpr uint32_t compression_table_invalidation = 0x4208;
+// Tiger Lake's driver sets a bit in one of these, for the render or the compute engine, and waits
+// until the hardware has cleared it.
+inline constexpr uint32_t compression_table_invalidations[2] = {0x4208, 0x42C8};
 
 // A bit of a register whose upper half says which bits of the lower half a write changes.
 struct Switch {

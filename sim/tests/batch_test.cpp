@@ -29,8 +29,8 @@ Dwords store_register(uint32_t result, uint32_t offset) {
 }
 
 // Its kernel adds 1 to the first result, in each of five lanes.
-const Dwords compute_state = {0x61010009, 0, 0,  0,    0x10001, 0, 0x10001, 0, 0, 0, 0x10001,
-                              0x70020002, 0, 32, 0x100};
+const Dwords compute_state = {0x61010009, 0, 0,       0,          0x10001, 0,  0x10001, 0,
+                              0,          0, 0x10001, 0x70020002, 0,       32, 0x100};
 Dwords walker(uint32_t flags = 0) {
   return {0x7105000D | flags, 0, 0, 0, 0, 0, 0, 3, 0, 0, 2, 0, 1, 0x1F, ~0U};  // 3 by 2 groups.
 }

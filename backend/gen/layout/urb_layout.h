@@ -32,11 +32,14 @@ struct DwordRun {
 
 class UrbLayout {
  public:
-  UrbLayout(const ir::Shader& shader, const isa::Target& target, unsigned first_varying_slot)
-      : interface_(shader.interface),
+  UrbLayout(const ir::Interface& interface, const isa::Target& target, unsigned first_varying_slot,
+            bool is_fixed = false)
+      : interface_(interface),
         target_(target),
         first_varying_slot_(first_varying_slot),
-        is_fixed_(shader.layout.has_value()) {}
+        is_fixed_(is_fixed) {}
+  UrbLayout(const ir::Shader& shader, const isa::Target& target, unsigned first_varying_slot)
+      : UrbLayout(shader.interface, target, first_varying_slot, shader.layout.has_value()) {}
 
   // Under a driver's fixed layout, the header and the position are varyings like any other, and
   // pushed inputs start at the first slot.

@@ -1,5 +1,5 @@
 // The library runs inside other programs. These tests check that it works under any floating-point
-// mode of the caller, and that it recovers when memory runs out.
+// mode of the caller and while it exits, and that it recovers when memory runs out.
 
 #include <genslc/genslc.h>
 #include <gmock/gmock.h>
@@ -208,5 +208,20 @@ TEST(OutOfMemory, DoesNotComeFromManyThreadsUnderACap) {
   });
 }
 #endif
+
+// Handlers run in reverse, so this one comes after any that the library has registered.
+TEST(Exit, LeavesTheLibraryWorking) {
+  static constexpr auto both_compile = [] {
+    return Compile("skl", GENSLC_FRAGMENT, "shader\n%0 = fadd.f32 1.0, 2.0").status == GENSLC_OK &&
+           Compile("skl", GENSLC_FRAGMENT, folded).status == GENSLC_OK;
+  };
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(
+      {
+        std::atexit([] { _exit(both_compile() ? 7 : 1); });
+        std::exit(both_compile() ? 2 : 3);
+      },
+      testing::ExitedWithCode(7), "");
+}
 
 }  // namespace

@@ -16,6 +16,12 @@ namespace genslc::mesa {
 
 using RallocContext = std::unique_ptr<void, decltype(&ralloc_free)>;
 
+// The older drivers give no hash, and a shader with no GLSL or SPIR-V has none of its source.
+inline uint32_t hash_of(const nir_shader& nir, uint32_t given) {
+  if (given == 0) std::memcpy(&given, nir.info.source_blake3, sizeof given);
+  return given == 0 && nir.info.name != nullptr ? _mesa_hash_string(nir.info.name) : given;
+}
+
 // For a shader that prepare() has had, and that now goes to Mesa's compiler.
 template <class Family>
 void preprocess_late(const typename Family::Compiler& given, auto& params) {
@@ -42,13 +48,13 @@ class Compile {
         chip_(*compiler.devinfo),
         params_(params),
         mesa_function_(mesa_function),
-        record_(stage_of(*params.base.nir), params.base.source_hash,
-                params.base.nir->info.internal) {}
+        hash_(hash_of(*params.base.nir, params.base.source_hash)),
+        record_(stage_of(*params.base.nir), hash_, params.base.nir->info.internal) {}
 
   const unsigned* run() noexcept {
     try {
       std::string refusal = early_refusal(chip_, *params_.base.nir);
-      if (refusal.empty() && !Settings::get().takes_hash(params_.base.source_hash))
+      if (refusal.empty() && !Settings::get().takes_hash(hash_))
         refusal = "its hash is switched off";
       if (refusal.empty()) return with_genslc();
       record_.log_fallback(refusal);
@@ -148,6 +154,7 @@ class Compile {
   const intel_device_info& chip_;
   Params& params_;
   MesaFunction* mesa_function_;
+  uint32_t hash_;
   Record record_;
 };
 

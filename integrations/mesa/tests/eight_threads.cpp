@@ -1,5 +1,5 @@
-// Creates Vulkan pipelines on eight threads at once, on one device. Standard input holds jobs in the
-// form that the peer's vk-runner takes, and every thread compiles all of them.
+// Creates Vulkan pipelines on eight threads at once, on one device. Standard input holds jobs in
+// the form that the peer's vk-runner takes, and every thread compiles all of them.
 
 #include <future>
 #include <latch>

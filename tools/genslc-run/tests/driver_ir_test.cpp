@@ -1,6 +1,7 @@
 // IR with a fixed layout, as a driver with its own front end gives it. Each test binds and pushes
 // by the numbers in its text, and takes no layout from the object.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <cstring>
@@ -167,7 +168,8 @@ TEST_P(DriverIr, ListsItsRelocationsInTheObject) {
 INSTANTIATE_TEST_SUITE_P(Targets, DriverIr, testing::Values("ivb", "hsw", "bdw", "skl", "tgl"),
                          [](const auto& test) { return std::string(test.param); });
 
-std::string refusal_of(const std::string& text, const driver::Options& options = options_for("skl")) {
+std::string refusal_of(const std::string& text,
+                       const driver::Options& options = options_for("skl")) {
   try {
     compile_stage("driver.ir", text, options);
   } catch (const std::runtime_error& error) {
@@ -181,7 +183,8 @@ TEST(BadIr, IsRefusedWithItsLine) {
   EXPECT_THAT(refusal_of(compute + "%a = fadd.f32 %b, 1.0"), HasSubstr("driver.ir:2: error"));
   EXPECT_THAT(refusal_of(compute + "\n%a = load_system.f32 [frag_coord]"),
               HasSubstr("driver.ir:3: error: invalid IR: a compute shader has no frag_coord"));
-  EXPECT_THAT(refusal_of(compute + "store [4] 0, 0, 1"), HasSubstr("driver.ir:2: error: invalid IR"));
+  EXPECT_THAT(refusal_of(compute + "store [4] 0, 0, 1"),
+              HasSubstr("driver.ir:2: error: invalid IR"));
   EXPECT_THAT(refusal_of(compute + "r0: loop"), HasSubstr("a region has no end"));
 }
 

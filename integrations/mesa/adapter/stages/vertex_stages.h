@@ -88,7 +88,7 @@ struct TessControlStage : VertexOutputStage {
     modes.spacing =
         Family::raises_inner_levels(key) ? ir::Spacing::equal : ir::Spacing::fractional_even;
     data.base.dispatch_mode = compiler.devinfo->ver >= 12 ? INTEL_DISPATCH_MODE_TCS_MULTI_PATCH
-                                                           : INTEL_DISPATCH_MODE_TCS_SINGLE_PATCH;
+                                                          : INTEL_DISPATCH_MODE_TCS_SINGLE_PATCH;
   }
 
   static void fill(auto& data, const Outcome& outcome) {
@@ -97,7 +97,8 @@ struct TessControlStage : VertexOutputStage {
     data.include_primitive_id = state.includes_primitive_id;
     data.base.urb_entry_size = state.entry_size;
     data.base.urb_read_length = 0;
-    if constexpr (requires { data.patch_count_threshold; }) data.patch_count_threshold = patch_threshold(outcome.contract.modes.input_vertices);
+    if constexpr (requires { data.patch_count_threshold; })
+      data.patch_count_threshold = patch_threshold(outcome.contract.modes.input_vertices);
   }
 
   // How many patches a thread waits for, so that it holds about 32 vertices. 0 means all eight.
