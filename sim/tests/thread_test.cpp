@@ -232,8 +232,9 @@ TEST(DataPort, TypedReadsDoNotConvertNormalisedFormats) {
   integers.fill({9, 0, 0, 0});
   read.shader.surfaces.push_back(integers.surface());
   EXPECT_THAT(read.run(), ElementsAre(9, 9, 9, 9, 0, 0, 0, 0));
+  colors.fill(to_texel({1, 0, 0, 1}));
   read.shader.surfaces[1] = colors.surface();
-  EXPECT_THAT([&] { read.run(); }, traps_with("typed reads cannot convert"));
+  EXPECT_EQ(read.run()[0], 0xFF0000FFU);
 }
 
 TEST(DataPort, AnAtomicByVirtualAddressCarriesAcrossDwords) {

@@ -39,7 +39,7 @@ class Fallbacks(MesaCase):
         self.check_all_drivers("mismatch|version", **fault("newer"))
 
     def test_internal_error(self) -> None:
-        self.check_all_drivers("internal error", **fault("internal_error"))
+        self.check_all_drivers("internal compiler error", **fault("internal_error"))
 
     def test_unknown_chip(self) -> None:
         script = self.folder / "link.shader_test"

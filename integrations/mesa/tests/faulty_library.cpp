@@ -5,6 +5,7 @@
 #include <genslc/genslc.h>
 
 #include <cstdlib>
+#include <deque>
 #include <string>
 
 namespace {
@@ -29,8 +30,10 @@ std::string with_adds_for_multiplies(const genslc_source& source) {
 }  // namespace
 
 const genslc_device* genslc_get_device(const genslc_compiler* compiler) {
-  thread_local genslc_device device;
-  device = *real<decltype(genslc_get_device)>("genslc_get_device")(compiler);
+  // The adapter keeps the pointer, and asks from one thread at a time.
+  static auto& devices = *new std::deque<genslc_device>;
+  genslc_device& device =
+      devices.emplace_back(*real<decltype(genslc_get_device)>("genslc_get_device")(compiler));
   if (has_fault("older")) device.size = offsetof(genslc_device, ir_version);
   if (has_fault("newer")) ++device.ir_version;
   if (has_fault("other_build")) device.build_id = "0123456789abcdef0123456789abcdef01234567";
