@@ -5,8 +5,8 @@
 namespace genslc::frontend {
 
 // Runs `work` on a stack of 256 MiB, which glslang needs for long expressions, and rethrows its
-// exceptions. If the caller is already on such a stack, `work` runs on the caller's thread.
-// Otherwise the call waits while large_stack_limit() stacks are in use.
+// exceptions. It runs on the caller's thread. Unless that is already on such a stack, the call
+// waits while large_stack_limit() stacks are in use.
 void with_large_stack(const std::function<void()>& work);
 
 // Returns how many large stacks fit under the process's limits on memory, allowing the same amount

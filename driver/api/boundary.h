@@ -44,7 +44,7 @@ class DefaultFloatEnvironment {
 
 // Runs `work`, which returns a status, and turns any exception into a status.
 genslc_status guarded(auto&& work) noexcept try {
-  const DefaultFloatEnvironment environment;  // Threads that `work` starts inherit it.
+  const DefaultFloatEnvironment environment;
   return work();
 } catch (const InvalidArgument&) {
   return GENSLC_INVALID_ARGUMENT;
