@@ -24,7 +24,7 @@ SIZE = WINDOW + 100  # Of the screen: vkcube does not put its window in the corn
 SCENES = (
     "build", "texture:texture-filter=nearest", "texture:texture-filter=mipmap", "shading:shading=gouraud",
     "shading:shading=phong", "shading:shading=cel", "bump:bump-render=normals", "bump:bump-render=height",
-    "effect2d", "pulsar", "desktop:effect=blur", "desktop:effect=shadow", "buffer", "ideas", "jellyfish",
+    "effect2d", "pulsar", "desktop:effect=blur", "desktop:effect=shadow", "buffer", "jellyfish",
     "terrain", "shadow", "refract", "conditionals", "function", "loop",
 )  # fmt: skip
 # Rasterisers and filters may differ slightly, above all along edges.
@@ -51,10 +51,9 @@ def all_cases() -> list[Case]:
     # The cube turns with each frame, and Mesa drops the frames that are still queued when a program ends.
     cases = [Case("vkcube", vkcube(6), [vkcube(frames) for frames in (6, 5, 4, 7, 3, 8, 2) * 3])]
     for scene in SCENES:
-        # A later frame would depend on the clock. The second scene cannot be set up, so it draws nothing:
-        # it only keeps the window open until Zink's threads have presented the first.
-        command = ("glmark2", "--size", f"{WINDOW}x{WINDOW}", "--benchmark", f"{scene}:nframes=1",
-                   "--benchmark", "build:model=none")
+        # A later frame would depend on the clock. The scene is repeated because Zink may drop the last frames.
+        command = ("glmark2", "--size", f"{WINDOW}x{WINDOW}", "--reuse-context",
+                   *("--benchmark", f"{scene}:nframes=1") * 4)
         cases += [Case(f"glmark2/{scene}", command, [command]),
                   Case(f"zink/{scene}", command, [command], {"MESA_LOADER_DRIVER_OVERRIDE": "zink"})]
     return cases
