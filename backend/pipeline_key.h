@@ -25,6 +25,8 @@ struct PipelineKey {
 
   bool sample_shading = false;  // The fragment shader runs for each sample, whether or not it asks.
   bool alpha_to_coverage = false;
+  bool coarse_pixels = false;   // The shading rate may be less than one invocation for each pixel.
+  bool base_workgroup = false;  // A dispatch may start at a workgroup other than the first.
   // Only where there is a setup kernel.
   gen::DepthStencilUse depth_stencil = {.tests_depth = true, .writes_depth = true};
   // Every access to a buffer is checked against its size, so none is pushed.
@@ -41,7 +43,7 @@ struct PipelineKey {
   bool has_geometry_stage = false;
 
   // The length of an array of descriptors that neither the shader nor `bindings` gives one. While
-  // it is 0, such an array may have only constant indices.
+  // it is 0, such an array goes in the bindless heap if it has a variable index.
   uint16_t unsized_array_length = 0;
   uint32_t push_register_limit = 0;  // 0: the hardware's.
   std::vector<DriverBinding> bindings;

@@ -141,14 +141,14 @@ constexpr std::pair<std::string_view, isa::Feature> extension_needs[] = {
     {"GL_ARB_shader_atomic_counters", isa::Feature::surface_messages},
     {"GL_ARB_compute_shader", isa::Feature::compute_stage},
     {"GL_ARB_tessellation_shader", isa::Feature::tessellation_stages},
-    {"GL_ARB_shader_stencil_export", isa::Feature::stencil_output}};
-
-constexpr std::string_view extensions_of_no_target[] = {
-    "GL_ARB_fragment_shader_interlock",   "GL_ARB_sparse_texture2",
-    "GL_ARB_sparse_texture_clamp",
-    "GL_EXT_shader_image_load_formatted",  // No data port can read every format.
-    "GL_INTEL_shader_integer_functions2", "GL_NV_compute_shader_derivatives",
-    "GL_NV_shader_atomic_int64",          "GL_NV_viewport_array2"};
+    {"GL_ARB_shader_stencil_export", isa::Feature::stencil_output},
+    {"GL_ARB_fragment_shader_interlock", isa::Feature::pixel_interlock},
+    {"GL_ARB_post_depth_coverage", isa::Feature::post_depth_coverage},
+    {"GL_ARB_shader_clock", isa::Feature::timestamp},
+    {"GL_ARB_sparse_texture2", isa::Feature::sparse_residency},
+    {"GL_ARB_sparse_texture_clamp", isa::Feature::query_lod},
+    {"GL_NV_compute_shader_derivatives", isa::Feature::compute_stage},
+    {"GL_NV_shader_atomic_int64", isa::Feature::wide_atomics}};
 
 }  // namespace
 
@@ -178,7 +178,10 @@ void describe_target_to_glsl(Options& options) {
   for (const auto& [name, need] : extension_needs) {
     if (!target.has(need)) options.glsl.missing_extensions.push_back(name);
   }
-  std::ranges::copy(extensions_of_no_target, std::back_inserter(options.glsl.missing_extensions));
+  options.glsl.missing_extensions.emplace_back("GL_NV_viewport_array2");
+  // OpenGL would let such an image have any format, and no data port can read them all.
+  if (options.glsl.dialect == frontend::Dialect::opengl)
+    options.glsl.missing_extensions.emplace_back("GL_EXT_shader_image_load_formatted");
 }
 
 std::vector<uint32_t> words_of(const Input& input, const Options& options) {
@@ -256,11 +259,7 @@ std::optional<ImportedPipeline> to_ir(std::span<const Module> modules, const Opt
       names.push_back(module.name);
       return pipeline;
     }
-    try {
-      size_resource_arrays(*shader, options.pipeline.key);
-    } catch (const ir::Error& error) {
-      return fail(diagnostics, error, shader->files, module.name);
-    }
+    size_resource_arrays(*shader, options.pipeline.key);
     const auto position = [](const ir::Shader& s) { return pipeline_position(s.stage()); };
     const auto place = std::ranges::upper_bound(shaders, position(*shader), {}, position);
     names.insert(names.begin() + (place - shaders.begin()), module.name);

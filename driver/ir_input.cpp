@@ -9,6 +9,7 @@
 #include <bit>
 
 #include "frontend/files.h"
+#include "ir/coarse_pixels.h"
 #include "ir/fields.h"
 #include "ir/text.h"
 #include "ir/validate.h"
@@ -42,6 +43,7 @@ bool is_available(SystemValue value, Stage stage) {
     case draw_id: return stage == Stage::vertex;
     case frag_coord:
     case pixel_coord:
+    case pixel_size:
     case front_facing:
     case target_layer:
     case sample_id:
@@ -70,6 +72,7 @@ Type type_of(SystemValue value) {
     case frag_coord: return Type::f32.vector(4);
     case tess_coord: return Type::f32.vector(3);
     case sample_position: return Type::f32.vector(2);
+    case pixel_size:
     case pixel_coord: return Type::i32.vector(2);
     case local_invocation_id:
     case workgroup_id:
@@ -91,6 +94,7 @@ bool is_available(Op op, Stage stage) {
     case Op::barrier: return stage == Stage::tess_control || stage == Stage::compute;
     case Op::interpolate_at_offset:
     case Op::interpolate_at_sample:
+    case Op::load_target:
     case Op::demote:
     case Op::terminate:
     case Op::is_helper: return stage == Stage::fragment;
@@ -122,8 +126,12 @@ void check_texture(const Shader& shader, Inst inst) {
               fits(texture_lod, inst.is(Op::tex_lod) || inst.is(Op::tex_bias), 1, 1) &&
               fits(texture_compare, false, 1, 1) && fits(texture_offset, false, 1, axes) &&
               fits(texture_ddx, has_gradients, axes, axes) &&
-              fits(texture_ddy, has_gradients, axes, axes) && inst.type().bits == 32 &&
-              !inst.type().is_matrix() && TextureDetail::unpack(inst.detail()).gather_component < 4,
+              fits(texture_ddy, has_gradients, axes, axes) &&
+              fits(texture_min_lod, false, 1,
+                   is_one_of(inst.op(), Op::tex, Op::tex_bias, Op::tex_grad) ? 1 : 0) &&
+              (!TextureDetail::unpack(inst.detail()).asks_residency || inst.type() == Type::i32) &&
+              inst.type().bits == 32 && !inst.type().is_matrix() &&
+              TextureDetail::unpack(inst.detail()).gather_component < 4,
           "an operand or the result does not suit the texture", inst.location());
 }
 
@@ -140,6 +148,9 @@ void check_access(const Shader& shader, Inst inst) {
   if (inst.is(Op::atomic) || inst.is(Op::image_atomic)) {
     const bool compares = inst.detail() == static_cast<uint32_t>(Atomic::compare_exchange);
     require(inst.detail() < names_of(Atomic{}).size() && moved.is_scalar() &&
+                (inst.detail() < uint32_t(Atomic::fadd)
+                     ? moved.is_int() || inst.detail() == uint32_t(Atomic::exchange)
+                     : moved.is_float()) &&
                 inst.operand(3).type() == (compares ? moved : Type::none),
             "no such atomic", inst.location());
   }
@@ -155,7 +166,9 @@ void check_varyings(std::span<const Varying> varyings) {
   for (const Varying& varying : varyings) {
     const bool is_numbered = varying.is_distance() || is_tess_level(varying.builtin);
     require(varying.type.bits == 32 && !varying.type.is_matrix() && varying.blend_index < 2 &&
-                varying.component < 2 * max_rows && varying.location < int32_t{most_slots} &&
+                varying.component < 2 * max_rows && varying.capture_buffer >= unassigned &&
+                varying.capture_buffer < int32_t{capture_buffers} && varying.stream < 4 &&
+                varying.location < int32_t{most_slots} &&
                 varying.location >= (is_numbered ? 0 : unassigned) &&
                 std::ranges::count(varying.places, unassigned) == max_rows,
             fmt::format("the varying '{}' has a bad type, location or place", varying.name));
@@ -172,6 +185,8 @@ void check_modes(const Modes& modes) {
   require((!is_geometry || modes.input_vertices != 0) &&
               (modes.stage != Stage::tess_control || modes.output_vertices != 0),
           "the number of vertices is missing");
+  require(modes.stage == Stage::fragment || (!modes.coarse && !modes.post_depth_coverage),
+          "only a fragment shader has coverage and a shading rate");
   require(modes.constant_vertex_count == unassigned && modes.control_bits == 0,
           "constant_vertex_count and control_bits are for the compiler to set");
 }
@@ -187,6 +202,9 @@ void check_declarations(const Shader& shader) {
             "a local has a bad type or length");
   }
   for (const Resource& resource : interface.resources) {
+    require(!resource.in_heap && resource.kind != ResourceKind::driver_values &&
+                resource.values.empty(),
+            "in_heap and driver values are for the compiler to set");
     require(resource.initial_data.empty() || 4 * resource.initial_data.size() == resource.size,
             fmt::format("the data of '{}' does not have its size", resource.name));
   }
@@ -224,6 +242,8 @@ Shader read_ir(std::string_view text) {
   Shader shader = parse(without_mark(text));
   check_declarations(shader);
   validate(shader, Origin::input);
+  require(!shader.interface.modes.coarse || can_shade_coarsely(shader),
+          "a coarse shader deals with samples, depth or stencil");
   for (const Inst inst : shader.code) {
     if (!is_available(inst.op(), shader.stage()))
       require(false,

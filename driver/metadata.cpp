@@ -13,7 +13,7 @@
 namespace genslc::driver {
 namespace {
 
-constexpr uint32_t oldest_version = 3, first_with_relocations = 4;
+constexpr uint32_t oldest_version = 3;
 
 template <class T>
 concept number = std::integral<T> || std::is_enum_v<T>;
@@ -22,8 +22,9 @@ concept list = requires(T items) { items.begin(); };
 template <class T>
 concept resizable = requires(T items) { items.resize(0); };
 template <class T>
-concept interface_record = record_of<T, ir::Varying> || record_of<T, ir::Member> ||
-                           record_of<T, ir::Resource> || record_of<T, ir::Modes>;
+concept interface_record =
+    record_of<T, ir::Varying> || record_of<T, ir::Member> || record_of<T, ir::Resource> ||
+    record_of<T, ir::Modes> || record_of<T, ir::DriverValue> || record_of<T, ir::FloatControls>;
 
 using driver::visit_fields;
 
@@ -79,9 +80,13 @@ void transfer(Stream& stream, T& value) {
       if (is_present) value.emplace();
     }
     if (is_present) transfer(stream, *value);
+  } else if constexpr (requires { value.fields; }) {
+    if (stream.version >= 4)
+      std::apply([&](auto&... fields) { (transfer(stream, fields), ...); }, value.fields);
   } else if constexpr (interface_record<T>) {
-    ir::for_each_field(value,
-                       [&](std::string_view, auto field) { transfer(stream, value.*field); });
+    ir::for_each_field(value, [&](std::string_view, auto field, auto... since_version_4) {
+      if (sizeof...(since_version_4) == 0 || stream.version >= 4) transfer(stream, value.*field);
+    });
   } else {
     visit_fields(value, [&](auto&... fields) { (transfer(stream, fields), ...); });
   }
@@ -91,6 +96,8 @@ template <class T>
 using Bits = std::make_unsigned_t<std::conditional_t<std::same_as<T, bool>, uint8_t, T>>;
 
 struct Writer {
+  static constexpr uint64_t version = object_version;
+
   std::vector<uint8_t>& bytes;
 
   template <class T>
@@ -107,6 +114,7 @@ struct Reader {
 
   std::span<const uint8_t> bytes;
   size_t allocated = 0;
+  uint64_t version = 0;
 
   uint64_t next() {
     uint64_t bits = 0;
@@ -137,12 +145,6 @@ struct Reader {
     items.resize(count);
   }
 };
-
-void transfer_relocations(auto& stream, auto& object) {
-  for (auto& stage : object.stages) {
-    for (auto& kernel : stage.kernels) transfer(stream, kernel.relocations);
-  }
-}
 
 void write_i915(Writer& writer, const backend::i915::CompiledProgram& program) {
   const std::array<std::string, 2> texts = {ir::print(program.constants),
@@ -183,12 +185,11 @@ void append_metadata(const Object& object, std::vector<uint8_t>& bytes) {
   transfer(writer, object.stages);
   if (object.i915) write_i915(writer, *object.i915);
   transfer(writer, object.analyses);
-  transfer_relocations(writer, object);
 }
 
 Object read_metadata(std::span<const uint8_t> bytes) {
   Reader reader{bytes};
-  const uint64_t version = reader.next();
+  const uint64_t version = reader.version = reader.next();
   require_intact(
       version >= oldest_version && version <= object_version,
       fmt::format("its version is {}, not {} to {}", version, oldest_version, object_version));
@@ -199,7 +200,6 @@ Object read_metadata(std::span<const uint8_t> bytes) {
   transfer(reader, object.stages);
   if (object.target->family == isa::Family::i915) object.i915 = read_i915(reader);
   transfer(reader, object.analyses);
-  if (version >= first_with_relocations) transfer_relocations(reader, object);
   require_intact(reader.bytes.empty(), "the metadata is too long");
   return object;
 }

@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <tuple>
+
 #include "backend/gen/compiled_stage.h"
 #include "backend/i915/program.h"
 
@@ -12,6 +14,18 @@ namespace genslc::driver {
 // compiling when the record gains a field, so no field can be forgotten.
 template <class Record, class Named>
 concept record_of = std::same_as<std::remove_const_t<Record>, Named>;
+
+// Fields that objects of version 3 lack.
+template <class... Fields>
+struct AddedInVersion4 {
+  std::tuple<Fields&...> fields;
+};
+
+template <class... Fields>
+void visit_added(auto&& visit, Fields&... fields) {
+  AddedInVersion4<Fields...> added{{fields...}};
+  visit(added);
+}
 
 void visit_fields(record_of<gen::GeneratedInput> auto& record, auto&& visit) {
   auto& [enabled, attribute, component] = record;
@@ -66,11 +80,12 @@ void visit_fields(record_of<gen::FragmentState> auto& record, auto&& visit) {
   auto& [barycentric_modes, depth, w, sample_offsets, coverage, pixel_interpolator, attribute_count,
          read_offset, read_length, flat_mask, point_coordinate_mask, sources, kills_pixels,
          computed_depth, stencil, sample_mask, per_sample, early_tests, vector_mask, linear_mask,
-         depth_stencil] = record;
+         depth_stencil, post_depth_coverage, coarse, depth_plane] = record;
   visit(barycentric_modes, depth, w, sample_offsets, coverage, pixel_interpolator, attribute_count,
         read_offset, read_length, flat_mask, point_coordinate_mask, sources, kills_pixels,
         computed_depth, stencil, sample_mask, per_sample, early_tests, vector_mask, linear_mask,
         depth_stencil);
+  visit_added(visit, post_depth_coverage, coarse, depth_plane);
 }
 
 void visit_fields(record_of<gen::ComputeState> auto& record, auto&& visit) {
@@ -114,9 +129,16 @@ void visit_fields(record_of<backend::VertexAttribute> auto& record, auto&& visit
   visit(kind, location);
 }
 
+void visit_fields(record_of<backend::Capture> auto& record, auto&& visit) {
+  auto& [stream, buffer, slot, first_component, components, offset] = record;
+  visit(stream, buffer, slot, first_component, components, offset);
+}
+
 void visit_fields(record_of<backend::BindingLayout> auto& record, auto&& visit) {
-  auto& [surfaces, samplers, push_ranges, attributes, per_thread_data, first_varying_slot] = record;
+  auto& [surfaces, samplers, push_ranges, attributes, per_thread_data, first_varying_slot,
+         captures] = record;
   visit(surfaces, samplers, push_ranges, attributes, per_thread_data, first_varying_slot);
+  visit_added(visit, captures);
 }
 
 void visit_fields(record_of<isa::Statistics> auto& record, auto&& visit) {
@@ -131,10 +153,11 @@ void visit_fields(record_of<backend::Relocation> auto& record, auto&& visit) {
   visit(id, offset);
 }
 
-// The code is stored in .text, and the relocations at the end of the metadata.
+// The code is stored in .text.
 void visit_fields(record_of<backend::Kernel> auto& record, auto&& visit) {
   [[maybe_unused]] auto& [simd, code, statistics, registers, relocations] = record;
   visit(simd, statistics, registers);
+  visit_added(visit, relocations);
 }
 
 void visit_fields(record_of<ir::Type> auto& record, auto&& visit) {

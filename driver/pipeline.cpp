@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "backend/gen/compile.h"
+#include "backend/gen/layout/table_demand.h"
 #include "backend/gen/layout/urb_layout.h"
 #include "backend/gen/lower/passes.h"
 #include "backend/gen/support/requirements.h"
@@ -64,12 +65,14 @@ constexpr Pass before_linking[] = {
 
 constexpr Pass to_gen[] = {
     {"mask-terminated",       backend::mask_terminated,       false},
+    {"lower-atomics",         backend::lower_atomics,         false},
     {"merge-memory",          merge_small_accesses},
     {"lower-types",           lower_types,                    false},
     {"soften-doubles",        soften_doubles,                 false},
     {"lower-functions",       lower_functions,                false},
     {"lower-resource-arrays", backend::lower_resource_arrays, false},
     {"lower-for-gen",         backend::lower_for_gen,         false},
+    {"address-heap",          backend::address_heap,          false},
     {"forward-memory",        forward_memory},
     {"merge-memory",          merge_memory},
     {"group-addresses",       backend::group_addresses,       false},
@@ -133,8 +136,26 @@ class Pipeline {
     report("link", consumer);
   }
 
+  // The tables are tried first, so that a driver needs a heap only for a shader that needs one.
   backend::CompiledStage generate(Shader shader, bool reserves_clip_slots) const {
+    using backend::TableFit;
+    const TableFit fit = options_.layouts.contains(shader.stage())
+                             ? TableFit::fits
+                             : backend::table_fit(shader, options_.key, *options_.target);
+    if (fit == TableFit::may_fit) {
+      try {
+        return lower_and_compile(shader, reserves_clip_slots);
+      } catch (const backend::TableFull&) {
+        if (options_.analyses != nullptr) options_.analyses->pop_back();
+      }
+    }
+    if (fit != TableFit::fits) backend::move_to_heap(shader, options_.key, *options_.target);
+    return lower_and_compile(std::move(shader), reserves_clip_slots);
+  }
+
+  backend::CompiledStage lower_and_compile(Shader shader, bool reserves_clip_slots) const {
     const isa::Target& target = *options_.target;
+    backend::require_modes(target, shader);
     backend::require_subgroup_size(target, shader, options_.simd);
     backend::Options options{
         .target = &target,
@@ -168,6 +189,7 @@ class Pipeline {
   backend::i915::CompiledProgram generate_i915(Shader fragment) const {
     if (options_.simd != 0)
       backend::refuse_width(*options_.target, options_.simd, "its programs have no width");
+    backend::require_modes(*options_.target, fragment);
     run(to_i915, fragment);
     return backend::i915::compile(fragment, {is_enabled(hoisting_name), options_.optimise,
                                              machine_pass_printer(fragment.stage())});
@@ -178,7 +200,8 @@ class Pipeline {
     const backend::PipelineKey& key = options_.key;
     apply_pipeline_state(
         shader, context_for(shader),
-        {key.flat_shade, key.clamp_color && feeds_rasteriser, key.sample_shading, key.view_mask});
+        {key.flat_shade, key.clamp_color && feeds_rasteriser, key.sample_shading, key.view_mask,
+         key.alpha_to_coverage, key.coarse_pixels, key.base_workgroup});
     emulate_state(shader, context_for(shader), key.emulated);
   }
 

@@ -1,7 +1,5 @@
 #include "driver/resource_arrays.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace genslc::driver {
@@ -9,32 +7,21 @@ namespace {
 
 using namespace ir;
 
-std::string describe(const Resource& resource) {
-  return !resource.name.empty()
-             ? fmt::format("'{}'", resource.name)
-             : fmt::format("the array at set {}, binding {}", resource.set, resource.binding);
-}
-
 uint32_t length_for_constant_indices(const Shader& shader, uint32_t resource) {
   uint64_t length = 1;
+  bool is_indexed = false;
   const auto note = [&](Inst access, unsigned operand) {
     const Inst element = access.operand(operand);
-    if (!element.is_literal()) {
-      throw Error::unsupported(
-          fmt::format("a variable index into {}, whose length is unknown; give the array a size, "
-                      "or give --state=unsized-array-length=N or the count of its binding",
-                      describe(shader.interface.resources[resource])),
-          access.location());
-    }
+    is_indexed |= !element.is_literal();
     length = std::max(length, element.bits() + 1);
   };
   for (Inst inst : shader.code) {
     if (!names_resource(inst.op())) continue;
     if (inst.index() == resource) note(inst, 0);
-    if (is_texture(inst.op()) && TextureDetail::unpack(inst.detail()).sampler == resource)
+    if (takes_sampler(inst.op()) && TextureDetail::unpack(inst.detail()).sampler == resource)
       note(inst, sampler_element);
   }
-  return std::min<uint64_t>(length, UINT32_MAX);
+  return is_indexed ? 0 : std::min<uint64_t>(length, UINT32_MAX);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace genslc::driver {
 
 // Gives a length to each array of resources that the source leaves unsized. The length is the count
 // of the driver's binding, or else the key's unsized_array_length, or else just enough for the
-// constant indices. Throws ir::Error if an array has a variable index and no length is given.
+// constant indices. An array that has a variable index and no length stays unsized.
 void size_resource_arrays(ir::Shader& shader, const backend::PipelineKey& key);
 
 }  // namespace genslc::driver

@@ -11,7 +11,7 @@ genslc_library(genslc_frontend
     spirv/reflection.cpp spirv/resources.cpp spirv/subgroups.cpp spirv/synchronisation.cpp spirv/system_values.cpp
     spirv/textures.cpp spirv/types.cpp spirv/values.cpp spirv/varyings.cpp
     spirv/direct_varyings.cpp spirv/dot_products.cpp spirv/entry_points.cpp
-    spirv/enumerants.cpp spirv/modes.cpp spirv/rounding.cpp
+    spirv/enumerants.cpp spirv/modes.cpp spirv/integer_functions.cpp spirv/pointers.cpp
     spirv/switch_cases.cpp spirv/tables.cpp spirv/varying_leaf.cpp
   LINKS genslc_ir)
 

@@ -182,7 +182,8 @@ Value Builder::fold_constants(Op op, Type type, std::span<const Value> operands)
       bits[i] = scalar.bits();
       types[i] = scalar.type();
     }
-    results[row] = constant(type.scalar(), evaluate(op, type.scalar(), bits, types));
+    results[row] =
+        constant(type.scalar(), evaluate(op, type.scalar(), bits, types, float_controls_));
   }
   return vec(std::span(results).first(type.rows));
 }

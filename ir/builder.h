@@ -25,6 +25,8 @@ class Builder {
   // The location and the exact flag apply to everything that is emitted from now on.
   void set_location(Location location) { location_ = location; }
   void set_exact(bool exact) { exact_ = exact; }
+  void set_float_controls(FloatControls controls) { float_controls_ = controls; }
+  FloatControls float_controls() const { return float_controls_; }
   Location location() const { return location_; }
   bool exact() const { return exact_; }
 
@@ -128,6 +130,7 @@ class Builder {
   Code code_;
   Location location_;
   bool exact_ = false;
+  FloatControls float_controls_;
   bool reachable_ = true;
 
   ValueNumbers numbers_;  // A value found here is reused only while its arm is open.

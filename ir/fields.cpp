@@ -18,15 +18,17 @@ std::span<const std::string_view> names_of(SystemValue) {
       "subgroup_id",     "view_index",      "primitive_id",        "invocation_id",
       "patch_vertices",  "tess_coord",      "vertex_id_from_zero", "first_vertex",
       "pixel_coord",     "clip_w",          "output_handle",       "patch_handle",
-      "patch_thread",    "facing_sign",     "target_layer",        "relocated"};
-  static_assert(std::size(names) == size_t(SystemValue::relocated) + 1);
+      "patch_thread",    "facing_sign",     "target_layer",        "relocated",
+      "pixel_size",      "depth_plane",     "depth_origin"};
+  static_assert(std::size(names) == size_t(SystemValue::depth_origin) + 1);
   return names;
 }
 
 std::span<const std::string_view> names_of(Atomic) {
   static constexpr std::string_view names[] = {
-      "add", "imin", "imax", "umin", "umax", "iand", "ior", "ixor", "exchange", "compare_exchange"};
-  static_assert(std::size(names) == size_t(Atomic::compare_exchange) + 1);
+      "add",  "imin", "imax", "umin", "umax", "iand", "ior", "ixor", "exchange", "compare_exchange",
+      "fadd", "fmin", "fmax"};
+  static_assert(std::size(names) == size_t(Atomic::fmax) + 1);
   return names;
 }
 
@@ -67,8 +69,16 @@ std::span<const std::string_view> names_of(ResourceKind) {
   static constexpr std::string_view names[] = {
       "uniform_buffer", "storage_buffer",   "device_memory", "push_constants",
       "constant_data",  "shared",           "scratch",       "texture",
-      "sampler",        "combined_sampler", "image"};
-  static_assert(std::size(names) == size_t(ResourceKind::image) + 1);
+      "sampler",        "combined_sampler", "image",         "driver_values"};
+  static_assert(std::size(names) == size_t(ResourceKind::driver_values) + 1);
+  return names;
+}
+
+std::span<const std::string_view> names_of(DriverValue::Kind) {
+  static constexpr std::string_view names[] = {"heap_buffers",  "heap_textures",  "heap_images",
+                                               "heap_samplers", "buffer_address", "address_table",
+                                               "base_workgroup"};
+  static_assert(std::size(names) == size_t(DriverValue::Kind::base_workgroup) + 1);
   return names;
 }
 

@@ -25,6 +25,7 @@ std::span<const std::string_view> names_of(DepthLayout);
 std::span<const std::string_view> names_of(Primitive);
 std::span<const std::string_view> names_of(Spacing);
 std::span<const std::string_view> names_of(Winding);
+std::span<const std::string_view> names_of(DriverValue::Kind);
 
 template <class Enum>
 std::string_view name_of(Enum value) {
@@ -32,7 +33,10 @@ std::string_view name_of(Enum value) {
 }
 
 // Each overload calls visit(name, pointer to member) for every field of one record. The first
-// argument only selects the overload.
+// argument only selects the overload. Objects of version 3 lack the fields that are visited with a
+// third argument.
+struct SinceVersion4 {};
+
 void for_each_field(const Varying&, auto&& visit) {
   visit("name", &Varying::name);
   visit("type", &Varying::type);
@@ -47,6 +51,9 @@ void for_each_field(const Varying&, auto&& visit) {
   visit("per_patch", &Varying::per_patch);
   visit("two_sided", &Varying::two_sided);
   visit("places", &Varying::places);
+  visit("capture_buffer", &Varying::capture_buffer, SinceVersion4{});
+  visit("capture_offset", &Varying::capture_offset, SinceVersion4{});
+  visit("stream", &Varying::stream, SinceVersion4{});
 }
 
 void for_each_field(const Member&, auto&& visit) {
@@ -58,6 +65,13 @@ void for_each_field(const Member&, auto&& visit) {
   visit("array_stride", &Member::array_stride);
   visit("matrix_stride", &Member::matrix_stride);
   visit("row_major", &Member::row_major);
+}
+
+void for_each_field(const DriverValue&, auto&& visit) {
+  visit("kind", &DriverValue::kind);
+  visit("resource", &DriverValue::resource);
+  visit("format", &DriverValue::format);
+  visit("offset", &DriverValue::offset);
 }
 
 void for_each_field(const Resource&, auto&& visit) {
@@ -76,6 +90,15 @@ void for_each_field(const Resource&, auto&& visit) {
   visit("shadow", &Resource::shadow);
   visit("texel_kind", &Resource::texel_kind);
   visit("format", &Resource::format);
+  visit("in_heap", &Resource::in_heap, SinceVersion4{});
+  visit("values", &Resource::values, SinceVersion4{});
+}
+
+void for_each_field(const FloatControls&, auto&& visit) {
+  visit("keeps_denormals", &FloatControls::keeps_denormals);
+  visit("flushes_denormals", &FloatControls::flushes_denormals);
+  visit("rounds_to_zero", &FloatControls::rounds_to_zero);
+  visit("keeps_specials", &FloatControls::keeps_specials);
 }
 
 void for_each_field(const Modes&, auto&& visit) {
@@ -95,6 +118,11 @@ void for_each_field(const Modes&, auto&& visit) {
   visit("vertex_slots", &Modes::vertex_slots);
   visit("constant_vertex_count", &Modes::constant_vertex_count);
   visit("control_bits", &Modes::control_bits);
+  visit("floats", &Modes::floats, SinceVersion4{});
+  visit("has_quads", &Modes::has_quads, SinceVersion4{});
+  visit("post_depth_coverage", &Modes::post_depth_coverage, SinceVersion4{});
+  visit("coarse", &Modes::coarse, SinceVersion4{});
+  visit("capture_strides", &Modes::capture_strides, SinceVersion4{});
 }
 
 void for_each_field(const PushedBytes&, auto&& visit) {

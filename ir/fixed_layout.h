@@ -44,8 +44,10 @@ struct FixedLayout {
   bool operator==(const FixedLayout&) const = default;
 };
 
-// Only a shader with a fixed layout still has such a resource when it reaches a back end.
-inline bool is_by_handle(const Resource& resource) { return resource.array_size == 0; }
+// Whether a back end is given a handle as the element of each access.
+inline bool is_by_handle(const Resource& resource) {
+  return resource.array_size == 0 || resource.in_heap;
+}
 
 // The ids of `relocated` system values are below this.
 inline constexpr uint32_t relocation_ids = 1 << 20;

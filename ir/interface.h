@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "ir/float_controls.h"
 #include "ir/type.h"
 
 namespace genslc::ir {
@@ -64,6 +65,10 @@ enum class SystemValue : uint8_t {
   // Only IR from a driver has these, and pixel_coord. They are last because stored IR has numbers.
   target_layer,  // The layer of the render target that is drawn to.
   relocated,     // A dword that the driver writes into the kernel. The component is its id.
+  pixel_size,    // Two components: how many pixels wide and high the area of an invocation is.
+  // A back end computes the depth of such an area from these f32.
+  depth_plane,   // The gradients in x and y, and the depth at the origin.
+  depth_origin,  // Two components.
 };
 
 // Whether the value changes with the SIMD width that the shader is compiled for.
@@ -127,6 +132,11 @@ struct Varying {
   // For a varying between two stages, where linking put each component, as 4 * slot + channel. A
   // component that linking removed is unassigned. Per-patch varyings are numbered separately.
   std::array<int32_t, max_rows> places = {unassigned, unassigned, unassigned, unassigned};
+  // Transform feedback: the buffer that an output is written to, its offset in each vertex there,
+  // and the stream whose vertices are written.
+  int32_t capture_buffer = unassigned;
+  uint32_t capture_offset = 0;
+  uint32_t stream = 0;
 
   bool is_distance() const {
     return builtin == Builtin::clip_distance || builtin == Builtin::cull_distance;
@@ -134,6 +144,14 @@ struct Varying {
 
   bool operator==(const Varying&) const = default;
 };
+
+// Whether a component of a fragment output is the alpha that tests and coverage use.
+inline bool is_first_alpha(const Varying& output, unsigned component) {
+  const bool is_first = output.builtin == Builtin::frag_color ||
+                        (output.builtin == Builtin::none && output.location == 0);
+  return is_first && output.blend_index == 0 && output.type.is_float() &&
+         output.component + component == 3;
+}
 
 // Returns the index of gl_Layer, after adding it if it is missing.
 inline uint32_t layer_among(std::vector<Varying>& varyings) {
@@ -160,6 +178,7 @@ enum class ResourceKind : uint8_t {
   sampler,
   combined_sampler,
   image,
+  driver_values,  // Numbers that only the driver knows, which `values` lists. At most one.
 };
 
 constexpr bool is_buffer(ResourceKind kind) {
@@ -168,7 +187,7 @@ constexpr bool is_buffer(ResourceKind kind) {
 // Memory whose contents the application supplies.
 constexpr bool is_external_memory(ResourceKind kind) {
   return is_buffer(kind) || kind == ResourceKind::device_memory ||
-         kind == ResourceKind::push_constants;
+         kind == ResourceKind::push_constants || kind == ResourceKind::driver_values;
 }
 // Whether it is addressed by a byte offset.
 constexpr bool is_memory(ResourceKind kind) {
@@ -217,6 +236,31 @@ struct Member {
   bool operator==(const Member&) const = default;
 };
 
+// A number that the driver gives the shader at each draw or dispatch.
+struct DriverValue {
+  enum class Kind : uint8_t {
+    // The first four are an index into the bindless heap: that of the resource's first element.
+    // The samplers of a combined sampler have the same indices as its textures.
+    heap_buffers,
+    heap_textures,
+    heap_images,
+    heap_samplers,
+    buffer_address,  // 64 bits.
+    address_table,   // The 64-bit address of a list of the addresses of an array of buffers.
+    base_workgroup,  // Three dwords.
+  };
+
+  Kind kind = Kind::heap_buffers;
+  uint32_t resource = 0;
+  ImageFormat format = ImageFormat::unknown;  // For heap_images, unless it is the image's own.
+  uint32_t offset = 0;
+
+  uint32_t size() const {
+    return kind == Kind::base_workgroup ? 12 : kind >= Kind::buffer_address ? 8 : 4;
+  }
+  bool operator==(const DriverValue&) const = default;
+};
+
 struct Resource {
   std::string name;
   ResourceKind kind = ResourceKind::uniform_buffer;
@@ -239,6 +283,10 @@ struct Resource {
   NumberKind texel_kind = NumberKind::floating;
   ImageFormat format = ImageFormat::unknown;
 
+  // Set by a back end: its descriptors are in the bindless heap, because the tables are too small.
+  bool in_heap = false;
+  std::vector<DriverValue> values;
+
   bool is_memory() const { return ir::is_memory(kind); }
   // The number of coordinates that address a texel, not counting the array layer.
   unsigned axes() const {
@@ -256,6 +304,8 @@ enum class Primitive : uint8_t { unknown, points, lines, triangles, quads };
 enum class Spacing : uint8_t { unknown, equal, fractional_odd, fractional_even };
 // The winding is given with the domain's origin at the upper left, as in Vulkan.
 enum class Winding : uint8_t { unknown, clockwise, counter_clockwise };
+
+inline constexpr unsigned capture_buffers = 4;
 
 struct Modes {
   Stage stage = Stage::fragment;
@@ -279,6 +329,15 @@ struct Modes {
   // Bits for each vertex: one if strips are cut, and two if there are streams.
   uint32_t control_bits = 0;
 
+  FloatControls floats;
+  bool has_quads = false;  // In a compute shader, each four invocations give derivatives.
+  bool post_depth_coverage =
+      false;            // sample_mask_in lacks the samples that failed the early tests.
+  bool coarse = false;  // A fragment invocation may cover several pixels.
+  // The bytes of a vertex in each transform feedback buffer.
+  std::array<uint32_t, capture_buffers> capture_strides = {};
+
+  bool has_derivatives() const { return stage == Stage::fragment || has_quads; }
   uint32_t workgroup_invocations() const {
     return workgroup_size[0] * workgroup_size[1] * workgroup_size[2];
   }

@@ -29,14 +29,16 @@ Components Environment::texel(const TexelRequest&, std::span<const Components>) 
   throw Error::internal("no textures");
 }
 
+Components Environment::target_color(unsigned, uint32_t) {
+  throw Error::unsupported("framebuffer fetch");
+}
+
 uint64_t apply_atomic(Inst inst, uint64_t old, uint64_t value, uint64_t comparator) {
-  constexpr Op ops[] = {Op::iadd, Op::imin, Op::imax, Op::umin,
-                        Op::umax, Op::iand, Op::ior,  Op::ixor};
   const auto kind = static_cast<Atomic>(inst.detail());
-  if (kind == Atomic::exchange) return value;
-  if (kind == Atomic::compare_exchange) return old == comparator ? value : old;
+  const std::optional<Op> combiner = combiner_of(kind);
+  if (!combiner) return kind == Atomic::exchange || old == comparator ? value : old;
   const Type type = inst.type();
-  return evaluate(ops[inst.detail()], type, std::array{old, value}, std::array{type, type});
+  return evaluate(*combiner, type, std::array{old, value}, std::array{type, type});
 }
 
 namespace {
@@ -361,6 +363,13 @@ class Interpreter {
         if (op == Op::terminate) terminated_[i] = true;
         break;
       case Op::is_helper: at(inst, i) = helper_[i] ? 1 : 0; break;
+      case Op::clock:
+        for (unsigned c = 0; c < 2; ++c) at(inst, i, c) = environment_.undefined(Type::i32, 0);
+        break;
+      case Op::load_target:
+        for (unsigned c = 0; const uint64_t bits : environment_.target_color(i, inst.index()))
+          at(inst, i, c++) = bits;
+        break;
       default: break;  // Running in lockstep already satisfies barriers and fences.
     }
   }
@@ -376,16 +385,18 @@ class Interpreter {
     const Type type = inst.type().scalar();
     const bool is_copy = inst.is(Op::select) || inst.is(Op::bitcast);
     const bool rounds = type.is_float() && !is_copy;
+    const FloatControls controls = shader_.interface.modes.floats;
+    const bool may_flush = !is_copy && !includes(controls.keeps_denormals, Type::f32);
     std::array<uint64_t, 4> bits{};
     std::array<Type, 4> types;
     for (unsigned c = 0; c < inst.type().rows; ++c) {
       for (unsigned k = 0; k < inst.operand_count(); ++k) {
         bits[k] = at(inst.operand(k), i, c);
         types[k] = inst.operand(k).type();
-        if (!is_copy && is_subnormal(bits[k], types[k])) bits[k] = environment_.subnormal(bits[k]);
+        if (may_flush && is_subnormal(bits[k], types[k])) bits[k] = environment_.subnormal(bits[k]);
         if (rounds_operands(inst.op())) bits[k] = environment_.rounded(i, inst, bits[k]);
       }
-      uint64_t result = evaluate(inst.op(), type, bits, types);
+      uint64_t result = evaluate(inst.op(), type, bits, types, controls);
       if (is_undefined(inst.op(), type, bits, types[0]))
         result = environment_.undefined(type, result);
       at(inst, i, c) = rounds ? environment_.rounded(i, inst, result) : result;

@@ -54,6 +54,7 @@ class Environment {
   // texture_ddy hold the coarse derivatives of the coordinate, and `quad` holds the four
   // coordinates.
   virtual Components texel(const TexelRequest& request, std::span<const Components> quad);
+  virtual Components target_color(unsigned invocation, uint32_t target);
   virtual void accessed(const Access&) {}
   // `before` is called for each instruction that is reached, and `merged` for each value that is
   // assigned to a param or result.

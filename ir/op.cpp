@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfenv>
 #include <cmath>
 #include <concepts>
 #include <unordered_map>
+
+#include "ir/fields.h"
 
 namespace genslc::ir {
 
@@ -133,6 +136,24 @@ Number pack_halves(X x) {
   return from_double(x.f(0), Type::f16) | from_double(x.f(1), Type::f16) << 16;
 }
 
+template <Op Dot>
+Number dot_of_bytes(X x) {
+  const auto byte = [&](unsigned factor, unsigned index) -> int64_t {
+    const auto bits = static_cast<uint8_t>(x.u(factor) >> 8 * index);
+    return has_signed_bytes(Dot, factor) ? static_cast<int8_t>(bits) : bits;
+  };
+  constexpr bool is_signed = has_signed_bytes(Dot, 0);
+  int64_t sum = is_signed ? x.s(2) : static_cast<int64_t>(x.u(2));
+  for (unsigned i = 0; i < 4; ++i) sum += byte(0, i) * byte(1, i);
+  if (!is_saturating_dot4(Dot)) return sum;
+  return std::clamp<int64_t>(sum, INT32_MIN, is_signed ? INT32_MAX : int64_t{UINT32_MAX});
+}
+
+uint64_t flushed(uint64_t bits, Type type) {
+  const uint64_t exponent = from_double(HUGE_VAL, type);
+  return (bits & exponent) == 0 ? bits & ~(type.mask() >> 1) : bits;
+}
+
 // Combinations of properties that many rows share.
 constexpr uint32_t frame = structural | shapes_region | has_effect;
 constexpr uint32_t moves = pure | computes | moves_components;
@@ -156,7 +177,7 @@ constexpr uint32_t texture = has_index | names_texture;
 constexpr uint32_t image = has_index | names_image;
 constexpr uint32_t writes = has_effect | writes_memory;
 
-constexpr std::string_view texture_signature = "?:????????";
+constexpr std::string_view texture_signature = "?:?????????";
 
 }  // namespace
 
@@ -251,6 +272,12 @@ constexpr OpInfo op_table[op_count] = {
     {Op::umul_high, "umul_high", "I:II", long_integer | commutative, [](X x) -> Number { return uint64_t(UnsignedWide{x.u(0)} * x.u(1) >> x.size()); }},
     {Op::imul_32x16, "imul_32x16", "I:II", integer, [](X x) -> Number { return x.s(0) * int16_t(x.u(1)); }},
     {Op::umul_32x16, "umul_32x16", "I:II", integer, [](X x) -> Number { return x.u(0) * uint16_t(x.u(1)); }},
+    {Op::sdot4,      "sdot4",      "I:III", integer | commutative, dot_of_bytes<Op::sdot4>},
+    {Op::udot4,      "udot4",      "I:III", integer | commutative, dot_of_bytes<Op::udot4>},
+    {Op::sudot4,     "sudot4",     "I:III", integer,               dot_of_bytes<Op::sudot4>},
+    {Op::sdot4_sat,  "sdot4_sat",  "I:III", integer | commutative, dot_of_bytes<Op::sdot4_sat>},
+    {Op::udot4_sat,  "udot4_sat",  "I:III", integer | commutative, dot_of_bytes<Op::udot4_sat>},
+    {Op::sudot4_sat, "sudot4_sat", "I:III", integer,               dot_of_bytes<Op::sudot4_sat>},
     {Op::iand, "iand", "?:TT", symmetric, [](X x) -> Number { return x.u(0) & x.u(1); }},
     {Op::ior,  "ior",  "?:TT", symmetric, [](X x) -> Number { return x.u(0) | x.u(1); }},
     {Op::ixor, "ixor", "?:TT", symmetric, [](X x) -> Number { return x.u(0) ^ x.u(1); }},
@@ -344,6 +371,8 @@ constexpr OpInfo op_table[op_count] = {
 
     {Op::barrier,   "barrier",   "-:",  writes | convergent},
     {Op::fence,     "fence",     "-:",  writes},
+    {Op::clock,     "clock",     "I:",  has_effect},
+    {Op::load_target, "load_target", "?:", has_index | reads_memory},
     {Op::demote,    "demote",    "-:b", has_effect},
     {Op::terminate, "terminate", "-:b", has_effect},
     {Op::is_helper, "is_helper", "b:",  0},
@@ -364,6 +393,15 @@ std::optional<Op> find_op(std::string_view name) {
   return found == by_name.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<Op> combiner_of(Atomic atomic) {
+  switch (atomic) {
+    case Atomic::add: return Op::iadd;
+    case Atomic::exchange:
+    case Atomic::compare_exchange: return std::nullopt;
+    default: return find_op(name_of(atomic));
+  }
+}
+
 uint64_t identity_of(Op combiner, Type type) {
   switch (combiner) {
     case Op::imul: return 1;
@@ -380,6 +418,25 @@ uint64_t identity_of(Op combiner, Type type) {
 
 uint64_t evaluate(Op op, Type result, std::span<const uint64_t> bits, std::span<const Type> types) {
   return info(op).evaluate(Arguments(result, bits, types)).as(result);
+}
+
+uint64_t evaluate(Op op, Type result, std::span<const uint64_t> bits, std::span<const Type> types,
+                  FloatControls controls) {
+  if ((controls.flushes_denormals | controls.rounds_to_zero) == 0 || op == Op::select ||
+      (has(op, reinterprets_bits) && op != Op::pack_half))
+    return evaluate(op, result, bits, types);
+  std::array<uint64_t, 4> operands{};
+  for (size_t i = 0; i < bits.size(); ++i)
+    operands[i] =
+        includes(controls.flushes_denormals, types[i]) ? flushed(bits[i], types[i]) : bits[i];
+  const bool rounds = is_one_of(op, Op::fadd, Op::fmul, Op::ffma, Op::f2f, Op::i2f, Op::u2f);
+  if (includes(controls.rounds_to_zero, op == Op::pack_half ? Type::f16
+                                        : rounds            ? result
+                                                            : Type::none))
+    std::fesetround(FE_TOWARDZERO);
+  const uint64_t value = evaluate(op, result, operands, types);
+  std::fesetround(FE_TONEAREST);
+  return includes(controls.flushes_denormals, result) ? flushed(value, result) : value;
 }
 
 }  // namespace genslc::ir

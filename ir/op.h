@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "ir/float_controls.h"
 #include "ir/type.h"
 
 namespace genslc::ir {
@@ -55,6 +56,9 @@ enum class Op : uint8_t {
   imod, irem,  // The result has the sign of the divisor (imod) or of the dividend (irem).
   imul_high, umul_high,
   imul_32x16, umul_32x16,  // Read only the low 16 bits of the second factor.
+  // (a, b, sum) adds the products of the four bytes of a and b to the sum. The bytes are signed,
+  // unsigned, or signed in a only. The second three saturate the last addition.
+  sdot4, udot4, sudot4, sdot4_sat, udot4_sat, sudot4_sat,
   iand, ior, ixor, inot,   // Also on booleans.
   ishl, ishr, ushr,        // The count is 32-bit, and wraps at the size of the type.
   bitfield_insert,         // (base, insert, offset, count)
@@ -128,7 +132,9 @@ enum class Op : uint8_t {
   reduce, inclusive_scan, exclusive_scan,  // [the Op that combines, size of a cluster] (value)
 
   barrier,    // Waits for the workgroup. Orders no memory.
-  fence,      // [MemoryKind bits, 1 if it acquires]
+  fence,      // [MemoryKind bits, FenceFlag bits]
+  clock,      // The subgroup's count of cycles, as two dwords.
+  load_target,  // [colour target] the four channels that earlier primitives left in this pixel
   demote,     // (condition) the invocation continues as a helper invocation
   // (condition) The invocation takes no further part in subgroup operations, and no longer accesses
   // device memory. Outside loops it still runs for its quad's derivatives.
@@ -149,7 +155,19 @@ enum class Atomic : uint8_t {
   ior,
   ixor,
   exchange,
-  compare_exchange
+  compare_exchange,
+  fadd,
+  fmin,
+  fmax
+};
+
+// The operation that combines the old value with the given one. Exchanges have none.
+std::optional<Op> combiner_of(Atomic atomic);
+
+enum FenceFlag : uint8_t {
+  fence_acquires = 1,
+  // It first waits for the invocations of earlier primitives that cover the same pixels.
+  fence_begins_interlock = 2,
 };
 
 enum AccessFlag : uint8_t {
@@ -187,6 +205,7 @@ enum TextureOperand : uint8_t {
   texture_offset,
   texture_ddx,
   texture_ddy,
+  texture_min_lod,  // The least level of detail that tex, tex_bias and tex_grad may use.
   texture_operand_count,
 };
 
@@ -194,10 +213,14 @@ struct TextureDetail {
   // The sampler's resource, which is the texture itself if they are combined.
   uint16_t sampler = 0;
   uint16_t gather_component = 0;
+  // In place of the texels, the result is an i32: 1 if they are all in memory, and otherwise 0.
+  bool asks_residency = false;
 
-  constexpr uint32_t pack() const { return sampler | uint32_t{gather_component} << 16; }
+  constexpr uint32_t pack() const {
+    return sampler | uint32_t{gather_component} << 16 | uint32_t{asks_residency} << 24;
+  }
   static constexpr TextureDetail unpack(uint32_t detail) {
-    return {static_cast<uint16_t>(detail), static_cast<uint16_t>(detail >> 16)};
+    return {static_cast<uint16_t>(detail), static_cast<uint8_t>(detail >> 16), detail >> 24 != 0};
   }
 };
 
@@ -272,6 +295,17 @@ inline bool is_comparison(Op op) { return has(op, compares_floats | compares_int
 constexpr bool is_integer_division(Op op) {
   return is_one_of(op, Op::idiv, Op::udiv, Op::umod, Op::imod, Op::irem);
 }
+constexpr bool is_saturating_dot4(Op op) {
+  return is_one_of(op, Op::sdot4_sat, Op::udot4_sat, Op::sudot4_sat);
+}
+constexpr bool is_dot4(Op op) {
+  return is_one_of(op, Op::sdot4, Op::udot4, Op::sudot4) || is_saturating_dot4(op);
+}
+// Whether a dot4 reads the bytes of a factor as signed. The sum is read as the first factor is.
+constexpr bool has_signed_bytes(Op dot, unsigned factor) {
+  return is_one_of(dot, Op::sdot4, Op::sdot4_sat) ||
+         (factor == 0 && is_one_of(dot, Op::sudot4, Op::sudot4_sat));
+}
 constexpr bool is_shift(Op op) { return is_one_of(op, Op::ishl, Op::ishr, Op::ushr); }
 // The last two operands of these are an offset and a count of bits.
 constexpr bool takes_bit_field(Op op) {
@@ -334,5 +368,7 @@ uint64_t identity_of(Op combiner, Type type);
 // Computes one component of an operation that has an `evaluate`. Constant folding and the
 // interpreter share this.
 uint64_t evaluate(Op op, Type result, std::span<const uint64_t> bits, std::span<const Type> types);
+uint64_t evaluate(Op op, Type result, std::span<const uint64_t> bits, std::span<const Type> types,
+                  FloatControls controls);
 
 }  // namespace genslc::ir

@@ -128,7 +128,7 @@ Record read_fields(Line& line) {
     const std::string_view key = line.take();
     line.expect("=");
     bool known = false;
-    for_each_field(record, [&](std::string_view name, auto field) {
+    for_each_field(record, [&](std::string_view name, auto field, auto...) {
       if (name != key) return;
       read(line, record.*field);
       known = true;
@@ -204,6 +204,8 @@ class Parser {
       const char letter = operands.size() < letters.size() ? letters[operands.size()] : '?';
       operands.push_back(operand(line, implied_type(letter, type)));
     }
+    while (is_texture(*op) && operands.size() < texture_operand_count)
+      operands.push_back(code().append(Op::undef, Type::none, {}));
     return code().append(*op, type, operands, immediates, line.location(), exact);
   }
 

@@ -42,7 +42,7 @@ template <class Record>
 std::string fields_text(const Record& record) {
   const Record defaults;
   std::string text;
-  for_each_field(record, [&](std::string_view name, auto field) {
+  for_each_field(record, [&](std::string_view name, auto field, auto...) {
     if (record.*field != defaults.*field)
       text += fmt::format(" {}={}", name, value_text(record.*field));
   });
@@ -147,7 +147,9 @@ class Printer {
     // not reveal that either.
     const bool swaps = brief_ && inst.has(commutative) && !inst.operand(1).is_literal() &&
                        operand_text(inst.operand(1)) < operand_text(inst.operand(0));
-    for (unsigned i = 0; i < inst.operand_count(); ++i)
+    unsigned count = inst.operand_count();
+    while (is_texture(inst.op()) && inst.operand(count - 1).is_absent()) --count;
+    for (unsigned i = 0; i < count; ++i)
       write(i == 0 ? " " : ", ", operand_text(inst.operand(swaps && i < 2 ? 1 - i : i)));
   }
 

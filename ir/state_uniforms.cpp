@@ -21,6 +21,30 @@ Value load_state_integer(Builder& b, Interface& interface, std::string_view name
                 {static_cast<uint32_t>(loose - resources.begin())});
 }
 
+Value load_driver_value(Builder& b, Interface& interface, DriverValue value, unsigned first,
+                        unsigned count) {
+  std::vector<Resource>& resources = interface.resources;
+  auto list = std::ranges::find(resources, ResourceKind::driver_values, &Resource::kind);
+  if (list == resources.end())
+    list = resources.insert(list, {"driver values", ResourceKind::driver_values});
+  const auto known = std::ranges::find_if(list->values, [&](const DriverValue& other) {
+    return other.kind == value.kind && other.resource == value.resource &&
+           other.format == value.format;
+  });
+  value.offset = known != list->values.end() ? known->offset : list->size;
+  if (known == list->values.end()) {
+    list->values.push_back(value);
+    list->size += value.size();
+  }
+  std::array<Value, max_rows> dwords{};
+  for (unsigned i = 0; i < count; ++i) {
+    dwords[i] =
+        b.emit(Op::load_constant, Type::i32, {b.i32(0), b.i32(value.offset + 4 * (first + i))},
+               {static_cast<uint32_t>(list - resources.begin())});
+  }
+  return b.vec(std::span(dwords).first(count));
+}
+
 Value load_patch_size(Builder& b, Interface& interface) {
   const uint32_t known = interface.modes.input_vertices;
   return known != 0 ? b.i32(known) : load_state_integer(b, interface, patch_size_uniform);

@@ -23,4 +23,9 @@ Value load_state_integer(Builder& b, Interface& interface, std::string_view name
 // Gives a constant if the shader's modes already hold the size.
 Value load_patch_size(Builder& b, Interface& interface);
 
+// Loads some dwords of a value from the driver_values resource, which the first load adds. That may
+// move the other resources.
+Value load_driver_value(Builder& b, Interface& interface, DriverValue value, unsigned first = 0,
+                        unsigned count = 1);
+
 }  // namespace genslc::ir

@@ -200,6 +200,10 @@ class Validator {
     if (writes_output(op))
       check_varying(inst, interface.outputs, inst.operand(inst.operand_count() - 1).type());
     if (is_subgroup(op)) require(inst.type().is_scalar(), "not a scalar");
+    if (is_dot4(op)) require(inst.type().bits == 32, "not of dwords");
+    if (op == Op::clock) require(inst.type() == Type::i32.vector(2), "not two dwords");
+    if (op == Op::load_target)
+      require(inst.type().bits == 32 && inst.type() == inst.type().vector(4), "not four dwords");
     if (is_scan(op)) {
       require(inst.index() < op_count && has(Op(inst.index()), commutative) &&
                   std::has_single_bit(inst.detail()),

@@ -51,21 +51,22 @@ constexpr Traits gen6 = successor(
      .encodings = {implied_move, early_target_write},
      .errata = {unordered_writes, even_register_pairs, empty_vertex_push}});
 
-constexpr Traits gen7 = successor(
-    gen6, /*gained=*/
-    {.features = {simd16_math, math_regions, bit_field_instructions, early_float64,
-                  tessellation_stages, compute_stage, simd32_branches, simd32_per_sample,
-                  pixel_interpolator, scratch_block_message, surface_messages, gather_variants,
-                  compressed_multisampling, conservative_depth, input_coverage},
-     .encodings = {multiply_word_second, sampler_coordinates_last, data_cache_port,
-                   five_bit_sampler_op},
-     .errata = {quad_levels, wide_align16, wide_compare, upper_accumulator, compare_needs_switch,
-                typed_fence, gather_green}},
-    /*lost=*/
-    {.features = {geometry_allocates_vertices, message_registers},
-     .encodings = {urb_allocation, write_commit},
-     .errata = {single_layer_size, even_plane_source, wide_depth_output, unlit_centroid,
-                gather_integers}});
+constexpr Traits gen7 =
+    successor(gen6, /*gained=*/
+              {.features = {simd16_math, math_regions, bit_field_instructions, early_float64,
+                            tessellation_stages, compute_stage, simd32_branches, simd32_per_sample,
+                            pixel_interpolator, scratch_block_message, surface_messages,
+                            gather_variants, compressed_multisampling, conservative_depth,
+                            input_coverage, timestamp, stream_output, rounding_control},
+               .encodings = {multiply_word_second, sampler_coordinates_last, data_cache_port,
+                             five_bit_sampler_op},
+               .errata = {quad_levels, wide_align16, wide_compare, upper_accumulator,
+                          compare_needs_switch, typed_fence, gather_green}},
+              /*lost=*/
+              {.features = {geometry_allocates_vertices, message_registers},
+               .encodings = {urb_allocation, write_commit},
+               .errata = {single_layer_size, even_plane_source, wide_depth_output, unlit_centroid,
+                          gather_integers}});
 
 constexpr Traits gen7_5 = successor(
     gen7, /*gained=*/
@@ -75,32 +76,35 @@ constexpr Traits gen7_5 = successor(
      .errata = {wide_bit_insert, shared_memory_index}},
     /*lost=*/{.errata = {wide_align16, wide_compare, upper_accumulator, typed_fence}});
 
-constexpr Traits gen8 = successor(
-    gen7_5, /*gained=*/
-    {.features = {sample_ids, math_immediate, logic_negate, narrow_sources, multiply_32x32, float64,
-                  int64, float16, global_memory, vertex_subgroups, incoherent_stateless,
-                  simd32_execution_mask, readable_channel_enable, short_simd8_response},
-     .encodings = {multiply_high_by_word, scratch_size_as_power},
-     .errata = {else_skips_endif, unread_flag, pow_before_wide_write, overlap_at_r127}},
-    /*lost=*/
-    {.features = {early_float64, dim_instruction, vec4_vertex_stages, simd16_dual_source,
-                  simd4x2_messages},
-     .encodings = {accumulator_by_offset, block_urb_messages},
-     .errata = {wide_bit_insert, compare_needs_switch, shared_memory_index, gather_green,
-                odd_interleaved_write}});
+constexpr Traits gen8 =
+    successor(gen7_5, /*gained=*/
+              {.features = {sample_ids, math_immediate, logic_negate, narrow_sources,
+                            multiply_32x32, float64, int64, float16, global_memory,
+                            vertex_subgroups, incoherent_stateless, simd32_execution_mask,
+                            readable_channel_enable, short_simd8_response, denormal_control},
+               .encodings = {multiply_high_by_word, scratch_size_as_power},
+               .errata = {else_skips_endif, unread_flag, pow_before_wide_write, overlap_at_r127}},
+              /*lost=*/
+              {.features = {early_float64, dim_instruction, vec4_vertex_stages, simd16_dual_source,
+                            simd4x2_messages},
+               .encodings = {accumulator_by_offset, block_urb_messages},
+               .errata = {wide_bit_insert, compare_needs_switch, shared_memory_index, gather_green,
+                          odd_interleaved_write}});
 
 constexpr Traits gen9 = successor(
     gen8, /*gained=*/
     {.features = {csel_instruction, uneven_destinations, split_send, sample_lod_zero,
                   wide_multisample_fetch, short_sampler_response, typed_read_plain,
-                  simd16_dual_source, stencil_output, bindless_surfaces},
+                  simd16_dual_source, stencil_output, bindless_surfaces, float_atomics,
+                  wide_atomics, pixel_interlock, target_read, minimum_lod, sparse_residency,
+                  post_depth_coverage},
      .encodings = {fetch_lod_after_v, typed_without_header, extended_function_control},
      .errata = {empty_pixel_payload, compute_short_sample, uncommitted_fence, stale_notification}},
     /*lost=*/{.errata = {quad_levels}});
 
 constexpr Traits gen11 = successor(
     gen9, /*gained=*/
-    {.features = {typed_read_normalised, shared_memory_fence},
+    {.features = {typed_read_normalised, shared_memory_fence, float16_mad, coarse_pixels},
      .encodings = {align1_three_source, sampler_header_flags, target_in_descriptor},
      .errata = {evaluation_end, response_over_payload, preempted_payload, sampler_prefetch}},
     /*lost=*/
@@ -111,7 +115,8 @@ constexpr Traits gen11 = successor(
 
 constexpr Traits gen12 = successor(
     gen11, /*gained=*/
-    {.features = {eight_wide_alu, software_scoreboard, fused_units, eight_patch_dispatch},
+    {.features = {eight_wide_alu, software_scoreboard, fused_units, eight_patch_dispatch,
+                  dp4a_instruction},
      .encodings = {wide_extended_descriptor},
      .errata = {accumulator_at_end, idle_first_instruction, single_layer_size, size_at_mixed_levels,
                 mixed_high_addresses, fetch_past_end, lone_simd32, indirect_to_accumulator}},

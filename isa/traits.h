@@ -37,6 +37,11 @@ enum class Feature : uint8_t {
   float64,
   int64,
   float16,
+  float16_mad,       // `mad` takes halves at any stride.
+  rounding_control,  // cr0 says how results round.
+  denormal_control,  // cr0 says whether each size keeps its denormals.
+  dp4a_instruction,
+  timestamp,  // tm0 can be a source.
 
   // Stages.
   vec4_vertex_stages,  // Vertex stages run two vertices in each thread, in Align16.
@@ -61,6 +66,9 @@ enum class Feature : uint8_t {
   dual_source_blending,
   vertex_subgroups,  // Stages ahead of the rasteriser have one invocation in each lane.
   pushed_buffers,    // Push constants may come from several buffers.
+  stream_output,     // A unit of the fixed pipeline does transform feedback.
+  post_depth_coverage,
+  coarse_pixels,  // A fragment invocation may cover several pixels.
 
   // Execution.
   mask_stack,               // Loops start with `do`. Loops nest at most 7 deep, and ifs at most 15.
@@ -80,6 +88,10 @@ enum class Feature : uint8_t {
   surface_messages,      // Untyped, typed and atomic accesses, and fences.
   global_memory,         // Messages with 64-bit addresses.
   bindless_surfaces,     // A message can name a surface by a handle, without the binding table.
+  float_atomics,         // The minimum and maximum of singles, in buffers and shared memory.
+  wide_atomics,          // Atomics on 64-bit integers, by address.
+  pixel_interlock,       // A fence can be sent with `sendc`.
+  target_read,           // A fragment thread can read its render targets.
   incoherent_stateless,  // Scratch memory can be reached without snooping the CPU's caches.
   query_lod,
   cube_arrays,
@@ -88,10 +100,12 @@ enum class Feature : uint8_t {
   compressed_multisampling,  // `ld_mcs` and `ld2dms`. Otherwise `ld` takes a sample.
   shadow_gradients,
   unnormalised_coordinates,
-  many_samplers,    // More than 16 samplers, which are reached through the header's state pointer.
-  texture_swizzle,  // The surface state has a swizzle.
-  split_send,       // A payload may be in two pieces.
-  sample_lod_zero,  // The sampler's `_lz` messages.
+  many_samplers,     // More than 16 samplers, which are reached through the header's state pointer.
+  texture_swizzle,   // The surface state has a swizzle.
+  split_send,        // A payload may be in two pieces.
+  sample_lod_zero,   // The sampler's `_lz` messages.
+  minimum_lod,       // Some sampler messages take a least level of detail.
+  sparse_residency,  // A sampler response can say which lanes read only resident texels.
   wide_multisample_fetch,  // `ld2dms_w`.
   short_sampler_response,
   short_simd8_response,  // A SIMD8 sampler response omits the channels that its header disables.

@@ -47,6 +47,9 @@ struct PipelineState {
   bool clamp_color = false;
   bool sample_shading = false;
   uint32_t view_mask = 0;
+  bool alpha_to_coverage = false;
+  bool coarse_pixels = false;
+  bool base_workgroup = false;
 };
 void apply_pipeline_state(Shader& shader, const Context& context, const PipelineState& state);
 

@@ -51,6 +51,10 @@ genslc_test_target(skl ${generated} 32 0 0 0 3)
 genslc_test_target(icl ${generated} 32 0 0 0 3)
 genslc_test_target(tgl ${generated} 32 0 1 0 3)
 
+foreach(target skl icl tgl)
+  genslc_run_test(features_${target} 32 0 0 --target ${target} --check ${here}/features)
+endforeach()
+
 set(constants ${CMAKE_CURRENT_BINARY_DIR}/constants)
 add_test(NAME generate_constants
   COMMAND Python3::Interpreter -B ${here}/generator/generate_constants.py ${constants} --count 10)
@@ -75,7 +79,7 @@ function(genslc_test_decoder decoder)
     add_test(NAME ${decoder}_agrees_${target}
       COMMAND Python3::Interpreter -B ${here}/check_with_${decoder}.py --allow-refusals
         --genslc-db $<TARGET_FILE:genslc-db> --target ${target}
-        ${examples} ${here}/scripts ${here}/checks)
+        ${examples} ${here}/scripts ${here}/checks ${here}/features)
   endforeach()
 endfunction()
 

@@ -71,13 +71,23 @@ class CompiledTests(PiglitSuite):
 
     def __init__(self, options: argparse.Namespace) -> None:
         super().__init__(options)
-        self.programs = {program.name: program for program in piglit_programs.compiled_tests()}
+        self.programs = {program.name: program for program in self.find_programs()}
+
+    def find_programs(self) -> list[piglit_programs.Program]:
+        return piglit_programs.compiled_tests()
 
     def sample(self, one_in: int) -> list[str]:
         return list(self.programs)[::one_in]
 
     def test(self, name: str) -> Test:
         return self.test_of(self.programs[name])
+
+
+class Feedback(CompiledTests):
+    """run all of piglit's tests of transform feedback and framebuffer fetch"""
+
+    def find_programs(self) -> list[piglit_programs.Program]:
+        return piglit_programs.listed_tests(self.piglit, "feedback|xfb|framebuffer_fetch")
 
 
 class Amber(Suite):

@@ -1,11 +1,14 @@
 """Runs piglit's own programs, shader_runner among them, on an OpenGL driver."""
 
+import ast
+import gzip
 import os
 import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from xml.etree import ElementTree
 
 import wrapper
 from mesa_verdicts import Outcome
@@ -44,6 +47,21 @@ def script(path: Path, name: str) -> Program:
     # The vertex input tests fill the window with one colour dozens of times, so they get a small one.
     variables = {"PIGLIT_DEFAULT_SIZE": "16x16"} if "vs_in" in path.parts else {}
     return Program(name, [f"shader_runner{suffix}", str(path)], variables)
+
+
+def listed_tests(piglit: Path, pattern: str) -> list[Program]:
+    """Returns the compiled tests and scripts whose names, in piglit's own lists, have the pattern."""
+    programs = []
+    for profile in ("opengl", "shader"):
+        with gzip.open(piglit / f"tests/{profile}.xml.gz") as listing:
+            tests = ElementTree.parse(listing).getroot()
+        for test in tests:
+            if re.search(pattern, test.attrib["name"]):
+                (command,) = test.findall("option[@name='command']")
+                words = [str(piglit / word) if word.endswith(".shader_test") else word
+                         for word in ast.literal_eval(command.attrib["value"])]
+                programs.append(Program(test.attrib["name"], words))
+    return programs
 
 
 def compiled_tests() -> list[Program]:

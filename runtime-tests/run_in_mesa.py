@@ -40,7 +40,7 @@ def parse_options() -> argparse.Namespace:
                         help="run one test in N (default: 10 for piglit's scripts, otherwise 1)")
     suites = parser.add_mutually_exclusive_group()
     for name, suite in (("--programs", mesa_suites.CompiledTests), ("--amber", mesa_suites.Amber),
-                        ("--windows", mesa_suites.Windows)):
+                        ("--feedback", mesa_suites.Feedback), ("--windows", mesa_suites.Windows)):
         suites.add_argument(name, dest="suite", action="store_const", const=suite, help=suite.__doc__)
     parser.set_defaults(suite=mesa_suites.Scripts)
     parser.add_argument("--rerun", type=Path, metavar="FILE",

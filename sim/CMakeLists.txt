@@ -4,6 +4,7 @@ genslc_library(genslc_sim LINKS genslc_isa SOURCES
   format.cpp
   fragment_thread.cpp
   geometry_thread.cpp
+  heap.cpp
   sampler.cpp
   setup_thread.cpp
   surface.cpp

@@ -83,6 +83,7 @@ struct RasterState {
   uint16_t sample_mask = 0xFFFF;
   bool alpha_to_coverage = false;  // The hardware ignores it if the shader writes a sample mask.
 
+  std::array<uint8_t, 2> pixel_size = {1, 1};  // The shading rate, for a coarse fragment shader.
   Winding front = Winding::clockwise;
   bool cull_front = false, cull_back = false;
   bool first_vertex_provokes = false;
@@ -173,6 +174,9 @@ struct StreamOutput {
   std::array<Buffer, max_streams> buffers;
   // The stream that goes on to the clipper, whether or not any is captured.
   std::optional<uint8_t> rendered_stream = 0;
+
+  // Captures some components at an offset in each vertex, which is after all earlier ones.
+  void capture_at(unsigned stream, Capture capture, unsigned offset);
 };
 
 // A value that is the same for the whole draw, and replaces a component of an attribute.

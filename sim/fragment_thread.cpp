@@ -18,6 +18,8 @@ void load_quads(Thread& thread, const Quads& quads, unsigned group) {
   std::memcpy(&header[gen::quad_header::first_quad_dword], &quads.corners[group * 4], 16);
   for (unsigned quad = 0; quad < 4 && thread.target.has(isa::Feature::sample_ids); ++quad)
     header[gen::quad_header::sample_ids_dword] |= quads.sample_ids[group * 4 + quad] << quad * 4;
+  if (thread.shader.state.fragment.coarse)
+    header[0] = quads.pixel_size[0] | quads.pixel_size[1] << 8;
   header[gen::quad_header::pixel_mask_dword] = (quads.lit >> group * 16 & 0xFFFF) * 0x10001;
   thread.registers.write(thread.offset_of(thread.payload.pixels[group].quads), header.data(),
                          sizeof header);
@@ -69,6 +71,21 @@ void load_planes(Thread& thread, const Primitive& primitive) {
       thread.registers.set(at + 12, component.a0);
     }
   }
+}
+
+// The origin is the hardware's choice.
+void load_depth_plane(Thread& thread, const Primitive& primitive, const Quads& quads) {
+  namespace plane = gen::depth_plane;
+  const auto set = [&](unsigned dword, double value) {
+    thread.registers.set_float(thread.offset_of(thread.payload.depth_plane, dword), value);
+  };
+  const double x = quads.corners[0].x - 1.25, y = quads.corners[0].y + 2.5;
+  const double depth = primitive.at(x, y).depth;
+  set(plane::origin_dwords[0], x);
+  set(plane::origin_dwords[1], y);
+  set(plane::depth_dword, depth);
+  set(plane::gradient_dwords[0], primitive.at(x + 1, y).depth - depth);
+  set(plane::gradient_dwords[1], primitive.at(x, y + 1).depth - depth);
 }
 
 uint32_t layer_and_viewport(const Primitive& primitive) {
@@ -143,6 +160,7 @@ void run_fragment_thread(const Shader& shader, Kernel& kernel, const Primitive& 
   follows_setup ? load_payload_after_setup(thread, primitive, quads)
                 : load_planes(thread, primitive);
 
+  if (thread.payload.depth_plane != 0) load_depth_plane(thread, primitive, quads);
   const Trace& trace = options.trace;
   const bool tracing = trace.on_step && trace.stage == gen::Stage::fragment;
   for_each_bit(present, [&](unsigned channel) {

@@ -47,6 +47,7 @@ struct Quads {
     uint16_t x = 0, y = 0;  // Both are even.
   };
   std::array<Corner, 8> corners;
+  std::array<uint8_t, 2> pixel_size = {1, 1};  // Of the area that each lane shades.
   // A bit for each lane whose pixel is covered ("lit"). The other pixels of its quad are helper
   // pixels.
   uint32_t lit = 0;
@@ -59,11 +60,16 @@ struct Quads {
   uint16_t coverage_of(unsigned channel) const { return ((1 << samples) - 1) & ~missed[channel]; }
   // The centre of a pixel that is wholly covered, and otherwise its first covered sample.
   SamplePosition centroid_of(unsigned channel) const;
-  unsigned x_of(unsigned channel) const { return corners[channel / 4].x + (channel & 1); }
-  unsigned y_of(unsigned channel) const { return corners[channel / 4].y + (channel >> 1 & 1); }
+  unsigned x_of(unsigned channel) const {
+    return corners[channel / 4].x + (channel & 1) * pixel_size[0];
+  }
+  unsigned y_of(unsigned channel) const {
+    return corners[channel / 4].y + (channel >> 1 & 1) * pixel_size[1];
+  }
   // At a position in sixteenths, from the pixel's top left corner.
   Primitive::Sample interpolate(const Primitive& primitive, unsigned channel, int x, int y) const {
-    return primitive.at(x_of(channel) + x / 16.0, y_of(channel) + y / 16.0);
+    return primitive.at(x_of(channel) + x * pixel_size[0] / 16.0,
+                        y_of(channel) + y * pixel_size[1] / 16.0);
   }
 };
 
@@ -80,6 +86,7 @@ struct PixelOutput {
   // The alpha for alpha to coverage: the first target's if the write has it, and otherwise its own.
   std::optional<float> coverage_alpha;  // Empty if undefined.
   uint16_t sample_mask = 0xFFFF;
+  bool has_null_target = false;  // Its colour goes nowhere.
 };
 
 // Called for each render target write. It may throw Trap, which then names the instruction.

@@ -124,6 +124,8 @@ class Lookup {
                level - finer);
   }
 
+  mutable unsigned levels_read = 0;
+
   Texel gather(unsigned channel) const {
     const Neighbourhood near = neighbourhood(0, Filter::linear);
     const auto corner = [&](int x, int y) {
@@ -179,6 +181,7 @@ class Lookup {
   }
 
   Texel filter(int level, Filter how) const {
+    levels_read |= 1U << level;
     if (format_.is_integer()) how = Filter::nearest;
     const Neighbourhood near = neighbourhood(level, how);
     return how == Filter::nearest ? read(near.first, level, how)
@@ -254,6 +257,14 @@ Texel gather(const Surface& surface, const SamplerState& sampler, const SampleRe
              unsigned channel) {
   if (surface.type == SurfaceType::null) return {};
   return Lookup(surface, sampler, request).gather(channel);
+}
+
+unsigned levels_read(const Surface& surface, const SamplerState& sampler,
+                     const SampleRequest& request) {
+  if (surface.type == SurfaceType::null) return 0;
+  const Lookup lookup(surface, sampler, request);
+  lookup.sample();
+  return lookup.levels_read;
 }
 
 Texel fetch(const Surface& surface, TexelPosition position) {

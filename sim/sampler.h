@@ -66,6 +66,10 @@ Texel sample(const Surface& surface, const SamplerState& sampler, const SampleRe
 Texel gather(const Surface& surface, const SamplerState& sampler, const SampleRequest& request,
              unsigned channel);
 
+// A bit for each level that sample() reads.
+unsigned levels_read(const Surface& surface, const SamplerState& sampler,
+                     const SampleRequest& request);
+
 // texelFetch: Surface::load with the swizzle.
 Texel fetch(const Surface& surface, TexelPosition position);
 

@@ -8,6 +8,7 @@
 
 #include "isa/gen/assembler.h"
 #include "isa/gen/launch_state.h"
+#include "sim/heap.h"
 #include "sim/sampler.h"
 #include "sim/trap.h"
 
@@ -74,6 +75,7 @@ struct Shader {
   std::function<std::span<uint8_t>(uint64_t address)> memory_at;
   // If set, it replaces `samplers`, and `surfaces` holds only the render targets.
   std::shared_ptr<StateTables> tables;
+  std::shared_ptr<Heap> heap;  // Without `tables`.
 };
 
 // One instruction, as one lane saw it.

@@ -39,6 +39,8 @@ struct Surface {
   bool has_control_surface = false;
   std::array<Swizzle, 4> swizzle = {Swizzle::red, Swizzle::green, Swizzle::blue, Swizzle::alpha};
 
+  uint16_t absent_levels = 0;  // A bit for each level of a sparse texture that has no memory.
+
   // The memory is one two-dimensional array of texels, in which each level and each z has an
   // origin.
   struct Point {

@@ -1,9 +1,10 @@
 # Each folder includes only those above it. tests/layering_test.py checks that.
 target_sources(genslc_backend PRIVATE
   support/requirements.cpp
-  layout/check_layout.cpp layout/move_varyings.cpp layout/stage_layout.cpp layout/urb_layout.cpp
-  lower/allocating_emits.cpp lower/bit_operations.cpp lower/emits.cpp lower/group_addresses.cpp
-    lower/images.cpp lower/lower_for_gen.cpp lower/lower_resource_arrays.cpp
+  layout/captures.cpp layout/check_layout.cpp layout/move_varyings.cpp layout/stage_layout.cpp
+    layout/table_demand.cpp layout/urb_layout.cpp
+  lower/allocating_emits.cpp lower/atomics.cpp lower/bit_operations.cpp lower/emits.cpp
+    lower/group_addresses.cpp lower/heap.cpp lower/images.cpp lower/lower_for_gen.cpp lower/lower_resource_arrays.cpp
     lower/lower_terminate.cpp lower/mask_terminated.cpp lower/narrow_multiplies.cpp
     lower/patch_outputs.cpp lower/textures.cpp lower/unknown_domain.cpp lower/vertex_inputs.cpp
     lower/vertex_outputs.cpp lower/waterfall.cpp
@@ -23,7 +24,7 @@ target_sources(genslc_backend PRIVATE
     schedule/for_pressure.cpp
   allocate/assign.cpp allocate/coalesce.cpp allocate/groups.cpp allocate/rematerialise.cpp
     allocate/singles.cpp allocate/spill.cpp
-  finish/errata.cpp finish/jumps.cpp finish/pair_moves.cpp finish/physical_registers.cpp
+  finish/errata.cpp finish/float_modes.cpp finish/jumps.cpp finish/pair_moves.cpp finish/physical_registers.cpp
     finish/scoreboard.cpp finish/split_wide.cpp finish/unread_flags.cpp
   setup/setup_kernel.cpp
   compile.cpp fit_registers.cpp machine_passes.cpp)

@@ -249,8 +249,10 @@ ir::Features gen_features(const isa::Target& target) {
                       ddy_coarse, ddx_fine, ddy_fine, reduce, inclusive_scan, exclusive_scan})
       features.remove(op, type);
   }
-  // Three-source instructions need packed halves, and every value here has a dword for each lane.
-  features.remove(ffma, ir::Type::f16);
+  if (!target.has(isa::Feature::float16_mad)) features.remove(ffma, ir::Type::f16);
+  if (!target.has(isa::Feature::dp4a_instruction)) {
+    for (ir::Op op : {sdot4, udot4, sudot4, sdot4_sat, udot4_sat, sudot4_sat}) features.remove(op);
+  }
   for (ir::Op op : {ffloor, fceil, ftrunc, fround_even, ffract}) features.remove(op, ir::Type::f64);
   return features;
 }
@@ -263,6 +265,7 @@ CompiledStage compile_gen(ir::Shader shader, const Options& options, StageAnalys
   const StagePlan plan(facts, options, layout);
   CompiledStage stage = StageCompiler(plan, analysis).run();
   stage.layout = stored_form(layout, shader.interface);
+  stage.layout.captures = captures_of(shader.interface, plan.urb);
   if (shader.stage() == ir::Stage::compute)
     stage.layout.per_thread_data = plan.per_thread_data(stage.kernels[0].simd);
   stage.interface = std::move(shader.interface);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "backend/gen/layout/captures.h"
 #include "backend/gen/layout/stage_layout.h"
 #include "ir/interface.h"
 #include "isa/gen/launch_state.h"
@@ -24,6 +25,7 @@ struct BindingLayout {
   std::vector<uint16_t> per_thread_data;
   // The slot of a vertex's URB entry that holds the varyings whose places are 0 to 3.
   uint32_t first_varying_slot = 0;
+  std::vector<Capture> captures;
 
   bool operator==(const BindingLayout&) const = default;
 };

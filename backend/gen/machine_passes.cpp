@@ -47,6 +47,7 @@ constexpr Row machine_passes[] = {
     {Phase::finish,         "pair-moves",           pair_moves,             &Options::pair_moves},
     {Phase::finish,         "split-wide",           split_wide_instructions},
     {Phase::finish,         "extended-descriptors", load_extended_descriptors},
+    {Phase::finish,         "float-modes",          set_float_modes},
     {Phase::finish,         "errata",               avoid_errata},
     {Phase::finish,         "jumps",                aim_jumps},
     {Phase::finish,         "scoreboard",           add_scoreboard_waits},

@@ -278,6 +278,8 @@ class Selector {
     if (!inst.is(Op::tex) && !has_bias) refuse(inst, describe(inst));
     if (!inst.operand(texture_element).is_constant()) refuse(inst, "a dynamic sampler index");
     if (!inst.operand(texture_offset).is_absent()) refuse(inst, "a texel offset");
+    if (!inst.operand(texture_min_lod).is_absent()) refuse(inst, "a minimum level of detail");
+    if (TextureDetail::unpack(inst.detail()).asks_residency) refuse(inst, "sparse residency");
     const bool compares = !inst.operand(texture_compare).is_absent();
     if (texture.kind != ResourceKind::combined_sampler || texture.arrayed ||
         texture.texel_kind != NumberKind::floating || (compares && texture.axes() == 3))

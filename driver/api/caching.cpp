@@ -41,13 +41,16 @@ void trim(genslc_state_key& key, std::span<const ir::Interface* const> stages) {
 
   if (!has(Stage::fragment)) {
     key.color_targets = key.alpha_test = 0;
-    key.sample_shading = key.alpha_to_coverage = key.fine_derivatives = false;
+    key.sample_shading = key.alpha_to_coverage = key.shading_rate = false;
   }
   if (has_vertices || !has(Stage::fragment)) key.has_geometry_stage = false;
   if (!has_vertices) key.clip_planes = 0;
   if (key.alpha_test <= GENSLC_ALPHA_NEVER) key.alpha_reference = 0;
   if (!has(Stage::vertex)) std::ranges::fill(key.attribute_formats, 0);
   if (has(Stage::compute)) key.view_mask = 0;
+  if (!has(Stage::compute)) key.base_workgroup = false;
+  key.fine_derivatives &=
+      any([](const ir::Interface& stage) { return stage.modes.has_derivatives(); });
   if (!has(Stage::tess_control) && !has(Stage::tess_evaluation))
     key.patch_vertices = key.patch_domain = 0;
   if (!any([&](const ir::Interface& stage) { return has_color(stage.inputs); }))

@@ -32,7 +32,16 @@ genslc_device describe_device(const genslc_compiler& compiler) {
       .max_surfaces = is_i915 ? i915::limits.samplers : target.limits.binding_table_entries,
       .max_vertex_attributes = is_i915 ? 16 : target.limits.vertex_attributes,
       .max_varying_locations = is_i915 ? i915::limits.inputs : target.limits.fragment_attributes,
-      .ir_version = GENSLC_IR_VERSION};
+      .ir_version = GENSLC_IR_VERSION,
+      .max_workgroup_threads = target.limits.threads_per_group,
+      .has_bindless_heap = target.has(isa::Feature::bindless_surfaces),
+      .has_transform_feedback = target.has(isa::Feature::stream_output),
+      .has_shading_rate = target.has(isa::Feature::coarse_pixels),
+      .has_float_controls = target.has(isa::Feature::denormal_control),
+      .has_int64_atomics = target.has(isa::Feature::wide_atomics),
+      .has_fragment_interlock = target.has(isa::Feature::pixel_interlock),
+      .has_post_depth_coverage = target.has(isa::Feature::post_depth_coverage),
+      .has_sparse_residency = target.has(isa::Feature::sparse_residency)};
 }
 
 const driver::Object& object_of(const genslc_result* result) {

@@ -96,6 +96,7 @@ Request::Request(const genslc_compiler& compiler, const genslc_pipeline_info* in
   for (const genslc_binding& binding : list_of(info_.bindings, info_.binding_count))
     require(binding.first_surface < 256 && binding.first_sampler < 256);
 
+  require(std::ranges::max(key_.reserved) == 0);
   require(key_.alpha_test <= GENSLC_ALPHA_GREATER_OR_EQUAL &&
           key_.depth_stencil < 2 * GENSLC_STENCIL_WRITE);
   for (const uint8_t format : key_.attribute_formats)
@@ -120,7 +121,7 @@ genslc_cache_key Request::cache_key() const {
   hash.add(key_.view_mask, key_.color_targets, key_.clip_planes, key_.patch_vertices,
            key_.patch_domain, key_.has_geometry_stage, key_.flat_shade, key_.two_sided_color,
            key_.clamp_color, key_.sample_shading, key_.alpha_to_coverage, key_.robust_buffer_access,
-           key_.fine_derivatives);
+           key_.fine_derivatives, key_.shading_rate, key_.base_workgroup);
   hash.add(std::bit_cast<uint32_t>(key_.alpha_reference), key_.alpha_test, key_.depth_stencil,
            key_.attribute_formats, info_.texture_count);
   for (const genslc_texture_state& texture : std::span(info_.textures, info_.texture_count)) {
@@ -155,6 +156,8 @@ driver::Options Request::options() const {
                            .clamp_color = key_.clamp_color,
                            .sample_shading = key_.sample_shading,
                            .alpha_to_coverage = key_.alpha_to_coverage,
+                           .coarse_pixels = key_.shading_rate,
+                           .base_workgroup = key_.base_workgroup,
                            .depth_stencil = depth_stencil_use(key_.depth_stencil),
                            .robust_buffer_access = key_.robust_buffer_access,
                            .view_mask = key_.view_mask,

@@ -12,7 +12,8 @@ static_assert(GENSLC_COMPUTE == int(ir::Stage::compute) &&
               GENSLC_QUADS == int(ir::Primitive::quads) &&
               GENSLC_BOOLEAN == int(ir::NumberKind::boolean) &&
               GENSLC_DEVICE_MEMORY == int(ir::ResourceKind::device_memory) &&
-              GENSLC_IMAGE == int(ir::ResourceKind::image) &&
+              GENSLC_DRIVER_VALUES == int(ir::ResourceKind::driver_values) &&
+              GENSLC_BASE_WORKGROUP == int(ir::DriverValue::Kind::base_workgroup) &&
               GENSLC_UNUSED_SURFACE == int(backend::Surface::Kind::unused) &&
               GENSLC_DRAW_ID == int(backend::VertexAttribute::Kind::draw_id) &&
               GENSLC_I915_FACING == int(i915::InputChannel::Kind::facing) &&
@@ -31,6 +32,12 @@ class Describer {
     describe_all(layout.samplers, stage.samplers, stage.sampler_count);
     describe_all(layout.push_ranges, stage.push_ranges, stage.push_range_count);
     describe_all(layout.attributes, stage.elements, stage.element_count);
+    describe_all(layout.captures, stage.captures, stage.capture_count);
+    std::ranges::copy(compiled.interface.modes.capture_strides, stage.capture_strides);
+    for (const ir::Resource& resource : compiled.interface.resources) {
+      if (!resource.values.empty())
+        describe_all(resource.values, stage.driver_values, stage.driver_value_count);
+    }
     stage.first_varying_slot = layout.first_varying_slot;
     stage.push_registers = state.push_registers;
     stage.scratch_bytes = state.scratch_bytes;
@@ -154,6 +161,13 @@ class Describer {
   static genslc_sampler describe(const backend::i915::SamplerUnit& s) {
     return {static_cast<int32_t>(s.resource), s.element};
   }
+  static genslc_driver_value describe(const ir::DriverValue& v) {
+    return {static_cast<genslc_driver_value_kind>(v.kind), v.resource,
+            static_cast<uint32_t>(v.format), v.offset};
+  }
+  static genslc_capture describe(const backend::Capture& c) {
+    return {c.stream, c.buffer, c.slot, c.first_component, c.components, c.offset};
+  }
   static genslc_push_range describe(const backend::PushRange& r) {
     return {r.resource, r.element, r.offset, r.size};
   }
@@ -215,7 +229,10 @@ class Describer {
                                 s.writes_sample_mask,
                                 s.per_sample,
                                 s.early_tests,
-                                s.vector_mask};
+                                s.vector_mask,
+                                s.post_depth_coverage,
+                                s.coarse,
+                                s.uses_depth_plane};
     std::ranges::transform(s.sources, state.sources, [](const gen::AttributeSource& source) {
       const auto constant = static_cast<uint8_t>(source.constant);
       return genslc_attribute_source{source.slot, source.back_face_reads_next, constant != 0,

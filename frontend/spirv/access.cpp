@@ -10,12 +10,11 @@ namespace genslc::frontend {
 namespace {
 
 // Returns a constant table for a variable that only ever holds one constant value. glslang makes
-// such a variable each time a constant array is indexed.
+// such a variable each time a constant array is indexed, and spirv-opt may store the value again.
 std::optional<Pointer> constant_table(Context& c, Instruction variable, const Type& type) {
   const VariableUse& use = c.module.use(variable.result());
-  const bool has_initialiser = variable.size() > 4;
-  if (use.writes != (has_initialiser ? 0 : 1)) return std::nullopt;
-  const Id value = has_initialiser ? variable[4] : use.whole_value;
+  const Id value = variable.size() > 4 ? variable[4] : use.whole_value;
+  if (use.writes != 0 && use.whole_value != value) return std::nullopt;
   if (!c.module.is_constant(value) || &c.values.type_of(value) != &type ||
       !Tables::is_worth_a_table(type))
     return std::nullopt;
@@ -79,7 +78,7 @@ void copy_memory(Context& c, Instruction inst) {
 void load(Context& c, Instruction inst) {
   const Pointer pointer = qualified_pointer(c, inst, 3, 4);
   const Type& type = *pointer.type;
-  if (type.is(Type::Kind::numeric)) {
+  if (type.is_value()) {
     c.values.define(inst.result(), type, c.memory.load(pointer));
   } else if (type.is(Type::Kind::opaque)) {
     c.values.define(inst.result(), pointer);
@@ -93,11 +92,33 @@ void load(Context& c, Instruction inst) {
 void store(Context& c, Instruction inst) {
   if (becomes_table(c, inst[1], inst[2])) return;
   const Pointer pointer = qualified_pointer(c, inst, 1, 3);
-  if (pointer.type->is(Type::Kind::numeric)) return c.memory.store(pointer, c.values[inst[2]]);
+  if (pointer.type->is_value()) return c.memory.store(pointer, c.values[inst[2]]);
   if (!is_table(c, pointer)) c.memory.store(pointer, c.values.parts(inst[2]));
 }
 
-void follow(Context& c, Pointer& pointer, std::span<const Id> indices) {
+void access_chain(Context& c, Instruction inst) {
+  c.types[inst.type()].require_support();
+  Pointer pointer = c.pointer(inst[3]);
+  follow_indices(c, pointer, inst.from(4));
+  c.values.define(inst.result(), pointer);
+}
+
+void array_length(Context& c, Instruction inst) {
+  const Pointer array = c.memory.stepped(c.pointer(inst[3]), inst[4]);
+  require(array.space == Pointer::Space::memory && array.address == Value::none &&
+              array.type->is(Type::Kind::array),
+          "the length of what is not an array in a buffer");
+  ir::Builder& b = c.b;
+  const Value size = c.memory.in_buffer(array, [&](uint32_t buffer) {
+    return b.emit(Op::buffer_size, ir::Type::i32, {array.element.value(b)}, {buffer});
+  });
+  const Value bytes = b.alu(Op::imax, {b.isub(size, array.offset.value(b)), b.i32(0)});
+  c.define(inst, b.alu(Op::udiv, {bytes, b.i32(array_stride(*array.type, array.layout))}));
+}
+
+}  // namespace
+
+void follow_indices(Context& c, Pointer& pointer, std::span<const Id> indices) {
   for (Id index : indices) {
     if (c.memory.takes_wide_index(pointer)) {
       const bool is_signed = c.values.type_of(index).number == ir::NumberKind::signed_int;
@@ -108,49 +129,6 @@ void follow(Context& c, Pointer& pointer, std::span<const Id> indices) {
     }
   }
 }
-
-void access_chain(Context& c, Instruction inst) {
-  c.types[inst.type()].require_support();
-  Pointer pointer = c.pointer(inst[3]);
-  follow(c, pointer, inst.from(4));
-  c.values.define(inst.result(), pointer);
-}
-
-// Returns a pointer into device memory as a 64-bit integer.
-Value address_of(Context& c, Id id) {
-  if (!c.values.is_pointer(id)) return c.values[id];
-  const Pointer pointer = c.values.pointer(id);
-  require(pointer.address != Value::none, "a pointer has no address");
-  return c.b.iadd(pointer.address, c.b.convert(Op::u2u, ir::Type::i64, pointer.offset.value(c.b)));
-}
-
-void pointer_access_chain(Context& c, Instruction inst) {
-  if (c.types[inst.type()].pointee == no_id) throw ir::Error::unsupported("variable pointers");
-  const Pointer base = c.pointer(inst[3]);
-  const Id base_type =
-      c.values.is_pointer(inst[3]) ? inst.type() : c.values.type_of(inst[3]).definition[1];
-  const Value stride = c.b.constant(ir::Type::i64, c.module.decorations(base_type).array_stride);
-  const Value element = c.b.convert(Op::i2i, ir::Type::i64, c.values[inst[4]]);
-  const Value address = c.b.iadd(address_of(c, inst[3]), c.b.imul(element, stride));
-  Pointer pointer = c.resources.at_address(*base.type, address);
-  pointer.qualifiers = base.qualifiers;
-  follow(c, pointer, inst.from(5));
-  c.values.define(inst.result(), pointer);
-}
-
-void array_length(Context& c, Instruction inst) {
-  const Pointer array = c.memory.stepped(c.pointer(inst[3]), inst[4]);
-  require(array.space == Pointer::Space::memory && array.address == Value::none &&
-              array.type->is(Type::Kind::array),
-          "the length of what is not an array in a buffer");
-  ir::Builder& b = c.b;
-  const Value size =
-      b.emit(Op::buffer_size, ir::Type::i32, {array.element.value(b)}, {array.buffer});
-  const Value bytes = b.alu(Op::imax, {b.isub(size, array.offset.value(b)), b.i32(0)});
-  c.define(inst, b.alu(Op::udiv, {bytes, b.i32(array_stride(*array.type, array.layout))}));
-}
-
-}  // namespace
 
 void declare_private_variable(Context& c, Instruction inst) {
   const Type& pointer_type = c.types[inst.type()];
@@ -173,11 +151,6 @@ bool translate_access(Context& c, Instruction inst) {
     case SpvOpStore: store(c, inst); break;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain: access_chain(c, inst); break;
-    case SpvOpPtrAccessChain: pointer_access_chain(c, inst); break;
-    case SpvOpConvertUToPtr:
-    case SpvOpConvertPtrToU:
-      c.define(inst, c.b.convert(Op::u2u, c.types.numeric(inst.type()), address_of(c, inst[3])));
-      break;
     case SpvOpArrayLength: array_length(c, inst); break;
     case SpvOpCopyMemory: copy_memory(c, inst); break;
     case SpvOpVariable:

@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "frontend/spirv/context.h"
-#include "frontend/spirv/rounding.h"
 #include "frontend/spirv/vectors.h"
+#include "ir/expansions.h"
 
 namespace genslc::frontend {
 namespace {
@@ -229,8 +229,9 @@ class Arithmetic {
   Value convert_float() {
     const ir::Type type = result_type();
     std::optional<SpvFPRoundingMode> mode = c_.module.decorations(inst_.result()).rounding;
+    if (!mode && includes(b_.float_controls().rounds_to_zero, type)) mode = SpvFPRoundingModeRTZ;
     if (!mode && c_.rounds_halves_exactly && type.bits == 16) mode = SpvFPRoundingModeRTE;
-    return mode ? convert_rounding(b_, shaped(0), type, *mode)
+    return mode ? convert_rounding(b_, shaped(0), type, static_cast<ir::Rounding>(*mode))
                 : b_.emit(Op::f2f, type, {shaped(0)});
   }
 
@@ -262,9 +263,8 @@ class Arithmetic {
 }  // namespace
 
 bool translate_arithmetic(Context& c, Instruction inst) {
-  if (inst.op() < SpvOpTranspose || inst.op() > SpvOpFwidthCoarse)
-    return translate_dot_product(c, inst);
-  if (inst.op() >= SpvOpDPdx && c.shader.stage() != ir::Stage::fragment) {
+  if (inst.op() < SpvOpTranspose || inst.op() > SpvOpFwidthCoarse) return false;
+  if (inst.op() >= SpvOpDPdx && !c.shader.interface.modes.has_derivatives()) {
     c.define(inst, c.b.constant(c.types.numeric(inst.type()), 0));  // Other stages have no quads.
     return true;
   }
@@ -272,9 +272,9 @@ bool translate_arithmetic(Context& c, Instruction inst) {
   const Mapping mapping = mapping_of(inst.op());
   const bool is_decision =
       inst.op() >= SpvOpLogicalEqual && inst.op() <= SpvOpFUnordGreaterThanEqual;
-  c.b.set_exact(is_decision ? c.may_be_precise()
-                            : inst.size() > 2 && inst[2] < c.module.id_bound() &&
-                                  c.module.is_exact(inst[2]));
+  const bool is_marked =
+      inst.size() > 2 && inst[2] < c.module.id_bound() && c.module.is_exact(inst[2]);
+  c.b.set_exact(is_decision ? c.may_be_precise() : is_marked || c.is_all_exact);
   const Value value =
       mapping.form != Form::unknown ? arithmetic.mapped(mapping) : arithmetic.expanded();
   c.b.set_exact(false);

@@ -118,6 +118,20 @@ void construct(Context& c, Instruction inst) {
            }));
 }
 
+void replicate(Context& c, Instruction inst) {
+  const Type& type = c.types[inst.type()];
+  const Parts given = c.values.parts(inst[3]);
+  if (type.is_aggregate()) {
+    const std::span<Value> parts = c.values.allocate(type);
+    for (size_t i = 0; i < parts.size(); ++i) parts[i] = given[i % given.size()];
+    return c.values.define(inst.result(), type, parts);
+  }
+  require(type.element != nullptr && c.b.type_of(given[0]) == type.element->ir, "a bad composite");
+  c.define(inst, type.ir.is_matrix()
+                     ? make_matrix(c.b, type.length, [&](unsigned) { return given[0]; })
+                     : c.b.splat(given[0], type.length));
+}
+
 void shuffle(Context& c, Instruction inst) {
   constexpr uint32_t undefined_component = ~0U;
   const ir::Type type = c.types.numeric(inst.type());
@@ -146,10 +160,11 @@ Value select_part(ir::Builder& b, Value condition, Value if_true, Value if_false
 void select(Context& c, Instruction inst) {
   const Type& type = c.types[inst.type()];
   const Value condition = c.values[inst[3]];
-  if (type.is(Type::Kind::numeric)) {
+  if (type.is_value()) {
     return c.define(inst, select_part(c.b, condition, c.values[inst[4]], c.values[inst[5]]));
   }
-  if (!type.is_aggregate()) throw ir::Error::unsupported("variable pointers");
+  if (!type.is_aggregate())
+    throw ir::Error::unsupported("a choice between images, samplers or private variables");
   const Parts if_true = c.values.parts(inst[4]);
   const Parts if_false = c.values.parts(inst[5]);
   const std::span<Value> parts = c.values.allocate(type);
@@ -171,8 +186,13 @@ bool translate_composite(Context& c, Instruction inst) {
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite:
     case SpvOpCompositeConstruct: construct(c, inst); break;
+    case SpvOpConstantCompositeReplicateEXT:
+    case SpvOpSpecConstantCompositeReplicateEXT:
+    case SpvOpCompositeConstructReplicateEXT: replicate(c, inst); break;
+    case SpvOpAssumeTrueKHR: break;
     case SpvOpVectorShuffle: shuffle(c, inst); break;
     case SpvOpSelect: select(c, inst); break;
+    case SpvOpExpectKHR:
     case SpvOpCopyObject: values.define_copy(inst.result(), inst[3]); break;
     case SpvOpCopyLogical:
       values.define(inst.result(), c.types[inst.type()], values.parts(inst[3]));

@@ -60,6 +60,8 @@ bool translate_constant(Context& c, Instruction inst) {
     case SpvOpSpecConstantFalse:
     case SpvOpSpecConstant: define_scalar(c, inst, specialised_bits(c, inst)); break;
     case SpvOpConstantComposite:
+    case SpvOpConstantCompositeReplicateEXT:
+    case SpvOpSpecConstantCompositeReplicateEXT:
     case SpvOpSpecConstantComposite: return translate_composite(c, inst);
     case SpvOpConstantNull: define_filled(c, inst, Op::constant); break;
     case SpvOpUndef: define_filled(c, inst, Op::undef); break;

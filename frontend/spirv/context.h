@@ -17,9 +17,10 @@ struct Context {
         b(source.instruction_count()),
         types(source),
         locals(b, shader.locals),
-        values(source.id_bound(), b, locals, escapes),
+        values(source.id_bound(), b, locals, escapes,
+               [this](const Pointer& pointer) { return memory.pack(pointer); }),
         direct_varyings(b, shader.interface),
-        memory(b, locals, direct_varyings, shader.interface.resources),
+        memory(b, locals, direct_varyings, shader.interface.resources, escapes),
         resources(memory, shader.interface.resources),
         tables(source, b, values, resources) {}
 
@@ -36,17 +37,19 @@ struct Context {
     values.define(inst.result(), type, parts);
   }
 
-  // Also accepts a value that is a buffer device address.
+  // Also accepts a value that is a variable pointer or a buffer device address.
   Pointer pointer(Id id) {
     if (values.is_pointer(id)) return values.pointer(id);
-    const Id pointee = values.type_of(id).pointee;
+    const Type& type = values.type_of(id);
+    if (type.is(Type::Kind::pointer) && type.is_value()) return memory.unpack(type, values[id]);
+    const Id pointee = type.pointee;
     require(pointee != no_id, "an operand is not a pointer");
     return resources.at_address(types[pointee], values[id]);
   }
 
   // Built-in functions, comparisons and selections carry no NoContraction decoration. So if
   // anything in the shader is precise, they are all treated as precise.
-  bool may_be_precise() const { return options.has_precise || module.has_exact(); }
+  bool may_be_precise() const { return is_all_exact || options.has_precise || module.has_exact(); }
 
   const Module& module;
   const ImportOptions& options;
@@ -60,7 +63,11 @@ struct Context {
   Resources resources;
   Tables tables;
   bool is_in_loop = false;
-  bool rounds_halves_exactly = false;   // Set by the RoundingModeRTE mode.
+  // These are set by execution modes.
+  bool rounds_halves_exactly = false;
+  bool is_all_exact = false;
+  bool captures_outputs = false;
+  bool has_square_quads = false;
   std::function<void()> store_outputs;  // Is called for each vertex that a geometry shader emits.
 };
 
@@ -68,6 +75,8 @@ struct Context {
 bool translate_access(Context& context, Instruction inst);
 bool translate_arithmetic(Context& context, Instruction inst);
 bool translate_dot_product(Context& context, Instruction inst);
+bool translate_integer_function(Context& context, Instruction inst);
+bool translate_pointer(Context& context, Instruction inst);
 bool translate_composite(Context& context, Instruction inst);
 bool translate_texture(Context& context, Instruction inst);
 bool translate_synchronisation(Context& context, Instruction inst);
@@ -75,6 +84,8 @@ bool translate_subgroup(Context& context, Instruction inst);
 bool translate_extended(Context& context, Instruction inst);
 bool translate_constant(Context& context, Instruction inst);
 
+// Takes the steps of an access chain.
+void follow_indices(Context& context, Pointer& pointer, std::span<const Id> indices);
 void clear_shared_memory(Context& context, uint32_t resource);
 // A Function or Private variable.
 void declare_private_variable(Context& context, Instruction inst);

@@ -148,7 +148,6 @@ class Walker {
   }
 
   Parts parts_as(const Type& type, Id id) {
-    if (c_.values.is_pointer(id)) throw ir::Error::unsupported("variable pointers");
     const Parts parts = c_.values.parts(id);
     require(parts.size() == type.part_count, "a merged value has the wrong type");
     return parts;
@@ -165,7 +164,9 @@ class Walker {
     const bool known = translate_access(c_, inst) || translate_arithmetic(c_, inst) ||
                        translate_composite(c_, inst) || translate_extended(c_, inst) ||
                        translate_texture(c_, inst) || translate_synchronisation(c_, inst) ||
-                       translate_subgroup(c_, inst) || translate_constant(c_, inst);
+                       translate_subgroup(c_, inst) || translate_constant(c_, inst) ||
+                       translate_pointer(c_, inst) || translate_dot_product(c_, inst) ||
+                       translate_integer_function(c_, inst);
     if (!known) refuse(inst.op());
   }
 
@@ -464,14 +465,15 @@ class Walker {
     const Value selector = c_.values[inst[1]];
     const ir::Type type = b_.type_of(selector);
     require(type.is_int() && type.is_scalar(), "a selector is not an integer");
-    if (type.bits > 32) throw ir::Error::unsupported("a switch on a 64-bit integer");
+    require((type.bits == 64) == (module_.case_words(inst) == 3), "a selector has the wrong size");
     return selector;
   }
 
   uint32_t direct_edges(Id header, Id target) const {
     const Instruction inst = module_.block(header).terminator;
     uint32_t count = 0;
-    for (unsigned word = 2; word < inst.size(); word += 2) count += inst[word] == target ? 1 : 0;
+    for (unsigned word = 2; word < inst.size(); word += module_.case_words(inst))
+      count += inst[word] == target ? 1 : 0;
     return count;
   }
 

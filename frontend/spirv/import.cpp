@@ -93,7 +93,6 @@ class Importer {
     pointer.require_support();
     require(pointer.is(Type::Kind::pointer), "a variable is not a pointer");
     pointer.element->require_support();
-    if (pointer.element->is(Type::Kind::pointer)) throw ir::Error::unsupported("variable pointers");
     require(!pointer.element->is(Type::Kind::nothing), "a global variable holds no data");
     return *pointer.element;
   }
@@ -138,6 +137,10 @@ class Importer {
       case SpvStorageClassUniform:
       case SpvStorageClassStorageBuffer:
       case SpvStorageClassPushConstant: return c_.resources.add_block(type, storage, decorations);
+      case SpvStorageClassTileImageEXT:
+        return {.type = &type,
+                .space = Pointer::Space::target,
+                .first_field = decorations.location.value_or(0)};
       case SpvStorageClassAtomicCounter: return c_.resources.add_atomic_counter(type, decorations);
       case SpvStorageClassWorkgroup: {
         const Pointer pointer = c_.resources.add_shared(type);

@@ -12,7 +12,7 @@ inline constexpr uint32_t nesting = 1024;  // For control flow and calls togethe
 inline constexpr uint32_t type_nesting = 64;
 // Scalars, vectors and matrices in a variable or value that is not in a buffer.
 inline constexpr uint32_t aggregate_parts = 1U << 20;
-inline constexpr uint32_t array_descriptors = 65536;
+inline constexpr uint32_t array_descriptors = 1U << 20;
 inline constexpr uint32_t reflected_members = 65536;
 inline constexpr uint32_t buffer_bytes = 1U << 31;
 inline constexpr uint32_t loose_uniform_bytes = 1U << 20;

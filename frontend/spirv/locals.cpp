@@ -72,12 +72,14 @@ void Locals::create(ir::Type type, uint32_t length) {
 
 void Locals::create_fields(const Type& type, uint32_t length) {
   switch (type.kind) {
+    case Type::Kind::pointer:
+      require(type.is_value(), "a variable holds a pointer that cannot vary");
+      [[fallthrough]];
     case Type::Kind::numeric: return create(type.ir, length);
     case Type::Kind::array: return create_fields(*type.element, length * type.length);
     case Type::Kind::structure:
       for (const StructMember& member : type.members) create_fields(*member.type, length);
       return;
-    case Type::Kind::pointer: throw ir::Error::unsupported("variable pointers");
     default: malformed("a variable has no type");
   }
 }

@@ -149,7 +149,7 @@ void Memory::store(const Pointer& pointer, Parts parts) {
 }
 
 Value Memory::load(const Pointer& pointer) {
-  require(pointer.type->is(Type::Kind::numeric), "a load of what is not numeric");
+  require(pointer.type->is_value(), "a load of what is not numeric");
   const ir::Type type = pointer.type->ir;
   if (type.is_matrix()) return load_matrix(pointer);
   if (pointer.space == Space::memory) {
@@ -195,9 +195,10 @@ Value Memory::load_vector(const Pointer& pointer, ir::Type type, Index offset) {
       pointer.read_only || promises == (non_writable_memory | restricted_memory);
   const auto load_at = [&](ir::Type loaded, uint32_t distance) {
     const Index at{offset.fixed + distance, offset.dynamic};
-    const Value value = b_.emit(is_constant ? Op::load_constant : Op::load, loaded,
-                                {pointer.element_operand(b_), at.value(b_)},
-                                {pointer.buffer, pointer.access_flags()});
+    const Value value = in_buffer(pointer, [&](uint32_t buffer) {
+      return b_.emit(is_constant ? Op::load_constant : Op::load, loaded,
+                     {pointer.element_operand(b_), at.value(b_)}, {buffer, pointer.access_flags()});
+    });
     if ((promises & (non_writable_memory | coherent_memory)) == non_writable_memory &&
         b_[value].is(Op::load))
       non_writable_loads_.push_back(value);
@@ -215,8 +216,10 @@ Value Memory::load_vector(const Pointer& pointer, ir::Type type, Index offset) {
 void Memory::store_vector(const Pointer& pointer, Value value, Index offset) {
   const auto store_at = [&](Value stored, uint32_t distance) {
     const Index at{offset.fixed + distance, offset.dynamic};
-    b_.emit(Op::store, ir::Type::none, {pointer.element_operand(b_), at.value(b_), stored},
-            {pointer.buffer, pointer.access_flags()});
+    in_buffer(pointer, [&](uint32_t buffer) {
+      return b_.emit(Op::store, ir::Type::none, {pointer.element_operand(b_), at.value(b_), stored},
+                     {buffer, pointer.access_flags()});
+    });
   };
   const ir::Type type = b_.type_of(value);
   if (!needs_single_dwords(pointer, type)) return store_at(value, 0);
@@ -253,7 +256,7 @@ Value Memory::read_table(const ir::Resource& table, ir::Type type, uint32_t offs
 
 void Memory::store(const Pointer& pointer, Value value) {
   const ir::Type type = pointer.type->ir;
-  require(pointer.type->is(Type::Kind::numeric) && b_.type_of(value) == type,
+  require(pointer.type->is_value() && b_.type_of(value) == type,
           "a stored value has the wrong type");
   if (type.is_matrix()) {
     for (unsigned c = 0; c < type.columns; ++c) store(stepped(pointer, c), b_.column(value, c));

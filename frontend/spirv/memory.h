@@ -10,8 +10,12 @@ namespace genslc::frontend {
 class Memory {
  public:
   Memory(ir::Builder& builder, Locals& locals, DirectVaryings& varyings,
-         std::vector<ir::Resource>& resources)
-      : b_(builder), locals_(locals), varyings_(varyings), resources_(resources) {}
+         std::vector<ir::Resource>& resources, Escapes& escapes)
+      : b_(builder),
+        locals_(locals),
+        varyings_(varyings),
+        resources_(resources),
+        escapes_(escapes) {}
 
   // Moves the pointer to a member, an element, a column or a component.
   void step(Pointer& pointer, Index index);
@@ -27,6 +31,16 @@ class Memory {
 
   void load(const Pointer& pointer, std::span<Value> parts);
   void store(const Pointer& pointer, Parts parts);
+  // pointers.cpp has the next three. A pointer into memory as a value, and the reverse.
+  Value pack(const Pointer& pointer);
+  Pointer unpack(const Type& pointer_type, Value value);
+  // Calls access(buffer), which emits one access and returns its result or none. For a variable
+  // pointer, it is called in a branch for each buffer that the pointer may point into.
+  Value in_buffer(const Pointer& pointer, auto&& access) {
+    return pointer.choice == Value::none ? access(pointer.buffer)
+                                         : in_chosen_buffer(pointer, access);
+  }
+
   // Writes constants into the initial data of the pointer's resource.
   void initialise(const Pointer& pointer, Parts parts);
 
@@ -36,6 +50,8 @@ class Memory {
   void find_constant_loads(ir::Code& code) const;
 
  private:
+  Value in_chosen_buffer(const Pointer& pointer, const std::function<Value(uint32_t)>& access,
+                         size_t first = 0);
   void step_to_member(Pointer& pointer, Index index);
   void step_to_element(Pointer& pointer, Index index);
   void step_to_column(Pointer& pointer, Index index);
@@ -58,6 +74,8 @@ class Memory {
   Locals& locals_;
   DirectVaryings& varyings_;
   std::vector<ir::Resource>& resources_;
+  Escapes& escapes_;
+  bool has_chosen_ = false;  // Whether an access has relied on the list of buffers.
   std::vector<Value> non_writable_loads_;
 };
 

@@ -37,6 +37,9 @@ class ModeReader {
     require(!is_geometry() || (modes_.input_vertices != 0 && modes_.invocations != 0 &&
                                modes_.primitive != Primitive::unknown),
             "a geometry shader lacks its primitives or invocations");
+    if (modes_.has_quads && modes_.workgroup_invocations() % 4 != 0)
+      throw ir::Error::invalid("derivatives need a workgroup of whole quads");
+    c_.b.set_float_controls(modes_.floats);
     return convention_;
   }
 
@@ -55,7 +58,36 @@ class ModeReader {
       case SpvExecutionModeDepthGreater: modes_.depth_layout = ir::DepthLayout::greater; return;
       case SpvExecutionModeDepthLess: modes_.depth_layout = ir::DepthLayout::less; return;
       case SpvExecutionModeDepthUnchanged: modes_.depth_layout = ir::DepthLayout::unchanged; return;
+      case SpvExecutionModePostDepthCoverage:
+        modes_.post_depth_coverage = modes_.early_fragment_tests = true;
+        return;
+      case SpvExecutionModeXfb: c_.captures_outputs = true; return;
+      case SpvExecutionModeDerivativeGroupQuadsKHR: c_.has_square_quads = true; [[fallthrough]];
+      case SpvExecutionModeDerivativeGroupLinearKHR: modes_.has_quads = true; return;
+      default: return read_float_mode(inst);
+    }
+  }
+
+  void read_float_mode(Instruction inst) {
+    ir::FloatControls& floats = modes_.floats;
+    const auto size = [&] {
+      require(inst[3] == 16 || inst[3] == 32 || inst[3] == 64, "no float has this width");
+      return static_cast<uint8_t>(inst[3] / 16);
+    };
+    switch (inst[2]) {
+      case SpvExecutionModeDenormPreserve: floats.keeps_denormals |= size(); return;
+      case SpvExecutionModeDenormFlushToZero: floats.flushes_denormals |= size(); return;
+      case SpvExecutionModeSignedZeroInfNanPreserve: floats.keeps_specials |= size(); return;
+      case SpvExecutionModeRoundingModeRTZ: floats.rounds_to_zero |= size(); return;
       case SpvExecutionModeRoundingModeRTE: c_.rounds_halves_exactly |= inst[3] == 16; return;
+      case SpvExecutionModeFPFastMathDefault: {
+        constexpr uint32_t reorders =
+            SpvFPFastMathModeAllowContractMask | SpvFPFastMathModeAllowReassocMask;
+        const auto flags = static_cast<uint32_t>(c_.values.constant(inst[4]));
+        if (!allows_everything(flags)) floats.keeps_specials |= size_bit(c_.types.numeric(inst[3]));
+        c_.is_all_exact |= (flags & reorders) != reorders;
+        return;
+      }
       default: return read_primitive_mode(inst);
     }
   }

@@ -34,6 +34,9 @@ void apply_decoration(Instruction inst, Decorations& to) {
       break;
     case SpvDecorationLocation: to.location = argument(); break;
     case SpvDecorationOffset: to.offset = argument(); break;
+    case SpvDecorationXfbBuffer: to.capture_buffer = argument(); break;
+    case SpvDecorationXfbStride: to.capture_stride = argument(); break;
+    case SpvDecorationStream: to.stream = argument(); break;
     case SpvDecorationSpecId: to.spec_id = argument(); break;
     case SpvDecorationComponent: to.component = argument(); break;
     case SpvDecorationIndex: to.blend_index = argument(); break;
@@ -65,6 +68,13 @@ void apply_decoration(Instruction inst, Decorations& to) {
 
 }  // namespace
 
+bool allows_everything(uint32_t fast_math_flags) {
+  constexpr uint32_t all = SpvFPFastMathModeNotNaNMask | SpvFPFastMathModeNotInfMask |
+                           SpvFPFastMathModeNSZMask | SpvFPFastMathModeAllowContractMask |
+                           SpvFPFastMathModeAllowReassocMask;
+  return (fast_math_flags & all) == all || (fast_math_flags & SpvFPFastMathModeFastMask) != 0;
+}
+
 Module::Module(std::span<const uint32_t> words, std::string_view entry_name,
                std::optional<ir::Stage> preferred_stage)
     : end_(words.data() + words.size()) {
@@ -85,6 +95,7 @@ Module::Module(std::span<const uint32_t> words, std::string_view entry_name,
     const Instruction inst(&words[position]);
     require(inst.size() != 0 && inst.size() <= words.size() - position, "a word count is wrong");
     position += inst.size();
+    if (records_types_) note_type(inst);
     if (inst.op() == SpvOpFunction && !in_function_) {
       if (!entry_point_) choose_entry();
       skips_function = !wanted_functions.empty() && !wanted_functions.contains(inst.result());
@@ -215,6 +226,11 @@ void Module::index_global(Instruction inst) {
     case SpvOpCapability:
       if (!refused_capability_ && !is_accepted(OperandKind::Capability, inst[1]))
         refused_capability_ = inst[1];
+      has_variable_pointers_ |= inst[1] == SpvCapabilityVariablePointers ||
+                                inst[1] == SpvCapabilityVariablePointersStorageBuffer;
+      records_types_ |= has_variable_pointers_ || inst[1] == SpvCapabilityInt64 ||
+                        inst[1] == SpvCapabilityInt64Atomics ||
+                        inst[1] == SpvCapabilityPhysicalStorageBufferAddresses;
       return;
     case SpvOpMemoryModel: memory_model_ = inst; return;
     case SpvOpGroupDecorate:
@@ -243,7 +259,10 @@ void Module::index_global(Instruction inst) {
       assign(inst.result(), Role::function, functions_.size());
       in_function_ = true;
       return functions_.push_back({.definition = inst});
-    case SpvOpVariable: index_variable(inst.result()); return declarations_.push_back(inst);
+    case SpvOpVariable:
+      index_variable(inst.result());
+      if (has_variable_pointers_) note_moved_pointers(inst);
+      return declarations_.push_back(inst);
     case SpvOpConstantCompositeContinuedINTEL:
     case SpvOpNop:
     case SpvOpNoLine:
@@ -284,7 +303,9 @@ void Module::index_annotation(Instruction inst, Id id, std::optional<uint32_t> m
     if (!is_accepted(OperandKind::Decoration, decoration) && !refused_decorations_.contains(id))
       refused_decorations_[id] = describe_enumerant(OperandKind::Decoration, decoration);
     // An exact result satisfies any set of fast-math flags.
-    if (decoration == SpvDecorationNoContraction || decoration == SpvDecorationFPFastMathMode)
+    if (decoration == SpvDecorationNoContraction ||
+        (decoration == SpvDecorationFPFastMathMode &&
+         !allows_everything(inst[decoration_word(inst) + 1])))
       has_exact_ = target.exact = true;
     has_rounding_modes_ |= decoration == SpvDecorationFPRoundingMode;
     if (decoration == SpvDecorationBuiltIn && !member && inst[3] == SpvBuiltInWorkgroupSize)
@@ -303,6 +324,7 @@ void Module::index_function_part(Instruction inst) {
   Function& function = functions_.back();
   if (in_block_) {
     if (function.location.line == 0) function.location = location(line_);
+    if (has_variable_pointers_) note_moved_pointers(inst);
     return index_accesses(inst);
   }
   switch (inst.op()) {
@@ -350,6 +372,9 @@ void Module::index_accesses(Instruction inst) {
       }
       return;
     case SpvOpAtomicStore: return note_write(inst[1]);
+    case SpvOpAtomicFAddEXT:
+    case SpvOpAtomicFMinEXT:
+    case SpvOpAtomicFMaxEXT: return note_write(inst[3]);
     case SpvOpPhi: blocks_.back().has_phis = true; return;
     case SpvOpSelectionMerge:
     case SpvOpLoopMerge: blocks_.back().merge = inst; return;
@@ -377,8 +402,37 @@ void Module::index_terminator(Instruction inst) {
     branch_targets_.insert(branch_targets_.end(), {inst[2], inst[3]});
   }
   if (inst.op() == SpvOpSwitch) {
-    for (unsigned word = 2; word < inst.size(); word += 2) branch_targets_.push_back(inst[word]);
+    for (unsigned word = 2; word < inst.size(); word += case_words(inst))
+      branch_targets_.push_back(inst[word]);
   }
+}
+
+void Module::note_type(Instruction inst) {
+  if (inst.size() < 3) return;
+  if (inst.op() == SpvOpTypeInt)
+    edit(inst[1]).is_wide = inst[2] == 64;
+  else if (inst[2] != no_id && inst[2] != inst[1] && inst.defined_id() == inst[2])
+    edit(inst[2]).type = inst[1];
+}
+
+// A variable whose pointer becomes a value is in use, wherever that value goes.
+void Module::note_moved_pointers(Instruction inst) {
+  std::span<const Id> operands;
+  switch (inst.op()) {
+    case SpvOpReturnValue: note_use(inst[1]); break;
+    case SpvOpStore: note_use(inst[2]); break;
+    case SpvOpVariable: operands = inst.from(4); break;
+    case SpvOpCompositeInsert: note_use(inst[3]); break;
+    case SpvOpSelect:
+    case SpvOpPhi:
+    case SpvOpCompositeConstruct:
+    case SpvOpPtrAccessChain:
+    case SpvOpPtrEqual:
+    case SpvOpPtrNotEqual:
+    case SpvOpPtrDiff: operands = inst.from(3); break;
+    default: break;
+  }
+  for (const Id operand : operands) note_use(operand);
 }
 
 VariableUse* Module::note_use(Id pointer) {
@@ -392,8 +446,8 @@ VariableUse* Module::note_use(Id pointer) {
 
 void Module::note_write(Id pointer, Id value) {
   if (VariableUse* use = note_use(pointer)) {
-    ++use->writes;
-    use->whole_value = info(pointer).role == Role::variable ? value : no_id;
+    const bool agrees = use->writes++ == 0 || use->whole_value == value;
+    use->whole_value = agrees && info(pointer).role == Role::variable ? value : no_id;
   }
 }
 
@@ -422,8 +476,7 @@ void Module::note_writes_of_calls() {
   }
 }
 
-// Some targets may not be blocks, because the literals of a switch on 64 bits are misread as
-// targets. Such a switch is refused when it is reached.
+// A target that is not a block is refused when it is reached.
 void Module::count_predecessors() {
   for (Id target : branch_targets_) {
     if (target < ids_.size() && ids_[target].role == Role::block) {

@@ -29,7 +29,7 @@ enum Qualifier : uint8_t {
 struct Decorations {
   std::string_view name;
   std::optional<SpvBuiltIn> builtin;
-  std::optional<uint32_t> location, offset, spec_id;
+  std::optional<uint32_t> location, offset, spec_id, capture_buffer, capture_stride, stream;
   uint32_t component = 0, blend_index = 0, set = 0, binding = 0;
   uint32_t array_stride = 0, matrix_stride = 0;
   bool block = false, buffer_block = false, row_major = false;
@@ -60,8 +60,11 @@ struct VariableUse {
   bool interpolated = false;  // Set if an interpolateAt function reads it.
   ir::Location first_use;
   uint32_t writes = 0;     // Also counts each call that may write it.
-  Id whole_value = no_id;  // The value that was last stored to the whole variable.
+  Id whole_value = no_id;  // Set if every write stores this value to the whole variable.
 };
+
+// Whether FPFastMathMode flags allow all that the optimiser does to an inexact instruction.
+bool allows_everything(uint32_t fast_math_flags);
 
 class Module {
  public:
@@ -105,6 +108,11 @@ class Module {
   ir::Location location(Instruction line) const;
   bool is_debug_line(Instruction extended) const;
   std::string_view instruction_set(Id id) const;
+  // The words of a literal and a label in an OpSwitch.
+  unsigned case_words(Instruction branch) const {
+    return info(info(branch[1]).type).is_wide ? 3 : 2;
+  }
+  Id type_of_pointer(Id pointer) const { return info(pointer).type; }
   uint32_t block_index(Id label) const { return index_of(label, Role::block); }
   uint32_t block_count() const { return static_cast<uint32_t>(blocks_.size()); }
   const Block& block(Id label) const { return blocks_[block_index(label)]; }
@@ -134,8 +142,11 @@ class Module {
     // An index into the list for its role. An access chain has the index of its variable.
     uint32_t index = 0;
     uint32_t annotation = 0;  // The head of a linked list in annotations_, counted from 1.
+    // Recorded only if the module has 64-bit integers, or pointers that are values.
+    Id type = no_id;
     Role role = Role::other;
     bool exact = false;
+    bool is_wide = false;  // It is a type of 64-bit integers.
   };
   struct Annotation {
     Instruction instruction;
@@ -166,6 +177,8 @@ class Module {
   void index_variable(Id id);
   void index_function_part(Instruction inst);
   void index_terminator(Instruction inst);
+  void note_type(Instruction inst);
+  void note_moved_pointers(Instruction inst);
   void index_accesses(Instruction inst);
   VariableUse* note_use(Id pointer);
   void note_write(Id pointer, Id value = no_id);
@@ -197,6 +210,8 @@ class Module {
   bool has_early_barriers_ = false;
   bool has_exact_ = false;
   bool has_rounding_modes_ = false;
+  bool records_types_ = false;
+  bool has_variable_pointers_ = false;
 };
 
 }  // namespace genslc::frontend

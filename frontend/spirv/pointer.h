@@ -35,7 +35,8 @@ struct Pointer {
     // `element` of the resources from `first_field` on. GL lets a struct hold samplers beside
     // numbers, which are at `offset` in `buffer`.
     opaque,
-    texel,  // The texel of an image at the coordinate `value`.
+    texel,   // The texel of an image at the coordinate `value`.
+    target,  // The colour target `element`, counted from `first_field`.
   };
 
   const Type* type = nullptr;  // The type that it points to.
@@ -53,6 +54,7 @@ struct Pointer {
   const Type* vector = nullptr;
   Value value = Value::none;
   Value address = Value::none;  // In device memory, the i64 that `offset` counts from.
+  Value choice = Value::none;   // For a variable pointer: one more than its buffer's number.
 
   // Returns the ir::AccessFlag bits for an access through this pointer.
   uint16_t access_flags() const {
@@ -70,9 +72,14 @@ struct Pointer {
   }
 
   auto values() {
-    return std::array{&element.dynamic, &offset.dynamic,    &sampler_element.dynamic,
-                      &vertex.dynamic,  &component.dynamic, &value,
-                      &address};
+    return std::array{&element.dynamic,
+                      &offset.dynamic,
+                      &sampler_element.dynamic,
+                      &vertex.dynamic,
+                      &component.dynamic,
+                      &value,
+                      &address,
+                      &choice};
   }
 };
 

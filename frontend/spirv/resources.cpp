@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "frontend/spirv/import.h"
 #include "frontend/spirv/import_limits.h"
@@ -178,8 +179,11 @@ Pointer Resources::add_atomic_counter(const Type& type, const Decorations& decor
 }
 
 Pointer Resources::add_shared(const Type& type) {
-  if (type.is_block) throw ir::Error::unsupported("explicit layout of shared memory");
-  Pointer pointer = append(only(ResourceKind::shared, "shared"), type, Packing::std430);
+  const uint32_t buffer = only(ResourceKind::shared, "shared");
+  // Blocks of shared memory all start at its first byte.
+  const uint32_t earlier = type.is_block ? std::exchange(resources_[buffer].size, 0) : 0;
+  Pointer pointer = append(buffer, type, Packing::std430);
+  resources_[buffer].size = std::max(resources_[buffer].size, earlier);
   pointer.read_only = false;
   return pointer;
 }

@@ -7,6 +7,7 @@
 #include "frontend/spirv/context.h"
 #include "frontend/spirv/enumerants.h"
 #include "frontend/spirv/vectors.h"
+#include "ir/expansions.h"
 
 namespace genslc::frontend {
 namespace {
@@ -46,6 +47,9 @@ class Subgroup {
         const Value corner = b_.iand(invocation(), b_.i32(~3));
         return shuffle(argument(4), b_.ior(corner, index(5)));
       }
+      case SpvOpGroupNonUniformRotateKHR: return rotate();
+      case SpvOpGroupNonUniformQuadAnyKHR: return any_in_quad(b_, argument(3));
+      case SpvOpGroupNonUniformQuadAllKHR: return b_.inot(any_in_quad(b_, b_.inot(argument(3))));
       default: return scan();
     }
   }
@@ -98,6 +102,14 @@ class Subgroup {
     return shuffle(argument(4), b_.alu(op, {invocation(), step}));
   }
 
+  Value rotate() {
+    const Value cluster =
+        inst_.size() > 6 ? index(6) : system_value(ir::SystemValue::subgroup_size);
+    const Value within = b_.iadd(cluster, b_.i32(-1));
+    const Value turned = b_.iand(b_.iadd(invocation(), index(5)), within);
+    return shuffle(argument(4), b_.ior(turned, b_.iand(invocation(), b_.inot(within))));
+  }
+
   Value all_equal(Value vector) {
     const ir::Type type = b_.type_of(vector);
     const Value first = shuffle(vector, first_active());
@@ -141,9 +153,12 @@ class Subgroup {
 
 bool translate_subgroup(Context& c, Instruction inst) {
   const SpvOp op = inst.op();
-  const bool is_core = op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap;
+  const bool is_core = (op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap) ||
+                       op == SpvOpGroupNonUniformRotateKHR;
   const bool is_extension = op == SpvOpSubgroupBallotKHR || op == SpvOpSubgroupFirstInvocationKHR ||
                             op == SpvOpSubgroupReadInvocationKHR ||
+                            op == SpvOpGroupNonUniformQuadAllKHR ||
+                            op == SpvOpGroupNonUniformQuadAnyKHR ||
                             (op >= SpvOpSubgroupAllKHR && op <= SpvOpSubgroupAllEqualKHR);
   if (is_core && c.values.constant(inst[3]) != SpvScopeSubgroup)
     refuse(OperandKind::Scope, c.values.constant(inst[3]));

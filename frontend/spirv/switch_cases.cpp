@@ -12,7 +12,7 @@ constexpr size_t chains_in_a_leaf = 4;
 
 // Literals that are adjacent in sorted order and lead to the same chain.
 struct Run {
-  uint32_t first_literal;
+  uint64_t first_literal;
   uint32_t chain;
 };
 
@@ -20,7 +20,7 @@ std::vector<Run> runs_of(std::span<const Chain> chains) {
   std::vector<Run> runs;
   for (uint32_t i = 0; i < chains.size(); ++i) {
     for (const Case& one : chains[i]) {
-      for (uint32_t literal : one.literals) runs.push_back({literal, i});
+      for (uint64_t literal : one.literals) runs.push_back({literal, i});
     }
   }
   std::ranges::sort(runs, {}, [](Run run) { return std::pair(run.first_literal, run.chain); });
@@ -59,12 +59,14 @@ Value find_chain_number(ir::Builder& b, Locals& locals, Value selector, std::spa
 std::vector<Case> cases_of(Instruction inst, ir::Type selector) {
   std::vector<Case> cases;
   std::unordered_map<Id, size_t> position_of;
-  for (unsigned word = 3; word < inst.size(); word += 2) {
-    const Id label = inst[word + 1];
+  const unsigned literal_words = selector.bits == 64 ? 2 : 1;
+  for (unsigned word = 3; word < inst.size(); word += literal_words + 1) {
+    const Id label = inst[word + literal_words];
     if (label == inst[2]) continue;
     const auto [position, is_new] = position_of.try_emplace(label, cases.size());
     if (is_new) cases.push_back({label});
-    cases[position->second].literals.push_back(inst[word] & selector.mask());
+    cases[position->second].literals.push_back((inst[word] | uint64_t{inst[word + 1]} << 32) &
+                                               selector.mask());
   }
   cases.push_back({inst[2]});
   return cases;
@@ -98,7 +100,7 @@ bool has_default(const Chain& chain) { return std::ranges::any_of(chain, &Case::
 Value matches(ir::Builder& b, Value selector, std::span<const Case> cases) {
   Value any = Value::none;
   for (const Case& one : cases) {
-    for (uint32_t literal : one.literals) {
+    for (uint64_t literal : one.literals) {
       const Value is_equal = b.ieq(selector, b.constant(b.type_of(selector), literal));
       any = any == Value::none ? is_equal : b.ior(any, is_equal);
     }

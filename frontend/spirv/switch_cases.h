@@ -11,7 +11,7 @@ namespace genslc::frontend {
 
 struct Case {
   Id label;
-  std::vector<uint32_t> literals;  // Empty for the default case.
+  std::vector<uint64_t> literals;  // Empty for the default case.
   Id falls_into = no_id;
 
   bool is_default() const { return literals.empty(); }

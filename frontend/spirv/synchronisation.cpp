@@ -1,8 +1,9 @@
-// Translates atomics, barriers, demotion to a helper invocation, and the instructions with which a
-// geometry shader emits vertices.
+// Translates atomics, barriers, interlocks, the clock, demotion to a helper invocation, and the
+// instructions with which a geometry shader emits vertices.
 
 #include "frontend/spirv/context.h"
 #include "frontend/spirv/enumerants.h"
+#include "frontend/spirv/vectors.h"
 
 namespace genslc::frontend {
 namespace {
@@ -33,7 +34,9 @@ void fence(Context& c, uint32_t semantics) {
   if ((semantics & SpvMemorySemanticsWorkgroupMemoryMask) != 0) kinds |= ir::shared_memory;
   if ((semantics & SpvMemorySemanticsOutputMemoryMask) != 0 && has_patch) kinds |= ir::patch_memory;
   const bool only_releases = (semantics & releasing) != 0 && (semantics & acquiring) == 0;
-  if (kinds != 0) c.b.emit(Op::fence, ir::Type::none, {}, {kinds, only_releases ? 0U : 1U});
+  if (kinds != 0)
+    c.b.emit(Op::fence, ir::Type::none, {},
+             {kinds, only_releases ? 0U : uint32_t{ir::fence_acquires}});
 }
 
 void control_barrier(Context& c, Instruction inst) {
@@ -73,11 +76,12 @@ Value atomic(Context& c, Instruction inst, unsigned word, Update update) {
   const uint32_t semantics = semantics_of(c, inst[word + 2]) | own_storage(c, pointer);
   const uint32_t storage = semantics & ~(releasing | acquiring);
   if ((semantics & releasing) != 0) fence(c, storage | SpvMemorySemanticsReleaseMask);
-  const Value old =
-      b.emit(is_texel ? Op::image_atomic : Op::atomic, b.type_of(update.value),
-             {pointer.element_operand(b), is_texel ? pointer.value : pointer.offset.value(b),
-              update.value, update.comparator == Value::none ? b.absent() : update.comparator},
-             {is_texel ? pointer.first_field : pointer.buffer, static_cast<uint32_t>(update.kind)});
+  const Value old = c.memory.in_buffer(pointer, [&](uint32_t buffer) {
+    return b.emit(is_texel ? Op::image_atomic : Op::atomic, b.type_of(update.value),
+                  {pointer.element_operand(b), is_texel ? pointer.value : pointer.offset.value(b),
+                   update.value, update.comparator == Value::none ? b.absent() : update.comparator},
+                  {is_texel ? pointer.first_field : buffer, static_cast<uint32_t>(update.kind)});
+  });
   if ((semantics & acquiring) != 0) fence(c, storage | SpvMemorySemanticsAcquireMask);
   return old;
 }
@@ -99,6 +103,9 @@ std::optional<Update> update_of(Context& c, Instruction inst) {
     case SpvOpAtomicAnd: return Update{Atomic::iand, given()};
     case SpvOpAtomicOr: return Update{Atomic::ior, given()};
     case SpvOpAtomicXor: return Update{Atomic::ixor, given()};
+    case SpvOpAtomicFAddEXT: return Update{Atomic::fadd, given()};
+    case SpvOpAtomicFMinEXT: return Update{Atomic::fmin, given()};
+    case SpvOpAtomicFMaxEXT: return Update{Atomic::fmax, given()};
     case SpvOpAtomicExchange: return Update{Atomic::exchange, given()};
     case SpvOpAtomicCompareExchange:
       return Update{Atomic::compare_exchange, c.values[inst[7]], c.values[inst[8]]};
@@ -106,11 +113,24 @@ std::optional<Update> update_of(Context& c, Instruction inst) {
   }
 }
 
-// Atomics on floats can only load, store and exchange, so integer atomics on their bits are enough.
+// Integer atomics on the bits of a float are enough to load, store and exchange it.
 Value atomic_on_bits(Context& c, Instruction inst, unsigned word, Update update) {
+  if (update.kind >= Atomic::fadd) return atomic(c, inst, word, update);
   const ir::Type type = c.b.type_of(update.value);
   update.value = c.b.emit(Op::bitcast, type.as_int(), {update.value});
   return c.b.emit(Op::bitcast, type, {atomic(c, inst, word, update)});
+}
+
+void interlock(Context& c, uint32_t flags) {
+  require(c.shader.stage() == ir::Stage::fragment, "only a fragment shader has an interlock");
+  c.b.emit(Op::fence, ir::Type::none, {}, {ir::buffer_memory | ir::image_memory, flags});
+}
+
+void read_clock(Context& c, Instruction inst) {
+  if (c.values.constant(inst[3]) != SpvScopeSubgroup)
+    throw ir::Error::unsupported("a clock of the whole device, which no target has");
+  const Value dwords = c.b.emit(Op::clock, ir::Type::i32.vector(2), {});
+  c.define(inst, reinterpret(c.b, dwords, c.types.numeric(inst.type())));
 }
 
 void emit(Context& c, Op op, uint64_t stream) {
@@ -144,6 +164,11 @@ bool translate_synchronisation(Context& c, Instruction inst) {
   switch (inst.op()) {
     case SpvOpControlBarrier: control_barrier(c, inst); return true;
     case SpvOpMemoryBarrier: fence(c, semantics_of(c, inst[2])); return true;
+    case SpvOpBeginInvocationInterlockEXT:
+      interlock(c, ir::fence_acquires | ir::fence_begins_interlock);
+      return true;
+    case SpvOpEndInvocationInterlockEXT: interlock(c, 0); return true;
+    case SpvOpReadClockKHR: read_clock(c, inst); return true;
     case SpvOpEmitVertex: emit(c, Op::emit_vertex, 0); return true;
     case SpvOpEndPrimitive: emit(c, Op::end_primitive, 0); return true;
     case SpvOpEmitStreamVertex: emit(c, Op::emit_vertex, c.values.constant(inst[1])); return true;

@@ -2,6 +2,7 @@
 
 #include "frontend/spirv/enumerants.h"
 #include "frontend/spirv/vectors.h"
+#include "ir/expansions.h"
 
 namespace genslc::frontend {
 namespace {
@@ -27,13 +28,27 @@ Value frag_coord(Context& c, FragCoordConvention convention) {
   return position;
 }
 
+Value local_invocation_id(Context& c) {
+  if (c.has_square_quads) return invocation_id_in_quads(c.b, c.shader.interface.modes);
+  return load(c.b, SystemValue::local_invocation_id, ir::Type::i32.vector(3));
+}
+
+Value local_invocation_index(Context& c) {
+  ir::Builder& b = c.b;
+  if (!c.has_square_quads) return load(b, SystemValue::local_invocation_index);
+  const Value id = local_invocation_id(c);
+  const auto [width, height, depth] = c.shader.interface.modes.workgroup_size;
+  const Value row = b.iadd(b.imul(b.extract(id, 2), b.i32(height)), b.extract(id, 1));
+  return b.iadd(b.imul(row, b.i32(width)), b.extract(id, 0));
+}
+
 Value global_invocation_id(Context& c) {
   ir::Builder& b = c.b;
   const ir::Type triple = ir::Type::i32.vector(3);
   const Value size = make_vector(
       b, 3, [&](unsigned i) { return b.i32(c.shader.interface.modes.workgroup_size[i]); });
   const Value origin = b.imul(load(b, SystemValue::workgroup_id, triple), size);
-  return b.iadd(origin, load(b, SystemValue::local_invocation_id, triple));
+  return b.iadd(origin, local_invocation_id(c));
 }
 
 Value subgroup_mask(ir::Builder& b, SpvBuiltIn which) {
@@ -70,9 +85,8 @@ Value load_builtin(Context& c, SpvBuiltIn builtin, std::string_view name,
     case SpvBuiltInBaseInstance: return load(b, SystemValue::base_instance);
     case SpvBuiltInDrawIndex: return load(b, SystemValue::draw_id);
     case SpvBuiltInViewIndex: return load(b, SystemValue::view_index);
-    // A pipeline has one device, and no target shades more than a pixel at once.
-    case SpvBuiltInDeviceIndex:
-    case SpvBuiltInShadingRateKHR: return b.i32(0);
+    case SpvBuiltInDeviceIndex: return b.i32(0);  // A pipeline has one device.
+    case SpvBuiltInShadingRateKHR: return shading_rate(b);
     case SpvBuiltInPrimitiveId: return load(b, SystemValue::primitive_id);
     case SpvBuiltInInvocationId: return load(b, SystemValue::invocation_id);
     case SpvBuiltInPatchVertices: return load(b, SystemValue::patch_vertices);
@@ -83,8 +97,8 @@ Value load_builtin(Context& c, SpvBuiltIn builtin, std::string_view name,
     case SpvBuiltInSamplePosition:
       return load(b, SystemValue::sample_position, ir::Type::f32.vector(2));
     case SpvBuiltInSampleMask: return load(b, SystemValue::sample_mask_in);
-    case SpvBuiltInLocalInvocationId: return load(b, SystemValue::local_invocation_id, triple);
-    case SpvBuiltInLocalInvocationIndex: return load(b, SystemValue::local_invocation_index);
+    case SpvBuiltInLocalInvocationId: return local_invocation_id(c);
+    case SpvBuiltInLocalInvocationIndex: return local_invocation_index(c);
     case SpvBuiltInWorkgroupId: return load(b, SystemValue::workgroup_id, triple);
     case SpvBuiltInNumWorkgroups: return load(b, SystemValue::workgroup_count, triple);
     case SpvBuiltInGlobalInvocationId: return global_invocation_id(c);

@@ -35,8 +35,8 @@ class TextureAccess {
     if (compares) operands_[ir::texture_compare] = operand(inst_[5]);
     if (projects) project(operand(inst_[4]), compares);
     read_image_operands(compares ? 6 : 5);
-    if (min_lod_ != Value::none) return sample_with_min_lod();
-    if (op_ == Op::tex && c_.shader.stage() != ir::Stage::fragment) {
+    if (op_ == Op::tex_lod) require(!has_min_lod(), "an explicit level of detail has a minimum");
+    if (op_ == Op::tex && !c_.shader.interface.modes.has_derivatives() && !has_min_lod()) {
       op_ = Op::tex_lod;
       operands_[ir::texture_lod] = b_.f32(0);
     }
@@ -52,7 +52,7 @@ class TextureAccess {
       detail_.gather_component = c_.values.constant(inst_[5]) % ir::max_rows;
     }
     read_image_operands(6);
-    if (op_ != Op::tex || min_lod_ != Value::none)
+    if (op_ != Op::tex || has_min_lod())
       throw ir::Error::unsupported("a gather with a bias or level of detail");
     if (four_offsets_.empty()) return emit(Op::tex_gather);
     require(four_offsets_.size() == 4, "a gather needs four offsets");
@@ -98,6 +98,9 @@ class TextureAccess {
     const Value loaded =
         b_.emit(Op::image_load, texel, {element(), coordinate},
                 {handle_.first_field, ir::ImageLoadDetail{handle_.access_flags()}.pack()});
+    operands_[ir::texture_coordinate] = coordinate;
+    operands_[ir::texture_offset] = operands_[ir::texture_lod] = b_.absent();
+    note_residency(Op::tex_fetch);
     return first_components(b_, loaded, type.rows);
   }
 
@@ -111,18 +114,27 @@ class TextureAccess {
             {handle_.first_field});
   }
 
+  // 1 if all that the lookup has read is in memory.
+  Value residency() const { return residency_; }
+
   Pointer texel_pointer() {
     Pointer pointer = handle_;
     pointer.space = Space::texel;
-    pointer.value = image_coordinate(inst_[4]);
+    pointer.value = at_sample(image_coordinate(inst_[4]),
+                              resource_.multisampled ? operand(inst_[5]) : b_.absent());
     return pointer;
   }
 
  private:
+  bool is_sparse() const {
+    return inst_.op() != SpvOpImageWrite && c_.types[inst_.type()].members.size() == 2;
+  }
+  bool has_min_lod() const { return !b_[operands_[ir::texture_min_lod]].is_absent(); }
+
   // For a sparse instruction, returns the type of the texel.
   ir::Type result_type() const {
-    const Type& type = c_.types[inst_.type()];
-    return type.members.size() == 2 ? type.members[1].type->ir : c_.types.numeric(inst_.type());
+    return is_sparse() ? c_.types[inst_.type()].members[1].type->ir
+                       : c_.types.numeric(inst_.type());
   }
   // The IR's coordinates, levels and offsets have 32 bits.
   Value resized(Value value, ir::NumberKind kind) {
@@ -133,29 +145,19 @@ class TextureAccess {
   Value element() const { return operands_[ir::texture_element]; }
   Value emit(Op op) { return emit(op, result_type()); }
   Value emit(Op op, ir::Type type) {
+    note_residency(op);
     return b_.emit(op, type, operands_, {handle_.first_field, detail_.pack()});
   }
 
-  // Implements MinLod by sampling both with and without the clamp, and selecting. That keeps
-  // anisotropic filtering wherever the clamp has no effect.
-  Value sample_with_min_lod() {
-    if (op_ == Op::tex_grad || c_.shader.stage() != ir::Stage::fragment)
-      throw ir::Error::unsupported("a minimum level of detail without implicit derivatives");
-    const Value bias = op_ == Op::tex_bias ? operands_[ir::texture_lod] : b_.f32(0);
-    const Value unclamped = emit(op_);
-    operands_[ir::texture_lod] = min_lod_;
-    const Value clamped = emit(Op::tex_lod);
-
-    for (const ir::TextureOperand unused :
-         {ir::texture_lod, ir::texture_compare, ir::texture_offset})
-      operands_[unused] = b_.absent();
-    Value& coordinate = operands_[ir::texture_coordinate];
-    coordinate = first_components(b_, coordinate, resource_.axes());
-    const Value level = b_.extract(emit(Op::tex_query_lod, ir::Type::f32.vector(2)), 1);
-    const Value is_below = b_.alu(Op::flt, {b_.alu(Op::fadd, {level, bias}), min_lod_});
-    return make_vector(b_, result_type().rows, [&](unsigned i) {
-      return b_.select(is_below, b_.extract(clamped, i), b_.extract(unclamped, i));
-    });
+  // The question is a lookup of its own, which is dropped if nothing reads the answer.
+  void note_residency(Op op) {
+    if (!is_sparse()) return;
+    auto operands = operands_;
+    operands[ir::texture_compare] = b_.absent();
+    const Value resident =
+        b_.emit(op, ir::Type::i32, operands,
+                {handle_.first_field, ir::TextureDetail{detail_.sampler, 0, true}.pack()});
+    residency_ = residency_ == Value::none ? resident : b_.iand(residency_, resident);
   }
 
   void use_sampler() {
@@ -170,9 +172,23 @@ class TextureAccess {
 
   // A cube's face and layer are one coordinate.
   Value image_coordinate(Id id) {
-    if (resource_.multisampled) throw ir::Error::unsupported("multisample storage images");
     const bool has_layer = resource_.arrayed && resource_.dimension != ir::Dimension::cube;
     return first_components(b_, operand(id), resource_.axes() + (has_layer ? 1 : 0));
+  }
+
+  // The samples of a multisample image are reached as layers.
+  Value at_sample(Value coordinate, Value sample) {
+    if (!resource_.multisampled) return coordinate;
+    require(!b_[sample].is_absent(), "an access to a multisample image names no sample");
+    if (resource_.arrayed) {
+      decltype(operands_) query;
+      query.fill(b_.absent());
+      query[ir::texture_element] = element();
+      const Value count =
+          b_.emit(Op::tex_samples, ir::Type::i32, query, {handle_.first_field, detail_.pack()});
+      sample = b_.iadd(b_.imul(b_.extract(coordinate, 2), count), sample);
+    }
+    return b_.vec({b_.extract(coordinate, 0), b_.extract(coordinate, 1), sample});
   }
 
   // Returns the coordinate of a read or write of a storage image, after applying the image operands
@@ -181,6 +197,7 @@ class TextureAccess {
     Value coordinate = image_coordinate(id);
     read_image_operands(word);
     if (op_ != Op::tex) throw ir::Error::unsupported("a level of detail for a storage image");
+    coordinate = at_sample(coordinate, operands_[ir::texture_lod]);
     const Value offset = operands_[ir::texture_offset];
     if (b_[offset].is_absent()) return coordinate;
     const unsigned axes = std::min(b_.type_of(offset).rows, b_.type_of(coordinate).rows);
@@ -244,7 +261,9 @@ class TextureAccess {
       four_offsets_ = c_.values.parts(inst_[++word]);
     }
     take(SpvImageOperandsSampleMask, ir::texture_lod, op_);
-    if ((mask & SpvImageOperandsMinLodMask) != 0) min_lod_ = operand(inst_[++word]);
+    take(SpvImageOperandsMinLodMask, ir::texture_min_lod, op_);
+    if ((mask & SpvImageOperandsOffsetsMask) != 0)
+      four_offsets_ = c_.values.parts(inst_[inst_.size() - 1]);
     if ((mask & SpvImageOperandsMakeTexelVisibleMask) != 0) handle_.qualifiers |= coherent_memory;
     if ((mask & SpvImageOperandsVolatileTexelMask) != 0)
       handle_.qualifiers |= coherent_memory | volatile_memory;
@@ -261,7 +280,7 @@ class TextureAccess {
   ir::TextureDetail detail_;
   std::array<Value, ir::texture_operand_count> operands_;
   Parts four_offsets_;
-  Value min_lod_ = Value::none;
+  Value residency_ = Value::none;
 };
 
 void combine(Context& c, Instruction inst) {
@@ -297,22 +316,43 @@ Value texture_value(Context& c, Instruction inst) {
   }
 }
 
-// Translates a sparse lookup as a plain one. Compilers emit these for any lookup that has an
-// argument for a residency code. Only OpImageSparseTexelsResident gives the code a meaning, and
-// that is refused.
-Value sparse_texel(Context& c, Instruction inst) {
-  const auto access = [&] { return TextureAccess(c, inst, inst[3]); };
+bool translate_sparse(Context& c, Instruction inst) {
+  const auto define = [&](auto lookup, auto... arguments) {
+    TextureAccess access(c, inst, inst[3]);
+    const Value texel = (access.*lookup)(arguments...);
+    require(access.residency() != Value::none, "a sparse lookup has no residency code");
+    c.define_pair(inst, access.residency(), texel);
+  };
   switch (inst.op()) {
     case SpvOpImageSparseSampleImplicitLod:
-    case SpvOpImageSparseSampleExplicitLod: return access().sample(false, false);
+    case SpvOpImageSparseSampleExplicitLod: define(&TextureAccess::sample, false, false); break;
     case SpvOpImageSparseSampleDrefImplicitLod:
-    case SpvOpImageSparseSampleDrefExplicitLod: return access().sample(true, false);
-    case SpvOpImageSparseGather: return access().gather(false);
-    case SpvOpImageSparseDrefGather: return access().gather(true);
-    case SpvOpImageSparseFetch: return access().fetch();
-    case SpvOpImageSparseRead: return access().read();
-    default: return Value::none;
+    case SpvOpImageSparseSampleDrefExplicitLod: define(&TextureAccess::sample, true, false); break;
+    case SpvOpImageSparseGather: define(&TextureAccess::gather, false); break;
+    case SpvOpImageSparseDrefGather: define(&TextureAccess::gather, true); break;
+    case SpvOpImageSparseFetch: define(&TextureAccess::fetch); break;
+    case SpvOpImageSparseRead: define(&TextureAccess::read); break;
+    case SpvOpImageSparseTexelsResident:
+      c.define(inst, c.b.ine(c.values[inst[3]], c.b.i32(0)));
+      break;
+    default: return false;
   }
+  return true;
+}
+
+void read_target(Context& c, Instruction inst) {
+  const Pointer target = c.values.pointer(inst[3]);
+  require(target.space == Space::target && c.shader.stage() == ir::Stage::fragment,
+          "not a tile image");
+  if (inst.size() > 4 || !target.element.is_fixed())
+    throw ir::Error::unsupported(
+        "a read of a colour target by a variable index or at a given sample");
+  const ir::Type type = c.types.numeric(inst.type());
+  const ir::Type texel = (type.is_float() ? ir::Type::f32 : ir::Type::i32).vector(4);
+  const Value color =
+      c.b.emit(Op::load_target, texel, {}, {target.first_field + target.element.fixed});
+  c.define(inst, c.b.convert(type.is_float() ? Op::f2f : Op::u2u, type,
+                             first_components(c.b, color, type.rows)));
 }
 
 }  // namespace
@@ -322,14 +362,12 @@ bool translate_texture(Context& c, Instruction inst) {
     case SpvOpSampledImage: combine(c, inst); return true;
     case SpvOpImage: c.values.define_copy(inst.result(), inst[3]); return true;
     case SpvOpImageWrite: TextureAccess(c, inst, inst[1]).write(); return true;
+    case SpvOpColorAttachmentReadEXT: read_target(c, inst); return true;
     case SpvOpImageTexelPointer:
       c.values.define(inst.result(), TextureAccess(c, inst, inst[3]).texel_pointer());
       return true;
     default: {
-      if (const Value texel = sparse_texel(c, inst); texel != Value::none) {
-        c.define_pair(inst, c.b.i32(0), texel);
-        return true;
-      }
+      if (translate_sparse(c, inst)) return true;
       const Value value = texture_value(c, inst);
       if (value != Value::none) c.define(inst, value);
       return value != Value::none;

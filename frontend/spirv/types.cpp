@@ -107,7 +107,6 @@ Type Types::repeated_numeric(Instruction inst) const {
 Type Types::array(Instruction inst, uint64_t length) const {
   const Type& element = (*this)[inst[2]];
   if (element.is(Kind::unsupported)) return element;
-  if (element.is(Kind::pointer)) return unsupported("variable pointers");
   require(!element.is(Kind::nothing), "an array of nothing");
   return {.kind = Kind::array,
           .depth = static_cast<uint8_t>(element.depth + 1),
@@ -135,7 +134,6 @@ Type Types::structure(Instruction inst) const {
   for (size_t i = 0; i < member_types.size(); ++i) {
     const Type& member = (*this)[member_types[i]];
     if (member.is(Kind::unsupported)) return member;
-    if (member.is(Kind::pointer)) return unsupported("variable pointers");
     require(!member.is(Kind::nothing), "a member has no type");
     type.members.push_back(
         {&member, decorations[i], type.part_count, type.field_count, type.opaque_field_count});
@@ -153,7 +151,11 @@ Type Types::structure(Instruction inst) const {
 
 Type Types::pointer(Instruction inst) const {
   if (inst[2] == SpvStorageClassPhysicalStorageBuffer) return address(inst[3]);
-  return {.kind = Kind::pointer, .element = &(*this)[inst[3]]};
+  const bool may_vary =
+      inst[2] == SpvStorageClassStorageBuffer || inst[2] == SpvStorageClassWorkgroup;
+  return {.kind = Kind::pointer,
+          .ir = may_vary ? ir::Type::i32.vector(3) : ir::Type::none,
+          .element = &(*this)[inst[3]]};
 }
 
 void Types::add(Instruction inst, Type type) {

@@ -62,6 +62,8 @@ struct Type {
   PerPacking<Extent> struct_extent;
 
   bool is(Kind wanted) const { return kind == wanted; }
+  // Whether it is one value of the IR. A variable pointer is: see pointers.cpp.
+  bool is_value() const { return !ir.is_none(); }
   bool is_aggregate() const { return is(Kind::array) || is(Kind::structure); }
   const Type& without_arrays() const { return is(Kind::array) ? element->without_arrays() : *this; }
   // Throws an error that names the type, if the importer does not support it.

@@ -4,8 +4,9 @@
 
 namespace genslc::frontend {
 
-Values::Values(uint32_t id_bound, ir::Builder& builder, Locals& locals, Escapes& escapes)
-    : b_(builder), locals_(locals), escapes_(escapes), entries_(id_bound) {}
+Values::Values(uint32_t id_bound, ir::Builder& builder, Locals& locals, Escapes& escapes,
+               Packer pack)
+    : b_(builder), locals_(locals), escapes_(escapes), pack_(std::move(pack)), entries_(id_bound) {}
 
 void Values::define(Id id, const Type& type, Parts parts) {
   require(parts.size() == type.part_count, "a composite has the wrong number of parts");
@@ -59,7 +60,8 @@ void Values::fill(const Type& type, Op literal, Value*& next) {
 
 Parts Values::parts(Id id) {
   const Entry& found = entry(id);
-  require(found.pointer == nullptr, "an operand is a pointer");
+  if (found.pointer != nullptr)
+    return {std::pmr::polymorphic_allocator<>(&arena_).new_object<Value>(pack_(pointer(id))), 1};
   const Parts own(found.parts ? found.parts : &found.value, found.type->part_count);
   if (is_visible(found)) return own;
 

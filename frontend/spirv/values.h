@@ -8,6 +8,7 @@
 
 #pragma once
 
+#include <functional>
 #include <memory_resource>
 
 #include "frontend/spirv/locals.h"
@@ -21,12 +22,18 @@ struct Escapes {
   // Marks the outputs of a geometry shader that a loop writes after it has emitted a vertex. These
   // need a second attempt too.
   std::vector<bool> written_outputs;
+  // The storage buffers that a variable pointer may point into. An access may come before the
+  // place where the last of them is found.
+  std::vector<uint32_t> buffers;
   bool found_more = false;
 };
 
 class Values {
  public:
-  Values(uint32_t id_bound, ir::Builder& builder, Locals& locals, Escapes& escapes);
+  // Turns a pointer into a value, for an instruction that stores, selects or returns it.
+  using Packer = std::function<Value(const Pointer&)>;
+
+  Values(uint32_t id_bound, ir::Builder& builder, Locals& locals, Escapes& escapes, Packer pack);
 
   void define(Id id, const Type& type, Value value) {
     require(b_.type_of(value) == type.ir, "a result has the wrong type");
@@ -51,8 +58,9 @@ class Values {
   // Returns a scalar, vector or matrix.
   Value operator[](Id id) {
     const Value value = entry(id).value;
-    require(value != Value::none, "an operand is not numeric");
-    return b_.is_visible(value) ? value : parts(id)[0];
+    if (value != Value::none && b_.is_visible(value)) return value;
+    require(value != Value::none || is_pointer(id), "an operand is not numeric");
+    return parts(id)[0];
   }
   Parts parts(Id id);
   Pointer pointer(Id id);
@@ -92,6 +100,7 @@ class Values {
   ir::Builder& b_;
   Locals& locals_;
   Escapes& escapes_;
+  Packer pack_;
   std::vector<Entry> entries_;
   std::pmr::monotonic_buffer_resource arena_{4096};
   uint64_t allocated_parts_ = 0;

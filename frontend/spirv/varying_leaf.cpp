@@ -40,6 +40,7 @@ ir::Immediates VaryingLeaf::dword(unsigned number) {
       if (type.bits != 32) part.declared_element = type.scalar();
       if (done == 0) continue;
       part.name += ".zw";
+      if (part.capture_buffer != ir::unassigned) part.capture_offset += 4 * done;
       if (has_one_location_)
         part.component = ir::max_rows;
       else if (part.location != ir::unassigned)

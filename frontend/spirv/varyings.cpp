@@ -37,12 +37,23 @@ Decorations inherit(Decorations member, const Decorations& outer) {
   member.sample |= outer.sample;
   member.invariant |= outer.invariant;
   member.per_patch |= outer.per_patch;
+  if (!member.capture_buffer) member.capture_buffer = outer.capture_buffer;
+  if (!member.capture_stride) member.capture_stride = outer.capture_stride;
+  if (!member.stream) member.stream = outer.stream;
   return member;
 }
 
 bool is_per_patch(const Decorations& decorations) {
   return decorations.per_patch || decorations.builtin == SpvBuiltInTessLevelOuter ||
          decorations.builtin == SpvBuiltInTessLevelInner;
+}
+
+// Transform feedback aligns whatever holds a double to eight bytes.
+uint32_t capture_alignment(const Type& type) {
+  uint32_t alignment = type.without_arrays().ir.bits == 64 ? 8 : 4;
+  for (const StructMember& member : type.without_arrays().members)
+    alignment = std::max(alignment, capture_alignment(*member.type));
+  return alignment;
 }
 
 void require_small(const Type& type) {
@@ -114,12 +125,17 @@ template <class Visit>
 void Varyings::for_each_leaf(const Leaf& root, Visit&& visit) {
   name_ = root.decorations.name;
   location_ = static_cast<int32_t>(root.decorations.location.value_or(ir::unassigned));
+  capture_offset_ = root.decorations.offset;
   walk(root, visit);
 }
 
 template <class Visit>
 void Varyings::walk(const Leaf& at, Visit& visit) {
   const Type& type = *at.pointer.type;
+  const auto align_capture = [&] {
+    if (capture_offset_) capture_offset_ = align_up(*capture_offset_, capture_alignment(type));
+  };
+  align_capture();
   if (type.is(Type::Kind::structure)) {
     const std::string prefix = name_;
     for (uint32_t i = 0; i < type.members.size(); ++i) {
@@ -128,19 +144,26 @@ void Varyings::walk(const Leaf& at, Visit& visit) {
       if (!type.is_block || !own.name.starts_with("gl_")) name_.append(prefix).append(".");
       name_ += own.name;
       if (own.location) location_ = static_cast<int32_t>(*own.location);
+      if (type.is_block) capture_offset_ = own.offset;
       walk({c_.memory.stepped(at.pointer, i), at.storage, inherit(own, at.decorations)}, visit);
     }
   } else if (type.is(Type::Kind::array) || type.ir.is_matrix()) {
     const std::string prefix = name_;
     for (uint32_t i = 0; i < type.length; ++i) {
       name_.assign(prefix).append("[").append(std::to_string(i)).append("]");
-      walk({c_.memory.stepped(at.pointer, i), at.storage, at.decorations, i}, visit);
+      Leaf element{c_.memory.stepped(at.pointer, i), at.storage, at.decorations, i};
+      // Each block of an array goes to a buffer of its own.
+      if (type.element->is_block && at.decorations.capture_buffer)
+        *element.decorations.capture_buffer += i;
+      walk(element, visit);
     }
   } else {
     visit(at);
     if (location_ >= 0)
       location_ = static_cast<int32_t>(location_ + locations_of(type, at.storage));
+    if (capture_offset_) *capture_offset_ += type.ir.rows * type.ir.element_bytes();
   }
+  align_capture();
 }
 
 Builtin Varyings::builtin_of(const Leaf& leaf) const {
@@ -153,7 +176,23 @@ Builtin Varyings::builtin_of(const Leaf& leaf) const {
   return is_system ? Builtin::none : varying_builtin(*given);
 }
 
-VaryingLeaf Varyings::describe(const Leaf& leaf) const {
+void Varyings::capture(const Leaf& leaf, ir::Varying& varying) {
+  const Decorations& d = leaf.decorations;
+  if (!d.capture_buffer) return;
+  if (*d.capture_buffer >= ir::capture_buffers)
+    throw ir::Error::over_limit("there are only four transform feedback buffers");
+  if (d.capture_stride)
+    c_.shader.interface.modes.capture_strides[*d.capture_buffer] = *d.capture_stride;
+  if (!capture_offset_) return;
+  if (varying.type.bits < 32)
+    throw ir::Error::unsupported("transform feedback of fewer than 32 bits");
+  require(d.stream.value_or(0) < 4, "no such stream");
+  varying.capture_buffer = static_cast<int32_t>(*d.capture_buffer);
+  varying.capture_offset = *capture_offset_;
+  varying.stream = d.stream.value_or(0);
+}
+
+VaryingLeaf Varyings::describe(const Leaf& leaf) {
   const SpvStorageClass storage = leaf.storage;
   const Decorations& d = leaf.decorations;
   const Builtin builtin = builtin_of(leaf);
@@ -179,6 +218,7 @@ VaryingLeaf Varyings::describe(const Leaf& leaf) const {
              std::ranges::count(c_.options.smooth_colors, name_) == 0) {
     varying.interpolation = ir::Interpolation::shade_model;
   }
+  if (c_.captures_outputs && storage == SpvStorageClassOutput) capture(leaf, varying);
   if (d.centroid) varying.sampling = ir::Sampling::centroid;
   if (d.sample) varying.sampling = ir::Sampling::sample;
   ir::Interface& interface = c_.shader.interface;

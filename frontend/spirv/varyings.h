@@ -54,7 +54,8 @@ class Varyings {
                     const Decorations& decorations) const;
   Pointer add_direct(const Type& type, SpvStorageClass storage, const Decorations& decorations);
   ir::Builtin builtin_of(const Leaf& leaf) const;
-  VaryingLeaf describe(const Leaf& leaf) const;
+  VaryingLeaf describe(const Leaf& leaf);
+  void capture(const Leaf& leaf, ir::Varying& varying);
   Value load_input(const Leaf& leaf);
   bool may_be_written(const Output& output) const;
   void store_output(VaryingLeaf& leaf, Value value);
@@ -69,6 +70,7 @@ class Varyings {
 
   std::string name_;  // The name and the location of the leaf that is being visited.
   int32_t location_ = ir::unassigned;
+  std::optional<uint32_t> capture_offset_;  // Nothing if the leaf is not captured.
 };
 
 }  // namespace genslc::frontend

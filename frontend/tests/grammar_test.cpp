@@ -132,6 +132,42 @@ constexpr std::string_view control = R"(
   OpReturn
   OpFunctionEnd)";
 
+constexpr std::string_view compute = R"(
+  OpMemoryModel Logical GLSL450
+  OpEntryPoint GLCompute %main "main"
+  OpExecutionMode %main LocalSize 2 2 1
+  ;mode
+  %void = OpTypeVoid
+  %fn = OpTypeFunction %void
+  %main = OpFunction %void None %fn
+  %top = OpLabel
+  OpReturn
+  OpFunctionEnd)";
+
+// Its output is captured if `mode` asks for that.
+std::string vertex(std::string_view mode) {
+  return R"(OpMemoryModel Logical GLSL450
+  OpEntryPoint Vertex %main "main" )" +
+         std::string(mode) + R"(
+  ;mode
+  ;decoration
+  OpDecorate %output Location 0
+  OpDecorate %output XfbBuffer 0
+  OpDecorate %output Offset 0
+  ;decoration
+  %void = OpTypeVoid
+  %fn = OpTypeFunction %void
+  %uint = OpTypeInt 32 0
+  %one = OpConstant %uint 1
+  %p_out = OpTypePointer Output %uint
+  %output = OpVariable %p_out Output
+  %main = OpFunction %void None %fn
+  %top = OpLabel
+  OpStore %output %one
+  OpReturn
+  OpFunctionEnd)";
+}
+
 // Adds text at a place in the module and imports it. Returns the IR and the number of
 // specialization constants as text, or the error.
 std::string outcome(std::string_view module, std::string_view place, const std::string& added) {
@@ -159,6 +195,10 @@ std::vector<std::string> outcomes(OperandKind kind, uint32_t value) {
   const auto add = [&](std::string_view place, std::string_view start, std::string_view arguments) {
     all.push_back(outcome(fragment, place, fmt::format("{} !{} {}", start, value, arguments)));
   };
+  const auto add_to = [&](std::string_view module, std::string_view place, std::string_view start) {
+    const std::string text = outcome(module, place, fmt::format("{} !{} !1", start, value));
+    all.push_back(text == outcome(module, place, "") ? plain() : text);
+  };
   switch (kind) {
     case OperandKind::Capability: add("capability", "OpCapability", ""); break;
     case OperandKind::Decoration:
@@ -169,10 +209,14 @@ std::vector<std::string> outcomes(OperandKind kind, uint32_t value) {
           add("decoration", fmt::format("OpDecorate %{}", target), argument);
         add("decoration", "OpMemberDecorate %Data 0", argument);
       }
+      add_to(vertex("OpExecutionMode %main Xfb"), "decoration", "OpDecorate %output");
       break;
     case OperandKind::ExecutionMode:
       add("mode", "OpExecutionMode %main", "!16 !1 !1");
       add("mode", "OpExecutionMode %main", "%two %two %two");
+      add("mode", "OpExecutionMode %main", "%float %zero %zero");
+      add_to(vertex(""), "mode", "OpExecutionMode %main");
+      add_to(compute, "mode", "OpExecutionMode %main");
       break;
     case OperandKind::MemoryAccess: add("memory", "", "!1"); break;
     case OperandKind::ImageOperands:

@@ -210,6 +210,18 @@ TEST(Import, ALargeConstantArrayBecomesATable) {
               ElementsAre(testing::_, Field(&ir::Resource::size, 48)));
 }
 
+TEST(Import, AVariableIsATableOnlyIfEachStoreHasTheSameValue) {
+  const auto source = [](const std::string& second) {
+    return "const int rising[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, falling[] = {9, 8, 7, 6, 5, 4, 3, "
+           "2, 1, 0};"
+           "int f(int x) { int a[] = rising; if (x > 3) a = " +
+           second + "; return a[x]; }";
+  };
+  expect_table(source("rising"), {0, 1, 2, 3, 4, 5});
+  expect_table(source("falling"), {0, 1, 2, 3, 5, 4});
+  EXPECT_EQ(count_of(imported(tabulating(source("rising"))), ir::Op::load_constant), 1);
+}
+
 TEST(Import, SpecializationConstantsFoldAndSizeArrays) {
   SpirvModule module = tabulating(
       "layout(constant_id = 3) const int n = 2;\n"
@@ -271,11 +283,11 @@ TEST(Import, NamesWhatItLacksAndWhere) {
   EXPECT_EQ(refusal(Stage::compute,
                     "#version 450\n#extension GL_EXT_shader_realtime_clock : require\n"
                     "void main() {\n  clockRealtime2x32EXT();\n}"),
-            "4: not supported: SPIR-V instruction 5056 (OpReadClockKHR)");
-  EXPECT_THAT(refusal(Stage::vertex,
-                      "#version 450\nlayout(location = 0, xfb_offset = 0) out vec4 captured;\n"
-                      "void main() { captured = vec4(1); }"),
-              "3: not supported: transform feedback (the SPIR-V execution mode Xfb)");
+            "4: not supported: a clock of the whole device, which no target has");
+  EXPECT_EQ(refusal(Stage::fragment,
+                    "#version 450\n#extension GL_AMD_shader_ballot : require\n"
+                    "void main() {\n  maxInvocationsAMD(gl_FragCoord.x);\n}"),
+            "4: not supported: this group operation (OpGroupFMax)");
 }
 
 TEST(Import, RefusesWhatIsTooLarge) {

@@ -30,6 +30,8 @@ void apply_dynamic_state(const Execution& e, const VkPipeline_T& pipeline, sim::
   raster.bounds = rectangle_of(e.pass.area);
   raster.layered = e.pass.layers > 1 || e.pass.subpass().view_mask != 0;
   raster.line_width = e.line_width;
+  raster.pixel_size = e.pixel_size;
+  if (e.capture.enabled) draw.stream_output = stream_output_for(e, pipeline);
   if (pipeline.biases_depth) raster.depth_bias = e.depth_bias;
   draw.blend_constant = e.blend_constant;
 
@@ -92,7 +94,9 @@ void draw(Execution& e, const VkDrawIndexedIndirectCommand& call, bool is_indexe
                               &state.geometry, &state.fragment};
   for (const CompiledStage& stage : pipeline.stages)
     *shaders[stage.description->kind] = bind_stage(stage, e, VK_PIPELINE_BIND_POINT_GRAPHICS);
-  e.samples_passed += sim::draw(state, lenient).samples_passed;
+  const sim::DrawStatistics drawn = sim::draw(state, lenient);
+  e.samples_passed += drawn.samples_passed;
+  advance_capture_buffers(e, drawn);
 }
 
 void draw(Execution& e, const VkDrawIndirectCommand& call, uint32_t number) {
@@ -100,7 +104,8 @@ void draw(Execution& e, const VkDrawIndirectCommand& call, uint32_t number) {
        number);
 }
 
-void dispatch(Execution& e, std::array<uint32_t, 3> groups) {
+void dispatch(Execution& e, std::array<uint32_t, 3> groups, std::array<uint32_t, 3> base = {}) {
+  e.base_workgroup = base;
   constexpr VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_COMPUTE;
   sim::dispatch(bind_stage(e.bound[point].pipeline->stages[0], e, point, groups), groups, lenient);
 }
@@ -141,7 +146,7 @@ void vkCmdBindIndexBuffer(VkCommandBuffer buffer, VkBuffer source, VkDeviceSize 
                           VkIndexType type) {
   buffer->record([=](Execution& e) {
     e.indices = source->part(offset);
-    e.index_bytes = type == VK_INDEX_TYPE_UINT16 ? 2 : 4;
+    e.index_bytes = type == VK_INDEX_TYPE_UINT8_EXT ? 1 : type == VK_INDEX_TYPE_UINT16 ? 2 : 4;
   });
 }
 
@@ -182,8 +187,7 @@ void vkCmdDispatch(VkCommandBuffer buffer, uint32_t x, uint32_t y, uint32_t z) {
 
 void vkCmdDispatchBase(VkCommandBuffer buffer, uint32_t base_x, uint32_t base_y, uint32_t base_z,
                        uint32_t x, uint32_t y, uint32_t z) {
-  if ((base_x | base_y | base_z) == 0) return vkCmdDispatch(buffer, x, y, z);
-  buffer->record([](Execution&) { throw sim::Trap("not supported: a base workgroup"); });
+  buffer->record([=](Execution& e) { dispatch(e, {x, y, z}, {base_x, base_y, base_z}); });
 }
 
 void vkCmdDispatchIndirect(VkCommandBuffer buffer, VkBuffer source, VkDeviceSize offset) {

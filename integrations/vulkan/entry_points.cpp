@@ -92,6 +92,10 @@ const std::map<std::string_view, PFN_vkVoidFunction> entry_points = {
     OWN(ResetDescriptorPool), OWN(ResetEvent), OWN(ResetFences), OWN(SetEvent),
     OWN(SignalSemaphore), OWN(UpdateDescriptorSetWithTemplate), OWN(UpdateDescriptorSets),
     OWN(WaitForFences), OWN(WaitSemaphores),
+    OWN(CmdBeginQueryIndexedEXT), OWN(CmdBeginTransformFeedbackEXT),
+    OWN(CmdBindTransformFeedbackBuffersEXT), OWN(CmdEndQueryIndexedEXT),
+    OWN(CmdEndTransformFeedbackEXT), OWN(CmdSetFragmentShadingRateKHR),
+    OWN(GetPhysicalDeviceFragmentShadingRatesKHR),
 
     DESTROY(Buffer), DESTROY(BufferView), DESTROY(DescriptorSetLayout), DESTROY(Device),
     DESTROY(Event), DESTROY(Fence), DESTROY(Image), DESTROY(ImageView), DESTROY(Instance),
@@ -108,6 +112,7 @@ const std::map<std::string_view, PFN_vkVoidFunction> entry_points = {
     NO_OP(DestroySamplerYcbcrConversion), NO_OP(GetBufferOpaqueCaptureAddress),
     NO_OP(GetDeviceGroupPeerMemoryFeatures), NO_OP(GetDeviceMemoryCommitment),
     NO_OP(GetDeviceMemoryOpaqueCaptureAddress), NO_OP(QueueBindSparse),
+    NO_OP(CmdDrawIndirectByteCountEXT),
     EMPTY_LIST(GetImageSparseMemoryRequirements), EMPTY_LIST(GetImageSparseMemoryRequirements2),
     EMPTY_LIST(GetPhysicalDeviceSparseImageFormatProperties),
     EMPTY_LIST(GetPhysicalDeviceSparseImageFormatProperties2),

@@ -35,6 +35,7 @@ struct Execution {
   VkDevice device;
   std::array<BindPoint, 2> bound;  // By VkPipelineBindPoint.
   std::array<uint8_t, max_push_bytes> push_constants = {};
+  std::array<uint32_t, 3> base_workgroup = {};
   ActivePass pass;
   uint64_t samples_passed = 0;
 
@@ -46,6 +47,8 @@ struct Execution {
   std::array<VkRect2D, max_viewports> scissors = {};
   float line_width = 1;
   sim::DepthBias depth_bias;
+  std::array<uint8_t, 2> pixel_size = {1, 1};
+  sim::StreamOutput capture;  // The pipeline supplies its captures and strides.
   sim::Color blend_constant = {};
   // For the front and back faces. Only the reference value and the masks are used.
   std::array<sim::StencilFace, 2> stencil;
@@ -62,6 +65,10 @@ inline sim::Rectangle rectangle_of(VkRect2D rect) {
   return {rect.offset.x, rect.offset.y, end(rect.offset.x, rect.extent.width),
           end(rect.offset.y, rect.extent.height)};
 }
+
+// Transform feedback, before and after a draw.
+sim::StreamOutput stream_output_for(const Execution& execution, const VkPipeline_T& pipeline);
+void advance_capture_buffers(Execution& execution, const sim::DrawStatistics& drawn);
 
 // Writes `texel` to every sample of `area` in the given layers.
 void fill(const sim::Surface& surface, VkRect2D area, uint32_t first_layer, uint32_t layers,

@@ -42,6 +42,8 @@ constexpr FormatInfo formats[] = {
     {VK_FORMAT_A8B8G8R8_SINT_PACK32,     rgba8_sint,    vertices | color},
     {VK_FORMAT_A8B8G8R8_SRGB_PACK32,     rgba8_srgb,    color},
     {VK_FORMAT_A2B10G10R10_UNORM_PACK32, rgb10a2_unorm, all},
+    {VK_FORMAT_A2B10G10R10_SNORM_PACK32, rgb10a2_snorm, vertices | color},
+    {VK_FORMAT_A2R10G10B10_SNORM_PACK32, bgr10a2_snorm, vertices | color},
     {VK_FORMAT_A2B10G10R10_UINT_PACK32,  rgb10a2_uint,  all},
     {VK_FORMAT_A2R10G10B10_UNORM_PACK32, bgr10a2_unorm, color},
     {VK_FORMAT_B10G11R11_UFLOAT_PACK32,  rg11b10_float, color | storage},
@@ -64,7 +66,8 @@ FormatInfo info_for(VkFormat format) {
 VkFormatProperties properties_of(VkFormat format) {
   const FormatInfo info = info_for(format);
   const bool is_integer = info.hardware == raw || sim::info_of(info.hardware).is_integer();
-  const bool has_atomics = info.hardware == r32_uint || info.hardware == r32_sint;
+  const bool has_atomics =
+      info.hardware == r32_uint || info.hardware == r32_sint || info.hardware == r32_float;
   VkFormatFeatureFlags image = 0;
   VkFormatFeatureFlags buffer = 0;
   if ((info.uses & vertices) != 0) buffer |= VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT;
@@ -103,6 +106,12 @@ bool allows(VkFormatFeatureFlags features, VkImageUsageFlags usage) {
 
 sim::Format main_format(VkFormat format) { return info_for(format).hardware; }
 
+bool is_for_storage(sim::Format format) {
+  return std::ranges::any_of(formats, [&](FormatInfo info) {
+    return info.hardware == format && (info.uses & storage) != 0;
+  });
+}
+
 bool has_stencil(VkFormat format) {
   return format >= VK_FORMAT_S8_UINT && format <= VK_FORMAT_D32_SFLOAT_S8_UINT;
 }
@@ -133,9 +142,8 @@ VkResult vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice, VkFormat for
     return VK_ERROR_FORMAT_NOT_SUPPORTED;
   const bool is_3d = type == VK_IMAGE_TYPE_3D;
   const uint32_t side = is_3d ? 2048 : 16384;
-  const bool can_multisample = type == VK_IMAGE_TYPE_2D &&
-                               (usage & VK_IMAGE_USAGE_STORAGE_BIT) == 0 &&
-                               (flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) == 0;
+  const bool can_multisample =
+      type == VK_IMAGE_TYPE_2D && (flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) == 0;
   *properties = {.maxExtent = {side, type == VK_IMAGE_TYPE_1D ? 1 : side, is_3d ? side : 1},
                  .maxMipLevels = static_cast<uint32_t>(std::bit_width(side)),
                  .maxArrayLayers = is_3d ? 1U : 2048,

@@ -59,6 +59,19 @@ sim::StencilFace face_of(const VkStencilOpState& state) {
           ops.at(state.depthFailOp), ops.at(state.passOp)};
 }
 
+bool is_dynamic(const VkGraphicsPipelineCreateInfo& info, VkDynamicState which) {
+  const VkPipelineDynamicStateCreateInfo* dynamic = info.pDynamicState;
+  return dynamic != nullptr &&
+         std::ranges::count(std::span(dynamic->pDynamicStates, dynamic->dynamicStateCount),
+                            which) != 0;
+}
+
+VkExtent2D fixed_pixel_size(const VkGraphicsPipelineCreateInfo& info) {
+  const auto* rate = find_in_chain<VkPipelineFragmentShadingRateStateCreateInfoKHR>(
+      &info, VK_STRUCTURE_TYPE_PIPELINE_FRAGMENT_SHADING_RATE_STATE_CREATE_INFO_KHR);
+  return rate != nullptr ? rate->fragmentSize : VkExtent2D{1, 1};
+}
+
 class StateReader {
  public:
   StateReader(const VkGraphicsPipelineCreateInfo& info, VkPipeline_T& pipeline)
@@ -78,12 +91,7 @@ class StateReader {
   }
 
  private:
-  bool is_static(VkDynamicState which) const {
-    const VkPipelineDynamicStateCreateInfo* dynamic = info_.pDynamicState;
-    return dynamic == nullptr ||
-           std::ranges::count(std::span(dynamic->pDynamicStates, dynamic->dynamicStateCount),
-                              which) == 0;
-  }
+  bool is_static(VkDynamicState which) const { return !is_dynamic(info_, which); }
 
   void read_vertex_input() {
     const VkPipelineVertexInputStateCreateInfo& input = *info_.pVertexInputState;
@@ -117,6 +125,10 @@ class StateReader {
     raster.first_vertex_provokes =
         provoking == nullptr ||
         provoking->provokingVertexMode == VK_PROVOKING_VERTEX_MODE_FIRST_VERTEX_EXT;
+    raster.front_fill = raster.back_fill = static_cast<sim::Fill>(state.polygonMode);
+    const VkExtent2D pixel_size = fixed_pixel_size(info_);
+    if (is_static(VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR))
+      vkCmdSetFragmentShadingRateKHR(setup_, &pixel_size, nullptr);
     pipeline_.biases_depth = state.depthBiasEnable;
     if (is_static(VK_DYNAMIC_STATE_LINE_WIDTH)) vkCmdSetLineWidth(setup_, state.lineWidth);
     if (is_static(VK_DYNAMIC_STATE_DEPTH_BIAS))
@@ -191,6 +203,9 @@ genslc_state_key key_of(const VkGraphicsPipelineCreateInfo& info) {
       samples.sampleShadingEnable &&
       samples.minSampleShading * static_cast<float>(samples.rasterizationSamples) > 1;
   key.alpha_to_coverage = samples.alphaToCoverageEnable;
+  const auto [width, height] = fixed_pixel_size(info);
+  key.shading_rate =
+      width * height > 1 || is_dynamic(info, VK_DYNAMIC_STATE_FRAGMENT_SHADING_RATE_KHR);
   return key;
 }
 
@@ -252,8 +267,19 @@ void vkCmdSetLineWidth(VkCommandBuffer buffer, float width) {
 }
 
 void vkCmdSetDepthBias(VkCommandBuffer buffer, float constant, float clamp, float slope) {
-  buffer->record(
-      [=](Execution& e) { e.depth_bias = {.constant = constant, .slope = slope, .clamp = clamp}; });
+  buffer->record([=](Execution& e) {
+    e.depth_bias = {.constant = constant, .slope = slope, .clamp = clamp, .fills = 7};
+  });
+}
+
+// Only the pipeline has a rate, so there is nothing to combine it with. The hardware has no pixel
+// that is four times as long as it is wide.
+void vkCmdSetFragmentShadingRateKHR(VkCommandBuffer buffer, const VkExtent2D* size,
+                                    const VkFragmentShadingRateCombinerOpKHR*) {
+  buffer->record([given = *size](Execution& e) {
+    e.pixel_size = {uint8_t(std::min(given.width, 2 * given.height)),
+                    uint8_t(std::min(given.height, 2 * given.width))};
+  });
 }
 
 void vkCmdSetBlendConstants(VkCommandBuffer buffer, const float c[4]) {

@@ -1,9 +1,9 @@
-// The Vulkan instance, and the properties, features and limits of its one physical device.
+// The Vulkan instance, and the properties and limits of its one physical device.
 
 #include <cstdio>
 #include <cstring>
 
-#include "integrations/vulkan/objects.h"
+#include "integrations/vulkan/features.h"
 
 using namespace genslc::vulkan;
 
@@ -11,47 +11,13 @@ namespace {
 
 constexpr uint32_t api_version = VK_MAKE_API_VERSION(0, 1, 1, VK_HEADER_VERSION);
 constexpr uint32_t intel = 0x8086;
-
-#define EXTENSION(NAME) \
-  VkExtensionProperties { VK_##NAME##_EXTENSION_NAME, VK_##NAME##_SPEC_VERSION }
+constexpr uint32_t most_heap_descriptors = 1'000'000;
 
 constexpr VkExtensionProperties instance_extensions[] = {
     EXTENSION(KHR_SURFACE),
     EXTENSION(KHR_XCB_SURFACE),
     EXTENSION(KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2),
 };
-
-constexpr VkExtensionProperties device_extensions[] = {
-    EXTENSION(KHR_16BIT_STORAGE),
-    EXTENSION(KHR_8BIT_STORAGE),
-    EXTENSION(KHR_BUFFER_DEVICE_ADDRESS),
-    EXTENSION(KHR_CREATE_RENDERPASS_2),
-    EXTENSION(KHR_DESCRIPTOR_UPDATE_TEMPLATE),
-    EXTENSION(KHR_DRIVER_PROPERTIES),
-    EXTENSION(KHR_IMAGE_FORMAT_LIST),
-    EXTENSION(KHR_IMAGELESS_FRAMEBUFFER),
-    EXTENSION(KHR_MAINTENANCE_1),
-    EXTENSION(KHR_MAINTENANCE_2),
-    EXTENSION(KHR_MULTIVIEW),
-    EXTENSION(KHR_PIPELINE_EXECUTABLE_PROPERTIES),
-    EXTENSION(KHR_SAMPLER_MIRROR_CLAMP_TO_EDGE),
-    EXTENSION(KHR_SHADER_DRAW_PARAMETERS),
-    EXTENSION(KHR_SHADER_FLOAT16_INT8),
-    EXTENSION(KHR_STORAGE_BUFFER_STORAGE_CLASS),
-    EXTENSION(KHR_SWAPCHAIN),
-    EXTENSION(KHR_SWAPCHAIN_MUTABLE_FORMAT),
-    EXTENSION(KHR_TIMELINE_SEMAPHORE),
-    EXTENSION(EXT_CUSTOM_BORDER_COLOR),
-    EXTENSION(EXT_DEPTH_CLIP_ENABLE),
-    EXTENSION(EXT_PIPELINE_CREATION_FEEDBACK),
-    EXTENSION(EXT_PROVOKING_VERTEX),
-    EXTENSION(EXT_SCALAR_BLOCK_LAYOUT),
-    EXTENSION(EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION),
-};
-
-const genslc_device& device_of(VkPhysicalDevice gpu) {
-  return *genslc_get_device(gpu->compiler.get());
-}
 
 void log_message(void*, const genslc_message* message) {
   if (message->is_error)
@@ -90,6 +56,13 @@ VkPhysicalDeviceLimits limits_of(const genslc_device& device) {
   l.maxDescriptorSetUniformBuffers = l.maxDescriptorSetStorageBuffers = 288;
   l.maxDescriptorSetUniformBuffersDynamic = l.maxDescriptorSetStorageBuffersDynamic = 16;
   l.maxDescriptorSetStorageImages = 96;
+  if (device.has_bindless_heap) {
+    for (uint32_t* limit :
+         {&l.maxPerStageResources, &l.maxPerStageDescriptorSamplers, &l.maxDescriptorSetSamplers,
+          &l.maxPerStageDescriptorSampledImages, &l.maxDescriptorSetSampledImages,
+          &l.maxPerStageDescriptorStorageBuffers, &l.maxDescriptorSetStorageBuffers})
+      *limit = most_heap_descriptors;
+  }
 
   // Two vertex elements are reserved for draw parameters.
   l.maxVertexInputAttributes = device.max_vertex_attributes - 2;
@@ -131,7 +104,7 @@ VkPhysicalDeviceLimits limits_of(const genslc_device& device) {
   l.framebufferStencilSampleCounts = l.framebufferNoAttachmentsSampleCounts = sample_counts;
   l.sampledImageColorSampleCounts = l.sampledImageIntegerSampleCounts = sample_counts;
   l.sampledImageDepthSampleCounts = l.sampledImageStencilSampleCounts = sample_counts;
-  l.storageImageSampleCounts = 1;
+  l.storageImageSampleCounts = sample_counts;
   l.standardSampleLocations = VK_TRUE;
   l.maxClipDistances = l.maxCullDistances = l.maxCombinedClipAndCullDistances = 8;
   l.discreteQueuePriorities = 2;
@@ -140,15 +113,6 @@ VkPhysicalDeviceLimits limits_of(const genslc_device& device) {
   l.lineWidthRange[1] = 8;
   l.pointSizeGranularity = l.lineWidthGranularity = 0.125;
   return l;
-}
-
-// Sets the given feature members to true, if the chain has a structure of this type.
-template <class Structure, class... Members>
-void offer(void* chain, VkStructureType type, VkBool32 Structure::* first, Members... others) {
-  fill_in_chain<Structure>(chain, type, [&](Structure& features) {
-    std::memset(&features.pNext + 1, 0, sizeof features - sizeof(VkBaseOutStructure));
-    for (VkBool32 Structure::* member : {first, others...}) features.*member = VK_TRUE;
-  });
 }
 
 }  // namespace
@@ -161,11 +125,6 @@ VkResult vkEnumerateInstanceVersion(uint32_t* version) {
 VkResult vkEnumerateInstanceExtensionProperties(const char*, uint32_t* count,
                                                 VkExtensionProperties* list) {
   return enumerate(instance_extensions, count, list);
-}
-
-VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice, const char*, uint32_t* count,
-                                              VkExtensionProperties* list) {
-  return enumerate(device_extensions, count, list);
 }
 
 VkResult vkCreateInstance(const VkInstanceCreateInfo*, const VkAllocationCallbacks*,
@@ -209,9 +168,9 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice gpu, VkPhysicalDevicePropert
   std::ranges::copy(key.bytes, properties->pipelineCacheUUID);
 }
 
-#define FILL(Name, TYPE, body)           \
+#define FILL(Name, TYPE, ...)            \
   fill_in_chain<VkPhysicalDevice##Name>( \
-      properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##TYPE, [&](auto& p) body)
+      properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##TYPE, [&](auto& p) __VA_ARGS__)
 
 void vkGetPhysicalDeviceProperties2(VkPhysicalDevice gpu, VkPhysicalDeviceProperties2* properties) {
   vkGetPhysicalDeviceProperties(gpu, &properties->properties);
@@ -229,16 +188,45 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice gpu, VkPhysicalDeviceProper
   });
   FILL(SubgroupProperties, SUBGROUP_PROPERTIES, {
     p.subgroupSize = subgroup_size;
-    p.supportedStages = VK_SHADER_STAGE_COMPUTE_BIT;
-    p.supportedOperations = 2 * VK_SUBGROUP_FEATURE_QUAD_BIT - 1;
+    p.supportedStages = VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+    p.supportedOperations = (2 * VK_SUBGROUP_FEATURE_QUAD_BIT - 1) | VK_SUBGROUP_FEATURE_ROTATE_BIT | VK_SUBGROUP_FEATURE_ROTATE_CLUSTERED_BIT;
     p.quadOperationsInAllStages = VK_FALSE;
+  });
+  FILL(SubgroupSizeControlProperties, SUBGROUP_SIZE_CONTROL_PROPERTIES, {
+    p.minSubgroupSize = 8;
+    p.maxSubgroupSize = subgroup_size;
+    p.maxComputeWorkgroupSubgroups = device_of(gpu).max_workgroup_threads;
+    p.requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT;
+  });
+  FILL(FloatControlsProperties, FLOAT_CONTROLS_PROPERTIES, {
+    p = {p.sType, p.pNext, VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+         VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL};
+    p.shaderSignedZeroInfNanPreserveFloat16 = p.shaderSignedZeroInfNanPreserveFloat32 = VK_TRUE;
+    p.shaderDenormPreserveFloat16 = p.shaderDenormPreserveFloat32 = VK_TRUE;
+    p.shaderDenormFlushToZeroFloat32 = VK_TRUE;
+    p.shaderRoundingModeRTEFloat16 = p.shaderRoundingModeRTEFloat32 = VK_TRUE;
+    p.shaderRoundingModeRTZFloat16 = p.shaderRoundingModeRTZFloat32 = VK_TRUE;
+  });
+  FILL(TransformFeedbackPropertiesEXT, TRANSFORM_FEEDBACK_PROPERTIES_EXT, {
+    p = {p.sType, p.pNext};
+    p.maxTransformFeedbackStreams = p.maxTransformFeedbackBuffers = genslc::sim::max_streams;
+    p.maxTransformFeedbackBufferSize = max_allocation;
+    p.maxTransformFeedbackStreamDataSize = p.maxTransformFeedbackBufferDataSize = 512;
+    p.maxTransformFeedbackBufferDataStride = 2048;
+  });
+  FILL(FragmentShadingRatePropertiesKHR, FRAGMENT_SHADING_RATE_PROPERTIES_KHR, {
+    p = {p.sType, p.pNext};
+    p.maxFragmentSize = {4, 4};
+    p.maxFragmentSizeAspectRatio = 2;
+    p.maxFragmentShadingRateCoverageSamples = 16;
+    p.maxFragmentShadingRateRasterizationSamples = VK_SAMPLE_COUNT_1_BIT;
   });
   FILL(MultiviewProperties, MULTIVIEW_PROPERTIES, {
     p.maxMultiviewViewCount = 16;
     p.maxMultiviewInstanceIndex = UINT32_MAX / 16;
   });
   FILL(Maintenance3Properties, MAINTENANCE_3_PROPERTIES, {
-    p.maxPerSetDescriptors = 1024;
+    p.maxPerSetDescriptors = most_heap_descriptors;
     p.maxMemoryAllocationSize = max_allocation;
   });
   FILL(PointClippingProperties, POINT_CLIPPING_PROPERTIES,
@@ -249,55 +237,6 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice gpu, VkPhysicalDeviceProper
        { p.maxCustomBorderColorSamplers = 1U << 20; });
   FILL(ProvokingVertexPropertiesEXT, PROVOKING_VERTEX_PROPERTIES_EXT,
        { p.provokingVertexModePerPipeline = VK_TRUE; });
-  // clang-format on
-}
-
-void vkGetPhysicalDeviceFeatures(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures* features) {
-  VkPhysicalDeviceFeatures& f = *features = {};
-  f.robustBufferAccess = f.fullDrawIndexUint32 = f.imageCubeArray = f.independentBlend = VK_TRUE;
-  f.geometryShader = f.tessellationShader = f.shaderTessellationAndGeometryPointSize = VK_TRUE;
-  f.sampleRateShading = f.dualSrcBlend = f.multiDrawIndirect = f.drawIndirectFirstInstance =
-      VK_TRUE;
-  f.depthClamp = f.depthBiasClamp = f.wideLines = f.largePoints = f.multiViewport = VK_TRUE;
-  f.occlusionQueryPrecise = f.vertexPipelineStoresAndAtomics = f.fragmentStoresAndAtomics = VK_TRUE;
-  f.shaderImageGatherExtended = f.shaderClipDistance = f.shaderCullDistance = f.shaderInt16 =
-      VK_TRUE;
-  f.shaderStorageImageExtendedFormats = f.shaderStorageImageWriteWithoutFormat = VK_TRUE;
-  f.shaderUniformBufferArrayDynamicIndexing = f.shaderSampledImageArrayDynamicIndexing = VK_TRUE;
-  f.shaderStorageBufferArrayDynamicIndexing = f.shaderStorageImageArrayDynamicIndexing = VK_TRUE;
-  f.shaderFloat64 = device_of(gpu).has_float64;
-  f.shaderInt64 = device_of(gpu).has_int64;
-}
-
-#define OFFER(Name, TYPE, ...)                                              \
-  {                                                                         \
-    using F = VkPhysicalDevice##Name;                                       \
-    offer(features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##TYPE, __VA_ARGS__); \
-  }
-
-void vkGetPhysicalDeviceFeatures2(VkPhysicalDevice gpu, VkPhysicalDeviceFeatures2* features) {
-  vkGetPhysicalDeviceFeatures(gpu, &features->features);
-  // clang-format off
-  OFFER(16BitStorageFeatures, 16BIT_STORAGE_FEATURES, &F::storageBuffer16BitAccess,
-        &F::uniformAndStorageBuffer16BitAccess, &F::storagePushConstant16, &F::storageInputOutput16)
-  OFFER(8BitStorageFeatures, 8BIT_STORAGE_FEATURES, &F::storageBuffer8BitAccess,
-        &F::uniformAndStorageBuffer8BitAccess, &F::storagePushConstant8)
-  OFFER(ShaderFloat16Int8Features, SHADER_FLOAT16_INT8_FEATURES, &F::shaderFloat16, &F::shaderInt8)
-  OFFER(MultiviewFeatures, MULTIVIEW_FEATURES, &F::multiview, &F::multiviewGeometryShader,
-        &F::multiviewTessellationShader)
-  OFFER(ShaderDrawParametersFeatures, SHADER_DRAW_PARAMETERS_FEATURES, &F::shaderDrawParameters)
-  OFFER(BufferDeviceAddressFeatures, BUFFER_DEVICE_ADDRESS_FEATURES, &F::bufferDeviceAddress)
-  OFFER(ImagelessFramebufferFeatures, IMAGELESS_FRAMEBUFFER_FEATURES, &F::imagelessFramebuffer)
-  OFFER(TimelineSemaphoreFeatures, TIMELINE_SEMAPHORE_FEATURES, &F::timelineSemaphore)
-  OFFER(ScalarBlockLayoutFeatures, SCALAR_BLOCK_LAYOUT_FEATURES, &F::scalarBlockLayout)
-  OFFER(DepthClipEnableFeaturesEXT, DEPTH_CLIP_ENABLE_FEATURES_EXT, &F::depthClipEnable)
-  OFFER(ProvokingVertexFeaturesEXT, PROVOKING_VERTEX_FEATURES_EXT, &F::provokingVertexLast)
-  OFFER(CustomBorderColorFeaturesEXT, CUSTOM_BORDER_COLOR_FEATURES_EXT, &F::customBorderColors,
-        &F::customBorderColorWithoutFormat)
-  OFFER(ShaderDemoteToHelperInvocationFeatures, SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES,
-        &F::shaderDemoteToHelperInvocation)
-  OFFER(PipelineExecutablePropertiesFeaturesKHR, PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
-        &F::pipelineExecutableInfo)
   // clang-format on
 }
 
@@ -332,7 +271,8 @@ VkResult vkCreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo* info,
   for (const std::string_view name :
        std::span(info->ppEnabledExtensionNames, info->enabledExtensionCount)) {
     const auto is_it = [&](const VkExtensionProperties& own) { return own.extensionName == name; };
-    if (std::ranges::none_of(device_extensions, is_it)) return VK_ERROR_EXTENSION_NOT_PRESENT;
+    if (std::ranges::none_of(device_extensions(device_of(gpu)), is_it))
+      return VK_ERROR_EXTENSION_NOT_PRESENT;
   }
   const auto* chained =
       find_in_chain<VkPhysicalDeviceFeatures2>(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);

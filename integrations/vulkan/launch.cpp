@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "integrations/vulkan/formats.h"
 #include "isa/target.h"
 
 namespace genslc::vulkan {
@@ -59,7 +60,10 @@ gen::FragmentState state_of(const genslc_fragment_state& s) {
                            .writes_sample_mask = s.writes_sample_mask,
                            .per_sample = s.per_sample,
                            .early_tests = s.early_tests,
-                           .vector_mask = s.vector_mask};
+                           .vector_mask = s.vector_mask,
+                           .post_depth_coverage = s.post_depth_coverage,
+                           .coarse = s.coarse,
+                           .uses_depth_plane = s.uses_depth_plane};
   std::ranges::transform(s.sources, state.sources.begin(), [](genslc_attribute_source source) {
     const int constant = source.is_constant ? source.constant + 1 : 0;
     return gen::AttributeSource{source.slot, source.back_face_reads_next,
@@ -107,6 +111,7 @@ class Binder {
   Descriptor descriptor(uint32_t index, uint32_t element) const {
     const genslc_resource& resource = stage_.resources[index];
     if (resource.kind == GENSLC_PUSH_CONSTANTS) return {.memory = execution_.push_constants};
+    if (resource.kind == GENSLC_DRIVER_VALUES) return {.memory = driver_values_};
     if (resource.kind == GENSLC_CONSTANT_DATA)
       return {.memory = bytes_at(resource.initial_data, resource.bytes)};
     const BoundSet& bound = sets_.at(resource.set);
@@ -139,8 +144,12 @@ class Binder {
       case GENSLC_SAMPLED_SURFACE:
       case GENSLC_STORAGE_SURFACE: {
         sim::Surface image = descriptor(table_entry.index, table_entry.element).surface;
-        if (table_entry.format != 0) image = viewed_as(image, unpacked_format(table_entry.format));
-        return image;
+        if (table_entry.kind == GENSLC_STORAGE_SURFACE && image.samples > 1)
+          image = samples_as_layers(image);
+        if (table_entry.format == 0 || image.type == sim::SurfaceType::null) return image;
+        if (!is_for_storage(image.format))
+          throw sim::Trap("a storage image has a format that is not offered for storage");
+        return viewed_as(image, unpacked_format(table_entry.format));
       }
       case GENSLC_WORKGROUP_COUNT:
         return sim::buffer_surface(bytes_at(workgroup_count.data(), workgroup_count.size_bytes()));
@@ -148,10 +157,47 @@ class Binder {
     }
   }
 
+  void fill_driver_values(sim::Heap& heap) {
+    std::vector<std::byte> bytes;
+    for (const genslc_driver_value& value :
+         std::span(stage_.driver_values, stage_.driver_value_count)) {
+      const auto put = [&](auto number) {
+        bytes.resize(std::max(bytes.size(), value.offset + sizeof number));
+        std::memcpy(&bytes[value.offset], &number, sizeof number);
+      };
+      switch (value.kind) {
+        case GENSLC_HEAP_BUFFERS: put(add_to_heap(heap, GENSLC_RAW_BUFFER, value)); break;
+        case GENSLC_HEAP_IMAGES: put(add_to_heap(heap, GENSLC_STORAGE_SURFACE, value)); break;
+        case GENSLC_HEAP_TEXTURES:
+        case GENSLC_HEAP_SAMPLERS: put(add_to_heap(heap, GENSLC_SAMPLED_SURFACE, value)); break;
+        case GENSLC_BUFFER_ADDRESS: put(heap.map(descriptor(value.resource, 0).memory)); break;
+        case GENSLC_ADDRESS_TABLE: put(address_table(heap, value.resource)); break;
+        case GENSLC_BASE_WORKGROUP: put(execution_.base_workgroup); break;
+      }
+    }
+    driver_values_ = heap.keep(bytes);
+  }
+
  private:
+  uint32_t add_to_heap(sim::Heap& heap, genslc_surface_kind kind, genslc_driver_value value) const {
+    return heap.add(
+        stage_.resources[value.resource].array_size, [*this, kind, value](uint32_t element) {
+          return sim::Heap::Entry{surface({kind, value.resource, element, value.format}, {}),
+                                  descriptor(value.resource, element).sampler};
+        });
+  }
+
+  uint64_t address_table(sim::Heap& heap, uint32_t resource) const {
+    std::vector<uint64_t> addresses(stage_.resources[resource].array_size);
+    for (uint32_t i = 0; i < addresses.size(); ++i)
+      addresses[i] = heap.map(descriptor(resource, i).memory);
+    return heap.map(heap.keep(std::as_bytes(std::span(addresses))));
+  }
+
   const genslc_stage& stage_;
   Execution& execution_;
   const std::array<BoundSet, max_sets>& sets_;
+  std::span<uint8_t> driver_values_;
 };
 
 // Appends a range of `source` to `words`. Bytes past the end of the source are zero.
@@ -206,8 +252,10 @@ CompiledStage load_stage(const genslc_device& device, const genslc_stage& stage)
 sim::Shader bind_stage(const CompiledStage& compiled, Execution& execution,
                        VkPipelineBindPoint point, std::span<uint32_t> workgroup_count) {
   const genslc_stage& stage = *compiled.description;
-  const Binder binder(stage, execution, point);
+  Binder binder(stage, execution, point);
   sim::Shader shader = compiled.shader;
+  if (stage.driver_value_count != 0)
+    binder.fill_driver_values(*(shader.heap = std::make_shared<sim::Heap>()));
   for (const genslc_surface& table_entry : std::span(stage.surfaces, stage.surface_count))
     shader.surfaces.push_back(binder.surface(table_entry, workgroup_count));
   for (const auto [resource, element] : std::span(stage.samplers, stage.sampler_count)) {

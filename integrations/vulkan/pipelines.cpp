@@ -80,9 +80,16 @@ VkPipeline genslc::vulkan::compile_pipeline(VkDevice device, VkPipelineCache cac
                                             genslc_state_key state) {
   std::vector<std::vector<genslc_specialization>> specializations;
   std::vector<genslc_source> sources;
+  uint32_t size = subgroup_size;
   for (const VkPipelineShaderStageCreateInfo& stage : shaders.stages) {
     const auto& values =
         specializations.emplace_back(specializations_of(stage.pSpecializationInfo));
+    if ((stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT) != 0 &&
+        shaders.stages.size() == 1)
+      size = 0;
+    if (const auto* required = find_in_chain<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
+            &stage, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO))
+      size = required->requiredSubgroupSize;
     const auto kind = static_cast<genslc_stage_kind>(std::countr_zero(unsigned{stage.stage}));
     sources.push_back({sizeof(genslc_source), kind, stage_names[kind], stage.module->words.data(),
                        4 * stage.module->words.size(), stage.pName, values.data(), values.size()});
@@ -97,7 +104,7 @@ VkPipeline genslc::vulkan::compile_pipeline(VkDevice device, VkPipelineCache cac
                                   .bindings = shaders.layout->bindings.data(),
                                   .binding_count = shaders.layout->bindings.size(),
                                   .flags = GENSLC_TRUST_SPIRV,
-                                  .subgroup_size = subgroup_size};
+                                  .subgroup_size = size};
 
   const genslc_compiler* compiler = device->gpu->compiler.get();
   genslc_cache_key key;
@@ -129,8 +136,9 @@ VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32
                                   const VkComputePipelineCreateInfo* infos,
                                   const VkAllocationCallbacks*, VkPipeline* pipelines) {
   for (uint32_t i = 0; i < count; ++i)
-    pipelines[i] =
-        compile_pipeline(device, cache, {{&infos[i].stage, 1}, infos[i].layout, &infos[i]}, {});
+    pipelines[i] = compile_pipeline(
+        device, cache, {{&infos[i].stage, 1}, infos[i].layout, &infos[i]},
+        {.base_workgroup = (infos[i].flags & VK_PIPELINE_CREATE_DISPATCH_BASE_BIT) != 0});
   return std::count(pipelines, pipelines + count, nullptr) == 0 ? VK_SUCCESS : VK_ERROR_UNKNOWN;
 }
 

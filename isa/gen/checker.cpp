@@ -75,7 +75,12 @@ class History {
   }
 
   static void require_switch(CheckContext& c, const Instruction& in) {
-    c.require(in.switch_thread, "W4", "an instruction that names cr0 lacks Switch");
+    if (!c.target.has(isa::Feature::software_scoreboard))
+      return c.require(in.switch_thread, "W4", "an instruction that names cr0 lacks Switch");
+    const bool is_awaited = c.index + 1 < c.instructions.size() &&
+                            c.instructions[c.index + 1].dependencies.distance == 1;
+    c.require(in.dependencies.distance == 1 && is_awaited, "W4",
+              "an instruction that names cr0, or the next, does not wait at distance 1");
   }
 
   void note_source(CheckContext& c, const Instruction& in, const Operand& src) {

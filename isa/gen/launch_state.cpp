@@ -32,6 +32,7 @@ unsigned lay_out_pixel_groups(const isa::Target& target, const FragmentState& st
     group.sample_offsets = take(state.uses_sample_offsets, 1);
     group.coverage = take(state.uses_coverage, dword_registers);
   }
+  payload.depth_plane = take(state.uses_depth_plane, 1);
   return next;
 }
 

@@ -281,6 +281,10 @@ struct FragmentState {
   uint32_t linear_mask = 0;  // These two fields apply only with setup_kernel.
   DepthStencilUse depth_stencil;
 
+  bool post_depth_coverage = false;  // With uses_coverage and early_tests.
+  bool coarse = false;               // The shading rate applies.
+  bool uses_depth_plane = false;     // Coarse pixels are given this in place of their depth.
+
   bool operator==(const FragmentState&) const = default;
 };
 
@@ -367,6 +371,7 @@ inline constexpr unsigned instance_bits = 7;
 // left and bottom right pixels of quad n.
 namespace quad_header {
 inline constexpr unsigned sample_ids_dword = 0;  // Four bits for each quad.
+inline constexpr unsigned pixel_size_byte = 0;   // Coarse pixels have their width and height here.
 inline constexpr unsigned first_quad_dword = 2;  // Each quad's top left x (low word) and y.
 // Both of its words have a bit for each pixel that is not a helper pixel.
 inline constexpr unsigned pixel_mask_dword = 7;
@@ -374,6 +379,11 @@ inline constexpr unsigned pixel_mask_dword = 7;
 // pixel's integer x and y gives the second source of `pln`.
 inline constexpr unsigned plane_origin_dword = 0;
 }  // namespace quad_header
+
+// Dwords of a fragment thread's `depth_plane` register, all floats.
+namespace depth_plane {
+inline constexpr unsigned gradient_dwords[2] = {1, 0}, origin_dwords[2] = {2, 6}, depth_dword = 3;
+}  // namespace depth_plane
 
 // Dwords of a vec4 evaluation thread's `tess_coordinates` register. Each half of it starts with the
 // u, v and w of one point.
@@ -431,6 +441,7 @@ struct Payload {
     uint8_t coverage = 0;
   };
   std::array<PixelGroup, 2> pixels;
+  unsigned depth_plane = 0;
 
   // With setup_kernel, these say what a render target write must carry besides colours. If
   // `returns_depth`, it carries the computed depth, or else the depth from the payload. It also

@@ -9,7 +9,7 @@ namespace {
 
 namespace interpolator_bits {
 constexpr Bits offsets[2] = {{3, 0}, {7, 4}}, sample{7, 4}, upper_slots{11, 11}, location{13, 12};
-constexpr Bits linear{14, 14}, simd16{16, 16};
+constexpr Bits linear{14, 14}, coarse{15, 15}, simd16{16, 16};
 }  // namespace interpolator_bits
 
 constexpr Bits gateway_op{2, 0};
@@ -40,7 +40,8 @@ DecodedMessage decode_interpolation(const Message& message) {
                             .perspective = !linear.set_in(word),
                             .channel_offset = static_cast<uint8_t>(upper_slots.of(word) * 16),
                             .offset = {offsets[0].signed_of(word), offsets[1].signed_of(word)},
-                            .sample = sample.byte_of(word)};
+                            .sample = sample.byte_of(word),
+                            .coarse = coarse.set_in(word)};
 }
 
 }  // namespace
@@ -59,7 +60,8 @@ Message Barrier::encode(const isa::Target&) const {
 Message PixelInterpolation::encode(const isa::Target& target) const {
   namespace bits = interpolator_bits;
   uint32_t control = bits::location(location) | bits::simd16(simd == 16) |
-                     bits::linear(!perspective) | bits::upper_slots(channel_offset / 16);
+                     bits::linear(!perspective) | bits::coarse(coarse) |
+                     bits::upper_slots(channel_offset / 16);
   if (location == Location::sample) control |= bits::sample(sample);
   if (location == Location::shared_offset)
     control |= bits::offsets[0](offset[0]) | bits::offsets[1](offset[1]);

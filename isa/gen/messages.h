@@ -25,6 +25,12 @@ inline constexpr uint8_t stateless_incoherent_surface = 253;
 inline constexpr uint8_t shared_memory_surface = 254;
 inline constexpr uint8_t stateless_surface = 255;
 
+// A surface's handle is its index in the bindless heap, shifted. A sampler header can point only to
+// a multiple of 32 bytes, so genslc expects the heap's sampler states that far apart.
+namespace heap {
+inline constexpr unsigned handle_shift = 12, sampler_shift = 5;
+}  // namespace heap
+
 constexpr bool is_stateless(uint8_t surface) {
   return surface == stateless_surface || surface == stateless_incoherent_surface;
 }
@@ -86,6 +92,9 @@ struct SamplerMessage {
   uint8_t results = 4;
   // Each result has 16 bits, so a channel fills one register at either width.
   bool half_results = false;
+  // One more register follows the results. Its first dword has a bit for each lane of the message,
+  // set if the texels were resident. The header asks for it, and decoding may not notice it.
+  bool residency = false;
 
   Message encode(const isa::Target& target) const;
 };
@@ -112,6 +121,7 @@ struct SamplerHeader {
   int8_t offset[3] = {};          // In texels, -8 to 7.
   uint8_t disabled_channels = 0;  // Bit 0 is red.
   uint8_t gather_channel = 0;
+  bool returns_residency = false;
 
   uint32_t encode() const;
   static SamplerHeader decode(uint32_t control);
@@ -225,6 +235,7 @@ struct RenderTargetWrite {
   bool replicated = false;  // One RGBA colour, in four dwords, for all 16 pixels.
   uint8_t target = 0;       // Selects the blend state, if there is no header.
   bool null_target = false;
+  bool coarse = false;  // The thread shades coarse pixels.
 
   // These parts of the payload affect only the descriptor's length. The hardware learns of the
   // first from the header or the extended descriptor, and of the others from the launch state.
@@ -452,6 +463,7 @@ struct PixelInterpolation {
   int8_t offset[2] = {};  // For `shared_offset`.
   // For Location::sample. If it is known only at run time, it goes into a descriptor in a0.0.
   uint8_t sample = 0;
+  bool coarse = false;
   static constexpr unsigned sample_shift = 4;
 
   Message encode(const isa::Target& target) const;

@@ -13,7 +13,7 @@ enum class Opcode : uint8_t {
   mov, sel, not_, and_, or_, xor_, shr, shl, asr, ror, rol, cmp, cmpn, csel, bfrev, bfe, bfi1, bfi2,
   f32to16, f16to32, dim,
   add, mul, avg, frc, rndu, rndd, rnde, rndz, mac, mach, lzd, fbh, fbl, cbit, addc, subb,
-  dp4, dph, dp3, dp2, line, pln, mad, lrp, math,
+  dp4, dph, dp3, dp2, line, pln, mad, lrp, dp4a, math,
   jmpi, if_, else_, endif, while_, break_, cont, halt, do_, wait, sync,
   send, sendc, sends, sendsc,
 };
@@ -101,6 +101,7 @@ inline constexpr OpcodeInfo table[] = {
     {Opcode::pln,     "pln",     2, alu | accumulating},
     {Opcode::mad,     "mad",     3, alu},
     {Opcode::lrp,     "lrp",     3, alu},
+    {Opcode::dp4a,    "dp4a",    3, alu},
     {Opcode::math,    "math",    2, arithmetic},
     {Opcode::jmpi,    "jmpi",    0, in_order | branching},
     {Opcode::if_,     "if",      0, in_order | branching | nesting | with_uip},

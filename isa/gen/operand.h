@@ -47,6 +47,13 @@ enum class Arf : uint8_t {
   timestamp = 0xC0,
 };
 
+// The bits of cr0.0.
+namespace control_bits {
+inline constexpr uint32_t rounding = 3 << 4;  // Both are set for rounding towards zero.
+inline constexpr uint32_t double_denormals = 1 << 6, single_denormals = 1 << 7,
+                          half_denormals = 1 << 10;  // Set to keep them.
+}  // namespace control_bits
+
 // <vertical;width,horizontal>, in elements. A destination uses only `horizontal`.
 struct Region {
   // A value of `vertical`: each row of an indirect source has its own address in a0 (VxH).

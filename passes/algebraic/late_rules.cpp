@@ -31,7 +31,6 @@ constexpr Rule definitions[] = {
     {fmod(a, b),    fsub(a, fmul(b, ffloor(fdiv(a, b)))),     over_reals},
     {frem(a, b),    fsub(a, fmul(b, ftrunc(fdiv(a, b)))),     over_reals},
     {flrp(a, b, t), fadd(fmul(a, fsub(1.0, t)), fmul(b, t)),  over_reals},
-    {ffma(a, b, c), fadd(fmul(a, b), c),                      over_reals},
     {fexp(a),       fexp2(fmul(a, std::numbers::log2e)),      over_reals},
     {flog(a),       fmul(flog2(a), std::numbers::ln2),        over_reals},
     {ftan(a),       fdiv(fsin(a), fcos(a)),                   over_reals},

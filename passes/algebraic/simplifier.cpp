@@ -38,6 +38,7 @@ Simplifier::Simplifier(const Context& context, const Interface& interface, uint8
       integer_ranges_(code(), interface.modes),
       float_ranges_(code()) {
   expected_uses_.resize(expected_size);
+  set_float_controls(interface.modes.floats);
 }
 
 void Simplifier::expect_uses(Value value, int count) {
@@ -55,7 +56,7 @@ Value Simplifier::simplify(Op op, Type type, std::span<const Value> operands,
   if (op == Op::bitcast && code()[operands[0]].is(Op::bitcast)) {
     return emit(op, type, {code()[operands[0]].operand(0)});
   }
-  if (op == Op::matmul && !exact() && is_enabled(negate_chain_rules)) {
+  if (op == Op::matmul && !keeps_specials(type) && is_enabled(negate_chain_rules)) {
     const Value product = move_sign_out_of_product(*this, operands[0], operands[1]);
     if (product != Value::none) return product;
   }
@@ -108,7 +109,11 @@ Value Simplifier::apply_rules(Op op, Type type, std::span<const Value> operands)
     const Rule& rule = *entry.rule;
     if (entry.tiers != lowering) {
       if ((context_.disabled_groups >> entry.group & 1) != 0) continue;
-      if (rule.exactness != passes::exact && exact()) continue;
+      if (rule.exactness != passes::exact && keeps_specials(worked_on)) continue;
+      // Even an operation that changes no number flushes a denormal.
+      if (includes(float_controls().flushes_denormals, type) &&
+          rule.to.root().kind == Node::Kind::variable)
+        continue;
       if (!has_all_operations(context_.features, rule.to, worked_on)) continue;
     }
     const Value replacement = Match(*this, rule, type).apply(operands);

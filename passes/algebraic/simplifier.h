@@ -35,6 +35,9 @@ class Simplifier : public Builder {
   friend class Match;
 
   bool is_enabled(const RuleGroup& group) const;
+  bool keeps_specials(Type type) const {
+    return exact() || includes(float_controls().keeps_specials, type);
+  }
   Value read_table(Type type, uint32_t resource, Inst offset);
   Value load_component(Inst vector, unsigned component);
   Value apply_rules(Op op, Type type, std::span<const Value> operands);

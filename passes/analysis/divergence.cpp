@@ -14,7 +14,9 @@ bool is_uniform_system_value(SystemValue value) {
          value == SystemValue::workgroup_id || value == SystemValue::workgroup_count ||
          value == SystemValue::subgroup_size || value == SystemValue::subgroup_id ||
          value == SystemValue::patch_handle || value == SystemValue::patch_thread ||
-         value == SystemValue::target_layer || value == SystemValue::relocated;
+         value == SystemValue::target_layer || value == SystemValue::relocated ||
+         value == SystemValue::pixel_size || value == SystemValue::depth_plane ||
+         value == SystemValue::depth_origin;
 }
 
 }  // namespace

@@ -78,6 +78,7 @@ class Linker {
     std::vector<UnwrittenInput> unwritten = unwritten_inputs(reads);
     if (propagate(reads)) reads = packed_reads();
     pack(std::move(reads));
+    place_captured();
     const auto is_unread = [&](Inst inst) {
       if (!writes_output(inst.op())) return false;
       const Varying& output = outputs_[inst.index()];
@@ -256,6 +257,16 @@ class Linker {
       input.places[channel.component] = place(*source_of(channel));
     }
     if (producer_.stage() == Stage::tess_control) finish_patch();
+  }
+
+  // Transform feedback reads the stage that comes last before the rasteriser.
+  void place_captured() {
+    for (uint32_t i = 0; i < outputs_.size(); ++i) {
+      Varying& output = outputs_[i];
+      if (consumer_.stage() != Stage::fragment) output.capture_buffer = unassigned;
+      if (output.capture_buffer == unassigned || !is_packed(output)) continue;
+      for (uint32_t component = 0; component < output.type.rows; ++component) place({i, component});
+    }
   }
 
   int32_t place(Channel source) {

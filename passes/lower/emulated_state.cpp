@@ -43,9 +43,12 @@ class Emulator final : public Rewriter {
 
  private:
   Value visit(Inst inst) override {
-    if (returns_texels(inst.op())) return visit_texture(inst);
+    if (returns_texels(inst.op()) && !TextureDetail::unpack(inst.detail()).asks_residency)
+      return visit_texture(inst);
     if (inst.is(Op::load_input)) return visit_input(inst);
-    if (inst.is(Op::store_output) && is_first_alpha(inst)) alpha_ = map(inst.operand(0));
+    if (inst.is(Op::store_output) &&
+        is_first_alpha(shader_.interface.outputs[inst.index()], inst.detail()))
+      alpha_ = map(inst.operand(0));
     return copy(inst);
   }
 
@@ -134,14 +137,6 @@ class Emulator final : public Rewriter {
     if (format == uscaled || format == sscaled) return number;
     const Value fraction = fmul(number, f32(1.0 / ((1 << (bits - is_signed)) - 1)));
     return is_signed ? fmax(fraction, f32(-1)) : fraction;
-  }
-
-  bool is_first_alpha(Inst store) const {
-    const Varying& output = shader_.interface.outputs[store.index()];
-    const bool is_first = output.builtin == Builtin::frag_color ||
-                          (output.builtin == Builtin::none && output.location == 0);
-    return is_first && output.blend_index == 0 && output.type.is_float() &&
-           output.component + store.detail() == 3;
   }
 
   Value passes_alpha_test() {

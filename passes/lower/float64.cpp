@@ -23,7 +23,15 @@ class Float64 {
     // Every double from 2^52 up is an integer, so adding 2^52 rounds to an integer.
     const Value size = b.fabs(x);
     const Value raised = b.fadd(size, real(0x1p52));
-    const Value rounded = with_sign_of(b.fadd(raised, real(-0x1p52)), x);
+    Value whole = b.fadd(raised, real(-0x1p52));
+    if (includes(b.float_controls().rounds_to_zero, Type::f64)) {
+      const Value lost = b.fsub(size, whole);
+      const Value parity = b.iand(b.emit(Op::double_low, Type::i32, {raised}), b.i32(1));
+      const Value goes_up =
+          b.select(b.ine(parity, b.i32(0)), b.fge(lost, real(0.5)), b.flt(real(0.5), lost));
+      whole = b.select(goes_up, b.fadd(whole, real(1)), whole);
+    }
+    const Value rounded = with_sign_of(whole, x);
     return b.select(b.flt(size, real(0x1p52)), rounded, x);
   }
 

@@ -1,9 +1,10 @@
 // Expands the functions that the target lacks: the inverse trigonometric functions, ldexp, frexp,
-// imod and pow. It also replaces division by a constant. The polynomials are minimax fits, and the
-// comment on each gives its largest relative error.
+// imod, pow and dot products of bytes. It also replaces division by a constant. The polynomials are
+// minimax fits, and the comment on each gives its largest relative error.
 
 #include <numbers>
 
+#include "ir/expansions.h"
 #include "passes/lower/division.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
@@ -113,12 +114,28 @@ Value floored_modulus(Builder& b, Value x, Value y) {
   return b.select(needs_step, b.iadd(remainder, y), remainder);
 }
 
+Value dot_of_bytes(Rewriter& b, Inst dot) {
+  const auto byte = [&](unsigned factor, unsigned index) {
+    return b.alu(has_signed_bytes(dot.op(), factor) ? Op::extract_i8 : Op::extract_u8,
+                 {b.map(dot.operand(factor)), b.i32(index)});
+  };
+  Value sum = b.i32(0);
+  for (unsigned i = 0; i < 4; ++i) {
+    const Value first = byte(0, i);
+    sum = b.iadd(sum, b.imul(first, byte(1, i)));
+  }
+  const Value start = b.map(dot.operand(2));
+  return is_saturating_dot4(dot.op()) ? add_saturating(b, start, sum, has_signed_bytes(dot.op(), 0))
+                                      : b.iadd(start, sum);
+}
+
 bool divides_by_constant(Inst inst) {
   return is_integer_division(inst.op()) && inst.type() == Type::i32 &&
          inst.operand(1).is_constant() && inst.operand(1).bits() != 0;
 }
 
 Value expand(Rewriter& b, Inst inst) {
+  if (is_dot4(inst.op())) return dot_of_bytes(b, inst);
   const Value x = b.map(inst.operand(0));
   const Value y = b.map(inst.operand(inst.operand_count() - 1));
   if (divides_by_constant(inst)) return divide_by_constant(b, inst.op(), x, inst.operand(1).bits());

@@ -115,7 +115,7 @@ class TypeLowerer final : public Rewriter {
       case Op::bitcast: return map(inst.operand(0));
 
       case Op::atomic:
-      case Op::image_atomic: refuse("atomics", inst.type());
+      case Op::image_atomic: return visit_atomic(inst);
       default:
 
         if (inst.has(componentwise) || is_scan(inst.op())) return carrier_of(compute(inst));
@@ -124,10 +124,17 @@ class TypeLowerer final : public Rewriter {
     }
   }
 
-  [[noreturn]] void refuse(std::string_view what, Type type) const {
-    throw Error::unsupported(
-        fmt::format("{} of {}-bit {}", what, type.bits, type.is_float() ? "floats" : "integers"),
-        location());
+  // One by address keeps its 64 bits, as two dwords.
+  Value visit_atomic(Inst atomic) {
+    const Type type = atomic.type();
+    if (type.bits != 64 || shader_.resource(atomic).kind != ResourceKind::device_memory) {
+      throw Error::unsupported(fmt::format("atomics of {} bits {}on every target", type.bits,
+                                           type.bits == 64 ? "outside buffers, " : ""),
+                               location());
+    }
+    const auto [address, offset, value, comparator] = atomic.operands<4>();
+    return emit(Op::atomic, new_type(type),
+                {map(address), map(offset), map(value), map(comparator)}, atomic.immediates());
   }
 
   Value each_dword(Value carrier, auto&& function) {
@@ -190,9 +197,24 @@ class TypeLowerer final : public Rewriter {
     for (Value& operand : operands) {
       if (type_of(operand) == Type::f16) operand = convert(Op::f2f, Type::f32, operand);
     }
+    if (op == Op::ffma && exact()) return to_half(multiply_add_to_odd(operands));
     const Value value =
         emit(op, result.is_float() ? Type::f32 : result, operands, inst.immediates());
     return result == Type::f16 ? to_half(value) : value;
+  }
+
+  // The product of two halves is exact as a single. If the sum is not, it is rounded to odd, so
+  // that the rounding to a half is the only one that shows. `error` is from Knuth's TwoSum.
+  Value multiply_add_to_odd(std::span<const Value> singles) {
+    const Value product = fmul(singles[0], singles[1]), addend = singles[2];
+    const Value sum = fadd(product, addend);
+    const Value added = fsub(sum, product);
+    const Value of_product = fsub(product, fsub(sum, added));
+    const Value error = fadd(of_product, fsub(addend, added));
+    const Value bits = convert(Op::bitcast, Type::i32, sum);
+    const Value signs = alu(Op::ixor, {bits, convert(Op::bitcast, Type::i32, error)});
+    const Value odd = ior(iadd(bits, ishr(signs, i32(31))), i32(1));
+    return convert(Op::bitcast, Type::f32, select(flt(f32(0), fabs(error)), odd, bits));
   }
 
   Value compute_small_integer(Inst inst, std::vector<Value>& operands) {

@@ -1,9 +1,10 @@
 // Specialises a shader for its pipeline state: flat shading, colour clamping, sample shading,
-// multiview and the patch size.
+// multiview, the patch size, alpha to coverage, the shading rate and the base workgroup.
 
 #include <algorithm>
 #include <bit>
 
+#include "ir/coarse_pixels.h"
 #include "ir/state_uniforms.h"
 #include "passes/passes.h"
 #include "passes/rewriter.h"
@@ -24,6 +25,24 @@ bool asks_for_samples(const Shader& shader) {
          });
 }
 
+// The hardware skips alpha to coverage when the shader writes a sample mask.
+bool must_mask_by_alpha(const Shader& shader, const PipelineState& state) {
+  return state.alpha_to_coverage &&
+         std::ranges::count(shader.interface.outputs, Builtin::sample_mask, &Varying::builtin) != 0;
+}
+
+// Covers a share `alpha` of the samples, whether there are 4, 8 or 16. As alpha rises, samples 0,
+// 4, 8 and 12 are covered one by one, then those two, one and three places further on.
+Value coverage_of(Builder& b, Value alpha) {
+  constexpr int first_four = 0xFF7510;  // A hex digit for each quarter of alpha's range.
+  const Value scaled = b.fmul(b.alu(Op::fsat, {alpha}), b.f32(16));
+  const Value count = b.convert(Op::f2i, Type::i32, b.fadd(scaled, b.f32(0.5)));
+  const Value digits = b.ushr(b.i32(first_four), b.iand(count, b.i32(~3)));
+  const Value whole = b.imul(b.iand(digits, b.i32(15)), b.i32(0x1111));
+  const Value begun = b.ushr(b.i32(0x111), b.ishl(b.iand(b.inot(count), b.i32(3)), b.i32(2)));
+  return b.ior(whole, b.imul(b.iand(b.ushr(digits, b.i32(4)), b.i32(15)), begun));
+}
+
 // Multiview is implemented by instancing: the driver draws each instance once for each view. The
 // vertex stage splits the instance number into the view and the real instance. Later stages read
 // the view from gl_Layer, which is also the layer that is drawn to.
@@ -35,6 +54,7 @@ class StateWriter final : public Rewriter {
   Code write() {
     copy_arm(Value{0});
     if (is_pre_rasterization(shader_.stage()) && shader_.stage() != Stage::geometry) pass_on_view();
+    if (mask_store_) store_mask();
     return finish();
   }
 
@@ -42,6 +62,12 @@ class StateWriter final : public Rewriter {
   Value system(SystemValue value, Type type = Type::i32, unsigned component = 0) {
     return emit(Op::load_system, type, {}, {static_cast<uint32_t>(value), component});
   }
+  void store_mask() {
+    Value mask = map(mask_store_->operand(0));
+    if (alpha_ != Value::none) mask = iand(mask, coverage_of(*this, alpha_));
+    emit(Op::store_output, Type::none, {mask}, mask_store_->immediates());
+  }
+
   Value view_count() { return i32(std::popcount(state_.view_mask)); }
 
   Value view() {
@@ -74,6 +100,11 @@ class StateWriter final : public Rewriter {
     if (inst.is(Op::emit_vertex)) pass_on_view();
     if (!inst.is(Op::store_output)) return copy(inst);
     const Varying& output = interface_.outputs[inst.index()];
+    if (is_first_alpha(output, inst.detail())) alpha_ = map(inst.operand(0));
+    if (state_.alpha_to_coverage && output.builtin == Builtin::sample_mask) {
+      mask_store_ = inst;
+      return Value::none;
+    }
     if (state_.view_mask != 0 && output.builtin == Builtin::layer)
       throw Error::invalid("a shader that draws several views writes gl_Layer", inst.location());
     if (!state_.clamp_color || !output.name.starts_with("gl_") || !output.name.ends_with("Color"))
@@ -86,6 +117,11 @@ class StateWriter final : public Rewriter {
     const bool per_sample = interface_.modes.per_sample;
     switch (static_cast<SystemValue>(inst.index())) {
       case SystemValue::view_index: return view();
+      case SystemValue::workgroup_id:
+        if (!state_.base_workgroup) return copy(inst);
+        return iadd(copy(inst),
+                    load_driver_value(*this, interface_, {DriverValue::Kind::base_workgroup},
+                                      inst.detail()));
       case SystemValue::patch_vertices: return load_patch_size(*this, interface_);
       case SystemValue::instance_id:
         return state_.view_mask == 0 ? copy(inst) : alu(Op::udiv, {copy(inst), view_count()});
@@ -105,6 +141,8 @@ class StateWriter final : public Rewriter {
 
   Interface& interface_;
   const PipelineState& state_;
+  Value alpha_ = Value::none;
+  std::optional<Inst> mask_store_;
 };
 
 }  // namespace
@@ -113,6 +151,7 @@ void apply_pipeline_state(Shader& shader, const Context& context, const Pipeline
   Modes& modes = shader.interface.modes;
   const bool is_fragment = modes.stage == Stage::fragment;
   modes.per_sample = is_fragment && (state.sample_shading || asks_for_samples(shader));
+  modes.coarse = is_fragment && state.coarse_pixels && can_shade_coarsely(shader);
   for (Varying& input : shader.interface.inputs) {
     if (input.interpolation == Interpolation::shade_model)
       input.interpolation = state.flat_shade ? Interpolation::flat : Interpolation::smooth;
@@ -122,8 +161,8 @@ void apply_pipeline_state(Shader& shader, const Context& context, const Pipeline
   const auto asks_pipeline = [](Inst inst) {
     return is_system(inst, SystemValue::view_index) || is_system(inst, SystemValue::patch_vertices);
   };
-  if (state.clamp_color || state.view_mask != 0 || modes.per_sample ||
-      contains(shader.code, asks_pipeline))
+  if (state.clamp_color || state.view_mask != 0 || modes.per_sample || state.base_workgroup ||
+      must_mask_by_alpha(shader, state) || contains(shader.code, asks_pipeline))
     shader.code = StateWriter(shader, context, state).write();
 }
 

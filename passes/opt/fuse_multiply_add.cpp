@@ -35,7 +35,19 @@ class Fuser final : public Rewriter {
     return count == 1 || context().features.has_one_step_ffma ? count : 0;
   }
 
+  // A dot product of bytes that starts from zero can start from what is added to it.
+  Value add_to_dot(Inst sum) {
+    for (unsigned i = 0; i < 2; ++i) {
+      const Inst dot = sum.operand(i);
+      if (is_dot4(dot.op()) && !is_saturating_dot4(dot.op()) && dot.operand(2).is_bits(0) &&
+          uses().count(dot) == 1)
+        return alu(dot.op(), {map(dot.operand(0)), map(dot.operand(1)), map(sum.operand(1 - i))});
+    }
+    return copy(sum);
+  }
+
   Value visit(Inst inst) override {
+    if (inst.is(Op::iadd)) return add_to_dot(inst);
     if (!inst.is(Op::fadd) || inst.exact()) return copy(inst);
     auto [first, second] = inst.operands<2>();
     if (sums_sharing(second) == 0 ||

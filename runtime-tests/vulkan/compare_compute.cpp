@@ -87,7 +87,7 @@ Outcome run_on(client::Gpu& gpu, std::span<const uint32_t> spirv, const ir::Shad
     if (resource.kind == ResourceKind::push_constants) {
       dispatch.push_constants.assign(memory.begin(), memory.end());
     } else {
-      dispatch.buffers[{resource.set, resource.binding}] = {
+      dispatch.resources[{resource.set, resource.binding}] = {
           is_uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
           {memory.begin(), memory.end()}};
     }
@@ -95,7 +95,7 @@ Outcome run_on(client::Gpu& gpu, std::span<const uint32_t> spirv, const ir::Shad
   gpu.run(dispatch);
   for (const ir::Resource& resource : shader.interface.resources) {
     if (resource.kind == ResourceKind::storage_buffer)
-      std::ranges::copy(dispatch.buffers.at({resource.set, resource.binding}).bytes,
+      std::ranges::copy(dispatch.resources.at({resource.set, resource.binding}).bytes,
                         memory_of(resource).begin());
   }
   Outcome outcome;

@@ -1,31 +1,23 @@
-// Just enough of a Vulkan client to run a compute shader on buffers, or draw a triangle.
+// Just enough of a Vulkan client to run a compute shader or draw a triangle.
 
 #pragma once
 
-#include <vulkan/vulkan.h>
-
 #include <array>
-#include <map>
-#include <span>
-#include <string>
-#include <vector>
+
+#include "runtime-tests/vulkan/resources.h"
 
 namespace genslc::client {
 
 struct Dispatch {
-  struct Buffer {
-    VkDescriptorType type;
-    std::vector<uint8_t> bytes;
-  };
-
   std::span<const uint32_t> spirv;
-  std::map<std::pair<uint32_t, uint32_t>, Buffer> buffers;  // By set and binding.
+  Resources resources;
   std::vector<uint8_t> push_constants;
-  std::array<uint32_t, 3> workgroups = {1, 1, 1};
+  std::array<uint32_t, 3> workgroups = {1, 1, 1}, first_workgroup = {};
+  uint32_t subgroup_size = 0;  // If it is set, all subgroups must be full too.
 };
 
 // A draw of three vertices, with clockwise front faces. It renders to colour location 1, a small
-// layered target with four samples.
+// layered target.
 struct Drawing {
   static constexpr uint32_t side = 4, layers = 4;
   using Pixels = std::array<std::array<std::array<uint8_t, 4>, size_t{side} * side>, layers>;
@@ -34,6 +26,11 @@ struct Drawing {
   uint32_t view_mask = 0;
   uint32_t instances = 1, first_instance = 0;
   bool alpha_to_coverage = false;
+  VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_4_BIT;
+  bool tests_depth = false;  // Only depths below one half pass.
+  VkExtent2D pixel_size = {1, 1};
+  Resources resources;
+  std::vector<std::vector<uint32_t>> captured;  // The transform feedback buffers.
 };
 
 struct PipelineReport {
@@ -53,14 +50,24 @@ class Gpu {
   // Leaves the results in the buffers. A cache is loaded from the bytes, and saved back to them.
   PipelineReport run(Dispatch& dispatch, std::vector<uint8_t>* cache = nullptr);
 
-  Drawing::Pixels draw(const Drawing& drawing);
+  Drawing::Pixels draw(Drawing& drawing);
+
+  // Whether the extension is enabled, with each of its features that the device has.
+  bool offers(std::string_view extension) const;
+  template <class Features>
+  Features features(VkStructureType type) const {
+    Features wanted{type};
+    VkPhysicalDeviceFeatures2 all{TYPE(PHYSICAL_DEVICE_FEATURES_2), &wanted};
+    vkGetPhysicalDeviceFeatures2(gpu_, &all);
+    return wanted;
+  }
+  VkPhysicalDeviceFeatures core_features;
 
  private:
-  struct Run;
-
   VkInstance instance_ = nullptr;
   VkDevice device_ = nullptr;
-  bool describes_executables_ = false;
+  VkPhysicalDevice gpu_ = nullptr;
+  std::vector<const char*> extensions_;
 };
 
 }  // namespace genslc::client

@@ -11,6 +11,7 @@
 #include <vector>
 
 #define TYPE(NAME) VK_STRUCTURE_TYPE_##NAME
+#define FUNCTION(name) reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr(device, #name))
 
 namespace genslc::client {
 
@@ -27,9 +28,32 @@ std::vector<Item> list_of(Item blank, auto function, auto... arguments) {
   return items;
 }
 
+inline VkImageAspectFlags aspect_of(VkFormat format) {
+  return format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
+inline void await_writes(VkCommandBuffer commands) {
+  const VkMemoryBarrier all{TYPE(MEMORY_BARRIER), nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+                            VK_ACCESS_MEMORY_READ_BIT};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &all, 0, nullptr, 0, nullptr);
+}
+
+struct ImageShape {
+  uint32_t side = 1, levels = 1, layers = 1;
+  VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+};
+
+struct Image {
+  VkImage image;
+  VkImageView view;
+};
+
 class Objects {
  public:
-  explicit Objects(VkDevice owner) : device(owner) {}
+  Objects(VkPhysicalDevice gpu, VkDevice owner) : device(owner) {
+    vkGetPhysicalDeviceMemoryProperties(gpu, &memory_);
+  }
   Objects(const Objects&) = delete;
   ~Objects() {
     for (; !cleanups_.empty(); cleanups_.pop_back()) cleanups_.back()();
@@ -54,9 +78,14 @@ class Objects {
                 {TYPE(SHADER_MODULE_CREATE_INFO), nullptr, 0, spirv.size_bytes(), spirv.data()});
   }
 
-  // A driver that runs on the CPU has one kind of memory, which is coherent.
+  // All memory is coherent with the host's.
   VkDeviceMemory memory(const VkMemoryRequirements& needs) {
-    return make(vkAllocateMemory, vkFreeMemory, {TYPE(MEMORY_ALLOCATE_INFO), nullptr, needs.size});
+    uint32_t type = 0;
+    while ((needs.memoryTypeBits >> type & 1) == 0 ||
+           (memory_.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) == 0)
+      ++type;
+    return make(vkAllocateMemory, vkFreeMemory,
+                {TYPE(MEMORY_ALLOCATE_INFO), nullptr, needs.size, type});
   }
 
   VkBuffer buffer(size_t size, VkBufferUsageFlags usage, void** mapped) {
@@ -68,6 +97,30 @@ class Objects {
     check(vkBindBufferMemory(device, made, bytes, 0));
     check(vkMapMemory(device, bytes, 0, VK_WHOLE_SIZE, 0, mapped));
     return made;
+  }
+
+  Image image(VkFormat format, VkImageUsageFlags usage, ImageShape shape) {
+    VkImage made =
+        make(vkCreateImage, vkDestroyImage,
+             {.sType = TYPE(IMAGE_CREATE_INFO),
+              .imageType = VK_IMAGE_TYPE_2D,
+              .format = format,
+              .extent = {shape.side, shape.side, 1},
+              .mipLevels = shape.levels,
+              .arrayLayers = shape.layers,
+              .samples = shape.samples,
+              .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device, made, &needs);
+    check(vkBindImageMemory(device, made, memory(needs), 0));
+    return {
+        made,
+        make(vkCreateImageView, vkDestroyImageView,
+             {.sType = TYPE(IMAGE_VIEW_CREATE_INFO),
+              .image = made,
+              .viewType = shape.layers > 1 ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
+              .format = format,
+              .subresourceRange = {aspect_of(format), 0, shape.levels, 0, shape.layers}})};
   }
 
   void run(const std::function<void(VkCommandBuffer)>& record) {
@@ -92,6 +145,7 @@ class Objects {
   VkDevice device;
 
  private:
+  VkPhysicalDeviceMemoryProperties memory_;
   std::vector<std::function<void()>> cleanups_;
 };
 

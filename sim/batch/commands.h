@@ -175,8 +175,15 @@ namespace ps_extra {
 inline constexpr Field coverage{1, 1, 0}, pixel_interpolator = bit(1, 3), stencil = bit(1, 5);
 inline constexpr Field per_sample = bit(1, 6), w = bit(1, 23), depth = bit(1, 24);
 inline constexpr Field computed_depth{1, 27, 26}, kills = bit(1, 28), sample_mask = bit(1, 29);
-inline constexpr Field per_coarse_pixel = bit(1, 4), valid = bit(1, 31);
+inline constexpr Field per_coarse_pixel = bit(1, 4), depth_plane = bit(1, 21), valid = bit(1, 31);
+inline constexpr unsigned after_depth_test = 3;  // A value of `coverage`.
 }  // namespace ps_extra
+
+// The first dword of CPS_STATE. Each size has seven bits of fraction.
+namespace coarse_shading {
+inline constexpr Field width{0, 10, 7}, height{0, 26, 23}, mode{0, 13, 12};
+inline constexpr unsigned constant = 1;
+}  // namespace coarse_shading
 
 namespace wm {
 inline constexpr Field stipple{1, 4, 3}, barycentric_modes{1, 16, 11}, early_tests{1, 22, 21};

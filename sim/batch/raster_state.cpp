@@ -29,6 +29,18 @@ Viewport decode_viewport(const Context& context, unsigned index) {
   return viewport;
 }
 
+// Ice Lake has the state in the command, and Tiger Lake has only a pointer there.
+std::array<uint8_t, 2> decode_pixel_size(const Context& context) {
+  if (!context[Command::ps_extra].has(ps_extra::per_coarse_pixel)) return {1, 1};
+  const Words& command = context[Command::coarse_shading];
+  const bool is_pointer = command[{0, 7, 0}] == 0;
+  const Words state =
+      is_pointer ? context.dynamic_state(command.in_place({1, 31, 5}), 1) : Words{{command[1]}};
+  if (!state.has(coarse_shading::mode)) return {1, 1};
+  refuse(state[coarse_shading::mode] != coarse_shading::constant, "a radial shading rate");
+  return {state.byte(coarse_shading::width), state.byte(coarse_shading::height)};
+}
+
 RasterState decode_raster(const Context& context) {
   const Words& state = context[Command::raster];
   const Words& clipper = context[Command::clip];
@@ -50,6 +62,7 @@ RasterState decode_raster(const Context& context) {
           .samples = context.samples(),
           .multisample = state.has(raster::multisample),
           .sample_mask = static_cast<uint16_t>(context[Command::sample_mask][1]),
+          .pixel_size = decode_pixel_size(context),
           .front = state.has(raster::counter_clockwise) ? Winding::counter_clockwise
                                                         : Winding::clockwise,
           .cull_front = cull == raster::both || cull == raster::front,

@@ -191,7 +191,10 @@ gen::FragmentState decode_fragment_state(const Context& context) {
       .writes_sample_mask = extra.has(ps_extra::sample_mask),
       .per_sample = extra.has(ps_extra::per_sample),
       .early_tests = context[Command::wm][wm::early_tests] == wm::before_shader,
-      .vector_mask = context[Command::ps].has(ps::vector_mask)};
+      .vector_mask = context[Command::ps].has(ps::vector_mask),
+      .post_depth_coverage = extra[ps_extra::coverage] == ps_extra::after_depth_test,
+      .coarse = extra.has(ps_extra::per_coarse_pixel),
+      .uses_depth_plane = extra.has(ps_extra::depth_plane)};
   decode_attribute_sources(context, fragment);
   return fragment;
 }
@@ -200,7 +203,6 @@ void decode_fragment_shader(const Context& context, Shader& shader) {
   const Words& state = context[Command::ps];
   shader.state.stage = gen::Stage::fragment;
   if (!context[Command::ps_extra].has(ps_extra::valid)) return;
-  refuse(context[Command::ps_extra].has(ps_extra::per_coarse_pixel), "coarse pixel shading");
   shader.state.fragment = decode_fragment_state(context);
   shader.runs_despite_tests = context[Command::wm][wm::early_tests] == wm::always_shade;
   if (state.has(ps::push_constants))

@@ -192,9 +192,21 @@ class Operations {
       case mac: return map([](U a, U b, U sum) { return a * b + sum; });
       // The accumulator already holds the product with the low word of src1.
       case mach: return map([](U a, U b, U low) { return a * (b & ~U{0xFFFF}) + low; });
+      case dp4a: return map([this](U sum, U a, U b) { return sum + dot_of_bytes(a, b); });
       case math: return run_division();
       default: return run_bit_field();
     }
+  }
+
+  // The type of each source says whether its bytes have a sign.
+  int64_t dot_of_bytes(uint64_t a, uint64_t b) const {
+    const auto byte = [&](unsigned source, uint8_t bits) -> int {
+      return is_signed_integer(in_.src[source].type) ? static_cast<int8_t>(bits) : bits;
+    };
+    int sum = 0;
+    for (unsigned shift = 0; shift < 32; shift += 8)
+      sum += byte(1, a >> shift) * byte(2, b >> shift);
+    return sum;
   }
 
   // Division by zero gives all ones.

@@ -171,6 +171,8 @@ class Preparer {
       step_.domain = std::max(step_.domain, domain);
       unchanged &= !in_.src[i].has_modifier() && type == in_.dst.type;
     }
+    // The sum is rounded only once, to a half.
+    if (in_.opcode == Opcode::mad && in_.dst.type == Type::hf) step_.domain = Domain::double_;
     step_.is_raw_copy = unchanged && in_.condition == gen::Condition::none &&
                         (in_.opcode == Opcode::mov || in_.opcode == Opcode::sel);
     if (step_.is_raw_copy && is_float(in_.dst.type) && !in_.write_accumulator) copy_as_integers();

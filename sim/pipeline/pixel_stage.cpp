@@ -1,6 +1,7 @@
 #include "sim/pipeline/pixel_stage.h"
 
 #include <cmath>
+#include <map>
 
 #include "sim/eu/step.h"
 #include "sim/pipeline/output_merger.h"
@@ -24,6 +25,7 @@ class PixelStage {
         quads_{.samples = draw.raster.samples} {
     for (const auto& kernel : draw.fragment.kernels)
       capacity_ = std::max(capacity_, kernel->simd() / 4);
+    if (state_.coarse) quads_.pixel_size = draw.raster.pixel_size;
   }
 
   void add_quad(Quads::Corner corner, Coverage coverage) {
@@ -33,9 +35,40 @@ class PixelStage {
       alive[pixel] =
           test({corner.x + int(pixel & 1), corner.y + int(pixel >> 1)}, alive[pixel], {});
     if (capacity_ == 0) return;
-    if (!state_.per_sample) return add_slot(corner, covered, alive, all_samples_);
-    for_each_bit(all_samples_, [&](unsigned i) { add_slot(corner, covered, alive, 1 << i); });
+    if (state_.coarse) return add_to_coarse_quads(corner, alive);
+    const SampleMasks& reported = state_.post_depth_coverage ? alive : covered;
+    if (!state_.per_sample) return add_slot(corner, reported, alive, all_samples_);
+    for_each_bit(all_samples_, [&](unsigned i) { add_slot(corner, reported, alive, 1 << i); });
     if (counts_samples()) flush();
+  }
+
+  void finish() {
+    for (auto& [corner, lanes] : coarse_quads_) {
+      SampleMasks lit{};
+      for (unsigned lane = 0; lane < 4; ++lane) {
+        lit[lane] = lanes[lane].empty() ? 0 : all_samples_;
+        fine_pixels_[count_ * 4 + lane] = std::move(lanes[lane]);
+      }
+      add_slot({corner.first, corner.second}, lit, lit, all_samples_);
+    }
+    flush();
+  }
+
+ private:
+  // One of the pixels that a coarse lane stands for.
+  struct FinePixel {
+    int x, y;
+    uint16_t alive;
+  };
+
+  void add_to_coarse_quads(Quads::Corner corner, const SampleMasks& alive) {
+    const auto [width, height] = quads_.pixel_size;
+    for (unsigned pixel = 0; pixel < 4; ++pixel) {
+      const int x = corner.x + int(pixel & 1), y = corner.y + int(pixel >> 1);
+      if (alive[pixel] == 0) continue;
+      auto& lanes = coarse_quads_[{x - x % (2 * width), y - y % (2 * height)}];
+      lanes[x / width % 2 + y / height % 2 * 2].push_back({x, y, alive[pixel]});
+    }
   }
 
   void flush() {
@@ -47,7 +80,6 @@ class PixelStage {
     quads_.lit = count_ = 0;
   }
 
- private:
   // Whether a thread must hold consecutive samples of one quad, because the payload names only the
   // first.
   bool counts_samples() const { return state_.per_sample && !draw_.has(isa::Feature::sample_ids); }
@@ -125,17 +157,25 @@ class PixelStage {
   // A pixel is tested at its first write, and the outcome holds for the other targets.
   void merge(std::span<const PixelOutput> outputs) {
     for (const PixelOutput& output : outputs) {
-      TexelPosition at{int(quads_.x_of(output.channel)), int(quads_.y_of(output.channel)),
-                       int(primitive_.layer)};
-      uint16_t& alive = alive_[output.channel];
-      alive &= passes_alpha_test(output) ? output.sample_mask & alpha_coverage(output) : 0;
-      if (!(tested_ >> output.channel & 1)) alive = test(at, alive, output);
+      if (state_.coarse) {
+        for (auto& [x, y, alive] : fine_pixels_[output.channel]) merge_pixel(output, {x, y}, alive);
+      } else {
+        merge_pixel(output, {int(quads_.x_of(output.channel)), int(quads_.y_of(output.channel))},
+                    alive_[output.channel]);
+      }
       tested_ |= 1u << output.channel;
-      for_each_bit(alive, [&](unsigned sample) {
-        at.sample = sample;
-        write_color(draw_, at, output, options_);
-      });
     }
+  }
+
+  void merge_pixel(const PixelOutput& output, TexelPosition at, uint16_t& alive) {
+    at.z = int(primitive_.layer);
+    alive &= passes_alpha_test(output) ? output.sample_mask & alpha_coverage(output) : 0;
+    if (!(tested_ >> output.channel & 1)) alive = test(at, alive, output);
+    if (output.has_null_target) return;
+    for_each_bit(alive, [&](unsigned sample) {
+      at.sample = sample;
+      write_color(draw_, at, output, options_);
+    });
   }
 
   const Draw& draw_;
@@ -150,6 +190,8 @@ class PixelStage {
   Quads quads_;
   std::array<uint16_t, 32> alive_ = {};  // The samples that each lane will write.
   uint32_t tested_ = 0;
+  std::map<std::pair<uint16_t, uint16_t>, std::array<std::vector<FinePixel>, 4>> coarse_quads_;
+  std::array<std::vector<FinePixel>, 32> fine_pixels_;
 };
 
 }  // namespace
@@ -159,7 +201,7 @@ void shade_pixels(const Draw& draw, const Shape& shape, DrawStatistics& statisti
   PixelStage pixels(draw, shape.primitive, statistics, options);
   rasterize(shape.outline, shape.area, draw.raster.multisample ? draw.raster.samples : 1,
             std::bind_front(&PixelStage::add_quad, &pixels));
-  pixels.flush();
+  pixels.finish();
 }
 
 }  // namespace genslc::sim

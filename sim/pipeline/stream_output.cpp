@@ -75,4 +75,12 @@ void capture_primitives(const StreamOutput& state, const Mesh& mesh, DrawStatist
   for (const Assembled& primitive : mesh.primitives) writer.add(primitive, mesh.vertices);
 }
 
+void StreamOutput::capture_at(unsigned stream, Capture capture, unsigned offset) {
+  unsigned filled = 0;
+  for (const Capture& earlier : captures.at(stream))
+    filled += earlier.buffer == capture.buffer ? std::popcount(earlier.components) : 0;
+  for (; filled < offset / 4; ++filled) captures[stream].push_back({capture.buffer, 0, 1, true});
+  captures[stream].push_back(capture);
+}
+
 }  // namespace genslc::sim

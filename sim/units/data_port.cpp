@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "sim/eu/group.h"
+#include "sim/heap.h"
 #include "sim/units/memory.h"
 #include "sim/units/request.h"
 
@@ -221,9 +222,10 @@ uint64_t qword_of(const Request& request, unsigned reg, unsigned lane, const cha
 Memory global_memory(const Request& request, unsigned lane, unsigned alignment) {
   const uint64_t address = qword_of(request, 0, lane, an_address);
   if (address % alignment) throw Trap("S9: a virtual address is not aligned to its data");
-  const auto& memory_at = request.thread.shader.memory_at;
-  return {request.thread, memory_at ? memory_at(address) : std::span<uint8_t>(),
-          Memory::Kind::global};
+  const Shader& shader = request.thread.shader;
+  std::span<uint8_t> bytes = shader.heap ? shader.heap->memory_at(address) : std::span<uint8_t>();
+  if (bytes.empty() && shader.memory_at) bytes = shader.memory_at(address);
+  return {request.thread, bytes, Memory::Kind::global};
 }
 
 // A helper pixel's address may be undefined, and is then ignored.

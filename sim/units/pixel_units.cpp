@@ -23,6 +23,8 @@ void add_optional_parts(const Request& request, RenderTargetWrite& message) {
   message.depth = state.computed_depth != gen::ComputedDepth::off;
   message.sample_mask = state.writes_sample_mask;
   message.stencil = state.writes_stencil;
+  if (message.coarse != state.coarse)
+    throw Trap("S8: the write and the state disagree on coarse pixels");
   if (request.thread.target.has(isa::Feature::setup_kernel)) {
     message.depth = request.thread.payload.returns_depth;
     message.destination_stencil = request.thread.payload.destination_stencil;
@@ -124,6 +126,7 @@ void serve(const Request& request, const RenderTargetWrite& decoded) {
     output.channel = channel;
     output.surface = message.surface;
     output.target = target;
+    output.has_null_target = message.null_target;
     output.undefined = read_color(request, message, layout.color, lane, output.color);
     output.undefined |=
         message.dual_source

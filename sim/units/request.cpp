@@ -112,6 +112,7 @@ void Request::respond(unsigned index, unsigned lane, unsigned simd, Dword result
 const Surface& Request::surface(unsigned index) const {
   StateTables* tables = thread.shader.tables.get();
   if (index == gen::bindless_surface && thread.target.has(isa::Feature::bindless_surfaces)) {
+    if (thread.shader.heap) return thread.shader.heap->at(message.extended_control).surface;
     if (!tables) throw Trap("L1: the state has no heap of bindless surfaces");
     return tables->bindless_surface(message.extended_control);
   }

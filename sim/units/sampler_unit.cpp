@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 #include "sim/units/request.h"
 
@@ -76,13 +77,21 @@ class SamplerUnit {
     if (request.lanes >> std::max<unsigned>(message.simd, 8))
       throw Trap("S4: the send has more lanes than its message");
     if (!has(isa::Feature::gather_variants)) header_.gather_channel = 0;
+    if (header_.returns_residency && !has(isa::Feature::sparse_residency))
+      throw Trap("S5: this target's sampler does not report residency");
+    // In SIMD8 only the header tells the last register from one more channel.
+    if (header_.returns_residency && !std::exchange(message_.residency, true) && message_.simd == 8)
+      --message_.results;
+    if (message_.residency != header_.returns_residency)
+      throw Trap("S5: the response length disagrees with the header about residency");
     if (message.header &&
-        message.results != (keeps_gaps() ? 4 : 4 - std::popcount(header_.disabled_channels)))
+        message_.results != (keeps_gaps() ? 4 : 4 - std::popcount(header_.disabled_channels)))
       throw Trap("S5: the response length disagrees with the header's channel mask");
   }
 
   void run() {
     if (message_.simd == 4) return run_for_two_vertices();
+    Dword resident{0, ~request_.lanes};
     for (unsigned quad = 0; quad < message_.simd; quad += 4) {
       const unsigned lanes = request_.lanes >> quad & 0xF;
       if (!lanes) continue;
@@ -91,7 +100,12 @@ class SamplerUnit {
       if (uses_quad_gradients(message_.op)) add_gradients(pixels);
       if (message_.op == SamplerOp::resinfo) check_levels(pixels, lanes);
       for_each_bit(lanes, [&](unsigned i) { respond(quad + i, pixels[i]); });
+      for_each_bit(message_.residency ? lanes : 0, [&](unsigned i) {
+        resident.value |= uint32_t{is_resident(pixels[i])} << (quad + i);
+        resident.undefined |= undefined_result(pixels[i]) & 1U << (quad + i);
+      });
     }
+    if (message_.residency) request_.respond(message_.results, 0, message_.simd, resident);
   }
 
  private:
@@ -176,6 +190,9 @@ class SamplerUnit {
     const Shader& shader = request_.thread.shader;
     const uint32_t table = shader.tables ? shader.tables->first_sampler() : token::sampler_states;
     const uint32_t offset = state_pointer(table) + message_.sampler * header_.sampler_state_bytes;
+    if (shader.heap && shader.heap->holds(offset >> gen::heap::sampler_shift) &&
+        message_.sampler == 0)
+      return shader.heap->at(offset >> gen::heap::sampler_shift).sampler;
     const size_t index = (offset - table) / header_.sampler_state_bytes;
     if (index >= 16 && !has(isa::Feature::many_samplers))
       throw Trap("S5: this target has only 16 samplers");
@@ -261,8 +278,21 @@ class SamplerUnit {
     return to_texel({clamped, unclamped});
   }
 
+  bool is_resident(const Parameters& parsed) const {
+    using enum SamplerOp;
+    const bool fetches = message_.op == ld || message_.op == ld_lz || message_.op == ld2dms ||
+                         message_.op == ld2dms_w;
+    const unsigned levels = fetches ? 1U << (std::bit_cast<uint32_t>(parsed.request.lod) & 31)
+                            : is_gather(message_.op)
+                                ? 1
+                                : levels_read(surface_, sampler(), parsed.request);
+    return (levels & surface_.absent_levels) == 0;
+  }
+
   uint32_t undefined_result(const Parameters& parsed) const {
-    const unsigned used = low_bits(dimensions() + surface_.is_array);
+    // A layer is clamped, so it does not matter if there is only one.
+    const bool has_layers = surface_.is_array && surface_.extent.depth > 1;
+    const unsigned used = low_bits(dimensions() + has_layers);
     return parsed.others_undefined || (parsed.undefined_axes & used) ? ~0u : 0;
   }
 
@@ -279,7 +309,7 @@ class SamplerUnit {
   }
 
   const Request& request_;
-  const gen::SamplerMessage& message_;
+  gen::SamplerMessage message_;
   const Surface& surface_;
   const std::span<const SamplerParameter> order_;
   gen::SamplerHeader header_;

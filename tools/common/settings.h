@@ -7,8 +7,13 @@
 
 namespace genslc::tools {
 
-// The length that genslc-db and genslc-run give to an unsized array, as a driver would have to.
-inline constexpr uint16_t assumed_array_length = 32;
+// How many elements genslc-run binds to an array that the shader leaves unsized.
+inline constexpr uint32_t usual_unsized_length = 32;
+
+// A target without a bindless heap must be told that length, as a driver would have to tell it.
+inline uint16_t assumed_array_length(const isa::Target& target) {
+  return target.has(isa::Feature::bindless_surfaces) ? 0 : usual_unsized_length;
+}
 
 const isa::Target& target_named(std::string_view name);
 std::string target_names();

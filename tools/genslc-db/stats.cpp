@@ -74,7 +74,7 @@ driver::Options options_of(const StatsSettings& settings) {
   driver::Options options;
   options.pipeline.target = &target_named(settings.target);
   driver::describe_target_to_glsl(options);
-  options.pipeline.key.unsized_array_length = assumed_array_length;
+  options.pipeline.key.unsized_array_length = assumed_array_length(*options.pipeline.target);
   options.pipeline.simd = settings.simd;
   options.pipeline.optimise = settings.level != 0;
   for (const std::string& flag : settings.flags) disable_pass(flag, options.pipeline);

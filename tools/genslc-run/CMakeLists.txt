@@ -14,7 +14,7 @@ genslc_library(genslc_runner
 
 genslc_test(semantics_test LINKS genslc_runner SOURCES tests/driver_ir_test.cpp tests/fragment_test.cpp
   tests/layout_test.cpp tests/memory_model_test.cpp tests/operand_sizes_test.cpp
-  tests/unknown_state_test.cpp)
+  tests/surfaces_test.cpp tests/unknown_state_test.cpp)
 
 genslc_program(genslc-run SOURCES main.cpp LINKS genslc_runner CLI11::CLI11)
 

@@ -40,7 +40,7 @@ RunSettings run_settings(const BatchSettings& batch) {
   pipeline.optimise = batch.level != 0;
   pipeline.register_limit = batch.registers;
   pipeline.validate = true;
-  pipeline.key.unsized_array_length = assumed_array_length;
+  pipeline.key.unsized_array_length = assumed_array_length(*pipeline.target);
   if (batch.weak_memory) settings.simulator.weak_memory_seed = batch.seed;
   for (const std::string& flag : batch.flags) disable_pass(flag, pipeline);
   if (!batch.trace.empty()) settings.simulator.trace = parse_trace(batch.trace);

@@ -40,10 +40,65 @@ sim::Surface surface_of(const backend::CompiledStage& stage, const Bindings& bin
     surface.extent.width = surface_bytes(buffer, surface.extent.width);
     surface.starts_on_oword = buffer.kind != ir::ResourceKind::storage_buffer;
   }
+  if (table_entry.kind == Kind::image && surface.samples > 1) surface = samples_as_layers(surface);
   if (table_entry.kind == Kind::image && table_entry.format != ir::ImageFormat::unknown) {
     surface = viewed_as(surface, surface_format(table_entry.format));
   }
   return surface;
+}
+
+uint32_t add_to_heap(const backend::CompiledStage& stage, const Bindings& bindings, sim::Heap& heap,
+                     ir::DriverValue value) {
+  using Kind = backend::Surface::Kind;
+  const Kind kind = value.kind == ir::DriverValue::Kind::heap_buffers  ? Kind::buffer
+                    : value.kind == ir::DriverValue::Kind::heap_images ? Kind::image
+                                                                       : Kind::texture;
+  const uint32_t length =
+      bound_length(stage.interface.resources.at(value.resource), bindings.unsized_length);
+  return heap.add(length, [&stage, bindings, value, kind](uint32_t element) {
+    return sim::Heap::Entry{
+        surface_of(stage, bindings, {kind, value.resource, element, value.format}),
+        binding_of(stage, bindings, value.resource, element).sampler};
+  });
+}
+
+uint64_t address_for(const backend::CompiledStage& stage, const Bindings& bindings, sim::Heap& heap,
+                     ir::DriverValue value) {
+  std::vector<uint64_t> addresses(
+      bound_length(stage.interface.resources.at(value.resource), bindings.unsized_length));
+  for (uint32_t i = 0; i < addresses.size(); ++i)
+    addresses[i] = heap.map(binding_of(stage, bindings, value.resource, i).surface.memory);
+  if (value.kind == ir::DriverValue::Kind::buffer_address) return addresses[0];
+  return heap.map(heap.keep(std::as_bytes(std::span(addresses))));
+}
+
+// Returns the bindings with the stage's driver values added, if it has any.
+Bindings with_driver_values(const backend::CompiledStage& stage, Bindings bindings,
+                            sim::Shader& shader) {
+  using enum ir::DriverValue::Kind;
+  const std::vector<ir::Resource>& resources = stage.interface.resources;
+  const auto list =
+      std::ranges::find(resources, ir::ResourceKind::driver_values, &ir::Resource::kind);
+  if (list == resources.end()) return bindings;
+  sim::Heap& heap = *(shader.heap = std::make_shared<sim::Heap>());
+  std::vector<std::byte> bytes(list->size);
+  for (const ir::DriverValue& value : list->values) {
+    const auto put = [&](auto number) {
+      std::memcpy(&bytes[value.offset], &number, sizeof number);
+    };
+    if (value.kind == base_workgroup)
+      put(bindings.base_workgroup);
+    else if (value.kind == buffer_address || value.kind == address_table)
+      put(address_for(stage, bindings, heap, value));
+    else
+      put(add_to_heap(stage, bindings, heap, value));
+  }
+  bindings.resource = [others = bindings.resource, values = heap.keep(bytes)](
+                          const ir::Resource& resource, uint32_t element) {
+    return resource.kind == ir::ResourceKind::driver_values ? Binding{sim::buffer_surface(values)}
+                                                            : others(resource, element);
+  };
+  return bindings;
 }
 
 // Pads with zeros past the end of the source.
@@ -65,9 +120,10 @@ Binding bind_resource(const ir::Resource& resource, uint32_t element, const Bind
 }
 
 sim::Shader bind(const isa::Target& target, const backend::CompiledStage& stage,
-                 const Bindings& bindings) {
+                 const Bindings& given) {
   const backend::BindingLayout& layout = stage.layout;
   sim::Shader shader{.state = stage.state, .runs_despite_tests = stage.state.writes_memory};
+  const Bindings bindings = with_driver_values(stage, given, shader);
   if (!target.has(isa::Erratum::sampler_prefetch))
     shader.sampler_count_field = std::min((stage.state.sampler_count + 3) / 4, 4);
   const bool has_16_samples =

@@ -5,6 +5,7 @@
 
 #include "backend/gen/compiled_stage.h"
 #include "sim/shader.h"
+#include "tools/common/settings.h"
 
 namespace genslc::tools {
 
@@ -14,10 +15,17 @@ struct Binding {
   sim::SamplerState sampler;
 };
 
+inline uint32_t bound_length(const ir::Resource& resource,
+                             uint32_t unsized = usual_unsized_length) {
+  return resource.array_size != 0 ? resource.array_size : unsized;
+}
+
 struct Bindings {
   std::function<Binding(const ir::Resource&, uint32_t element)> resource;
   std::span<const sim::Surface> render_targets;
   std::span<uint32_t> workgroup_count;
+  std::array<uint32_t, 3> base_workgroup = {};
+  uint32_t unsized_length = usual_unsized_length;
 };
 
 // Looks the resource up in `bindings`, unless it is a constant table that the compiler made.

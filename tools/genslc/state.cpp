@@ -77,6 +77,8 @@ std::vector<Field> fields_of(driver::Options& options) {
             "Descriptors in an array that the shader leaves unsized; 0 is unknown"),
       flag("sample-shading", key.sample_shading, "The fragment shader runs for each sample"),
       flag("alpha-to-coverage", key.alpha_to_coverage, "The first colour's alpha limits coverage"),
+      flag("shading-rate", key.coarse_pixels, "A draw may shade several pixels at once"),
+      flag("base-workgroup", key.base_workgroup, "A dispatch may start at any workgroup"),
       count("push-register-limit", key.push_register_limit, 64,
             "Registers of pushed constants; 0 is the hardware's limit"),
       flag("robust-buffer-access", key.robust_buffer_access,

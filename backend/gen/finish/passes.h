@@ -16,6 +16,9 @@ MachinePass pair_moves;
 // Splits each instruction that the target can run only as two of half its width.
 MachinePass split_wide_instructions;
 
+// Writes the rounding and denormal modes to cr0, for a shader with float controls.
+MachinePass set_float_modes;
+
 // Works around the errata that need a change to an instruction, or an instruction of their own.
 MachinePass avoid_errata;
 

@@ -35,6 +35,11 @@ Dependencies on_first(TokenMask& tokens, Dependencies::TokenUse use, unsigned di
 
 // Removes from `waits`, and returns, as much as the instruction's own field can say.
 Dependencies own_share(const Instruction& in, Waits& waits) {
+  // W4: nothing tracks cr0, so a write to it waits, and the `sync.nop` after it waits for the
+  // write.
+  const bool guards_control = in.dst.is(gen::Arf::control) ||
+                              (in.opcode == Opcode::sync && in.awaited == gen::SyncFunction::nop);
+  if (guards_control) waits.distance = 1;
   const unsigned distance = std::exchange(waits.distance, 0);
   if (in.end_of_thread) return {.distance = 1};
   if (is_out_of_order(in.opcode)) {

@@ -32,6 +32,13 @@ struct Surface {
   bool operator==(const Surface&) const = default;
 };
 
+// A multisample image is accessed as an array of its samples, and queried as the texture that it
+// is.
+inline bool is_seen_as_image(const ir::Resource& resource, ir::Op access) {
+  return resource.kind == ir::ResourceKind::image &&
+         !(resource.multisampled && queries_surface(access));
+}
+
 // One entry of the sampler table.
 struct SamplerSlot {
   static constexpr uint32_t unused = ~0U;

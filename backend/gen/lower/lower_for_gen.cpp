@@ -17,6 +17,34 @@ Value load(Builder& b, SystemValue value, Type type, unsigned component = 0) {
   return b.emit(Op::load_system, type, {}, {static_cast<uint32_t>(value), component});
 }
 
+// The payload counts a quad's coarse pixels as if they were one pixel apart.
+Value pixel_corner(Builder& b, const Modes& modes, unsigned axis) {
+  const Value given = load(b, SystemValue::pixel_coord, Type::i32, axis);
+  if (!modes.coarse) return given;
+  const Value lane = load(b, SystemValue::subgroup_invocation, Type::i32);
+  const Value is_second = b.iand(b.ushr(lane, b.i32(axis)), b.i32(1));
+  const Value size = load(b, SystemValue::pixel_size, Type::i32, axis);
+  return b.iadd(given, b.imul(is_second, b.iadd(size, b.i32(-1))));
+}
+
+Value pixel_centre(Builder& b, const Modes& modes, unsigned axis) {
+  const Value corner = b.convert(Op::u2f, Type::f32, pixel_corner(b, modes, axis));
+  if (!modes.coarse) return b.fadd(corner, b.f32(0.5));
+  const Value size =
+      b.convert(Op::u2f, Type::f32, load(b, SystemValue::pixel_size, Type::i32, axis));
+  return b.fadd(corner, b.fmul(size, b.f32(0.5)));
+}
+
+Value coarse_depth(Builder& b, const Modes& modes) {
+  Value depth = load(b, SystemValue::depth_plane, Type::f32, 2);
+  for (unsigned axis = 0; axis < 2; ++axis) {
+    const Value centre = pixel_centre(b, modes, axis);
+    const Value distance = b.fsub(centre, load(b, SystemValue::depth_origin, Type::f32, axis));
+    depth = b.fadd(depth, b.fmul(distance, load(b, SystemValue::depth_plane, Type::f32, axis)));
+  }
+  return depth;
+}
+
 Value lower_system_value(Rewriter& b, const isa::Target& target, const Modes& modes, Inst inst) {
   const unsigned component = inst.detail();
   switch (static_cast<SystemValue>(inst.index())) {
@@ -25,13 +53,14 @@ Value lower_system_value(Rewriter& b, const isa::Target& target, const Modes& mo
       return b.iadd(from_zero, load(b, SystemValue::first_vertex, Type::i32));
     }
     case SystemValue::frag_coord: {
+      if (component == 2 && modes.coarse) return coarse_depth(b, modes);
       if (component == 2 || (component == 3 && target.has(isa::Feature::setup_kernel)))
         return b.copy(inst);
       if (component == 3) return b.alu(Op::frcp, {load(b, SystemValue::clip_w, Type::f32)});
-      const Value corner =
-          b.convert(Op::u2f, Type::f32, load(b, SystemValue::pixel_coord, Type::i32, component));
-      return b.fadd(corner, b.f32(0.5));
+      return pixel_centre(b, modes, component);
     }
+    case SystemValue::pixel_coord: return pixel_corner(b, modes, component);
+    case SystemValue::pixel_size: return modes.coarse ? b.copy(inst) : b.i32(1);
     case SystemValue::front_facing: {
       const Value sign = load(b, SystemValue::facing_sign, Type::i32);
       return b.alu(Op::ige, {sign, b.i32(0)});

@@ -68,14 +68,17 @@ bool lower_resource_arrays(Shader& shader, const Context& context, const isa::Ta
     std::vector<unsigned> divergent_slots;
     for (unsigned slot = 0; slot < (is_texture(inst.op()) ? 2 : 1); ++slot) {
       if (inst.operand(slot).is_literal()) continue;
-      // A stray index must not reach another resource's binding table entries. Handles have no
-      // count.
-      const uint32_t resource =
-          slot == 0 ? inst.index() : TextureDetail::unpack(inst.detail()).sampler;
-      const uint32_t count = inst.is(Op::interpolate_at_sample)
-                                 ? most_samples
-                                 : shader.interface.resources[resource].array_size;
-      if (count != 0) operands[slot] = b.alu(Op::umin, {operands[slot], b.i32(count - 1)});
+      // A stray index must not reach another resource's binding table entries.
+      const Resource* resource =
+          inst.is(Op::interpolate_at_sample)
+              ? nullptr
+              : &shader
+                     .interface.resources[slot == 0 ? inst.index()
+                                                    : TextureDetail::unpack(inst.detail()).sampler];
+      if (resource == nullptr || !is_by_handle(*resource)) {
+        const uint32_t count = resource == nullptr ? most_samples : resource->array_size;
+        operands[slot] = b.alu(Op::umin, {operands[slot], b.i32(count - 1)});
+      }
       if (!divergence.is_uniform(inst.operand(slot))) divergent_slots.push_back(slot);
     }
     if (!target.has(isa::Feature::variable_descriptor) && !inst.is(Op::interpolate_at_sample)) {

@@ -24,6 +24,12 @@ bool lower_urb_access(ir::Shader& shader, const passes::Context& context, const 
 // the same for the sample number of interpolateAtSample.
 bool lower_resource_arrays(ir::Shader& shader, const passes::Context& context,
                            const isa::Target& target);
+// Gives each access to a resource that is `in_heap` its handle. It runs after lower_for_gen.
+bool address_heap(ir::Shader& shader, const passes::Context& context);
+
+// Builds the atomics that the data port lacks. It runs before lower_types.
+bool lower_atomics(ir::Shader& shader, const passes::Context& context, const isa::Target& target);
+
 // Where the target needs it, gives each message by address one upper half for all its lanes.
 bool group_addresses(ir::Shader& shader, const passes::Context& context, const isa::Target& target);
 // Keeps terminated pixels, which lower_terminate lets run on, out of subgroup operations and away

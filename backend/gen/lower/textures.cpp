@@ -34,7 +34,8 @@ Value extent(Builder& b, Inst inst, const Operands& operands, unsigned axis) {
   query[texture_element] = operands[texture_element];
   query[sampler_element] = operands[sampler_element];
   query[texture_lod] = b.i32(0);
-  const Value size = b.emit(Op::tex_size, Type::i32.vector(2), query, inst.immediates());
+  const Value size =
+      b.emit(Op::tex_size, Type::i32.vector(std::max(axis + 1, 2U)), query, inst.immediates());
   return b.convert(Op::i2f, Type::f32, b.extract(size, axis));
 }
 
@@ -114,7 +115,39 @@ bool takes_offset_in_coordinate(const Resource& texture, Inst inst) {
 }
 
 bool lacks_derivatives(const Shader& shader, Inst inst) {
-  return shader.stage() != Stage::fragment && (inst.is(Op::tex) || inst.is(Op::tex_bias));
+  return !shader.interface.modes.has_derivatives() && (inst.is(Op::tex) || inst.is(Op::tex_bias));
+}
+
+bool has_min_lod(Inst inst) { return !inst.operand(texture_min_lod).is_absent(); }
+
+// With gradients and a header the message would be too long.
+bool lacks_min_lod(const isa::Target& target, Inst inst) {
+  const bool has_room =
+      inst.is(Op::tex) || (inst.is(Op::tex_bias) && inst.operand(texture_compare).is_absent());
+  return has_min_lod(inst) && !(has_room && target.has(Feature::minimum_lod));
+}
+
+// Samples both with and without the clamp, and selects. That keeps anisotropic filtering wherever
+// the clamp has no effect.
+Value sample_twice(Builder& b, Inst inst, const Resource& texture, Operands operands) {
+  const Value least = std::exchange(operands[texture_min_lod], b.absent());
+  const Value bias = inst.is(Op::tex_bias) ? operands[texture_lod] : b.f32(0);
+  Value texel = b.emit(inst.op(), inst.type(), operands, inst.immediates());
+  operands[texture_lod] = least;
+  const Value clamped = b.emit(Op::tex_lod, inst.type(), operands, inst.immediates());
+  for (const TextureOperand unused : {texture_lod, texture_compare, texture_offset})
+    operands[unused] = b.absent();
+  std::vector<Value> axes;
+  for (unsigned i = 0; i < texture.axes(); ++i)
+    axes.push_back(b.extract(operands[texture_coordinate], i));
+  operands[texture_coordinate] = b.vec(axes);
+  const Value levels = b.emit(Op::tex_query_lod, Type::f32.vector(2), operands, inst.immediates());
+  const Value is_below = b.flt(b.fadd(b.extract(levels, 1), bias), least);
+  for (unsigned i = 0; i < inst.type().rows; ++i) {
+    const Value own = b.extract(texel, i);
+    texel = b.insert(texel, i, b.select(is_below, b.extract(clamped, i), own));
+  }
+  return texel;
 }
 
 bool lacks_gradients(const isa::Target& target, Inst inst) {
@@ -176,13 +209,14 @@ Value lower_size(Rewriter& b, const isa::Target& target, const Resource& texture
 
 bool needs_texture_lowering(const isa::Target& target, const Shader& shader, Inst inst) {
   const Resource& texture = shader.resource(inst);
-  const bool is_cube = texture.dimension == Dimension::cube;
+  const bool is_cube = texture.dimension == Dimension::cube && !inst.is(Op::tex_fetch);
   if (inst.is(Op::tex_size))
     return counts_faces(texture) || reports_no_layer(target, texture) ||
            may_mix_levels(target, inst);
   if (queries_surface(inst.op())) return false;
   return is_cube || takes_offset_in_coordinate(texture, inst) || lacks_derivatives(shader, inst) ||
-         lacks_gradients(target, inst) || needs_normalising(target, texture, inst);
+         lacks_gradients(target, inst) || lacks_min_lod(target, inst) ||
+         needs_normalising(target, texture, inst);
 }
 
 Value lower_texture(Rewriter& b, const isa::Target& target, const Shader& shader, Inst inst) {
@@ -202,14 +236,19 @@ Value lower_texture(Rewriter& b, const isa::Target& target, const Shader& shader
     operands[texture_offset] = b.absent();
   }
   const bool is_cube = texture.dimension == Dimension::cube;
-  if (op == Op::tex_grad && (is_cube || lacks_gradients(target, inst))) {
+  if (op == Op::tex_grad && (is_cube || lacks_gradients(target, inst) || has_min_lod(inst))) {
     op = Op::tex_lod;
     operands[texture_lod] =
         is_cube ? cube_lod(b, inst, operands) : flat_lod(b, inst, texture, operands);
     operands[texture_ddx] = operands[texture_ddy] = b.absent();
   }
+  if (op == Op::tex_lod && has_min_lod(inst))
+    operands[texture_lod] =
+        b.fmax(operands[texture_lod], std::exchange(operands[texture_min_lod], b.absent()));
   if (is_cube) operands[texture_coordinate] = onto_cube(b, operands[texture_coordinate]);
   if (needs_normalising(target, texture, inst)) normalise(b, inst, operands);
+  if (op != Op::tex_lod && lacks_min_lod(target, inst))
+    return sample_twice(b, inst, texture, operands);
   return b.emit(op, inst.type(), operands, inst.immediates());
 }
 

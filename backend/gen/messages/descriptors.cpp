@@ -3,6 +3,8 @@
 
 #include "backend/gen/messages/descriptors.h"
 
+#include <utility>
+
 #include "backend/gen/messages/passes.h"
 
 namespace genslc::backend {
@@ -46,13 +48,15 @@ class MessageChooser {
 
   gen::Message operator()(const SamplerAccess& access) const {
     const unsigned registers_each = simd_ / narrowest_;
-    return encode(gen::SamplerMessage{.op = access.operation,
-                                      .simd = simd_,
-                                      .surface = uint8_t(access.surface),
-                                      .sampler = uint8_t(access.sampler),
-                                      .header = has_header_,
-                                      .parameters = uint8_t(data_registers_ / registers_each),
-                                      .results = uint8_t(result_registers_ / registers_each)});
+    return encode(gen::SamplerMessage{
+        .op = access.operation,
+        .simd = simd_,
+        .surface = uint8_t(access.surface),
+        .sampler = uint8_t(access.sampler),
+        .header = has_header_,
+        .parameters = uint8_t(data_registers_ / registers_each),
+        .results = uint8_t((result_registers_ - access.residency) / registers_each),
+        .residency = access.residency});
   }
 
   gen::Message operator()(const UrbAccess& access) const {
@@ -85,6 +89,7 @@ class MessageChooser {
                                          .dual_source = write.dual_source,
                                          .target = write.target,
                                          .null_target = write.is_null,
+                                         .coarse = write.coarse,
                                          .source0_alpha = write.source0_alpha,
                                          .sample_mask = write.sample_mask,
                                          .depth = write.depth,
@@ -93,9 +98,18 @@ class MessageChooser {
                                          .destination_depth = write.destination_depth});
   }
 
+  gen::Message operator()(const TargetRead& read) const {
+    return encode(gen::RenderTargetRead{simd_, uint8_t(read.surface), read.per_sample});
+  }
+
   gen::Message operator()(const InterpolatorAccess& access) const {
-    return encode(gen::PixelInterpolation{
-        access.location, simd_, !access.linear, first_lane_, {access.x, access.y}, access.sample});
+    return encode(gen::PixelInterpolation{access.location,
+                                          simd_,
+                                          !access.linear,
+                                          first_lane_,
+                                          {access.x, access.y},
+                                          access.sample,
+                                          access.coarse});
   }
 
   gen::Message operator()(const MathAccess& access) const {
@@ -225,10 +239,31 @@ gen::Operand extend_from_a0(gen::Instruction& send) {
 }
 
 // A handle is the upper bits of the extended descriptor.
-Instr handle_in_a0(Program& program, Instr& send) {
-  const Operand handle = take_variable_part(program, send);
-  return program.make_alu(beside(send, unmasked(Opcode::or_, 1)), extend_from_a0(send.hw),
-                          {handle, gen::imm_ud(send.hw.message.extended_descriptor())});
+void put_handle_in_a0(Program& program, uint32_t position, Insertions& insertions) {
+  constexpr uint32_t handle_bits = ~0U << gen::heap::handle_shift;
+  Instr& send = program.code[position];
+  const auto* lookup = program.access_of<SamplerAccess>(send);
+  const auto insert = [&](Opcode opcode, gen::Operand to, Operand from, uint32_t bits) {
+    insertions.before(position, program.make_alu(beside(send, unmasked(opcode, 1)), to,
+                                                 {from, gen::imm_ud(bits)}));
+  };
+  Operand handle = take_variable_part(program, send);
+  const gen::Operand extended = extend_from_a0(send.hw);
+  if (lookup != nullptr && lookup->has_variable_sampler) {
+    const gen::Operand descriptor = gen::address(0, gen::Type::ud);
+    send.hw.descriptor_in_register = true;
+    insert(Opcode::and_, descriptor, handle, ~handle_bits);
+    insert(Opcode::add, descriptor, descriptor, send.hw.message.descriptor);
+    insert(Opcode::and_, extended, std::exchange(handle, extended), handle_bits);
+  }
+  insert(Opcode::or_, extended, handle, send.hw.message.extended_descriptor());
+}
+
+// `sendc` waits until earlier threads have written the same pixels.
+bool waits_for_pixels(const Program& program, const Instr& send) {
+  const auto* fence = program.access_of<Fence>(send);
+  return program.access_of<TargetWrite>(send) != nullptr ||
+         program.access_of<TargetRead>(send) != nullptr || (fence != nullptr && fence->is_ordered);
 }
 
 }  // namespace
@@ -244,16 +279,17 @@ bool choose_messages(Program& program, const Attempt&) {
     if (!send.is_send()) continue;
     gen::Instruction& hw = send.hw;
     hw.message = message_for(program, send);
-    // `sendc` waits until earlier threads have written the same pixels.
-    if (program.access_of<TargetWrite>(send) != nullptr) hw.opcode = Opcode::sendc;
+    if (waits_for_pixels(program, send)) hw.opcode = Opcode::sendc;
     if (send.split_after != 0) {
       const std::span<const Reg> first_run = program.payload(send).first(send.split_after);
       hw.message = hw.message.split_after(program.registers_in(first_run));
       hw.opcode = split_form_of(hw.opcode);
     }
     if (hw.src[2].is_null()) continue;
-    insertions.before(
-        position, (takes_handle(program, send) ? handle_in_a0 : descriptor_in_a0)(program, send));
+    if (takes_handle(program, send))
+      put_handle_in_a0(program, position, insertions);
+    else
+      insertions.before(position, descriptor_in_a0(program, send));
   }
   insertions.apply(program.code);
   return true;

@@ -43,12 +43,16 @@ struct MemoryAccess {
 // Waits until earlier accesses to an address space can be seen by other threads.
 struct Fence {
   AddressSpace space = AddressSpace::buffer;
+  bool is_ordered = false;  // It first waits for earlier threads that cover the same pixels.
 };
 
 struct SamplerAccess {
   gen::SamplerOp operation = gen::SamplerOp::sample;
   uint32_t surface = 0;
-  uint32_t sampler = 0;  // Among the sixteen that the header points to.
+  uint32_t sampler = 0;    // Among the sixteen that the header points to.
+  bool residency = false;  // The last register of the result is that of gen::SamplerMessage.
+  // Below a bindless handle, the send's register has a number to add to the descriptor.
+  bool has_variable_sampler = false;
 };
 
 // Consecutive components of the URB entry whose handle each lane gives.
@@ -87,6 +91,12 @@ struct TargetWrite {
   bool destination_stencil = false;
   bool destination_depth = false;
   bool is_null = false;  // The binding table has no render target.
+  bool coarse = false;
+};
+
+struct TargetRead {
+  uint32_t surface = 0;
+  bool per_sample = false;
 };
 
 // Asks for barycentric coordinates at another place in the pixel.
@@ -97,6 +107,7 @@ struct InterpolatorAccess {
   bool linear = false;
   int8_t x = 0, y = 0;  // In sixteenths of a pixel.
   uint8_t sample = 0;
+  bool coarse = false;
 };
 
 // A `math` instruction, on a target where that is a message.
@@ -111,6 +122,6 @@ struct ThreadEnd {};
 
 using Access =
     std::variant<MemoryAccess, Fence, SamplerAccess, UrbAccess, Vec4UrbAccess, UrbAllocation,
-                 TargetWrite, InterpolatorAccess, MathAccess, BarrierSignal, ThreadEnd>;
+                 TargetWrite, InterpolatorAccess, MathAccess, BarrierSignal, ThreadEnd, TargetRead>;
 
 }  // namespace genslc::backend

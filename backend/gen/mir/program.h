@@ -143,6 +143,7 @@ class Program {
   unsigned simd;
   bool is_vec4 = false;
   bool has_exact_mad = false;  // Some `mad` must round in the same way wherever it appears.
+  ir::FloatControls floats;
   std::vector<Instr> code;
   PerReg<RegInfo> regs;
   std::vector<Access> accesses;

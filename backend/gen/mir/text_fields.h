@@ -39,7 +39,7 @@ inline constexpr std::string_view unit_names[] = {
 // In the order of Access.
 inline constexpr std::string_view access_names[] = {
     "memory", "fence", "sampler", "urb", "vec4_urb", "urb_allocation", "target", "interpolator",
-    "math", "barrier", "thread_end"};
+    "math", "barrier", "thread_end", "target_read"};
 inline constexpr std::string_view operation_names[] = {"load", "store", "atomic"};
 inline constexpr std::string_view space_names[] = {
     "buffer", "image", "shared", "global", "scratch", "spill"};
@@ -98,6 +98,8 @@ void visit_options(Instr& instr, auto&& visit) {
 void visit_options(Program& program, auto&& visit) {
   GENSLC_OPTION("vec4", program.is_vec4);
   GENSLC_OPTION("exact_mad", program.has_exact_mad);
+  GENSLC_OPTION("keeps_denormals", program.floats.keeps_denormals);
+  GENSLC_OPTION("rounds_to_zero", program.floats.rounds_to_zero);
   GENSLC_OPTION("scratch", program.scratch_bytes);
   GENSLC_OPTION("assigned", program.is_assigned);
 }
@@ -115,6 +117,7 @@ void visit_options(MemoryAccess& access, auto&& visit) {
 }
 
 void visit_options(Fence& access, auto&& visit) {
+  GENSLC_OPTION("ordered", access.is_ordered);
   GENSLC_OPTION("space", access.space, space_names);
 }
 
@@ -122,6 +125,8 @@ void visit_options(SamplerAccess& access, auto&& visit) {
   GENSLC_OPTION("op", access.operation, sampler_names);
   GENSLC_OPTION("surface", access.surface);
   GENSLC_OPTION("sampler", access.sampler);
+  GENSLC_OPTION("residency", access.residency);
+  GENSLC_OPTION("variable_sampler", access.has_variable_sampler);
 }
 
 void visit_options(UrbAccess& access, auto&& visit) {
@@ -153,6 +158,12 @@ void visit_options(TargetWrite& access, auto&& visit) {
   GENSLC_OPTION("stencil", access.stencil);
   GENSLC_OPTION("destination_stencil", access.destination_stencil);
   GENSLC_OPTION("destination_depth", access.destination_depth);
+  GENSLC_OPTION("coarse", access.coarse);
+}
+
+void visit_options(TargetRead& access, auto&& visit) {
+  GENSLC_OPTION("surface", access.surface);
+  GENSLC_OPTION("per_sample", access.per_sample);
 }
 
 void visit_options(InterpolatorAccess& access, auto&& visit) {
@@ -161,6 +172,7 @@ void visit_options(InterpolatorAccess& access, auto&& visit) {
   GENSLC_OPTION("x", access.x);
   GENSLC_OPTION("y", access.y);
   GENSLC_OPTION("sample", access.sample);
+  GENSLC_OPTION("coarse", access.coarse);
 }
 
 void visit_options(MathAccess& access, auto&& visit) {

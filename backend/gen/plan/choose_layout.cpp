@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "backend/gen/layout/table_demand.h"
 #include "backend/gen/plan/resources.h"
 #include "backend/gen/plan/stage_plan.h"
 #include "backend/gen/support/requirements.h"
@@ -95,16 +96,19 @@ class TableFiller {
       if (!facts_.uses.is_live(inst)) continue;
       if (inst.is(Op::load_system) && inst.index() == uint32_t(SystemValue::workgroup_count))
         add_surfaces({{Surface::Kind::workgroup_count}}, inst.location());
-      if (!needs_surface(inst)) continue;
-      add_surfaces(surfaces_for(facts_.shader, inst), inst.location());
-      if (takes_sampler(inst.op()))
-        add_samplers(samplers_for(facts_.shader, inst), inst.location());
+      if (needs_surface(inst)) add_surfaces(surfaces_for(facts_.shader, inst), inst.location());
+      if (needs_sampler(inst)) add_samplers(samplers_for(facts_.shader, inst), inst.location());
     }
   }
 
  private:
+  bool needs_sampler(Inst inst) const {
+    return takes_sampler(inst.op()) &&
+           !facts_.shader.interface.resources[TextureDetail::unpack(inst.detail()).sampler].in_heap;
+  }
+
   bool needs_surface(Inst inst) const {
-    if (!names_resource(inst.op())) return false;
+    if (!names_resource(inst.op()) || facts_.shader.resource(inst).in_heap) return false;
     const ResourceKind kind = facts_.shader.resource(inst).kind;
     return kind != ResourceKind::shared && kind != ResourceKind::scratch &&
            kind != ResourceKind::device_memory && !is_wholly_pushed(inst);
@@ -138,8 +142,8 @@ class TableFiller {
            Location location) {
     if (layout_.find(run.first, run.count)) return;
     if (table.size() + run.count > limit)
-      throw Error::over_limit(fmt::format("the shader uses more than {} {}", limit, what),
-                              location);
+      throw TableFull(
+          Error::over_limit(fmt::format("the shader uses more than {} {}", limit, what), location));
     for (unsigned n = 0; n < run.count; ++n, ++run.first.element) table.push_back(run.first);
   }
 

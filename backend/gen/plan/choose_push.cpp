@@ -26,6 +26,12 @@ bool needs_register(Inst user, unsigned operand, const PerValue<ValueForm>& form
   using isa::Feature;
   switch (user.op()) {
     case Op::ffma: return target.has(Feature::mad_instruction);
+    case Op::sdot4:
+    case Op::udot4:
+    case Op::sudot4:
+    case Op::sdot4_sat:
+    case Op::udot4_sat:
+    case Op::sudot4_sat:
     case Op::flrp:
     case Op::ibitfield_extract:
     case Op::ubitfield_extract: return true;
@@ -67,8 +73,9 @@ std::vector<Candidate> registers_read(const ShaderFacts& facts, unsigned registe
         !inst.operand(1).is_literal())
       continue;
     const ResourceKind kind = shader.resource(inst).kind;
-    const bool is_on_cpu =
-        kind == ResourceKind::push_constants || kind == ResourceKind::constant_data;
+    const bool is_on_cpu = kind == ResourceKind::push_constants ||
+                           kind == ResourceKind::constant_data ||
+                           kind == ResourceKind::driver_values;
     if (!is_on_cpu && (kind != ResourceKind::uniform_buffer || !pushes_buffers)) continue;
     for (unsigned i = 0; i < inst.type().rows; ++i) {
       if ((facts.forms[inst].components >> i & 1) == 0) continue;

@@ -146,7 +146,7 @@ void plan_outputs(StagePlan& plan) {
         limit_width(plan, target.has(isa::Feature::simd16_dual_source) ? 16 : 8,
                     "dual-source blending allows no wider thread", store.location());
         break;
-      case Builtin::frag_color: plan.color_targets = 1; break;
+      case Builtin::frag_color: plan.color_targets = std::max(plan.color_targets, 1U); break;
       case Builtin::frag_depth:
         if (interface.modes.early_fragment_tests) break;
         plan.state.fragment.computed_depth =
@@ -164,10 +164,6 @@ void plan_outputs(StagePlan& plan) {
         break;
       case Builtin::sample_mask:
         require(target, isa::Feature::multisampling, "gl_SampleMask", store.location());
-        // The hardware skips alpha to coverage when the shader writes a sample mask.
-        if (plan.options.key.alpha_to_coverage)
-          throw Error::unsupported("gl_SampleMask together with alpha to coverage",
-                                   store.location());
         plan.state.fragment.writes_sample_mask = true;
         break;
       default:
@@ -206,10 +202,16 @@ void plan_fragment(StagePlan& plan) {
   if (state.per_sample && !target.has(isa::Feature::simd32_per_sample))
     limit_width(plan, 16, "shading each sample has no SIMD32 form");
 
+  state.coarse = plan.shader.interface.modes.coarse;
+  if (state.coarse) limit_width(plan, 16, "coarse pixels have no SIMD32 form");
   std::vector<Value> loads;
   for (Inst inst : plan.shader.code) {
     if (!plan.uses.is_live(inst)) continue;
     if (reads_input(inst.op())) loads.push_back(inst);
+    if (inst.is(Op::load_target)) {
+      plan.color_targets = std::max(plan.color_targets, inst.index() + 1);
+      limit_width(plan, 16, "a SIMD32 thread cannot read its render targets", inst.location());
+    }
     state.kills_pixels |= inst.is(Op::demote) || inst.is(Op::terminate);
     plan.tracks_live_pixels |= state.kills_pixels || inst.is(Op::is_helper);
     if (!target.has(isa::Feature::simd32_branches) &&
@@ -223,10 +225,13 @@ void plan_fragment(StagePlan& plan) {
       limit_width(plan, 16, "a SIMD32 thread is not told gl_SampleID", inst.location());
     plan.inputs.reads_planes |= is_inverse_w(inst);
     state.uses_depth |= value == SystemValue::frag_coord && !is_inverse_w(inst);
+    state.uses_depth_plane |= value == SystemValue::depth_plane;
     state.uses_w |= value == SystemValue::clip_w;
     state.uses_coverage |= value == SystemValue::sample_mask_in;
     state.uses_sample_offsets |= value == SystemValue::sample_position;
   }
+  state.post_depth_coverage =
+      state.uses_coverage && plan.shader.interface.modes.post_depth_coverage;
   plan_attributes(plan, loads);
   plan_outputs(plan);
 }

@@ -15,6 +15,8 @@ Surface::Kind surface_kind_of(const Resource& resource) {
 TableRun<Surface> surfaces_for(const Shader& shader, Inst access) {
   const Resource& resource = shader.resource(access);
   Surface surface{surface_kind_of(resource), access.index()};
+  if (surface.kind == Surface::Kind::image && !is_seen_as_image(resource, access.op()))
+    surface.kind = Surface::Kind::texture;
   if (access.is(Op::image_load))
     surface.format = static_cast<ImageFormat>(ImageLoadDetail::unpack(access.detail()).view);
   const Inst element = access.operand(0);

@@ -196,6 +196,7 @@ class AluSelector {
       }
       default:
         if (is_derivative(inst_.op())) return derivative();
+        if (is_dot4(inst_.op())) return dot_of_bytes();
         if (s_.form_of(inst_).on_demand) return unary(Opcode::mov, s_.values.read_any(inst_));
         throw ir::Error::unsupported(fmt::format("the operation {}", info(inst_.op()).name),
                                      inst_.location());
@@ -210,6 +211,17 @@ class AluSelector {
     const Type type = inst_.is(Op::ubitfield_extract) ? Type::ud : hardware_type(inst_.type());
     return emit_.alu(opcode, define().as(type), sources[0].as(type), sources[1].as(type),
                      sources[2].as(type));
+  }
+
+  Emitted dot_of_bytes() {
+    const auto type_of = [&](unsigned factor) {
+      return has_signed_bytes(inst_.op(), factor) ? Type::d : Type::ud;
+    };
+    const std::array sources = {read(2, plain).as(type_of(0)), read(0, plain).as(type_of(0)),
+                                read(1, plain).as(type_of(1))};
+    emit_.alu(Opcode::dp4a, define().as(type_of(0)), sources[0], sources[1], sources[2])
+        .saturate(is_saturating_dot4(inst_.op()));
+    return {};
   }
 
   // expand_multiply_adds() makes two-source instructions of it, so it can hold two immediates.

@@ -54,6 +54,30 @@ Operand addresses_of(Selection& s, Inst access) {
   return sum;
 }
 
+// The operands and the result of a 64-bit atomic are qwords, like its addresses.
+void update_qwords(Selection& s, Inst atomic, const LaneSend& kind, Operand addresses) {
+  const auto pairs_of = [&](Inst value) {
+    return paired(s, {s.values.read_component(value, 0), s.values.read_component(value, 1)});
+  };
+  OperandList operands = {addresses};
+  if (!atomic.operand(3).is_absent()) operands.push_back(pairs_of(atomic.operand(3)));
+  operands.push_back(pairs_of(atomic.operand(2)));
+  const Operand old =
+      s.plan.uses.count(atomic) != 0 ? s.emit.per_lane_double().as(Type::d).strided(2) : Operand();
+  for (unsigned first = 0; first < s.emit.simd(); first += kind.widest) {
+    Send send{.access = kind.access, .lanes = Lanes{first, kind.widest}, .order = kind.order};
+    for (const Operand& operand : operands)
+      send.payload.push_back(s.emit.from_lane(operand, first).reg);
+    if (!old.is_null()) send.results = {s.emit.from_lane(old, first).reg};
+    gen::Instruction& hw = s.emit.send(send).hw;
+    if (kind.predicate) hw = hw.predicated(kind.predicate->word, kind.predicate->inverted);
+  }
+  if (old.is_null()) return;
+  const OperandList halves = {s.emit.per_lane(Type::d), s.emit.per_lane(Type::d)};
+  for (unsigned i = 0; i < 2; ++i) s.emit.mov(halves[i], old.plus_bytes(4 * i));
+  s.values.set_components(atomic, halves);
+}
+
 }  // namespace
 
 void access_device_memory(Selection& s, Inst inst) {
@@ -61,6 +85,10 @@ void access_device_memory(Selection& s, Inst inst) {
   const ir::Type type = passes::accessed_type(inst);
   const bool is_bytewise = !inst.is(Op::atomic) && passes::is_bytewise(inst);
   MemoryAccess access{.space = AddressSpace::global};
+  if (inst.is(Op::atomic) && type.rows == 2) {
+    access.element_bytes = 8;
+    return update_qwords(s, inst, begin_access(s, inst, access), addresses);
+  }
   if (is_bytewise) {
     access.addressing = MemoryAccess::Addressing::bytes;
     access.element_bytes = type.element_bytes();

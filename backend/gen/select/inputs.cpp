@@ -161,6 +161,14 @@ Operand local_invocation_index(Selection& s, Inst inst) {
   return index;
 }
 
+Operand depth_plane_dword(Selection& s, SystemValue value, unsigned component) {
+  namespace plane = gen::depth_plane;
+  const unsigned dword = value == SystemValue::depth_origin ? plane::origin_dwords[component]
+                         : component < 2                    ? plane::gradient_dwords[component]
+                                                            : plane::depth_dword;
+  return s.payload.registers(s.payload.layout().depth_plane, 1, Type::f).element(dword);
+}
+
 Operand relocated(Selection& s, uint32_t id) {
   const Operand value = s.emit.scalar(Type::ud);
   s.emit.mov(value, gen::imm_ud(relocation_marker | id)).instrs()[0].role = Role::relocation;
@@ -255,7 +263,7 @@ Emitted interpolate(Selection& s, Inst inst, unsigned plane, Operand barycentric
 
 Operand ask_pixel_interpolator(Selection& s, Inst inst, bool perspective) {
   using Location = InterpolatorAccess::Location;
-  InterpolatorAccess kind{.linear = !perspective};
+  InterpolatorAccess kind{.linear = !perspective, .coarse = s.state.fragment.coarse};
   OperandList offsets;
   Operand sample;
   if (inst.is(Op::interpolate_at_sample)) {
@@ -314,6 +322,10 @@ std::optional<Operand> system_operand(Selection& s, Inst inst) {
     case SystemValue::pixel_coord: return pixel_coordinate(s, inst.detail());
     case SystemValue::frag_coord:
       return s.payload.pixel_field([](const PixelGroup& g) { return g.depth; }, per_lane, Type::f);
+    case SystemValue::pixel_size:
+      return s.payload.quads(Type::ub).element(gen::quad_header::pixel_size_byte + inst.detail());
+    case SystemValue::depth_plane:
+    case SystemValue::depth_origin: return depth_plane_dword(s, value, inst.detail());
     case SystemValue::clip_w:
       return s.payload.pixel_field([](const PixelGroup& g) { return g.w; }, per_lane, Type::f);
     case SystemValue::sample_mask_in:

@@ -33,9 +33,9 @@ AtomicOp operation_of(Inst atomic) {
                               AtomicOp::umax,     AtomicOp::and_,
                               AtomicOp::or_,      AtomicOp::xor_,
                               AtomicOp::exchange, AtomicOp::compare_exchange};
+  const auto kind = static_cast<ir::Atomic>(atomic.detail());
+  if (kind >= ir::Atomic::fadd) return kind == ir::Atomic::fmin ? AtomicOp::fmin : AtomicOp::fmax;
   const AtomicOp op = ops[atomic.detail()];
-  if (atomic.type().is_float() && op != AtomicOp::exchange)
-    throw ir::Error::unsupported("atomic arithmetic on floats", atomic.location());
   if (op == AtomicOp::add && atomic.operand(2).is_bits(1)) return AtomicOp::increment;
   if (op == AtomicOp::add && atomic.operand(2).is_bits(UINT32_MAX)) return AtomicOp::decrement;
   return op;
@@ -227,8 +227,6 @@ void select_memory(Selection& s, Inst inst) {
 }
 
 void select_image(Selection& s, Inst inst) {
-  if (s.plan.shader.resource(inst).multisampled)
-    throw ir::Error::unsupported("multisample images", inst.location());
   const SurfaceIndex surface = surface_of(s, inst);
   const MemoryAccess access{
       .space = AddressSpace::image,

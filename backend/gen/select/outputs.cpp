@@ -1,4 +1,4 @@
-// The render target writes of a fragment shader, and the end of every thread.
+// The render target writes and reads of a fragment shader, and the end of every thread.
 
 #include <algorithm>
 
@@ -142,7 +142,8 @@ class PixelWriter {
         .destination_stencil = given.destination_stencil != 0,
         .destination_depth = given.destination_depth != 0,
         .is_null = s_.plan.color_targets == 0 && s_.plan.layout.has_numbered_tables &&
-                   s_.has(isa::Encoding::target_in_descriptor)};
+                   s_.has(isa::Encoding::target_in_descriptor),
+        .coarse = s_.state.fragment.coarse};
     RegList payload;
     if (has_header_) payload = {s_.payload.header().reg, quads_for(lanes.first).reg};
     if (kind.destination_stencil)
@@ -177,6 +178,33 @@ class PixelWriter {
 };
 
 }  // namespace
+
+void select_target_read(Selection& s, Inst inst) {
+  const Operand header = s.emit.block(1);
+  s.emit.fill(Opcode::mov, header, s.payload.header());
+  s.emit
+      .alu(Opcode::and_, header.element(0), header.element(0),
+           gen::imm_ud(~gen::RenderTargetRead::header_write_flags))
+      .partial();
+  const TargetRead read{
+      binding_table_index(s, {{Surface::Kind::render_target, inst.index()}}, inst.location()),
+      s.state.fragment.per_sample};
+  OperandList channels;
+  RegList results;
+  for (unsigned i = 0; i < ir::max_rows; ++i) {
+    channels.push_back(s.emit.per_lane(hardware_type(inst.type())));
+    results.push_back(channels.back().reg);
+  }
+  s.emit.send({read,
+               Lanes{0, s.emit.simd()},
+               2,
+               {header.reg, s.payload.quads(Type::ud).reg},
+               results,
+               MemoryOrder::reads});
+  s.program.code.push_back(
+      s.program.make({.role = Role::release}, {}, {results.data(), results.size()}));
+  s.values.set_components(inst, channels);
+}
 
 void select_end(Selection& s) {
   if (gen::writes_urb(s.state.stage)) {

@@ -101,6 +101,8 @@ class Walker {
       case Op::load_system: return select_system_value(s_, inst);
       case Op::barrier:
       case Op::fence: return select_synchronisation(s_, inst);
+      case Op::clock: return select_clock(s_, inst);
+      case Op::load_target: return select_target_read(s_, inst);
       case Op::demote: return select_demote(inst);
       case Op::terminate: return select_terminate(inst);
       case Op::is_helper: return select_is_helper(inst);
@@ -433,6 +435,8 @@ Selection::Selection(const StagePlan& stage_plan, unsigned simd)
       flags(*this) {
   program.thread_header = payload.header().reg;
   program.is_vec4 = plan.is_vec4;
+  if (has(isa::Feature::rounding_control)) program.floats = plan.shader.interface.modes.floats;
+  if (!has(isa::Feature::denormal_control)) program.floats.keeps_denormals = 0;
   program.has_exact_mad = plan.is_vec4 && contains(plan.shader.code, [](Inst inst) {
                             return inst.is(Op::ffma) && inst.exact();
                           });

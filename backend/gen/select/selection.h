@@ -62,6 +62,8 @@ void select_image(Selection& s, Inst inst);
 void select_texture(Selection& s, Inst inst);
 void select_subgroup(Selection& s, Inst inst);
 void select_synchronisation(Selection& s, Inst inst);
+void select_clock(Selection& s, Inst inst);
+void select_target_read(Selection& s, Inst inst);
 // Writes the outputs and ends the thread.
 void select_end(Selection& s);
 

@@ -1,4 +1,4 @@
-// Fences and barriers.
+// Fences, barriers and the clock.
 
 #include <bit>
 
@@ -31,7 +31,8 @@ unsigned ports_of(const Selection& s, unsigned kinds) {
 // An acquire must not overtake the read that saw the release, and that may be on another port.
 void select_fence(Selection& s, Inst fence) {
   unsigned ports = ports_of(s, fence.index());
-  const unsigned read_ports = fence.detail() != 0 ? ports_of(s, s.plan.synchronising_reads) : 0;
+  const unsigned read_ports =
+      (fence.detail() & ir::fence_acquires) != 0 ? ports_of(s, s.plan.synchronising_reads) : 0;
   if (ports != 0 && read_ports != 0 && !std::has_single_bit(ports | read_ports)) {
     if (s.has(isa::Feature::software_scoreboard))
       s.program.code.push_back(
@@ -44,7 +45,7 @@ void select_fence(Selection& s, Inst fence) {
   const auto send = [&](Port port, AddressSpace space) {
     if ((ports & port) == 0) return;
     responses.push_back(s.emit.block(1));
-    s.send_once({Fence{space},
+    s.send_once({Fence{space, (fence.detail() & ir::fence_begins_interlock) != 0},
                  std::nullopt,
                  1,
                  {s.payload.header().reg},
@@ -78,6 +79,15 @@ Operand barrier_header(Selection& s) {
 void await(Selection& s, Operand response) {
   s.emit.unmasked(1, Opcode::mov, gen::null(), response.element(0)).instrs()[0].order =
       MemoryOrder::writes;
+}
+
+// One instruction reads both dwords, so that they belong together.
+void select_clock(Selection& s, Inst inst) {
+  const Operand count = s.emit.block(1, gen::Type::d);
+  const gen::Operand timestamp = gen::arf(gen::Arf::timestamp, gen::Type::ud).with({2, 2, 1});
+  s.emit.unmasked(2, Opcode::mov, as_unsigned(count), timestamp).instrs()[0].order =
+      MemoryOrder::writes;
+  s.values.set_components(inst, {count.element(0), count.element(1)});
 }
 
 void select_synchronisation(Selection& s, Inst inst) {

@@ -53,7 +53,9 @@ class TextureSelector {
         break;
       case Op::tex_grad: sample_with_gradients(); break;
       case Op::tex_gather: gather(offset_fits_header); break;
-      case Op::tex_fetch: texture_.multisampled ? fetch_sample() : fetch(); break;
+      case Op::tex_fetch:
+        (texture_.multisampled && texture_.kind != ResourceKind::image) ? fetch_sample() : fetch();
+        break;
       case Op::tex_query_lod: sample(SamplerOp::lod, SamplerOp::lod, false); break;
       case Op::tex_samples: access_.operation = SamplerOp::sampleinfo; break;
       default: access_.operation = SamplerOp::resinfo; give(Parameter::lod, read(texture_lod));
@@ -62,6 +64,7 @@ class TextureSelector {
       throw Error::unsupported("a texel offset that is not a constant from -8 to 7",
                                inst_.location());
     }
+    if (detail_.asks_residency && returns_texels(inst_.op())) return ask_residency();
     send(results());
   }
 
@@ -70,7 +73,9 @@ class TextureSelector {
   void choose_sampler() {
     constexpr unsigned sampler_shift = 8;
     const Inst element = inst_.operand(sampler_element);
-    if (is_by_handle(s_.plan.shader.interface.resources[detail_.sampler])) {
+    const Resource& resource = s_.plan.shader.interface.resources[detail_.sampler];
+    if (is_by_handle(resource)) {
+      handle_shift_ = resource.in_heap ? gen::heap::sampler_shift : 0;
       sampler_handle_ = as_unsigned(s_.values.read(element, plain));
       return;
     }
@@ -83,9 +88,7 @@ class TextureSelector {
             gen::imm_ud((first - access_.sampler) * gen::SamplerHeader::sampler_state_bytes);
       return;
     }
-    if (access_.surface == gen::bindless_surface)
-      throw Error::unsupported("a bindless texture with a variable index into the sampler table",
-                               inst_.location());
+    access_.has_variable_sampler = access_.surface == gen::bindless_surface;
     Operand sampler = s_.values.read(element, plain);
     if (first + run.count <= samplers_per_table) {
       access_.sampler = first;
@@ -95,7 +98,8 @@ class TextureSelector {
       table_offset_ = multiply(table, gen::SamplerHeader::sampler_state_bytes);
       sampler = compute(Opcode::and_, sampler, gen::imm_ud(samplers_per_table - 1));
     }
-    if (sampler == descriptor_offset_ && s_.has(isa::Encoding::multiply_word_second)) {
+    if (sampler == descriptor_offset_ && !access_.has_variable_sampler &&
+        s_.has(isa::Encoding::multiply_word_second)) {
       descriptor_offset_ = multiply(sampler, 1 << sampler_shift | 1);
       return;
     }
@@ -160,6 +164,7 @@ class TextureSelector {
     begin(plain_op, comparing_op);
     if (with_lod) give_all(inst_.is(Op::tex_bias) ? Parameter::bias : Parameter::lod, texture_lod);
     give_all(Parameter::u, texture_coordinate);
+    give_all(Parameter::min_lod, texture_min_lod);
   }
 
   void sample_with_gradients() {
@@ -274,13 +279,40 @@ class TextureSelector {
     s_.emit.send_lanes(message);
   }
 
+  // Of the texels only one channel is returned, where the message allows that.
+  void ask_residency() {
+    const unsigned channels = inst_.is(Op::tex_gather) ? max_rows : 1;
+    access_.residency = header_.returns_residency = true;
+    header_.disabled_channels = 0xF << channels & 0xF;
+    LaneSend message{.header = make_header().reg};
+    choose_parameters(message);
+    Emitter& emit = s_.emit;
+    const unsigned count = std::min(message.widest, emit.width());
+    const unsigned registers = channels * count / emit.narrowest();
+    const Operand lanes = number_lanes(s_), bits = emit.per_lane(gen::Type::ud);
+    for (unsigned first = 0; first < emit.simd(); first += count) {
+      const Operand response = emit.block(registers + 1);
+      Send piece{access_,           Lanes{first, count}, 1, {message.header}, {response.reg},
+                 MemoryOrder::none, descriptor_offset_};
+      for (const Operand& parameter : message.parameters)
+        piece.payload.push_back(emit.parameter(parameter, *piece.lanes, piece.payload.size()));
+      emit.send(piece);
+      const Operand mask = response.plus_bytes(registers * emit.register_bytes()).element(0);
+      emit.alu_for(*piece.lanes, Opcode::shr, bits,
+                   first == 0 ? mask : compute(Opcode::shl, mask, gen::imm_ud(first)), lanes);
+    }
+    emit.alu(Opcode::and_, s_.values.define(inst_), bits.as(gen::Type::d), gen::imm_d(1));
+  }
+
   Operand make_header() {
     const uint32_t control = header_.encode();
     const auto make = [&] {
       const Operand header = s_.emit.block(1);
       const unsigned dword = gen::SamplerHeader::state_pointer_dword;
       // The sampler ignores the other dwords, so they may as well hold the pointer too.
-      if (!sampler_handle_.is_null()) {
+      if (handle_shift_ != 0) {
+        s_.emit.fill(Opcode::shl, header, sampler_handle_, gen::imm_ud(handle_shift_));
+      } else if (!sampler_handle_.is_null()) {
         s_.emit.fill(Opcode::mov, header, sampler_handle_);
       } else if (s_.has(isa::Encoding::sampler_header_flags)) {
         s_.emit.fill(Opcode::and_, header, s_.payload.header().element(dword),
@@ -304,8 +336,9 @@ class TextureSelector {
   const Resource& texture_;
   TextureDetail detail_;
   Operand descriptor_offset_;
-  Operand table_offset_;    // In bytes, for samplers past the first sixteen.
-  Operand sampler_handle_;  // Where the state of a bindless sampler is, in place of the table.
+  Operand table_offset_;       // In bytes, for samplers past the first sixteen.
+  Operand sampler_handle_;     // Where the state of a bindless sampler is, in place of the table.
+  unsigned handle_shift_ = 0;  // If that is an index into the heap, and not yet an offset.
   SamplerAccess access_;
   gen::SamplerHeader header_;
   std::array<Operand, static_cast<size_t>(Parameter::unused) + 1> given_;

@@ -24,9 +24,13 @@ struct Need {
 constexpr isa::EnumSet<Feature> needed_by_operations = {
     Feature::global_memory,      Feature::surface_messages, Feature::multisampling,
     Feature::cube_arrays,        Feature::gather,           Feature::query_lod,
-    Feature::pixel_interpolator, Feature::vertex_subgroups, Feature::input_coverage};
+    Feature::pixel_interpolator, Feature::vertex_subgroups, Feature::input_coverage,
+    Feature::timestamp,          Feature::target_read,      Feature::pixel_interlock,
+    Feature::sparse_residency};
 
 std::optional<Need> need_of_resource(const Resource& resource, Inst inst) {
+  if (is_texture(inst.op()) && TextureDetail::unpack(inst.detail()).asks_residency)
+    return Need{Feature::sparse_residency, "sparse residency"};
   if (resource.kind == ResourceKind::device_memory)
     return Need{Feature::global_memory, "buffer device addresses"};
   if (resource.kind == ResourceKind::storage_buffer)
@@ -38,6 +42,8 @@ std::optional<Need> need_of_resource(const Resource& resource, Inst inst) {
     return Need{Feature::cube_arrays, "arrays of cube maps"};
   if (inst.is(Op::tex_gather)) return Need{Feature::gather, "textureGather"};
   if (inst.is(Op::tex_query_lod)) return Need{Feature::query_lod, "textureQueryLod"};
+  if (is_texture(inst.op()) && !inst.operand(texture_min_lod).is_absent())
+    return Need{Feature::query_lod, "a minimum level of detail"};
   if (resource.is_memory() && !inst.is(Op::buffer_size) && passes::is_bytewise(inst))
     return Need{Feature::surface_messages, "8-bit and 16-bit storage"};
   return std::nullopt;
@@ -49,6 +55,10 @@ std::optional<Need> need_of(const Shader& shader, Inst inst) {
     return Need{Feature::pixel_interpolator, "interpolateAtOffset and interpolateAtSample"};
   if (is_subgroup(inst.op()) && is_pre_rasterization(shader.stage()))
     return Need{Feature::vertex_subgroups, "subgroup operations ahead of the rasteriser"};
+  if (inst.is(Op::clock)) return Need{Feature::timestamp, "the shader clock"};
+  if (inst.is(Op::load_target)) return Need{Feature::target_read, "coherent framebuffer fetch"};
+  if (inst.is(Op::fence) && (inst.detail() & fence_begins_interlock) != 0)
+    return Need{Feature::pixel_interlock, "fragment shader interlock"};
   if (inst.is(Op::fence)) return Need{Feature::surface_messages, "memory barriers"};
   if (inst.is(Op::load_system) &&
       inst.index() == static_cast<uint32_t>(SystemValue::sample_mask_in))
@@ -62,6 +72,28 @@ std::optional<Need> need_of(const Shader& shader, Inst inst) {
   throw Error::unsupported(
       fmt::format("{} on {} (the first target with it is {})", feature, target.name, first->name),
       location);
+}
+
+// The controls of a size matter only if the shader computes in it.
+void require_float_controls(const isa::Target& target, const Shader& shader) {
+  const FloatControls& floats = shader.interface.modes.floats;
+  const uint8_t changed = floats.keeps_denormals | floats.rounds_to_zero;
+  if ((changed | floats.flushes_denormals) == 0) return;
+  for (const Inst inst : shader.code) {
+    if (!inst.has(computes) || !inst.type().is_float()) continue;
+    if (inst.type().bits == 16 && includes(floats.flushes_denormals, inst.type()))
+      throw Error::unsupported("flushing the denormals of halves, which no target does",
+                               inst.location());
+    // Soft halves are computed as singles, and would round as those do.
+    if (inst.type().bits == 16 && floats.rounds_to_zero != 0)
+      require(target, Feature::float16, "halves beside rounding towards zero", inst.location());
+    if (!includes(changed, inst.type())) continue;
+    if (includes(floats.keeps_denormals, inst.type()))
+      require(target, Feature::denormal_control, "keeping denormals", inst.location());
+    require(target, Feature::rounding_control, "rounding towards zero", inst.location());
+    if (inst.type().bits == 64)
+      require(target, Feature::float64, "float controls for doubles", inst.location());
+  }
 }
 
 bool depends_on_subgroups(Inst inst) {
@@ -84,6 +116,22 @@ void require_features(const isa::Target& target, const Shader& shader) {
     if (const std::optional<Need> need = need_of(shader, inst))
       require(target, need->feature, need->what, inst.location());
   }
+}
+
+void require_modes(const isa::Target& target, const Shader& shader) {
+  const Modes& modes = shader.interface.modes;
+  require_float_controls(target, shader);
+  if (!modes.coarse && !modes.post_depth_coverage &&
+      modes.capture_strides == Modes().capture_strides)
+    return;
+  // A mode has no line, so the error gives the first one of the shader.
+  Location start;
+  for (const Inst inst : shader.code) start = start.line == 0 ? inst.location() : start;
+  if (modes.coarse) require(target, Feature::coarse_pixels, "a shading rate", start);
+  if (modes.post_depth_coverage)
+    require(target, Feature::post_depth_coverage, "post-depth coverage", start);
+  if (modes.capture_strides != Modes().capture_strides)
+    require(target, Feature::stream_output, "transform feedback", start);
 }
 
 void refuse_width(const isa::Target& target, unsigned simd, std::string_view reason,

@@ -14,6 +14,9 @@ void require(const isa::Target& target, isa::Feature feature, std::string_view w
 // Requires the features that the shader's stage and operations need.
 void require_features(const isa::Target& target, const ir::Shader& shader);
 
+// Requires what the shader's modes and captured outputs ask for. It must still have its own types.
+void require_modes(const isa::Target& target, const ir::Shader& shader);
+
 // Refuses a SIMD width that was asked for.
 [[noreturn]] void refuse_width(const isa::Target& target, unsigned simd, std::string_view reason,
                                ir::Location location = {});

@@ -103,8 +103,8 @@ TEST_F(Api, TellsItsFailuresApart) {
   EXPECT_EQ(genslc_get_message(result.get(), 0)->line, 2U);
   EXPECT_EQ(genslc_get_stage(result.get(), 0), nullptr);
   EXPECT_EQ(compile(GENSLC_VERTEX,
-                    "#version 450\nlayout(location = 0, xfb_offset = 0) out vec4 v;"
-                    "void main() { v = vec4(1); }"),
+                    "#version 450\n#extension GL_EXT_shader_realtime_clock : require\n"
+                    "void main() { gl_PointSize = clockRealtime2x32EXT().x; }"),
             GENSLC_UNSUPPORTED);
   EXPECT_EQ(compile(GENSLC_COMPUTE, "#version 450\nshared int a[99999]; void main() { a[1] = 1; }"),
             GENSLC_OVER_LIMIT);
@@ -214,12 +214,15 @@ TEST_F(Api, EveryDamagedOrShortEntryIsAMiss) {
 TEST_F(Api, AnEntryForAnotherDeviceOrStateIsAMiss) {
   ASSERT_EQ(compile(), GENSLC_OK);
   const std::vector<uint8_t> entry = bytes_from(genslc_write_cache_entry, result.get());
-  const std::span fields(reinterpret_cast<uint8_t*>(&state), sizeof state);
+  const std::span fields(reinterpret_cast<uint8_t*>(&state), offsetof(genslc_state_key, reserved));
   for (uint8_t& byte : fields.subspan(sizeof state.size)) {
     byte = &byte == &state.patch_domain ? GENSLC_QUADS : 1;
     EXPECT_EQ(read_entry(key(), entry), GENSLC_CACHE_MISS) << &byte - fields.data();
     byte = 0;
   }
+  state.reserved[5] = 1;
+  EXPECT_EQ(compile(), GENSLC_INVALID_ARGUMENT);
+  state.reserved[5] = 0;
   source.name = "renamed";
   EXPECT_EQ(read_entry(key(), entry), GENSLC_OK);
   compiler = compiler_for("kbl");

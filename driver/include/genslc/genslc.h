@@ -79,6 +79,9 @@ typedef struct genslc_device {
   uint32_t max_varying_locations;
   /* The version of the IR text that the library reads: see GENSLC_IR_VERSION. */
   uint64_t ir_version;
+  uint32_t max_workgroup_threads;
+  bool has_bindless_heap, has_transform_feedback, has_shading_rate, has_float_controls;
+  bool has_int64_atomics, has_fragment_interlock, has_post_depth_coverage, has_sparse_residency;
 } genslc_device;
 
 GENSLC_API genslc_status genslc_create_compiler(const genslc_compiler_info* info,
@@ -205,6 +208,9 @@ typedef struct genslc_state_key {
   uint8_t alpha_test;            /* A genslc_alpha_test, which the shader then performs. */
   uint8_t depth_stencil;         /* genslc_depth_stencil_flag bits. */
   uint8_t attribute_formats[34]; /* A genslc_attribute_format for each location. */
+  bool shading_rate;             /* The draw may shade several pixels at once. */
+  bool base_workgroup;           /* The dispatch may start at a workgroup other than the first. */
+  uint8_t reserved[6];           /* Zero. */
 } genslc_state_key;
 
 typedef enum genslc_flag {
@@ -277,7 +283,8 @@ typedef enum genslc_resource_kind {
   GENSLC_TEXTURE,
   GENSLC_SAMPLER,
   GENSLC_COMBINED_SAMPLER,
-  GENSLC_IMAGE
+  GENSLC_IMAGE,
+  GENSLC_DRIVER_VALUES /* The driver fills it in from the stage's `driver_values`. */
 } genslc_resource_kind;
 
 typedef struct genslc_resource {
@@ -333,6 +340,35 @@ typedef struct genslc_sampler {
 typedef struct genslc_push_range {
   uint32_t resource, element, offset, bytes;
 } genslc_push_range;
+
+typedef enum genslc_driver_value_kind {
+  /* The first four are for a resource that the tables have no room for. The driver puts the states
+   * of its elements side by side in the bindless heap, and gives the index of the first as a dword.
+   * Sampler state n is at byte 32 * n of the dynamic state. The samplers of a combined sampler have
+   * the same indices as its textures. */
+  GENSLC_HEAP_BUFFERS,
+  GENSLC_HEAP_TEXTURES,
+  GENSLC_HEAP_IMAGES,
+  GENSLC_HEAP_SAMPLERS,
+  GENSLC_BUFFER_ADDRESS, /* The 64-bit address of a storage buffer. */
+  /* For an array of storage buffers: the 64-bit address of a list of their addresses. */
+  GENSLC_ADDRESS_TABLE,
+  GENSLC_BASE_WORKGROUP /* Three dwords. */
+} genslc_driver_value_kind;
+
+typedef struct genslc_driver_value {
+  genslc_driver_value_kind kind;
+  uint32_t resource;
+  uint32_t format; /* For images, as in genslc_surface. */
+  uint32_t offset; /* In the GENSLC_DRIVER_VALUES resource. */
+} genslc_driver_value;
+
+/* For transform feedback: consecutive components of one slot of a vertex's URB entry. */
+typedef struct genslc_capture {
+  uint8_t stream, buffer;
+  uint8_t slot, first_component, components;
+  uint32_t offset; /* In bytes, in the buffer's record of one vertex. */
+} genslc_capture;
 
 typedef enum genslc_element_kind {
   GENSLC_ATTRIBUTE,
@@ -400,6 +436,8 @@ typedef struct genslc_fragment_state {
   bool kills_pixels;
   uint8_t computed_depth;
   bool writes_stencil, writes_sample_mask, per_sample, early_tests, vector_mask;
+  /* Read these only if the stage's `size` reaches `driver_values`. */
+  bool post_depth_coverage, coarse, uses_depth_plane;
 } genslc_fragment_state;
 
 typedef struct genslc_compute_state {
@@ -480,6 +518,12 @@ typedef struct genslc_stage {
 
   const genslc_relocation* relocations;
   size_t relocation_count;
+
+  const genslc_driver_value* driver_values;
+  size_t driver_value_count;
+  const genslc_capture* captures; /* In the order of their buffers and offsets. */
+  size_t capture_count;
+  uint32_t capture_strides[4];
 } genslc_stage;
 
 /* Each returns null for an index past the last item. Stages are in pipeline order. An i915 result

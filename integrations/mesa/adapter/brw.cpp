@@ -1,7 +1,7 @@
 // Mesa's compiler for Skylake and later, which iris and ANV call.
 //
 // Of the keys' other fields, `robust_flags` and `color_outputs_valid` are already applied by the
-// driver, `coherent_fb_fetch` matters only to framebuffer fetch, and the rest only to later chips.
+// driver, and the rest matter only to later chips.
 
 #include "integrations/mesa/adapter/entry_points.h"
 // Last, for its macros.
@@ -50,8 +50,8 @@ struct Brw {
   }
   static void apply_vertex_key(const brw_vs_prog_key&, nir_shader&, Contract&) {}
 
-  static void check_fragment_key(const brw_wm_prog_key& key) {
-    if (key.coarse_pixel) throw ir::Error::unsupported("a shading rate");
+  static void apply_fragment_key(const brw_wm_prog_key& key, FragmentContract& contract) {
+    contract.may_be_coarse = key.coarse_pixel;
     if (key.mesh_input != INTEL_NEVER) throw ir::Error::unsupported("inputs from a mesh shader");
   }
 

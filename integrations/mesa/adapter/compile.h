@@ -110,6 +110,7 @@ class Compile {
   const unsigned* with_mesa(Params& params) const {
     if (is_prepared_here(chip_, *params.base.nir)) {
       const InsideMesa late(InsideMesa::When::after_driver_passes);
+      hand_back(*params.base.nir);
       preprocess_late<Family>(compiler_, params);
     }
     const InsideMesa inside;

@@ -29,6 +29,8 @@ struct FragmentContract {
   intel_sometimes per_sample = INTEL_NEVER;
   bool interpolates_at_samples = false;  // Even the inputs that do not ask for it.
   uint32_t flags_offset = 0;             // Of the pushed intel_msaa_flags, for what is `sometimes`.
+  bool may_be_coarse = false;
+  bool reads_targets = false;  // Framebuffer fetch uses that message, and not the sampler.
   bool flat_shade = false;
   bool clamps_colors = false;
   bool blends_second_color = false;  // The output for target 1 is the second source of target 0.

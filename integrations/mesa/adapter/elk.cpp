@@ -1,7 +1,7 @@
 // Mesa's compiler for Broadwell and earlier, which iris, crocus and hasvk call.
 //
 // Of the keys' other fields, the driver has already applied robustness, swizzles, user clip planes
-// and the clamp of point sizes. The rest matter only before Ivy Bridge, or to framebuffer fetch.
+// and the clamp of point sizes. The rest matter only before Ivy Bridge.
 
 #include "integrations/mesa/adapter/entry_points.h"
 // Last, for its macros.
@@ -68,7 +68,7 @@ struct Elk {
     elk_nir_apply_attribute_workarounds(&nir, key.gl_attrib_wa_flags);
   }
 
-  static void check_fragment_key(const elk_wm_prog_key& key) {
+  static void apply_fragment_key(const elk_wm_prog_key& key, FragmentContract&) {
     if (key.emit_alpha_test) throw ir::Error::unsupported("an alpha test in the shader");
   }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
 #include <utility>
 
@@ -61,6 +62,28 @@ bool unroll_loops_over_arrays(nir_shader& nir) {
   return nir_opt_loop_unroll(&nir);
 }
 
+// The Vulkan drivers set a view's layer at each vertex that is emitted with a counter. Nothing here
+// reads the counters, so they are undefined.
+void replace_emits(nir_shader& nir, nir_intrinsic_op from, nir_intrinsic_op to) {
+  if (nir.info.stage != MESA_SHADER_GEOMETRY) return;
+  nir_function_impl* body = nir_shader_get_entrypoint(&nir);
+  nir_foreach_block(block, body) {
+    nir_foreach_instr_safe(instr, block) {
+      if (instr->type != nir_instr_type_intrinsic ||
+          nir_instr_as_intrinsic(instr)->intrinsic != from)
+        continue;
+      nir_undef_instr* counter = nir_undef_instr_create(&nir, 1, 32);
+      nir_intrinsic_instr* emit = nir_intrinsic_instr_create(&nir, to);
+      std::fill_n(emit->src, nir_intrinsic_infos[to].num_srcs, nir_src_for_ssa(&counter->def));
+      nir_intrinsic_copy_const_indices(emit, nir_instr_as_intrinsic(instr));
+      nir_instr_insert_before(instr, &counter->instr);
+      nir_instr_insert_before(instr, &emit->instr);
+      nir_instr_remove(instr);
+    }
+  }
+  nir_metadata_preserve(body, nir_metadata_control_flow);
+}
+
 }  // namespace
 
 std::string early_refusal(const intel_device_info& chip, const nir_shader& nir) {
@@ -81,6 +104,7 @@ bool is_prepared_here(const intel_device_info& chip, const nir_shader& nir) {
 
 void prepare(nir_shader& nir, bool has_constant_data) {
   has_prepared = true;
+  replace_emits(nir, nir_intrinsic_emit_vertex, nir_intrinsic_emit_vertex_with_counter);
   nir_lower_global_vars_to_local(&nir);
   nir_split_var_copies(&nir);
   nir_split_struct_vars(&nir, nir_var_function_temp);
@@ -95,6 +119,10 @@ void prepare(nir_shader& nir, bool has_constant_data) {
   nir_remove_dead_variables(&nir, nir_var_function_temp, nullptr);
   if (has_constant_data && nir_opt_large_constants(&nir, nullptr, smallest_table))
     nir_opt_dce(&nir);
+}
+
+void hand_back(nir_shader& nir) {
+  replace_emits(nir, nir_intrinsic_emit_vertex_with_counter, nir_intrinsic_emit_vertex);
 }
 
 // The driver gives slots to the varyings that are left, so the unused ones must go now.

@@ -19,6 +19,8 @@ std::string early_refusal(const intel_device_info& chip, const nir_shader& nir);
 bool is_prepared_here(const intel_device_info& chip, const nir_shader& nir);
 
 void prepare(nir_shader& nir, bool has_constant_data);
+// Undoes what would mislead Mesa's own preprocessing.
+void hand_back(nir_shader& nir);
 void link(nir_shader& producer, nir_shader& consumer, bool splits_vectors);
 
 // While one exists, its thread is inside one of Mesa's own functions, which needs NIR's passes as

@@ -16,8 +16,8 @@ add_dependencies(eight_threads genslc-mesa genslc-mesa-drivers genslc_shared gen
 set_target_properties(faulty_library eight_threads PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-foreach(name caches fallbacks harnesses outputs switches threads)
+foreach(name caches fallbacks features harnesses outputs switches threads)
   add_test(NAME mesa_${name}_test COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(mesa_${name}_test PROPERTIES
-    ENVIRONMENT GENSLC_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 900)
+    ENVIRONMENT "GENSLC_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};GENSLC_MESA_TREE=${GENSLC_MESA_TREE}" TIMEOUT 900)
 endforeach()

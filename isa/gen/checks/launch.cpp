@@ -72,6 +72,11 @@ void check_fragment(CheckContext& c, const LaunchState& state) {
   c.require(fragment.attribute_count <= c.target.limits.fragment_attributes &&
                 fragment.read_length >= 1 && fragment.read_length <= 16,
             "L1", "the attribute count or read length is out of range");
+  c.forbid(fragment.coarse &&
+               (!c.target.has(isa::Feature::coarse_pixels) || c.simd == 32 || fragment.per_sample ||
+                fragment.uses_depth || fragment.uses_coverage || fragment.writes_sample_mask ||
+                fragment.writes_stencil || fragment.computed_depth != ComputedDepth::off),
+           "L1", "coarse pixels do not suit the target, the width or the rest of the state");
   c.forbid(fragment.attribute_count == 0 && state.push_registers == 0 &&
                c.target.has(isa::Erratum::empty_pixel_payload),
            "W2", "the pixel payload has neither an attribute nor a push constant");

@@ -58,6 +58,10 @@ void check_three_source(CheckContext& c, const Instruction& in) {
                                                   in.dst.region.horizontal * size_of(in.dst.type),
         "R8", "src2 is neither a scalar nor lined up with the destination");
   }
+  if (in.opcode == Opcode::dp4a) {
+    return c.require(is_dword_integer(in.dst) && std::ranges::all_of(in.src, is_dword_integer),
+                     "R8", "an operand of `dp4a` is not a dword integer");
+  }
   const bool on_bits = in.opcode == Opcode::bfe || in.opcode == Opcode::bfi2;
   if (is_align1 && !on_bits && !is_float(in.dst.type)) {
     if (in.opcode == Opcode::mad) check_integer_factors(c, in.src[1], in.src[2]);

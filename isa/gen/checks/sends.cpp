@@ -156,6 +156,8 @@ class MessageChecks {
     c_.forbid(in_.end_of_thread && (!m.last_target || !is_ordered), "S2",
               "a pixel thread must end with `sendc` to the last render target");
     if (!state_) return;
+    c_.require(m.coarse == state_->fragment.coarse, "S8",
+               "the write and the state disagree on coarse pixels");
     m.depth = state_->fragment.computed_depth != ComputedDepth::off;
     m.sample_mask = state_->fragment.writes_sample_mask;
     if (has(isa::Feature::setup_kernel)) {
@@ -192,7 +194,10 @@ class MessageChecks {
     c_.forbid(m.write && !std::has_single_bit(m.component_mask + 1u), "S9",
               "an untyped write's components must be consecutive from the first");
   }
-  void operator()(const UntypedAtomic& m) { check_access(m, m.simd, true); }
+  void operator()(const UntypedAtomic& m) {
+    check_access(m, m.simd, true);
+    check_atomic(m.op, 4);
+  }
   void operator()(const ByteScattered& m) { check_access(m, m.simd, m.write); }
   void operator()(const DwordScattered& m) { check_access(m, m.simd, m.write); }
   void operator()(const DualBlock& m) { check_access(m, 8, m.write); }
@@ -210,6 +215,7 @@ class MessageChecks {
   void operator()(const GlobalAtomic& m) {
     check_form(m);
     check_width(8, "S9");
+    check_atomic(m.op, m.bytes);
     c_.forbid(state_ && !state_->writes_memory, "L1",
               "the kernel writes memory, but the state does not say so");
   }
@@ -291,6 +297,12 @@ class MessageChecks {
     c_.forbid(
         writes && m.surface < stateless_incoherent_surface && state_ && !state_->writes_memory,
         "L1", "the kernel writes memory, but the state does not say so");
+  }
+
+  void check_atomic(AtomicOp op, unsigned bytes) {
+    c_.forbid((op >= AtomicOp::fmax && !has(isa::Feature::float_atomics)) ||
+                  (bytes == 8 && !has(isa::Feature::wide_atomics)),
+              "S9", "this target lacks the atomic");
   }
 
   void check_typed(const auto& m, bool writes) {

@@ -71,7 +71,8 @@ constexpr Layout gen12_layout = {
     {Opcode::not_, 100},  {Opcode::and_, 101},  {Opcode::or_, 102},   {Opcode::xor_, 103},
     {Opcode::shr, 104},   {Opcode::shl, 105},   {Opcode::asr, 108},   {Opcode::ror, 110},
     {Opcode::rol, 111},   {Opcode::cmp, 112},   {Opcode::cmpn, 113},  {Opcode::csel, 114},
-    {Opcode::bfrev, 119}, {Opcode::bfe, 120},   {Opcode::bfi1, 121},  {Opcode::bfi2, 122}},
+    {Opcode::bfrev, 119}, {Opcode::bfe, 120},   {Opcode::bfi1, 121},  {Opcode::bfi2, 122},
+    {Opcode::dp4a, 88}},
   .files = {{File::arf, 0}, {File::grf, 1}},
   .register_types = gen12_register_types,
   .immediate_types = gen12_register_types.without({Type::ub, Type::b})

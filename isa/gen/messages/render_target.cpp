@@ -8,7 +8,7 @@ using namespace descriptor;
 namespace {
 
 namespace target_bits {
-constexpr Bits form{10, 8}, upper_slots{11, 11}, last{12, 12};
+constexpr Bits form{10, 8}, upper_slots{11, 11}, last{12, 12}, type{17, 14}, coarse{18, 18};
 enum Form : unsigned { simd16, replicated, dual_low, dual_high, simd8 };
 constexpr unsigned fence = 7, write = 12, read = 13;
 constexpr Bits fence_commit{13, 13};
@@ -23,12 +23,12 @@ DecodedMessage descriptor::decode_render_target(const Message& message) {
   using namespace target_bits;
   const uint32_t word = message.descriptor;
   const unsigned kind = form.of(word);
-  if (port_type.of(word) == fence)
+  if (type.of(word) == fence)
     return MemoryFence{fence_commit.set_in(word), surface_bits.byte_of(word), true};
-  if (port_type.of(word) == read)
+  if (type.of(word) == read)
     return RenderTargetRead{static_cast<uint8_t>(read_simd8.set_in(word) ? 8 : 16),
                             surface_bits.byte_of(word), per_sample.set_in(word)};
-  if (port_type.of(word) != write || kind > simd8) return UnknownMessage{};
+  if (type.of(word) != write || kind > simd8) return UnknownMessage{};
   return RenderTargetWrite{
       .simd = static_cast<uint8_t>(kind <= replicated ? 16 : 8),
       .surface = surface_bits.byte_of(word),
@@ -39,6 +39,7 @@ DecodedMessage descriptor::decode_render_target(const Message& message) {
       .replicated = kind == replicated,
       .target = index.byte_of(message.extended_control),
       .null_target = is_null.set_in(message.extended_control),
+      .coarse = coarse.set_in(word),
       .source0_alpha = has_alpha.set_in(message.extended_control)};
 }
 
@@ -62,7 +63,7 @@ Message RenderTargetWrite::encode(const isa::Target& gpu) const {
   if (dual_source) form = channel_offset & 8 ? target_bits::dual_high : target_bits::dual_low;
   const uint32_t control = surface_bits(surface) | port_type(target_bits::write) |
                            target_bits::form(form) | target_bits::upper_slots(channel_offset / 16) |
-                           target_bits::last(last_target);
+                           target_bits::last(last_target) | target_bits::coarse(coarse);
   Message message = make(Unit::render_cache, control, header, layout(gpu).length, 0);
   if (!header && gpu.has(Encoding::extended_function_control))
     message.extended_control = target_bits::index(target) | target_bits::has_alpha(source0_alpha) |

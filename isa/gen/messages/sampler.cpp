@@ -12,7 +12,8 @@ namespace {
 
 namespace sampler_bits {
 constexpr Bits index{11, 8}, half_parameters{29, 29}, half_results{30, 30};
-constexpr Bits offsets[3] = {{11, 8}, {7, 4}, {3, 0}}, disabled{15, 12}, gather{17, 16};
+constexpr Bits offsets[3] = {{11, 8}, {7, 4}, {3, 0}}, disabled{15, 12}, gather{17, 16},
+               residency{23, 23};
 
 constexpr Bits op(const isa::Target& target) {
   return {target.has(Encoding::five_bit_sampler_op) ? 16u : 15u, 12};
@@ -190,7 +191,7 @@ Message SamplerMessage::encode(const isa::Target& target) const {
   else
     return {};
   return make(Unit::sampler, control, header, header + registers_for(target, parameters, simd),
-              half_results ? results : registers_for(target, results, simd));
+              (half_results ? results : registers_for(target, results, simd)) + residency);
 }
 
 DecodedMessage descriptor::decode_sampler(const isa::Target& target, const Message& message) {
@@ -213,15 +214,18 @@ DecodedMessage descriptor::decode_sampler(const isa::Target& target, const Messa
                             : registers / target.registers.registers_per_value(result.simd);
   };
   result.parameters = values_in(registers_after(message, result.header));
-  result.results =
-      result.half_results ? message.response_length() : values_in(message.response_length());
+  result.residency =
+      result.header && !result.half_results && target.has(Feature::sparse_residency) &&
+      (result.simd == 16 ? message.response_length() % 2 != 0 : message.response_length() == 5);
+  result.results = result.half_results ? message.response_length()
+                                       : values_in(message.response_length() - result.residency);
   return result;
 }
 
 uint32_t SamplerHeader::encode() const {
   using namespace sampler_bits;
   return offsets[0](offset[0]) | offsets[1](offset[1]) | offsets[2](offset[2]) |
-         disabled(disabled_channels) | gather(gather_channel);
+         disabled(disabled_channels) | gather(gather_channel) | residency(returns_residency);
 }
 
 SamplerHeader SamplerHeader::decode(uint32_t control) {
@@ -229,7 +233,8 @@ SamplerHeader SamplerHeader::decode(uint32_t control) {
   return {
       {offsets[0].signed_of(control), offsets[1].signed_of(control), offsets[2].signed_of(control)},
       disabled.byte_of(control),
-      gather.byte_of(control)};
+      gather.byte_of(control),
+      residency.set_in(control)};
 }
 
 }  // namespace genslc::gen

@@ -52,7 +52,7 @@ void record_memory(std::span<const ir::Shader> shaders, World& world, Outcome& o
         outcome[resource.name] = dword_cells(world.device_memory(0));
       const bool is_image = resource.kind == ir::ResourceKind::image;
       if (!is_image && resource.kind != ir::ResourceKind::storage_buffer) continue;
-      for (uint32_t element = 0; element < resource.array_size; ++element) {
+      for (uint32_t element = 0; element < bound_length(resource); ++element) {
         const sim::Surface surface = world.binding(shader.stage(), resource, element).surface;
         outcome[World::label(resource, element)] =
             is_image ? image_cells(surface) : buffer_cells(resource, surface.memory);

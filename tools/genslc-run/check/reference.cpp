@@ -211,7 +211,7 @@ class Reference : public ir::Environment {
 
   const Binding& binding(uint32_t index, uint32_t element) {
     const ir::Resource& resource = shader_->interface.resources[index];
-    if (element >= resource.array_size) {
+    if (element >= bound_length(resource)) {
       is_inconclusive_ = true;
       element = 0;
     }

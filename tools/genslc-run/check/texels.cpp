@@ -38,6 +38,8 @@ sim::SampleRequest sample_request(const ir::TexelRequest& request, std::span<con
   if (!inst.operand(ir::texture_compare).is_absent()) {
     sample.reference = real(operands[ir::texture_compare][0]);
   }
+  if (!inst.operand(ir::texture_min_lod).is_absent())
+    sample.min_lod = real(operands[ir::texture_min_lod][0]);
   for (size_t i = 0; i < 4; ++i) sample.coordinates[i] = real(operands[ir::texture_coordinate][i]);
   sim::Gradients gradients;
   for (size_t i = 0; i < resource.axes(); ++i) {
@@ -69,7 +71,7 @@ Components fetch(const ir::TexelRequest& request, const ir::Resource& resource,
 }
 
 Components access_image(const ir::TexelRequest& request, const sim::Surface& surface) {
-  const auto& [element, at, value, comparator, a, b, c, d] = request.operands;
+  const auto& [element, at, value, comparator, a, b, c, d, e] = request.operands;
   const sim::TexelPosition position =
       surface.position_of(integer(at[0]), integer(at[1]), integer(at[2]));
   const Components old = widened(surface.load(position));
@@ -90,7 +92,10 @@ Components serve_texel(const ir::TexelRequest& request, std::span<const Componen
                        const ir::Resource& resource, const sim::Surface& surface,
                        const sim::SamplerState& sampler) {
   const ir::Inst inst = request.inst;
-  if (!ir::is_texture(inst.op())) return access_image(request, surface);
+  if (!ir::is_texture(inst.op()))
+    return access_image(request, resource.multisampled ? samples_as_layers(surface) : surface);
+  // All the textures of a check are resident.
+  if (ir::TextureDetail::unpack(inst.detail()).asks_residency) return {1};
   switch (inst.op()) {
     case Op::tex_fetch: return fetch(request, resource, surface);
     case Op::tex_size:

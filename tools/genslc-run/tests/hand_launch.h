@@ -42,7 +42,7 @@ sim::Surface buffer_of(std::vector<T>& items, sim::Format format = sim::Format::
 // Binds a stage's resources and loads its widest kernel.
 inline sim::Shader load_stage(const driver::Object& object, const Surfaces& surfaces,
                               size_t stage = 0) {
-  const auto find = [&](const ir::Resource& resource, uint32_t) {
+  const auto find = [surfaces](const ir::Resource& resource, uint32_t) {
     const auto named = surfaces.find(resource.name);
     return Binding{named != surfaces.end() ? named->second
                                            : surfaces.at(std::to_string(resource.binding))};

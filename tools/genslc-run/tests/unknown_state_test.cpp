@@ -139,7 +139,8 @@ TEST_P(UnknownState, EveryEvaluationStageFindsWhatThatKernelWrote) {
 
 INSTANTIATE_TEST_SUITE_P(Targets, UnknownState, testing::Values("ivb", "hsw", "bdw", "skl", "tgl"));
 
-driver::Object sample_unsized(const std::string& index, const backend::PipelineKey& key = {}) {
+driver::Object sample_unsized(const std::string& index, const backend::PipelineKey& key = {},
+                              std::string_view target = "skl") {
   return compile_stage("a.frag",
                        R"(#version 450
     #extension GL_EXT_nonuniform_qualifier : require
@@ -148,13 +149,16 @@ driver::Object sample_unsized(const std::string& index, const backend::PipelineK
     layout(location = 0) out vec4 color;
     void main() { color = texture(textures[)" +
                            index + R"(], vec2(0)); if (false) textures[k]; })",
-                       options_for("skl", key));
+                       options_for(target, key));
 }
 
-TEST(UnsizedArray, WithAVariableIndexAsksForItsLength) {
-  EXPECT_THAT([] { sample_unsized("k"); }, ThrowsMessage<std::runtime_error>(testing::AllOf(
-                                               HasSubstr("a.frag:6:"), HasSubstr("'textures'"),
-                                               HasSubstr("unsized-array-length"))));
+TEST(UnsizedArray, WithAVariableIndexIsBindlessUnlessItsLengthIsGiven) {
+  const driver::Object bindless = sample_unsized("k");
+  EXPECT_TRUE(bindless.stages[0].interface.resources.at(0).in_heap);
+  EXPECT_TRUE(bindless.stages[0].layout.samplers.empty());
+  EXPECT_THAT([] { sample_unsized("k", {}, "bdw"); },
+              ThrowsMessage<std::runtime_error>(testing::AllOf(
+                  HasSubstr("a.frag:6:"), HasSubstr("'textures'"), HasSubstr("skl"))));
   EXPECT_EQ(sample_unsized("k", {.unsized_array_length = 101}).stages[0].layout.samplers.size(),
             101);
   EXPECT_EQ(sample_unsized("k", {.bindings = {{.count = 50}}}).stages[0].layout.samplers.size(),

@@ -5,6 +5,9 @@
 #include <cmath>
 #include <functional>
 
+#include "ir/expansions.h"
+
+// Last, for its macros.
 #include "integrations/mesa/adapter/import/importer.h"
 
 namespace genslc::mesa {
@@ -68,6 +71,12 @@ std::optional<Op> same_operation(nir_op op) {
     case nir_op_umul_high:   return Op::umul_high;
     case nir_op_imul_32x16:  return Op::imul_32x16;
     case nir_op_umul_32x16:  return Op::umul_32x16;
+    case nir_op_sdot_4x8_iadd:      return Op::sdot4;
+    case nir_op_udot_4x8_uadd:      return Op::udot4;
+    case nir_op_sudot_4x8_iadd:     return Op::sudot4;
+    case nir_op_sdot_4x8_iadd_sat:  return Op::sdot4_sat;
+    case nir_op_udot_4x8_uadd_sat:  return Op::udot4_sat;
+    case nir_op_sudot_4x8_iadd_sat: return Op::sudot4_sat;
     case nir_op_iand:        return Op::iand;
     case nir_op_ior:         return Op::ior;
     case nir_op_ixor:        return Op::ixor;
@@ -83,7 +92,7 @@ std::optional<Op> same_operation(nir_op op) {
     case nir_op_bitfield_insert:   return Op::bitfield_insert;
     case nir_op_ibitfield_extract: return Op::ibitfield_extract;
     case nir_op_ubitfield_extract: return Op::ubitfield_extract;
-    case nir_op_f2f16: case nir_op_f2f32: case nir_op_f2f64: case nir_op_f2f16_rtne: return Op::f2f;
+    case nir_op_f2f16: case nir_op_f2f32: case nir_op_f2f64:                         return Op::f2f;
     case nir_op_f2i8:  case nir_op_f2i16: case nir_op_f2i32: case nir_op_f2i64:      return Op::f2i;
     case nir_op_f2u8:  case nir_op_f2u16: case nir_op_f2u32: case nir_op_f2u64:      return Op::f2u;
     case nir_op_i2i8:  case nir_op_i2i16: case nir_op_i2i32: case nir_op_i2i64:      return Op::i2i;
@@ -148,6 +157,8 @@ class Component {
       case nir_op_fsub: return b_.fsub(x, y);
       // The optimiser decides which products to fuse.
       case nir_op_ffma: return b_.exact() ? b_.alu(Op::ffma, {x, y, z}) : b_.fadd(b_.fmul(x, y), z);
+      case nir_op_f2f16_rtne: return convert_rounding(b_, x, type_, ir::Rounding::nearest_even);
+      case nir_op_f2f16_rtz: return convert_rounding(b_, x, type_, ir::Rounding::towards_zero);
       case nir_op_fquantize2f16: {
         b_.set_exact(true);
         const Value half = b_.emit(Op::pack_half, Type::i32, {x, b_.f32(0)});
@@ -195,22 +206,17 @@ class Component {
     }
   }
 
-  // `sum` is x + y or x - y, and has overflowed if it is not on the side of x that it should be.
-  Value saturated(Value x, Value sum, Value should_fall) {
-    const Value overflows = differs(b_, b_.ilt(sum, x), should_fall);
-    const auto most = static_cast<int64_t>(type_.mask() >> 1);
-    return b_.select(overflows, b_.select(should_fall, number(~most), number(most)), sum);
-  }
-
-  Value average(Op shift, bool rounds_up) {
-    const auto [x, y, z, w] = operands_;
-    const Value half = b_.alu(shift, {b_.alu(Op::ixor, {x, y}), b_.i32(1)});
-    return rounds_up ? b_.isub(b_.ior(x, y), half) : b_.iadd(b_.iand(x, y), half);
-  }
-
-  Value distance(Op larger, Op smaller) {
-    const Value high = b_.alu(larger, {operands_[0], operands_[1]});
-    return b_.isub(high, b_.alu(smaller, {operands_[0], operands_[1]}));
+  // (a, b, sum), where a and b are pairs of words.
+  Value dot_of_words(bool is_signed, bool saturates) {
+    const auto product = [&](unsigned index) {
+      const Op extract = is_signed ? Op::extract_i16 : Op::extract_u16;
+      const Value first = b_.alu(extract, {operands_[0], b_.i32(index)});
+      return b_.imul(first, b_.alu(extract, {operands_[1], b_.i32(index)}));
+    };
+    const Value low = product(0);
+    const Value sum = b_.iadd(low, product(1));
+    return saturates ? add_saturating(b_, sum, operands_[2], is_signed)
+                     : b_.iadd(sum, operands_[2]);
   }
 
   Value wide_product(Op widen) {
@@ -224,22 +230,20 @@ class Component {
       case nir_op_isub: return b_.isub(x, y);
       case nir_op_uadd_carry: return b_.convert(Op::b2i, type_, b_.ult(b_.iadd(x, y), x));
       case nir_op_usub_borrow: return b_.convert(Op::b2i, type_, b_.ult(x, y));
-      case nir_op_uadd_sat: return b_.iadd(b_.alu(Op::umin, {x, b_.inot(y)}), y);
-      case nir_op_usub_sat: return b_.isub(b_.alu(Op::umax, {x, y}), y);
-      case nir_op_iadd_sat: {
-        const Value sum = b_.iadd(x, y);
-        return saturated(x, sum, b_.ilt(y, number(0)));
-      }
-      case nir_op_isub_sat: {
-        const Value difference = b_.isub(x, y);
-        return saturated(x, difference, b_.ilt(number(0), y));
-      }
-      case nir_op_ihadd: return average(Op::ishr, false);
-      case nir_op_uhadd: return average(Op::ushr, false);
-      case nir_op_irhadd: return average(Op::ishr, true);
-      case nir_op_urhadd: return average(Op::ushr, true);
-      case nir_op_uabs_isub: return distance(Op::imax, Op::imin);
-      case nir_op_uabs_usub: return distance(Op::umax, Op::umin);
+      case nir_op_uadd_sat: return add_saturating(b_, x, y, false);
+      case nir_op_iadd_sat: return add_saturating(b_, x, y, true);
+      case nir_op_usub_sat: return subtract_saturating(b_, x, y, false);
+      case nir_op_isub_sat: return subtract_saturating(b_, x, y, true);
+      case nir_op_ihadd: return average(b_, x, y, true, false);
+      case nir_op_uhadd: return average(b_, x, y, false, false);
+      case nir_op_irhadd: return average(b_, x, y, true, true);
+      case nir_op_urhadd: return average(b_, x, y, false, true);
+      case nir_op_uabs_isub: return distance(b_, x, y, true);
+      case nir_op_uabs_usub: return distance(b_, x, y, false);
+      case nir_op_sdot_2x16_iadd: return dot_of_words(true, false);
+      case nir_op_udot_2x16_uadd: return dot_of_words(false, false);
+      case nir_op_sdot_2x16_iadd_sat: return dot_of_words(true, true);
+      case nir_op_udot_2x16_uadd_sat: return dot_of_words(false, true);
       case nir_op_imul_2x32_64: return wide_product(Op::i2i);
       case nir_op_umul_2x32_64: return wide_product(Op::u2u);
       default: return Value::none;

@@ -5,6 +5,9 @@
 // payload holds: shading each sample puts the sample's in place of the last set, if they are not
 // there already, and otherwise the sample's become the pixel's.
 
+#include "ir/expansions.h"
+
+// Last, for its macros.
 #include "integrations/mesa/adapter/import/importer.h"
 
 namespace genslc::mesa {
@@ -81,8 +84,13 @@ Value sample_mask(Importer& in) {
 // The driver adds the position within the pixel.
 Value frag_coord(Importer& in, unsigned component) {
   if (component >= 2) return in.system(SystemValue::frag_coord, Type::f32, component);
-  return in.b.convert(Op::u2f, Type::f32,
-                      in.system(SystemValue::pixel_coord, Type::i32, component));
+  ir::Builder& b = in.b;
+  const auto real = [&](SystemValue value) {
+    return b.convert(Op::u2f, Type::f32, in.system(value, Type::i32, component));
+  };
+  const Value corner = real(SystemValue::pixel_coord);
+  if (!in.contract.fragment.may_be_coarse) return corner;
+  return b.fadd(corner, b.fmul(b.fadd(real(SystemValue::pixel_size), b.f32(-1)), b.f32(0.5)));
 }
 
 // Nothing if the output goes nowhere.
@@ -138,6 +146,22 @@ Value load_fragment_input(Importer& in, Varying input, const Intrinsic* barycent
   return in.b.select(shades_samples(in), at_sample, value);
 }
 
+void load_fragment_output(Importer& in, const Intrinsic& intrinsic) {
+  const unsigned location = nir_intrinsic_io_semantics(&intrinsic).location;
+  if (location < FRAG_RESULT_DATA0 || !nir_src_is_const(intrinsic.src[0]) ||
+      intrinsic.def.bit_size != 32)
+    refuse("this form of framebuffer fetch");
+  const uint32_t target = location - FRAG_RESULT_DATA0 + nir_src_as_uint(intrinsic.src[0]);
+  const Type type = in.natural_type(intrinsic.def).vector(ir::max_rows);
+  const Value color =
+      !in.contract.fragment.reads_targets ? fetch_from_target(in, type, target, sample_id(in))
+      : target < in.contract.layout.color_targets ? in.b.emit(Op::load_target, type, {}, {target})
+                                                  : in.b.undef(type);
+  in.define_each(intrinsic.def, [&](unsigned i) {
+    return in.b.extract(color, nir_intrinsic_component(&intrinsic) + i);
+  });
+}
+
 void send_fragment_outputs(Importer& in) {
   bool has_color = false;
   for (const auto& [key, local] : in.outputs) {
@@ -157,6 +181,7 @@ void send_fragment_outputs(Importer& in) {
   }
   // Coverage goes through the first target, for which the driver then binds at least a null
   // surface.
+  has_color |= in.nir.info.outputs_read != 0;
   uint32_t& targets = in.result.shader.layout.value().color_targets;
   targets = has_color || in.contract.fragment.has_coverage_from_alpha ? std::max(targets, 1U) : 0;
 }
@@ -165,7 +190,7 @@ bool import_fragment_operation(Importer& in, const Intrinsic& intrinsic) {
   ir::Builder& b = in.b;
   const auto each = [&](auto&& component) { in.define_each(intrinsic.def, component); };
   const auto derive = [&](Op op) {
-    if (stage_of(in.nir) != ir::Stage::fragment) refuse("derivatives outside a fragment shader");
+    if (!in.contract.modes.has_derivatives()) refuse("derivatives in a stage without quads");
     const Type type = type_for(nir_type_float, intrinsic.def.bit_size);
     each([&](unsigned i) { return b.emit(op, type, {in.get(intrinsic.src[0], type, i)}); });
   };
@@ -192,6 +217,7 @@ bool import_fragment_operation(Importer& in, const Intrinsic& intrinsic) {
       in.define(intrinsic.def, b.emit(Op::is_helper, Type::boolean, {}));
       break;
     case nir_intrinsic_load_frag_coord: each([&](unsigned i) { return frag_coord(in, i); }); break;
+    case nir_intrinsic_load_frag_shading_rate: in.define(intrinsic.def, shading_rate(b)); break;
     case nir_intrinsic_load_sample_id: in.define(intrinsic.def, sample_id(in)); break;
     case nir_intrinsic_load_sample_mask_in: in.define(intrinsic.def, sample_mask(in)); break;
     case nir_intrinsic_load_sample_pos:

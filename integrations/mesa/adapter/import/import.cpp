@@ -1,5 +1,8 @@
 // NIR's own passes first bring the shader down to the instructions that this folder translates.
 
+#include "ir/coarse_pixels.h"
+
+// Last, for its macros.
 #include "integrations/mesa/adapter/import/importer.h"
 
 namespace genslc::mesa {
@@ -19,14 +22,16 @@ void choose_interpolation(nir_variable& input, bool flat_shade) {
     input.data.interpolation = INTERP_MODE_FLAT;
 }
 
-// A plain fmul or fadd cannot keep these promises.
-void refuse_float_controls(const nir_shader& nir) {
+// Each instruction says for itself whether it must keep NaN, infinity and the sign of zero.
+ir::FloatControls float_controls_of(const nir_shader& nir) {
+  const unsigned mode = nir.info.float_controls_execution_mode;
+  ir::FloatControls controls;
   for (const unsigned bits : {16, 32, 64}) {
-    const unsigned mode = nir.info.float_controls_execution_mode;
-    if (nir_is_denorm_preserve(mode, bits) || nir_is_denorm_flush_to_zero(mode, bits))
-      refuse("control of denormals");
-    if (nir_is_rounding_mode_rtz(mode, bits)) refuse("rounding towards zero");
+    if (nir_is_denorm_preserve(mode, bits)) controls.keeps_denormals |= bits / 16;
+    if (nir_is_denorm_flush_to_zero(mode, bits)) controls.flushes_denormals |= bits / 16;
+    if (nir_is_rounding_mode_rtz(mode, bits)) controls.rounds_to_zero |= bits / 16;
   }
+  return controls;
 }
 
 void lower_subgroups(nir_shader& nir) {
@@ -60,12 +65,12 @@ void lower_varyings(nir_shader& nir, const Contract& contract) {
 }
 
 Imported import_nir(nir_shader& nir, const Contract& contract) {
-  refuse_float_controls(nir);
   lower_subgroups(nir);
   // In the IR, a value is used outside its loop only as one of the loop's results.
   nir_convert_to_lcssa(&nir, false, false);
 
   Importer in(nir, contract);
+  in.b.set_float_controls(in.interface().modes.floats = float_controls_of(nir));
   declare_push_constants(in);
   declare_varyings(in);
   import_body(in, nir_shader_get_entrypoint(&nir)->body);
@@ -74,6 +79,10 @@ Imported import_nir(nir_shader& nir, const Contract& contract) {
   else if (stage_of(nir) != ir::Stage::geometry)
     send_outputs(in);
   in.result.shader.code = in.b.finish();
+  in.interface().modes.coarse =
+      contract.fragment.may_be_coarse && can_shade_coarsely(in.result.shader);
+  if (in.interface().modes.coarse && contract.fragment.per_sample == INTEL_SOMETIMES)
+    refuse("a shading rate that depends on the state of the draw");
   return std::move(in.result);
 }
 

@@ -124,6 +124,9 @@ void declare_varyings(Importer& in);
 void send_outputs(Importer& in);
 void send_fragment_outputs(Importer& in);
 void find_centroids(Importer& in);
+// Framebuffer fetch.
+void load_fragment_output(Importer& in, const Intrinsic& intrinsic);
+Value fetch_from_target(Importer& in, Type type, uint32_t entry, Value sample);
 // `input` has its type and place. The barycentric intrinsic is null for a flat input.
 Value load_fragment_input(Importer& in, ir::Varying input, const Intrinsic* barycentric);
 

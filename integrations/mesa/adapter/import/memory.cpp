@@ -1,6 +1,7 @@
 // Loads, stores, atomics and barriers, on everything that is addressed in bytes.
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -30,8 +31,10 @@ ir::Atomic atomic_for(nir_atomic_op op) {
     case nir_atomic_op_ior: return ir::Atomic::ior;
     case nir_atomic_op_ixor: return ir::Atomic::ixor;
     case nir_atomic_op_xchg: return ir::Atomic::exchange;
-    case nir_atomic_op_cmpxchg: return ir::Atomic::compare_exchange;
-    default: refuse("atomic arithmetic on floats");
+    case nir_atomic_op_fadd: return ir::Atomic::fadd;
+    case nir_atomic_op_fmin: return ir::Atomic::fmin;
+    case nir_atomic_op_fmax: return ir::Atomic::fmax;
+    default: refuse(fmt::format("NIR's atomic operation {}", static_cast<int>(op)));
   }
 }
 
@@ -72,6 +75,10 @@ class MemoryAccess {
       case nir_intrinsic_load_num_workgroups: load_workgroup_count(); break;
       case nir_intrinsic_resource_intel: define(in_.integer(intrinsic_.src[1])); break;
       case nir_intrinsic_barrier: barrier(); break;
+      case nir_intrinsic_begin_invocation_interlock:
+        interlock(ir::fence_acquires | ir::fence_begins_interlock);
+        break;
+      case nir_intrinsic_end_invocation_interlock: interlock(0); break;
       default: return false;
     }
     return true;
@@ -231,6 +238,10 @@ class MemoryAccess {
     define(emit_atomic(in_, intrinsic_, Op::atomic, address.binding, address.offset, first));
   }
 
+  void interlock(uint32_t flags) {
+    b_.emit(Op::fence, Type::none, {}, {ir::buffer_memory | ir::image_memory, flags});
+  }
+
   // Every memory scope is treated as the whole device, and a subgroup already runs in lockstep.
   void barrier() {
     const ir::Stage stage = stage_of(in_.nir);
@@ -246,7 +257,8 @@ class MemoryAccess {
         kind_if(stage == ir::Stage::tess_control ? nir_var_shader_out : 0, ir::patch_memory);
     const bool only_releases = (semantics & NIR_MEMORY_ACQ_REL) == NIR_MEMORY_RELEASE;
     if (kinds != 0 && nir_intrinsic_memory_scope(&intrinsic_) != SCOPE_NONE)
-      b_.emit(Op::fence, Type::none, {}, {kinds, only_releases ? 0U : 1U});
+      b_.emit(Op::fence, Type::none, {},
+              {kinds, only_releases ? 0U : uint32_t{ir::fence_acquires}});
     if (nir_intrinsic_execution_scope(&intrinsic_) >= SCOPE_WORKGROUP)
       b_.emit(Op::barrier, Type::none, {});
   }
@@ -267,12 +279,35 @@ uint32_t access_flags(const Intrinsic& intrinsic) {
 
 Value emit_atomic(Importer& in, const Intrinsic& intrinsic, Op op, Binding binding, Value address,
                   unsigned first) {
-  const ir::Atomic operation = atomic_for(nir_intrinsic_atomic_op(&intrinsic));
-  const bool compares = operation == ir::Atomic::compare_exchange;
-  const Value comparator = compares ? in.integer(intrinsic.src[first++]) : in.b.absent();
-  return in.b.emit(op, integer_type(intrinsic.def.bit_size),
-                   {binding.element, address, in.integer(intrinsic.src[first]), comparator},
-                   {binding.resource, static_cast<uint32_t>(operation)});
+  const auto send = [&](ir::Atomic operation, Value value, Value comparator) {
+    return in.b.emit(op, in.b.type_of(value), {binding.element, address, value, comparator},
+                     {binding.resource, static_cast<uint32_t>(operation)});
+  };
+  const nir_atomic_op given = nir_intrinsic_atomic_op(&intrinsic);
+  const Type type = type_for(nir_atomic_op_type(given), intrinsic.def.bit_size);
+  if (given != nir_atomic_op_cmpxchg && given != nir_atomic_op_fcmpxchg)
+    return send(atomic_for(given), in.get(intrinsic.src[first], type), in.b.absent());
+  const Value expected = in.integer(intrinsic.src[first]),
+              value = in.integer(intrinsic.src[first + 1]);
+  if (given == nir_atomic_op_cmpxchg) return send(ir::Atomic::compare_exchange, value, expected);
+  // Floats are equal if their bits are, except that a NaN equals nothing and both zeros are equal.
+  // So this goes on while memory holds a number that is equal, but not the bits that were tried.
+  ir::Builder& b = in.b;
+  b.set_exact(true);
+  const auto is_expected = [&](Value bits) {
+    return b.alu(Op::feq, {in.cast(bits, type), in.cast(expected, type)});
+  };
+  const Value stored = b.select(is_expected(expected), value, expected);
+  const ir::RegionId loop = b.begin_loop();
+  const Value tried = b.param(expected);
+  const Value found = send(ir::Atomic::compare_exchange, stored, tried);
+  const Value has_swapped = b.ieq(found, tried);
+  b.begin_if(b.ior(has_swapped, b.inot(is_expected(found))));
+  b.exit(loop, std::array{found});
+  b.end();
+  b.repeat(std::array{found});
+  b.set_exact(false);
+  return b.end()[0];
 }
 
 bool import_memory_access(Importer& in, const Intrinsic& intrinsic) {

@@ -1,5 +1,8 @@
 // The subgroup operations that are left after nir_lower_subgroups.
 
+#include "ir/expansions.h"
+
+// Last, for its macros.
 #include "integrations/mesa/adapter/import/importer.h"
 
 namespace genslc::mesa {
@@ -94,6 +97,8 @@ bool import_subgroup_operation(Importer& in, const Intrinsic& intrinsic) {
     case nir_intrinsic_ballot: give(ballot(b, condition())); break;
     case nir_intrinsic_vote_any: give(b.ine(ballot(b, condition()), b.i32(0))); break;
     case nir_intrinsic_vote_all: give(b.ieq(ballot(b, b.inot(condition())), b.i32(0))); break;
+    case nir_intrinsic_quad_vote_any: give(any_in_quad(b, condition())); break;
+    case nir_intrinsic_quad_vote_all: give(b.inot(any_in_quad(b, b.inot(condition())))); break;
     case nir_intrinsic_first_invocation: give(find_active(b, Op::find_lsb)); break;
     case nir_intrinsic_last_invocation: give(find_active(b, Op::ufind_msb)); break;
     case nir_intrinsic_read_first_invocation:

@@ -49,6 +49,7 @@ bool import_system_value(Importer& in, const Intrinsic& intrinsic) {
     case nir_intrinsic_load_local_invocation_id: return load(SystemValue::local_invocation_id);
     case nir_intrinsic_load_local_invocation_index:
       return load(SystemValue::local_invocation_index);
+    case nir_intrinsic_shader_clock: return give(in.b.emit(Op::clock, Type::i32.vector(2), {}));
     case nir_intrinsic_load_reloc_const_intel: {
       const Value value =
           in.system(SystemValue::relocated, Type::i32, nir_intrinsic_param_idx(&intrinsic));

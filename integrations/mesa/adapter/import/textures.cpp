@@ -29,6 +29,12 @@ Operands bare_operands(Builder& b, Value element) {
   return operands;
 }
 
+Value ask_residency(Builder& b, Op op, Operands operands, Immediates lookup) {
+  operands[texture_compare] = b.absent();
+  const TextureDetail detail{TextureDetail::unpack(lookup.detail).sampler, 0, true};
+  return b.emit(op, Type::i32, operands, {lookup.index, detail.pack()});
+}
+
 Op operation_for(nir_texop op) {
   switch (op) {
     case nir_texop_tex: return Op::tex;
@@ -55,8 +61,8 @@ class Lookup {
         op_(operation_for(tex.op)),
         texture_(surface_of(ResourceKind::texture, tex.sampler_dim, tex.is_array)) {}
 
-  Value import() {
-    if (tex_.is_sparse) refuse("sparse residency");
+  // The result of a sparse lookup ends with its residency code.
+  void import() {
     if (tex_.is_gather_implicit_lod) refuse("a gather with a level of detail");
     if (nir_alu_type_get_base_type(tex_.dest_type) != nir_type_float && returns_texels(op_))
       texture_.texel_kind = NumberKind::unsigned_int;
@@ -74,13 +80,17 @@ class Lookup {
     for (unsigned i = 0; i < tex_.num_srcs; ++i) read_source(i);
     if (const nir_src* projector = source(nir_tex_src_projector)) project(*projector);
 
-    if (nir_tex_instr_has_explicit_tg4_offsets(const_cast<nir_tex_instr*>(&tex_)))
-      return gather_each();
-    if (op_ == Op::tex_levels && in_.contract.counts_level_of_null_surface) return count_levels();
-    return emit();
+    const Value result =
+        nir_tex_instr_has_explicit_tg4_offsets(const_cast<nir_tex_instr*>(&tex_)) ? gather_each()
+        : op_ == Op::tex_levels && in_.contract.counts_level_of_null_surface      ? count_levels()
+                                                                                  : emit();
+    in_.define_each(tex_.def,
+                    [&](unsigned i) { return i < rows() ? b_.extract(result, i) : residency_; });
   }
 
  private:
+  unsigned rows() const { return tex_.def.num_components - (tex_.is_sparse ? 1 : 0); }
+
   const nir_src* source(nir_tex_src_type kind) const {
     const int index = nir_tex_instr_src_index(&tex_, kind);
     return index < 0 ? nullptr : &tex_.src[index].src;
@@ -129,7 +139,7 @@ class Lookup {
       case nir_tex_src_texture_offset:
       case nir_tex_src_sampler_handle:
       case nir_tex_src_sampler_offset: return;
-      case nir_tex_src_min_lod: refuse("a minimum level of detail");
+      case nir_tex_src_min_lod: return read(texture_min_lod);
       default: refuse(fmt::format("NIR's texture source {}", static_cast<int>(given.src_type)));
     }
   }
@@ -146,9 +156,10 @@ class Lookup {
 
   Value emit() {
     const Type element = type_for(tex_.dest_type, tex_.def.bit_size);
-    const bool gives_four = returns_texels(op_) && (!tex_.is_shadow || tex_.def.num_components > 1);
-    return b_.emit(op_, element.vector(gives_four ? max_rows : tex_.def.num_components), operands_,
-                   immediates_);
+    const bool gives_four = returns_texels(op_) && (!tex_.is_shadow || rows() > 1);
+    if (tex_.is_sparse)
+      residency_ = b_.iand(residency_, ask_residency(b_, op_, operands_, immediates_));
+    return b_.emit(op_, element.vector(gives_four ? max_rows : rows()), operands_, immediates_);
   }
 
   // With four offsets, each component is the last texel of a gather of its own.
@@ -179,6 +190,7 @@ class Lookup {
   Resource texture_;
   Operands operands_ = {};
   Immediates immediates_;
+  Value residency_ = b_.i32(1);
 };
 
 // The driver has already turned texels of any format that the hardware cannot read into one that it
@@ -194,9 +206,16 @@ Value access_image(Importer& in, const Intrinsic& intrinsic, Op op, bool has_han
                   bare_operands(b, binding.element),
                   {binding.resource, TextureDetail{uint16_t(binding.resource)}.pack()});
   }
+  if (image.multisampled) refuse("a multisample image");
   const Value coordinate =
       in.vector(intrinsic.src[1], Type::i32, nir_image_intrinsic_coord_components(&intrinsic));
   if (op == Op::image_atomic) return emit_atomic(in, intrinsic, op, binding, coordinate, 3);
+  if (op == Op::tex_fetch) {
+    Operands operands = bare_operands(b, binding.element);
+    operands[texture_coordinate] = coordinate;
+    return ask_residency(b, op, operands,
+                         {binding.resource, TextureDetail{uint16_t(binding.resource)}.pack()});
+  }
   if (op == Op::image_load) {
     const ImageLoadDetail detail{uint16_t(access_flags(intrinsic))};
     return b.emit(op, in.natural_type(intrinsic.def).vector(max_rows),
@@ -215,7 +234,23 @@ Value access_image(Importer& in, const Intrinsic& intrinsic, Op op, bool has_han
 void import_texture(Importer& in, const nir_tex_instr& tex) {
   // It may always be answered with no.
   if (tex.op == nir_texop_samples_identical) return in.define(tex.def, in.b.boolean(false));
-  in.define(tex.def, Lookup(in, tex).import());
+  Lookup(in, tex).import();
+}
+
+// Where the render cache cannot be read, the driver binds each target as a texture too.
+Value fetch_from_target(Importer& in, Type type, uint32_t entry, Value sample) {
+  Builder& b = in.b;
+  const Resource target{.kind = ResourceKind::texture,
+                        .arrayed = true,
+                        .multisampled = in.contract.fragment.multisampled != INTEL_NEVER};
+  const auto [resource, element] = bind_entry(in, target, b.i32(entry));
+  Operands operands = bare_operands(b, element);
+  operands[texture_coordinate] = b.vec({in.system(SystemValue::pixel_coord, Type::i32, 0),
+                                        in.system(SystemValue::pixel_coord, Type::i32, 1),
+                                        in.system(SystemValue::target_layer)});
+  operands[texture_lod] = sample;
+  return b.emit(Op::tex_fetch, type, operands,
+                {resource, TextureDetail{uint16_t(resource)}.pack()});
 }
 
 bool import_image_access(Importer& in, const Intrinsic& intrinsic) {
@@ -224,7 +259,26 @@ bool import_image_access(Importer& in, const Intrinsic& intrinsic) {
     if (op != Op::image_store) in.define(intrinsic.def, result);
     return true;
   };
+  const auto load_sparse = [&](bool has_handle) {
+    const Value texel = access_image(in, intrinsic, Op::image_load, has_handle);
+    in.define_each(intrinsic.def, [&](unsigned i) {
+      return i + 1 < intrinsic.def.num_components
+                 ? in.b.extract(texel, i)
+                 : access_image(in, intrinsic, Op::tex_fetch, has_handle);
+    });
+    return true;
+  };
   switch (intrinsic.intrinsic) {
+    case nir_intrinsic_image_sparse_load: return load_sparse(false);
+    case nir_intrinsic_bindless_image_sparse_load: return load_sparse(true);
+    case nir_intrinsic_is_sparse_texels_resident:
+      in.define(intrinsic.def, in.b.ine(in.integer(intrinsic.src[0]), in.b.i32(0)));
+      return true;
+    case nir_intrinsic_sparse_residency_code_and: {
+      const Value first = in.integer(intrinsic.src[0]);
+      in.define(intrinsic.def, in.b.iand(first, in.integer(intrinsic.src[1])));
+      return true;
+    }
     case nir_intrinsic_image_load: return import(Op::image_load, false);
     case nir_intrinsic_image_store: return import(Op::image_store, false);
     case nir_intrinsic_image_atomic:

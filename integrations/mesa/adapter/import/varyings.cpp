@@ -87,7 +87,7 @@ class VaryingAccess {
   }
 
   void load_output() {
-    if (stage_of(in_.nir) == Stage::fragment) refuse("framebuffer fetch");
+    if (stage_of(in_.nir) == Stage::fragment) return load_fragment_output(in_, intrinsic_);
     load([&](unsigned location, unsigned component) {
       if (stage_of(in_.nir) != Stage::tess_control) {
         const auto local = in_.outputs.find({location, 0, component});
@@ -115,7 +115,6 @@ class VaryingAccess {
   }
 
   void store_output() {
-    if (intrinsic_.src[0].ssa->bit_size != 32) refuse("an output of fewer than 32 bits");
     for_each_slot([&](unsigned location, Value is_chosen) {
       if (stage_of(in_.nir) == Stage::tess_control) return store_in_patch(location, is_chosen);
       for_each_written([&](unsigned i, unsigned component) {
@@ -123,7 +122,7 @@ class VaryingAccess {
             in_.outputs.find({location, unsigned{semantics_.dual_source_blend_index}, component});
         if (found == in_.outputs.end()) return;  // A constant index past the end of the array.
         const uint32_t local = found->second;
-        Value value = in_.get(intrinsic_.src[0], in_.result.shader.locals[local].type, i);
+        Value value = stored(i, in_.result.shader.locals[local].type);
         if (is_chosen != Value::none) value = b_.select(is_chosen, value, load_local(local));
         b_.emit(Op::store_local, Type::none, {b_.i32(0), value}, {local});
       });
@@ -133,7 +132,20 @@ class VaryingAccess {
  private:
   Type type() const {
     const bool is_interpolated = intrinsic_.intrinsic == nir_intrinsic_load_interpolated_input;
-    return is_interpolated ? Type::f32 : in_.natural_type(intrinsic_.def);
+    if (is_interpolated) return Type::f32;
+    return intrinsic_.def.bit_size == 32 ? in_.natural_type(intrinsic_.def)
+                                         : type_for(nir_intrinsic_dest_type(&intrinsic_), 32);
+  }
+
+  // A smaller number is widened to fill its component.
+  Value stored(unsigned component, Type type) {
+    const nir_src& source = intrinsic_.src[0];
+    if (source.ssa->bit_size == 32) return in_.get(source, type, component);
+    const nir_alu_type kind = nir_alu_type_get_base_type(nir_intrinsic_src_type(&intrinsic_));
+    const Op widen = kind == nir_type_float ? Op::f2f : kind == nir_type_int ? Op::i2i : Op::u2u;
+    return in_.cast(b_.convert(widen, type_for(kind, 32),
+                               in_.get(source, type_for(kind, source.ssa->bit_size), component)),
+                    type);
   }
   unsigned slots() const { return std::max<unsigned>(semantics_.num_slots, 1); }
 
@@ -187,7 +199,6 @@ class VaryingAccess {
   }
 
   void load(auto&& load_component) {
-    if (intrinsic_.def.bit_size != 32) refuse("an input of fewer than 32 bits");
     in_.define_each(intrinsic_.def, [&](unsigned i) {
       Value chosen = Value::none;
       for_each_slot([&](unsigned location, Value is_chosen) {
@@ -195,7 +206,9 @@ class VaryingAccess {
             in_.cast(load_component(location, nir_intrinsic_component(&intrinsic_) + i), type());
         chosen = chosen == Value::none ? own : b_.select(is_chosen, own, chosen);
       });
-      return chosen != Value::none ? chosen : b_.constant(type(), 0);
+      const Type own{type().base, intrinsic_.def.bit_size};
+      if (chosen == Value::none) return b_.constant(own, 0);
+      return b_.convert(own.is_float() ? Op::f2f : Op::u2u, own, chosen);
     });
   }
 
@@ -203,8 +216,7 @@ class VaryingAccess {
     if (is_chosen != Value::none) b_.begin_if(is_chosen);
     for_each_written([&](unsigned i, unsigned component) {
       if (const std::optional<uint32_t> index = patch_output(location, component))
-        b_.emit(Op::store_patch_output, Type::none,
-                {vertex(), in_.get(intrinsic_.src[0], Type::f32, i)}, {*index});
+        b_.emit(Op::store_patch_output, Type::none, {vertex(), stored(i, Type::f32)}, {*index});
     });
     if (is_chosen != Value::none) b_.end();
   }

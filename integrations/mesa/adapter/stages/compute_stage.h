@@ -13,9 +13,13 @@ template <class Family>
 struct ComputeStage {
   static void agree(const auto& compiler, const auto&, auto& data, nir_shader& nir,
                     Contract& contract) {
-    if (nir.info.workgroup_size_variable) throw ir::Error::unsupported("a variable workgroup size");
     std::ranges::copy(nir.info.workgroup_size, contract.modes.workgroup_size.begin());
     std::ranges::copy(nir.info.workgroup_size, data.local_size);
+    contract.modes.has_quads = nir.info.derivative_group != DERIVATIVE_GROUP_NONE;
+    // Mesa has already computed the ids from a uniform. The kernel must suit the largest workgroup.
+    if (nir.info.workgroup_size_variable)
+      contract.modes.workgroup_size = {
+          std::min(1024U, 32 * compiler.devinfo->max_cs_workgroup_threads), 1, 1};
     contract.layout.subgroup_id_offset = 4 * contract.push.constant_dwords++;
     contract.layout.most_threads = compiler.devinfo->max_cs_workgroup_threads;
     if (nir.info.subgroup_size >= SUBGROUP_SIZE_REQUIRE_8)

@@ -52,11 +52,12 @@ struct FragmentStage {
                     Contract& contract) {
     const auto& key = *params.key;
     if (params.use_rep_send) throw ir::Error::unsupported("a replicated clear, which has no NIR");
-    Family::check_fragment_key(key);
+    Family::apply_fragment_key(key, contract.fragment);
     contract.inputs = input_slots(*compiler.devinfo, key, nir);
 
     FragmentContract& fragment = contract.fragment;
-    data.sample_shading = nir.info.fs.uses_sample_shading;
+    data.sample_shading = nir.info.fs.uses_sample_shading || nir.info.outputs_read != 0;
+    fragment.reads_targets = key.coherent_fb_fetch;
     data.alpha_to_coverage = key.alpha_to_coverage;
     fragment.multisampled = how_often(key.multisample_fbo);
     fragment.per_sample =
@@ -159,6 +160,11 @@ struct FragmentStage {
     data.post_depth_coverage = outcome.nir.info.fs.post_depth_coverage;
     data.inner_coverage = outcome.nir.info.fs.inner_coverage;
     if constexpr (requires { data.max_polygons; }) data.max_polygons = 1;
+    if constexpr (requires { data.coarse_pixel_dispatch; }) {
+      data.coarse_pixel_dispatch = static_cast<decltype(data.coarse_pixel_dispatch)>(
+          state.coarse ? INTEL_ALWAYS : INTEL_NEVER);
+      data.uses_depth_w_coefficients = state.uses_depth_plane;
+    }
   }
 
   static std::vector<KernelPlace> kernels(const auto& data) {
