@@ -123,6 +123,11 @@ void prepare(nir_shader& nir, bool has_constant_data) {
 
 void hand_back(nir_shader& nir) {
   replace_emits(nir, nir_intrinsic_emit_vertex_with_counter, nir_intrinsic_emit_vertex);
+  // Mesa's linking makes a vector of each array of tessellation levels, and its compiler needs
+  // that.
+  if (nir.info.stage != MESA_SHADER_TESS_CTRL) return;
+  nir_lower_indirect_derefs(&nir, {}, UINT32_MAX);
+  nir_vectorize_tess_levels(&nir);
 }
 
 // The driver gives slots to the varyings that are left, so the unused ones must go now.

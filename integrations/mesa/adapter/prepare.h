@@ -19,7 +19,7 @@ std::string early_refusal(const intel_device_info& chip, const nir_shader& nir);
 bool is_prepared_here(const intel_device_info& chip, const nir_shader& nir);
 
 void prepare(nir_shader& nir, bool has_constant_data);
-// Undoes what would mislead Mesa's own preprocessing.
+// Readies a shader that has been through these functions for Mesa's preprocessing and compiler.
 void hand_back(nir_shader& nir);
 void link(nir_shader& producer, nir_shader& consumer, bool splits_vectors);
 

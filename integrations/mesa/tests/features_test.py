@@ -69,11 +69,11 @@ class Features(MesaCase):
                     self.assertEqual(len(run.stages(ours=True)), ours)
                     self.assertEqual(len(run.stages(ours=False)), 6 - ours)
 
-    def test_a_geometry_shader_that_falls_back_late_still_draws_each_view(self):
+    def test_they_pass_when_every_shader_falls_back_after_the_drivers_passes(self):
         run = self.run_logged("--simulate=skl", "--no-cache", "--only=00000000", BIN.parent / "tests/vulkan_driver_test",
-                              "--gtest_filter=*TheViewReachesEveryStage", GENSLC_TEST_DEVICE="Intel")
+                              "--gtest_brief=1", "--gtest_filter=-VulkanDriver.*", GENSLC_TEST_DEVICE="Intel")
         self.assertEqual(run.status, 0, run.output)
-        self.assertIn("geometry", run.stages(ours=False))
+        self.assertEqual(len(run.stages(ours=False)), 6)
 
 
 if __name__ == "__main__":
