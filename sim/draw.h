@@ -175,8 +175,9 @@ struct StreamOutput {
   // The stream that goes on to the clipper, whether or not any is captured.
   std::optional<uint8_t> rendered_stream = 0;
 
-  // Captures some components at an offset in each vertex, which is after all earlier ones.
-  void capture_at(unsigned stream, Capture capture, unsigned offset);
+  // Captures `count` components of a slot at an offset in each vertex, after all earlier captures.
+  void capture_at(unsigned stream, uint8_t buffer, unsigned offset, uint8_t slot, unsigned first,
+                  unsigned count);
 };
 
 // A value that is the same for the whole draw, and replaces a component of an attribute.

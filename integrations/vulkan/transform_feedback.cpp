@@ -29,9 +29,7 @@ sim::StreamOutput genslc::vulkan::stream_output_for(const Execution& execution,
       pipeline.stages.size() - (pipeline.stages.back().description->fragment != nullptr ? 2 : 1);
   const genslc_stage& stage = *pipeline.stages[last].description;
   for (const genslc_capture& c : std::span(stage.captures, stage.capture_count))
-    output.capture_at(c.stream,
-                      {c.buffer, c.slot, uint8_t(((1 << c.components) - 1) << c.first_component)},
-                      c.offset);
+    output.capture_at(c.stream, c.buffer, c.offset, c.slot, c.first_component, c.components);
   for (size_t i = 0; i < output.buffers.size(); ++i)
     output.buffers[i].stride = stage.capture_strides[i];
   return output;

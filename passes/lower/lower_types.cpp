@@ -128,8 +128,8 @@ class TypeLowerer final : public Rewriter {
   Value visit_atomic(Inst atomic) {
     const Type type = atomic.type();
     if (type.bits != 64 || shader_.resource(atomic).kind != ResourceKind::device_memory) {
-      throw Error::unsupported(fmt::format("atomics of {} bits {}on every target", type.bits,
-                                           type.bits == 64 ? "outside buffers, " : ""),
+      throw Error::unsupported(fmt::format("atomics of {} bits{}, which no target has", type.bits,
+                                           type.bits == 64 ? " outside buffers" : ""),
                                location());
     }
     const auto [address, offset, value, comparator] = atomic.operands<4>();

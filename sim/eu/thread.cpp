@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+
 #include "isa/gen/disassembler.h"
 #include "sim/eu/group.h"
 #include "sim/units/request.h"
@@ -193,7 +195,8 @@ Thread::Status Thread::execute(const Step& step) {
       // ce0 ignores the dispatch mask, and is shifted by the reading instruction's channel offset.
       registers.set(offset::channel_enable,
                     (active_lanes_.active() | ~dispatched_) >> in.channel_offset);
-      registers.write(offset::timestamp, std::array<uint64_t, 2>{steps_}.data(), 16);
+      static std::atomic<uint64_t> clock;
+      registers.write(offset::timestamp, std::array<uint64_t, 2>{++clock}.data(), 16);
     }
     if (lanes.enabled && in.opcode != Opcode::nop)
       step.has_indirect ? execute_indirect(step, lanes) : execute_direct(step, lanes);

@@ -75,12 +75,13 @@ void capture_primitives(const StreamOutput& state, const Mesh& mesh, DrawStatist
   for (const Assembled& primitive : mesh.primitives) writer.add(primitive, mesh.vertices);
 }
 
-void StreamOutput::capture_at(unsigned stream, Capture capture, unsigned offset) {
+void StreamOutput::capture_at(unsigned stream, uint8_t buffer, unsigned offset, uint8_t slot,
+                              unsigned first, unsigned count) {
   unsigned filled = 0;
   for (const Capture& earlier : captures.at(stream))
-    filled += earlier.buffer == capture.buffer ? std::popcount(earlier.components) : 0;
-  for (; filled < offset / 4; ++filled) captures[stream].push_back({capture.buffer, 0, 1, true});
-  captures[stream].push_back(capture);
+    filled += earlier.buffer == buffer ? std::popcount(earlier.components) : 0;
+  for (; filled < offset / 4; ++filled) captures[stream].push_back({buffer, 0, 1, true});
+  captures[stream].push_back({buffer, slot, uint8_t(((1 << count) - 1) << first)});
 }
 
 }  // namespace genslc::sim

@@ -42,7 +42,9 @@ std::string summarise_log(const std::string& log) {
   if (total == 0) return "The program compiled no shader with these drivers.\n";
 
   std::vector<std::pair<std::string, unsigned>> sorted(fallbacks.begin(), fallbacks.end());
-  std::ranges::stable_sort(sorted, std::greater(), &std::pair<std::string, unsigned>::second);
+  std::ranges::sort(sorted, [](const auto& a, const auto& b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
   std::string text =
       fmt::format("genslc compiled {} of the application's {} stages, and Mesa {}.\n", ours, total,
                   total - ours);

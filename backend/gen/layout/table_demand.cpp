@@ -108,8 +108,8 @@ TableFit table_fit(const Shader& shader, const PipelineKey& key, const isa::Targ
 
 void move_to_heap(Shader& shader, const PipelineKey& key, const isa::Target& target) {
   std::vector<Demand> demands = demands_of(shader, key);
-  std::ranges::stable_sort(demands, {}, [](const Demand& demand) {
-    return std::max(demand.entries.surfaces, demand.entries.samplers);
+  std::ranges::sort(demands, {}, [](const Demand& demand) {
+    return std::pair(std::max(demand.entries.surfaces, demand.entries.samplers), demand.resource);
   });
   TableSizes total = reserved_entries(key);
   for (const Demand& demand : demands) {

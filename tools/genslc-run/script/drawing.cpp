@@ -77,6 +77,10 @@ bool Renderer::run(Words& words) {
     draw_rectangle(words, true);
   } else if (words.take("draw arrays")) {
     draw_arrays(words, words.take("instanced"));
+  } else if (words.take("xfb draw arrays")) {
+    draw_arrays(words, false, true);
+  } else if (words.take("verify query_object")) {
+    expect_primitive_count(words, last_draw_);
   } else if (words.take("compute")) {
     compute(words);
   } else if (words.take("active uniform")) {
@@ -120,12 +124,13 @@ void Renderer::draw_rectangle(Words& words, bool is_instanced) {
   draw(corners, attributes);
 }
 
-void Renderer::draw_arrays(Words& words, bool is_instanced) {
+void Renderer::draw_arrays(Words& words, bool is_instanced, bool captures) {
   sim::Draw arrays{.topology = read_topology(words),
                    .patch_vertices = state_.patch_vertices,
                    .first_vertex = words.index(largest_count),
                    .vertex_count = words.index(largest_count)};
   if (is_instanced) arrays.instance_count = words.index(largest_count);
+  arrays.stream_output.enabled = captures;
   draw(arrays, state_.attributes);
 }
 
@@ -155,9 +160,19 @@ void Renderer::draw(sim::Draw& draw, const Attributes& attributes) {
   }
   draw.setup = load_setup(*variant.object.target, variant.object.stages.back());
   if (!draw.fragment.state.writes_memory) draw.raster.viewports[0].scissor = state_.probed_area;
+  if (draw.stream_output.enabled)
+    bind_capture_buffers(draw.stream_output, variant.object.stages.end()[-2]);
   sim::Options options = options_;
   options.trap_undefined = !leaves_geometry_undefined(variant.object);
-  sim::draw(draw, options);
+  last_draw_ = sim::draw(draw, options);
+}
+
+void Renderer::bind_capture_buffers(sim::StreamOutput& output,
+                                    const backend::CompiledStage& stage) {
+  for (const backend::Capture& c : stage.layout.captures)
+    output.capture_at(c.stream, c.buffer, c.offset, c.slot, c.first_component, c.components);
+  for (uint32_t i = 0; i < output.buffers.size(); ++i)
+    output.buffers[i] = {state_.capture_buffers[i], stage.interface.modes.capture_strides[i]};
 }
 
 void Renderer::draw_on_i915(sim::Draw& draw, const backend::i915::CompiledProgram& program,

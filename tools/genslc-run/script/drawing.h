@@ -18,10 +18,11 @@ class Renderer {
 
  private:
   void draw_rectangle(Words& words, bool is_instanced);
-  void draw_arrays(Words& words, bool is_instanced);
+  void draw_arrays(Words& words, bool is_instanced, bool captures = false);
   void draw(sim::Draw& draw, const Attributes& attributes);
   void draw_on_i915(sim::Draw& draw, const backend::i915::CompiledProgram& program,
                     const Attributes& attributes);
+  void bind_capture_buffers(sim::StreamOutput& output, const backend::CompiledStage& stage);
   void compute(Words& words);
 
   const Program::Variant& prepare(bool is_compute);
@@ -42,6 +43,8 @@ class Renderer {
   std::map<std::pair<const ir::Resource*, uint32_t>, std::vector<uint8_t>> uniform_blocks_;
   std::array<uint32_t, 3> workgroups_ = {};
   sim::Texel draw_parameters_ = {};
+
+  sim::DrawStatistics last_draw_;
 };
 
 }  // namespace genslc::tools

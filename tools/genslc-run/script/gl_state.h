@@ -43,7 +43,8 @@ struct GlState {
   Textures textures;
   Attributes attributes;
   // Indexed by binding. Uniform blocks whose members are set by name are in `uniforms` instead.
-  std::map<uint32_t, std::vector<uint8_t>> uniform_buffers, storage_buffers, counter_buffers;
+  std::map<uint32_t, std::vector<uint8_t>> uniform_buffers, storage_buffers, counter_buffers,
+      capture_buffers;
 };
 
 // Each runs one kind of command. For any other command, it consumes no word and returns false. Each

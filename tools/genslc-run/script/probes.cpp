@@ -75,6 +75,7 @@ void probe_depth(Words& words, const GlState& state) {
 
 bool compares(Words& words, std::string_view relation, long double found, long double expected) {
   if (relation == "==") return found == expected;
+  if (relation == "~=") return std::abs(found - expected) <= 0.01;
   if (relation == "!=") return found != expected;
   if (relation == "<") return found < expected;
   if (relation == "<=") return found <= expected;
@@ -83,9 +84,11 @@ bool compares(Words& words, std::string_view relation, long double found, long d
   words.unknown();
 }
 
-// Parses "RELATION VALUE..." and compares the values with consecutive scalars of a buffer.
+// Parses "RELATION VALUE..." and compares the values with consecutive scalars of a buffer. The
+// relation may be given instead.
 void expect_scalars(Words& words, const std::map<uint32_t, std::vector<uint8_t>>& buffers,
-                    uint32_t binding, size_t offset, ir::Type type, bool is_signed) {
+                    uint32_t binding, size_t offset, ir::Type type, bool is_signed,
+                    std::string_view relation = {}) {
   if (!buffers.contains(binding)) words.invalid();
   const std::vector<uint8_t>& buffer = buffers.at(binding);
   const auto number = [&](uint64_t bits) -> long double {
@@ -93,7 +96,7 @@ void expect_scalars(Words& words, const std::map<uint32_t, std::vector<uint8_t>>
     if (is_signed) return ir::to_signed(bits, type);
     return bits;
   };
-  const std::string_view relation = words.next();
+  if (relation.empty()) relation = words.next();
   do {
     const long double expected = number(words.scalar(type));
     if (offset + type.element_bytes() > buffer.size()) words.invalid();
@@ -124,7 +127,8 @@ std::optional<sim::Rectangle> probed_area(std::span<const driver::ShaderTest::Li
     Words words(line.text);
     if (words.take("fb") || words.take("probe depth")) return std::nullopt;
     const bool is_relative = words.take("relative");
-    if (!words.take("probe") || words.take("ssbo") || words.take("atomic")) continue;
+    if (!words.take("probe") || words.take("ssbo") || words.take("xfb") || words.take("atomic"))
+      continue;
     const auto [x, y, width, height] = read_color_probe(words, window, is_relative).area;
     const sim::Rectangle own{x & -block, y & -block, (x + width + block - 1) & -block,
                              (y + height + block - 1) & -block};
@@ -144,6 +148,12 @@ bool run_probe(Words& words, const GlState& state) {
     probe_depth(words, state);
   } else if (words.take("probe ssbo")) {
     probe_storage_buffer(words, state);
+  } else if (words.take("probe xfb buffer")) {
+    const ir::Type type = parse_glsl_type(words).scalar();
+    const uint32_t binding = words.index(~0U);
+    const size_t offset = size_t{type.element_bytes()} * words.index(~0U);
+    expect_scalars(words, state.capture_buffers, binding, offset, type, false,
+                   type.is_float() ? "~=" : "==");
   } else if (words.take("probe atomic counter")) {
     // With a buffer, the next number is an offset in bytes. Without one, it is a counter's index.
     const bool names_buffer = words.take("buffer");

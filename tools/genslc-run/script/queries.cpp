@@ -91,6 +91,19 @@ size_t active_uniform_blocks(const driver::Object& object) {
   return bindings.size();
 }
 
+// GL counts an array or a wide vector once, and the IR has a varying for each part of it.
+size_t captured_variables(const driver::Object& object) {
+  size_t count = 0;
+  for (const backend::CompiledStage& stage : object.stages) {
+    count += std::ranges::count_if(stage.interface.outputs, [](const ir::Varying& output) {
+      const std::string& name = output.name;
+      return output.capture_buffer != ir::unassigned && !name.ends_with(".zw") &&
+             (!name.ends_with(']') || name.ends_with("[0]"));
+    });
+  }
+  return count;
+}
+
 void expect_count(Words& words, size_t found) {
   if (const int64_t expected = words.integer(); static_cast<int64_t>(found) != expected)
     throw Verdict::fail(fmt::format("the answer is {}, not {}", found, expected));
@@ -110,9 +123,16 @@ std::string property_of(Words& words, const ir::Member& member, uint32_t element
 
 }  // namespace
 
+void expect_primitive_count(Words& words, const sim::DrawStatistics& drawn) {
+  expect_count(words, words.choose<size_t>(
+                          {{"GL_PRIMITIVES_GENERATED", drawn.streamed[0]},
+                           {"GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN", drawn.captured[0]}}));
+}
+
 void expect_program_property(Words& words, const driver::Object& object) {
   expect_count(words,
                words.choose<size_t>({{"GL_ACTIVE_UNIFORMS", active_uniforms(object)},
+                                     {"GL_TRANSFORM_FEEDBACK_VARYINGS", captured_variables(object)},
                                      {"GL_ACTIVE_UNIFORM_BLOCKS", active_uniform_blocks(object)}}));
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "driver/object.h"
+#include "sim/draw.h"
 #include "tools/genslc-run/script/words.h"
 
 namespace genslc::tools {
@@ -10,6 +11,7 @@ namespace genslc::tools {
 // These run `active uniform`, `verify program_query` and `verify program_interface_query`, once
 // those words have been consumed. Each throws a Verdict if the answer is not the expected one.
 void expect_uniform_property(Words& words, const driver::Object& object);
+void expect_primitive_count(Words& words, const sim::DrawStatistics& drawn);
 void expect_program_property(Words& words, const driver::Object& object);
 void expect_block_property(Words& words, const driver::Object& object, uint32_t binding);
 

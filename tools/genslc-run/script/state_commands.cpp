@@ -171,6 +171,11 @@ void set_storage_buffer(Words& words, GlState& state) {
   }
 }
 
+void create_capture_buffer(Words& words, GlState& state) {
+  std::vector<uint8_t>& buffer = state.capture_buffers[words.index(ir::capture_buffers - 1)];
+  buffer.assign(words.index(largest_buffer), 0);
+}
+
 void set_patch_parameter(Words& words, GlState& state) {
   if (words.take("vertices")) {
     state.patch_vertices = words.index(gen::max_patch_vertices);
@@ -234,6 +239,7 @@ constexpr Command commands[] = {
     {"fb", [](Words& words, GlState& state) { state.framebuffers.bind(words, state.textures); }},
     {"blit color", [](Words&, GlState& state) { state.framebuffers.blit_color(); }},
     {"ssbo", set_storage_buffer},
+    {"xfb buffer object", create_capture_buffer},
     {"ubo array index",
      [](Words& words, GlState& state) { state.uniforms.select_block(words.index(last_binding)); }},
     {"atomic counters",

@@ -67,10 +67,10 @@ void Words::invalid() const {
 ir::Type parse_glsl_type(Words& words) {
   using ir::Type;
   constexpr std::pair<std::string_view, Type> stems[] = {
-      {"float", Type::f32},  {"vec", Type::f32},    {"mat", Type::f32},     {"double", Type::f64},
-      {"dvec", Type::f64},   {"dmat", Type::f64},   {"int64_t", Type::i64}, {"uint64_t", Type::i64},
-      {"i64vec", Type::i64}, {"u64vec", Type::i64}, {"int", Type::i32},     {"uint", Type::i32},
-      {"ivec", Type::i32},   {"uvec", Type::i32}};
+      {"float", Type::f32}, {"vec", Type::f32},    {"mat", Type::f32},     {"double", Type::f64},
+      {"dvec", Type::f64},  {"dmat", Type::f64},   {"int64_t", Type::i64}, {"uint64_t", Type::i64},
+      {"int64", Type::i64}, {"uint64", Type::i64}, {"i64vec", Type::i64},  {"u64vec", Type::i64},
+      {"int", Type::i32},   {"uint", Type::i32},   {"ivec", Type::i32},    {"uvec", Type::i32}};
   const std::string_view name = words.next();
   for (const auto& [stem, scalar] : stems) {
     if (!name.starts_with(stem)) continue;

@@ -176,11 +176,11 @@ class Component {
 
   Value expand_comparison() {
     const auto [x, y, z, w] = operands_;
-    const auto ordered_and_unequal = [&, x = x, y = y] {
+    const auto ordered_and_unequal = [&] {
       const Value is_less = b_.flt(x, y);
       return b_.ior(is_less, b_.flt(y, x));
     };
-    const auto ordered = [&, x = x, y = y] {
+    const auto ordered = [&] {
       const Value is_number = equals(b_, x, x);
       return b_.iand(is_number, equals(b_, y, y));
     };

@@ -44,9 +44,7 @@ bool import_local_access(Importer& in, const Intrinsic& intrinsic) {
       type_for(nir_get_nir_type_for_glsl_type(deref->type), glsl_get_bit_size(deref->type));
   const Type type = scalar.vector(intrinsic.num_components);
   const auto [local, index] = element_at(in, *deref, type);
-  const auto load = [&, local = local, index = index] {
-    return in.b.emit(Op::load_local, type, {index}, {local});
-  };
+  const auto load = [&] { return in.b.emit(Op::load_local, type, {index}, {local}); };
   if (is_load) {
     in.define(intrinsic.def, load());
     return true;
