@@ -1,4 +1,5 @@
 #include "backend/gen/select/selection.h"
+#include "isa/gen/quarter_float.h"
 
 namespace genslc::backend {
 namespace {
@@ -89,6 +90,8 @@ Operand Values::read_constant(Inst constant, unsigned accepts) {
       !s_.plan.layout.find_literal(bits)) {
     if (const auto offset = s_.plan.layout.find_literal(bits ^ float_sign))
       return -s_.payload.pushed(*offset, type);
+    if (const auto opposite = recall({MemoKey::Kind::literal, bits ^ float_sign}))
+      return -opposite->as(type);
   }
   return literal(bits).as(type);
 }
@@ -97,10 +100,31 @@ Operand Values::literal(uint32_t bits) {
   if (const auto offset = s_.plan.layout.find_literal(bits))
     return s_.payload.pushed(*offset, gen::Type::ud);
   return memo({MemoKey::Kind::literal, bits}, [&] {
+    if (const std::optional<Operand> joined = join_last_literals(bits)) return *joined;
     const Operand loaded = s_.emit.scalar(gen::Type::ud);
-    s_.emit.mov(loaded, gen::imm_ud(bits));
+    const uint32_t position = s_.emit.mov(loaded, gen::imm_ud(bits)).first();
+    if (const std::optional<uint8_t> quarter = gen::as_quarter_float(bits);
+        quarter && !s_.plan.is_vec4)
+      last_literals_ = {position, loaded.reg, bits, *quarter, 1};
     return loaded;
   });
+}
+
+// One move of a vector immediate loads up to four floats that have an eight-bit form.
+std::optional<Operand> Values::join_last_literals(uint32_t bits) {
+  constexpr unsigned most = 4;
+  LiteralVector& vector = last_literals_;
+  const std::optional<uint8_t> quarter = gen::as_quarter_float(bits);
+  if (!quarter || vector.count == 0 || vector.count == most) return std::nullopt;
+  const std::optional<Operand> first = recall({MemoKey::Kind::literal, vector.first_bits});
+  if (!first || first->reg != vector.reg) return std::nullopt;
+  vector.quarters |= uint32_t{*quarter} << 8 * vector.count;
+  s_.program.regs[vector.reg].bytes = s_.emit.register_bytes();
+  gen::Instruction& move = s_.program.code[vector.position].hw;
+  move.exec_size = most;
+  move.dst = move.dst.as(gen::Type::f).strided(1);
+  move.src[0] = gen::immediate(gen::Type::vf, vector.quarters);
+  return first->plus_bytes(4 * vector.count++);
 }
 
 Operand Values::widen(Value value) {

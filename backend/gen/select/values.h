@@ -77,7 +77,15 @@ class Values {
   }
 
  private:
+  // A move that loads literals, and may take more.
+  struct LiteralVector {
+    uint32_t position = 0;
+    Reg reg = Reg::none;
+    uint32_t first_bits = 0, quarters = 0, count = 0;
+  };
+
   Operand read_constant(Inst constant, unsigned accepts);
+  std::optional<Operand> join_last_literals(uint32_t bits);
   std::optional<Operand> fold(Inst value, unsigned accepts);
   Operand widen(Value value);
 
@@ -88,6 +96,7 @@ class Values {
   std::vector<std::pair<Value, Operand>> on_demand_;  // Each with the operand that it replaced.
   std::vector<std::pair<MemoKey, Operand>> memos_;
   std::vector<std::pair<size_t, size_t>> arm_starts_;
+  LiteralVector last_literals_;
 };
 
 inline gen::Type hardware_type(ir::Type type) {

@@ -8,6 +8,7 @@
 
 #include "backend/gen/mir/architecture_use.h"
 #include "backend/gen/vec4/packs.h"
+#include "isa/gen/quarter_float.h"
 
 namespace genslc::backend::vec4 {
 namespace {
@@ -217,7 +218,7 @@ class Finder {
     return std::ranges::all_of(others, [&](const Lane& other) {
       const uint32_t bits = other.sources[slot].value;
       return bits == own.value ||
-             (may_vary && as_quarter_float(bits) && as_quarter_float(own.value));
+             (may_vary && gen::as_quarter_float(bits) && gen::as_quarter_float(own.value));
     });
   }
 
@@ -310,15 +311,6 @@ class Finder {
 };
 
 }  // namespace
-
-// A sign, three bits of exponent and four of fraction. What would be 0.125 is zero.
-std::optional<uint8_t> as_quarter_float(uint32_t bits) {
-  constexpr uint32_t least = 124 << 23, dropped = (1 << 19) - 1;
-  const uint32_t sign = bits >> 31 << 7, size = bits & 0x7FFFFFFF;
-  if (size == 0) return sign;
-  if (size <= least || size >= least + (8 << 23) || (size & dropped) != 0) return std::nullopt;
-  return sign | (size - least) >> 19;
-}
 
 Packs find_packs(const Program& program, Places& places, bool forms_dots) {
   return Finder(program, places, forms_dots).run();

@@ -31,7 +31,4 @@ Packs find_packs(const Program& program, Places& places, bool forms_dots);
 // Replaces the program's code.
 void write_packs(Program& program, const Places& places, const Packs& packs, bool prefers_mac);
 
-// The eight-bit form that a float has in a vector immediate, if it has one.
-std::optional<uint8_t> as_quarter_float(uint32_t bits);
-
 }  // namespace genslc::backend::vec4

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "backend/gen/vec4/packs.h"
+#include "isa/gen/quarter_float.h"
 
 namespace genslc::backend::vec4 {
 namespace {
@@ -123,7 +124,8 @@ class Writer {
     if (std::ranges::count(column, column[0].value, &Place::value) == 4)
       return gen::immediate(column[0].type, column[0].value);
     uint32_t packed = 0;
-    for (unsigned i = 0; i < 4; ++i) packed |= as_quarter_float(column[i].value).value() << 8 * i;
+    for (unsigned i = 0; i < 4; ++i)
+      packed |= gen::as_quarter_float(column[i].value).value() << 8 * i;
     return gen::immediate(Type::vf, packed);
   }
 

@@ -13,6 +13,8 @@ namespace {
 
 constexpr int first_generation = 7;
 constexpr unsigned smallest_table = 32;  // In bytes.
+// No loop that NIR unrolls reads all of a table as large as this.
+constexpr unsigned large_table = 512;
 
 thread_local std::optional<InsideMesa::When> inside_mesa;
 std::atomic<bool> has_prepared = false;
@@ -113,9 +115,10 @@ void prepare(nir_shader& nir, bool has_constant_data) {
   nir_lower_compute_system_values_options compute_options{};
   compute_options.has_base_workgroup_id = nir.info.stage == MESA_SHADER_COMPUTE;
   nir_lower_compute_system_values(&nir, &compute_options);
-  do {
-    fold_constants(nir);
-  } while (unroll_loops_over_arrays(nir));
+  fold_constants(nir);
+  // glslang copies a table at each use. Once a loop has repeated that copy, NIR sees no constant.
+  if (has_constant_data) nir_opt_large_constants(&nir, nullptr, large_table);
+  while (unroll_loops_over_arrays(nir)) fold_constants(nir);
   nir_remove_dead_variables(&nir, nir_var_function_temp, nullptr);
   if (has_constant_data && nir_opt_large_constants(&nir, nullptr, smallest_table))
     nir_opt_dce(&nir);
