@@ -39,6 +39,19 @@ TEST_F(Bindless, ABufferIsWrittenAndMeasuredWithAUniformIndex) {
   EXPECT_EQ(words_at(1), expected);
 }
 
+TEST_F(Bindless, AHandleOutlivesTheLoopThatFirstUsesIt) {
+  bind(1, {.type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+           .bytes = bytes_of(series(1200, 0, 1)),
+           .count = 300,
+           .side = 2});
+  EXPECT_EQ(run_each("layout(binding = 1) uniform usampler2D t[300];", R"(
+      uint n = w[0], sum = 0;
+      do sum += texelFetch(t[n], ivec2(1), 0).x; while (sum < 2000);
+      w[0] = sum + texelFetch(t[n], ivec2(0), 0).x;)",
+                     {200}),
+            Words{3 * 803 + 800});
+}
+
 TEST_F(Bindless, TexturesShareSamplersThatAreInTheTable) {
   bind(1, {.type = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
            .bytes = bytes_of(series(1200, 0, 1)),

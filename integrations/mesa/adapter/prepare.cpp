@@ -115,13 +115,15 @@ void prepare(nir_shader& nir, bool has_constant_data) {
   nir_lower_compute_system_values_options compute_options{};
   compute_options.has_base_workgroup_id = nir.info.stage == MESA_SHADER_COMPUTE;
   nir_lower_compute_system_values(&nir, &compute_options);
+  const auto move_tables = [&](unsigned smallest) {
+    nir_remove_dead_variables(&nir, nir_var_function_temp, nullptr);
+    if (has_constant_data && nir_opt_large_constants(&nir, nullptr, smallest)) nir_opt_dce(&nir);
+  };
   fold_constants(nir);
   // glslang copies a table at each use. Once a loop has repeated that copy, NIR sees no constant.
-  if (has_constant_data) nir_opt_large_constants(&nir, nullptr, large_table);
+  move_tables(large_table);
   while (unroll_loops_over_arrays(nir)) fold_constants(nir);
-  nir_remove_dead_variables(&nir, nir_var_function_temp, nullptr);
-  if (has_constant_data && nir_opt_large_constants(&nir, nullptr, smallest_table))
-    nir_opt_dce(&nir);
+  move_tables(smallest_table);
 }
 
 void hand_back(nir_shader& nir) {

@@ -149,6 +149,22 @@ TEST_P(DriverIr, TakesADifferentHandleInEachLane) {
   EXPECT_THAT(run({}), ElementsAre(30, 31, 30, 31));
 }
 
+TEST_P(DriverIr, LoadsSmallLiteralsWithOneMove) {
+  compile("push=[{size=32}] subgroup_id_offset=0", R"(
+      %lane = load_system.i32 [local_invocation_index]
+      %x = u2f.f32 %lane
+      %a = exact ffma.f32 %x, 3.0, 0.5
+      %b = exact ffma.f32 %a, -3.0, 20.0
+      %c = exact ffma.f32 %b, 4.0, 100.0
+      %d = exact ffma.f32 %c, 2.0, %x
+      %result = f2u.i32 %d)");
+  EXPECT_THAT(run({}, 0), ElementsAre(348, 277, 206, 135));
+  const gen::Listing listing = gen::decode(*object_.target, object_.stages[0].kernels[0].code);
+  EXPECT_EQ(std::ranges::count(listing.instructions, gen::Type::vf,
+                               [](const gen::Instruction& in) { return in.src[0].type; }),
+            1);
+}
+
 TEST_P(DriverIr, ListsItsRelocationsInTheObject) {
   compile("push=[{size=32}]", R"(
       %lane = load_system.i32 [local_invocation_index]

@@ -22,6 +22,17 @@ using Scalars = boost::container::static_vector<Value, NIR_MAX_VEC_COMPONENTS>;
 
 [[noreturn]] void refuse(std::string_view feature);
 
+// A value that leaves a loop passes through a phi, which hides where it came from.
+inline nir_src origin_of(nir_src source) {
+  if (source.ssa->parent_instr->type != nir_instr_type_phi) return source;
+  nir_def* only = nullptr;
+  nir_foreach_phi_src(way, nir_instr_as_phi(source.ssa->parent_instr)) {
+    if (only != nullptr && only != way->src.ssa) return source;
+    only = way->src.ssa;
+  }
+  return only != nullptr ? origin_of(nir_src_for_ssa(only)) : source;
+}
+
 constexpr Type integer_type(unsigned bits) {
   return bits == 1 ? Type::boolean : Type{ir::Base::integer, static_cast<uint8_t>(bits)};
 }
@@ -31,7 +42,7 @@ inline Type type_for(nir_alu_type kind, unsigned bits) {
 }
 // Null if something else defines the source, or it is another intrinsic.
 inline const Intrinsic* intrinsic_at(const nir_src& source, nir_intrinsic_op op) {
-  const Intrinsic* found = nir_src_as_intrinsic(source);
+  const Intrinsic* found = nir_src_as_intrinsic(origin_of(source));
   return found != nullptr && found->intrinsic == op ? found : nullptr;
 }
 

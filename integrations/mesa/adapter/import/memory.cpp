@@ -114,7 +114,8 @@ class MemoryAccess {
   }
 
   std::optional<uint32_t> push_block() const {
-    if (nir_src_is_const(intrinsic_.src[0])) return nir_src_as_uint(intrinsic_.src[0]);
+    if (const nir_src index = origin_of(intrinsic_.src[0]); nir_src_is_const(index))
+      return nir_src_as_uint(index);
     if (!is_described_as(0, nir_resource_intel_pushable)) return std::nullopt;
     return nir_intrinsic_resource_block_intel(description(0));
   }

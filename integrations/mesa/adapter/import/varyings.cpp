@@ -76,8 +76,8 @@ class VaryingAccess {
       if (!is_tess_level(input->builtin)) input->type = type();
       if (stage == Stage::fragment) {
         const bool is_flat = intrinsic_.intrinsic == nir_intrinsic_load_input;
-        return load_fragment_input(in_, *input,
-                                   is_flat ? nullptr : nir_src_as_intrinsic(intrinsic_.src[0]));
+        return load_fragment_input(
+            in_, *input, is_flat ? nullptr : nir_src_as_intrinsic(origin_of(intrinsic_.src[0])));
       }
       const uint32_t index = Importer::declare(in_.interface().inputs, *input);
       return stage == Stage::vertex
