@@ -21,9 +21,9 @@ COMPILER_FUNCTIONS = [
 WRAPPED = [*COMPILER_FUNCTIONS, "build_id_data", "nir_opt_large_constants"]
 WRAPPED_FOR_VULKAN = [*WRAPPED, "nir_opt_algebraic"]
 DRIVERS = {
-    "src/gallium/targets/dri/libgallium-*.so": WRAPPED,
-    "src/intel/vulkan/libvulkan_intel.so": WRAPPED_FOR_VULKAN,
-    "src/intel/vulkan_hasvk/libvulkan_intel_hasvk.so": WRAPPED_FOR_VULKAN,
+    "src/gallium/targets/dri/libgallium-*.so": (WRAPPED, ["brw", "elk"]),
+    "src/intel/vulkan/libvulkan_intel.so": (WRAPPED_FOR_VULKAN, ["brw"]),
+    "src/intel/vulkan_hasvk/libvulkan_intel_hasvk.so": (WRAPPED_FOR_VULKAN, ["elk"]),
 }
 
 
@@ -47,7 +47,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tree", type=Path, help="the folder that third_party/mesa/build prints")
     parser.add_argument("prefix", type=Path, help="where the copy goes")
-    parser.add_argument("inputs", nargs=argparse.REMAINDER, help="the adapter, and what it links to")
+    parser.add_argument("brw", help="the adapter's entry points for that compiler")
+    parser.add_argument("elk", help="those for the older one")
+    parser.add_argument("inputs", nargs=argparse.REMAINDER, help="the rest of the adapter, and what it links to")
     options = parser.parse_args()
     build, work = options.tree / "build", options.prefix.with_name(options.prefix.name + ".work")
 
@@ -55,8 +57,9 @@ def main() -> int:
     shutil.copytree(options.tree / "root", work, symlinks=True, ignore=shutil.ignore_patterns("include", "pkgconfig"))
     for manifest in work.glob("share/vulkan/icd.d/*.json"):
         make_relocatable(manifest)
-    links = [start_link(build, next(build.glob(pattern)), wrapped, options.inputs, work / "lib")
-             for pattern, wrapped in DRIVERS.items()]  # fmt: skip
+    links = [start_link(build, next(build.glob(pattern)), wrapped,
+                        [*(getattr(options, name) for name in compilers), *options.inputs], work / "lib")
+             for pattern, (wrapped, compilers) in DRIVERS.items()]  # fmt: skip
     if any([link.wait() != 0 for link in links]):
         return 1
     shutil.rmtree(options.prefix, ignore_errors=True)
