@@ -19,7 +19,9 @@ class Caches(MesaCase):
                 with self.subTest(order=number, options=options, variables=variables):
                     compilers = {one.is_ours for one in run(*options, **variables).compiles}
                     self.assertEqual(compilers, {options != MESA[0]})
-                    self.assertEqual(run(*options, **variables).compiles, [], "the cache is not in use")
+                    # Mesa writes its cache on a thread of low priority, and a program may exit before that has run.
+                    self.assertTrue(any(not run(*options, **variables).compiles for _ in range(20)),
+                                    "the cache is not in use")
 
     def check_opengl(self, target: str) -> None:
         def draw(*options: str, **variables: str) -> Run:
