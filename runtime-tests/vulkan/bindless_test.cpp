@@ -44,10 +44,12 @@ TEST_F(Bindless, AHandleOutlivesTheLoopThatFirstUsesIt) {
            .bytes = bytes_of(series(1200, 0, 1)),
            .count = 300,
            .side = 2});
-  EXPECT_EQ(run_each("layout(binding = 1) uniform usampler2D t[300];", R"(
+  EXPECT_EQ(run_each("layout(binding = 1) uniform usampler2D t[300];"
+                     "uint product(uvec4 texel) { return texel.x * texel.w; }",
+                     R"(
       uint n = w[0], sum = 0;
-      do sum += texelFetch(t[n], ivec2(1), 0).x; while (sum < 2000);
-      w[0] = sum + texelFetch(t[n], ivec2(0), 0).x;)",
+      do sum += product(texelFetch(t[n], ivec2(1), 0)); while (sum < 2000);
+      w[0] = sum + product(texelFetch(t[n], ivec2(0), 0));)",
                      {200}),
             Words{3 * 803 + 800});
 }

@@ -2,7 +2,7 @@
 
 import unittest
 
-from mesa_case import PASS, MesaCase, fault
+from mesa_case import PASS, ROOT, MesaCase, fault
 
 
 class Switches(MesaCase):
@@ -36,7 +36,7 @@ class Switches(MesaCase):
 
     def test_internal_kernels_stay_with_mesa_unless_asked_for(self) -> None:
         for options, is_ours in [([], False), (["--internal"], True)]:
-            self.draw(*options)
+            self.draw(*options, script=ROOT / "runtime-tests/scripts/textures.shader_test")
             log = (self.folder / "log").read_text()
             self.assertIn("\tinternal\t", log)
             self.assertEqual("genslc\tinternal\t" in log, is_ours, log)
