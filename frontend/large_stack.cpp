@@ -3,7 +3,6 @@
 
 #include "frontend/large_stack.h"
 
-#include <sanitizer/common_interface_defs.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <ucontext.h>
@@ -14,8 +13,14 @@
 #include <utility>
 
 // They are null unless the program has AddressSanitizer, which must be told of a change of stack.
-#pragma weak __sanitizer_start_switch_fiber
-#pragma weak __sanitizer_finish_switch_fiber
+// Not every compiler has the header that declares them.
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void __sanitizer_start_switch_fiber(void** saved_frames,
+                                                                              const void* bottom,
+                                                                              size_t size);
+[[gnu::weak, gnu::visibility("default")]] void __sanitizer_finish_switch_fiber(
+    void* saved_frames, const void** old_bottom, size_t* old_size);
+}
 
 namespace genslc::frontend {
 namespace {
