@@ -117,6 +117,7 @@ class StateWriter final : public Rewriter {
     const bool per_sample = interface_.modes.per_sample;
     switch (static_cast<SystemValue>(inst.index())) {
       case SystemValue::view_index: return view();
+      case SystemValue::pixel_size: return interface_.modes.coarse ? copy(inst) : i32(1);
       case SystemValue::workgroup_id:
         if (!state_.base_workgroup) return copy(inst);
         return iadd(copy(inst),
@@ -159,7 +160,8 @@ void apply_pipeline_state(Shader& shader, const Context& context, const Pipeline
       input.sampling = Sampling::sample;
   }
   const auto asks_pipeline = [](Inst inst) {
-    return is_system(inst, SystemValue::view_index) || is_system(inst, SystemValue::patch_vertices);
+    return is_system(inst, SystemValue::view_index) ||
+           is_system(inst, SystemValue::patch_vertices) || is_system(inst, SystemValue::pixel_size);
   };
   if (state.clamp_color || state.view_mask != 0 || modes.per_sample || state.base_workgroup ||
       must_mask_by_alpha(shader, state) || contains(shader.code, asks_pipeline))

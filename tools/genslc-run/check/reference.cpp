@@ -111,6 +111,7 @@ class Reference : public ir::Environment {
       case SystemValue::frag_coord: return float_bits(frag_coord(id, component));
       case SystemValue::front_facing: return scene_.triangle.back_facing ? 0 : 1;
       case SystemValue::sample_position: return float_bits(0.5);
+      case SystemValue::pixel_size: return 1;
       case SystemValue::sample_mask_in: return scene_.is_lit(id) ? 1 : 0;
       case SystemValue::local_invocation_id:
         return coordinate_of(id, modes.workgroup_size, component);
